@@ -1,0 +1,114 @@
+//! What we tell a designer about a mistake: where it is, and what to do.
+
+use std::fmt;
+
+use super::Spot;
+
+/// Whether a [`Diagnostic`] stopped something from working.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Severity {
+    /// It did.
+    Error,
+    /// It did not, but it is probably not what was meant.
+    Warning,
+}
+
+/// One mistake in a script, scenario or level.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Diagnostic {
+    /// Error or warning.
+    pub severity: Severity,
+    /// What is wrong and, where we know, what to write instead.
+    pub message: String,
+    /// The file at fault; empty if there is none.
+    pub file: String,
+    /// The line at fault, counted from 1; 0 if there is none.
+    pub line: u32,
+    /// The numbered lines around it.
+    pub excerpt: Vec<(u32, String)>,
+    /// How the run got there, innermost first.
+    pub traceback: Vec<String>,
+    /// How often it has happened.
+    pub count: u64,
+}
+
+impl Diagnostic {
+    /// An error that belongs to no file.
+    pub fn error(message: impl Into<String>) -> Self {
+        Self {
+            severity: Severity::Error,
+            message: message.into(),
+            file: String::new(),
+            line: 0,
+            excerpt: Vec::new(),
+            traceback: Vec::new(),
+            count: 1,
+        }
+    }
+
+    /// An error about a file, at a line counted from 1 or, with 0, as a whole.
+    pub fn in_file(file: impl fmt::Display, line: u32, message: impl Into<String>) -> Self {
+        Self { file: file.to_string(), line, ..Self::error(message) }
+    }
+
+    pub(crate) fn at(spot: &Spot, message: impl Into<String>) -> Self {
+        let around = if spot.line == 0 { 0..0 } else { spot.line - 1..spot.line + 2 };
+        let excerpt = around.filter_map(|n| Some((n, spot.file.line(n)?.chars().take(160).collect()))).collect();
+        Self { excerpt, ..Self::in_file(&spot.file.path, spot.line, message) }
+    }
+
+    pub(crate) fn warning(self) -> Self {
+        Self { severity: Severity::Warning, ..self }
+    }
+
+    /// `file:line`, or as much of it as is known.
+    pub fn location(&self) -> String {
+        if self.line == 0 { self.file.clone() } else { format!("{}:{}", self.file, self.line) }
+    }
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let label = if self.severity == Severity::Error { "error" } else { "warning" };
+        write!(f, "{label}: {}", self.message)?;
+        if self.count > 1 {
+            write!(f, " ({} times)", self.count)?;
+        }
+        if !self.file.is_empty() {
+            write!(f, "\n  --> {}", self.location())?;
+        }
+        for (number, text) in &self.excerpt {
+            let mark = if *number == self.line { '>' } else { ' ' };
+            write!(f, "\n{}", format!("{mark}{number:>4} | {text}").trim_end())?;
+        }
+        self.traceback.iter().try_for_each(|frame| write!(f, "\n  {frame}"))
+    }
+}
+
+/// Everything that kept something from loading. Never empty.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Problems(pub Vec<Diagnostic>);
+
+impl Problems {
+    /// `Ok` if nothing was found.
+    pub(crate) fn check(mut found: Vec<Diagnostic>) -> Result<(), Self> {
+        let mut seen = std::collections::BTreeSet::new();
+        found.retain(|problem| seen.insert((problem.location(), problem.message.clone())));
+        if found.is_empty() { Ok(()) } else { Err(Self(found)) }
+    }
+}
+
+impl From<Diagnostic> for Problems {
+    fn from(problem: Diagnostic) -> Self {
+        Self(vec![problem])
+    }
+}
+
+impl fmt::Display for Problems {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0.iter().map(Diagnostic::to_string).collect::<Vec<_>>().join("\n\n"))
+    }
+}
+
+impl std::error::Error for Problems {}

@@ -1,0 +1,20 @@
+//! What every other folder is built from: ids, plain data, random streams, source files and diagnostics.
+
+mod color;
+mod diagnostic;
+mod ids;
+mod random;
+mod source;
+mod spelling;
+mod value;
+
+pub use color::Color;
+pub use diagnostic::{Diagnostic, Problems, Severity};
+pub use ids::{AgentId, DoorId, GroupId, Handle, PlaceId, WallId};
+pub use random::Random;
+pub use source::{SourceFile, Spot};
+pub use spelling::{nearest, suggest};
+pub use value::{Table, Value};
+
+/// A short string that is cheap to copy: the name of anything.
+pub type Name = smol_str::SmolStr;

@@ -1,0 +1,131 @@
+//! Plain data: the only thing a script can keep between calls.
+
+use std::cmp::Ordering;
+use std::sync::Arc;
+
+use glam::Vec2;
+use serde::{Deserialize, Serialize};
+
+use super::{Handle, Name};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub enum Value {
+    #[default]
+    Nil,
+    Number(f64),
+    Text(Name),
+    Bool(bool),
+    Vector(Vec2),
+    Handle(Handle),
+    Table(Table),
+}
+
+impl Value {
+    pub fn text(text: impl AsRef<str>) -> Self {
+        Self::Text(Name::new(text))
+    }
+
+    pub fn is_nil(&self) -> bool {
+        matches!(self, Self::Nil)
+    }
+
+    pub fn as_number(&self) -> Option<f64> {
+        if let Self::Number(number) = self { Some(*number) } else { None }
+    }
+
+    pub fn as_text(&self) -> Option<&Name> {
+        if let Self::Text(text) = self { Some(text) } else { None }
+    }
+
+    pub fn as_table(&self) -> Option<&Table> {
+        if let Self::Table(table) = self { Some(table) } else { None }
+    }
+
+    /// What it is, for "expected a number, got ...".
+    pub fn kind(&self) -> &'static str {
+        match self {
+            Self::Nil => "nil",
+            Self::Number(_) => "a number",
+            Self::Text(_) => "a string",
+            Self::Bool(_) => "a boolean",
+            Self::Vector(_) => "a vector",
+            Self::Handle(Handle::Agent(_)) => "an agent",
+            Self::Handle(Handle::Wall(_)) => "a wall",
+            Self::Handle(Handle::Door(_)) => "a door",
+            Self::Handle(Handle::Place(_)) => "a place",
+            Self::Handle(Handle::Drive(..)) => "a bound drive",
+            Self::Table(_) => "a table",
+        }
+    }
+
+    /// The order of keys. Numbers come first, so a list is a prefix of its table.
+    fn key_order(&self, other: &Self) -> Ordering {
+        let rank = |value: &Self| match value {
+            Self::Number(_) => 0,
+            Self::Text(_) => 1,
+            Self::Bool(_) => 2,
+            Self::Vector(_) => 3,
+            _ => 4,
+        };
+        match (self, other) {
+            (Self::Number(a), Self::Number(b)) => a.total_cmp(b),
+            (Self::Text(a), Self::Text(b)) => a.cmp(b),
+            (Self::Bool(a), Self::Bool(b)) => a.cmp(b),
+            (Self::Vector(a), Self::Vector(b)) => a.x.total_cmp(&b.x).then(a.y.total_cmp(&b.y)),
+            (Self::Handle(a), Self::Handle(b)) => a.cmp(b),
+            _ => rank(self).cmp(&rank(other)),
+        }
+    }
+}
+
+/// A copy-on-write table, sorted by key so that its contents alone decide its order.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Table(Option<Arc<[(Value, Value)]>>);
+
+impl Table {
+    /// Keys must be distinct.
+    pub fn new(mut entries: Vec<(Value, Value)>) -> Self {
+        entries.retain(|(_, value)| !value.is_nil());
+        entries.sort_unstable_by(|a, b| a.0.key_order(&b.0));
+        Self((!entries.is_empty()).then(|| entries.into()))
+    }
+
+    pub fn list(items: impl IntoIterator<Item = Value>) -> Self {
+        Self::new((1..).map(|n| Value::Number(f64::from(n))).zip(items).collect())
+    }
+
+    pub fn record<'a>(fields: impl IntoIterator<Item = (&'a str, Value)>) -> Self {
+        Self::new(fields.into_iter().map(|(key, value)| (Value::text(key), value)).collect())
+    }
+
+    pub fn entries(&self) -> &[(Value, Value)] {
+        self.0.as_deref().unwrap_or_default()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_none()
+    }
+
+    /// The entries whose keys are strings.
+    pub fn fields(&self) -> impl Iterator<Item = (&Name, &Value)> {
+        self.entries().iter().filter_map(|(key, value)| Some((key.as_text()?, value)))
+    }
+
+    /// The values, if the keys are exactly 1, 2, 3 and so on.
+    pub fn as_list(&self) -> Option<impl ExactSizeIterator<Item = &Value>> {
+        let entries = self.entries();
+        let counts_up = entries.iter().zip(1..).all(|((key, _), n)| *key == Value::Number(f64::from(n)));
+        counts_up.then(|| entries.iter().map(|(_, value)| value))
+    }
+
+    pub fn get(&self, field: &str) -> Option<&Value> {
+        self.fields().find(|(key, _)| *key == field).map(|(_, value)| value)
+    }
+
+    /// Sets a field; nil removes it.
+    pub fn set(&mut self, field: &str, value: Value) {
+        let key = Value::text(field);
+        let others = self.entries().iter().filter(|(other, _)| *other != key).cloned();
+        *self = Self::new(others.chain([(key.clone(), value)]).collect());
+    }
+}

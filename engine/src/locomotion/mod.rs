@@ -1,0 +1,101 @@
+//! Drives, the two gaits and collision: how what an agent wants becomes where it is. Makes no script call.
+
+mod collision;
+mod courtesy;
+mod drive;
+mod field;
+mod forces;
+mod seek;
+mod steps;
+mod stress_table;
+
+use glam::Vec2;
+use serde::{Deserialize, Serialize};
+
+use crate::base::AgentId;
+use crate::world::{Body, Gait, Group, World};
+use courtesy::Patience;
+use field::Field;
+
+pub use drive::{Aim, Avoided, Drive, DriveKind, Flock, Life, Signal, Subject};
+pub use seek::Seek;
+pub use steps::{Feet, Foot};
+pub use stress_table::StressTable;
+
+/// Everything about how one agent moves that others cannot see.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Motor {
+    pub drives: Vec<Drive>,
+    /// In the `steps` gait.
+    pub feet: Option<Box<Feet>>,
+    patience: Patience,
+}
+
+/// An agent at the start of its move.
+#[derive(Clone, Copy)]
+struct Mover<'a> {
+    world: &'a World,
+    id: AgentId,
+    body: &'a Body,
+    group: &'a Group,
+    /// Its top speed under any limits.
+    speed: f32,
+    dt: f32,
+}
+
+/// What a gait asks for this tick, before anything gets in the way.
+struct Intent {
+    velocity: Vec2,
+    facing: Vec2,
+    /// The velocity that its drives call for, which a body that is held up never builds up to.
+    wish: Vec2,
+}
+
+impl Motor {
+    /// The tightest limits in force on speed and on sight range.
+    pub fn limits(&self) -> (f32, f32) {
+        self.drives.iter().fold((f32::MAX, f32::MAX), |(most, furthest), drive| match drive.kind {
+            DriveKind::Limit { speed, sight_range } => (most.min(speed), furthest.min(sight_range)),
+            _ => (most, furthest),
+        })
+    }
+
+    /// The agent's body one tick later. It reads only where the others were, so all can move at once.
+    pub fn advance(&mut self, world: &World, id: AgentId) -> Body {
+        let (body, group) = (world.body(id), world.group_of(id));
+        let (speed_limit, sight_limit) = self.limits();
+        let mover = Mover { world, id, body, group, speed: group.speed.min(speed_limit), dt: world.dt() };
+        for drive in &mut self.drives {
+            if let DriveKind::Seek(seek) = &mut drive.kind {
+                seek.advance(&mover);
+            }
+        }
+        let intent = match group.gait {
+            Gait::Forces => {
+                self.feet = None;
+                forces::intent(&mover, &Field::new(mover, &self.drives))
+            }
+            Gait::Steps => {
+                self.feet.get_or_insert_with(|| Box::new(Feet::under(body, group))).intent(&mover, &self.drives)
+            }
+        };
+
+        let neighbors = collision::touching(&mover);
+        let manners = self.patience.negotiate(&mover, &intent, &neighbors);
+        let step = collision::allowed_step(&mover, manners.velocity * mover.dt, &neighbors);
+        let moved = Body {
+            position: world.space().wrapped(body.position + step),
+            velocity: step / mover.dt,
+            facing: intent.facing,
+            wish: manners.wish,
+            urge: manners.urge,
+            sight_limit,
+            ..*body
+        };
+        self.patience.observe(intent.wish, moved.velocity, mover.dt);
+        if let Some(feet) = &mut self.feet {
+            feet.follow(&mover, &moved);
+        }
+        moved
+    }
+}

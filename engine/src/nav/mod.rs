@@ -1,0 +1,98 @@
+//! Shortest any-angle paths over a triangulation of the free space. Knows nothing of who walks them.
+
+mod mesh;
+mod search;
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex};
+
+use glam::Vec2;
+
+use crate::base::DoorId;
+use crate::geometry::Segment;
+use crate::world::Level;
+use mesh::Mesh;
+
+/// Meshes kept at once. Each clearance has its own, and they are only a cache.
+const MESHES: usize = 16;
+
+#[derive(Debug)]
+pub struct Navigator {
+    level: Arc<Level>,
+    /// By clearance in millimetres, built when first needed.
+    meshes: Mutex<BTreeMap<u32, Arc<Mesh>>>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Path {
+    /// The corners after the start, ending with the goal or the nearest free spot to it.
+    pub points: Vec<Vec2>,
+    pub length: f64,
+}
+
+impl Navigator {
+    pub fn new(level: Arc<Level>) -> Self {
+        Self { level, meshes: Mutex::default() }
+    }
+
+    fn mesh(&self, clearance: f32) -> Arc<Mesh> {
+        let millimetres = (clearance * 1000.0).round() as u32;
+        let mut meshes = self.meshes.lock().expect("building a mesh does not panic");
+        if meshes.len() >= MESHES && !meshes.contains_key(&millimetres) {
+            meshes.pop_last();
+        }
+        meshes
+            .entry(millimetres)
+            .or_insert_with(|| Arc::new(Mesh::new(&self.level, millimetres as f32 / 1000.0)))
+            .clone()
+    }
+
+    /// The shortest path that keeps `clearance` from every wall and passes through no `barred` door.
+    ///
+    /// An end that is too near a wall, or up to `slack` inside one, moves to the nearest free spot.
+    pub fn path(
+        &self,
+        from: Vec2,
+        to: Vec2,
+        clearance: f32,
+        slack: f32,
+        barred: &dyn Fn(DoorId) -> bool,
+    ) -> Option<Path> {
+        let (space, mesh) = (self.level.space, self.mesh(clearance));
+        let reach = clearance * 1.5 + 0.002 + slack;
+        let (from, to) = (space.wrapped(from), space.wrapped(to));
+        let start = mesh.nearest_free(&self.level, from, reach, slack)?;
+        let goal = mesh.nearest_free(&self.level, to, reach, slack)?;
+
+        // On a torus the goal has a copy across every seam; nearest first, and only while one could still win.
+        let mut goals: Vec<Vec2> = space.copies().map(|shift| goal + shift).collect();
+        goals.sort_by(|a, b| a.distance_squared(start).total_cmp(&b.distance_squared(start)));
+        let mut best: Option<Path> = None;
+        for goal in goals {
+            let limit = best.as_ref().map_or(f64::INFINITY, |path| path.length);
+            if f64::from(goal.distance(start)) < limit {
+                best = search::shortest(&mesh, start, goal, barred).filter(|path| path.length < limit).or(best);
+            }
+        }
+        let mut path = best?;
+        path.length += f64::from(from.distance(start) + to.distance(goal));
+        if space.wrap {
+            path.points = self.across_seams(start, &path.points);
+        }
+        Some(path)
+    }
+
+    /// Wraps a path's points, adding more wherever the way from one to the next would be ambiguous.
+    fn across_seams(&self, start: Vec2, points: &[Vec2]) -> Vec<Vec2> {
+        let space = self.level.space;
+        let legs = std::iter::once(&start).chain(points).zip(points).map(|(&a, &b)| Segment::new(a, b));
+        legs.flat_map(|leg| {
+            let pieces = (leg.span().abs() / space.size * 3.0).max_element().ceil().max(1.0);
+            (1..=pieces as u32).map(move |i| space.wrapped(leg.a.lerp(leg.b, i as f32 / pieces)))
+        })
+        .collect()
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,9 @@
+//! Sight, what an agent remembers seeing, and where it could hide. Reads the world and never changes it.
+
+mod eye;
+mod sightings;
+mod spots;
+
+pub use eye::Eye;
+pub use sightings::{Sighting, Sightings};
+pub use spots::{SpotQuery, spots};

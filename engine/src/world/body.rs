@@ -1,0 +1,95 @@
+//! What there is of an agent for others to notice.
+
+use glam::Vec2;
+use serde::{Deserialize, Serialize};
+
+use super::Group;
+use crate::base::{AgentId, Color, GroupId, Name, Table};
+use crate::geometry::Located;
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Body {
+    pub position: Vec2,
+    pub velocity: Vec2,
+    /// A unit vector.
+    pub facing: Vec2,
+    /// The velocity it tried for last tick, which tells its neighbours when they are in its way.
+    pub wish: Vec2,
+    /// Its right of way over them; the higher wins.
+    pub urge: f32,
+    /// A cap on its group's sight range.
+    pub sight_limit: f32,
+    pub group: GroupId,
+    pub alive: bool,
+}
+
+impl Body {
+    pub fn new(group: GroupId, position: Vec2, facing: Vec2, speed: f32) -> Self {
+        let velocity = facing * speed;
+        Self { position, velocity, facing, wish: velocity, urge: 0.0, sight_limit: f32::MAX, group, alive: true }
+    }
+}
+
+/// The rarely changing part of an agent.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Profile {
+    pub group: GroupId,
+    /// Sorted.
+    pub tags: Vec<Name>,
+    /// Overrides its group's.
+    pub color: Option<Color>,
+    pub public: Table,
+}
+
+impl Profile {
+    pub fn new(id: GroupId, group: &Group) -> Self {
+        Self { group: id, tags: group.look.tags.clone(), color: None, public: group.look.public.clone() }
+    }
+
+    pub fn has_tag(&self, tag: &Name) -> bool {
+        self.tags.contains(tag)
+    }
+
+    pub fn add_tag(&mut self, tag: Name) {
+        if let Err(at) = self.tags.binary_search(&tag) {
+            self.tags.insert(at, tag);
+        }
+    }
+
+    /// Swaps the old group's tags and colour for the new one's. Its own tags and `public` stay.
+    pub fn join(&mut self, group: GroupId, groups: &[Group]) {
+        self.tags.retain(|tag| !groups[self.group.index()].look.tags.contains(tag));
+        groups[group.index()].look.tags.iter().for_each(|tag| self.add_tag(tag.clone()));
+        self.group = group;
+        self.color = None;
+    }
+
+    pub fn color<'a>(&'a self, groups: &'a [Group]) -> &'a Color {
+        self.color.as_ref().unwrap_or(&groups[self.group.index()].look.color)
+    }
+}
+
+/// What a search of the crowd needs of a body, packed into 32 bytes.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Neighbor {
+    pub position: Vec2,
+    pub velocity: Vec2,
+    pub radius: f32,
+    pub id: AgentId,
+    pub group: GroupId,
+    pub solid: bool,
+}
+
+impl Neighbor {
+    pub fn new(id: AgentId, body: &Body, group: &Group) -> Self {
+        let Body { position, velocity, .. } = *body;
+        Self { position, velocity, radius: group.radius, id, group: body.group, solid: group.solid }
+    }
+}
+
+impl Located for Neighbor {
+    #[inline]
+    fn position(&self) -> Vec2 {
+        self.position
+    }
+}

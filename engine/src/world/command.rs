@@ -1,0 +1,81 @@
+//! What an agent asks of the world. Commands wait until every agent has thought, then apply in agent order.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Profile, Selector, World};
+use crate::base::{AgentId, DoorId, Name, Table, Value};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Message {
+    pub name: Name,
+    pub data: Value,
+    /// `None` from the rules.
+    pub sender: Option<AgentId>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Command {
+    Send {
+        to: Selector,
+        message: Message,
+    },
+    Sound {
+        range: f32,
+        message: Message,
+    },
+    /// To the rules and the event log.
+    Emit(Message),
+    Swing {
+        door: DoorId,
+        open: bool,
+        by: Option<AgentId>,
+    },
+    Lock {
+        door: DoorId,
+        locked: bool,
+    },
+    Become(AgentId, Profile),
+}
+
+impl World {
+    /// Carries out a command, handing each message to `deliver` with its recipient; `None` is the rules.
+    pub fn apply(&mut self, command: Command, mut deliver: impl FnMut(Option<AgentId>, Message)) {
+        match command {
+            Command::Send { to: Selector::One(agent), message } => deliver(Some(agent), message),
+            Command::Send { to, message } => {
+                let others = self.select(&to, message.sender).filter(|&agent| Some(agent) != message.sender);
+                others.for_each(|agent| deliver(Some(agent), message.clone()));
+            }
+            Command::Sound { range, message } => self.spread(range, &message, deliver),
+            Command::Emit(message) => deliver(None, message),
+            Command::Swing { door, open, by } => self.swing(door, open, by.map(|agent| self.body(agent).position)),
+            Command::Lock { door, locked } => self.state.doors[door.index()].locked = locked,
+            Command::Become(agent, profile) => self.set_profile(agent, profile),
+        }
+    }
+
+    pub fn set_profile(&mut self, agent: AgentId, profile: Profile) {
+        if self.body(agent).group != profile.group {
+            self.bodies_mut()[agent.index()].group = profile.group;
+        }
+        self.state.profiles[agent.index()] = profile;
+    }
+
+    /// A sound passes through walls, and fades evenly to nothing at its range.
+    fn spread(&self, range: f32, message: &Message, mut deliver: impl FnMut(Option<AgentId>, Message)) {
+        let Some(source) = message.sender else { return };
+        let position = self.body(source).position;
+        let mut data = message.data.as_table().cloned().unwrap_or_else(Table::default);
+        if data.get("data").is_none() {
+            data.set("data", message.data.clone());
+        }
+        data.set("position", Value::Vector(position));
+        self.crowd.around(position, range, |other, offset| {
+            let distance = offset.length();
+            if other.id != source && distance <= self.group(other.group).hearing_range {
+                data.set("loudness", Value::Number((1.0 - distance / range).into()));
+                deliver(Some(other.id), Message { data: Value::Table(data.clone()), ..message.clone() });
+            }
+        });
+    }
+}

@@ -1,0 +1,148 @@
+//! Walls, doors, places and bodies, and the commands that change them. Knows nothing of why agents act.
+
+mod body;
+mod command;
+mod door;
+mod group;
+mod level;
+mod placement;
+mod selector;
+mod target;
+
+use std::sync::Arc;
+
+use glam::Vec2;
+use serde::{Deserialize, Serialize};
+
+use crate::base::{AgentId, DoorId, GroupId};
+use crate::geometry::{PointGrid, Segment, Space};
+
+pub use body::{Body, Neighbor, Profile};
+pub use command::{Command, Message};
+pub use door::{Door, DoorState};
+pub use group::{Gait, Group};
+pub use level::{Fixture, Level, Look};
+pub use placement::Placer;
+pub use selector::Selector;
+pub use target::Target;
+
+/// The part of the world that changes as it runs.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct WorldState {
+    pub tick: u64,
+    /// By agent, the removed included.
+    pub bodies: Vec<Body>,
+    /// By agent.
+    pub profiles: Vec<Profile>,
+    /// By door.
+    pub doors: Vec<DoorState>,
+}
+
+#[derive(Clone, Debug)]
+pub struct World {
+    pub level: Arc<Level>,
+    pub groups: Arc<[Group]>,
+    pub tick_rate: f64,
+    pub state: WorldState,
+    /// The living, in cell order. Derived from `state` by `index`.
+    pub crowd: PointGrid<Neighbor>,
+    /// Whether a body has changed since `index`.
+    stale: bool,
+    /// The greatest radius, speed and sight range of any group, which bound every search of the crowd.
+    pub widest: f32,
+    pub fastest: f32,
+    pub keenest: f32,
+}
+
+impl World {
+    pub fn new(level: Arc<Level>, groups: Arc<[Group]>, tick_rate: f64, mut state: WorldState) -> Self {
+        let known = state.doors.len();
+        state.doors.extend(level.doors.iter().skip(known).map(Door::initial_state));
+        let crowd = PointGrid::new(level.space);
+        let most = |measure: fn(&Group) -> f32| groups.iter().map(measure).fold(0.0, f32::max);
+        let (widest, fastest, keenest) = (most(|g| g.radius), most(|g| g.speed), most(|g| g.sight_range));
+        let mut world = Self { level, groups, tick_rate, state, crowd, stale: true, widest, fastest, keenest };
+        world.index();
+        world
+    }
+
+    pub fn space(&self) -> Space {
+        self.level.space
+    }
+
+    pub fn dt(&self) -> f32 {
+        (1.0 / self.tick_rate) as f32
+    }
+
+    pub fn time(&self) -> f64 {
+        self.seconds_since(0)
+    }
+
+    pub fn seconds_since(&self, tick: u64) -> f64 {
+        (self.state.tick - tick) as f64 / self.tick_rate
+    }
+
+    #[inline]
+    pub fn body(&self, agent: AgentId) -> &Body {
+        &self.state.bodies[agent.index()]
+    }
+
+    pub fn bodies_mut(&mut self) -> &mut Vec<Body> {
+        self.stale = true;
+        &mut self.state.bodies
+    }
+
+    pub fn profile(&self, agent: AgentId) -> &Profile {
+        &self.state.profiles[agent.index()]
+    }
+
+    #[inline]
+    pub fn group(&self, group: GroupId) -> &Group {
+        &self.groups[group.index()]
+    }
+
+    #[inline]
+    pub fn group_of(&self, agent: AgentId) -> &Group {
+        self.group(self.body(agent).group)
+    }
+
+    pub fn group_named(&self, name: &str) -> Option<GroupId> {
+        self.groups.iter().position(|group| group.name == name).map(GroupId::at)
+    }
+
+    pub fn living(&self) -> impl Iterator<Item = AgentId> + '_ {
+        self.state.bodies.iter().enumerate().filter(|(_, body)| body.alive).map(|(i, _)| AgentId::at(i))
+    }
+
+    /// Brings `crowd` up to date with the bodies.
+    pub fn index(&mut self) {
+        if !std::mem::take(&mut self.stale) {
+            return;
+        }
+        let living: Vec<Neighbor> =
+            self.living().map(|id| Neighbor::new(id, self.body(id), self.group_of(id))).collect();
+        self.crowd.rebuild(self.level.space, living.iter().copied());
+    }
+
+    /// The leaves that block bodies and sight, of the doors within `pad` of `path`.
+    #[inline]
+    pub fn shut_leaves(&self, path: Segment, pad: f32) -> impl Iterator<Item = (Segment, DoorId)> {
+        let reach = self.level.longest_door;
+        let near = (reach > 0.0).then(|| self.level.doorways.along(path, pad + reach));
+        near.into_iter().flatten().filter_map(|(doorway, id)| {
+            let state = &self.state.doors[id.index()];
+            (!state.is_open()).then(|| (state.leaf(doorway), id))
+        })
+    }
+
+    /// Whether no wall or closed door lies between two points.
+    pub fn line_of_sight(&self, from: Vec2, to: Vec2) -> bool {
+        let ray = Segment::new(from, self.space().near(from, to));
+        self.level.is_clear(ray) && !self.shut_leaves(ray, 0.0).any(|(leaf, _)| ray.crossing(leaf).is_some())
+    }
+
+    /// Whether anything in the level can block sight.
+    pub fn has_cover(&self) -> bool {
+        self.level.has_walls || self.level.longest_door > 0.0
+    }
+}

@@ -1,0 +1,142 @@
+//! Things an agent can head for, and what it means to have got there.
+
+use glam::Vec2;
+use serde::{Deserialize, Serialize};
+
+use super::World;
+use crate::base::{AgentId, DoorId, Handle, PlaceId, Value, WallId};
+use crate::geometry::Segment;
+
+/// How near to a point counts as there, in metres.
+const AT_POINT: f32 = 0.3;
+/// The gap between two bodies that counts as touching.
+const TOUCHING: f32 = 0.15;
+/// The gap across which an agent can work a door or touch a wall.
+const ARMS_LENGTH: f32 = 0.75;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Target {
+    Point(Vec2),
+    Agent(AgentId),
+    Place(PlaceId),
+    Door(DoorId),
+    Wall(WallId),
+}
+
+impl From<Target> for Value {
+    fn from(target: Target) -> Self {
+        match target {
+            Target::Point(point) => Self::Vector(point),
+            Target::Agent(id) => Self::Handle(Handle::Agent(id)),
+            Target::Place(id) => Self::Handle(Handle::Place(id)),
+            Target::Door(id) => Self::Handle(Handle::Door(id)),
+            Target::Wall(id) => Self::Handle(Handle::Wall(id)),
+        }
+    }
+}
+
+impl World {
+    /// The place, door or wall by that name.
+    pub fn fixture_named(&self, name: &str) -> Option<Target> {
+        let place = self.level.place_named(name).map(Target::Place);
+        place
+            .or_else(|| self.level.door_named(name).map(Target::Door))
+            .or_else(|| self.level.wall_named(name).map(Target::Wall))
+    }
+
+    /// Where a target is, for someone at `from`: a wall is at its nearest point.
+    #[inline]
+    pub fn locate(&self, target: Target, from: Vec2) -> Vec2 {
+        match target {
+            Target::Point(point) => point,
+            Target::Agent(agent) => self.body(agent).position,
+            Target::Place(place) => self.level.places[place.index()].position,
+            Target::Door(door) => self.level.doors[door.index()].frame.position,
+            Target::Wall(wall) => self.nearest_on_wall(wall, from),
+        }
+    }
+
+    fn nearest_on_wall(&self, wall: WallId, from: Vec2) -> Vec2 {
+        let wall = &self.level.walls[wall.index()];
+        let (from, contours) = (self.space().near(wall.position, from), wall.shape.contours());
+        let offsets = contours.iter().flat_map(|contour| Segment::around(contour)).map(|side| side.offset_from(from));
+        let offset = offsets.min_by(|a, b| a.length_squared().total_cmp(&b.length_squared())).unwrap_or_default();
+        // Just short of the surface, so that the point can be seen and walked to.
+        from + offset - offset.normalize_or_zero() * 0.01
+    }
+
+    /// Whether an agent has got to a target. `within` widens or narrows the default for that kind of target.
+    pub fn reached(&self, agent: AgentId, target: Target, within: Option<f32>) -> bool {
+        let (from, radius, space) = (self.body(agent).position, self.group_of(agent).radius, self.space());
+        let to = self.locate(target, from);
+        let near = |limit: f32| space.distance(from, to) <= limit;
+        // Nothing is reached through a wall, but a point inside one is reached by coming close to it.
+        let in_the_open = || self.line_of_sight(from, to) || self.level.is_solid(to);
+        match target {
+            Target::Point(_) => near(within.unwrap_or(AT_POINT.max(radius))) && in_the_open(),
+            Target::Agent(other) => {
+                let contact = radius + self.group_of(other).radius;
+                // Bodies never overlap, so whoever follows another is always one of its strides behind.
+                let stride = self.body(other).velocity.length() * self.dt();
+                near(within.map_or(contact + TOUCHING + stride, |within| within.max(contact + 0.02 + stride)))
+                    && in_the_open()
+            }
+            Target::Place(place) => {
+                self.level.places[place.index()].shape.distance_to(space.near(to, from)) <= within.unwrap_or(0.0)
+            }
+            Target::Door(door) => {
+                let offset = self.level.doors[door.index()].line.offset_from(space.near(to, from));
+                offset.length() <= within.unwrap_or(radius + ARMS_LENGTH)
+                    && self.level.is_clear(Segment::new(from, space.near(from, to)))
+            }
+            Target::Wall(_) => near(within.unwrap_or(radius + ARMS_LENGTH)),
+        }
+    }
+
+    /// False for a removed agent, and for a place, door or wall that a reload took away.
+    pub fn exists(&self, target: Target) -> bool {
+        match target {
+            Target::Point(_) => true,
+            Target::Agent(agent) => self.body(agent).alive,
+            Target::Place(place) => self.level.places[place.index()].present,
+            Target::Door(door) => self.level.doors[door.index()].frame.present,
+            Target::Wall(wall) => self.level.walls[wall.index()].present,
+        }
+    }
+
+    /// A value as a designer would read it, with handles by name.
+    pub fn describe(&self, value: &Value) -> String {
+        // Two decimals are enough to read, but must not turn a small number into 0.
+        let round = |n: f64| {
+            if n.abs() < 0.1 && n != 0.0 {
+                format!("{n:.1e}").parse().unwrap_or(n)
+            } else {
+                (n * 100.0).round() / 100.0
+            }
+        };
+        match value {
+            Value::Nil => "nil".into(),
+            Value::Bool(value) => value.to_string(),
+            Value::Number(number) => round(*number).to_string(),
+            Value::Text(text) => format!("{:?}", text.as_str()),
+            Value::Vector(v) => format!("vec({}, {})", round(v.x.into()), round(v.y.into())),
+            Value::Handle(Handle::Agent(agent)) => format!("{} #{}", self.group_of(*agent).name, agent.number()),
+            Value::Handle(Handle::Place(id)) => format!("place {}", self.level.places[id.index()].name),
+            Value::Handle(Handle::Door(id)) => format!("door {}", self.level.doors[id.index()].frame.name),
+            Value::Handle(Handle::Wall(id)) => format!("wall {}", self.level.walls[id.index()].name),
+            Value::Handle(Handle::Drive(_, serial)) => format!("drive {serial}"),
+            Value::Table(table) if table.is_empty() => "{}".into(),
+            Value::Table(table) => {
+                let entry = |(key, value): &(Value, Value)| match key {
+                    Value::Text(key) => format!("{key} = {}", self.describe(value)),
+                    _ => format!("[{}] = {}", self.describe(key), self.describe(value)),
+                };
+                let items: Vec<String> = match table.as_list() {
+                    Some(items) => items.map(|item| self.describe(item)).collect(),
+                    None => table.entries().iter().map(entry).collect(),
+                };
+                format!("{{ {} }}", items.join(", "))
+            }
+        }
+    }
+}
