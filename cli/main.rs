@@ -1,1 +1,67 @@
-fn main() {}
+//! The `zaroff` program.
+
+mod builtins;
+mod check;
+mod console;
+mod list;
+mod new;
+mod open;
+mod output;
+mod path;
+mod picture;
+mod recorder;
+mod run;
+mod target;
+mod terminal;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+use zaroff_engine::Problems;
+
+/// A behavior engine for game and simulation designers: edit Lua, save, and watch the running agents change.
+///
+/// With no command, opens the built-in game of tag.
+#[derive(Parser)]
+#[command(
+    version,
+    after_help = "Exit status: 0 if all went well, 1 if a script failed, 2 if the input could not be loaded."
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Open a scenario in the window, reloading its files as they are saved
+    Open(open::Open),
+    /// Run a scenario without a window
+    Run(run::Run),
+    /// Report every mistake that can be found without running
+    Check(check::Check),
+    /// Start a pack of your own, with editor completion set up
+    New(new::New),
+    /// List the built-in scenarios, or those of a pack
+    List(list::List),
+    /// Print the lengths of shortest paths across a level
+    Path(path::Path),
+}
+
+/// `Err` is input that could not be loaded, or output that could not be written.
+type Outcome = Result<ExitCode, Problems>;
+
+fn main() -> ExitCode {
+    let outcome = match Cli::parse().command.unwrap_or_else(|| Command::Open(open::Open::default())) {
+        Command::Open(command) => command.execute(),
+        Command::Run(command) => command.execute(),
+        Command::Check(command) => command.execute(),
+        Command::New(command) => command.execute(),
+        Command::List(command) => command.execute(),
+        Command::Path(command) => command.execute(),
+    };
+    outcome.unwrap_or_else(|problems| {
+        problems.0.iter().for_each(console::problem);
+        ExitCode::from(2)
+    })
+}

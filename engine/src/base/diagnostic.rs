@@ -6,9 +6,12 @@ use super::Spot;
 
 /// Whether a [`Diagnostic`] stopped something from working.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Severity {
     /// It did.
     Error,
+    /// Not yet, but it will if its line is reached.
+    Latent,
     /// It did not, but it is probably not what was meant.
     Warning,
 }
@@ -60,6 +63,15 @@ impl Diagnostic {
 
     pub(crate) fn warning(self) -> Self {
         Self { severity: Severity::Warning, ..self }
+    }
+
+    pub(crate) fn latent(self) -> Self {
+        Self { severity: Severity::Latent, ..self }
+    }
+
+    /// With a latent mistake counted as an error, as a check before running should.
+    pub fn strict(self) -> Self {
+        Self { severity: if self.severity == Severity::Latent { Severity::Error } else { self.severity }, ..self }
     }
 
     /// `file:line`, or as much of it as is known.

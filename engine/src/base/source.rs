@@ -36,11 +36,6 @@ impl Spot {
         Self { file: file.clone(), line }
     }
 
-    pub fn at_byte(file: &Arc<SourceFile>, offset: usize) -> Self {
-        let before = &file.text.as_bytes()[..offset.min(file.text.len())];
-        Self::new(file, 1 + before.iter().filter(|&&byte| byte == b'\n').count() as u32)
-    }
-
     /// The first line of code from here on that holds `word`, or this line if none does. A Lua table does not
     /// know where it was written, so this is how a bad field is traced to its line.
     pub fn find(&self, word: &str) -> Self {

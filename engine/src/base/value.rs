@@ -25,6 +25,11 @@ impl Value {
         Self::Text(Name::new(text))
     }
 
+    /// A setting as it was typed: 1.4, not the 1.399999976 that widening an `f32` would give.
+    pub fn decimal(number: f32) -> Self {
+        Self::Number((f64::from(number) * 1e5).round() / 1e5)
+    }
+
     pub fn is_nil(&self) -> bool {
         matches!(self, Self::Nil)
     }

@@ -5,7 +5,9 @@ use serde::{Deserialize, Serialize};
 
 use super::collision::{Contact, PERSONAL_SPACE};
 use super::{Intent, Mover};
-use crate::world::Target;
+use crate::base::AgentId;
+use crate::geometry::Segment;
+use crate::world::{Target, World};
 
 /// Seconds ahead that it looks for a collision.
 const FORESIGHT: f32 = 1.8;
@@ -38,8 +40,20 @@ pub(super) fn sidestep(mover: &Mover, offset: Vec2, stops_there: bool, target: T
     });
     let bent = (way + way.perp() * f32::clamp(swerve, -1.0, 1.0)).normalize_or_zero();
     // There is no passing on the side where a wall is.
-    let probe = crate::geometry::Segment::new(body.position, body.position + bent * (group.radius + 0.4));
+    let probe = Segment::new(body.position, body.position + bent * (group.radius + 0.4));
     if swerve == 0.0 || world.level.is_clear(probe) { bent } else { way }
+}
+
+/// Whether it is shoulder to shoulder with another agent that is also trying to move.
+pub(super) fn is_queueing(world: &World, agent: AgentId) -> bool {
+    let (radius, mut queueing) = (world.group_of(agent).radius + 3.0 * PERSONAL_SPACE, false);
+    world.crowd.around(world.body(agent).position, radius + world.widest, |other, offset| {
+        queueing |= other.id != agent
+            && other.solid
+            && offset.length() < radius + other.radius
+            && world.body(other.id).urge > 0.0;
+    });
+    queueing
 }
 
 /// How long an agent has been held up, which is its claim to go first.

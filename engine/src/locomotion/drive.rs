@@ -5,6 +5,7 @@ use std::sync::Arc;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
+use super::courtesy::is_queueing;
 use super::{Motor, Seek, StressTable};
 use crate::base::{AgentId, Handle, Name, Table, Value};
 use crate::geometry::{angle_between, direction};
@@ -62,6 +63,19 @@ pub enum DriveKind {
         #[serde(skip)]
         table: Option<Arc<StressTable>>,
     },
+}
+
+impl DriveKind {
+    /// Whether the two were bound alike, whatever has happened to them since.
+    pub fn same_as(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Seek(a), Self::Seek(b)) => (a.target, a.within, a.ahead()) == (b.target, b.within, b.ahead()),
+            (Self::Custom { name, subject, params, .. }, Self::Custom { name: n, subject: s, params: p, .. }) => {
+                (name, subject, params) == (n, s, p)
+            }
+            _ => self == other,
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -122,6 +136,7 @@ pub struct Flock {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Signal {
     Arrived,
+    Gone,
     Stuck,
     Strayed,
     Door,
@@ -132,8 +147,9 @@ pub enum Signal {
 }
 
 impl Signal {
-    pub const NAMES: [(&str, Self); 8] = [
+    pub const NAMES: [(&str, Self); 9] = [
         ("@arrived", Self::Arrived),
+        ("@gone", Self::Gone),
         ("@stuck", Self::Stuck),
         ("@strayed", Self::Strayed),
         ("@door", Self::Door),
@@ -154,7 +170,13 @@ impl Motor {
         let mut own = self.drives.iter().filter(|drive| scopes.contains(&drive.scope));
         own.find_map(|drive| match (&drive.kind, signal) {
             (DriveKind::Seek(seek), Signal::Arrived) => seek.arrived(world, agent).then(|| seek.target.into()),
-            (DriveKind::Seek(seek), Signal::Stuck) => seek.stuck(world).then_some(Value::Nil),
+            (DriveKind::Seek(seek), Signal::Gone) => (!world.exists(seek.target)).then_some(Value::Nil),
+            (DriveKind::Seek(seek), Signal::Stuck) => seek.stuck_for(world).map(|seconds| {
+                Value::Table(Table::record([
+                    ("seconds", Value::Number(seconds)),
+                    ("queueing", Value::Bool(is_queueing(world, agent))),
+                ]))
+            }),
             (DriveKind::Seek(seek), Signal::Strayed) => seek.strayed.then_some(Value::Nil),
             (DriveKind::Seek(seek), Signal::Door) => {
                 seek.door_ahead(world, agent).map(|door| Value::Handle(Handle::Door(door)))

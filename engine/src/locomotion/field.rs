@@ -121,6 +121,10 @@ impl<'a> Field<'a> {
             Avoided::Doors => {
                 world.shut_leaves(Segment::new(body.position, body.position), reach).map(|(leaf, _)| leaf).collect()
             }
+            Avoided::Subject(Subject::Target(Target::Door(door))) => {
+                let leaf = world.state.doors[door.index()].leaf(world.level.doors[door.index()].line);
+                [leaf.shifted(world.space().near(body.position, leaf.a) - leaf.a)].into_iter().collect()
+            }
             Avoided::Subject(subject) => {
                 return self.sense(subject, sector, |field, offset, radius| {
                     if sector.faces(offset) {

@@ -70,11 +70,12 @@ impl Seek {
             (Target::Point(_), [end]) => world.space().distance(world.body(agent).position, *end) < 0.02,
             _ => false,
         };
-        world.reached(agent, self.target, self.within) || as_near_as_it_gets()
+        world.exists(self.target) && (world.reached(agent, self.target, self.within) || as_near_as_it_gets())
     }
 
-    pub fn stuck(&self, world: &World) -> bool {
-        world.seconds_since(self.progress.tick) >= STUCK_AFTER
+    /// Seconds without progress, once they are enough to matter.
+    pub fn stuck_for(&self, world: &World) -> Option<f64> {
+        Some(world.seconds_since(self.progress.tick)).filter(|&seconds| seconds >= STUCK_AFTER)
     }
 
     /// A door that is not open and lies across the next few steps.

@@ -12,6 +12,9 @@ use crate::geometry::{Segment, direction};
 /// Past this angle a door counts as open, and its leaf is in nobody's way.
 const OPEN: f32 = 80.0 * PI / 180.0;
 
+/// Seconds that an opening door waits against a body before it swings to its other side.
+const TRY_OTHER_WAY: f32 = 1.5;
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Door {
     pub frame: Fixture,
@@ -40,7 +43,7 @@ impl Door {
 
     pub fn initial_state(&self) -> DoorState {
         let angle = if self.starts_open { self.roomier_limit() } else { 0.0 };
-        DoorState { angle, goal: angle, locked: self.starts_locked }
+        DoorState { angle, goal: angle, locked: self.starts_locked, held: 0.0 }
     }
 
     fn roomier_limit(&self) -> f32 {
@@ -55,6 +58,8 @@ pub struct DoorState {
     /// The angle it is swinging to.
     pub goal: f32,
     pub locked: bool,
+    /// Seconds that a body has been holding it up.
+    pub held: f32,
 }
 
 impl DoorState {
@@ -109,6 +114,14 @@ impl World {
                 }
                 state = next;
                 left -= turn;
+            }
+            state.held = if state.angle == self.state.doors[index].angle && state.angle != state.goal {
+                state.held + self.dt()
+            } else {
+                0.0
+            };
+            if state.held > TRY_OTHER_WAY && state.goal != 0.0 {
+                (state.goal, state.held) = (door.limits[usize::from(state.goal < 0.0)], 0.0);
             }
             self.state.doors[index] = state;
         }

@@ -2,6 +2,7 @@
 
 mod body;
 mod command;
+mod describe;
 mod door;
 mod group;
 mod level;
@@ -19,12 +20,16 @@ use crate::geometry::{PointGrid, Segment, Space};
 
 pub use body::{Body, Neighbor, Profile};
 pub use command::{Command, Message};
+pub use describe::describe;
 pub use door::{Door, DoorState};
 pub use group::{Gait, Group};
 pub use level::{Fixture, Level, Look};
 pub use placement::Placer;
 pub use selector::Selector;
 pub use target::Target;
+
+/// Agents in one run, the removed included.
+pub const MOST_AGENTS: usize = 1_000_000;
 
 /// The part of the world that changes as it runs.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

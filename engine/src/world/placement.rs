@@ -5,11 +5,12 @@ use std::f32::consts::TAU;
 
 use glam::Vec2;
 
-use super::{Body, Profile, World};
+use super::{Body, Group, Profile, World};
 use crate::base::{AgentId, GroupId, Random};
 use crate::geometry::{Segment, Shape, direction};
 
 /// Places bodies clear of walls, closed doors, the indexed crowd and one another.
+#[derive(Clone)]
 pub struct Placer<'a> {
     world: &'a World,
     /// An agent that is being moved, and so is not in its own way.
@@ -48,8 +49,10 @@ impl<'a> Placer<'a> {
     }
 
     /// Keeps later bodies off this one.
-    pub fn take(&mut self, point: Vec2, radius: f32) {
-        self.taken.entry(self.cell_of(point)).or_default().push((point, radius));
+    pub fn take(&mut self, point: Vec2, group: &Group) {
+        if group.solid {
+            self.taken.entry(self.cell_of(point)).or_default().push((point, group.radius));
+        }
     }
 
     /// The nearest spot that fits, searching outward in rings.

@@ -4,7 +4,7 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use super::World;
-use crate::base::{AgentId, DoorId, Handle, PlaceId, Value, WallId};
+use crate::base::{AgentId, DoorId, Handle, Name, PlaceId, Value, WallId};
 use crate::geometry::Segment;
 
 /// How near to a point counts as there, in metres.
@@ -104,39 +104,10 @@ impl World {
         }
     }
 
-    /// A value as a designer would read it, with handles by name.
-    pub fn describe(&self, value: &Value) -> String {
-        // Two decimals are enough to read, but must not turn a small number into 0.
-        let round = |n: f64| {
-            if n.abs() < 0.1 && n != 0.0 {
-                format!("{n:.1e}").parse().unwrap_or(n)
-            } else {
-                (n * 100.0).round() / 100.0
-            }
-        };
-        match value {
-            Value::Nil => "nil".into(),
-            Value::Bool(value) => value.to_string(),
-            Value::Number(number) => round(*number).to_string(),
-            Value::Text(text) => format!("{:?}", text.as_str()),
-            Value::Vector(v) => format!("vec({}, {})", round(v.x.into()), round(v.y.into())),
-            Value::Handle(Handle::Agent(agent)) => format!("{} #{}", self.group_of(*agent).name, agent.number()),
-            Value::Handle(Handle::Place(id)) => format!("place {}", self.level.places[id.index()].name),
-            Value::Handle(Handle::Door(id)) => format!("door {}", self.level.doors[id.index()].frame.name),
-            Value::Handle(Handle::Wall(id)) => format!("wall {}", self.level.walls[id.index()].name),
-            Value::Handle(Handle::Drive(_, serial)) => format!("drive {serial}"),
-            Value::Table(table) if table.is_empty() => "{}".into(),
-            Value::Table(table) => {
-                let entry = |(key, value): &(Value, Value)| match key {
-                    Value::Text(key) => format!("{key} = {}", self.describe(value)),
-                    _ => format!("[{}] = {}", self.describe(key), self.describe(value)),
-                };
-                let items: Vec<String> = match table.as_list() {
-                    Some(items) => items.map(|item| self.describe(item)).collect(),
-                    None => table.entries().iter().map(entry).collect(),
-                };
-                format!("{{ {} }}", items.join(", "))
-            }
-        }
+    /// The names of the places, doors and walls.
+    pub fn fixture_names(&self) -> impl Iterator<Item = &Name> {
+        let fixtures =
+            self.level.places.iter().chain(self.level.doors.iter().map(|door| &door.frame)).chain(&self.level.walls);
+        fixtures.filter(|fixture| fixture.present).map(|fixture| &fixture.name)
     }
 }

@@ -1,0 +1,115 @@
+//! One node of an agent's tree, as plain data.
+
+use serde::{Deserialize, Serialize};
+
+use super::DefKey;
+use crate::base::{Name, Table, Value};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Activity {
+    pub name: Name,
+    #[serde(skip)]
+    pub def: DefKey,
+    /// Marks the drives that belong to it.
+    pub scope: u32,
+    pub started: u64,
+    /// As it was called.
+    pub args: Table,
+    /// Its `self`, apart from params and `elapsed`.
+    pub data: Table,
+    /// The state that a machine is in.
+    pub visit: Option<Visit>,
+    /// What it, or its state, runs.
+    pub child: Option<Slot>,
+}
+
+/// A machine's stay in one state.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Visit {
+    pub state: Name,
+    #[serde(skip)]
+    pub index: usize,
+    pub scope: u32,
+    pub entered: u64,
+    /// What each `after` that is a function returned on entry.
+    pub waits: Vec<f64>,
+    pub alongside: Vec<Slot>,
+}
+
+/// An activity that was started, and what has become of it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Slot {
+    Running(Box<Activity>),
+    Ended(Outcome),
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Outcome {
+    pub status: Status,
+    /// The result, or why it failed.
+    pub value: Value,
+    /// Whether a script error lies behind it, here or further down. A reload gives such an activity another go.
+    pub broken: bool,
+}
+
+/// How an activity ended; the `reason` that its `exit` is given.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Status {
+    Done,
+    Failed,
+    Cancelled,
+    Error,
+}
+
+impl Status {
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Done => "done",
+            Self::Failed => "failed",
+            Self::Cancelled => "cancelled",
+            Self::Error => "error",
+        }
+    }
+}
+
+impl Outcome {
+    pub fn new(status: Status, value: Value) -> Self {
+        Self { status, value, broken: status == Status::Error }
+    }
+
+    /// As a parent that ends with it takes it on: the child's error is only a failure of the parent.
+    pub fn inherited(&self) -> Self {
+        Self { status: if self.status == Status::Done { Status::Done } else { Status::Failed }, ..self.clone() }
+    }
+}
+
+impl Slot {
+    pub fn running(&self) -> Option<&Activity> {
+        if let Self::Running(activity) = self { Some(activity) } else { None }
+    }
+
+    pub fn outcome(&self) -> Option<&Outcome> {
+        if let Self::Ended(outcome) = self { Some(outcome) } else { None }
+    }
+}
+
+impl Activity {
+    /// The scopes of the activity and of its state.
+    pub fn scopes(&self) -> [u32; 2] {
+        [self.scope, self.visit.as_ref().map_or(self.scope, |visit| visit.scope)]
+    }
+
+    pub fn slots_mut(&mut self) -> impl Iterator<Item = &mut Slot> {
+        self.child.iter_mut().chain(self.visit.iter_mut().flat_map(|visit| &mut visit.alongside))
+    }
+
+    /// The line of activities from this one down, as `guard:pursue/chase:run`.
+    pub fn path(&self) -> String {
+        let line = std::iter::successors(Some(self), |activity| activity.child.as_ref()?.running());
+        let step = |activity: &Self| match &activity.visit {
+            Some(visit) => format!("{}:{}", activity.name, visit.state),
+            None => activity.name.to_string(),
+        };
+        line.map(step).collect::<Vec<_>>().join("/")
+    }
+}

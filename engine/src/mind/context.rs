@@ -1,0 +1,170 @@
+//! What a callback can see and touch.
+
+use glam::Vec2;
+
+use super::{DefKey, Library, Own};
+use crate::base::{AgentId, Color, Diagnostic, GroupId, Handle, Name, Random, Value};
+use crate::locomotion::{Drive, DriveKind, Life, Signal};
+use crate::nav::Navigator;
+use crate::sense::{Eye, Sightings};
+use crate::world::{Command, Profile, World};
+
+/// Drives that one agent may have bound at once.
+const MOST_DRIVES: usize = 256;
+
+/// What is the same for everyone during a phase of the tick.
+#[derive(Clone, Copy)]
+pub struct Stage<'a> {
+    pub library: &'a Library,
+    pub navigator: &'a Navigator,
+    /// By agent.
+    pub sightings: &'a [Sightings],
+}
+
+pub enum Actor<'a> {
+    /// Agents think at the same time, so each changes only itself.
+    Agent { world: &'a World, id: AgentId, own: &'a mut Own },
+    /// The rules run alone, so what they do takes effect at once.
+    Rules { world: &'a mut World, random: &'a mut Random },
+    /// The rules' `metrics`, which must not change the run they measure.
+    Observer { world: &'a World, random: Random },
+}
+
+pub struct Context<'a> {
+    pub stage: Stage<'a>,
+    pub actor: Actor<'a>,
+    pub outbox: &'a mut Outbox,
+    /// The definition whose callback is running.
+    pub def: DefKey,
+    /// Who owns a drive that is bound now, and for how long.
+    pub(super) scope: u32,
+    pub(super) life: Life,
+    pub(super) entering: bool,
+}
+
+/// What callbacks leave for the simulation to act on.
+#[derive(Default)]
+pub struct Outbox {
+    pub commands: Vec<Command>,
+    pub requests: Vec<Request>,
+    pub problems: Vec<Diagnostic>,
+    pub fatal: bool,
+    /// By agent, or the rules.
+    pub prints: Vec<(Option<AgentId>, String)>,
+    pub marks: Vec<(Option<AgentId>, Mark)>,
+}
+
+/// What the rules ask of an agent's mind.
+#[derive(Clone, Copy, Debug)]
+pub enum Request {
+    Remove(AgentId),
+    Restart(AgentId),
+}
+
+/// A `debug.*` call.
+#[derive(Clone, Debug)]
+pub enum Mark {
+    Watch(Name, Value),
+    Point(Vec2, Color),
+    Line(Vec2, Vec2, Color),
+    Text(Vec2, String, Color),
+}
+
+impl<'a> Context<'a> {
+    pub fn new(stage: Stage<'a>, actor: Actor<'a>, outbox: &'a mut Outbox) -> Self {
+        Self { stage, actor, outbox, def: DefKey::default(), scope: 0, life: Life::Think, entering: false }
+    }
+
+    #[inline]
+    pub fn world(&self) -> &World {
+        match &self.actor {
+            Actor::Agent { world, .. } | Actor::Observer { world, .. } => world,
+            Actor::Rules { world, .. } => world,
+        }
+    }
+
+    /// The world, with its crowd fit to search after whatever the rules have just done to it.
+    #[inline]
+    pub fn indexed(&mut self) -> &World {
+        if let Actor::Rules { world, .. } = &mut self.actor {
+            world.index();
+        }
+        self.world()
+    }
+
+    #[inline]
+    pub fn me(&self) -> Option<AgentId> {
+        if let Actor::Agent { id, .. } = self.actor { Some(id) } else { None }
+    }
+
+    pub fn own(&mut self) -> Option<&mut Own> {
+        if let Actor::Agent { own, .. } = &mut self.actor { Some(own) } else { None }
+    }
+
+    pub fn group(&self) -> Option<GroupId> {
+        self.me().map(|me| self.profile(me).group)
+    }
+
+    pub fn random(&mut self) -> &mut Random {
+        match &mut self.actor {
+            Actor::Agent { own, .. } => &mut own.random,
+            Actor::Rules { random, .. } => random,
+            Actor::Observer { random, .. } => random,
+        }
+    }
+
+    /// An agent's sight, under the limits it has bound by now if it is the one thinking.
+    pub fn eye(&mut self, agent: AgentId) -> Eye<'_> {
+        self.indexed();
+        match &self.actor {
+            Actor::Agent { world, id, own } if *id == agent => Eye::limited(world, agent, own.motor.limits().1),
+            _ => Eye::of(self.world(), agent),
+        }
+    }
+
+    /// Whether a drive of the thinking agent, in one of the `scopes`, raises `signal`, and with what data.
+    pub(super) fn raised(&self, signal: Signal, scopes: [u32; 2]) -> Option<Value> {
+        let Actor::Agent { world, id, own } = &self.actor else { return None };
+        own.motor.raised(signal, scopes, world, *id)
+    }
+
+    pub fn profile(&self, agent: AgentId) -> &Profile {
+        match &self.actor {
+            Actor::Agent { id, own: Own { profile: Some(changed), .. }, .. } if *id == agent => changed,
+            _ => self.world().profile(agent),
+        }
+    }
+
+    pub fn may_change(&self, agent: AgentId) -> bool {
+        matches!(self.actor, Actor::Rules { .. }) || self.me() == Some(agent)
+    }
+
+    /// The caller must have checked `may_change`.
+    pub fn set_profile(&mut self, agent: AgentId, profile: Profile) {
+        match &mut self.actor {
+            Actor::Agent { own, .. } => own.profile = Some(Box::new(profile)),
+            Actor::Rules { world, .. } => world.set_profile(agent, profile),
+            Actor::Observer { .. } => {}
+        }
+    }
+
+    /// Binds a drive to the agent that is thinking, and returns its handle.
+    pub fn bind(&mut self, kind: DriveKind, weight: f32, lasting: bool) -> Result<Handle, String> {
+        let Actor::Agent { id, own, .. } = &mut self.actor else { return Err("only an agent can bind a drive".into()) };
+        let life = if lasting { Life::Lasting } else { self.life };
+        // Running `avoid` a second time must not make an agent twice as shy.
+        let twin =
+            |drive: &&Drive| lasting && drive.life == life && drive.weight == weight && drive.kind.same_as(&kind);
+        if let Some(twin) = own.motor.drives.iter().find(twin) {
+            return Ok(Handle::Drive(*id, twin.serial));
+        }
+        if own.motor.drives.iter().filter(|drive| drive.life != Life::Expiring).count() >= MOST_DRIVES {
+            return Err(format!(
+                "this agent already has {MOST_DRIVES} drives bound; bind in `update` for one think, or `:stop()` the old ones"
+            ));
+        }
+        let serial = own.next_serial();
+        own.motor.drives.push(Drive { serial, scope: self.scope, life, entered: self.entering, weight, kind });
+        Ok(Handle::Drive(*id, serial))
+    }
+}

@@ -1,0 +1,129 @@
+//! Every definition of a pack, by name, with the params that its scenario gives them.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use slotmap::{SecondaryMap, SlotMap};
+
+use super::{Call, Callback, Definition};
+use crate::base::{Diagnostic, GroupId, Name, SourceFile, Spot, Table, suggest};
+
+slotmap::new_key_type! {
+    /// A definition in one library. Running activities are given new keys, by name, at each reload.
+    pub struct DefKey;
+}
+
+#[derive(Debug, Default)]
+pub struct Library {
+    definitions: SlotMap<DefKey, Definition>,
+    names: BTreeMap<Name, DefKey>,
+    /// For each script that returns several definitions, their short names.
+    siblings: BTreeMap<Name, BTreeMap<Name, DefKey>>,
+    /// Each definition's params for the rules, then for each group.
+    params: SecondaryMap<DefKey, Vec<Table>>,
+    pub scripts: BTreeMap<Name, Arc<SourceFile>>,
+    /// Where each callback is written.
+    pub callbacks: Vec<Spot>,
+    /// By group.
+    pub castings: Vec<Casting>,
+    pub rules: Option<DefKey>,
+    pub vocabulary: Vocabulary,
+}
+
+/// What a group's agents run.
+#[derive(Clone, Debug)]
+pub struct Casting {
+    pub call: Option<Call>,
+    /// The lines of its `run` and of its `args`.
+    pub spot: Spot,
+    pub args: Spot,
+}
+
+/// What reading the scripts and the scenario tells of a pack before it runs.
+#[derive(Clone, Debug, Default)]
+pub struct Vocabulary {
+    /// The tags that agents start with or that a script spells out in `add_tag`.
+    pub tags: BTreeSet<Name>,
+    /// Whether some script adds a tag whose name it computes, so that any name might be one.
+    pub computes_tags: bool,
+    /// Whether one of the pack's own scripts asks for `last_seen`. If none does, an agent need only keep track of
+    /// what it watches.
+    pub recalls: bool,
+}
+
+impl Library {
+    pub fn add(&mut self, definition: Definition) -> Result<(), Diagnostic> {
+        let (name, script) = (definition.name.clone(), definition.script.clone());
+        if let Some(other) = self.named(&name).map(|key| self.get(key)) {
+            if definition.spot.file.standard {
+                return Ok(());
+            } else if !other.spot.file.standard {
+                let message = format!("`{name}` is also defined in {}; rename one of them", other.spot.file.path);
+                return Err(Diagnostic::at(&definition.spot, message));
+            }
+        }
+        let key = self.definitions.insert(definition);
+        if let Some(short) = name.strip_prefix(script.as_str()).and_then(|rest| rest.strip_prefix('.')) {
+            self.siblings.entry(script).or_default().insert(short.into(), key);
+        }
+        self.names.insert(name, key);
+        Ok(())
+    }
+
+    #[inline]
+    pub fn get(&self, key: DefKey) -> &Definition {
+        &self.definitions[key]
+    }
+
+    pub fn named(&self, name: &str) -> Option<DefKey> {
+        self.names.get(name).copied()
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = (DefKey, &Definition)> {
+        self.names.values().map(|&key| (key, self.get(key)))
+    }
+
+    /// Looks a name up as `script` would: among its own definitions first. `wanted` is what it must be, as
+    /// "an activity" and a test for that.
+    pub fn resolve(&self, name: &str, script: &str, wanted: (&str, fn(&Definition) -> bool)) -> Result<DefKey, String> {
+        let (noun, fits) = wanted;
+        let siblings = self.siblings.get(script);
+        match siblings.and_then(|siblings| siblings.get(name).copied()).or_else(|| self.named(name)) {
+            Some(key) if fits(self.get(key)) => Ok(key),
+            Some(key) => {
+                Err(format!("`{name}` is defined with `{} {{}}`, but this needs {noun}", self.get(key).kind_name()))
+            }
+            None => {
+                let known = siblings.into_iter().flatten().chain(&self.names).filter(|(_, key)| fits(self.get(**key)));
+                let create = format!("create scripts/{}.lua", name.replace('.', "/"));
+                let advice = match self.scripts.get(name) {
+                    Some(file) => {
+                        format!("{} must return one, or a table of them to call as `{name}.field`", file.path)
+                    }
+                    None => suggest(name, known.map(|(name, _)| name).filter(|name| !name.contains('#')), &create),
+                };
+                Err(format!("`{name}` is not {noun} that any script defines; {advice}"))
+            }
+        }
+    }
+
+    /// Resolves a call and checks its arguments.
+    pub fn activity(&self, call: &Call, script: &str) -> Result<DefKey, String> {
+        let key = self.resolve(&call.name, script, ("an activity", Definition::is_activity))?;
+        self.get(key).check_args(&call.args).map(|()| key)
+    }
+
+    /// A definition's params for an agent of `group`, or for the rules.
+    pub fn params(&self, key: DefKey, group: Option<GroupId>) -> &Table {
+        &self.params[key][group.map_or(0, |group| group.index() + 1)]
+    }
+
+    /// For the rules, then for each group.
+    pub fn set_params(&mut self, key: DefKey, tables: Vec<Table>) {
+        self.params.insert(key, tables);
+    }
+
+    pub fn spot_of(&self, callback: Callback) -> &Spot {
+        &self.callbacks[callback.0 as usize]
+    }
+}

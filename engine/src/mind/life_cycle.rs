@@ -1,0 +1,331 @@
+//! Starting, thinking and stopping: the life cycle that every kind of activity shares.
+//!
+//! Inside it, `Err(outcome)` means "this activity is over". Whoever gets that back runs `stop`, so every
+//! `enter` meets exactly one `exit` however the end came.
+
+use smallvec::SmallVec;
+
+use super::blame::{Link, Whereabouts};
+use super::{
+    Activity, Actor, Call, Callback, Context, Definition, Fault, Given, Invocation, Kind, Library, Outcome, Own, Plan,
+    Returns, Scripts, Slot, Status,
+};
+use crate::base::{GroupId, Handle, Name, Table, Value};
+use crate::locomotion::{DriveKind, Life};
+use crate::world::{Command, Message};
+
+/// How deep activities may nest.
+const DEEPEST: usize = 48;
+/// Activities that one agent may start in one think.
+const MOST_STARTS: u32 = 1000;
+
+/// Runs one agent's activities for one think.
+pub struct Thinker<'a> {
+    pub(super) context: Context<'a>,
+    pub(super) scripts: &'a mut dyn Scripts,
+    pub(super) library: &'a Library,
+    pub(super) messages: Vec<Message>,
+    /// Messages that have fired a transition, which the activities it started must not react to again.
+    pub(super) spent: SmallVec<[usize; 2]>,
+    pub(super) chain: SmallVec<[Link; 8]>,
+    pub(super) cast_as: GroupId,
+    pub(super) dt: f64,
+    starts: u32,
+}
+
+/// Why a callback is called, which decides what it returns and how long its drives last.
+#[derive(Clone, Copy)]
+pub(super) enum Role {
+    /// Asked a yes-or-no question, perhaps at every think.
+    Test,
+    Update(u32),
+    Enter(u32),
+    /// Called once, for its effect, in the given scope.
+    Act(u32),
+    /// Called once, for its value.
+    Compute(u32),
+}
+
+impl<'a> Thinker<'a> {
+    pub fn new(context: Context<'a>, scripts: &'a mut dyn Scripts, cast_as: GroupId) -> Self {
+        let (library, spent, chain) = (context.stage.library, SmallVec::new(), SmallVec::new());
+        Self { context, scripts, library, messages: Vec::new(), spent, chain, cast_as, dt: 0.0, starts: 0 }
+    }
+
+    pub fn think(mut self, plan: &mut Plan) {
+        self.dt = self.context.world().seconds_since(plan.last_think);
+        plan.last_think = self.now();
+        self.messages = std::mem::take(&mut plan.inbox);
+        self.own()
+            .motor
+            .drives
+            .iter_mut()
+            .filter(|drive| drive.life == Life::Think)
+            .for_each(|drive| drive.life = Life::Expiring);
+        if plan.root.is_none() {
+            self.cast_as = self.context.group().unwrap_or_default();
+            plan.cast_as = self.cast_as;
+            plan.root = Some(match &self.library.castings[self.cast_as.index()].call {
+                Some(call) => self.start(call),
+                None => Slot::Ended(Outcome::new(Status::Done, Value::Nil)),
+            });
+        }
+        if let Some(root) = &mut plan.root {
+            self.think_slot(root);
+        }
+        self.own().motor.drives.retain(|drive| drive.life != Life::Expiring);
+        self.publish();
+    }
+
+    /// Ends whatever the agent is running, so that its next think starts afresh.
+    pub fn cancel_all(mut self, plan: &mut Plan) {
+        if let Some(mut root) = plan.root.take() {
+            self.cancel(&mut root);
+        }
+        self.publish();
+    }
+
+    /// Hands on any change that the agent made to its profile.
+    pub(super) fn publish(&mut self) {
+        if let Actor::Agent { id, own, .. } = &mut self.context.actor
+            && let Some(profile) = own.profile.take()
+        {
+            self.context.outbox.commands.push(Command::Become(*id, *profile));
+        }
+    }
+
+    pub(super) fn own(&mut self) -> &mut Own {
+        self.context.own().expect("a thinker's actor is an agent")
+    }
+
+    pub(super) fn now(&self) -> u64 {
+        self.context.world().state.tick
+    }
+
+    /// Runs `work` with `activity` as the innermost link of the chain.
+    pub(super) fn within<T>(&mut self, activity: &mut Activity, work: impl FnOnce(&mut Self, &mut Activity) -> T) -> T {
+        self.chain.push(Link { def: activity.def, state: activity.visit.as_ref().map(|visit| visit.index) });
+        let result = work(self, activity);
+        self.chain.pop();
+        result
+    }
+
+    pub(super) fn start(&mut self, call: &Call) -> Slot {
+        let caller = self.chain.last().map_or("", |link| &self.library.get(link.def).script);
+        self.starts += 1;
+        let def = match self.library.activity(call, caller) {
+            Ok(_) if self.chain.len() >= DEEPEST || self.starts > MOST_STARTS => {
+                Err(format!("`{}` keeps starting activities inside one another; does it run itself?", call.name))
+            }
+            other => other,
+        };
+        let def = match def {
+            Ok(def) => def,
+            Err(message) => return Slot::Ended(self.report(&message.into(), None, Some(&call.name))),
+        };
+        let (name, scope, started) = (self.library.get(def).name.clone(), self.own().next_serial(), self.now());
+        let (args, data) = (call.args.clone(), call.args.clone());
+        let mut activity = Box::new(Activity { name, def, scope, started, args, data, visit: None, child: None });
+        let begun = self.within(&mut activity, |this, activity| {
+            let definition = this.library.get(def);
+            if let Err(refusal) = this.require(activity, definition.applicable, "is not applicable") {
+                this.own().release(scope);
+                return Err(refusal);
+            }
+            this.enter(activity, definition).inspect_err(|outcome| this.stop(activity, outcome.status))
+        });
+        begun.map_or_else(Slot::Ended, |()| Slot::Running(activity))
+    }
+
+    fn enter(&mut self, activity: &mut Activity, definition: &Definition) -> Result<(), Outcome> {
+        self.maybe(activity, definition.enter, &[], Role::Enter(activity.scope))?;
+        match &definition.kind {
+            Kind::Machine(machine) => self.enter_machine(activity, machine),
+            Kind::Behavior { run: Some(run) } => {
+                activity.child = Some(self.start_given(activity, run)?);
+                Self::end_with_child(activity)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn end_with_child(activity: &Activity) -> Result<(), Outcome> {
+        activity.child.as_ref().and_then(Slot::outcome).map_or(Ok(()), |outcome| Err(outcome.inherited()))
+    }
+
+    pub(super) fn start_given(&mut self, activity: &mut Activity, call: &Given<Call>) -> Result<Slot, Outcome> {
+        let call = self.evaluate(activity, call, Call::parse)?;
+        Ok(self.start(&call))
+    }
+
+    pub(super) fn think_slot(&mut self, slot: &mut Slot) {
+        let Slot::Running(activity) = slot else { return };
+        let went_on = self.within(activity, |this, activity| {
+            this.think_activity(activity).inspect_err(|outcome| this.stop(activity, outcome.status))
+        });
+        if let Err(outcome) = went_on {
+            *slot = Slot::Ended(outcome);
+        }
+    }
+
+    fn think_activity(&mut self, activity: &mut Activity) -> Result<(), Outcome> {
+        let definition = self.library.get(activity.def);
+        self.require(activity, definition.keep, "was ended by its `keep`")?;
+        for index in 0..self.messages.len() {
+            let handler = definition.on.iter().find(|(name, _)| *name == self.messages[index].name);
+            if let Some(&(_, handler)) = handler.filter(|_| !self.spent.contains(&index)) {
+                self.invoke(activity, handler, &self.payload(index), Role::Act(activity.scope))?;
+            }
+        }
+        if let Kind::Machine(machine) = &definition.kind {
+            return self.think_machine(activity, definition, machine);
+        }
+        self.update(activity, definition.update, activity.scope)?.map_or(Ok(()), Err)?;
+        if let Some(child) = &mut activity.child {
+            self.think_slot(child);
+        }
+        Self::end_with_child(activity)
+    }
+
+    /// A message's `data` and `sender`.
+    pub(super) fn payload(&self, index: usize) -> [Value; 2] {
+        let Message { data, sender, .. } = &self.messages[index];
+        [data.clone(), sender.map_or(Value::Nil, |sender| Value::Handle(Handle::Agent(sender)))]
+    }
+
+    /// Calls an `update`, and returns the outcome that it asks for.
+    pub(super) fn update(
+        &mut self,
+        activity: &mut Activity,
+        update: Option<Callback>,
+        scope: u32,
+    ) -> Result<Option<Outcome>, Outcome> {
+        let Some(update) = update else { return Ok(None) };
+        let [verdict, value] = self.invoke(activity, update, &[Value::Number(self.dt)], Role::Update(scope))?;
+        match &verdict {
+            // `return agent:attract(x)` is a way of leaving early, not a verdict.
+            Value::Nil | Value::Handle(Handle::Drive(..)) => Ok(None),
+            Value::Text(word) if word == "done" => Ok(Some(Outcome::new(Status::Done, value))),
+            Value::Text(word) if word == "failed" => Ok(Some(Outcome::new(Status::Failed, value))),
+            other => {
+                let shown = self.context.world().describe(other);
+                let message = format!("`update` returned {shown}; return nothing to go on, or \"done\" or \"failed\"");
+                let clue = other.as_text().map_or("return".into(), |word| format!("\"{word}\""));
+                Err(self.report(&Fault { clue: Some(clue), ..message.into() }, Some(update), None))
+            }
+        }
+    }
+
+    fn require(&mut self, activity: &mut Activity, test: Option<Callback>, otherwise: &str) -> Result<(), Outcome> {
+        if self.holds(activity, test, &[])? {
+            return Ok(());
+        }
+        Err(Outcome::new(Status::Failed, Value::text(format!("{} {otherwise}", activity.name))))
+    }
+
+    pub(super) fn cancel(&mut self, slot: &mut Slot) {
+        if let Slot::Running(activity) = slot {
+            self.within(activity, |this, activity| this.stop(activity, Status::Cancelled));
+            *slot = Slot::Ended(Outcome::new(Status::Cancelled, Value::Nil));
+        }
+    }
+
+    /// Children first, then the state, then the activity. An `exit` that fails is reported and changes nothing.
+    pub(super) fn stop(&mut self, activity: &mut Activity, reason: Status) {
+        let definition = self.library.get(activity.def);
+        let _ = self.leave_state(activity, reason);
+        let _ = self.maybe(activity, definition.exit, &[Value::text(reason.word())], Role::Act(activity.scope));
+        self.own().release(activity.scope);
+    }
+
+    pub(super) fn holds(
+        &mut self,
+        activity: &mut Activity,
+        test: Option<Callback>,
+        args: &[Value],
+    ) -> Result<bool, Outcome> {
+        test.map_or(Ok(true), |test| Ok(self.invoke(activity, test, args, Role::Test)?[0] == Value::Bool(true)))
+    }
+
+    pub(super) fn maybe(
+        &mut self,
+        activity: &mut Activity,
+        callback: Option<Callback>,
+        args: &[Value],
+        role: Role,
+    ) -> Result<(), Outcome> {
+        callback.map_or(Ok(()), |callback| self.invoke(activity, callback, args, role).map(drop))
+    }
+
+    /// The value of a field that may be a function. `parse` checks what the function returns.
+    pub(super) fn evaluate<T: Clone>(
+        &mut self,
+        activity: &mut Activity,
+        given: &Given<T>,
+        parse: impl FnOnce(&Value) -> Result<T, String>,
+    ) -> Result<T, Outcome> {
+        match given {
+            Given::Fixed(value) => Ok(value.clone()),
+            Given::Computed(callback) => {
+                let [value, _] = self.invoke(activity, *callback, &[], Role::Compute(activity.scopes()[1]))?;
+                parse(&value).map_err(|message| {
+                    self.report(&Fault { clue: Some("return".into()), ..message.into() }, Some(*callback), None)
+                })
+            }
+        }
+    }
+
+    pub(super) fn invoke(
+        &mut self,
+        activity: &mut Activity,
+        callback: Callback,
+        args: &[Value],
+        role: Role,
+    ) -> Result<[Value; 2], Outcome> {
+        let (returns, scope, life) = match role {
+            Role::Test => (Returns::Truth, activity.scopes()[1], Life::Think),
+            Role::Update(scope) => (Returns::Values, scope, Life::Think),
+            Role::Enter(scope) | Role::Act(scope) => (Returns::Nothing, scope, Life::Scope),
+            Role::Compute(scope) => (Returns::Values, scope, Life::Scope),
+        };
+        let context = &mut self.context;
+        (context.def, context.scope, context.life, context.entering) =
+            (activity.def, scope, life, matches!(role, Role::Enter(_)));
+        let (elapsed, sent) = (context.world().seconds_since(activity.started), context.outbox.commands.len());
+        let invocation = Invocation { callback, def: activity.def, this: &mut activity.data, elapsed, args, returns };
+        let result = self.scripts.call(context, invocation).and_then(|values| self.sample_drives().map(|()| values));
+        result.map_err(|fault| {
+            self.context.outbox.commands.truncate(sent);
+            self.report(&fault, Some(callback), None)
+        })
+    }
+
+    /// Gives each of the designer's own drives its table, and drops any that cannot have one.
+    pub(super) fn sample_drives(&mut self) -> Result<(), Fault> {
+        let (library, group) = (self.library, self.context.group());
+        let mut result = Ok(());
+        let own = self.context.own().expect("a thinker's actor is an agent");
+        own.motor.drives.retain_mut(|drive| {
+            let DriveKind::Custom { name, params, table: table @ None, .. } = &mut drive.kind else { return true };
+            let Some(key) = library.named(name) else { return false };
+            let Kind::Drive { stress } = library.get(key).kind else { return false };
+            let mut all: Table = library.params(key, group).clone();
+            params.fields().for_each(|(name, value)| all.set(name, value.clone()));
+            *table = self.scripts.sample(stress, &all).map_err(|fault| result = Err(fault)).ok();
+            table.is_some()
+        });
+        result
+    }
+
+    /// Records a script's mistake, and returns the outcome of the activity that made it.
+    pub(super) fn report(&mut self, fault: &Fault, callback: Option<Callback>, starting: Option<&Name>) -> Outcome {
+        let origin = Some(&self.library.castings[self.cast_as.index()].spot);
+        let mut diagnostic = self.library.blame(fault, &Whereabouts { chain: &self.chain, origin, callback, starting });
+        let world = self.context.world();
+        let agent = self.context.me().map(|me| world.describe(&Value::Handle(Handle::Agent(me)))).unwrap_or_default();
+        diagnostic.traceback.push(format!("first for {agent}, at tick {}", world.state.tick));
+        self.context.outbox.problems.push(diagnostic);
+        self.context.outbox.fatal |= fault.fatal;
+        Outcome::new(Status::Error, Value::text(&fault.message))
+    }
+}

@@ -1,0 +1,308 @@
+//! Carrying a running tree over to new definitions.
+//!
+//! `enter`, `run` and `after` are evaluated once, so an edit to one of them would not show until the state
+//! came round again. To find out whether an edit matters, each is rehearsed twice, under the old code and the new,
+//! from the same state and with every effect thrown away. Only what comes out differently is replaced.
+
+use std::collections::BTreeMap;
+
+use super::life_cycle::Role;
+use super::machine::{computed_waits, visit};
+use super::{Activity, Call, Callback, Given, Kind, Library, Outbox, Outcome, Plan, Slot, Status, Thinker};
+use crate::base::{Table, Value};
+use crate::locomotion::{Drive, DriveKind};
+
+/// What the old code leaves for the new, for one agent.
+#[derive(Default)]
+pub struct Handover {
+    /// By the scope of the activity.
+    rehearsals: BTreeMap<u32, Rehearsal>,
+    root_call: Option<Call>,
+    /// False when a save is opened, where an activity that ended in an error must stay ended.
+    edited: bool,
+    /// Why activities had to restart.
+    pub notices: Vec<String>,
+}
+
+/// What the once-only parts of an activity come to at this moment.
+struct Rehearsal {
+    /// Bound by the `enter` of the activity, and of its state; `None` where that fails out of its time.
+    drives: [Option<Vec<Drive>>; 2],
+    waits: Option<Vec<f64>>,
+    /// `run`, then each of `alongside`.
+    calls: Vec<Option<Call>>,
+}
+
+/// Why `activity` cannot go on under `library`.
+fn misfit(activity: &Activity, library: &Library) -> Option<String> {
+    let name = &activity.name;
+    let Some(definition) = library.named(name).map(|key| library.get(key)).filter(|def| def.is_activity()) else {
+        return Some(format!("`{name}` is gone"));
+    };
+    match (&activity.visit, definition.machine()) {
+        (Some(visit), Some(machine)) if machine.state_named(&visit.state).is_none() => {
+            Some(format!("state `{}` of `{name}` is gone", visit.state))
+        }
+        (Some(_), None) | (None, Some(_)) => Some(format!("`{name}` has become a {}", definition.kind_name())),
+        _ => None,
+    }
+}
+
+/// Stands for an activity that the new code must start again.
+fn displaced() -> Slot {
+    Slot::Ended(Outcome { broken: true, ..Outcome::new(Status::Cancelled, Value::Nil) })
+}
+
+impl<'a> Thinker<'a> {
+    /// The last act of the old code: ends what has no place under `next`, and rehearses the rest.
+    pub fn hand_over(mut self, plan: &mut Plan, next: &Library) -> Handover {
+        let root_call = self.library.castings[self.cast_as.index()].call.clone();
+        let mut handover = Handover { root_call, edited: true, ..Handover::default() };
+        plan.root.iter_mut().for_each(|root| self.hand_over_slot(root, next, &mut handover));
+        self.publish();
+        handover
+    }
+
+    fn hand_over_slot(&mut self, slot: &mut Slot, next: &Library, handover: &mut Handover) {
+        let Slot::Running(activity) = slot else { return };
+        if let Some(notice) = misfit(activity, next) {
+            handover.notices.push(notice);
+            self.cancel(slot);
+            *slot = displaced();
+            return;
+        }
+        let (key, group) = (next.named(&activity.name).expect("it fits"), self.context.group());
+        let standard = self.library.get(activity.def).spot.file.standard && next.get(key).spot.file.standard;
+        let untouched = standard && self.library.params(activity.def, group) == next.params(key, group);
+        self.within(activity, |this, activity| {
+            if !untouched {
+                handover.rehearsals.insert(activity.scope, this.rehearse(activity));
+            }
+            activity.slots_mut().for_each(|slot| this.hand_over_slot(slot, next, handover));
+        });
+    }
+
+    /// The first act of the new code. With a default `handover`, it opens a save.
+    pub fn take_over(mut self, plan: &mut Plan, handover: &mut Handover) {
+        plan.root.iter_mut().for_each(|root| self.link(root, handover));
+        for drive in &mut self.own().motor.drives {
+            if let DriveKind::Custom { table, .. } = &mut drive.kind {
+                *table = None;
+            }
+        }
+        if let Err(fault) = self.sample_drives() {
+            self.report(&fault, None, None);
+        }
+        if let Some(root) = &mut plan.root {
+            let call = &self.library.castings[self.cast_as.index()].call;
+            let before = if handover.edited { handover.root_call.clone() } else { call.clone() };
+            if !self.carry_on(root, before.as_ref(), call.as_ref(), handover) {
+                plan.root = None;
+            }
+        }
+        self.publish();
+    }
+
+    /// Points a tree at the definitions of the same names. What has none is dropped without its `exit`, which
+    /// can happen only to a save, whose old code is not there to run.
+    fn link(&mut self, slot: &mut Slot, handover: &mut Handover) {
+        let Slot::Running(activity) = slot else { return };
+        if let Some(notice) = misfit(activity, self.library) {
+            handover.notices.push(notice);
+            self.abandon(activity);
+            *slot = displaced();
+            return;
+        }
+        activity.def = self.library.named(&activity.name).expect("it fits");
+        if let Some((visit, machine)) = activity.visit.as_mut().zip(self.library.get(activity.def).machine()) {
+            visit.index = machine.state_named(&visit.state).expect("it fits");
+        }
+        activity.slots_mut().for_each(|slot| self.link(slot, handover));
+    }
+
+    fn abandon(&mut self, activity: &mut Activity) {
+        activity.scopes().into_iter().for_each(|scope| self.own().release(scope));
+        for slot in activity.slots_mut() {
+            if let Slot::Running(child) = slot {
+                self.abandon(child);
+            }
+        }
+    }
+
+    /// Lets what is in `slot` go on if its call has not changed, or has changed only in its numbers. Otherwise
+    /// ends it and returns false, for the caller to start the new call.
+    fn carry_on(
+        &mut self,
+        slot: &mut Slot,
+        before: Option<&Call>,
+        now: Option<&Call>,
+        handover: &mut Handover,
+    ) -> bool {
+        let activity = match slot {
+            Slot::Running(activity) => activity,
+            Slot::Ended(outcome) => {
+                return before == now && !(outcome.broken && (handover.edited || outcome.status == Status::Cancelled));
+            }
+        };
+        let retuned = match (before, now) {
+            _ if before == now => Some(Table::default()),
+            (Some(before), Some(now)) if before.name == now.name => changed_numbers(&before.args, &now.args),
+            _ => None,
+        };
+        let Some(retuned) = retuned else {
+            self.cancel(slot);
+            return false;
+        };
+        let refreshed = self.within(activity, |this, activity| {
+            this.refresh(activity, &retuned, handover).inspect_err(|outcome| this.stop(activity, outcome.status))
+        });
+        if let Err(outcome) = refreshed {
+            *slot = Slot::Ended(outcome);
+        }
+        true
+    }
+
+    fn refresh(&mut self, activity: &mut Activity, retuned: &Table, handover: &mut Handover) -> Result<(), Outcome> {
+        let before = handover
+            .rehearsals
+            .remove(&activity.scope)
+            .or_else(|| (!retuned.is_empty()).then(|| self.rehearse(activity)));
+        for (name, value) in retuned.fields() {
+            activity.args.set(name, value.clone());
+            activity.data.set(name, value.clone());
+        }
+        let change = before.map(|before| (before, self.rehearse(activity)));
+        for (part, scope) in activity.scopes().into_iter().enumerate() {
+            if let Some((Some(before), Some(now))) =
+                change.as_ref().map(|(before, now)| (&before.drives[part], &now.drives[part]))
+            {
+                self.rebind(scope, before, now);
+            }
+        }
+        if let Some(machine) = self.library.get(activity.def).machine() {
+            let state = visit(activity).index;
+            let altered = change.as_ref().is_some_and(|(before, now)| before.waits != now.waits);
+            if altered || visit(activity).waits.len() != computed_waits(machine, state).count() {
+                visit(activity).waits = self.waits(activity, machine, state)?;
+            }
+        }
+
+        let calls = self.calls(activity);
+        let slots = 1 + activity.visit.as_ref().map_or(0, |visit| visit.alongside.len());
+        for index in 0..calls.len().max(slots) {
+            let given = calls.get(index).copied().flatten();
+            let rehearsed = |rehearsal: &Rehearsal| rehearsal.calls.get(index).cloned().flatten();
+            let (before, now) =
+                change.as_ref().map_or((None, None), |(before, now)| (rehearsed(before), rehearsed(now)));
+            // A call that fails when rehearsed out of its time says nothing about whether it has changed.
+            let now = if given.is_some() && now.is_none() { before.clone() } else { now };
+            let slot = if index == 0 { activity.child.as_mut() } else { visit(activity).alongside.get_mut(index - 1) };
+            let goes_on = match slot {
+                Some(slot @ Slot::Running(_)) if given.is_none() => {
+                    self.cancel(slot);
+                    false
+                }
+                Some(slot) => self.carry_on(slot, before.as_ref(), now.as_ref(), handover),
+                None => false,
+            };
+            if !goes_on {
+                let started = given.map(|call| self.start_given(activity, call)).transpose()?;
+                match (index, started) {
+                    (0, started) => activity.child = started,
+                    (_, Some(started)) if index >= slots => visit(activity).alongside.push(started),
+                    (_, Some(started)) => visit(activity).alongside[index - 1] = started,
+                    (_, None) => {}
+                }
+            }
+        }
+        activity.visit.iter_mut().for_each(|visit| visit.alongside.truncate(calls.len() - 1));
+        Ok(())
+    }
+
+    /// An activity's `run`, then each call of its state's `alongside`.
+    fn calls(&self, activity: &Activity) -> Vec<Option<&'a Given<Call>>> {
+        match (&self.library.get(activity.def).kind, &activity.visit) {
+            (Kind::Machine(machine), Some(visit)) => {
+                let state = &machine.states[visit.index];
+                [state.run.as_ref()].into_iter().chain(state.alongside.iter().map(Some)).collect()
+            }
+            (Kind::Behavior { run }, _) => vec![run.as_ref()],
+            _ => vec![None],
+        }
+    }
+
+    fn rehearse(&mut self, activity: &mut Activity) -> Rehearsal {
+        let definition = self.library.get(activity.def);
+        let machine = definition.machine().zip(activity.visit.as_ref().map(|visit| visit.index));
+        let enters = [definition.enter, machine.and_then(|(machine, state)| machine.states[state].enter)];
+        let calls = self.calls(activity).into_iter();
+        Rehearsal {
+            drives: enters.map(|enter| self.dry(activity, |this, activity| this.bound_by(activity, enter))),
+            waits: machine
+                .and_then(|(machine, state)| self.dry(activity, |this, activity| this.waits(activity, machine, state))),
+            calls: calls
+                .map(|call| {
+                    call.and_then(|call| {
+                        self.dry(activity, |this, activity| this.evaluate(activity, call, Call::parse))
+                    })
+                })
+                .collect(),
+        }
+    }
+
+    fn bound_by(&mut self, activity: &mut Activity, enter: Option<Callback>) -> Result<Vec<Drive>, Outcome> {
+        self.own().motor.drives.clear();
+        self.maybe(activity, enter, &[], Role::Enter(0))?;
+        Ok(self.own().motor.drives.drain(..).map(|drive| Drive { serial: 0, ..drive }).collect())
+    }
+
+    /// Runs `work` and then undoes everything that it did.
+    fn dry<T>(
+        &mut self,
+        activity: &mut Activity,
+        work: impl FnOnce(&mut Self, &mut Activity) -> Result<T, Outcome>,
+    ) -> Option<T> {
+        let saved = (self.own().clone(), activity.data.clone(), std::mem::take::<Outbox>(self.context.outbox));
+        let result = work(self, activity);
+        (*self.own(), activity.data, *self.context.outbox) = saved;
+        result.ok()
+    }
+
+    /// Replaces the drives that a scope's `enter` bound, where the edit has changed them.
+    fn rebind(&mut self, scope: u32, before: &[Drive], now: &[Drive]) {
+        if before == now {
+            return;
+        }
+        let own = self.own();
+        let from_enter = |drive: &Drive| drive.scope == scope && drive.entered;
+        if before.len() == now.len() && own.motor.drives.iter().filter(|drive| from_enter(drive)).count() == now.len() {
+            // One for one, so that handles stay good and a drive whose weight alone changed keeps its goal.
+            for (live, (before, now)) in
+                own.motor.drives.iter_mut().filter(|drive| from_enter(drive)).zip(before.iter().zip(now))
+            {
+                (live.weight, live.life) = (now.weight, now.life);
+                if before.kind != now.kind {
+                    live.kind = now.kind.clone();
+                }
+            }
+            return;
+        }
+        own.motor.drives.retain(|drive| !from_enter(drive));
+        for drive in now {
+            let serial = own.next_serial();
+            own.motor.drives.push(Drive { serial, scope, ..drive.clone() });
+        }
+    }
+}
+
+/// The arguments that differ, if they are all numbers that both calls have.
+fn changed_numbers(before: &Table, now: &Table) -> Option<Table> {
+    if before.entries().len() != now.entries().len() {
+        return None;
+    }
+    let changed = before.entries().iter().zip(now.entries()).filter(|(before, now)| before != now);
+    let numbers = changed.map(|(before, now)| {
+        (before.0 == now.0 && before.1.as_number().and(now.1.as_number()).is_some()).then(|| now.clone())
+    });
+    numbers.collect::<Option<Vec<_>>>().map(Table::new)
+}

@@ -1,0 +1,80 @@
+//! Activities and the rules: one tree for each agent, with one life cycle. Scripts are reached only through
+//! [`Scripts`], so nothing here knows Lua.
+
+mod activity;
+mod blame;
+mod context;
+mod definition;
+mod library;
+mod life_cycle;
+mod machine;
+mod migration;
+mod referee;
+mod scripts;
+
+use serde::{Deserialize, Serialize};
+
+use crate::base::{GroupId, Random, Table};
+use crate::locomotion::{Life, Motor};
+use crate::world::{Message, Profile};
+
+pub use activity::{Activity, Outcome, Slot, Status};
+pub use blame::Whereabouts;
+pub use context::{Actor, Context, Mark, Outbox, Request, Stage};
+pub use definition::{Call, Callback, Definition, Destination, Event, Given, Kind, Machine, Param, State, Transition};
+pub use library::{Casting, DefKey, Library, Vocabulary};
+pub use life_cycle::Thinker;
+pub use migration::Handover;
+pub use referee::Referee;
+pub use scripts::{Fault, Frame, Invocation, Returns, Scripts};
+
+/// Everything about one agent but its body.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Mind {
+    pub own: Own,
+    pub plan: Plan,
+}
+
+/// What an agent's callbacks may change.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Own {
+    pub memory: Table,
+    pub random: Random,
+    pub motor: Motor,
+    /// The last number given to a scope or a drive.
+    serial: u32,
+    /// Its profile as changed in this think. Others see it from the next tick.
+    #[serde(skip)]
+    pub profile: Option<Box<Profile>>,
+}
+
+/// What an agent is running.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Plan {
+    /// `None` until its first think, and again after a restart.
+    pub root: Option<Slot>,
+    /// The group whose `run` the root came from, which `join` does not change.
+    pub cast_as: GroupId,
+    pub inbox: Vec<Message>,
+    pub last_think: u64,
+}
+
+impl Mind {
+    pub fn new(group: GroupId, random: Random, tick: u64) -> Self {
+        Self {
+            own: Own { memory: Table::default(), random, motor: Motor::default(), serial: 0, profile: None },
+            plan: Plan { root: None, cast_as: group, inbox: Vec::new(), last_think: tick },
+        }
+    }
+}
+
+impl Own {
+    pub fn next_serial(&mut self) -> u32 {
+        self.serial = self.serial.wrapping_add(1);
+        self.serial
+    }
+
+    fn release(&mut self, scope: u32) {
+        self.motor.drives.retain(|drive| drive.scope != scope || drive.life == Life::Lasting);
+    }
+}

@@ -1,0 +1,159 @@
+//! TOML as a tree in which every value remembers where it was written, through `extends` and `--set`.
+
+use std::sync::Arc;
+
+use toml_edit::{Document, Item, Key, TableLike};
+
+use crate::base::{Diagnostic, Name, SourceFile, Spot, Table, Value};
+
+#[derive(Clone, Debug)]
+pub struct Node {
+    pub data: Data,
+    pub spot: Spot,
+    /// Higher for what overrides: a scenario is above the one it extends, and `--set` above both.
+    pub layer: usize,
+}
+
+#[derive(Clone, Debug)]
+pub enum Data {
+    Bool(bool),
+    Number(f64),
+    Text(Name),
+    List(Vec<Node>),
+    /// In the order written.
+    Table(Vec<(Name, Node)>),
+}
+
+struct Converter<'a> {
+    file: &'a Arc<SourceFile>,
+    layer: usize,
+    line_ends: Vec<usize>,
+}
+
+impl Converter<'_> {
+    fn spot(&self, span: Option<std::ops::Range<usize>>, otherwise: &Spot) -> Spot {
+        span.map_or_else(
+            || otherwise.clone(),
+            |span| Spot::new(self.file, 1 + self.line_ends.partition_point(|&end| end < span.start) as u32),
+        )
+    }
+
+    fn table(&self, table: &dyn TableLike, spot: Spot) -> Node {
+        let entry = |(name, item): (&str, &Item)| {
+            let spot = self.spot(table.key(name).and_then(Key::span), &spot);
+            let node = match item {
+                Item::Value(value) => self.value(value, spot),
+                Item::Table(table) => self.table(table, spot),
+                Item::ArrayOfTables(tables) => {
+                    let items = tables.iter().map(|table| self.table(table, self.spot(table.span(), &spot))).collect();
+                    Node { data: Data::List(items), spot, layer: self.layer }
+                }
+                Item::None => unreachable!("a table's iterator skips empty items"),
+            };
+            (name.into(), node)
+        };
+        Node { data: Data::Table(table.iter().map(entry).collect()), spot: spot.clone(), layer: self.layer }
+    }
+
+    fn value(&self, value: &toml_edit::Value, spot: Spot) -> Node {
+        use toml_edit::Value::{Array, Boolean, Datetime, Float, InlineTable, Integer, String};
+        let data = match value {
+            String(text) => Data::Text(text.value().into()),
+            Integer(number) => Data::Number(*number.value() as f64),
+            Float(number) => Data::Number(*number.value()),
+            Boolean(flag) => Data::Bool(*flag.value()),
+            Datetime(when) => Data::Text(when.value().to_string().into()),
+            Array(items) => {
+                Data::List(items.iter().map(|item| self.value(item, self.spot(item.span(), &spot))).collect())
+            }
+            InlineTable(table) => return self.table(table, spot),
+        };
+        Node { data, spot, layer: self.layer }
+    }
+}
+
+impl Node {
+    pub fn parse(file: &Arc<SourceFile>, layer: usize) -> Result<Self, Diagnostic> {
+        let converter = Converter { file, layer, line_ends: file.text.match_indices('\n').map(|(at, _)| at).collect() };
+        let whole = Spot::new(file, 0);
+        let document = Document::parse(file.text.as_str()).map_err(|error| {
+            Diagnostic::at(
+                &converter.spot(error.span(), &whole),
+                format!("this is not valid TOML: {}", error.message().trim()),
+            )
+        })?;
+        Ok(converter.table(document.as_table(), whole))
+    }
+
+    /// From `dotted.key=value`.
+    pub fn assignment(text: &str, layer: usize) -> Result<Self, Diagnostic> {
+        let file = SourceFile::new(format!("--set {text}"), "");
+        let (spot, converter) = (Spot::new(&file, 0), Converter { file: &file, layer, line_ends: Vec::new() });
+        let parts = text.split_once('=').and_then(|(key, value)| Some((Key::parse(key).ok()?, value.trim())));
+        let Some((keys, value)) = parts else {
+            return Err(Diagnostic::at(&spot, "expected `dotted.key=value`, such as `groups.guards.speed=2`"));
+        };
+        let value = match value.parse::<toml_edit::Value>() {
+            Ok(value) => value,
+            Err(error) if value.starts_with(['[', '{', '"', '\'']) => {
+                return Err(Diagnostic::at(&spot, format!("this is not a TOML value: {}", error.message().trim())));
+            }
+            Err(_) => value.into(),
+        };
+        let nest = |inner: Self, key: &Key| Self {
+            data: Data::Table(vec![(key.get().into(), inner)]),
+            spot: spot.clone(),
+            layer,
+        };
+        Ok(keys.iter().rev().fold(converter.value(&value, spot.clone()), nest))
+    }
+
+    /// Tables merge key by key; anything else is replaced.
+    pub fn merge(&mut self, over: Self) {
+        match (&mut self.data, over.data) {
+            (Data::Table(entries), Data::Table(newer)) => {
+                for (key, node) in newer {
+                    match entries.iter_mut().find(|(other, _)| *other == key) {
+                        Some((_, older)) => older.merge(node),
+                        None => entries.push((key, node)),
+                    }
+                }
+            }
+            (_, data) => *self = Self { data, ..over },
+        }
+    }
+
+    pub fn entries(&self) -> &[(Name, Self)] {
+        if let Data::Table(entries) = &self.data { entries } else { &[] }
+    }
+
+    pub fn get(&self, key: &str) -> Option<&Self> {
+        self.entries().iter().find(|(other, _)| other == key).map(|(_, node)| node)
+    }
+
+    pub fn to_value(&self) -> Value {
+        match &self.data {
+            Data::Bool(flag) => Value::Bool(*flag),
+            Data::Number(number) => Value::Number(*number),
+            Data::Text(text) => Value::Text(text.clone()),
+            Data::List(items) => Value::Table(Table::list(items.iter().map(Self::to_value))),
+            Data::Table(entries) => {
+                Value::Table(Table::record(entries.iter().map(|(key, node)| (key.as_str(), node.to_value()))))
+            }
+        }
+    }
+
+    /// For "expected a number, not ...".
+    pub fn show(&self) -> String {
+        match &self.data {
+            Data::Bool(flag) => flag.to_string(),
+            Data::Number(number) => number.to_string(),
+            Data::Text(text) => format!("{:?}", text.as_str()),
+            Data::List(items) if items.len() <= 6 => {
+                format!("[{}]", items.iter().map(Self::show).collect::<Vec<_>>().join(", "))
+            }
+            Data::List(_) => "a list".into(),
+            Data::Table(_) => "a table".into(),
+        }
+    }
+}

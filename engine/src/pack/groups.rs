@@ -1,0 +1,135 @@
+//! `[groups.*]`.
+
+use glam::Vec2;
+
+use super::document::Node;
+use super::fields::{FURTHEST, Fields};
+use crate::base::{Name, Spot, suggest};
+use crate::mind::{Call, Casting};
+use crate::world::{Gait, Group, MOST_AGENTS};
+
+const KEYS: &[&str] = &[
+    "count",
+    "spawn",
+    "at",
+    "heading_deg",
+    "run",
+    "args",
+    "gait",
+    "radius",
+    "solid",
+    "speed",
+    "min_speed",
+    "turn_rate_deg",
+    "sight",
+    "hearing",
+    "prey",
+    "think_rate",
+    "params",
+    "color",
+    "tags",
+    "public",
+];
+const PALETTE: [&str; 8] =
+    ["dodgerblue", "tomato", "gold", "mediumorchid", "turquoise", "hotpink", "yellowgreen", "darkorange"];
+
+#[derive(Clone, Debug)]
+pub struct GroupSpec {
+    /// Its prey is filled in once every group has a number.
+    pub group: Group,
+    pub prey: (Vec<Name>, Spot),
+    pub entrance: Entrance,
+    pub casting: Casting,
+    pub params: Option<Node>,
+    pub spot: Spot,
+}
+
+/// How a group's agents are put into the world.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Entrance {
+    pub count: usize,
+    pub at: Vec<Vec2>,
+    pub spawn: Option<Name>,
+    /// Radians.
+    pub heading: Option<f32>,
+}
+
+impl GroupSpec {
+    /// `index` picks its colour if it names none.
+    pub fn parse(name: Name, index: usize, fields: &Fields) -> Self {
+        fields.allow(KEYS);
+        if name == "walls" || name == "doors" {
+            fields.findings.error(
+                &fields.node.spot,
+                format!("`{name}` already means something as a selector; give this group another name"),
+            );
+        }
+        let (sight, hearing) = (fields.table("sight"), fields.table("hearing"));
+        sight.iter().for_each(|sight| sight.allow(&["range", "fov_deg"]));
+        hearing.iter().for_each(|hearing| hearing.allow(&["range"]));
+        let range = |sense: &Option<Fields>| sense.as_ref()?.float("range", 0.0, 1e6);
+        let (speed, min_speed) =
+            (fields.float("speed", 0.0, 1000.0).unwrap_or(1.4), fields.float("min_speed", 0.0, 1000.0).unwrap_or(0.0));
+        if min_speed > speed {
+            fields.complain(
+                "min_speed",
+                format!("`min_speed` is {min_speed}, above the top `speed` of {speed}; lower it or raise `speed`"),
+            );
+        }
+        let group = Group {
+            name,
+            look: fields.look(PALETTE[index % PALETTE.len()]),
+            gait: gait(fields),
+            radius: fields.float("radius", 0.01, 100.0).unwrap_or(0.25),
+            solid: fields.flag("solid").unwrap_or(true),
+            speed,
+            min_speed,
+            turn_rate: fields.float("turn_rate_deg", 1.0, 1e6).unwrap_or(360.0).to_radians(),
+            sight_range: range(&sight).unwrap_or(10.0),
+            fov: sight.as_ref().and_then(|sight| sight.float("fov_deg", 0.0, 360.0)).unwrap_or(360.0).to_radians(),
+            hearing_range: range(&hearing).unwrap_or(2.0 * FURTHEST),
+            prey_groups: Vec::new(),
+            prey_tags: Vec::new(),
+            think_rate: fields.number("think_rate", 0.001, 1000.0).unwrap_or(f64::INFINITY),
+        };
+        let args = fields.data("args");
+        Self {
+            group,
+            prey: (fields.names("prey"), fields.spot("prey").clone()),
+            entrance: entrance(fields),
+            casting: Casting {
+                call: fields.text("run").map(|name| Call { name, args }),
+                spot: fields.spot("run").clone(),
+                args: fields.spot("args").clone(),
+            },
+            params: fields.table("params").map(|params| params.node.clone()),
+            spot: fields.node.spot.clone(),
+        }
+    }
+}
+
+fn gait(fields: &Fields) -> Gait {
+    match fields.text("gait").as_deref() {
+        Some("steps") => return Gait::Steps,
+        None | Some("forces") => {}
+        Some(other) => {
+            fields.complain("gait", format!("there is no gait `{other}`; {}", suggest(other, ["steps", "forces"], "")))
+        }
+    }
+    Gait::Forces
+}
+
+fn entrance(fields: &Fields) -> Entrance {
+    let (at, spawn) = match fields.one_of(&["at", "spawn"]) {
+        Some("at") => (fields.points("at", 0), None),
+        _ => (None, fields.text("spawn")),
+    };
+    let count =
+        fields.whole("count", 0, MOST_AGENTS as u32).map_or(at.as_ref().map_or(1, Vec::len), |count| count as usize);
+    Entrance {
+        count,
+        at: at.unwrap_or_default(),
+        spawn,
+        heading: fields.float("heading_deg", -360.0, 360.0).map(f32::to_radians),
+    }
+}

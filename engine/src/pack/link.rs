@@ -1,0 +1,199 @@
+//! Joining a scenario to its scripts: every name that one uses must be one that the other has.
+
+use super::Scenario;
+use super::document::{Data, Node};
+use super::fields::Findings;
+use crate::base::{Diagnostic, GroupId, Name, Spot, Table, Value, nearest, suggest};
+use crate::mind::{Call, Casting, DefKey, Definition, Kind, Library, Scripts, Whereabouts};
+use crate::script::{Compiled, Mention};
+use crate::world::Selector;
+
+pub fn link(
+    scenario: &mut Scenario,
+    library: &mut Library,
+    scripts: &mut dyn Scripts,
+    compiled: &Compiled,
+    findings: &Findings,
+) {
+    library.vocabulary.tags.extend(scenario.groups.iter().flat_map(|spec| spec.group.look.tags.iter().cloned()));
+    link_prey(scenario, library, findings);
+    link_params(scenario, library, findings);
+    library.castings = scenario.groups.iter().map(|spec| spec.casting.clone()).collect();
+    if let Some((name, spot)) = &scenario.rules {
+        let rules = library.resolve(name, "", ("a set of rules", |def| matches!(def.kind, Kind::Rules { .. })));
+        library.rules = rules.map_err(|message| findings.error(spot, message)).ok();
+    }
+    library.castings.iter().for_each(|casting| check_casting(casting, scenario, library, findings));
+    for (key, definition) in library.all() {
+        for (call, spot) in definition.fixed_calls() {
+            match library.activity(call, &definition.script) {
+                Ok(_) if definition.spot.file.standard => {}
+                Ok(called) => check_target(call, library.get(called), spot, scenario, findings),
+                Err(message) => findings.error(&spot.find(&format!("\"{}\"", call.name)), message),
+            }
+        }
+        check_drive(key, library, scripts, findings);
+    }
+    check_mentions(scenario, library, compiled, findings);
+}
+
+fn link_prey(scenario: &mut Scenario, library: &Library, findings: &Findings) {
+    let groups: Vec<Name> = scenario.groups.iter().map(|spec| spec.group.name.clone()).collect();
+    let vocabulary = &library.vocabulary;
+    for spec in &mut scenario.groups {
+        let (names, spot) = &spec.prey;
+        let number = |name: &Name| groups.iter().position(|group| group == name).map(GroupId::at);
+        spec.group.prey_groups = names.iter().filter_map(number).collect();
+        spec.group.prey_tags = names.iter().filter(|name| number(name).is_none()).cloned().collect();
+        for name in
+            spec.group.prey_tags.iter().filter(|name| !vocabulary.tags.contains(*name) && !vocabulary.computes_tags)
+        {
+            findings.add(match nearest(name, groups.iter().chain(&vocabulary.tags)) {
+                Some(meant) => {
+                    Diagnostic::at(spot, format!("there is no group or tag `{name}`; did you mean `{meant}`?"))
+                }
+                None => Diagnostic::at(spot, format!("no group or tag is called `{name}`, so it is nobody")).warning(),
+            });
+        }
+    }
+}
+
+/// Script default, then `[params]`, then the group's own.
+fn link_params(scenario: &Scenario, library: &mut Library, findings: &Findings) {
+    let read = |node: &Option<Node>| {
+        let mut settings = Vec::new();
+        node.iter()
+            .flat_map(Node::entries)
+            .for_each(|(name, node)| read_params(name, node, library, findings, &mut settings));
+        // `[params."a.b"]` and `--set params.a.b.x` are different tables, so only their layers say which wins.
+        settings.sort_by_key(|(_, _, node)| node.layer);
+        settings.into_iter().map(|(key, name, node)| (key, name, node.to_value())).collect::<Vec<_>>()
+    };
+    let (shared, by_group) =
+        (read(&scenario.params), scenario.groups.iter().map(|spec| read(&spec.params)).collect::<Vec<_>>());
+    for key in library.all().map(|(key, _)| key).collect::<Vec<_>>() {
+        let apply = |mut table: Table, settings: &[(DefKey, Name, Value)]| {
+            settings.iter().filter(|(def, ..)| *def == key).for_each(|(_, name, value)| table.set(name, value.clone()));
+            table
+        };
+        let defaults =
+            Table::record(library.get(key).params.iter().map(|param| (param.name.as_str(), param.default.clone())));
+        let base = apply(defaults, &shared);
+        library.set_params(
+            key,
+            [base.clone()].into_iter().chain(by_group.iter().map(|settings| apply(base.clone(), settings))).collect(),
+        );
+    }
+}
+
+/// The table for the definition `name`. Without quotes, the dots of a name make tables inside tables.
+fn read_params(
+    name: &str,
+    node: &Node,
+    library: &Library,
+    findings: &Findings,
+    settings: &mut Vec<(DefKey, Name, Node)>,
+) {
+    let definition = library.named(name).map(|key| (key, library.get(key)));
+    let leads_on = |prefix: &str| {
+        library.all().any(|(_, def)| {
+            def.name == prefix || def.name.strip_prefix(prefix).is_some_and(|rest| rest.starts_with('.'))
+        })
+    };
+    if !matches!(node.data, Data::Table(_)) {
+        return findings
+            .error(&node.spot, format!("params belong to a script, as in [params.\"guard\"] and then `{name} = ...`"));
+    }
+    for (key, value) in node.entries() {
+        let deeper = format!("{name}.{key}");
+        match definition.map(|(def, definition)| (def, definition, definition.param(key))) {
+            Some((def, _, Some(param))) => match param.check(&value.to_value()) {
+                Ok(()) => settings.push((def, key.clone(), value.clone())),
+                Err(message) => findings.error(&value.spot, message),
+            },
+            _ if matches!(value.data, Data::Table(_)) && (definition.is_none() || leads_on(&deeper)) => {
+                read_params(&deeper, value, library, findings, settings)
+            }
+            Some((_, definition, None)) => {
+                let advice =
+                    suggest(key, definition.params.iter().map(|param| &param.name), "add it to `params` in the script");
+                findings.error(&value.spot, format!("`{name}` has no param `{key}`; {advice}"));
+            }
+            None => {
+                let known = library.all().filter(|(_, def)| !def.params.is_empty()).map(|(_, def)| &def.name);
+                findings.error(
+                    &node.spot,
+                    format!("no script defines `{name}`; {}", suggest(name, known, "check the name")),
+                );
+            }
+        }
+    }
+}
+
+fn check_casting(casting: &Casting, scenario: &Scenario, library: &Library, findings: &Findings) {
+    let Some(call) = &casting.call else { return };
+    match library.resolve(&call.name, "", ("an activity", Definition::is_activity)).map(|key| library.get(key)) {
+        Err(message) => findings.error(&casting.spot, message),
+        Ok(called) => match called.check_args(&call.args) {
+            Ok(()) => check_target(call, called, &casting.args, scenario, findings),
+            Err(message) => findings.error(if call.args.is_empty() { &casting.spot } else { &casting.args }, message),
+        },
+    }
+}
+
+/// Every name that could be a target or a selector in this scenario.
+fn things<'a>(scenario: &'a Scenario, tags: impl IntoIterator<Item = &'a Name>) -> Vec<&'a str> {
+    let fixtures = scenario.places.iter().chain(scenario.doors.iter().map(|door| &door.frame)).chain(&scenario.walls);
+    let names = fixtures
+        .filter(|fixture| fixture.present)
+        .map(|fixture| &fixture.name)
+        .chain(scenario.groups.iter().map(|spec| &spec.group.name));
+    names.chain(tags).map(Name::as_str).collect()
+}
+
+/// A standard activity's `target`, when it is written out by name.
+fn check_target(call: &Call, called: &Definition, spot: &Spot, scenario: &Scenario, findings: &Findings) {
+    let Some(Value::Text(name)) = call.args.get("target").filter(|_| called.spot.file.standard) else { return };
+    let known = things(scenario, scenario.groups.iter().flat_map(|spec| &spec.group.look.tags));
+    if let Some(meant) = nearest(name, &known).filter(|_| !known.contains(&name.as_str())) {
+        findings.add(
+            Diagnostic::at(
+                &spot.find(name),
+                format!("there is no place, door or wall `{name}`; did you mean `{meant}`?"),
+            )
+            .latent(),
+        );
+    }
+}
+
+/// Samples a drive with each set of params that it has, so that a mistake in `stress` shows at load.
+fn check_drive(key: DefKey, library: &Library, scripts: &mut dyn Scripts, findings: &Findings) {
+    let Kind::Drive { stress } = library.get(key).kind else { return };
+    for group in (0..library.castings.len()).map(|index| Some(GroupId::at(index))).chain([None]) {
+        if let Err(fault) = scripts.sample(stress, library.params(key, group)) {
+            findings.add(
+                library
+                    .blame(&fault, &Whereabouts { chain: &[], origin: None, callback: Some(stress), starting: None }),
+            );
+        }
+    }
+}
+
+/// Names in lines that may never run. A script can serve several scenarios, so only a near miss counts.
+fn check_mentions(scenario: &Scenario, library: &Library, compiled: &Compiled, findings: &Findings) {
+    let mut known = things(scenario, &library.vocabulary.tags);
+    known.extend(Selector::RELATIONS.map(|(word, _)| word).into_iter().chain(["walls", "doors"]));
+    for (mention, script, spot) in compiled.mentions() {
+        let complaint = match mention {
+            Mention::Activity(name, args) => {
+                let args = Table::record(args.iter().map(|arg| (arg.as_str(), Value::Number(0.0))));
+                library.activity(&Call { name: name.clone(), args }, script).err()
+            }
+            Mention::Thing(name) if known.contains(&name.as_str()) || library.vocabulary.computes_tags => None,
+            Mention::Thing(name) => nearest(name, &known)
+                .map(|meant| format!("nothing in this scenario is called `{name}`; did you mean `{meant}`?")),
+        };
+        complaint.into_iter().for_each(|complaint| findings.add(Diagnostic::at(&spot, complaint).latent()));
+    }
+    compiled.suspicions().for_each(|suspicion| findings.add(suspicion));
+}

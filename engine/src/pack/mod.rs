@@ -1,0 +1,20 @@
+//! From files to a scenario and a library of definitions, and noticing when those files change.
+
+mod document;
+mod fields;
+mod fixtures;
+mod folder;
+mod groups;
+mod link;
+mod movingai;
+mod program;
+mod project;
+mod scenario;
+mod watch;
+
+pub use folder::{Builtins, Reader};
+pub use groups::GroupSpec;
+pub use program::{Layout, Program};
+pub use project::Project;
+pub use scenario::Scenario;
+pub use watch::Watcher;

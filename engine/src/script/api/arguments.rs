@@ -1,0 +1,317 @@
+//! Reading a binding's arguments, and saying what was expected when they are wrong.
+
+use glam::Vec2;
+
+use crate::base::{AgentId, Diagnostic, Handle, Name, Spot, Table, Value, nearest, suggest};
+use crate::locomotion::Subject;
+use crate::mind::Context;
+use crate::script::stack::{Native, Type};
+use crate::script::vm::Store;
+use crate::world::{Selector, Target, World};
+
+/// No number that places or moves anything is larger, which keeps sums and squares of them finite.
+const LARGEST: f64 = 1e9;
+
+/// A table of named options, all of them known.
+pub struct Options(pub Table);
+
+impl Options {
+    pub fn get(&self, key: &str) -> &Value {
+        self.0.get(key).unwrap_or(&Value::Nil)
+    }
+
+    pub fn number(&self, key: &str) -> Result<Option<f32>, String> {
+        match self.get(key) {
+            Value::Nil => Ok(None),
+            Value::Number(number) if number.is_nan() => Err(format!("`{key}` is NaN; look for 0 / 0")),
+            Value::Number(number) => Ok(Some(number.clamp(-LARGEST, LARGEST) as f32)),
+            other => Err(format!("`{key}` must be a number, not {}", other.kind())),
+        }
+    }
+
+    /// A number that cannot be negative.
+    pub fn amount(&self, key: &str) -> Result<Option<f32>, String> {
+        match self.number(key)? {
+            Some(number) if number < 0.0 => Err(format!("`{key}` must be 0 or more, not {number}")),
+            number => Ok(number),
+        }
+    }
+
+    pub fn flag(&self, key: &str) -> Result<Option<bool>, String> {
+        match self.get(key) {
+            Value::Nil => Ok(None),
+            Value::Bool(flag) => Ok(Some(*flag)),
+            other => Err(format!("`{key}` must be true or false, not {}", other.kind())),
+        }
+    }
+}
+
+pub fn finite(vector: Vec2) -> Result<Vec2, String> {
+    if vector.abs().cmple(Vec2::splat(LARGEST as f32)).all() {
+        return Ok(vector);
+    }
+    Err(format!("vec({}, {}) is not a usable vector; look for a division by zero", vector.x, vector.y))
+}
+
+impl<'c> Native<'_, 'c> {
+    #[inline]
+    pub fn context(&mut self) -> Result<&mut Context<'c>, String> {
+        self.context.as_deref_mut().ok_or_else(|| "there is no world yet while a script loads or a `stress` function is sampled; use this inside a callback".into())
+    }
+
+    #[inline]
+    pub fn world(&mut self) -> Result<&World, String> {
+        Ok(self.context()?.world())
+    }
+
+    /// Pushes one result.
+    #[inline]
+    pub fn give(&self, value: Value) -> Result<usize, String> {
+        self.stack.push(&value, false);
+        Ok(1)
+    }
+
+    pub fn give_agent(&self, agent: Option<AgentId>) -> Result<usize, String> {
+        self.give(agent.map_or(Value::Nil, |agent| Value::Handle(Handle::Agent(agent))))
+    }
+
+    pub fn give_list(&self, handles: impl ExactSizeIterator<Item = Handle>) -> Result<usize, String> {
+        self.stack.burn(handles.len())?;
+        self.stack.push_table(handles.len(), 0);
+        for (index, handle) in handles.enumerate() {
+            self.stack.push(&Value::Handle(handle), false);
+            self.stack.set_item(index + 1);
+        }
+        Ok(1)
+    }
+
+    /// Pushes a store's table, the same one however often this call asks for it.
+    pub fn give_store(&mut self, store: Store, contents: &Table) -> Result<usize, String> {
+        let stack = self.stack;
+        stack.push_ref(*self.registry.touched.entry(store).or_insert_with(|| {
+            stack.push_entries(contents, 0, matches!(store, Store::Borrowed(_)));
+            stack.keep()
+        }));
+        Ok(1)
+    }
+
+    /// What sort of thing an argument is.
+    pub fn kind(&self, at: i32) -> &'static str {
+        match self.stack.type_of(at) {
+            Type::Table => "a table",
+            Type::Function => "a function",
+            Type::Text => "a string",
+            _ => self.stack.scalar(at).map_or("`world`", |value| value.kind()),
+        }
+    }
+
+    /// An argument as `print` shows it.
+    pub fn display(&self, at: i32) -> String {
+        if let Some(bytes) = self.stack.bytes(at) {
+            return String::from_utf8_lossy(bytes).into_owned();
+        }
+        let top = self.stack.top();
+        let value = self.read(at);
+        self.stack.set_top(top);
+        match (value, &self.context) {
+            (Ok(Value::Number(number)), _) => number.to_string(),
+            (Ok(value), context) => crate::world::describe(context.as_ref().map(|context| context.world()), &value),
+            (Err(_), _) => self.kind(at).trim_start_matches("a ").trim_matches('`').into(),
+        }
+    }
+
+    #[inline]
+    pub fn value(&self, at: i32, what: &str) -> Result<Value, String> {
+        self.read(at).map_err(|bad| bad.explain(what))
+    }
+
+    #[inline]
+    pub fn number(&self, at: i32, what: &str) -> Result<f64, String> {
+        self.stack.number(at).ok_or_else(|| format!("{what} must be a number, not {}", self.kind(at)))
+    }
+
+    #[inline]
+    pub fn vector(&self, at: i32) -> Result<Vec2, String> {
+        self.stack.vector(at).ok_or_else(|| format!("expected a vector, not {}", self.kind(at)))
+    }
+
+    pub fn name(&self, at: i32, what: &str) -> Result<Name, String> {
+        match self.stack.scalar(at) {
+            Ok(Value::Text(name)) => Ok(name),
+            _ => Err(format!("{what} must be given by name, in quotes, not as {}", self.kind(at))),
+        }
+    }
+
+    pub fn options(&self, at: i32, known: &[&str]) -> Result<Options, String> {
+        match self.value(at, "options")? {
+            Value::Nil => Ok(Options(Table::default())),
+            Value::Table(table) => match table
+                .entries()
+                .iter()
+                .map(|(key, _)| key.as_text())
+                .find(|key| key.is_none_or(|key| !known.contains(&key.as_str())))
+            {
+                None => Ok(Options(table)),
+                Some(Some(key)) => Err(format!("there is no option `{key}`; {}", suggest(key, known, ""))),
+                Some(None) => Err(format!("every option needs a name, one of: {}", known.join(", "))),
+            },
+            other => {
+                Err(format!("the options must be a table, such as `{{ {} = ... }}`, not {}", known[0], other.kind()))
+            }
+        }
+    }
+
+    #[inline]
+    pub fn agent(&self, at: i32) -> Result<AgentId, String> {
+        match self.stack.handle_at(at) {
+            Some(Handle::Agent(agent)) => Ok(agent),
+            _ => Err(format!("expected an agent, not {}", self.kind(at))),
+        }
+    }
+
+    /// The agent that a method was called on, which must be the one thinking.
+    pub fn own_agent(&mut self) -> Result<AgentId, String> {
+        let agent = self.agent(1)?;
+        if self.context()?.me() == Some(agent) {
+            return Ok(agent);
+        }
+        Err(format!(
+            "an agent can call `{}` only on itself; send that agent a message instead",
+            self.stack.method_name()
+        ))
+    }
+
+    /// Where the caller is, for targets that depend on it.
+    fn asker(&self) -> Option<AgentId> {
+        self.agent(1).ok().or_else(|| self.context.as_ref()?.me())
+    }
+
+    #[inline]
+    pub fn target(&mut self, at: i32) -> Result<Target, String> {
+        let value = self.value(at, "the target")?;
+        self.target_of(&value)
+    }
+
+    #[inline]
+    pub fn target_of(&mut self, value: &Value) -> Result<Target, String> {
+        let pair = |table: &Table| match table.entries() {
+            [(_, Value::Number(x)), (_, Value::Number(y))]
+                if table.as_list().is_some() || table.get("x").and(table.get("y")).is_some() =>
+            {
+                Some(Vec2::new(*x as f32, *y as f32))
+            }
+            _ => None,
+        };
+        match value {
+            Value::Handle(Handle::Agent(id)) => Ok(Target::Agent(*id)),
+            Value::Vector(point) => finite(*point).map(Target::Point),
+            Value::Handle(Handle::Place(id)) => Ok(Target::Place(*id)),
+            Value::Handle(Handle::Door(id)) => Ok(Target::Door(*id)),
+            Value::Handle(Handle::Wall(id)) => Ok(Target::Wall(*id)),
+            Value::Text(name) => self.target_named(name),
+            // A hiding spot and a sighting each have a position.
+            Value::Table(table) => match (pair(table), table.get("position")) {
+                (Some(point), _) | (_, Some(&Value::Vector(point))) => finite(point).map(Target::Point),
+                _ => Err("a table is a target only as `{ x, y }` or if it has a `position`".into()),
+            },
+            Value::Nil => {
+                Err("the target is nil; a sensor such as `nearest` gives nil when there is nothing in sight".into())
+            }
+            other => Err(format!(
+                "a target is an agent, a place, a door, the name of one, or a vector, not {}",
+                other.kind()
+            )),
+        }
+    }
+
+    /// A place, door or wall; or a group or tag that one agent has to itself.
+    fn target_named(&mut self, name: &str) -> Result<Target, String> {
+        let (asker, context) = (self.asker(), self.context()?);
+        let world = context.world();
+        if let Some(target) = world.fixture_named(name) {
+            return Ok(target);
+        }
+        let Some(selector) = known_selector(context, name) else {
+            let known = world.fixture_names().chain(world.groups.iter().map(|group| &group.name));
+            return Err(format!(
+                "there is no place, door or wall `{name}`; {}",
+                suggest(name, known, "add it to the scenario")
+            ));
+        };
+        match world.select(&selector, asker).take(2).collect::<Vec<_>>()[..] {
+            [only] if !selector.is_relation() => Ok(Target::Agent(only)),
+            _ => {
+                Err(format!("`{name}` does not name exactly one agent; pick one, as with `agent:nearest(\"{name}\")`"))
+            }
+        }
+    }
+
+    #[inline]
+    pub fn selector(&mut self, at: i32) -> Result<Selector, String> {
+        let value = self.value(at, "the selector")?;
+        self.selector_of(&value)
+    }
+
+    pub fn selector_of(&mut self, value: &Value) -> Result<Selector, String> {
+        match value {
+            Value::Nil => Ok(Selector::Anyone),
+            Value::Handle(Handle::Agent(agent)) => Ok(Selector::One(*agent)),
+            Value::Text(name) => {
+                known_selector(self.context()?, name).map_or_else(|| self.unknown_selector(name, &[]), Ok)
+            }
+            other => Err(format!(
+                "a selector is a group, a tag, \"prey\", \"predator\", \"friend\" or \"own_group\", not {}",
+                other.kind()
+            )),
+        }
+    }
+
+    /// A name one slip from a real one is an error. Any other may be a group that only some scenarios have, so it
+    /// selects nobody, with a warning.
+    fn unknown_selector(&mut self, name: &Name, also: &[&str]) -> Result<Selector, String> {
+        let (stack, context) = (self.stack, self.context()?);
+        let (world, library) = (context.world(), context.stage.library);
+        if library.vocabulary.computes_tags {
+            return Ok(Selector::Tag(name.clone()));
+        }
+        let named = world.groups.iter().map(|group| &group.name).chain(&library.vocabulary.tags).map(Name::as_str);
+        if let Some(meant) =
+            nearest(name, named.chain(Selector::RELATIONS.map(|(word, _)| word)).chain(also.iter().copied()))
+        {
+            return Err(format!("there is no group or tag `{name}`; did you mean `{meant}`?"));
+        }
+        let caller = stack.frame(1).and_then(|frame| Some(Spot::new(library.scripts.get(&frame.script)?, frame.line)));
+        let warning = caller.map(|spot| {
+            Diagnostic::at(&spot, format!("no group or tag is called `{name}`, so this selects nobody")).warning()
+        });
+        context.outbox.problems.extend(warning);
+        stack.burn(100).map(|()| Selector::Tag(name.clone()))
+    }
+
+    /// A target or a selector. `also` are other words that the caller accepts, for suggesting.
+    pub fn subject_of(&mut self, value: &Value, also: &[&str]) -> Result<Subject, String> {
+        let Value::Text(name) = value else { return self.target_of(value).map(Subject::Target) };
+        let context = self.context()?;
+        if let Some(selector) = known_selector(context, name) {
+            return Ok(Subject::Agents(selector));
+        } else if let Some(target) = context.world().fixture_named(name) {
+            return Ok(Subject::Target(target));
+        }
+        let fixtures: Vec<Name> = context.world().fixture_names().cloned().collect();
+        self.unknown_selector(name, &fixtures.iter().map(Name::as_str).chain(also.iter().copied()).collect::<Vec<_>>())
+            .map(Subject::Agents)
+    }
+
+    pub fn subject(&mut self, at: i32) -> Result<Subject, String> {
+        let value = self.value(at, "the target")?;
+        self.subject_of(&value, &[])
+    }
+}
+
+#[inline]
+fn known_selector(context: &Context, name: &str) -> Option<Selector> {
+    context
+        .world()
+        .selector(name)
+        .or_else(|| context.stage.library.vocabulary.tags.get(name).cloned().map(Selector::Tag))
+}

@@ -1,0 +1,93 @@
+//! Source to bytecode, once for all the VMs.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use mlua::chunk::Compiler;
+
+use super::survey::{Mention, Survey};
+use super::{explain, sandbox};
+use crate::base::{Diagnostic, Name, Problems, SourceFile, Spot};
+use crate::mind::Vocabulary;
+
+/// The syntax tree is walked recursively, as deep as Luau allows a script to nest.
+const SURVEY_STACK: usize = 256 << 20;
+
+/// Every script of a pack and of the standard library, by name.
+#[derive(Default)]
+pub struct Compiled {
+    pub(super) scripts: BTreeMap<Name, Script>,
+}
+
+pub(super) struct Script {
+    pub file: Arc<SourceFile>,
+    pub bytecode: Vec<u8>,
+    pub survey: Survey,
+}
+
+impl Compiled {
+    pub fn new(files: &BTreeMap<Name, Arc<SourceFile>>) -> Result<Self, Problems> {
+        let compile_all = || {
+            files.iter().map(|(name, file)| Ok((name.clone(), compile(file)?))).collect::<Vec<Result<_, Diagnostic>>>()
+        };
+        let results = std::thread::scope(|scope| {
+            let thread = std::thread::Builder::new().stack_size(SURVEY_STACK).spawn_scoped(scope, compile_all);
+            thread.expect("a thread can be started").join().expect("compiling does not panic")
+        });
+        Problems::check(results.iter().filter_map(|result| result.as_ref().err().cloned()).collect())?;
+        Ok(Self { scripts: results.into_iter().flatten().collect() })
+    }
+
+    fn own(&self) -> impl Iterator<Item = (&Name, &Script)> {
+        self.scripts.iter().filter(|(_, script)| !script.file.standard)
+    }
+
+    /// Mistakes that will be errors only if their line is reached.
+    pub fn suspicions(&self) -> impl Iterator<Item = Diagnostic> {
+        let found =
+            self.own().flat_map(|(_, script)| script.survey.suspicions.iter().map(move |found| (script, found)));
+        found.map(|(script, (line, message))| Diagnostic::at(&Spot::new(&script.file, *line), message).latent())
+    }
+
+    /// The names that the pack's own scripts spell out, each with its script and place.
+    pub fn mentions(&self) -> impl Iterator<Item = (&Mention, &Name, Spot)> {
+        self.own().flat_map(|(name, script)| {
+            script.survey.mentions.iter().map(move |(line, mention)| (mention, name, Spot::new(&script.file, *line)))
+        })
+    }
+
+    pub fn vocabulary(&self) -> Vocabulary {
+        Vocabulary {
+            tags: self.scripts.values().flat_map(|script| script.survey.tags.iter().cloned()).collect(),
+            computes_tags: self.scripts.values().any(|script| script.survey.computes_tags),
+            recalls: self.own().any(|(_, script)| script.survey.recalls),
+        }
+    }
+}
+
+fn compile(file: &Arc<SourceFile>) -> Result<Script, Diagnostic> {
+    // Level 2 would inline functions out of tracebacks. Debug level 2 keeps the names of upvalues, for `freeze`.
+    let compiler = Compiler::new()
+        .set_optimization_level(1)
+        .set_debug_level(2)
+        .set_vector_ctor("vec")
+        .add_mutable_global("world")
+        .set_disabled_builtins(sandbox::disabled_builtins());
+    let bytecode_of = |source: &str| compiler.compile(source).map_err(|error| syntax_error(file, &error));
+    // Luau goes first: its messages are better, and it refuses nesting too deep to survey.
+    let bytecode = bytecode_of(&file.text)?;
+    let survey = Survey::of(&file.text).map_err(|(line, message)| Diagnostic::at(&Spot::new(file, line), message))?;
+    let bytecode = survey.rewrite(&file.text).map_or(Ok(bytecode), |source| bytecode_of(&source))?;
+    Ok(Script { file: file.clone(), bytecode, survey })
+}
+
+fn syntax_error(file: &Arc<SourceFile>, error: &mlua::Error) -> Diagnostic {
+    let text = if let mlua::Error::SyntaxError { message, .. } = error { message.clone() } else { error.to_string() };
+    let (_, line, message) = explain::split_position(&text).unwrap_or(("", 0, &text));
+    let line = line.min(file.text.lines().count() as u32);
+    let advice = file.line(line).and_then(explain::syntax);
+    Diagnostic::at(
+        &Spot::new(file, line),
+        advice.map_or_else(|| message.to_owned(), |advice| format!("{message}; {advice}")),
+    )
+}

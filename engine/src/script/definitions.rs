@@ -1,0 +1,297 @@
+//! Checking the table passed to `behavior`, `machine`, `drive` or `rules`, and making a definition of it.
+
+use super::modules::PARAM_DEFAULT;
+use super::spec::Spec;
+use crate::base::{Diagnostic, Name, Spot, Value, suggest};
+use crate::locomotion::Signal;
+use crate::mind::{Call, Callback, Definition, Destination, Event, Given, Kind, Machine, Param, State, Transition};
+
+const ACTIVITY_FIELDS: [&str; 8] = ["params", "args", "applicable", "keep", "enter", "update", "exit", "on"];
+pub const PARAM_FIELDS: &[&str] = &["min", "max"];
+
+/// The fields that each kind of table may have.
+pub fn fields(kind: &str) -> Vec<&'static str> {
+    match kind {
+        "behavior" => [&ACTIVITY_FIELDS[..], &["run"]].concat(),
+        "machine" => [&ACTIVITY_FIELDS[..], &["start", "states", "transitions"]].concat(),
+        "state" => vec!["enter", "update", "exit", "run", "alongside", "transitions"],
+        "transition" => vec!["to", "on", "after", "when", "action", "result"],
+        "drive" => vec!["params", "stress"],
+        _ => vec!["params", "start", "update", "on", "finished", "metrics"],
+    }
+}
+
+type Parsed<T> = Result<T, Diagnostic>;
+
+/// A table of a definition, and where to start looking for the lines of its fields.
+#[derive(Clone, Copy)]
+struct Part<'a> {
+    spec: &'a Spec,
+    spot: &'a Spot,
+}
+
+pub fn parse(kind: &str, name: Name, script: &Name, spot: &Spot, spec: &Spec) -> Parsed<Definition> {
+    let part = Part { spec, spot };
+    part.check_fields(kind)?;
+    let stress = || {
+        part.function("stress")?
+            .ok_or_else(|| Diagnostic::at(spot, "a drive needs `stress = function(self, distance, angle)`"))
+    };
+    Ok(Definition {
+        name,
+        script: script.clone(),
+        spot: spot.clone(),
+        params: part.named("params")?.into_iter().map(|(name, spec)| part.param(name, spec)).collect::<Parsed<_>>()?,
+        args: spec.get("args").map(|_| part.args()).transpose()?,
+        applicable: part.function("applicable")?,
+        keep: part.function("keep")?,
+        enter: part.function(if kind == "rules" { "start" } else { "enter" })?,
+        update: part.function("update")?,
+        exit: part.function("exit")?,
+        on: part
+            .named("on")?
+            .into_iter()
+            .map(|(name, spec)| Ok((name.clone(), part.handler(name, spec)?)))
+            .collect::<Parsed<_>>()?,
+        kind: match kind {
+            "behavior" => Kind::Behavior { run: part.run()? },
+            "machine" => Kind::Machine(part.machine()?),
+            "drive" => Kind::Drive { stress: stress()? },
+            _ => Kind::Rules { finished: part.function("finished")?, metrics: part.function("metrics")? },
+        },
+    })
+}
+
+impl<'a> Part<'a> {
+    /// An error on the line that holds `word`.
+    fn error<T>(self, word: &str, message: impl Into<String>) -> Parsed<T> {
+        Err(Diagnostic::at(&self.spot.find(word), message))
+    }
+
+    fn wrong<T>(self, field: &str, expected: &str, found: &Spec) -> Parsed<T> {
+        self.error(field, format!("`{field}` must be {expected}, not {}", found.kind()))
+    }
+
+    fn check_fields(self, kind: &str) -> Parsed<()> {
+        let Spec::Table(entries) = self.spec else {
+            return Err(Diagnostic::at(self.spot, format!("a {kind} must be a table, not {}", self.spec.kind())));
+        };
+        let (known, noun) = (fields(kind), if kind == "rules" { "`rules`".into() } else { format!("a {kind}") });
+        entries.iter().try_for_each(|(key, _)| match key.as_text() {
+            Some(field) if known.contains(&field.as_str()) => Ok(()),
+            Some(field) => self.error(field, format!("{noun} has no field `{field}`; {}", suggest(field, &known, ""))),
+            None => Err(Diagnostic::at(
+                self.spot,
+                format!("every field of {noun} needs a name, one of: {}", known.join(", ")),
+            )),
+        })
+    }
+
+    fn function(self, field: &str) -> Parsed<Option<Callback>> {
+        match self.spec.get(field) {
+            None => Ok(None),
+            Some(Spec::Function(callback)) => Ok(Some(*callback)),
+            Some(other) => self.wrong(field, "a function", other),
+        }
+    }
+
+    fn handler(self, name: &str, spec: &Spec) -> Parsed<Callback> {
+        match spec {
+            _ if name.starts_with('@') => {
+                self.error(name, format!("`{name}` is a signal, which only a transition's `on` can wait for"))
+            }
+            Spec::Function(callback) => Ok(*callback),
+            other => self.wrong(name, "a function", other),
+        }
+    }
+
+    /// A field that is a table with names for keys.
+    fn named(self, field: &str) -> Parsed<Vec<(&'a Name, &'a Spec)>> {
+        match self.spec.get(field) {
+            None => Ok(Vec::new()),
+            Some(Spec::Table(entries)) => {
+                let named = entries.iter().map(|(key, spec)| Some((key.as_text()?, spec))).collect::<Option<_>>();
+                named.map_or_else(
+                    || {
+                        self.error(
+                            field,
+                            format!("every entry of `{field}` needs a name, as in `{field} = {{ name = ... }}`"),
+                        )
+                    },
+                    Ok,
+                )
+            }
+            Some(other) => self.wrong(field, "a table", other),
+        }
+    }
+
+    fn list(self, field: &str) -> Parsed<Vec<&'a Spec>> {
+        match self.spec.get(field) {
+            None => Ok(Vec::new()),
+            Some(Spec::Table(entries)) if entries.iter().all(|(key, _)| key.as_number().is_some()) => {
+                Ok(entries.iter().map(|(_, spec)| spec).collect())
+            }
+            Some(Spec::Table(_)) if field == "args" => self.error(
+                field,
+                "`args` is a list of names, as in `args = { \"target\", \"within?\" }`; give defaults in `params`",
+            ),
+            Some(Spec::Table(_)) => self.error(
+                field,
+                format!("`{field}` is a list, so even one entry needs its own braces: `{field} = {{ {{ ... }} }}`"),
+            ),
+            Some(other) => self.wrong(field, "a list", other),
+        }
+    }
+
+    fn args(self) -> Parsed<Vec<(Name, bool)>> {
+        let arg = |spec: &Spec| match spec {
+            Spec::Scalar(Value::Text(name)) => Ok((name.trim_end_matches('?').into(), !name.ends_with('?'))),
+            other => self.wrong("args", "a list of names", other),
+        };
+        self.list("args")?.into_iter().map(arg).collect()
+    }
+
+    fn param(self, name: &Name, spec: &Spec) -> Parsed<Param> {
+        let described = spec.get(PARAM_DEFAULT);
+        let Some(default) = described.unwrap_or(spec).plain() else {
+            return self.error(name, format!("param `{name}` must be plain data, not a function"));
+        };
+        let bound = |field: &str, otherwise: f64| match spec.get(field).filter(|_| described.is_some()) {
+            None => Ok(otherwise),
+            Some(Spec::Scalar(Value::Number(number))) => Ok(*number),
+            Some(other) => self.wrong(field, "a number", other),
+        };
+        let param = Param {
+            name: name.clone(),
+            default,
+            min: bound("min", f64::NEG_INFINITY)?,
+            max: bound("max", f64::INFINITY)?,
+        };
+        param.check(&param.default).map_or_else(|message| self.error(name, message), |()| Ok(param.clone()))
+    }
+
+    /// A field that is a function, or else plain data for `parse` to check.
+    fn given<T>(self, field: &str, spec: &Spec, parse: impl FnOnce(&Value) -> Result<T, String>) -> Parsed<Given<T>> {
+        match (spec, spec.plain()) {
+            (Spec::Function(callback), _) => Ok(Given::Computed(*callback)),
+            (_, Some(value)) => parse(&value).map(Given::Fixed).or_else(|message| self.error(field, message)),
+            (_, None) => self.error(
+                field,
+                format!("`{field}` holds a function; make the whole of it a function that returns the value"),
+            ),
+        }
+    }
+
+    fn run(self) -> Parsed<Option<Given<Call>>> {
+        self.spec.get("run").map(|spec| self.given("run", spec, Call::parse)).transpose()
+    }
+
+    fn machine(self) -> Parsed<Machine> {
+        let mut states: Vec<(&Name, &Spec, Spot)> = Vec::new();
+        for (name, spec) in self.named("states")? {
+            let spot = self.spot.find("states").find(&format!("{name} ="));
+            if name == "done" || name == "failed" {
+                return Err(Diagnostic::at(
+                    &spot,
+                    format!("`to = \"{name}\"` ends a machine, so no state can be called that; rename it"),
+                ));
+            }
+            states.push((name, spec, spot));
+        }
+        states.sort_by_key(|(_, _, spot)| spot.line);
+        let names: Vec<&Name> = states.iter().map(|(name, ..)| *name).collect();
+        let Some(first) = names.first() else {
+            return Err(Diagnostic::at(self.spot, "a machine needs `states`, with at least one state"));
+        };
+        let Some(start) = self.spec.get("start") else {
+            return Err(Diagnostic::at(self.spot, format!("a machine needs `start`, such as `start = \"{first}\"`")));
+        };
+        let state = |(name, spec, spot): &(&Name, &Spec, Spot)| {
+            let part = Part { spec, spot };
+            part.check_fields("state")?;
+            Ok(State {
+                name: (*name).clone(),
+                spot: spot.clone(),
+                enter: part.function("enter")?,
+                update: part.function("update")?,
+                exit: part.function("exit")?,
+                run: part.run()?,
+                alongside: part
+                    .list("alongside")?
+                    .into_iter()
+                    .map(|call| part.given("alongside", call, Call::parse))
+                    .collect::<Parsed<_>>()?,
+                transitions: part.transitions(&names)?,
+            })
+        };
+        Ok(Machine {
+            start: self.given("start", start, |value| state_number(value, &names, &[]))?,
+            states: states.iter().map(state).collect::<Parsed<_>>()?,
+            transitions: self.transitions(&names)?,
+        })
+    }
+
+    fn transitions(self, states: &[&Name]) -> Parsed<Vec<Transition>> {
+        let spot = &self.spot.find("transitions");
+        self.list("transitions")?.into_iter().map(|spec| Part { spec, spot }.transition(states)).collect()
+    }
+
+    fn transition(self, states: &[&Name]) -> Parsed<Transition> {
+        self.check_fields("transition")?;
+        let to = match self.spec.get("to") {
+            None => return Err(Diagnostic::at(self.spot, "a transition needs `to`: a state, \"done\" or \"failed\"")),
+            Some(Spec::Scalar(Value::Text(name))) if name == "done" => Destination::Done,
+            Some(Spec::Scalar(Value::Text(name))) if name == "failed" => Destination::Failed,
+            Some(Spec::Scalar(value @ Value::Text(name))) => Destination::State(
+                state_number(value, states, &["done", "failed"]).or_else(|message| self.error(name, message))?,
+            ),
+            Some(other) => return self.wrong("to", "the name of a state", other),
+        };
+        let on = self.spec.get("on").map(|spec| match spec {
+            Spec::Scalar(Value::Text(name)) => event(name).or_else(|message| self.error(name, message)),
+            other => self.wrong("on", "\"done\", \"failed\" or the name of a message", other),
+        });
+        let seconds = |value: &Value| {
+            value
+                .as_number()
+                .filter(|seconds| *seconds >= 0.0)
+                .ok_or("`after` must be a number of seconds, 0 or more, or a function".into())
+        };
+        if matches!(to, Destination::State(_)) && self.spec.get("result").is_some() {
+            return self.error("result", "only a transition to \"done\" or \"failed\" has a `result`");
+        }
+        Ok(Transition {
+            to,
+            on: on.transpose()?,
+            after: self.spec.get("after").map(|spec| self.given("after", spec, seconds)).transpose()?,
+            when: self.function("when")?,
+            action: self.function("action")?,
+            result: self
+                .spec
+                .get("result")
+                .map(|spec| self.given("result", spec, |value| Ok(value.clone())))
+                .transpose()?,
+        })
+    }
+}
+
+fn state_number(value: &Value, states: &[&Name], also: &[&str]) -> Result<usize, String> {
+    let name = value.as_text().ok_or_else(|| format!("expected the name of a state, not {}", value.kind()))?;
+    let known = states.iter().map(|state| state.as_str()).chain(also.iter().copied());
+    states
+        .iter()
+        .position(|state| *state == name)
+        .ok_or_else(|| format!("there is no state `{name}`; {}", suggest(name, known, "check `states`")))
+}
+
+fn event(name: &Name) -> Result<Event, String> {
+    match (name.as_str(), Signal::NAMES.iter().find(|(word, _)| name == word)) {
+        ("done", _) => Ok(Event::Done),
+        ("failed", _) => Ok(Event::Failed),
+        (_, Some(&(_, signal))) => Ok(Event::Signal(signal)),
+        _ if name.starts_with('@') => {
+            Err(format!("there is no signal `{name}`; {}", suggest(name, Signal::NAMES.map(|(word, _)| word), "")))
+        }
+        _ => Ok(Event::Message(name.clone())),
+    }
+}

@@ -1,0 +1,19 @@
+//! Lua: the sandbox, loading definitions, and the API that scripts call. The only folder that knows mlua.
+
+mod api;
+mod compile;
+mod definitions;
+mod explain;
+mod marshal;
+mod modules;
+mod sandbox;
+mod spec;
+#[allow(unsafe_code)]
+mod stack;
+mod survey;
+mod vm;
+
+pub use api::lua_surface;
+pub use compile::Compiled;
+pub use survey::Mention;
+pub use vm::Vm;

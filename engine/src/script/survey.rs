@@ -1,0 +1,357 @@
+//! What can be learned from a script's syntax tree without running it.
+
+use full_moon::ast::{
+    self, BinOp, Block, Expression, Field, FunctionArgs, FunctionBody, Index, Parameter, Prefix, Suffix, Var,
+};
+use full_moon::node::Node;
+use full_moon::tokenizer::{TokenReference, TokenType};
+use full_moon::visitors::Visitor;
+
+use super::{api, sandbox};
+use crate::base::{Name, nearest, suggest};
+
+#[derive(Default)]
+pub struct Survey {
+    /// Assignments to a local from inside a function that the local outlives.
+    pub outer_writes: Vec<OuterWrite>,
+    /// Each with its line.
+    pub suspicions: Vec<(u32, String)>,
+    pub mentions: Vec<(u32, Mention)>,
+    pub tags: Vec<Name>,
+    pub computes_tags: bool,
+    pub recalls: bool,
+    /// Whether there is any code at all.
+    pub blank: bool,
+    /// Text to put in at a byte offset, and how many bytes it replaces.
+    edits: Vec<(usize, &'static str, usize)>,
+}
+
+pub struct OuterWrite {
+    /// Where the function starts.
+    pub function_line: u32,
+    pub name: String,
+    pub line: u32,
+}
+
+/// A name in quotes, in a position that tells what it must be the name of.
+#[derive(Debug)]
+pub enum Mention {
+    /// Returned by a `run` function, with the names of its arguments.
+    Activity(Name, Vec<Name>),
+    /// A selector or a target.
+    Thing(Name),
+}
+
+/// The methods whose first argument is a selector or a target.
+const NAMING_METHODS: [&str; 17] = [
+    "sees",
+    "nearest",
+    "seen_by",
+    "visible",
+    "sense",
+    "offset",
+    "reached",
+    "path_length",
+    "path_to",
+    "attract",
+    "avoid",
+    "avoid_sight",
+    "face",
+    "watch",
+    "agents",
+    "place",
+    "door",
+];
+
+impl Survey {
+    pub fn of(source: &str) -> Result<Self, (u32, String)> {
+        let tree = full_moon::parse(source)
+            .map_err(|errors| (errors[0].range().0.line() as u32, errors[0].error_message().into_owned()))?;
+        let mut walker = Walker::default();
+        walker.visit_ast(&tree);
+        walker.survey.blank = tree.nodes().stmts().next().is_none() && tree.nodes().last_stmt().is_none();
+        walker.refusal.map_or(Ok(walker.survey), Err)
+    }
+
+    /// The source with its unrepeatable operations routed through the sandbox, if it has any. Lines stay put.
+    pub fn rewrite(&self, source: &str) -> Option<String> {
+        let mut edits = self.edits.clone();
+        // Stable, so that at one offset an outer expression still opens before an inner one.
+        edits.sort_by_key(|(offset, ..)| *offset);
+        let (mut result, mut copied) = (String::new(), 0);
+        for (offset, text, replaced) in edits {
+            result.extend([&source[copied.min(offset)..offset], text]);
+            copied = copied.max(offset + replaced);
+        }
+        (!self.edits.is_empty()).then(|| result + &source[copied..])
+    }
+}
+
+#[derive(Default)]
+struct Walker {
+    survey: Survey,
+    refusal: Option<(u32, String)>,
+    /// The locals of each open block.
+    scopes: Vec<Vec<String>>,
+    functions: Vec<Function>,
+    /// Parameters and loop variables, waiting for the block that they belong to.
+    waiting: Vec<(*const Block, Vec<String>)>,
+    /// The blocks of `repeat` loops, whose locals last through `until`.
+    repeats: Vec<*const Block>,
+    run_functions: Vec<*const FunctionBody>,
+}
+
+struct Function {
+    line: u32,
+    first_scope: usize,
+    returns_call: bool,
+}
+
+fn word(token: &TokenReference) -> String {
+    token.token().to_string()
+}
+
+fn line_of(token: &TokenReference) -> u32 {
+    token.token().start_position().line() as u32
+}
+
+fn quoted(token: &TokenReference) -> Option<Name> {
+    if let TokenType::StringLiteral { literal, .. } = token.token_type() { Some(literal.as_str().into()) } else { None }
+}
+
+fn literal(expression: &Expression) -> Option<Name> {
+    if let Expression::String(token) = expression { quoted(token) } else { None }
+}
+
+/// A node's first and last byte offsets, taken from its tokens, which unlike `range` include closing brackets.
+fn extent(node: &impl Node) -> Option<(usize, usize)> {
+    let start = node.tokens().map(|token| token.token().start_position().bytes()).min()?;
+    Some((start, node.tokens().map(|token| token.token().end_position().bytes()).max()?))
+}
+
+impl Walker {
+    fn scope_of(&self, name: &str) -> Option<usize> {
+        self.scopes.iter().rposition(|scope| scope.iter().any(|local| local == name))
+    }
+
+    fn declare(&mut self, names: impl IntoIterator<Item = String>) {
+        self.scopes.last_mut().expect("a statement is in a block").extend(names);
+    }
+
+    fn read(&mut self, token: &TokenReference) {
+        let name = word(token);
+        if self.scope_of(&name).is_none() && !sandbox::global_names().any(|global| global == name) {
+            let locals = self.scopes.iter().flatten().map(String::as_str);
+            self.survey.suspicions.push((line_of(token), sandbox::unknown_global(&name, locals)));
+        }
+    }
+
+    fn write(&mut self, token: &TokenReference) {
+        let (name, line) = (word(token), line_of(token));
+        let Some(scope) = self.scope_of(&name) else {
+            return self.survey.suspicions.push((line, sandbox::global_write(&name)));
+        };
+        let outlived = self.functions.iter().filter(|function| function.first_scope > scope);
+        self.survey.outer_writes.extend(outlived.map(|function| OuterWrite {
+            function_line: function.line,
+            name: name.clone(),
+            line,
+        }));
+    }
+
+    /// Checks `agent.x`, `world:y()`, `math.z` and the like.
+    fn member(&mut self, prefix: &Prefix, first: Option<&Suffix>) {
+        let Prefix::Name(owner) = prefix else { return };
+        let (token, called) = match first {
+            Some(Suffix::Index(Index::Dot { name, .. })) => (name, false),
+            Some(Suffix::Call(ast::Call::MethodCall(call))) => (call.name(), true),
+            _ => return,
+        };
+        let (owner, name) = (word(owner), word(token));
+        let is_global = self.scope_of(&owner).is_none();
+        let complaint = match owner.as_str() {
+            // Only convention says that `agent` is one, so only a near miss is worth a word.
+            "agent" => api::complaint(api::Class::Agent, &name, called).filter(|_| {
+                api::Class::Agent.names().any(|known| known == name)
+                    || nearest(&name, api::Class::Agent.names()).is_some()
+            }),
+            "world" if is_global => api::complaint(api::Class::World, &name, called),
+            _ if is_global => sandbox::library_names(&owner)
+                .filter(|known| !known.contains(&name.as_str()))
+                .map(|known| format!("`{owner}` has no `{name}`; {}", suggest(&name, known, "see the Lua reference"))),
+            _ => None,
+        };
+        self.survey.suspicions.extend(complaint.map(|complaint| (line_of(token), complaint)));
+    }
+
+    fn wrap(&mut self, node: &impl Node, opening: &'static str) {
+        if let Some((start, end)) = extent(node) {
+            self.survey.edits.extend([(start, opening, 0), (end, ")", 0)]);
+        }
+    }
+}
+
+impl Visitor for Walker {
+    fn visit_block(&mut self, block: &Block) {
+        let waiting = self.waiting.extract_if(.., |(owner, _)| std::ptr::eq(*owner, block));
+        self.scopes.push(waiting.flat_map(|(_, names)| names).collect());
+    }
+
+    fn visit_block_end(&mut self, block: &Block) {
+        if self.repeats.last() != Some(&std::ptr::from_ref(block)) {
+            self.scopes.pop();
+        }
+    }
+
+    fn visit_repeat(&mut self, repeat: &ast::Repeat) {
+        self.repeats.push(repeat.block());
+    }
+
+    fn visit_repeat_end(&mut self, _: &ast::Repeat) {
+        self.repeats.pop();
+        self.scopes.pop();
+    }
+
+    fn visit_numeric_for(&mut self, each: &ast::NumericFor) {
+        self.waiting.push((each.block(), vec![word(each.index_variable())]));
+    }
+
+    fn visit_generic_for(&mut self, each: &ast::GenericFor) {
+        self.waiting.push((each.block(), each.names().iter().map(word).collect()));
+        // `for k, v in t` goes round `pairs`, so it needs the same check on its keys.
+        let by_pairs = |source: &Expression| matches!(source, Expression::FunctionCall(call) if matches!(call.prefix(), Prefix::Name(name) if word(name).ends_with("pairs")));
+        if let [source] = each.expressions().iter().collect::<Vec<_>>()[..]
+            && !by_pairs(source)
+        {
+            self.wrap(source, " __iterate(");
+        }
+    }
+
+    fn visit_function_body(&mut self, body: &FunctionBody) {
+        let names = body
+            .parameters()
+            .iter()
+            .filter_map(|parameter| if let Parameter::Name(name) = parameter { Some(word(name)) } else { None });
+        self.waiting.push((body.block(), names.collect()));
+        let returns_call = self.run_functions.contains(&std::ptr::from_ref(body));
+        self.functions.push(Function {
+            line: line_of(body.parameters_parentheses().tokens().0),
+            first_scope: self.scopes.len(),
+            returns_call,
+        });
+    }
+
+    fn visit_function_body_end(&mut self, _: &FunctionBody) {
+        self.functions.pop();
+    }
+
+    fn visit_function_declaration(&mut self, function: &ast::FunctionDeclaration) {
+        let name = function.name();
+        if name.method_name().is_some() {
+            self.waiting.push((function.body().block(), vec!["self".into()]));
+        } else if let [only] = name.names().iter().collect::<Vec<_>>()[..] {
+            self.write(only);
+        }
+    }
+
+    fn visit_local_function(&mut self, function: &ast::LocalFunction) {
+        self.declare([word(function.name())]);
+    }
+
+    fn visit_local_assignment_end(&mut self, assignment: &ast::LocalAssignment) {
+        self.declare(assignment.names().iter().map(word));
+    }
+
+    fn visit_assignment(&mut self, assignment: &ast::Assignment) {
+        for variable in assignment.variables() {
+            if let Var::Name(name) = variable {
+                self.write(name);
+            }
+        }
+    }
+
+    fn visit_compound_assignment(&mut self, assignment: &ast::CompoundAssignment) {
+        if let Var::Name(name) = assignment.lhs() {
+            self.write(name);
+        }
+        let operator = assignment.compound_operator().token();
+        if word(operator) == "^=" {
+            self.refusal = Some((line_of(operator), "`^=` is not supported; write `x = x ^ y`".into()));
+        }
+    }
+
+    fn visit_expression(&mut self, expression: &Expression) {
+        match expression {
+            Expression::Var(Var::Name(name)) => self.read(name),
+            // `^` calls the C library, whose last digit differs by CPU. Luau squares and takes roots by itself.
+            Expression::BinaryOperator { binop: BinOp::Caret(caret), rhs, .. } if !matches!(&**rhs, Expression::Number(n) if word(n) == "2" || word(n) == "0.5") =>
+            {
+                self.wrap(expression, " __power(");
+                self.survey.edits.push((caret.token().start_position().bytes(), ",", 1));
+            }
+            _ => {}
+        }
+    }
+
+    fn visit_prefix(&mut self, prefix: &Prefix) {
+        if let Prefix::Name(name) = prefix {
+            self.read(name);
+        }
+    }
+
+    fn visit_function_call(&mut self, call: &ast::FunctionCall) {
+        self.member(call.prefix(), call.suffixes().next());
+    }
+
+    fn visit_var_expression(&mut self, variable: &ast::VarExpression) {
+        self.member(variable.prefix(), variable.suffixes().next());
+    }
+
+    fn visit_method_call(&mut self, call: &ast::MethodCall) {
+        let first = match call.args() {
+            FunctionArgs::Parentheses { arguments, .. } => arguments.iter().next().and_then(literal),
+            FunctionArgs::String(token) => quoted(token),
+            _ => None,
+        };
+        match (word(call.name()).as_str(), first) {
+            ("last_seen", _) => self.survey.recalls = true,
+            ("add_tag", Some(tag)) => self.survey.tags.push(tag),
+            ("add_tag", None) => self.survey.computes_tags = true,
+            (method, Some(name)) if NAMING_METHODS.contains(&method) => {
+                self.survey.mentions.push((line_of(call.name()), Mention::Thing(name)))
+            }
+            _ => {}
+        }
+    }
+
+    fn visit_field(&mut self, field: &Field) {
+        if let Field::NameKey { key, value, .. } = field
+            && let Expression::Function(function) = &**value
+            && word(key) == "run"
+        {
+            self.run_functions.push(function.body());
+        }
+    }
+
+    fn visit_return(&mut self, statement: &ast::Return) {
+        let Some(returned) =
+            statement.returns().iter().next().filter(|_| self.functions.last().is_some_and(|f| f.returns_call))
+        else {
+            return;
+        };
+        let call = match returned {
+            Expression::TableConstructor(table) => {
+                let name = table
+                    .fields()
+                    .iter()
+                    .find_map(|field| if let Field::NoKey(name) = field { literal(name) } else { None });
+                let args = table.fields().iter().filter_map(|field| {
+                    if let Field::NameKey { key, .. } = field { Some(word(key).into()) } else { None }
+                });
+                name.map(|name| Mention::Activity(name, args.collect()))
+            }
+            other => literal(other).map(|name| Mention::Activity(name, Vec::new())),
+        };
+        self.survey.mentions.extend(call.map(|call| (line_of(statement.token()), call)));
+    }
+}

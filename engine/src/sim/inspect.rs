@@ -1,0 +1,197 @@
+//! One agent, described for a person.
+
+use super::Sim;
+use crate::base::{AgentId, Name, Table, Value};
+use crate::locomotion::{Aim, Avoided, Drive, DriveKind, Life, Subject};
+use crate::mind::{Activity, Slot};
+use crate::world::{Selector, Target};
+
+/// A name and its value, as text.
+pub type Row = (String, String);
+
+/// Everything about one agent at one moment.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct AgentReport {
+    /// Its group and number.
+    pub title: String,
+    /// Its position, speed and the like.
+    pub body: Vec<Row>,
+    /// Its root activity; `None` before its first think and after its removal.
+    pub activity: Option<ActivityReport>,
+    /// The drives that it keeps for life.
+    pub lasting_drives: Vec<String>,
+    /// `agent.memory`.
+    pub memory: Vec<Row>,
+    /// `agent.public`.
+    pub public: Vec<Row>,
+    /// What it has passed to `debug.watch`.
+    pub watches: Vec<Row>,
+}
+
+/// One node of an agent's tree.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct ActivityReport {
+    /// The activity's name or, once it has ended, how it ended.
+    pub name: String,
+    /// Whether it has ended.
+    pub ended: bool,
+    /// Where it is defined, as `file:line`.
+    pub location: String,
+    /// Seconds since it started.
+    pub elapsed: f64,
+    /// A machine's states, in the order written.
+    pub states: Vec<String>,
+    /// Which of them it is in, and for how many seconds it has been.
+    pub state: Option<(usize, f64)>,
+    /// Its `self`, params included.
+    pub data: Vec<Row>,
+    /// The drives that it has bound.
+    pub drives: Vec<String>,
+    /// What it runs, then what runs alongside.
+    pub children: Vec<ActivityReport>,
+}
+
+impl Sim {
+    /// Describes an agent of this run, living or removed.
+    pub fn inspect(&self, agent: AgentId) -> Option<AgentReport> {
+        let (world, mind) = (&self.world, self.minds.get(agent.index())?);
+        let (body, profile) = (world.body(agent), world.profile(agent));
+        let rows = [
+            ("position", format!("{:.2}, {:.2}", body.position.x, body.position.y)),
+            ("speed", if body.alive { format!("{:.2} m/s", body.velocity.length()) } else { "removed".into() }),
+            ("heading", format!("{:.0}°", crate::geometry::heading_of(body.facing).to_degrees())),
+            ("tags", profile.tags.join(", ")),
+        ];
+        let watches = self.journal.watches.get(&Some(agent)).into_iter().flatten();
+        Some(AgentReport {
+            title: world.describe(&Target::Agent(agent).into()),
+            body: rows
+                .into_iter()
+                .filter(|(_, value)| !value.is_empty())
+                .map(|(name, value)| (name.into(), value))
+                .collect(),
+            activity: mind.plan.root.as_ref().map(|root| self.report_slot(root, agent)),
+            lasting_drives: mind
+                .own
+                .motor
+                .drives
+                .iter()
+                .filter(|drive| drive.life == Life::Lasting)
+                .map(|drive| self.report_drive(drive))
+                .collect(),
+            memory: self.rows(&mind.own.memory),
+            public: self.rows(&profile.public),
+            watches: watches.map(|(name, value)| (name.to_string(), world.describe(value))).collect(),
+        })
+    }
+
+    /// The rules' `self`, and what they have passed to `debug.watch`.
+    pub fn inspect_rules(&self) -> Vec<Row> {
+        let watches = self
+            .journal
+            .watches
+            .get(&None)
+            .into_iter()
+            .flatten()
+            .map(|(name, value)| (name.to_string(), self.world.describe(value)));
+        self.rows(&self.referee.data).into_iter().chain(watches).collect()
+    }
+
+    fn rows(&self, table: &Table) -> Vec<Row> {
+        let key =
+            |key: &Value| key.as_text().map_or_else(|| format!("[{}]", self.world.describe(key)), Name::to_string);
+        table.entries().iter().map(|(name, value)| (key(name), self.world.describe(value))).collect()
+    }
+
+    fn report_slot(&self, slot: &Slot, agent: AgentId) -> ActivityReport {
+        match slot {
+            Slot::Running(activity) => self.report_activity(activity, agent),
+            Slot::Ended(outcome) => {
+                let result = if outcome.value.is_nil() {
+                    String::new()
+                } else {
+                    format!(": {}", self.world.describe(&outcome.value))
+                };
+                ActivityReport {
+                    name: format!("{}{result}", outcome.status.word()),
+                    ended: true,
+                    ..ActivityReport::default()
+                }
+            }
+        }
+    }
+
+    fn report_activity(&self, activity: &Activity, agent: AgentId) -> ActivityReport {
+        let (definition, visit) = (self.library.get(activity.def), activity.visit.as_ref());
+        let mut data = activity.data.clone();
+        for (name, value) in self.library.params(activity.def, Some(self.world.body(agent).group)).fields() {
+            if data.get(name).is_none() {
+                data.set(name, value.clone());
+            }
+        }
+        let drives = self.minds[agent.index()].own.motor.drives.iter();
+        let children = activity.child.iter().chain(visit.into_iter().flat_map(|visit| &visit.alongside));
+        ActivityReport {
+            name: activity.name.to_string(),
+            ended: false,
+            location: format!("{}:{}", definition.spot.file.path, definition.spot.line),
+            elapsed: self.world.seconds_since(activity.started),
+            states: definition
+                .machine()
+                .into_iter()
+                .flat_map(|machine| &machine.states)
+                .map(|state| state.name.to_string())
+                .collect(),
+            state: visit.map(|visit| (visit.index, self.world.seconds_since(visit.entered))),
+            data: self.rows(&data),
+            drives: drives
+                .filter(|drive| drive.life != Life::Lasting && activity.scopes().contains(&drive.scope))
+                .map(|drive| self.report_drive(drive))
+                .collect(),
+            children: children.map(|slot| self.report_slot(slot, agent)).collect(),
+        }
+    }
+
+    fn report_drive(&self, drive: &Drive) -> String {
+        let target = |target: Target| self.world.describe(&target.into());
+        let selector = |selector: &Selector| match selector {
+            Selector::Group(group) => self.world.group(*group).name.to_string(),
+            Selector::Tag(tag) => tag.to_string(),
+            Selector::One(agent) => target(Target::Agent(*agent)),
+            other => Selector::RELATIONS
+                .iter()
+                .find(|(_, relation)| relation == other)
+                .map_or("anyone", |(word, _)| word)
+                .into(),
+        };
+        let subject = |subject: &Subject| match subject {
+            Subject::Target(one) => target(*one),
+            Subject::Agents(many) => selector(many),
+        };
+        let text = match &drive.kind {
+            DriveKind::Seek(seek) if seek.ahead().is_empty() => format!("attract to {}", target(seek.target)),
+            DriveKind::Seek(seek) => format!("follow a path to {}", target(seek.target)),
+            DriveKind::Avoid { what: Avoided::Walls, .. } => "avoid walls".into(),
+            DriveKind::Avoid { what: Avoided::Doors, .. } => "avoid doors".into(),
+            DriveKind::Avoid { what: Avoided::Subject(what), .. } => format!("avoid {}", subject(what)),
+            DriveKind::AvoidSight(of) => format!("avoid the sight of {}", selector(of)),
+            DriveKind::Flock(flock) => format!("flock with {}", selector(&flock.with)),
+            DriveKind::Steer(vector) => format!("steer along {}", target(Target::Point(*vector))),
+            DriveKind::Face { aim: Aim::Target(aim), .. } => format!("face {}", target(*aim)),
+            DriveKind::Face { aim: Aim::Heading(heading), .. } => format!("face {:.0}°", heading.to_degrees()),
+            DriveKind::Limit { speed, sight_range } => {
+                let limits =
+                    [("speed", speed), ("sight", sight_range)].into_iter().filter(|(_, limit)| **limit < f32::MAX);
+                format!(
+                    "limit {}",
+                    limits.map(|(name, limit)| format!("{name} to {limit:.2}")).collect::<Vec<_>>().join(" and ")
+                )
+            }
+            DriveKind::Watch(what) => format!("watch {}", subject(what)),
+            DriveKind::Custom { name, subject: what, .. } => format!("{name} on {}", subject(what)),
+        };
+        if drive.weight == 1.0 { text } else { format!("{text}, weight {}", drive.weight) }
+    }
+}

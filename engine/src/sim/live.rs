@@ -1,0 +1,106 @@
+//! A run that follows its files.
+
+use std::path::PathBuf;
+
+use super::Sim;
+use crate::base::{Diagnostic, Problems};
+use crate::pack::{Project, Reader, Watcher};
+
+/// How a run begins.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Start {
+    /// At tick 0, with this seed.
+    Seed(u64),
+    /// From the bytes of [`Sim::save`].
+    Save(Vec<u8>),
+}
+
+/// What came of a change to the files.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Update {
+    /// The files that were edited, added or deleted.
+    pub files: Vec<PathBuf>,
+    /// What to tell the designer, or why the old code is still running.
+    pub result: Result<Vec<String>, Problems>,
+}
+
+/// A [`Sim`] that reloads when its files are saved. If they are broken from the first, it starts once they are mended.
+pub struct Live {
+    project: Project,
+    start: Start,
+    sim: Option<Sim>,
+    broken: Option<Problems>,
+    /// What the last attempt read, whether or not it succeeded.
+    reader: Reader,
+    watcher: Watcher,
+}
+
+impl Live {
+    /// Fails only if files cannot be watched; see [`Live::broken`] for whether they loaded.
+    pub fn new(project: Project, start: Start) -> Result<Self, Problems> {
+        let cannot_watch =
+            |error: notify::Error| Diagnostic::error(format!("cannot watch the pack's files for changes: {error}"));
+        let watcher = Watcher::new().map_err(cannot_watch)?;
+        let mut live =
+            Self { project, start: start.clone(), sim: None, broken: None, reader: Reader::default(), watcher };
+        live.restart(start);
+        live.watcher.watch(live.reader.folders()).map_err(cannot_watch)?;
+        Ok(live)
+    }
+
+    /// What is being run.
+    pub fn project(&self) -> &Project {
+        &self.project
+    }
+
+    /// The run, once its files have loaded.
+    pub fn sim(&self) -> Option<&Sim> {
+        self.sim.as_ref()
+    }
+
+    /// The run, once its files have loaded.
+    pub fn sim_mut(&mut self) -> Option<&mut Sim> {
+        self.sim.as_mut()
+    }
+
+    /// Why the files as they are on disk do not load.
+    pub fn broken(&self) -> Option<&Problems> {
+        self.broken.as_ref()
+    }
+
+    /// Begins again from the files on disk. If they are broken, the present run is kept and this returns false.
+    pub fn restart(&mut self, start: Start) -> bool {
+        (self.start, self.reader) = (start, Reader::default());
+        let started = match &self.start {
+            Start::Seed(seed) => Sim::start(&self.project, *seed, &mut self.reader),
+            Start::Save(save) => Sim::resume(&self.project, save, &mut self.reader),
+        };
+        self.broken = started.map(|sim| self.sim = Some(sim)).err();
+        self.broken.is_none()
+    }
+
+    /// Reloads if the files have changed. It is cheap enough to call before every tick.
+    pub fn poll(&mut self) -> Option<Update> {
+        if !self.watcher.stirred() {
+            return None;
+        }
+        let files: Vec<PathBuf> = self.reader.changes().into_iter().collect();
+        let update = (!files.is_empty()).then(|| Update { files, result: self.reload() });
+        // A folder can vanish between being listed and being watched, and its parent then reports that.
+        let _ = self.watcher.watch(self.reader.folders());
+        update
+    }
+
+    fn reload(&mut self) -> Result<Vec<String>, Problems> {
+        let Some(sim) = &mut self.sim else {
+            self.restart(self.start.clone());
+            return self.broken.clone().map_or(Ok(Vec::new()), Err);
+        };
+        self.reader = Reader::default();
+        let result = sim.reload_with(&mut self.reader);
+        self.broken = result.as_ref().err().cloned();
+        result
+    }
+}

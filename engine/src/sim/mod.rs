@@ -1,0 +1,207 @@
+//! A running scenario: the tick, reloading, saving, and reports of what is going on.
+
+mod inspect;
+mod journal;
+mod live;
+mod reload;
+mod save;
+mod scene;
+mod spawn;
+mod tick;
+mod workers;
+
+use std::sync::{Arc, OnceLock};
+
+use glam::Vec2;
+
+use crate::base::{AgentId, Diagnostic, Problems, Random};
+use crate::geometry::heading_of;
+use crate::mind::{Library, Mind, Outbox, Referee, Slot, Stage};
+use crate::nav::Navigator;
+use crate::pack::{Layout, Program, Project, Reader, Scenario};
+use crate::sense::Sightings;
+use crate::world::{Body, World, WorldState};
+use journal::Journal;
+use workers::Workers;
+
+pub use inspect::{ActivityReport, AgentReport, Row};
+pub use journal::Entry;
+pub use live::{Live, Start, Update};
+pub use scene::{Figure, Rgba, View};
+
+/// One run of a scenario. The same pack and seed give the same run on any number of threads.
+pub struct Sim {
+    project: Project,
+    scenario: Scenario,
+    library: Library,
+    navigator: Navigator,
+    workers: Workers,
+    seed: u64,
+    world: World,
+    /// By agent.
+    minds: Vec<Mind>,
+    sightings: Vec<Sightings>,
+    referee: Referee,
+    journal: Journal,
+    /// Where the bodies are moving to, kept to spare an allocation each tick.
+    moved: Vec<Body>,
+    level_figures: OnceLock<Arc<[Figure]>>,
+}
+
+/// Where a living agent is.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Pose<'a> {
+    /// Which agent.
+    pub id: AgentId,
+    /// The name of its group.
+    pub group: &'a str,
+    /// Metres; x runs right and y down.
+    pub position: Vec2,
+    /// Metres a second.
+    pub velocity: Vec2,
+    /// Radians from +x toward +y.
+    pub heading: f32,
+    /// Metres.
+    pub radius: f32,
+    /// Its colour.
+    pub color: Rgba,
+}
+
+impl Sim {
+    /// Loads a project, places its agents and runs the rules' `start`.
+    pub fn new(project: &Project, seed: u64) -> Result<Self, Problems> {
+        Self::start(project, seed, &mut Reader::default())
+    }
+
+    fn start(project: &Project, seed: u64, reader: &mut Reader) -> Result<Self, Problems> {
+        let program = Program::load(project, reader, &Layout::default(), None)?;
+        let mut sim = Self::assemble(project, program, seed, WorldState::default())?;
+        spawn::populate(&sim.scenario, &mut sim.world, seed)?.into_iter().for_each(|warning| sim.journal.note(warning));
+        sim.admit_newcomers();
+        sim.start_rules();
+        Ok(sim)
+    }
+
+    fn assemble(project: &Project, program: Program, seed: u64, state: WorldState) -> Result<Self, Problems> {
+        let Program { scenario, library, vms, printed } = program;
+        let level = scenario.level();
+        let mut journal = Journal::default();
+        journal.loaded(&scenario.warnings, printed, state.tick);
+        Ok(Self {
+            project: project.clone(),
+            navigator: Navigator::new(level.clone()),
+            workers: Workers::new(vms)?,
+            world: World::new(level, scenario.bodies(), scenario.tick_rate, state),
+            minds: Vec::new(),
+            sightings: Vec::new(),
+            referee: Referee::new(Random::new(seed, "rules", 0)),
+            moved: Vec::new(),
+            level_figures: OnceLock::new(),
+            scenario,
+            library,
+            seed,
+            journal,
+        })
+    }
+
+    /// The seed that the run began with.
+    pub fn seed(&self) -> u64 {
+        self.seed
+    }
+
+    /// Ticks since the start.
+    pub fn tick(&self) -> u64 {
+        self.world.state.tick
+    }
+
+    /// Simulated seconds since the start.
+    pub fn time(&self) -> f64 {
+        self.world.time()
+    }
+
+    /// Ticks in a simulated second.
+    pub fn tick_rate(&self) -> f64 {
+        self.world.tick_rate
+    }
+
+    /// The tick at which the scenario's `duration` is up. Nothing stops a caller from stepping past it.
+    pub fn last_tick(&self) -> u64 {
+        (self.scenario.duration * self.world.tick_rate - 1e-6).ceil() as u64
+    }
+
+    /// Whether the rules have called the game finished, or Lua has run out of memory.
+    pub fn is_finished(&self) -> bool {
+        self.referee.finished || self.journal.fatal
+    }
+
+    /// The width and height of the world, in metres.
+    pub fn size(&self) -> Vec2 {
+        self.world.space().size
+    }
+
+    /// The living agents, in order.
+    pub fn poses(&self) -> impl Iterator<Item = Pose<'_>> {
+        self.world.living().map(|id| {
+            let (body, group, color) =
+                (self.world.body(id), self.world.group_of(id), self.world.profile(id).color(&self.world.groups).rgba);
+            Pose {
+                id,
+                group: &group.name,
+                position: body.position,
+                velocity: body.velocity,
+                heading: heading_of(body.facing),
+                radius: group.radius,
+                color,
+            }
+        })
+    }
+
+    /// What an agent is doing, from its root down, as `guard:pursue/chase:run`; or `idle`.
+    pub fn activity(&self, agent: AgentId) -> String {
+        match &self.minds[agent.index()].plan.root {
+            Some(Slot::Running(activity)) => activity.path(),
+            None => self.library.castings[self.world.body(agent).group.index()]
+                .call
+                .as_ref()
+                .map_or("idle".into(), |call| call.name.to_string()),
+            Some(Slot::Ended(_)) => "idle".into(),
+        }
+    }
+
+    /// What the rules' `metrics` returns now. Asking does not change the run.
+    pub fn metrics(&mut self) -> serde_json::Map<String, serde_json::Value> {
+        let (stage, mut outbox) = (
+            Stage { library: &self.library, navigator: &self.navigator, sightings: &self.sightings },
+            Outbox::default(),
+        );
+        let metrics = self.referee.metrics(stage, &self.world, self.workers.first(), &mut outbox);
+        // How often it is asked is up to whoever watches, so its errors count once.
+        outbox.problems.retain(|problem| !self.journal.has(problem));
+        self.journal.absorb(&mut outbox, self.world.state.tick);
+        metrics.fields().map(|(name, value)| (name.to_string(), journal::to_json(&self.world, value))).collect()
+    }
+
+    /// The errors and warnings of the code that is running now, each once, with a count.
+    pub fn problems(&self) -> &[Diagnostic] {
+        &self.journal.problems
+    }
+
+    /// The script errors of the whole run, including those of code that has since been reloaded.
+    pub fn errors(&self) -> Vec<Diagnostic> {
+        self.journal.errors()
+    }
+
+    /// What has been printed, emitted or found wrong since the last call.
+    pub fn take_log(&mut self) -> Vec<Entry> {
+        self.journal.take(&self.world)
+    }
+
+    /// The length of the shortest path that keeps `clearance` metres from every wall, through any door that is
+    /// not locked.
+    pub fn path_length(&self, from: Vec2, to: Vec2, clearance: f32) -> Option<f64> {
+        let usable = from.is_finite() && to.is_finite() && (0.0..=1000.0).contains(&clearance);
+        let barred = |door: crate::base::DoorId| self.world.state.doors[door.index()].is_barred();
+        usable.then(|| self.navigator.path(from, to, clearance, 0.0, &barred)).flatten().map(|path| path.length)
+    }
+}

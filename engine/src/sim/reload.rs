@@ -1,0 +1,160 @@
+//! Swapping new code and settings into a run, between ticks.
+
+use std::collections::BTreeMap;
+
+use super::Sim;
+use super::tick::thinker;
+use crate::base::{AgentId, Diagnostic, Problems};
+use crate::mind::{Handover, Library, Outbox, Stage};
+use crate::nav::Navigator;
+use crate::pack::{Program, Reader, Scenario};
+use crate::world::{Placer, World};
+
+impl Sim {
+    /// Reads the project's files again and carries the run over to them. Agents keep their places, memory,
+    /// states and timers. Returns what a designer should be told, such as changes that need a restart.
+    ///
+    /// If anything fails to load, nothing changes.
+    pub fn reload(&mut self) -> Result<Vec<String>, Problems> {
+        self.reload_with(&mut Reader::default())
+    }
+
+    pub(super) fn reload_with(&mut self, reader: &mut Reader) -> Result<Vec<String>, Problems> {
+        let Program { mut scenario, library, vms, printed } =
+            Program::load(&self.project, reader, &self.scenario.layout(), Some(&self.scenario))?;
+        check_emptied(&self.library, &library)?;
+        let notices = needs_restart(&self.scenario, &scenario);
+        scenario.tick_rate = self.scenario.tick_rate;
+
+        let (stage, mut outbox) = (
+            Stage { library: &self.library, navigator: &self.navigator, sightings: &self.sightings },
+            Outbox::default(),
+        );
+        let mut handovers = Vec::new();
+        for (index, mind) in self.minds.iter_mut().enumerate() {
+            let (thinker, plan) =
+                thinker(stage, &self.world, AgentId::at(index), mind, self.workers.first(), &mut outbox);
+            handovers.push(thinker.hand_over(plan, &library));
+        }
+        self.apply(outbox);
+
+        let before = std::mem::replace(&mut self.scenario, scenario);
+        self.library = library;
+        self.workers.replace(vms);
+        self.journal.loaded(&self.scenario.warnings, printed, self.world.state.tick);
+        self.rebuild_world(&before);
+        let mut notices = [notices, self.dig_out(), self.take_over(handovers)].concat();
+        let rules = |scenario: &Scenario| scenario.rules.as_ref().map(|(name, _)| name.clone());
+        if rules(&before) != rules(&self.scenario) {
+            notices.push("the rules have been replaced, so the new ones start now".into());
+            (self.referee.data, self.referee.started, self.referee.finished) = Default::default();
+        }
+        if !self.referee.started {
+            self.start_rules();
+        }
+        Ok(notices)
+    }
+
+    fn rebuild_world(&mut self, before: &Scenario) {
+        let mut level = self.world.level.clone();
+        if !self.scenario.has_level_of(before) {
+            level = self.scenario.level();
+            (self.navigator, self.level_figures) = (Navigator::new(level.clone()), Default::default());
+        }
+        let mut state = std::mem::take(&mut self.world.state);
+        for ((door, old), state) in level.doors.iter().zip(&before.doors).zip(&mut state.doors) {
+            if (door.starts_open, door.starts_locked, door.line) != (old.starts_open, old.starts_locked, old.line) {
+                *state = door.initial_state();
+            }
+        }
+        for profile in &mut state.profiles {
+            let (old, new) = (
+                &before.groups[profile.group.index()].group.look.tags,
+                &self.scenario.groups[profile.group.index()].group.look.tags,
+            );
+            profile.tags.retain(|tag| new.contains(tag) || !old.contains(tag));
+            new.iter().filter(|tag| !old.contains(tag)).for_each(|tag| profile.add_tag(tag.clone()));
+        }
+        self.world = World::new(level, self.scenario.bodies(), self.world.tick_rate, state);
+    }
+
+    /// Moves agents out of any wall that has appeared on top of them.
+    pub(super) fn dig_out(&mut self) -> Vec<String> {
+        let (world, mut moves) = (&self.world, Vec::new());
+        let mut placer = Placer::new(world, None);
+        for id in world.living() {
+            let (position, group) = (world.body(id).position, world.group_of(id));
+            // A mere overlap eases apart by itself.
+            if world.level.is_solid(position) || !world.space().contains(position) {
+                let spot = placer
+                    .near(position, group.radius, group.solid)
+                    .unwrap_or(position.clamp(glam::Vec2::ZERO, world.space().size));
+                placer.take(spot, group);
+                moves.push((id, spot));
+            }
+        }
+        moves.iter().for_each(|&(id, spot)| self.world.bodies_mut()[id.index()].position = spot);
+        self.world.index();
+        (!moves.is_empty()).then(|| format!("moved {} out of a wall", agents(moves.len()))).into_iter().collect()
+    }
+
+    /// Points every tree at the library that is now loaded.
+    pub(super) fn take_over(&mut self, handovers: impl IntoIterator<Item = Handover>) -> Vec<String> {
+        let (stage, mut outbox) = (
+            Stage { library: &self.library, navigator: &self.navigator, sightings: &self.sightings },
+            Outbox::default(),
+        );
+        let mut restarts = BTreeMap::<String, usize>::new();
+        for ((index, mind), mut handover) in self.minds.iter_mut().enumerate().zip(handovers) {
+            let (thinker, plan) =
+                thinker(stage, &self.world, AgentId::at(index), mind, self.workers.first(), &mut outbox);
+            thinker.take_over(plan, &mut handover);
+            handover.notices.into_iter().for_each(|notice| *restarts.entry(notice).or_default() += 1);
+        }
+        self.apply(outbox);
+        restarts.into_iter().map(|(why, count)| format!("{why}, so it restarted for {}", agents(count))).collect()
+    }
+}
+
+fn agents(count: usize) -> String {
+    if count == 1 { "1 agent".into() } else { format!("{count} agents") }
+}
+
+/// An editor that truncates before it writes leaves an empty file for a moment, which must not count as a deletion.
+fn check_emptied(before: &Library, now: &Library) -> Result<(), Problems> {
+    let had_code = |name| before.scripts.get(name).is_some_and(|file| !file.standard && !file.text.trim().is_empty());
+    let emptied = now.scripts.iter().filter(|(name, file)| file.text.trim().is_empty() && had_code(*name));
+    Problems::check(
+        emptied
+            .map(|(_, file)| {
+                Diagnostic::in_file(&file.path, 0, "this script is now empty; write it again, or delete the file")
+            })
+            .collect(),
+    )
+}
+
+/// The changes that act only at the start of a run.
+fn needs_restart(before: &Scenario, now: &Scenario) -> Vec<String> {
+    let mut changes = Vec::new();
+    if before.tick_rate != now.tick_rate {
+        changes.push("`tick_rate`".to_owned());
+    }
+    for (index, spec) in now.groups.iter().enumerate() {
+        let (name, new) = (&spec.group.name, &spec.entrance);
+        let Some(earlier) = before.groups.get(index) else {
+            changes.extend((new.count > 0).then(|| format!("the new group `{name}`")));
+            continue;
+        };
+        let old = &earlier.entrance;
+        let keys = [
+            ("count", old.count != new.count),
+            ("at", old.at != new.at),
+            ("spawn", old.spawn != new.spawn),
+            ("heading_deg", old.heading != new.heading),
+            ("public", earlier.group.look.public != spec.group.look.public),
+        ];
+        changes
+            .extend(keys.into_iter().filter(|(_, changed)| *changed).map(|(key, _)| format!("`groups.{name}.{key}`")));
+    }
+    changes.into_iter().map(|change| format!("{change} needs a restart to take effect")).collect()
+}

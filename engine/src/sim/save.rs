@@ -1,0 +1,110 @@
+//! The whole state as bytes: saves, and the hash.
+//!
+//! A save is `MAGIC`, the format version (4 bytes), a checksum of the rest (8 bytes, both little-endian), and
+//! the state in MessagePack with named fields.
+
+use std::borrow::Cow;
+
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::Sim;
+use crate::base::{Diagnostic, Problems};
+use crate::mind::{Handover, Mind, Referee};
+use crate::pack::{Layout, Program, Project, Reader};
+use crate::sense::Sightings;
+use crate::world::WorldState;
+
+const MAGIC: &[u8] = b"zaroff save\n";
+const FORMAT: u32 = 1;
+
+#[derive(Serialize, Deserialize)]
+struct State<'a> {
+    seed: u64,
+    tick_rate: f64,
+    layout: Layout,
+    world: Cow<'a, WorldState>,
+    minds: Cow<'a, [Mind]>,
+    sightings: Cow<'a, [Sightings]>,
+    referee: Cow<'a, Referee>,
+}
+
+impl Sim {
+    fn state(&self) -> State<'_> {
+        State {
+            seed: self.seed,
+            tick_rate: self.world.tick_rate,
+            layout: self.scenario.layout(),
+            world: Cow::Borrowed(&self.world.state),
+            minds: Cow::Borrowed(&self.minds),
+            sightings: Cow::Borrowed(&self.sightings),
+            referee: Cow::Borrowed(&self.referee),
+        }
+    }
+
+    /// A hash of the whole state. Two runs of one pack with equal hashes will go on alike.
+    pub fn hash(&self) -> u64 {
+        xxh3_64(&rmp_serde::to_vec(&self.state()).expect("state is plain data"))
+    }
+
+    /// The whole state, for [`Sim::load`]. It holds no scripts or level: those come from the project.
+    pub fn save(&self) -> Vec<u8> {
+        let body = rmp_serde::to_vec_named(&self.state()).expect("state is plain data");
+        [MAGIC, &FORMAT.to_le_bytes(), &xxh3_64(&body).to_le_bytes(), &body].concat()
+    }
+
+    /// Carries on from a save. If the project has been edited since, things are matched up by name.
+    pub fn load(project: &Project, save: &[u8]) -> Result<Self, Problems> {
+        Self::resume(project, save, &mut Reader::default())
+    }
+
+    pub(super) fn resume(project: &Project, save: &[u8], reader: &mut Reader) -> Result<Self, Problems> {
+        let State { seed, tick_rate, layout, world, minds, sightings, referee } =
+            decode(save).map_err(Diagnostic::error)?;
+        let mut program = Program::load(project, reader, &layout, None)?;
+        let mut notices = Vec::new();
+        let has_agents = |slot: &usize| world.bodies.iter().any(|body| body.alive && body.group.index() == *slot);
+        let lost: Vec<usize> = (0..layout.groups.len())
+            .filter(has_agents)
+            .filter(|&slot| program.scenario.groups[slot].spot.file.path.is_empty())
+            .collect();
+        if !lost.is_empty() && lost.len() == (0..layout.groups.len()).filter(has_agents).count() {
+            let message = format!(
+                "this save is of another scenario, with the groups {}; load it with the one it was saved from",
+                layout.groups.join(", ")
+            );
+            return Err(Diagnostic::error(message).into());
+        }
+        notices.extend(lost.iter().map(|&slot| {
+            format!(
+                "the save's group `{}` is not in this scenario, so its agents have default settings",
+                layout.groups[slot]
+            )
+        }));
+        if std::mem::replace(&mut program.scenario.tick_rate, tick_rate) != tick_rate {
+            notices.push(format!("the save keeps its own `tick_rate` of {tick_rate}"));
+        }
+        let mut sim = Self::assemble(project, program, seed, world.into_owned())?;
+        (sim.minds, sim.sightings, sim.referee) = (minds.into_owned(), sightings.into_owned(), referee.into_owned());
+        notices.extend([sim.dig_out(), sim.take_over(std::iter::repeat_with(Handover::default))].concat());
+        notices.into_iter().for_each(|notice| sim.journal.note(Diagnostic::error(notice).warning()));
+        Ok(sim)
+    }
+}
+
+fn decode(save: &[u8]) -> Result<State<'static>, String> {
+    const DAMAGED: &str = "this save is damaged or cut short, and cannot be opened";
+    let rest = save.strip_prefix(MAGIC).ok_or("this is not a Zaroff save; make one with `zaroff run --save`")?;
+    let (format, rest) = rest.split_first_chunk().ok_or(DAMAGED)?;
+    let format = u32::from_le_bytes(*format);
+    if format != FORMAT {
+        return Err(format!(
+            "this save is in format {format}, and this Zaroff reads format {FORMAT}; install a newer one"
+        ));
+    }
+    let (_, body) = rest
+        .split_first_chunk()
+        .filter(|(checksum, body)| u64::from_le_bytes(**checksum) == xxh3_64(body))
+        .ok_or(DAMAGED)?;
+    rmp_serde::from_slice(body).map_err(|error| format!("{DAMAGED} ({error})"))
+}

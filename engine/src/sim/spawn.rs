@@ -1,0 +1,85 @@
+//! Putting a scenario's agents into its world.
+
+use std::f32::consts::PI;
+
+use glam::Vec2;
+
+use crate::base::{Diagnostic, GroupId, Random};
+use crate::geometry::direction;
+use crate::pack::{GroupSpec, Scenario};
+use crate::world::{Placer, World};
+
+/// Returns warnings about agents that could not stand where they were put.
+pub fn populate(scenario: &Scenario, world: &mut World, seed: u64) -> Result<Vec<Diagnostic>, Diagnostic> {
+    let (mut placer, mut warnings) = (Placer::new(world, None), Vec::new());
+    // Those with a spot of their own go first, so that a scattered group cannot take it.
+    let mut placed: Vec<Vec<Vec2>> =
+        scenario.groups.iter().map(|spec| at_spots(spec, &mut placer, &mut warnings)).collect::<Result<_, _>>()?;
+    // Each group has its own stream, so that adding one does not move the others.
+    let stream = |spec: &GroupSpec, purpose: &str| Random::new(seed, &format!("{purpose} {}", spec.group.name), 0);
+    for (spec, spots) in scenario.groups.iter().zip(&mut placed).filter(|(spec, _)| spec.entrance.at.is_empty()) {
+        *spots = scattered(spec, world, &mut placer, &mut stream(spec, "spawn"))?;
+    }
+    for (index, (spec, spots)) in scenario.groups.iter().zip(placed).enumerate() {
+        let mut random = stream(spec, "heading");
+        for spot in spots {
+            let heading = spec
+                .entrance
+                .heading
+                .unwrap_or_else(|| if spec.entrance.at.is_empty() { random.between(-PI, PI) } else { 0.0 });
+            world.add_agent(GroupId::at(index), spot, direction(heading));
+        }
+    }
+    Ok(warnings)
+}
+
+fn no_room(spec: &GroupSpec, fitted: usize) -> Diagnostic {
+    let within = spec.entrance.spawn.as_ref().map_or("the world".into(), |place| format!("`{place}`"));
+    let message = format!(
+        "only {fitted} of the {} agents of `{}` fit in {within}; lower `count` or `radius`, or make more room",
+        spec.entrance.count, spec.group.name
+    );
+    Diagnostic::at(&spec.spot, message)
+}
+
+/// With more agents than spots, the rest stand beside them.
+fn at_spots(spec: &GroupSpec, placer: &mut Placer, warnings: &mut Vec<Diagnostic>) -> Result<Vec<Vec2>, Diagnostic> {
+    let (group, mut spots) = (&spec.group, Vec::new());
+    for &wanted in spec.entrance.at.iter().cycle().take(spec.entrance.count) {
+        let spot = placer.near(wanted, group.radius, group.solid).ok_or_else(|| no_room(spec, spots.len()))?;
+        if spot != wanted && spots.len() < spec.entrance.at.len() {
+            let message = format!(
+                "an agent of `{}` does not fit at [{}, {}], so it starts at [{:.2}, {:.2}]",
+                group.name, wanted.x, wanted.y, spot.x, spot.y
+            );
+            warnings.push(Diagnostic::at(&spec.spot, message).warning());
+        }
+        placer.take(spot, group);
+        spots.push(spot);
+    }
+    Ok(spots)
+}
+
+fn scattered(
+    spec: &GroupSpec,
+    world: &World,
+    placer: &mut Placer,
+    random: &mut Random,
+) -> Result<Vec<Vec2>, Diagnostic> {
+    let (group, count) = (&spec.group, spec.entrance.count);
+    let place = spec.entrance.spawn.as_ref().and_then(|name| world.level.place_named(name));
+    let shape = place.map(|place| &world.level.places[place.index()].shape);
+    let mut trial = placer.clone();
+    let mut throw = |_| trial.random(shape, group.radius, group.solid, random).inspect(|&spot| trial.take(spot, group));
+    let mut spots: Vec<Vec2> = (0..count).map_while(&mut throw).collect();
+    if spots.len() < count {
+        // Random throws jam at about half of what will fit.
+        let mut cells = placer.honeycomb(shape, group.radius, group.solid);
+        if cells.len() < count {
+            return Err(no_room(spec, cells.len().max(spots.len())));
+        }
+        spots = (0..count).map(|_| cells.swap_remove(random.whole(0, cells.len() as i64 - 1) as usize)).collect();
+    }
+    spots.iter().for_each(|&spot| placer.take(spot, group));
+    Ok(spots)
+}

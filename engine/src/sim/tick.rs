@@ -1,0 +1,151 @@
+//! One tick: think, apply, sense and move, then the rules.
+
+use super::Sim;
+use crate::base::{AgentId, Random};
+use crate::locomotion::{DriveKind, Motor, Subject};
+use crate::mind::{Actor, Context, Mind, Outbox, Own, Plan, Request, Stage, Thinker};
+use crate::script::Vm;
+use crate::sense::{Eye, Sightings};
+use crate::world::{Selector, Target, World, WorldState};
+
+/// Messages that may wait for one agent. Later ones are dropped, with a warning.
+const FULLEST_INBOX: usize = 10_000;
+
+pub(super) fn thinker<'a>(
+    stage: Stage<'a>,
+    world: &'a World,
+    id: AgentId,
+    mind: &'a mut Mind,
+    vm: &'a mut Vm,
+    outbox: &'a mut Outbox,
+) -> (Thinker<'a>, &'a mut Plan) {
+    let Mind { own, plan } = mind;
+    (Thinker::new(Context::new(stage, Actor::Agent { world, id, own }, outbox), vm, plan.cast_as), plan)
+}
+
+/// Each agent of a group gets a different phase, so that they do not all think on the same tick.
+fn is_due(world: &World, id: AgentId) -> bool {
+    let share = world.group_of(id).think_rate / world.tick_rate;
+    let beat = world.state.tick + u64::from(id.0);
+    share >= 1.0 || ((beat + 1) as f64 * share + 1e-9) as u64 != (beat as f64 * share + 1e-9) as u64
+}
+
+/// Notes where the agents in sight are, if any script could ask later.
+fn look_around(world: &World, id: AgentId, motor: &Motor, everyone: bool, sightings: &mut Sightings) {
+    let eye = || Eye::limited(world, id, motor.limits().1);
+    if everyone {
+        sightings.record(world, eye().visible(&Selector::Anyone));
+    }
+    for drive in &motor.drives {
+        match &drive.kind {
+            DriveKind::Watch(Subject::Target(target @ Target::Agent(other))) if eye().sees(*target) => {
+                sightings.record(world, [*other])
+            }
+            DriveKind::Watch(Subject::Agents(selector)) => sightings.record(world, eye().visible(selector)),
+            _ => {}
+        }
+    }
+}
+
+impl Sim {
+    /// Advances by one tick.
+    pub fn step(&mut self) {
+        self.world.state.tick += 1;
+        self.think();
+        self.walk();
+        let (stage, mut outbox) = (
+            Stage { library: &self.library, navigator: &self.navigator, sightings: &self.sightings },
+            Outbox::default(),
+        );
+        self.referee.tick(stage, &mut self.world, self.workers.first(), &mut outbox);
+        self.apply(outbox);
+    }
+
+    pub(super) fn start_rules(&mut self) {
+        let (stage, mut outbox) = (
+            Stage { library: &self.library, navigator: &self.navigator, sightings: &self.sightings },
+            Outbox::default(),
+        );
+        self.referee.start(stage, &mut self.world, self.workers.first(), &mut outbox);
+        self.apply(outbox);
+    }
+
+    fn think(&mut self) {
+        let (stage, world) =
+            (Stage { library: &self.library, navigator: &self.navigator, sightings: &self.sightings }, &self.world);
+        let outboxes = self.workers.think(&mut self.minds, |index, mind, vm, outbox| {
+            let id = AgentId::at(index);
+            if world.body(id).alive && (mind.plan.root.is_none() || is_due(world, id)) {
+                let (thinker, plan) = thinker(stage, world, id, mind, vm, outbox);
+                thinker.think(plan);
+            }
+        });
+        // Not `apply` for each: a sound must carry the same whichever outbox an earlier `join` was in.
+        outboxes.into_iter().for_each(|mut outbox| self.carry_out(&mut outbox));
+        self.world.index();
+    }
+
+    fn walk(&mut self) {
+        let (world, recalls) = (&self.world, self.library.vocabulary.recalls);
+        self.moved.clone_from(&world.state.bodies);
+        self.workers.each((&mut self.minds, &mut self.sightings, &mut self.moved), |index, mind, sightings, body| {
+            if body.alive {
+                if mind.plan.last_think == world.state.tick {
+                    look_around(world, AgentId::at(index), &mind.own.motor, recalls, sightings);
+                }
+                *body = mind.own.motor.advance(world, AgentId::at(index));
+            }
+        });
+        std::mem::swap(self.world.bodies_mut(), &mut self.moved);
+        self.world.index();
+        self.world.swing_doors();
+    }
+
+    /// Gives a mind to each body that has none yet.
+    pub(super) fn admit_newcomers(&mut self) {
+        let WorldState { bodies, tick, .. } = &self.world.state;
+        let newcomers = bodies.iter().enumerate().skip(self.minds.len());
+        self.minds.extend(
+            newcomers.map(|(index, body)| Mind::new(body.group, Random::new(self.seed, "agent", index as u64), *tick)),
+        );
+        self.sightings.resize_with(bodies.len(), Sightings::default);
+        self.world.index();
+    }
+
+    /// Acts on what was asked for outside the think phase, and leaves the world indexed.
+    pub(super) fn apply(&mut self, mut outbox: Outbox) {
+        self.admit_newcomers();
+        let stage = Stage { library: &self.library, navigator: &self.navigator, sightings: &self.sightings };
+        for request in std::mem::take(&mut outbox.requests) {
+            let (Request::Remove(id) | Request::Restart(id)) = request;
+            let mind = &mut self.minds[id.index()];
+            let (thinker, plan) = thinker(stage, &self.world, id, mind, self.workers.first(), &mut outbox);
+            thinker.cancel_all(plan);
+            if let Request::Remove(_) = request {
+                let Own { memory, motor, .. } = &mut mind.own;
+                (*memory, *motor, mind.plan.inbox) = Default::default();
+            }
+        }
+        self.carry_out(&mut outbox);
+        self.world.index();
+    }
+
+    fn carry_out(&mut self, outbox: &mut Outbox) {
+        let (tick, mut deliveries) = (self.world.state.tick, Vec::new());
+        self.journal.absorb(outbox, tick);
+        for command in outbox.commands.drain(..) {
+            self.world.apply(command, |to, message| deliveries.push((to, message)));
+            for (to, message) in deliveries.drain(..) {
+                match to.map(|id| (self.world.body(id).alive, &mut self.minds[id.index()].plan.inbox)) {
+                    None => {
+                        self.journal.emitted(&message, tick);
+                        self.referee.inbox.push(message);
+                    }
+                    Some((true, inbox)) if inbox.len() < FULLEST_INBOX => inbox.push(message),
+                    Some((true, _)) => self.journal.dropped(&message),
+                    Some((false, _)) => {}
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,21 @@
+-- Swaps It and the runner that was tagged, and keeps score.
+
+return rules {
+  start = function(self)
+    self.tags, self.last_tag, self.longest_turn = 0, 0, 0
+  end,
+  on = {
+    tagged = function(self, data, it)
+      data.runner:join("it")
+      it:join("runners")
+      world:restart(data.runner)
+      world:restart(it)
+      self.tags = self.tags + 1
+      self.longest_turn = math.max(self.longest_turn, world.time - self.last_tag)
+      self.last_tag = world.time
+    end,
+  },
+  metrics = function(self)
+    return { tags = self.tags, longest_turn = math.max(self.longest_turn, world.time - self.last_tag) }
+  end,
+}
