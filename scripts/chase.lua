@@ -63,7 +63,12 @@ return machine {
         self.last = agent:last_seen(self.target) or self.last
         return { "go_to", target = self.last.position, within = 2 * agent.radius, patience = 4 }
       end,
-      transitions = { FOUND_ASIDE, FOUND, { on = "done", to = "guess" }, { on = "failed", to = "failed", result = "lost" } },
+      transitions = {
+        FOUND_ASIDE,
+        FOUND,
+        { on = "done", to = "guess" },
+        { on = "failed", to = "failed", result = "lost" },
+      },
     },
     guess = {
       enter = function(self, agent)

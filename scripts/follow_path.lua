@@ -6,13 +6,13 @@ return machine {
   params = {
     clearance = param(0, { min = 0, max = 20 }), -- metres from walls; never less than the agent's radius
     weight = param(1, { min = 0, max = 10 }),
-    patience = param(6, { min = 2, max = 600 }), -- seconds without progress before it gives up
+    patience = param(10, { min = 0, max = 600 }), -- seconds stuck, in all, before it gives up
   },
   start = "plan",
   states = {
     plan = {
       enter = function(self, agent)
-        self.target, self.corner = agent:resolve(self.target), 0
+        self.target, self.corner, self.stalled = agent:resolve(self.target), 0, 0
         self.path = agent:path_to(self.target, { clearance = self.clearance, within = self.within, open_doors = false })
       end,
       transitions = {
@@ -49,11 +49,23 @@ return machine {
         { on = "@gone", to = "failed", result = "the target is gone" },
         {
           on = "@stuck",
-          when = function(self, _, stuck)
-            return stuck.seconds >= self.patience and not stuck.queueing
+          when = function(self)
+            return self.stalled >= self.patience
           end,
           to = "failed",
           result = "stuck",
+        },
+        {
+          -- It may have been pushed behind a wall, so it goes back to the last corner that it can see.
+          on = "@stuck",
+          action = function(self, agent, stuck)
+            self.stalled = self.stalled + (stuck.queueing and 0.1 or 1) * stuck.seconds
+            while self.corner > 1 and not world:line_of_sight(agent, self.path[self.corner]) do
+              self.corner = self.corner - 1
+            end
+            self.corner = self.corner - 1
+          end,
+          to = "follow",
         },
       },
     },

@@ -8,11 +8,13 @@ use glam::Vec2;
 use smallvec::SmallVec;
 
 use super::Mover;
+use super::courtesy::{HEADWAY, PERSONAL_SPACE};
 use crate::base::AgentId;
 use crate::geometry::{Segment, direction};
 
-/// Bodies this far apart or less, in metres, take notice of each other.
-pub const PERSONAL_SPACE: f32 = 0.15;
+/// Bodies give by 2% where they touch. Rigid ones would lock solid in a gap exactly two bodies wide, and round
+/// numbers make such gaps common.
+const FIRMNESS: f32 = 0.98;
 
 /// A solid body within a tick's reach.
 pub struct Contact {
@@ -34,9 +36,9 @@ pub(super) fn touching(mover: &Mover) -> SmallVec<[Contact; 8]> {
     let Mover { world, body, group, .. } = *mover;
     let mut contacts = SmallVec::new();
     if group.solid {
-        let reach = ((mover.speed + world.fastest) * mover.dt).max(PERSONAL_SPACE);
+        let reach = ((mover.speed + world.fastest) * mover.dt).max(PERSONAL_SPACE + mover.speed * HEADWAY);
         world.crowd.around(body.position, group.radius + world.widest + reach, |other, offset| {
-            let gap = offset.length() - group.radius - other.radius;
+            let gap = offset.length() - (group.radius + other.radius) * FIRMNESS;
             if other.solid && other.id != mover.id && gap <= reach {
                 // Two bodies on one spot part along a line that both work out alike.
                 let apart =
@@ -63,18 +65,6 @@ pub(super) fn walls_within(mover: &Mover, distance: f32) -> SmallVec<[Segment; 8
     found
 }
 
-/// Where each solid body that a step of `distance` could meet will be by then, and how near is touching.
-pub(super) fn bodies_within(mover: &Mover, distance: f32) -> SmallVec<[(Vec2, f32); 8]> {
-    let Mover { world, body, group, speed, .. } = *mover;
-    let mut found = SmallVec::new();
-    world.crowd.around(body.position, group.radius + world.widest + distance, |other, offset| {
-        if group.solid && other.solid && other.id != mover.id {
-            found.push((offset + other.velocity * (distance / speed), group.radius + other.radius));
-        }
-    });
-    found
-}
-
 fn wall_fences(mover: &Mover, distance: f32) -> SmallVec<[Fence; 12]> {
     let fence = |side: &Segment| {
         let offset = side.offset_from(mover.body.position);
@@ -95,8 +85,10 @@ pub(super) fn allowed_step(mover: &Mover, step: Vec2, contacts: &[Contact]) -> V
     for contact in contacts {
         // The gap goes mostly to whichever was closing it, so a follower can keep up. Both work out the same shares.
         let closing = |wish: Vec2, toward: Vec2| wish.dot(toward).max(0.0) + 0.05;
-        let (mine, theirs) =
-            (closing(mover.body.wish, contact.toward), closing(mover.world.body(contact.id).wish, -contact.toward));
+        let (mine, theirs) = (
+            closing(mover.body.signals.wish, contact.toward),
+            closing(mover.world.body(contact.id).signals.wish, -contact.toward),
+        );
         fences.push(Fence { toward: contact.toward, room: contact.gap * mine / (mine + theirs) });
     }
     if fences.is_empty() {

@@ -2,17 +2,30 @@
 
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
-use super::collision::{Contact, PERSONAL_SPACE};
+use super::collision::{self, Contact};
 use super::{Intent, Mover};
 use crate::base::AgentId;
 use crate::geometry::Segment;
-use crate::world::{Target, World};
+use crate::world::{Signals, Target, World};
 
 /// Seconds ahead that it looks for a collision.
 const FORESIGHT: f32 = 1.8;
 /// Right of way lost each time it is passed on to the next body in the way.
 const RELAY_LOSS: f32 = 0.05;
+/// Seconds of free movement after which a claim to go first lapses.
+const CLAIM_LAPSES: f32 = 2.0;
+/// The gap that it likes to leave when passing, in metres.
+pub(super) const PERSONAL_SPACE: f32 = 0.15;
+/// The gap that it keeps in a queue.
+const QUEUE_SPACE: f32 = 0.1;
+/// The cosine of the widest angle between two ways that are not opposed.
+const SAME_WAY: f32 = -0.3;
+/// The share of its speed with which it bears right against oncoming traffic.
+const KEEP_RIGHT: f32 = 0.6;
+/// Seconds in which it would close up on the one in front.
+pub(super) const HEADWAY: f32 = 0.35;
 
 /// The direction of `offset`, bent so as to pass those on a collision course. Head-on, both keep right.
 pub(super) fn sidestep(mover: &Mover, offset: Vec2, stops_there: bool, target: Target) -> Vec2 {
@@ -51,7 +64,7 @@ pub(super) fn is_queueing(world: &World, agent: AgentId) -> bool {
         queueing |= other.id != agent
             && other.solid
             && offset.length() < radius + other.radius
-            && world.body(other.id).urge > 0.0;
+            && world.body(other.id).signals.claim > 0.0;
     });
     queueing
 }
@@ -65,53 +78,103 @@ pub(super) struct Patience {
     free: f32,
 }
 
+/// How an agent moves once it has allowed for its neighbours, and what it tells them.
 pub(super) struct Manners {
     pub velocity: Vec2,
-    pub wish: Vec2,
-    pub urge: f32,
+    pub signals: Signals,
 }
 
 impl Patience {
     /// The claim lapses only after a spell of free movement, so whoever wins a doorway keeps it until through.
     pub fn observe(&mut self, wish: Vec2, velocity: Vec2, dt: f32) {
         let held = velocity.dot(wish) < 0.5 * wish.length_squared();
-        self.free = if held { 0.0 } else { (self.free + dt).min(10.0) };
-        self.waited = if self.free > 1.5 { 0.0 } else { self.waited + dt };
+        self.free = if held { 0.0 } else { (self.free + dt).min(2.0 * CLAIM_LAPSES) };
+        self.waited = if self.free > CLAIM_LAPSES { 0.0 } else { self.waited + dt };
     }
 
-    /// Gives way to the neighbour with the best claim to this spot, and passes that claim on to those behind.
-    pub fn negotiate(&self, mover: &Mover, intent: &Intent, contacts: &[Contact]) -> Manners {
+    /// Of any two bodies that meet, one keeps its distance and the other carries on. That distance is the slack
+    /// which lets a crowd back out of a wedge.
+    pub fn negotiate(&self, mover: &Mover, intent: &Intent, contacts: &[Contact], quarry: Option<AgentId>) -> Manners {
         let way = intent.wish.normalize_or_zero();
         // A fraction from the id settles ties.
-        let rank = (mover.id.0.wrapping_mul(40_503) % 1024) as f32 / 1024.0 * RELAY_LOSS * 0.9;
-        let mut urge = if way == Vec2::ZERO { 0.0 } else { 1.0 + self.waited + rank };
-        let mut manners = Manners { velocity: intent.velocity, wish: intent.wish, urge };
-        let mut winner: Option<(&Contact, Vec2, f32)> = None;
-        for contact in contacts.iter().filter(|contact| contact.gap < PERSONAL_SPACE) {
-            let other = mover.world.body(contact.id);
-            let their_way = other.wish.normalize_or_zero();
-            if their_way.dot(contact.toward) > -0.1 {
+        let rank = (mover.id.0.wrapping_mul(40_503) % 1024) as f32 / 1024.0;
+        let claim = if way == Vec2::ZERO { 0.0 } else { 1.0 + self.waited + rank };
+        let mut signals = Signals { wish: intent.wish, way, claim, quarry };
+        let (mut betters, mut opposed) = (SmallVec::<[(&Contact, bool); 8]>::new(), false);
+        // Nobody keeps its distance from the one it is after, or makes way for the one that is after it.
+        for contact in contacts.iter().filter(|contact| Some(contact.id) != quarry) {
+            let other = &mover.world.body(contact.id).signals;
+            let close = contact.gap < 2.0 * PERSONAL_SPACE;
+            if other.way == Vec2::ZERO || other.quarry == Some(mover.id) {
                 continue;
-            }
-            if way.dot(their_way) > 0.0 {
-                // Going the same way: whoever is in front goes first, and carries the other's claim forward.
-                let lead = (way + their_way).dot(contact.toward);
-                if lead < 0.0 || (lead == 0.0 && mover.id < contact.id) {
-                    urge = urge.max(other.urge - RELAY_LOSS);
-                } else if way.dot(contact.toward) > 0.0 {
-                    let back = contact.toward * (1.0 - contact.gap / PERSONAL_SPACE);
-                    manners.velocity = manners.velocity * 0.5 - back * 0.3 * mover.speed;
+            } else if way == Vec2::ZERO {
+                // A bystander is swept along with whoever has the best claim to its spot, and speaks for them.
+                if close && other.way.dot(contact.toward) < 0.1 && other.claim > mover.body.signals.claim {
+                    betters.push((contact, true));
+                    if other.claim - RELAY_LOSS > signals.claim {
+                        (signals.way, signals.claim) = (other.way, other.claim - RELAY_LOSS);
+                    }
                 }
-            } else if winner.is_none_or(|(_, _, best)| other.urge > best) {
-                winner = Some((contact, other.wish, other.urge));
+            } else if way.dot(other.way) > SAME_WAY {
+                // Bound the same way, they share their claim, and the one in front goes first.
+                signals.claim = if close { signals.claim.max(other.claim - RELAY_LOSS) } else { signals.claim };
+                if ((way + other.way).dot(contact.toward), mover.id) > (0.0, contact.id) {
+                    betters.push((contact, false));
+                }
+            } else {
+                opposed |= way.dot(contact.toward) > 0.3;
+                if (other.claim, contact.id) > (mover.body.signals.claim, mover.id) {
+                    betters.push((contact, true));
+                }
             }
         }
-        manners.urge = urge;
-        if let Some((contact, theirs, claim)) = winner.filter(|&(_, _, claim)| claim > urge) {
-            let aside = theirs.perp().normalize() * if theirs.perp_dot(contact.toward) > 0.0 { -1.0 } else { 1.0 };
-            let retreat = (aside * 0.8 - contact.toward).normalize() * theirs.length().min(mover.speed);
-            manners = Manners { velocity: retreat, wish: retreat, urge: claim - RELAY_LOSS };
+
+        // Keeping right against oncoming traffic makes lanes, and fidgeting shakes a jam loose.
+        let lean =
+            if opposed { KEEP_RIGHT } else { 0.0 } + if contacts.is_empty() { 0.0 } else { self.fidget(mover, rank) };
+        let mut velocity = intent.velocity + way.perp() * intent.wish.length() * lean;
+        // The nearest is allowed for last, so that it has the last word.
+        betters.sort_by(|a, b| b.0.gap.total_cmp(&a.0.gap));
+        for (contact, steps_aside) in betters {
+            let space = if way == Vec2::ZERO { 1.2 * PERSONAL_SPACE } else { QUEUE_SPACE };
+            velocity = keep_distance(mover, velocity, contact, space, steps_aside);
         }
-        manners
+        let velocity = velocity.clamp_length_max(mover.speed);
+        if velocity != intent.velocity {
+            signals.wish = velocity;
+        }
+        Manners { velocity, signals }
     }
+
+    /// A sideways share of its speed, which changes every so often while it is held up.
+    fn fidget(&self, mover: &Mover, rank: f32) -> f32 {
+        if self.free > 0.0 || self.waited < 1.0 {
+            return 0.0;
+        }
+        let beat = (mover.world.time() / 0.7 + f64::from(rank)) as u32;
+        let noise = beat.wrapping_add(mover.id.0.wrapping_mul(7919)).wrapping_mul(2_654_435_761) >> 16;
+        (noise as f32 / 32768.0 - 1.0) * 0.2
+    }
+}
+
+/// Slows, or backs off, so as to leave `space` metres to a neighbour.
+fn keep_distance(mover: &Mover, velocity: Vec2, contact: &Contact, space: f32, steps_aside: bool) -> Vec2 {
+    let (other, toward) = (mover.world.body(contact.id), contact.toward);
+    let seconds = if contact.gap > space { HEADWAY } else { 0.1 };
+    let allowed = (contact.gap - space) / mover.dt.max(seconds) + 0.5 * other.velocity.dot(toward);
+    let excess = velocity.dot(toward) - allowed;
+    if excess <= 0.0 {
+        return velocity;
+    }
+    if allowed < 0.0 {
+        // With a wall at its back, it makes room along the wall instead.
+        let slide = collision::along_walls(mover, -toward * 0.05) / 0.05;
+        if slide.length() < 0.7 {
+            let ahead_of_them = toward.perp() * toward.perp().dot(other.signals.way).signum();
+            return if slide.length() > 1e-3 { slide.normalize() } else { ahead_of_them } * -allowed;
+        }
+    }
+    // To their left, which face to face is its own right, unless it is already well over to the other side.
+    let side = other.signals.way.perp() * if other.signals.way.perp_dot(toward) > -0.3 { -1.0 } else { 1.0 };
+    velocity - toward * excess + if steps_aside { side * excess * 0.7 } else { Vec2::ZERO }
 }

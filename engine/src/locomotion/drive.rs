@@ -127,6 +127,9 @@ pub struct Flock {
     pub range: f32,
     /// Neighbours nearer than this push it away.
     pub spacing: f32,
+    /// Whether separation is the mean offset to those neighbours, as in many published models, rather than a push
+    /// that grows as they close in.
+    pub linear: bool,
     pub separation: f32,
     pub alignment: f32,
     pub cohesion: f32,

@@ -17,6 +17,8 @@ const EXPOSURE: f32 = 10.0;
 /// How far `forces` looks to each side to find the slope of a stress that has no formula for it, in metres.
 const PROBE: f32 = 0.5;
 const PROBES: u32 = 12;
+/// The push from a flockmate on the same spot, at a separation of 1, in metres a second squared.
+const SEPARATION: f32 = 10.0;
 
 /// Positions are relative to the agent.
 pub struct Field<'a> {
@@ -219,8 +221,11 @@ fn flocking(mover: &Mover, flock: &Flock) -> Vec2 {
         offsets += offset;
         velocities += other.velocity;
         if offset.length_squared() < flock.spacing * flock.spacing {
-            crowding += offset;
+            let (toward, distance) = offset.normalize_and_length();
+            crowding += if flock.linear { offset } else { toward * (SEPARATION * (1.0 - distance / flock.spacing)) };
         }
     });
-    (offsets * flock.cohesion - crowding * flock.separation + velocities * flock.alignment) / count.max(1) as f32
+    let count = count.max(1) as f32;
+    let crowding = if flock.linear { crowding / count } else { crowding };
+    (offsets * flock.cohesion + velocities * flock.alignment) / count - crowding * flock.separation
 }

@@ -13,7 +13,7 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use crate::base::AgentId;
-use crate::world::{Body, Gait, Group, World};
+use crate::world::{Body, Gait, Group, Target, World};
 use courtesy::Patience;
 use field::Field;
 
@@ -65,9 +65,11 @@ impl Motor {
         let (body, group) = (world.body(id), world.group_of(id));
         let (speed_limit, sight_limit) = self.limits();
         let mover = Mover { world, id, body, group, speed: group.speed.min(speed_limit), dt: world.dt() };
+        let mut quarry = None;
         for drive in &mut self.drives {
             if let DriveKind::Seek(seek) = &mut drive.kind {
                 seek.advance(&mover);
+                quarry = if let Target::Agent(agent) = seek.target { Some(agent) } else { quarry };
             }
         }
         let intent = match group.gait {
@@ -81,14 +83,13 @@ impl Motor {
         };
 
         let neighbors = collision::touching(&mover);
-        let manners = self.patience.negotiate(&mover, &intent, &neighbors);
+        let manners = self.patience.negotiate(&mover, &intent, &neighbors, quarry);
         let step = collision::allowed_step(&mover, manners.velocity * mover.dt, &neighbors);
         let moved = Body {
             position: world.space().wrapped(body.position + step),
             velocity: step / mover.dt,
             facing: intent.facing,
-            wish: manners.wish,
-            urge: manners.urge,
+            signals: manners.signals,
             sight_limit,
             ..*body
         };

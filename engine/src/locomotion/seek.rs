@@ -70,7 +70,18 @@ impl Seek {
             (Target::Point(_), [end]) => world.space().distance(world.body(agent).position, *end) < 0.02,
             _ => false,
         };
-        world.exists(self.target) && (world.reached(agent, self.target, self.within) || as_near_as_it_gets())
+        let reached = || world.reached(agent, self.target, self.within) && !self.on_threshold(world, agent);
+        world.exists(self.target) && (reached() || as_near_as_it_gets())
+    }
+
+    /// Whether it is still walking in over the edge of a place. Stopping there would block the way for the next.
+    fn on_threshold(&self, world: &World, agent: AgentId) -> bool {
+        let (Target::Place(id), None) = (self.target, self.within) else { return false };
+        let (body, group, place) = (world.body(agent), world.group_of(agent), &world.level.places[id.index()]);
+        let (way, speed) = body.velocity.normalize_and_length();
+        let at = world.space().near(place.position, body.position);
+        let inside = |ahead: f32| place.shape.contains(at + way * ahead * group.radius);
+        speed > 0.2 * group.speed && !inside(-3.0) && inside(3.0)
     }
 
     /// Seconds without progress, once they are enough to matter.

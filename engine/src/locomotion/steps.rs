@@ -185,7 +185,6 @@ fn least_stress(mover: &Mover, field: &Field, stride: f32) -> Vec2 {
         .flat_map(|step| [step, collision::along_walls(mover, step)]);
 
     let walls = collision::walls_within(mover, stride);
-    let bodies = collision::bodies_within(mover, stride);
     let firmness: f32 = field.goals.iter().map(|goal| goal.weight.abs()).sum();
     let mut scored: SmallVec<[(Vec2, f32); 64]> = SmallVec::new();
     for step in direct.chain(fan).filter(|step| step.length() > 1e-3) {
@@ -196,10 +195,7 @@ fn least_stress(mover: &Mover, field: &Field, stride: f32) -> Vec2 {
             .iter()
             .all(|&wall| !swept.within(wall, (wall.distance_to(body.position) - 0.002).min(group.radius - 0.01)))
         {
-            // A spot that someone else will be standing on is worth less, but a crowd must not pin it in place.
-            let crowding: f32 = bodies.iter().map(|&(at, contact)| (contact - at.distance(step)).max(0.0)).sum();
-            let stress = field.stress(step, field.face.unwrap_or(way), stride);
-            scored.push((step, stress + firmness * 0.5 * crowding.min(step.length())));
+            scored.push((step, field.stress(step, field.face.unwrap_or(way), stride)));
         }
     }
     let standing = field.stress(Vec2::ZERO, body.facing, stride);

@@ -13,20 +13,30 @@ pub struct Body {
     pub velocity: Vec2,
     /// A unit vector.
     pub facing: Vec2,
-    /// The velocity it tried for last tick, which tells its neighbours when they are in its way.
-    pub wish: Vec2,
-    /// Its right of way over them; the higher wins.
-    pub urge: f32,
+    pub signals: Signals,
     /// A cap on its group's sight range.
     pub sight_limit: f32,
     pub group: GroupId,
     pub alive: bool,
 }
 
+/// What its bearing tells those around it, as of the last tick.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Signals {
+    /// The velocity that it tried for.
+    pub wish: Vec2,
+    /// The way that it means to go, or zero.
+    pub way: Vec2,
+    /// Its right of way; the higher wins.
+    pub claim: f32,
+    /// The agent that it is making for.
+    pub quarry: Option<AgentId>,
+}
+
 impl Body {
     pub fn new(group: GroupId, position: Vec2, facing: Vec2, speed: f32) -> Self {
         let velocity = facing * speed;
-        Self { position, velocity, facing, wish: velocity, urge: 0.0, sight_limit: f32::MAX, group, alive: true }
+        Self { position, velocity, facing, signals: Signals::default(), sight_limit: f32::MAX, group, alive: true }
     }
 }
 

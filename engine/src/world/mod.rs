@@ -18,7 +18,7 @@ use serde::{Deserialize, Serialize};
 use crate::base::{AgentId, DoorId, GroupId};
 use crate::geometry::{PointGrid, Segment, Space};
 
-pub use body::{Body, Neighbor, Profile};
+pub use body::{Body, Neighbor, Profile, Signals};
 pub use command::{Command, Message};
 pub use describe::describe;
 pub use door::{Door, DoorState};

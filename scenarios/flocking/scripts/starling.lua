@@ -2,10 +2,10 @@
 
 return behavior {
   params = {
-    separation = param(30, { min = 0, max = 100 }),
+    separation = param(1.2, { min = 0, max = 10 }),
     alignment = param(1.2, { min = 0, max = 10 }),
     cohesion = param(1.2, { min = 0, max = 10 }),
-    spacing = param(1.4, { min = 0.1, max = 5 }), -- metres
+    spacing = param(1.8, { min = 0.1, max = 5 }), -- metres
     fear = param(1.2, { min = 0, max = 5 }),
   },
   enter = function(self, agent)

@@ -15,7 +15,8 @@ const PLAIN: &[&str] = &["weight", "lasting"];
 const ATTRACT: &[&str] = &["weight", "lasting", "within", "brake"];
 const FOLLOW: &[&str] = &["weight", "lasting", "within", "target"];
 const AVOID: &[&str] = &["weight", "lasting", "range", "fov"];
-const FLOCK: &[&str] = &["weight", "lasting", "with", "range", "spacing", "separation", "alignment", "cohesion"];
+const FLOCK: &[&str] =
+    &["weight", "lasting", "with", "range", "spacing", "linear", "separation", "alignment", "cohesion"];
 const FACE: &[&str] = &["weight", "lasting", "within"];
 const LIMIT: &[&str] = &["speed", "sight_range", "lasting"];
 pub const OPTIONS: &[(&str, &[&str])] = &[
@@ -123,9 +124,10 @@ fn flock(native: &mut Native) -> Result<usize, String> {
         with,
         range: options.amount("range")?.unwrap_or(native.world()?.group_of(agent).sight_range),
         spacing: options.amount("spacing")?.unwrap_or(1.0),
-        separation: options.number("separation")?.unwrap_or(12.0),
+        linear: options.flag("linear")?.unwrap_or(false),
+        separation: options.number("separation")?.unwrap_or(1.0),
         alignment: options.number("alignment")?.unwrap_or(1.0),
-        cohesion: options.number("cohesion")?.unwrap_or(0.4),
+        cohesion: options.number("cohesion")?.unwrap_or(0.5),
     };
     bind(native, DriveKind::Flock(flock), &options)
 }

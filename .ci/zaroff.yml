@@ -1,0 +1,14 @@
+# The globals that Zaroff adds to Lua, for selene. lua-language-server checks their members and types.
+base: lua51
+globals:
+  behavior: { args: [{ type: table }] }
+  machine: { args: [{ type: table }] }
+  drive: { args: [{ type: table }] }
+  rules: { args: [{ type: table }] }
+  param: { args: [{ type: any }, { type: table, required: false }] }
+  vec: { args: [{ type: number }, { type: number }] }
+  world: { any: true }
+  debug.watch: { args: [{ type: string }, { type: any }] }
+  debug.point: { args: [{ type: "..." }] }
+  debug.line: { args: [{ type: "..." }] }
+  debug.text: { args: [{ type: "..." }] }

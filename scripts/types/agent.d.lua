@@ -1,0 +1,258 @@
+---@meta
+-- An agent: its fields, sensors, drives and voice.
+
+---A group, a tag, a relation to the asking agent, or one agent.
+---@alias Selector "prey"|"predator"|"friend"|"own_group"|string|Agent
+---An agent, place, door or wall, the name of one, or a point.
+---@alias Target Agent|Place|Door|Wall|string|Vector|Spot|Sighting|number[]
+
+---@class Agent
+---@field id integer Counted from 1.
+---@field group string
+---@field position Vector
+---@field velocity Vector Metres a second.
+---@field heading number 0 is +x, and it grows toward +y.
+---@field radius number
+---@field speed number Its group's top speed.
+---@field sight_range number Its group's sight range.
+---@field gait "steps"|"forces"
+---@field color string The agent itself and the rules may set it.
+---@field alive boolean False once it has been removed.
+---@field public public table<any, any> Everyone may read it; the agent itself and the rules may write it.
+---@field memory table<any, any> Private to the agent, and kept for its whole life.
+local Agent = {}
+
+---@class Sighting
+---@field position Vector
+---@field velocity Vector
+---@field time number The `world.time` of the sighting.
+
+---@class Spot
+---@field position Vector
+---@field distance number By path, from the agent.
+---@field wall Wall The wall that it stands against.
+
+---A bound drive.
+---@class Drive
+local Drive = {}
+
+---Unbinds it.
+function Drive:stop() end
+
+---@param tag string
+---@return boolean
+function Agent:has_tag(tag) end
+
+---@param tag string
+function Agent:add_tag(tag) end
+
+---@param tag string
+function Agent:remove_tag(tag) end
+
+---Takes on another group's body, senses, relations, tags and params. Its activity carries on.
+---@param group string
+function Agent:join(group) end
+
+---Distance and signed angle to a target, whether or not it is in sight.
+---@param target Target
+---@return number distance
+---@return number angle
+function Agent:sense(target) end
+
+---The shortest vector to a target.
+---@param target Target
+---@return Vector
+function Agent:offset(target) end
+
+---The handle or vector that a target stands for.
+---@param target Target
+---@return any
+function Agent:resolve(target) end
+
+---Whether it is at a point, inside a place, touching an agent, or at arm's length from a door or wall.
+---@param target Target
+---@param within? number Metres, in place of the default.
+---@return boolean
+function Agent:reached(target, within) end
+
+---The target, or the nearest of the selected agents, if it is in sight.
+---@param what Target|Selector
+---@return any
+function Agent:sees(what) end
+
+---The nearest selected agent in sight.
+---@param selector? Selector
+---@return Agent?
+function Agent:nearest(selector) end
+
+---The nearest selected agent that sees this one.
+---@param selector? Selector
+---@return Agent?
+function Agent:seen_by(selector) end
+
+---The selected agents in sight, nearest first.
+---@param selector? Selector
+---@return Agent[]
+function Agent:visible(selector) end
+
+---The walls in sight, nearest first.
+---@return Wall[]
+function Agent:visible_walls() end
+
+---Where and when it last saw another agent.
+---@param other Agent
+---@return Sighting?
+function Agent:last_seen(other) end
+
+---@class PathOptions
+---@field clearance? number Metres from walls; never less than the agent's radius.
+---@field within? number How far inside a wall the target may be.
+---@field open_doors? boolean False treats every closed door as a wall.
+
+---The length of the shortest path, or `math.huge` if there is none.
+---@param target Target
+---@param options? PathOptions
+---@return number
+function Agent:path_length(target, options) end
+
+---The corners of the shortest path, ending at the target.
+---@param target Target
+---@param options? PathOptions
+---@return Vector[]? corners
+---@return number? length
+function Agent:path_to(target, options) end
+
+---@class SpotOptions
+---@field hidden_from? Target|Selector|(Target|Selector)[] A selector means those in sight.
+---@field near? Target The middle of the search; by default the agent.
+---@field within? number Metres from `near`; by default 15.
+---@field limit? integer By default 8.
+
+---Places to hide against a wall, nearest by path first.
+---@param options? SpotOptions
+---@return Spot[]
+function Agent:spots(options) end
+
+---@class DriveOptions
+---@field weight? number By default 1.
+---@field lasting? boolean Keep it for the agent's life.
+
+---@class AttractOptions: DriveOptions
+---@field within? number Metres at which `@arrived` is raised.
+---@field brake? boolean False passes through the target at full speed.
+
+---Draws it straight toward a target, wherever that moves.
+---@param target Target
+---@param options? AttractOptions
+---@return Drive
+function Agent:attract(target, options) end
+
+---@class FollowOptions: DriveOptions
+---@field target? Target What the path leads to; by default its last point.
+---@field within? number Metres at which `@arrived` is raised.
+
+---Draws it toward each point of a path in turn, cutting corners where the way is clear.
+---@param path Vector[]
+---@param options? FollowOptions
+---@return Drive
+function Agent:follow(path, options) end
+
+---@class AvoidOptions: DriveOptions
+---@field range? number Metres; by default 0.5 for walls and doors, its sight range for "predator", else 2.
+---@field fov? number The sector that it senses, in radians; by default all round.
+
+---Pushes it away from things, the harder the larger and nearer they are.
+---@param what? "walls"|"doors"|Selector|Target Nil means every agent.
+---@param options? AvoidOptions
+---@return Drive
+function Agent:avoid(what, options) end
+
+---Pushes it out of the sight of the selected agents.
+---@param selector? Selector
+---@param options? DriveOptions
+---@return Drive
+function Agent:avoid_sight(selector, options) end
+
+---@class FlockOptions: DriveOptions
+---@field with? Selector By default "own_group".
+---@field range? number Metres; by default its sight range.
+---@field spacing? number Metres within which separation acts; by default 1.
+---@field separation? number By default 1.
+---@field alignment? number By default 1.
+---@field cohesion? number By default 0.5.
+---@field linear? boolean Separate by the mean offset, as many published models do.
+
+---Makes it keep apart from, in line with and close to its neighbours.
+---@param options? FlockOptions
+---@return Drive
+function Agent:flock(options) end
+
+---Sends it along a vector, whose length of 1 is full speed.
+---@param vector Vector
+---@param options? DriveOptions
+---@return Drive
+function Agent:steer(vector, options) end
+
+---@class FaceOptions: DriveOptions
+---@field within? number Radians at which `@faced` is raised.
+
+---Turns it toward a target or a heading, whichever way it is moving.
+---@param target Target|number
+---@param options? FaceOptions
+---@return Drive
+function Agent:face(target, options) end
+
+---@class LimitOptions
+---@field speed? number
+---@field sight_range? number
+---@field lasting? boolean
+
+---Caps its speed or its sight.
+---@param options LimitOptions
+---@return Drive
+function Agent:limit(options) end
+
+---Raises `@seen` while the target, or any selected agent, is in sight, and `@lost` while not.
+---@param what Target|Selector
+---@param options? DriveOptions
+---@return Drive
+function Agent:watch(what, options) end
+
+---Binds a `drive {}` of your own to a target, or to every selected agent in sight.
+---@param drive string|DriveSpec
+---@param what Target|Selector
+---@param options? DriveOptions|table<string, any> May also set the drive's params.
+---@return Drive
+function Agent:bind(drive, what, options) end
+
+---Sends a message, which arrives at the recipient's next think.
+---@param to Selector
+---@param name string
+---@param data? any
+function Agent:send(to, name, data) end
+
+---@class SoundOptions
+---@field range? number Metres; by default 10.
+---@field data? any
+
+---Makes a sound, which reaches those in earshot as a message with `position` and `loudness`.
+---@param name string
+---@param options? SoundOptions
+function Agent:sound(name, options) end
+
+---Tells the rules and the event log.
+---@param name string
+---@param data? any
+function Agent:emit(name, data) end
+
+---Starts a door within reach swinging open, away from the agent.
+---@param door Door|string
+---@return boolean moving
+---@return ("out of reach"|"locked")? why
+function Agent:open(door) end
+
+---Starts a door within reach swinging shut.
+---@param door Door|string
+---@return boolean moving
+---@return "out of reach"? why
+function Agent:close(door) end

@@ -1,0 +1,91 @@
+---@meta
+-- What a script can define. Units are metres, seconds and radians.
+
+---One run of an activity: its params, its arguments, and whatever it stores.
+---@class Self
+---@field elapsed number Seconds since this activity started.
+---@field [string] any
+
+---An activity to run: its name, or `{ "name", argument = value }`.
+---@alias Call string|table
+---@alias CallOrFunction Call|fun(self: Self, agent: Agent): Call
+---@alias Verdict "done"|"failed"
+---@alias Reason "done"|"failed"|"cancelled"|"error"
+---@alias Signal "@arrived"|"@gone"|"@stuck"|"@strayed"|"@door"|"@faced"|"@settled"|"@seen"|"@lost"
+
+---@class ActivitySpec
+---@field params? table<string, any> Defaults that a scenario or a call may override.
+---@field args? string[] The arguments it takes; a name ending in `?` is optional.
+---@field applicable? fun(self: Self, agent: Agent): any Whether it may start.
+---@field keep? fun(self: Self, agent: Agent): any Whether it may go on; asked at every think.
+---@field enter? fun(self: Self, agent: Agent)
+---@field update? fun(self: Self, agent: Agent, dt: number): Verdict?, any Called at every think.
+---@field exit? fun(self: Self, agent: Agent, reason: Reason) Called once for each `enter`.
+---@field on? table<string, fun(self: Self, agent: Agent, data: any, sender: Agent?)> Message handlers.
+
+---@class BehaviorSpec: ActivitySpec
+---@field run? CallOrFunction An activity to run, with which this one ends.
+
+---@class MachineSpec: ActivitySpec
+---@field start string|fun(self: Self, agent: Agent): string The first state.
+---@field states table<string, StateSpec>
+---@field transitions? TransitionSpec[] Checked first, in every state but their own target.
+
+---@class StateSpec
+---@field enter? fun(self: Self, agent: Agent)
+---@field update? fun(self: Self, agent: Agent, dt: number): Verdict?, any
+---@field exit? fun(self: Self, agent: Agent, reason: Reason)
+---@field run? CallOrFunction The child that `on = "done"` and `on = "failed"` wait for.
+---@field alongside? CallOrFunction[] Activities that run in parallel until the state is left.
+---@field transitions? TransitionSpec[] The first that holds is taken.
+
+---@class TransitionSpec
+---@field to string|Verdict A state, or the end of the machine.
+---@field on? Verdict|Signal|string How the child ended, a signal, or the name of a message.
+---@field after? number|fun(self: Self, agent: Agent): number Seconds in the state.
+---@field when? fun(self: Self, agent: Agent, data: any, sender: Agent?): any
+---@field action? fun(self: Self, agent: Agent, data: any, sender: Agent?)
+---@field result? string|number|boolean|table|fun(self: Self, agent: Agent, data: any, sender: Agent?): any
+
+---@class DriveSpec
+---@field params? table<string, any>
+---@field stress fun(self: Self, distance: number, angle: number): number Lower is better.
+
+---@class RulesSpec
+---@field params? table<string, any>
+---@field start? fun(self: Self) Called once, at tick 0.
+---@field update? fun(self: Self, dt: number) Called at the end of every tick.
+---@field on? table<string, fun(self: Self, data: any, sender: Agent)> Handlers for what agents emit.
+---@field finished? fun(self: Self): any Whether the run is over.
+---@field metrics? fun(self: Self): table<string, any> What the run reports.
+
+---@class ParamOptions
+---@field min? number
+---@field max? number
+
+---An activity made of callbacks.
+---@param spec BehaviorSpec
+---@return BehaviorSpec
+function behavior(spec) end
+
+---An activity made of states and transitions.
+---@param spec MachineSpec
+---@return MachineSpec
+function machine(spec) end
+
+---A control function of your own, for `agent:bind`. It is sampled once, so it may use only its params.
+---@param spec DriveSpec
+---@return DriveSpec
+function drive(spec) end
+
+---The referee of a scenario.
+---@param spec RulesSpec
+---@return RulesSpec
+function rules(spec) end
+
+---A param's default, with the range that a scenario may set it to.
+---@generic T
+---@param default T
+---@param options? ParamOptions
+---@return T
+function param(default, options) end

@@ -1,0 +1,165 @@
+---@meta
+-- The world, the things in it, vectors, and debugging.
+
+---A point or direction; x runs right and y down. It cannot be changed, only replaced.
+---@class Vector
+---@field x number
+---@field y number
+---@operator add(Vector): Vector
+---@operator sub(Vector): Vector
+---@operator mul(number|Vector): Vector
+---@operator div(number|Vector): Vector
+---@operator unm: Vector
+local Vector = {}
+
+---@param x number
+---@param y number
+---@return Vector
+function vec(x, y) end
+
+---@return number
+function Vector:length() end
+
+---The same direction with length 1; zero stays zero.
+---@return Vector
+function Vector:unit() end
+
+---@param other Vector
+---@return number
+function Vector:distance(other) end
+
+---@param other Vector
+---@return number
+function Vector:dot(other) end
+
+---Its heading.
+---@return number
+function Vector:angle() end
+
+---@param angle number Radians, from +x toward +y.
+---@return Vector
+function Vector:rotate(angle) end
+
+---@class Fixture
+---@field name string
+---@field position Vector Its middle.
+---@field color string
+---@field public public table<any, any> From the scenario; it can only be read.
+local Fixture = {}
+
+---@param tag string
+---@return boolean
+function Fixture:has_tag(tag) end
+
+---@class Wall: Fixture
+
+---@class Door: Fixture
+---@field open boolean Whether it stands wide enough to pass. Setting it starts the swing.
+---@field closed boolean Whether it is fully shut.
+---@field locked boolean A locked door cannot be opened by `agent:open`, and no path leads through it.
+---@field hinge Vector
+
+---@class Place: Fixture
+local Place = {}
+
+---@param target Target
+---@return boolean
+function Place:contains(target) end
+
+---@class World
+---@field time number Seconds since the start.
+---@field tick integer
+---@field dt number Seconds in a tick.
+---@field size Vector
+local World = {}
+
+---@type World
+world = nil
+
+---Every living agent that is selected, in order of id.
+---@param selector? Selector
+---@return Agent[]
+function World:agents(selector) end
+
+---@param name string
+---@return Place
+function World:place(name) end
+
+---@param tag? string
+---@return Place[]
+function World:places(tag) end
+
+---@param name string
+---@return Door
+function World:door(name) end
+
+---@param tag? string
+---@return Door[]
+function World:doors(tag) end
+
+---@param name string
+---@return Wall
+function World:wall(name) end
+
+---@param tag? string
+---@return Wall[]
+function World:walls(tag) end
+
+---Whether no wall or closed door lies between two targets.
+---@param a Target
+---@param b Target
+---@return boolean
+function World:line_of_sight(a, b) end
+
+---A point clear of walls, in a place or anywhere.
+---@param place? Place|string
+---@return Vector
+function World:random_point(place) end
+
+---Rules only. Adds an agent at a target, somewhere in a place, or anywhere.
+---@param group string
+---@param position? Target
+---@return Agent
+function World:spawn(group, position) end
+
+---Rules only. Ends its activities and takes it out of the world.
+---@param agent Agent
+function World:remove(agent) end
+
+---Rules only. Puts it at the nearest free spot to a target.
+---@param agent Agent
+---@param target Target
+function World:move(agent, target) end
+
+---Rules only. Ends its activities, and starts its group's `run` afresh. Its memory stays.
+---@param agent Agent
+function World:restart(agent) end
+
+---Rules only. Sends a message with no sender.
+---@param to Selector
+---@param name string
+---@param data? any
+function World:send(to, name, data) end
+
+---Shown in the window and in pictures. None of it changes a run.
+debug = {}
+
+---Shows a value in the inspector.
+---@param name string
+---@param value any
+function debug.watch(name, value) end
+
+---@param at Target
+---@param color? string
+function debug.point(at, color) end
+
+---@param from Target
+---@param to Target
+---@param color? string
+function debug.line(from, to, color) end
+
+---@param at Target
+---@param text any
+---@param color? string
+---@overload fun(text: any)
+function debug.text(at, text, color) end
