@@ -1,0 +1,136 @@
+//! The program's commands and the files that they write.
+
+use serde_json::json;
+
+use crate::pack::{Pack, on_enter, on_update};
+
+#[test]
+fn json_is_alone_on_standard_output_and_the_status_tells_what_went_wrong() {
+    let pack = Pack::solo(&on_update("print('hello') if world.tick == 2 then error('oops') end"), "");
+    let (status, out, err) = pack.zaroff("run . --json --ticks 5");
+    let result: serde_json::Value = serde_json::from_str(&out).unwrap();
+    let error = &result["errors"][0];
+    assert_eq!(
+        (status, &result["ticks"], &error["line"], &error["message"], &error["count"]),
+        (1, &json!(5), &json!(2), &json!("oops"), &json!(1))
+    );
+    assert!(
+        err.contains("hello")
+            && result["step_seconds"].is_f64()
+            && error["file"].as_str().unwrap().ends_with("main.lua")
+    );
+    assert_eq!(pack.zaroff("run . --ticks 1").0, 0);
+    for bad in [
+        "run nowhere",
+        "run . --set duration=soon",
+        "run . --set groups.heor.speed=2",
+        "run . --load none",
+        "run . --trace no/such.csv",
+        "run . --picture a.jpg",
+    ] {
+        let (status, out, _) = pack.zaroff(&format!("{bad} --json"));
+        assert_eq!((status, out.as_str()), (2, ""), "{bad}");
+    }
+}
+
+#[test]
+fn a_trace_starts_at_tick_0_and_events_carry_their_data() {
+    let pack = Pack::solo(&on_enter("agent:emit('met', { who = agent, at = vec(1, 2), list = { 1, 'a' } })"), "");
+    assert_eq!(pack.zaroff("run . --ticks 1 --trace t.csv --events e.jsonl").0, 0);
+    assert_eq!(
+        pack.read("t.csv"),
+        "tick,agent,group,x,y,heading,activity\n0,1,hero,5.0,5.0,0.0,main\n1,1,hero,5.0,5.0,0.0,main\n"
+    );
+    let event: serde_json::Value = serde_json::from_str(&pack.read("e.jsonl")).unwrap();
+    assert_eq!(
+        event,
+        json!({ "tick": 1, "agent": 1, "name": "met", "data": { "who": 1, "at": [1.0, 2.0], "list": [1, "a"] } })
+    );
+}
+
+#[test]
+fn pictures_show_the_level_and_the_agents() {
+    let pack = Pack::solo(
+        &on_enter(""),
+        "color = \"#ff0000\"\nradius = 2\n[walls.w]\nrect = [10, 10, 5, 5]\ncolor = \"#00ff00\"",
+    );
+    assert_eq!(
+        (pack.zaroff("run . --ticks 10 --picture p.png").0, pack.zaroff("run . --ticks 10 --picture p.gif").0),
+        (0, 0)
+    );
+    let png = tiny_skia::Pixmap::load_png(pack.path("p.png")).unwrap();
+    let at = |x: u32, y: u32| png.pixel(10 + x * 59, 10 + y * 59).map(|pixel| (pixel.red(), pixel.green())).unwrap();
+    assert_eq!((at(4, 5), at(12, 12)), ((255, 0), (0, 255)));
+    assert_eq!(gif::Decoder::new(std::fs::File::open(pack.path("p.gif")).unwrap()).unwrap().into_iter().count(), 6);
+}
+
+#[test]
+fn a_scenario_extends_another_and_may_change_a_shape() {
+    let pack = Pack::solo(
+        &on_enter("print(agent.speed, agent.radius, world:place('p').position)"),
+        "speed = 2\nradius = 0.5\n[places.p]\nrect = [0, 0, 2, 2]",
+    );
+    pack.write("other.toml", "extends = \"test\"\n[groups.hero]\nspeed = 3\n[places.p]\ncircle = [7, 7, 1]");
+    assert!(pack.zaroff("run other.toml --ticks 1").1.contains("3\t0.5\tvec(7, 7)"));
+    assert!(pack.zaroff("run .").2.contains("several scenarios"));
+    pack.write("pack.toml", "default = \"test\"");
+    assert!(pack.zaroff("run . --ticks 1").1.contains("2\t0.5\tvec(1, 1)"));
+}
+
+#[test]
+fn check_finds_mistakes_on_lines_that_never_run() {
+    let pack = Pack::solo(&on_update("if false then agent:atract(vce(1, 1)) end"), "");
+    let (status, _, err) = pack.zaroff("check .");
+    assert!(status == 2 && err.contains("`attract`") && err.contains("`vec`"), "{err}");
+    assert_eq!(pack.zaroff("run . --ticks 1").0, 0);
+}
+
+#[test]
+fn new_writes_a_working_pack_and_never_overwrites() {
+    let here = Pack::empty();
+    assert_eq!((here.zaroff("new fresh").0, here.zaroff("check fresh").0), (0, 0));
+    assert!(here.json("run fresh --ticks 2000")["metrics"]["barks"].as_u64().unwrap() > 0);
+    assert!(
+        here.read("fresh/.luarc.json").contains(".zaroff")
+            && here.read("fresh/.zaroff/types/agent.d.lua").contains("Agent:sees")
+    );
+    here.write("fresh/scripts/dog.lua", "mine");
+    assert_eq!((here.zaroff("new fresh").0, here.read("fresh/scripts/dog.lua").as_str()), (2, "mine"));
+    here.zaroff("new copy --from tag");
+    assert_eq!(here.json("run copy --ticks 50")["hash"], here.json("run tag --ticks 50")["hash"]);
+}
+
+#[test]
+fn every_listed_scenario_passes_check() {
+    let here = Pack::empty();
+    let (_, listing, _) = here.zaroff("list");
+    assert!(listing.contains("tag/playground") && listing.contains("flocking/starlings"));
+    for name in listing.lines().filter_map(|line| line.split(' ').next()) {
+        assert_eq!(here.zaroff(&format!("check {name}")).1, "ok: no mistakes in 1 scenario\n");
+    }
+}
+
+#[test]
+fn path_reads_a_bare_level_and_tables_as_people_save_them() {
+    let here = Pack::empty();
+    here.write("level.map", "\u{feff}type octile\r\nheight 3\r\nwidth 5\r\nmap\r\n.@.@.\r\n.@.@.\r\n...@.\r\n");
+    for queries in [
+        "1 0 2 0\n0 0 5 0\n",
+        "sx\tsy\tgx\tgy\tlength\r\n1\t0\t2\t0\t5\r\n\r\n0\t0\t5\t0\t0",
+        "id,gx,gy,sx,sy\n1,2,0,1,0\n2,5,0,0,0",
+    ] {
+        here.write("q.tsv", queries);
+        assert_eq!(here.zaroff("path level.map --queries q.tsv").1, "5.00000\ninf\n", "{queries}");
+    }
+    here.write("q.tsv", "0.5 0.5 2.5 0.5");
+    assert_eq!(here.zaroff("path level.map --queries q.tsv --clearance 0.6").1, "inf\n");
+    here.write("q.tsv", "0 0 1 1\n0,5\t0\t1\t1");
+    assert!(here.zaroff("path level.map --queries q.tsv").2.contains("q.tsv:2"));
+}
+
+#[cfg(all(unix, not(target_os = "macos")))]
+#[test]
+fn with_no_display_plain_zaroff_says_so_and_plays_in_the_terminal() {
+    let (status, out, err) = Pack::empty().zaroff("");
+    assert!(status == 0 && err.contains("display") && out.contains('#') && out.contains("tags = "), "{out}{err}");
+}

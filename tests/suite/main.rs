@@ -1,0 +1,20 @@
+//! Whole-program tests. They are one binary so that they link once.
+
+#[allow(dead_code)]
+#[path = "../../cli/builtins.rs"]
+mod builtins;
+mod pack;
+
+mod activities;
+mod commands;
+mod crowds;
+mod determinism;
+mod drives;
+mod manual;
+mod mistakes;
+mod reloading;
+mod rules;
+mod sandbox;
+mod senses;
+mod standard_library;
+mod watching;

@@ -1,0 +1,157 @@
+//! The manual, the LuaLS definitions and the code say the same.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::builtins::{SCRIPTS, files};
+use crate::pack::{Drive, Pack, repository};
+
+fn page(path: &str) -> String {
+    std::fs::read_to_string(repository().join(path)).unwrap().replace("\r\n", "\n")
+}
+
+/// The members of each class in `scripts/types`, with those that it inherits.
+fn declared() -> BTreeMap<String, BTreeSet<String>> {
+    let (mut classes, mut parents, mut class) =
+        (BTreeMap::<String, BTreeSet<String>>::new(), Vec::new(), String::new());
+    for line in files(SCRIPTS.get_dir("types").unwrap()).iter().flat_map(|file| file.contents_utf8().unwrap().lines()) {
+        let words: Vec<&str> = line.split([' ', '(', '?']).filter(|word| !word.is_empty()).collect();
+        let (owner, member) = match words[..] {
+            ["---@class", name, ref parent @ ..] => {
+                class = name.trim_end_matches(':').into();
+                parents.extend(parent.first().map(|parent| (class.clone(), parent.to_string())));
+                continue;
+            }
+            ["---@field", name, ..] => (class.as_str(), name),
+            ["function", name, ..] => name.split_once([':', '.']).unwrap_or(("globals", name)),
+            ["world", "=", ..] => ("globals", "world"),
+            _ => continue,
+        };
+        classes.entry(owner.into()).or_default().insert(member.into());
+    }
+    for (class, parent) in parents {
+        let inherited = classes[&parent].clone();
+        classes.entry(class).or_default().extend(inherited);
+    }
+    classes
+}
+
+#[test]
+fn the_luals_definitions_match_the_bindings() {
+    let mut declared = declared();
+    // Shapes of plain data, and classes that are only inherited from.
+    declared.retain(|class, _| !["Self", "Sighting", "Spot", "Fixture", "ActivitySpec"].contains(&class.as_str()));
+    let bound = zaroff_engine::lua_surface()
+        .into_iter()
+        .map(|(class, names)| (class, names.into_iter().map(String::from).collect()));
+    assert_eq!(declared, bound.collect());
+}
+
+#[test]
+fn the_manual_mentions_every_name() {
+    let manual = page("docs/lua.md") + &page("docs/activities.md");
+    let quoted: BTreeSet<&str> = manual
+        .split('`')
+        .skip(1)
+        .step_by(2)
+        .flat_map(|code| code.split(|c: char| !c.is_alphanumeric() && c != '_'))
+        .collect();
+    let missing: Vec<&str> =
+        zaroff_engine::lua_surface().into_values().flatten().filter(|name| !quoted.contains(name)).collect();
+    assert_eq!(missing, [""; 0]);
+    let library = page("docs/standard-library.md");
+    for script in SCRIPTS.files() {
+        assert!(
+            library.contains(&format!("| `{}` |", script.path().file_stem().unwrap().display())),
+            "{}",
+            script.path().display()
+        );
+    }
+}
+
+/// The fenced blocks of some text, each with its language.
+fn blocks(text: &str) -> Vec<(&str, &str)> {
+    text.split("\n```").skip(1).step_by(2).map(|block| block.split_once('\n').unwrap()).collect()
+}
+
+#[test]
+fn the_tutorial_works_as_live_edits_of_one_run() {
+    let (pack, tutorial) = (Pack::empty(), page("docs/tutorial.md"));
+    pack.zaroff("new .");
+    let mut sim = pack.sim();
+    let mut outcomes = Vec::new();
+    for step in tutorial.split("<!-- ").skip(1) {
+        let (code, (verb, file)) = (blocks(step), step.split_once(" -->").unwrap().0.split_once(' ').unwrap());
+        if verb == "write" {
+            pack.write(file, code[0].1)
+        } else {
+            pack.edit(file, code[0].1, code[1].1)
+        }
+        outcomes.push(
+            sim.reload()
+                .map_err(|problems| problems.0[0].message.clone())
+                .map(|_| sim.doing(1).split([':', '/']).next().unwrap().to_owned()),
+        );
+        sim.run(600);
+    }
+    let (wander, cat) = (Ok("wander".to_owned()), Ok("cat".to_owned()));
+    assert_eq!(
+        outcomes,
+        [
+            wander,
+            cat.clone(),
+            cat.clone(),
+            cat.clone(),
+            cat,
+            Err("there is no state `hdie`; did you mean `hide`?".into())
+        ]
+    );
+    assert!(sim.poses().any(|pose| sim.inspect(pose.id).unwrap().memory.iter().any(|(name, _)| name == "frights")));
+
+    pack.edit("scripts/cat.lua", "hdie", "hide");
+    for command in blocks(&tutorial).last().unwrap().1.lines() {
+        let (status, out, _) = pack.zaroff(&command.replace("zaroff run garden", "run ."));
+        assert!(status == 0 && out.contains("barks = "), "{command}");
+    }
+}
+
+#[test]
+fn the_examples_of_the_other_pages_load() {
+    for name in ["README.md", "docs/activities.md", "docs/lua.md", "docs/scenarios.md"] {
+        for (language, code) in blocks(&page(name)) {
+            let pack = Pack::sample("guard");
+            match language {
+                "lua" => pack.write("scripts/example.lua", code),
+                "toml" if code.contains("[world]") => pack.write("yard.toml", code),
+                "toml" => pack.write("yard.toml", &(pack.read("yard.toml") + code)),
+                _ => continue,
+            }
+            assert_eq!(pack.complaints(0), "", "{name}");
+        }
+    }
+}
+
+#[test]
+fn each_engine_folder_uses_only_those_listed_above_it() {
+    let architecture = page("docs/architecture.md");
+    let listed: Vec<&str> = architecture
+        .lines()
+        .filter_map(|line| line.strip_prefix("| `")?.split_once("` |"))
+        .map(|(name, _)| name)
+        .filter(|name| !name.ends_with('/'))
+        .collect();
+    let mut pending = vec![repository().join("engine/src")];
+    while let Some(path) = pending.pop() {
+        if path.is_dir() {
+            pending.extend(path.read_dir().unwrap().map(|entry| entry.unwrap().path()));
+        } else if !path.ends_with("lib.rs") {
+            let folder = path.strip_prefix(repository().join("engine/src")).unwrap().iter().next().unwrap();
+            let (allowed, source) = (
+                &listed[..=listed.iter().position(|name| folder == *name).unwrap()],
+                std::fs::read_to_string(&path).unwrap(),
+            );
+            let mut used = source.split("crate::").skip(1).filter_map(|rest| rest.split([':', ';']).next());
+            assert_eq!(used.find(|name| !allowed.contains(name)), None, "{}", path.display());
+            assert!(folder == "script" || !source.contains("mlua"), "{}", path.display());
+        }
+    }
+}
