@@ -80,6 +80,11 @@ impl Run {
         let mut session = self.begin(&stop)?;
         let last_tick = |sim: &Sim| self.ticks.unwrap_or(sim.last_tick());
         let planned = last_tick(session.sim());
+        if self.load.is_some() && planned < session.sim().tick() {
+            console::note(format!(
+                "{WARNING}note:{WARNING:#} the save is already past tick {planned}; give a later --ticks to run on"
+            ));
+        }
         let mut recorder = Recorder::new(&self.files, session.sim(), planned, self.watch)?;
         let style =
             ProgressStyle::with_template("{wide_bar} tick {pos} of {len}, {eta} left").expect("the template is valid");
@@ -249,7 +254,7 @@ fn announce(update: &Update, tick: Option<u64>) {
         Err(problems) => {
             problems.0.iter().for_each(console::problem);
             let meanwhile = if tick.is_some() { "the old code keeps running" } else { "still waiting" };
-            console::note(format!("{WARNING}could not load{WARNING:#} {files}; {meanwhile}"));
+            console::note(format!("{WARNING}not loaded{WARNING:#} after the change to {files}; {meanwhile}"));
         }
     }
 }

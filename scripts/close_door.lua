@@ -9,8 +9,8 @@ end
 return machine {
   args = { "target" },
   params = { patience = param(8, { min = 0, max = 600 }) }, -- seconds that it waits for the door to swing
-  enter = function(self, agent)
-    self.target = agent:resolve(self.target)
+  enter = function(self)
+    self.target = type(self.target) == "string" and world:door(self.target) or self.target
   end,
   start = "approach",
   transitions = { { when = is_closed, to = "done", result = "closed" } },

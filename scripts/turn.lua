@@ -1,4 +1,4 @@
--- Turns on the spot to face the target, in cycles of at most a quarter turn: one foot leads, the other follows.
+-- Turns on the spot to a target or a heading, in cycles of at most a quarter turn: one foot leads, the other follows.
 
 local QUARTER = math.pi / 2
 
@@ -16,7 +16,8 @@ return machine {
     within = param(0.03, { min = 0, max = 3 }), -- radians that are not worth turning
   },
   enter = function(self, agent)
-    local _, angle = agent:sense(self.target)
+    local heading = type(self.target) == "number" and self.target
+    local _, angle = agent:sense(heading and agent.position + vec(1, 0):rotate(heading) or self.target)
     local way = ({ shortest = 0, clockwise = 1, counterclockwise = -1 })[self.direction]
     assert(way, '`direction` must be "shortest", "clockwise" or "counterclockwise"')
     self.left = angle

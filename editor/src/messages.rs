@@ -57,7 +57,7 @@ impl Messages {
                     .join("; ");
                 self.status = Some((if notices.is_empty() { Tone::Good } else { Tone::Warning }, text));
             }
-            Err(_) => self.write(Tone::Bad, time, &format!("could not load {files}")),
+            Err(_) => self.write(Tone::Bad, time, &format!("not loaded after the change to {files}")),
         }
     }
 

@@ -66,8 +66,12 @@ fn an_unhandled_failure_fails_the_machine_and_an_unhandled_done_stays_put() {
             r#"return machine {{ start = "s", states = {{ s = {{ run = {{ "noisy", ends = "{ends}" }} }} }} }}"#
         );
         let mut sim = Pack::solo(&main, "").script("noisy", NOISY).sim();
-        sim.run(20);
+        sim.stumble(20);
         assert_eq!(sim.doing(0), doing);
+        assert_eq!(
+            sim.problems().iter().filter(|problem| problem.message.starts_with("`main` failed")).count(),
+            usize::from(ends == "failed")
+        );
     }
 }
 

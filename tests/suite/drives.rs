@@ -149,3 +149,19 @@ fn no_speed_or_crowd_carries_a_body_through_a_thin_wall_or_a_closed_door() {
         }
     }
 }
+
+#[test]
+fn a_group_settles_on_a_ring_of_equal_stress() {
+    let ring = "return drive { stress = function(_, distance) return math.abs(distance - 1.5) end }";
+    for gait in GAITS {
+        let pack = Pack::new(&format!("[groups.g]\ncount = 8\nrun = \"main\"\ngait = \"{gait}\""));
+        let mut sim = pack.script("main", &on_enter("agent:bind('ring', vec(10, 10))")).script("ring", ring).sim();
+        sim.run(600);
+        assert!(
+            sim.poses()
+                .all(|pose| pose.velocity.length() < 0.1
+                    && (pose.position.distance(Vec2::splat(10.0)) - 1.5).abs() < 0.7),
+            "{gait}"
+        );
+    }
+}

@@ -65,6 +65,10 @@ fn mistakes_in_definitions() {
         "return machine { start = 'a', states = { a = {\ntransitions = { to = 'a' } } } }",
         "return machine { start = 'a', states = { a = { transitions = {\n{ on = '@arived', to = 'a' } } } } }",
         "return require('main')",
+        "return behavior { params = { pace = 1 }, enter = function(self, agent)\nagent:limit { speed = self.paec } end }",
+        "return behavior { enter = function(_, agent) agent:sound('noise') end,\non = { nosie = function() end } }",
+        "return behavior { exit = function(_, agent)\nagent:bind('orbit', agent) end }",
+        "return behavior { run = { 'go_to', target = vec(50, 5) } }",
     ];
     assert_snapshot!(
         scripts.map(|main| format!("{}\n    {}", main.replace('\n', " / "), brief(&Pack::solo(main, "")))).concat()

@@ -123,7 +123,7 @@ fn an_edited_level_reroutes_a_walker_and_unburies_an_idler() {
     pack.write("level.map", "type octile\nheight 4\nwidth 6\nmap\n......\n......\n......\n......\n");
     let (mut sim, notices) = edited(&pack, "level.map", "......\n......", "...@..\n...@..");
     sim.run(300);
-    assert_eq!(notices, ["moved 1 agent out of a wall"]);
+    assert_eq!(notices, ["moved 1 agent that stood in a wall or beyond the edge"]);
     assert!(sim.at(0).x > 10.5 && sim.at(1).y > 4.2, "{} {}", sim.at(0), sim.at(1));
 }
 
@@ -138,4 +138,17 @@ fn a_stored_handle_keeps_its_meaning_when_places_are_added_and_removed() {
         "[places.second]\npoint = [3, 3]\n[places.third]\npoint = [4, 4]",
     );
     assert_eq!(sim.run(1), ["first second vec(3, 3)"]);
+}
+
+#[test]
+fn an_agent_that_gave_up_on_a_misspelt_place_sets_off_again_when_it_is_mended() {
+    let pack =
+        Pack::new("[places.goal]\npoint = [15, 5]\n[groups.g]\nat = [[5, 5]]\nrun = \"go_to\"\nargs.target = \"goal\"");
+    let (mut sim, notices) = edited(&pack, "test.toml", "places.goal", "places.gaol");
+    sim.stumble(5);
+    assert_eq!((notices, sim.doing(0)), (vec!["the place `goal` is gone".to_owned()], "idle".into()));
+    pack.edit("test.toml", "places.gaol", "places.goal");
+    sim.reload().unwrap();
+    sim.run(200);
+    assert!(sim.at(0).x > 14.5, "{}", sim.at(0));
 }

@@ -82,3 +82,12 @@ fn spots_are_hidden_reachable_and_nearest_first() {
         print(#spots, #agent:spots { hidden_from = { eye, vec(18, 5), vec(10, 0.5), vec(10, 19) } })";
     assert_eq!(senses(body, "[walls.shed]\nrect = [8, 2, 4, 6]"), ["6 0"]);
 }
+
+#[test]
+fn spots_hide_from_a_watcher_that_is_behind_the_agent() {
+    let body = "print(world:line_of_sight(agent:spots({ hidden_from = 'guard' })[1], 'guard'), agent:sees('guard'))";
+    assert_eq!(
+        senses(body, "sight.fov_deg = 90\n[groups.guard]\nat = [[2, 5]]\n[walls.shed]\nrect = [8, 2, 4, 6]"),
+        ["false nil"]
+    );
+}

@@ -101,6 +101,7 @@ fn turning(call: &str) -> [(f32, usize); 2] {
 fn turn_goes_the_short_way_or_the_way_it_is_told_in_quarter_turns() {
     assert_eq!(turning("{ 'turn', target = vec(4, 4) }"), [(-135.0, 2); 2]);
     assert_eq!(turning("{ 'turn', target = vec(4, 4), direction = 'clockwise' }"), [(225.0, 3); 2]);
+    assert_eq!(turning("{ 'turn', target = agent.heading + 1 }"), [(57.0, 1); 2]);
 }
 
 #[test]
@@ -151,8 +152,8 @@ fn chase_catches_a_fast_runner_that_is_only_a_little_slower() {
 
 #[test]
 fn avoid_outlasts_its_machine_and_wander_keeps_to_its_place() {
-    for at in ends("'avoid'", "[walls.w]\nrect = [4, 0, 0.7, 20]", "done nil") {
-        assert!(at.x > 5.4, "{at}");
+    for at in ends("'avoid'", "[walls.w]\nrect = [5.3, 0, 0.7, 20]", "done nil") {
+        assert!(at.x < 4.7, "{at}");
     }
     for mut sim in each_gait("{ 'wander', place = 'pen' }", "[places.pen]\nrect = [3, 3, 6, 6]") {
         let spots: Vec<Vec2> = (0..60).map(|_| (sim.run(20), sim.at(0)).1).collect();

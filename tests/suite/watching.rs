@@ -123,21 +123,21 @@ fn the_guard_is_edited_broken_and_mended_in_mid_chase_and_never_loses_its_state(
     let mut running = Running(child, lines);
 
     running.wait_for("first\t5");
-    pack.edit(guard, "'first'", "'second'");
-    running.wait_for("second");
+    pack.edit(guard, "'first'", "'edited'");
+    running.wait_for("edited");
     pack.edit(guard, "states = {", "states = {{");
     running.wait_for("guard.lua:");
     running.wait_for("the old code keeps running");
-    running.wait_for("second");
+    running.wait_for("edited");
     pack.write(
         guard,
-        &pack.read(guard).replace("{{", "{").replace("second", "third").replace("speed = 0.2", "speed = 4"),
+        &pack.read(guard).replace("{{", "{").replace("edited", "mended").replace("speed = 0.2", "speed = 4"),
     );
-    let line = running.wait_for("third");
+    let line = running.wait_for("mended");
 
-    // `[1.25 s, #1] third 25`: it has counted every tick since the first.
+    // `[1.25 s, #1] mended 25`: it has counted every tick since the first.
     let numbers: Vec<f64> = line.split(['[', ' ', '\t']).filter_map(|word| word.parse().ok()).collect();
-    assert_eq!((numbers[0] * 20.0).round(), numbers[1], "{line}");
+    assert!(matches!(numbers[..], [seconds, count] if (seconds * 20.0).round() == count), "{line}");
     let result: serde_json::Value = serde_json::from_reader(running.0.stdout.take().unwrap()).unwrap();
     assert!(running.0.wait().unwrap().success());
     assert_eq!(result["metrics"]["arrests"], 1);

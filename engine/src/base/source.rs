@@ -41,7 +41,7 @@ impl Spot {
     pub fn find(&self, word: &str) -> Self {
         let part_of_name = |c: char| c.is_alphanumeric() || c == '_';
         let holds = |line: &str| {
-            let code = line.split("--").next().unwrap_or_default();
+            let code = line.split("--").next().unwrap_or_default().replace('\'', "\"");
             code.match_indices(word).any(|(at, _)| {
                 !code[..at].ends_with(part_of_name) && !code[at + word.len()..].starts_with(part_of_name)
             })

@@ -64,7 +64,8 @@ pub(super) fn is_queueing(world: &World, agent: AgentId) -> bool {
         queueing |= other.id != agent
             && other.solid
             && offset.length() < radius + other.radius
-            && world.body(other.id).signals.claim > 0.0;
+            && world.body(other.id).signals.claim > 0.0
+            && world.group(other.group).speed > 0.0;
     });
     queueing
 }
@@ -132,6 +133,7 @@ impl Patience {
         // Keeping right against oncoming traffic makes lanes, and fidgeting shakes a jam loose.
         let lean =
             if opposed { KEEP_RIGHT } else { 0.0 } + if contacts.is_empty() { 0.0 } else { self.fidget(mover, rank) };
+        let lean = if intent.bound_somewhere { lean } else { 0.0 };
         let mut velocity = intent.velocity + way.perp() * intent.wish.length() * lean;
         // The nearest is allowed for last, so that it has the last word.
         betters.sort_by(|a, b| b.0.gap.total_cmp(&a.0.gap));

@@ -185,6 +185,17 @@ impl<'a> Field<'a> {
         exposure.sum::<f32>() + custom.sum::<f32>()
     }
 
+    /// How steeply the designer's own stresses change with distance, around where the agent is.
+    pub fn custom_steepness(&self) -> f32 {
+        let steepness = |&(table, offset, weight): &(&StressTable, Vec2, f32)| {
+            let (distance, angle) = (offset.length(), angle_between(self.mover.body.facing, offset));
+            let change =
+                |by: f32| (table.stress((distance + by).max(0.0), angle) - table.stress(distance, angle)).abs();
+            weight.abs() * change(PROBE).min(change(-PROBE)) / PROBE
+        };
+        self.custom.iter().map(steepness).fold(0.0, f32::max)
+    }
+
     /// The way downhill in stress, as a share of top speed. It may be longer than 1.
     pub fn pull(&self) -> Vec2 {
         let braking = (self.mover.speed * (0.45 + self.mover.dt)).max(1e-3);

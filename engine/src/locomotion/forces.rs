@@ -35,5 +35,5 @@ pub(super) fn intent(mover: &Mover, field: &Field) -> Intent {
         Some(aim) => turn_toward(body.facing, aim, direction(group.turn_rate * dt)),
         None => body.facing,
     };
-    Intent { velocity, facing, wish }
+    Intent { velocity, facing, wish, bound_somewhere: !field.goals.is_empty() }
 }

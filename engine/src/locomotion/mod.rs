@@ -49,6 +49,8 @@ struct Intent {
     facing: Vec2,
     /// The velocity that its drives call for, which a body that is held up never builds up to.
     wish: Vec2,
+    /// Whether it has a goal to get past others to, rather than only a spot to settle on.
+    bound_somewhere: bool,
 }
 
 impl Motor {

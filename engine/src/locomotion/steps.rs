@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::field::Goal;
-use super::{Drive, Field, Intent, Mover, collision};
+use super::{Drive, DriveKind, Field, Intent, Mover, collision};
 use crate::geometry::{Segment, angle_between, direction, turn_toward};
 use crate::world::{Body, Group};
 
@@ -18,6 +18,8 @@ const LENGTHS: [f32; 3] = [1.0, 0.6, 0.3];
 const REVERSAL: f32 = 0.3;
 /// Seconds it stands with its feet apart, in case it is about to walk on.
 const PAUSE: f32 = 0.2;
+/// The share of the slope of a designer's own stress that a step must gain to be worth taking.
+const EFFORT: f32 = 0.3;
 const PRINTS: usize = 12;
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -83,7 +85,8 @@ impl Feet {
         let velocity = if wish == Vec2::ZERO && velocity.length() < 0.01 { Vec2::ZERO } else { velocity };
         let facing =
             if turn == 0.0 { mover.body.facing } else { direction(turn).rotate(mover.body.facing).normalize() };
-        Intent { velocity, facing, wish }
+        let bound_somewhere = drives.iter().any(|drive| matches!(drive.kind, DriveKind::Seek(_) | DriveKind::Steer(_)));
+        Intent { velocity, facing, wish, bound_somewhere }
     }
 
     fn choose(&mut self, mover: &Mover, mut field: Field) -> Option<Step> {
@@ -186,6 +189,8 @@ fn least_stress(mover: &Mover, field: &Field, stride: f32) -> Vec2 {
 
     let walls = collision::walls_within(mover, stride);
     let firmness: f32 = field.goals.iter().map(|goal| goal.weight.abs()).sum();
+    // Without a price on walking, it would stride round a ring of equal stress for ever, for a hair's gain a step.
+    let effort = EFFORT * field.custom_steepness();
     let mut scored: SmallVec<[(Vec2, f32); 64]> = SmallVec::new();
     for step in direct.chain(fan).filter(|step| step.length() > 1e-3) {
         let way = step.normalize();
@@ -195,7 +200,7 @@ fn least_stress(mover: &Mover, field: &Field, stride: f32) -> Vec2 {
             .iter()
             .all(|&wall| !swept.within(wall, (wall.distance_to(body.position) - 0.002).min(group.radius - 0.01)))
         {
-            scored.push((step, field.stress(step, field.face.unwrap_or(way), stride)));
+            scored.push((step, field.stress(step, field.face.unwrap_or(way), stride) + effort * step.length()));
         }
     }
     let standing = field.stress(Vec2::ZERO, body.facing, stride);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use slotmap::{SecondaryMap, SlotMap};
 
-use super::{Call, Callback, Definition};
+use super::{Call, Callback, Definition, Kind};
 use crate::base::{Diagnostic, GroupId, Name, SourceFile, Spot, Table, suggest};
 
 slotmap::new_key_type! {
@@ -111,6 +111,10 @@ impl Library {
     pub fn activity(&self, call: &Call, script: &str) -> Result<DefKey, String> {
         let key = self.resolve(&call.name, script, ("an activity", Definition::is_activity))?;
         self.get(key).check_args(&call.args).map(|()| key)
+    }
+
+    pub fn drive(&self, name: &str, script: &str) -> Result<DefKey, String> {
+        self.resolve(name, script, ("a drive", |definition| matches!(definition.kind, Kind::Drive { .. })))
     }
 
     /// A definition's params for an agent of `group`, or for the rules.

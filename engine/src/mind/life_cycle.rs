@@ -10,7 +10,7 @@ use super::{
     Activity, Actor, Call, Callback, Context, Definition, Fault, Given, Invocation, Kind, Library, Outcome, Own, Plan,
     Returns, Scripts, Slot, Status,
 };
-use crate::base::{GroupId, Handle, Name, Table, Value};
+use crate::base::{Diagnostic, GroupId, Handle, Name, Table, Value};
 use crate::locomotion::{DriveKind, Life};
 use crate::world::{Command, Message};
 
@@ -62,6 +62,7 @@ impl<'a> Thinker<'a> {
             .iter_mut()
             .filter(|drive| drive.life == Life::Think)
             .for_each(|drive| drive.life = Life::Expiring);
+        let was_over = matches!(plan.root, Some(Slot::Ended(_)));
         if plan.root.is_none() {
             self.cast_as = self.context.group().unwrap_or_default();
             plan.cast_as = self.cast_as;
@@ -72,6 +73,10 @@ impl<'a> Thinker<'a> {
         }
         if let Some(root) = &mut plan.root {
             self.think_slot(root);
+            if let Some(failure) = root.outcome().filter(|end| !was_over && end.status == Status::Failed && !end.broken)
+            {
+                self.report_idle(&failure.value);
+            }
         }
         self.own().motor.drives.retain(|drive| drive.life != Life::Expiring);
         self.publish();
@@ -317,14 +322,28 @@ impl<'a> Thinker<'a> {
         result
     }
 
-    /// Records a script's mistake, and returns the outcome of the activity that made it.
-    pub(super) fn report(&mut self, fault: &Fault, callback: Option<Callback>, starting: Option<&Name>) -> Outcome {
-        let origin = Some(&self.library.castings[self.cast_as.index()].spot);
-        let mut diagnostic = self.library.blame(fault, &Whereabouts { chain: &self.chain, origin, callback, starting });
+    /// Nothing is above the root to handle its failure, so the designer is told why the agent has stopped.
+    fn report_idle(&mut self, why: &Value) {
+        let casting = &self.library.castings[self.cast_as.index()];
+        let name = casting.call.as_ref().map_or("", |call| &call.name);
+        let why = if why.is_nil() { String::new() } else { format!(" with {}", self.context.world().describe(why)) };
+        let message = format!(
+            "`{name}` failed{why}, so the agent now idles; to carry on, give it a transition `on = \"failed\"`"
+        );
+        self.file(Diagnostic::at(&casting.spot, message).warning());
+    }
+
+    fn file(&mut self, mut diagnostic: Diagnostic) {
         let world = self.context.world();
         let agent = self.context.me().map(|me| world.describe(&Value::Handle(Handle::Agent(me)))).unwrap_or_default();
         diagnostic.traceback.push(format!("first for {agent}, at tick {}", world.state.tick));
         self.context.outbox.problems.push(diagnostic);
+    }
+
+    /// Records a script's mistake, and returns the outcome of the activity that made it.
+    pub(super) fn report(&mut self, fault: &Fault, callback: Option<Callback>, starting: Option<&Name>) -> Outcome {
+        let origin = Some(&self.library.castings[self.cast_as.index()].spot);
+        self.file(self.library.blame(fault, &Whereabouts { chain: &self.chain, origin, callback, starting }));
         self.context.outbox.fatal |= fault.fatal;
         Outcome::new(Status::Error, Value::text(&fault.message))
     }

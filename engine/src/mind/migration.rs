@@ -20,7 +20,7 @@ pub struct Handover {
     root_call: Option<Call>,
     /// False when a save is opened, where an activity that ended in an error must stay ended.
     edited: bool,
-    /// Why activities had to restart.
+    /// What had to be restarted or dropped.
     pub notices: Vec<String>,
 }
 
@@ -66,7 +66,7 @@ impl<'a> Thinker<'a> {
     fn hand_over_slot(&mut self, slot: &mut Slot, next: &Library, handover: &mut Handover) {
         let Slot::Running(activity) = slot else { return };
         if let Some(notice) = misfit(activity, next) {
-            handover.notices.push(notice);
+            handover.notices.push(format!("{notice}, so it restarted"));
             self.cancel(slot);
             *slot = displaced();
             return;
@@ -85,9 +85,13 @@ impl<'a> Thinker<'a> {
     /// The first act of the new code. With a default `handover`, it opens a save.
     pub fn take_over(mut self, plan: &mut Plan, handover: &mut Handover) {
         plan.root.iter_mut().for_each(|root| self.link(root, handover));
+        let library = self.library;
         for drive in &mut self.own().motor.drives {
-            if let DriveKind::Custom { table, .. } = &mut drive.kind {
+            if let DriveKind::Custom { name, table, .. } = &mut drive.kind {
                 *table = None;
+                handover.notices.extend(
+                    library.drive(name, "").is_err().then(|| format!("the drive `{name}` is gone, so it was unbound")),
+                );
             }
         }
         if let Err(fault) = self.sample_drives() {
@@ -96,7 +100,9 @@ impl<'a> Thinker<'a> {
         if let Some(root) = &mut plan.root {
             let call = &self.library.castings[self.cast_as.index()].call;
             let before = if handover.edited { handover.root_call.clone() } else { call.clone() };
-            if !self.carry_on(root, before.as_ref(), call.as_ref(), handover) {
+            // Whatever made it give up, such as a wall or a misspelt place, the edit may have mended.
+            let gave_up = handover.edited && root.outcome().is_some_and(|outcome| outcome.status == Status::Failed);
+            if gave_up || !self.carry_on(root, before.as_ref(), call.as_ref(), handover) {
                 plan.root = None;
             }
         }
@@ -108,7 +114,7 @@ impl<'a> Thinker<'a> {
     fn link(&mut self, slot: &mut Slot, handover: &mut Handover) {
         let Slot::Running(activity) = slot else { return };
         if let Some(notice) = misfit(activity, self.library) {
-            handover.notices.push(notice);
+            handover.notices.push(format!("{notice}, so it restarted"));
             self.abandon(activity);
             *slot = displaced();
             return;

@@ -42,6 +42,8 @@ pub struct GroupSpec {
     pub casting: Casting,
     pub params: Option<Node>,
     pub spot: Spot,
+    /// Gone from the file, and kept only for the agents that are still in it.
+    pub removed: bool,
 }
 
 /// How a group's agents are put into the world.
@@ -104,6 +106,7 @@ impl GroupSpec {
             },
             params: fields.table("params").map(|params| params.node.clone()),
             spot: fields.node.spot.clone(),
+            removed: false,
         }
     }
 }

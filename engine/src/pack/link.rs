@@ -3,18 +3,10 @@
 use super::Scenario;
 use super::document::{Data, Node};
 use super::fields::Findings;
-use crate::base::{Diagnostic, GroupId, Name, Spot, Table, Value, nearest, suggest};
-use crate::mind::{Call, Casting, DefKey, Definition, Kind, Library, Scripts, Whereabouts};
-use crate::script::{Compiled, Mention};
-use crate::world::Selector;
+use crate::base::{Diagnostic, GroupId, Name, Table, Value, nearest, suggest};
+use crate::mind::{Casting, DefKey, Kind, Library, Scripts, Whereabouts};
 
-pub fn link(
-    scenario: &mut Scenario,
-    library: &mut Library,
-    scripts: &mut dyn Scripts,
-    compiled: &Compiled,
-    findings: &Findings,
-) {
+pub fn link(scenario: &mut Scenario, library: &mut Library, scripts: &mut dyn Scripts, findings: &Findings) {
     library.vocabulary.tags.extend(scenario.groups.iter().flat_map(|spec| spec.group.look.tags.iter().cloned()));
     link_prey(scenario, library, findings);
     link_params(scenario, library, findings);
@@ -23,18 +15,15 @@ pub fn link(
         let rules = library.resolve(name, "", ("a set of rules", |def| matches!(def.kind, Kind::Rules { .. })));
         library.rules = rules.map_err(|message| findings.error(spot, message)).ok();
     }
-    library.castings.iter().for_each(|casting| check_casting(casting, scenario, library, findings));
+    library.castings.iter().for_each(|casting| check_casting(casting, library, findings));
     for (key, definition) in library.all() {
         for (call, spot) in definition.fixed_calls() {
-            match library.activity(call, &definition.script) {
-                Ok(_) if definition.spot.file.standard => {}
-                Ok(called) => check_target(call, library.get(called), spot, scenario, findings),
-                Err(message) => findings.error(&spot.find(&format!("\"{}\"", call.name)), message),
+            if let Err(message) = library.activity(call, &definition.script) {
+                findings.error(&spot.find(&format!("\"{}\"", call.name)), message);
             }
         }
         check_drive(key, library, scripts, findings);
     }
-    check_mentions(scenario, library, compiled, findings);
 }
 
 fn link_prey(scenario: &mut Scenario, library: &Library, findings: &Findings) {
@@ -130,39 +119,11 @@ fn read_params(
     }
 }
 
-fn check_casting(casting: &Casting, scenario: &Scenario, library: &Library, findings: &Findings) {
+fn check_casting(casting: &Casting, library: &Library, findings: &Findings) {
     let Some(call) = &casting.call else { return };
-    match library.resolve(&call.name, "", ("an activity", Definition::is_activity)).map(|key| library.get(key)) {
-        Err(message) => findings.error(&casting.spot, message),
-        Ok(called) => match called.check_args(&call.args) {
-            Ok(()) => check_target(call, called, &casting.args, scenario, findings),
-            Err(message) => findings.error(if call.args.is_empty() { &casting.spot } else { &casting.args }, message),
-        },
-    }
-}
-
-/// Every name that could be a target or a selector in this scenario.
-fn things<'a>(scenario: &'a Scenario, tags: impl IntoIterator<Item = &'a Name>) -> Vec<&'a str> {
-    let fixtures = scenario.places.iter().chain(scenario.doors.iter().map(|door| &door.frame)).chain(&scenario.walls);
-    let names = fixtures
-        .filter(|fixture| fixture.present)
-        .map(|fixture| &fixture.name)
-        .chain(scenario.groups.iter().map(|spec| &spec.group.name));
-    names.chain(tags).map(Name::as_str).collect()
-}
-
-/// A standard activity's `target`, when it is written out by name.
-fn check_target(call: &Call, called: &Definition, spot: &Spot, scenario: &Scenario, findings: &Findings) {
-    let Some(Value::Text(name)) = call.args.get("target").filter(|_| called.spot.file.standard) else { return };
-    let known = things(scenario, scenario.groups.iter().flat_map(|spec| &spec.group.look.tags));
-    if let Some(meant) = nearest(name, &known).filter(|_| !known.contains(&name.as_str())) {
-        findings.add(
-            Diagnostic::at(
-                &spot.find(name),
-                format!("there is no place, door or wall `{name}`; did you mean `{meant}`?"),
-            )
-            .latent(),
-        );
+    if let Err(message) = library.activity(call, "") {
+        let about_args = !call.args.is_empty() && library.named(&call.name).is_some();
+        findings.error(if about_args { &casting.args } else { &casting.spot }, message);
     }
 }
 
@@ -177,23 +138,4 @@ fn check_drive(key: DefKey, library: &Library, scripts: &mut dyn Scripts, findin
             );
         }
     }
-}
-
-/// Names in lines that may never run. A script can serve several scenarios, so only a near miss counts.
-fn check_mentions(scenario: &Scenario, library: &Library, compiled: &Compiled, findings: &Findings) {
-    let mut known = things(scenario, &library.vocabulary.tags);
-    known.extend(Selector::RELATIONS.map(|(word, _)| word).into_iter().chain(["walls", "doors"]));
-    for (mention, script, spot) in compiled.mentions() {
-        let complaint = match mention {
-            Mention::Activity(name, args) => {
-                let args = Table::record(args.iter().map(|arg| (arg.as_str(), Value::Number(0.0))));
-                library.activity(&Call { name: name.clone(), args }, script).err()
-            }
-            Mention::Thing(name) if known.contains(&name.as_str()) || library.vocabulary.computes_tags => None,
-            Mention::Thing(name) => nearest(name, &known)
-                .map(|meant| format!("nothing in this scenario is called `{name}`; did you mean `{meant}`?")),
-        };
-        complaint.into_iter().for_each(|complaint| findings.add(Diagnostic::at(&spot, complaint).latent()));
-    }
-    compiled.suspicions().for_each(|suspicion| findings.add(suspicion));
 }

@@ -9,6 +9,7 @@ mod link;
 mod movingai;
 mod program;
 mod project;
+mod proofread;
 mod scenario;
 mod watch;
 

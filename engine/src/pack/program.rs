@@ -9,7 +9,7 @@ use super::document::Node;
 use super::fields::{Fields, Findings};
 use super::folder::{Folder, Reader};
 use super::project::Entry;
-use super::{GroupSpec, Project, Scenario, link};
+use super::{GroupSpec, Project, Scenario, link, proofread};
 use crate::base::{Diagnostic, Name, Problems, SourceFile};
 use crate::geometry::Segment;
 use crate::mind::Library;
@@ -55,7 +55,8 @@ impl Program {
 
         scenario.arrange(layout, running, &library);
         let findings = Findings::default();
-        link::link(&mut scenario, &mut library, &mut vm, &compiled, &findings);
+        link::link(&mut scenario, &mut library, &mut vm, &findings);
+        proofread::proofread(&scenario, &library, &compiled, &findings);
         scenario.warnings.extend(findings.into_result()?);
         let others = (1..project.threads).map(|_| Vm::load(&compiled).map(|(vm, ..)| vm));
         Ok(Self { scenario, library, vms: [Ok(vm)].into_iter().chain(others).collect::<Result<_, _>>()?, printed })
@@ -106,7 +107,7 @@ impl Scenario {
         let removed = |slot: usize, name: &Name| {
             let mut spec = running.map_or_else(|| plain_group(name, slot), |old| old.groups[slot].clone());
             spec.casting.call.take_if(|call| library.activity(call, "").is_err());
-            (spec.entrance.count, spec.params, spec.prey.0) = (0, None, Vec::new());
+            (spec.removed, spec.params, spec.prey.0) = (true, None, Vec::new());
             spec
         };
         arrange(&mut self.groups, &layout.groups, |spec| &spec.group.name, removed);

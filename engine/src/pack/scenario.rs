@@ -9,7 +9,7 @@ use super::fields::{FURTHEST, Fields, Findings};
 use super::folder::{Folder, LARGEST_LEVEL, LARGEST_TEXT, Reader};
 use super::project::{Entry, Project, scenario_files};
 use super::{GroupSpec, fixtures, movingai};
-use crate::base::{Color, Diagnostic, Name, Problems, SourceFile, Spot, Table, suggest};
+use crate::base::{Color, Diagnostic, Name, Problems, SourceFile, Spot, Table, nearest, suggest};
 use crate::geometry::{Shape, Space};
 use crate::world::{Door, Fixture, Look, MOST_AGENTS};
 
@@ -143,19 +143,23 @@ fn layered(
 }
 
 /// A slip in `--set groups.gaurds.speed=2` would otherwise quietly make a new group.
-fn check_names(root: &Node, assignment: &Node) -> Result<(), Diagnostic> {
+fn check_names<'a>(root: &'a Node, assignment: &'a Node) -> Result<(), Diagnostic> {
     if let Some(extends) = assignment.get("extends") {
         return Err(Diagnostic::at(&extends.spot, "`extends` can only be set in the scenario file"));
     }
-    let existing: Vec<&Name> = root.get("groups").map_or(&[][..], Node::entries).iter().map(|(name, _)| name).collect();
-    let added =
-        assignment.get("groups").map_or(&[][..], Node::entries).iter().filter(|(name, _)| !existing.contains(&name));
-    match added.filter_map(|(name, node)| Some((name, node, crate::base::nearest(name, &existing)?))).next() {
-        Some((name, node, meant)) => {
-            Err(Diagnostic::at(&node.spot, format!("there is no group `{name}`; did you mean `{meant}`?")))
+    for noun in ["group", "door", "place", "wall"] {
+        let entries = |node: &'a Node| node.get(&format!("{noun}s")).map_or(&[][..], Node::entries);
+        let existing: Vec<&Name> = entries(root).iter().map(|(name, _)| name).collect();
+        for (name, node) in entries(assignment).iter().filter(|(name, _)| !existing.contains(&name)) {
+            if let Some(meant) = nearest(name, &existing) {
+                return Err(Diagnostic::at(
+                    &node.spot,
+                    format!("there is no {noun} `{name}`; did you mean `{meant}`?"),
+                ));
+            }
         }
-        None => Ok(()),
     }
+    Ok(())
 }
 
 /// `[world]`: the space, and the walls of its map.

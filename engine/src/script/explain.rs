@@ -57,16 +57,15 @@ fn misspelt_field(line: &str, fields: &[&str]) -> Option<String> {
 /// Advice for a syntax error on `line`, where it comes from a habit of Lua 5.4 or another language.
 pub fn syntax(line: &str) -> Option<&'static str> {
     let code = line.split("--").next().unwrap_or_default();
-    let habits: [(&[&str], &str); 6] = [
+    let habits: [(&[&str], &str); 5] = [
         (&["goto ", "::"], "there is no `goto`; use an `if`, `break` or an early `return`"),
         (&["<const>", "<close>"], "there are no attributes; write a plain `local`"),
-        (&["!="], "write `~=` for \"is not\""),
         (&["&&", "||"], "write `and` and `or`"),
         (
             &["<<", ">>", " & ", " | ", " ~ "],
             "there are no bit operators; use `bit32.band`, `bit32.bor`, `bit32.lshift` and the like",
         ),
-        (&["!"], "write `not`"),
+        (&["! ", "!("], "write `not`"),
     ];
     habits.iter().find(|(signs, _)| signs.iter().any(|sign| code.contains(sign))).map(|(_, advice)| *advice)
 }

@@ -38,7 +38,8 @@ const KEPT_IN_MATH: &[&str] = &[
 ];
 const KEPT_IN_STRING: &[&str] =
     &["byte", "char", "gmatch", "gsub", "len", "lower", "match", "reverse", "split", "sub", "upper"];
-const KEPT_IN_TABLE: &[&str] = &["clear", "clone", "concat", "find", "insert", "pack", "remove", "sort", "unpack"];
+const KEPT_IN_TABLE: &[&str] =
+    &["clear", "clone", "concat", "find", "freeze", "insert", "pack", "remove", "sort", "unpack"];
 
 type Bindings = &'static [(&'static str, Binding)];
 

@@ -33,13 +33,20 @@ pub struct OuterWrite {
     pub line: u32,
 }
 
-/// A name in quotes, in a position that tells what it must be the name of.
+/// A name, in a position that tells what it must be the name of.
 #[derive(Debug)]
 pub enum Mention {
     /// Returned by a `run` function, with the names of its arguments.
     Activity(Name, Vec<Name>),
     /// A selector or a target.
     Thing(Name),
+    Drive(Name),
+    /// A message, sound or event; `None` if its name is computed.
+    Sent(Option<Name>),
+    /// A field that is read from `self`.
+    Field(Name),
+    /// A field that is written to `self`, or a key of a table that may be a call.
+    Stored(Name),
 }
 
 /// The methods whose first argument is a selector or a target.
@@ -62,6 +69,9 @@ const NAMING_METHODS: [&str; 17] = [
     "place",
     "door",
 ];
+
+/// The keys whose value is one.
+const NAMING_KEYS: [&str; 3] = ["target", "with", "hidden_from"];
 
 impl Survey {
     pub fn of(source: &str) -> Result<Self, (u32, String)> {
@@ -121,6 +131,14 @@ fn quoted(token: &TokenReference) -> Option<Name> {
 
 fn literal(expression: &Expression) -> Option<Name> {
     if let Expression::String(token) = expression { quoted(token) } else { None }
+}
+
+/// The `x` of `self.x`.
+fn field_of_self(path: &ast::VarExpression) -> Option<&TokenReference> {
+    match (path.prefix(), path.suffixes().next()?) {
+        (Prefix::Name(owner), Suffix::Index(Index::Dot { name, .. })) if word(owner) == "self" => Some(name),
+        _ => None,
+    }
 }
 
 /// A node's first and last byte offsets, taken from its tokens, which unlike `range` include closing brackets.
@@ -264,8 +282,13 @@ impl Visitor for Walker {
 
     fn visit_assignment(&mut self, assignment: &ast::Assignment) {
         for variable in assignment.variables() {
-            if let Var::Name(name) = variable {
-                self.write(name);
+            match variable {
+                Var::Name(name) => self.write(name),
+                Var::Expression(path) => {
+                    let field = field_of_self(path).map(|field| (line_of(field), Mention::Stored(word(field).into())));
+                    self.survey.mentions.extend(field);
+                }
+                _ => {}
             }
         }
     }
@@ -305,32 +328,45 @@ impl Visitor for Walker {
 
     fn visit_var_expression(&mut self, variable: &ast::VarExpression) {
         self.member(variable.prefix(), variable.suffixes().next());
+        self.survey
+            .mentions
+            .extend(field_of_self(variable).map(|field| (line_of(field), Mention::Field(word(field).into()))));
     }
 
     fn visit_method_call(&mut self, call: &ast::MethodCall) {
-        let first = match call.args() {
-            FunctionArgs::Parentheses { arguments, .. } => arguments.iter().next().and_then(literal),
-            FunctionArgs::String(token) => quoted(token),
+        let argument = |index: usize| match call.args() {
+            FunctionArgs::Parentheses { arguments, .. } => arguments.iter().nth(index).and_then(literal),
+            FunctionArgs::String(token) if index == 0 => quoted(token),
             _ => None,
         };
-        match (word(call.name()).as_str(), first) {
-            ("last_seen", _) => self.survey.recalls = true,
-            ("add_tag", Some(tag)) => self.survey.tags.push(tag),
-            ("add_tag", None) => self.survey.computes_tags = true,
-            (method, Some(name)) if NAMING_METHODS.contains(&method) => {
-                self.survey.mentions.push((line_of(call.name()), Mention::Thing(name)))
-            }
+        let mut mention = |mention: Option<Mention>| {
+            self.survey.mentions.extend(mention.map(|mention| (line_of(call.name()), mention)))
+        };
+        match word(call.name()).as_str() {
+            "last_seen" => self.survey.recalls = true,
+            "add_tag" => match argument(0) {
+                Some(tag) => self.survey.tags.push(tag),
+                None => self.survey.computes_tags = true,
+            },
+            "emit" | "sound" => mention(Some(Mention::Sent(argument(0)))),
+            "send" => [Some(Mention::Sent(argument(1))), argument(0).map(Mention::Thing)].into_iter().for_each(mention),
+            "bind" => [argument(0).map(Mention::Drive), argument(1).map(Mention::Thing)].into_iter().for_each(mention),
+            method if NAMING_METHODS.contains(&method) => mention(argument(0).map(Mention::Thing)),
             _ => {}
         }
     }
 
     fn visit_field(&mut self, field: &Field) {
-        if let Field::NameKey { key, value, .. } = field
-            && let Expression::Function(function) = &**value
-            && word(key) == "run"
-        {
-            self.run_functions.push(function.body());
+        let Field::NameKey { key, value, .. } = field else { return };
+        let (name, line) = (word(key), line_of(key));
+        match &**value {
+            Expression::Function(function) if name == "run" => self.run_functions.push(function.body()),
+            value if NAMING_KEYS.contains(&name.as_str()) => {
+                self.survey.mentions.extend(literal(value).map(|thing| (line, Mention::Thing(thing))))
+            }
+            _ => {}
         }
+        self.survey.mentions.push((line, Mention::Stored(name.into())));
     }
 
     fn visit_return(&mut self, statement: &ast::Return) {

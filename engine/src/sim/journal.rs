@@ -12,6 +12,8 @@ use crate::world::{Message, World};
 const LONGEST_LOG: usize = 1 << 20;
 /// `debug.watch` names kept for one agent.
 const MOST_WATCHES: usize = 64;
+/// A warning can quote a value, and so be new every time.
+const MOST_WARNINGS: usize = 100;
 
 /// One line of a run's log.
 #[derive(Clone, Debug)]
@@ -91,9 +93,12 @@ impl Journal {
             known.count += 1;
             return;
         }
+        if problem.severity == Severity::Warning && self.problems.len() >= MOST_WARNINGS {
+            return;
+        }
         // A warning that a line will fail has served its purpose once the line has failed.
         self.problems.retain(|known| {
-            known.severity != Severity::Latent
+            known.severity == Severity::Error
                 || problem.severity != Severity::Error
                 || known.location() != problem.location()
         });

@@ -23,7 +23,7 @@ impl Sim {
         let Program { mut scenario, library, vms, printed } =
             Program::load(&self.project, reader, &self.scenario.layout(), Some(&self.scenario))?;
         check_emptied(&self.library, &library)?;
-        let notices = needs_restart(&self.scenario, &scenario);
+        let notices = [needs_restart(&self.scenario, &scenario), vanished(&self.scenario, &scenario)].concat();
         scenario.tick_rate = self.scenario.tick_rate;
 
         let (stage, mut outbox) = (
@@ -95,7 +95,10 @@ impl Sim {
         }
         moves.iter().for_each(|&(id, spot)| self.world.bodies_mut()[id.index()].position = spot);
         self.world.index();
-        (!moves.is_empty()).then(|| format!("moved {} out of a wall", agents(moves.len()))).into_iter().collect()
+        (!moves.is_empty())
+            .then(|| format!("moved {} that stood in a wall or beyond the edge", agents(moves.len())))
+            .into_iter()
+            .collect()
     }
 
     /// Points every tree at the library that is now loaded.
@@ -112,7 +115,7 @@ impl Sim {
             handover.notices.into_iter().for_each(|notice| *restarts.entry(notice).or_default() += 1);
         }
         self.apply(outbox);
-        restarts.into_iter().map(|(why, count)| format!("{why}, so it restarted for {}", agents(count))).collect()
+        restarts.into_iter().map(|(why, count)| format!("{why} for {}", agents(count))).collect()
     }
 }
 
@@ -146,6 +149,10 @@ fn needs_restart(before: &Scenario, now: &Scenario) -> Vec<String> {
             continue;
         };
         let old = &earlier.entrance;
+        if spec.removed {
+            changes.extend((!earlier.removed).then(|| format!("removing the group `{name}`")));
+            continue;
+        }
         let keys = [
             ("count", old.count != new.count),
             ("at", old.at != new.at),
@@ -157,4 +164,12 @@ fn needs_restart(before: &Scenario, now: &Scenario) -> Vec<String> {
             .extend(keys.into_iter().filter(|(_, changed)| *changed).map(|(key, _)| format!("`groups.{name}.{key}`")));
     }
     changes.into_iter().map(|change| format!("{change} needs a restart to take effect")).collect()
+}
+
+/// The places and doors that are gone, since whoever was on the way to one is about to fail.
+fn vanished(before: &Scenario, now: &Scenario) -> Vec<String> {
+    let places = before.places.iter().zip(&now.places).map(|pair| ("place", pair));
+    let doors = before.doors.iter().zip(&now.doors).map(|(old, new)| ("door", (&old.frame, &new.frame)));
+    let gone = places.chain(doors).filter(|(_, (old, new))| old.present && !new.present);
+    gone.map(|(noun, (old, _))| format!("the {noun} `{}` is gone", old.name)).collect()
 }

@@ -64,10 +64,8 @@ impl Sim {
         let mut program = Program::load(project, reader, &layout, None)?;
         let mut notices = Vec::new();
         let has_agents = |slot: &usize| world.bodies.iter().any(|body| body.alive && body.group.index() == *slot);
-        let lost: Vec<usize> = (0..layout.groups.len())
-            .filter(has_agents)
-            .filter(|&slot| program.scenario.groups[slot].spot.file.path.is_empty())
-            .collect();
+        let lost: Vec<usize> =
+            (0..layout.groups.len()).filter(has_agents).filter(|&slot| program.scenario.groups[slot].removed).collect();
         if !lost.is_empty() && lost.len() == (0..layout.groups.len()).filter(has_agents).count() {
             let message = format!(
                 "this save is of another scenario, with the groups {}; load it with the one it was saved from",

@@ -165,7 +165,10 @@ impl<'c> Native<'_, 'c> {
     pub fn agent(&self, at: i32) -> Result<AgentId, String> {
         match self.stack.handle_at(at) {
             Some(Handle::Agent(agent)) => Ok(agent),
-            _ => Err(format!("expected an agent, not {}", self.kind(at))),
+            _ => Err(format!(
+                "expected an agent, such as `agent:nearest` or `world:agents` gives, not {}",
+                self.kind(at)
+            )),
         }
     }
 

@@ -7,7 +7,6 @@ use super::Member;
 use super::arguments::{Options, finite};
 use crate::base::{Handle, Table, Value};
 use crate::locomotion::{Aim, Avoided, DriveKind, Flock, Seek, Subject};
-use crate::mind::Kind;
 use crate::script::stack::Native;
 use crate::world::{Selector, Target};
 
@@ -155,11 +154,7 @@ fn custom(native: &mut Native) -> Result<usize, String> {
     };
     let context = native.context()?;
     let library = context.stage.library;
-    let key = library.resolve(
-        &name,
-        &library.get(context.def).script,
-        ("a drive", |def| matches!(def.kind, Kind::Drive { .. })),
-    )?;
+    let key = library.drive(&name, &library.get(context.def).script)?;
     let definition = library.get(key);
     let known: Vec<&str> =
         PLAIN.iter().copied().chain(definition.params.iter().map(|param| param.name.as_str())).collect();

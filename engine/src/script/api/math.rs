@@ -10,6 +10,8 @@ pub const FUNCTIONS: &[(&str, Binding)] = &[
     ("tan", |native| apply(native, libm::tan)),
     ("asin", |native| apply(native, libm::asin)),
     ("acos", |native| apply(native, libm::acos)),
+    ("sinh", |native| apply(native, libm::sinh)),
+    ("cosh", |native| apply(native, libm::cosh)),
     ("tanh", |native| apply(native, libm::tanh)),
     ("exp", |native| apply(native, libm::exp)),
     ("log10", |native| apply(native, libm::log10)),

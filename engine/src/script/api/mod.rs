@@ -16,8 +16,8 @@ use std::sync::LazyLock;
 
 use super::marshal::tag;
 use super::stack::{Binding, Native, Stack, Type};
-use super::{definitions, modules, sandbox};
-use crate::base::suggest;
+use super::{definitions, modules};
+use crate::base::{nearest, suggest};
 
 pub use debug::FUNCTIONS as DEBUG;
 
@@ -143,7 +143,15 @@ fn dispatch(native: &mut Native, atom: i32, access: Access) -> Result<usize, Str
         (Access::Set, Class::Agent) => format!(
             "an agent has no field `{name}`; keep your own values in `agent.memory.{name}` or `agent.public.{name}`"
         ),
-        (Access::Set, _) => format!("`{name}` of {noun} cannot be set"),
+        (Access::Set, _) => {
+            let settable = class.members().filter(|(_, access, _)| *access == Access::Set).map(|(name, ..)| name);
+            format!("`{name}` of {noun} cannot be set; {}", suggest(&name, settable, "keep your own values in `self`"))
+        }
+        (Access::Call, Class::Door) if ["lock", "unlock", "close"].contains(&name.as_str()) => {
+            format!(
+                "a door has no method `{name}`; set `door.locked` or `door.open`, or run `open_door` or `close_door`"
+            )
+        }
         _ => complaint(class, &name, access == Access::Call).unwrap_or_else(|| format!("{noun} has no `{name}`")),
     })
 }
@@ -156,7 +164,12 @@ pub fn complaint(class: Class, name: &str, called: bool) -> Option<String> {
         Some(true) => Some(format!("`{name}` is a method, so call it with a colon: `{variable}:{name}(...)`")),
         Some(false) => Some(format!("`{name}` is a field, so read it with a dot: `{variable}.{name}`")),
         None => {
-            let advice = suggest(name, class.names(), "see the Lua reference");
+            let alike =
+                class.members().filter(|(_, access, _)| (*access == Access::Call) == called).map(|(name, ..)| name);
+            let advice = nearest(name, class.names()).map_or_else(
+                || suggest(name, alike, "see the Lua reference"),
+                |meant| format!("did you mean `{meant}`?"),
+            );
             Some(format!("{noun} has no {} `{name}`; {advice}", if called { "method" } else { "field" }))
         }
     }
@@ -189,8 +202,7 @@ pub fn lua_surface() -> BTreeMap<String, BTreeSet<&'static str>> {
         .map(|(name, _)| *name)
         .chain(["world"])
         .filter(|name| !["print", "require"].contains(name));
-    let libraries = ["debug", "math", "string", "table"]
-        .map(|name| (name.into(), sandbox::library_names(name).into_iter().flatten().collect()));
+    let libraries = [("debug".into(), DEBUG.iter().map(|(name, _)| *name).collect())];
     classes
         .into_iter()
         .chain(tables)

@@ -163,7 +163,11 @@ fn spots(native: &mut Native) -> Result<usize, String> {
         match (native.subject_of(watcher, &[])?, native.context()?) {
             (Subject::Target(target), context) => hidden_from.push(context.world().locate(target, from)),
             (Subject::Agents(selector), context) => {
-                context.eye(agent).each(&selector, |other, _| hidden_from.push(other.position))
+                let eye = context.eye(agent);
+                eye.each(&selector, |other, _| hidden_from.push(other.position));
+                eye.observers(&selector, 0.0, |_, other| {
+                    hidden_from.extend(other.sees_point(from).then_some(other.position))
+                });
             }
         }
     }
