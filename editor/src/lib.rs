@@ -20,7 +20,8 @@ pub fn open(project: Project, seed: u64) -> Result<(), Box<dyn std::error::Error
         .with_min_inner_size([720.0, 480.0]);
     let editor = app::Editor::new(Live::new(project, Start::Seed(seed))?, seed);
     let options = eframe::NativeOptions { viewport, ..Default::default() };
-    eframe::run_native("Zaroff", options, Box::new(|_| Ok(Box::new(editor)))).map_err(|error| error.to_string().into())
+    eframe::run_native("Zaroff", options, Box::new(|_| Ok(Box::new(editor)))) // The windowing library starts its message with a path into its own source.
+        .map_err(|error| error.to_string().rsplit(": ").next().unwrap_or_default().into())
 }
 
 #[cfg(test)]
