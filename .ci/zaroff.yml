@@ -3,6 +3,9 @@ base: lua51
 globals:
   behavior: { args: [{ type: table }] }
   machine: { args: [{ type: table }] }
+  operator: { args: [{ type: table }] }
+  task: { args: [{ type: table }] }
+  find: { args: [{ type: any }, { type: table, required: false }] }
   drive: { args: [{ type: table }] }
   rules: { args: [{ type: table }] }
   param: { args: [{ type: any }, { type: table, required: false }] }

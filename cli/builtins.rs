@@ -8,7 +8,7 @@ pub static SCENARIOS: Dir = include_dir!("$CARGO_MANIFEST_DIR/scenarios");
 pub static TEMPLATE: Dir = include_dir!("$CARGO_MANIFEST_DIR/cli/template");
 
 /// The scenario that plain `zaroff` opens.
-pub const DEFAULT: &str = "tag";
+pub const DEFAULT: &str = "hide-and-seek";
 
 /// Every file below a folder.
 pub fn files(folder: &'static Dir) -> Vec<&'static File<'static>> {

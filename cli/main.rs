@@ -21,7 +21,7 @@ use zaroff_engine::Problems;
 
 /// A behavior engine for game and simulation designers: edit Lua, save, and watch the running agents change.
 ///
-/// With no command, opens the built-in game of tag.
+/// With no command, opens the built-in game of hide and seek.
 #[derive(Parser)]
 #[command(
     version,

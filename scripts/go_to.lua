@@ -7,6 +7,7 @@ return machine {
   params = {
     clearance = param(0, { min = 0, max = 20 }), -- metres from walls; never less than the agent's radius
     weight = param(1, { min = 0, max = 10 }),
+    known = false, -- true keeps to the regions that the agent has seen for itself
     patience = param(20, { min = 0, max = 600 }), -- seconds stuck, without getting nearer, before it gives up
   },
   enter = function(self, agent)
@@ -16,7 +17,8 @@ return machine {
   states = {
     walk = {
       enter = function(self, agent)
-        local path, length = agent:path_to(self.target, { clearance = self.clearance, within = self.within })
+        local options = { clearance = self.clearance, within = self.within, known = self.known }
+        local path, length = agent:path_to(self.target, options)
         self.trouble = self.stalled > self.patience and "stuck" or nil
         if path and length then
           agent:follow(path, { target = self.target, within = self.within, weight = self.weight })

@@ -97,28 +97,32 @@ fn activity(ui: &mut Ui, report: &ActivityReport, position: usize) {
     }
     let title = RichText::new(&report.name).strong();
     let shown = CollapsingHeader::new(title).id_salt((position, &report.name)).default_open(true).show(ui, |ui| {
+        for (method, why) in &report.rejected {
+            ui.add(Label::new(RichText::new(format!("not {method}: {why}")).weak()).truncate());
+        }
         if let Some((current, seconds)) = report.state {
             ui.horizontal_wrapped(|ui| {
-                for (index, state) in report.states.iter().enumerate() {
-                    let (text, live) = (RichText::new(state), ui.visuals().selection);
-                    ui.add(
-                        Label::new(if index == current {
-                            text.color(live.stroke.color).background_color(live.bg_fill)
-                        } else {
-                            text.weak()
-                        })
-                        .extend(),
-                    );
-                }
+                report.states.iter().enumerate().for_each(|(index, state)| chip(ui, state, index == current));
                 ui.add(Label::new(RichText::new(format!("{seconds:.1} s")).monospace().weak()).extend())
                     .on_hover_text("Time in this state");
             });
+        } else if !report.steps.is_empty() {
+            ui.horizontal_wrapped(|ui| report.steps.iter().for_each(|(step, live)| chip(ui, step, *live)));
         }
         rows(ui, &report.data);
         drives(ui, &report.drives);
         report.children.iter().enumerate().for_each(|(position, child)| activity(ui, child, position));
     });
     shown.header_response.on_hover_text(format!("{}\nrunning for {:.1} s", report.location, report.elapsed));
+}
+
+/// A state or a step, lit if it is the present one.
+fn chip(ui: &mut Ui, name: &str, live: bool) {
+    let (text, lit) = (RichText::new(name), ui.visuals().selection);
+    ui.add(
+        Label::new(if live { text.color(lit.stroke.color).background_color(lit.bg_fill) } else { text.weak() })
+            .extend(),
+    );
 }
 
 fn drives(ui: &mut Ui, drives: &[String]) {

@@ -4,7 +4,7 @@
 ---A group, a tag, a relation to the asking agent, or one agent.
 ---@alias Selector "prey"|"predator"|"friend"|"own_group"|string|Agent
 ---An agent, place, door or wall, the name of one, or a point.
----@alias Target Agent|Place|Door|Wall|string|Vector|Spot|Sighting|number[]
+---@alias Target Agent|Place|Door|Wall|string|Vector|Spot|Sighting|Lead|number[]
 
 ---@class Agent
 ---@field id integer Counted from 1.
@@ -107,6 +107,7 @@ function Agent:last_seen(other) end
 ---@class PathOptions
 ---@field clearance? number Metres from walls; never less than the agent's radius.
 ---@field within? number How far inside a wall the target may be.
+---@field known? boolean True keeps to the regions that the agent has seen for itself.
 ---@field open_doors? boolean False treats every closed door as a wall.
 
 ---The length of the shortest path, or `math.huge` if there is none.
@@ -132,6 +133,31 @@ function Agent:path_to(target, options) end
 ---@param options? SpotOptions
 ---@return Spot[]
 function Agent:spots(options) end
+
+---Somewhere left to look.
+---@class Lead
+---@field region integer
+---@field position Vector The nearest point of the region that it has not seen.
+---@field distance number To there, by the route that it knows.
+---@field toward Vector The first corner of that route.
+---@field unseen integer How many of the region's points it has not seen.
+---@field doorways integer How many doors that it has already walked through lie on that route.
+---@field known boolean Whether it has ever seen into the region.
+
+---Forgets where it has looked, and keeps what it knows of the layout.
+function Agent:begin_search() end
+
+---Up to 24 regions that it has not finished looking at, nearest by known route first.
+---@return Lead[]
+function Agent:unexplored() end
+
+---@param region integer
+---@return "unknown"|"partly seen"|"explored"
+function Agent:region_state(region) end
+
+---Counts a region as explored for the rest of this search.
+---@param region integer
+function Agent:cross_off(region) end
 
 ---@class DriveOptions
 ---@field weight? number By default 1.

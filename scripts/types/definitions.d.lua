@@ -26,6 +26,23 @@
 ---@class BehaviorSpec: ActivitySpec
 ---@field run? CallOrFunction An activity to run, with which this one ends.
 
+---@class OperatorSpec: BehaviorSpec
+---@field effect? fun(self: Self, agent: Agent) Changes `agent.memory` once it is done, and on a copy while planning.
+
+---@class TaskSpec: ActivitySpec
+---@field methods MethodSpec[] Tried in order.
+---@field lookahead? boolean Plan to the end, with backtracking, before acting.
+---@field retries? integer Times that it plans again after a failure; by default 3 with `lookahead`, else 0.
+
+---@class MethodSpec
+---@field name? string
+---@field applicable? fun(self: Self, agent: Agent): any
+---@field steps CallOrFunction[]|fun(self: Self, agent: Agent): Call[]
+
+---@class FindOptions
+---@field as? string The field of `self` that gets the match.
+---@field score? string A script that returns `function(agent, lead)`, to rank where to look next; lower is sooner.
+
 ---@class MachineSpec: ActivitySpec
 ---@field start string|fun(self: Self, agent: Agent): string The first state.
 ---@field states table<string, StateSpec>
@@ -67,6 +84,22 @@
 ---@param spec BehaviorSpec
 ---@return BehaviorSpec
 function behavior(spec) end
+
+---A behavior that a planner can reason about. With neither `run` nor `update` it is done at once.
+---@param spec OperatorSpec
+---@return OperatorSpec
+function operator(spec) end
+
+---An activity that chooses one of its methods and carries out its steps.
+---@param spec TaskSpec
+---@return TaskSpec
+function task(spec) end
+
+---An argument that the agent must search for before the call can start.
+---@param what Selector|Target A selector; or a place, door or wall, its name or its tag.
+---@param options? FindOptions
+---@return any
+function find(what, options) end
 
 ---An activity made of states and transitions.
 ---@param spec MachineSpec

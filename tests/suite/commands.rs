@@ -132,5 +132,5 @@ fn path_reads_a_bare_level_and_tables_as_people_save_them() {
 #[test]
 fn with_no_display_plain_zaroff_says_so_and_plays_in_the_terminal() {
     let (status, out, err) = Pack::empty().zaroff("");
-    assert!(status == 0 && err.contains("display") && out.contains('#') && out.contains("tags = "), "{out}{err}");
+    assert!(status == 0 && err.contains("display") && out.contains('#') && out.contains("rounds = "), "{out}{err}");
 }

@@ -39,7 +39,8 @@ fn declared() -> BTreeMap<String, BTreeSet<String>> {
 fn the_luals_definitions_match_the_bindings() {
     let mut declared = declared();
     // Shapes of plain data, and classes that are only inherited from.
-    declared.retain(|class, _| !["Self", "Sighting", "Spot", "Fixture", "ActivitySpec"].contains(&class.as_str()));
+    declared
+        .retain(|class, _| !["Self", "Sighting", "Spot", "Lead", "Fixture", "ActivitySpec"].contains(&class.as_str()));
     let bound = zaroff_engine::lua_surface()
         .into_iter()
         .map(|(class, names)| (class, names.into_iter().map(String::from).collect()));
@@ -48,7 +49,7 @@ fn the_luals_definitions_match_the_bindings() {
 
 #[test]
 fn the_manual_mentions_every_name() {
-    let manual = page("docs/lua.md") + &page("docs/activities.md");
+    let manual = page("docs/lua.md") + &page("docs/activities.md") + &page("docs/planning.md");
     let quoted: BTreeSet<&str> = manual
         .split('`')
         .skip(1)

@@ -146,8 +146,9 @@ impl Seek {
         let mut next = self.next;
         while next + 1 < self.path.len() {
             let distance = leg(self.path[next]).span().length();
-            // Close to a corner it takes a tighter line than it would from afar, or a crowd would queue for one spot.
-            let room = if distance < close { radius * 0.7 } else { radius * 0.99 };
+            // Held up at a corner, or already past it, it takes a tighter line, or a crowd would queue for one spot.
+            let approaching = mover.body.velocity.dot(leg(self.path[next]).span()) > 0.5 * mover.speed * distance;
+            let room = if distance < close && !approaching { radius * 0.7 } else { radius + ELBOW_ROOM / 2.0 };
             if distance > 0.05 && !((looking || distance < close) && clear(self.path[next + 1], room)) {
                 break;
             }

@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::DefKey;
+use super::task::Agenda;
+use super::{Call, DefKey};
 use crate::base::{Name, Table, Value};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -21,6 +22,12 @@ pub struct Activity {
     pub visit: Option<Visit>,
     /// What it, or its state, runs.
     pub child: Option<Slot>,
+    /// A task's progress.
+    #[serde(default)]
+    pub agenda: Option<Box<Agenda>>,
+    /// For a search that stands in for a call with a `find`: that call.
+    #[serde(default)]
+    pub then: Option<Box<Call>>,
 }
 
 /// A machine's stay in one state.
@@ -94,6 +101,10 @@ impl Slot {
 }
 
 impl Activity {
+    pub fn new(name: Name, def: DefKey, scope: u32, started: u64, args: Table) -> Self {
+        Self { name, def, scope, started, data: args.clone(), args, visit: None, child: None, agenda: None, then: None }
+    }
+
     /// The scopes of the activity and of its state.
     pub fn scopes(&self) -> [u32; 2] {
         [self.scope, self.visit.as_ref().map_or(self.scope, |visit| visit.scope)]
@@ -106,9 +117,12 @@ impl Activity {
     /// The line of activities from this one down, as `guard:pursue/chase:run`.
     pub fn path(&self) -> String {
         let line = std::iter::successors(Some(self), |activity| activity.child.as_ref()?.running());
-        let step = |activity: &Self| match &activity.visit {
-            Some(visit) => format!("{}:{}", activity.name, visit.state),
-            None => activity.name.to_string(),
+        let step = |activity: &Self| {
+            let method = || activity.agenda.as_ref()?.method.as_ref();
+            match activity.visit.as_ref().map(|visit| &visit.state).or_else(method) {
+                Some(part) => format!("{}:{part}", activity.name),
+                None => activity.name.to_string(),
+            }
         };
         line.map(step).collect::<Vec<_>>().join("/")
     }

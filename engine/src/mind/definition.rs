@@ -1,5 +1,7 @@
 //! What a script defines, with its functions replaced by numbers.
 
+use serde::{Deserialize, Serialize};
+
 use crate::base::{Name, Spot, Table, Value, suggest};
 use crate::locomotion::Signal;
 
@@ -37,7 +39,12 @@ pub enum Kind {
     Behavior {
         run: Option<Given<Call>>,
     },
+    Operator {
+        run: Option<Given<Call>>,
+        effect: Option<Callback>,
+    },
     Machine(Machine),
+    Task(Task),
     Drive {
         stress: Callback,
     },
@@ -54,6 +61,27 @@ pub struct Param {
     pub default: Value,
     pub min: f64,
     pub max: f64,
+}
+
+#[derive(Clone, Debug)]
+pub struct Task {
+    pub methods: Vec<Method>,
+    pub lookahead: bool,
+    /// Times that it plans again after a failure.
+    pub retries: u32,
+}
+
+#[derive(Clone, Debug)]
+pub struct Method {
+    pub name: Name,
+    pub applicable: Option<Callback>,
+    pub steps: Steps,
+}
+
+#[derive(Clone, Debug)]
+pub enum Steps {
+    Listed(Vec<Given<Call>>),
+    Computed(Callback),
 }
 
 #[derive(Clone, Debug)]
@@ -102,7 +130,7 @@ pub enum Event {
 }
 
 /// An activity to start, and its arguments.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Call {
     pub name: Name,
     pub args: Table,
@@ -146,14 +174,20 @@ impl Definition {
     pub fn kind_name(&self) -> &'static str {
         match self.kind {
             Kind::Behavior { .. } => "behavior",
+            Kind::Operator { .. } => "operator",
             Kind::Machine(_) => "machine",
+            Kind::Task(_) => "task",
             Kind::Drive { .. } => "drive",
             Kind::Rules { .. } => "rules",
         }
     }
 
     pub fn is_activity(&self) -> bool {
-        matches!(self.kind, Kind::Behavior { .. } | Kind::Machine(_))
+        !matches!(self.kind, Kind::Drive { .. } | Kind::Rules { .. })
+    }
+
+    pub fn task(&self) -> Option<&Task> {
+        if let Kind::Task(task) = &self.kind { Some(task) } else { None }
     }
 
     pub fn machine(&self) -> Option<&Machine> {
@@ -167,7 +201,14 @@ impl Definition {
     /// The calls that are written out rather than computed, each with where to look for it.
     pub fn fixed_calls(&self) -> Vec<(&Call, &Spot)> {
         let calls: Vec<(&Given<Call>, &Spot)> = match &self.kind {
-            Kind::Behavior { run } => run.iter().map(|call| (call, &self.spot)).collect(),
+            Kind::Behavior { run } | Kind::Operator { run, .. } => run.iter().map(|call| (call, &self.spot)).collect(),
+            Kind::Task(task) => {
+                let listed = task
+                    .methods
+                    .iter()
+                    .filter_map(|method| if let Steps::Listed(steps) = &method.steps { Some(steps) } else { None });
+                listed.flatten().map(|call| (call, &self.spot)).collect()
+            }
             Kind::Machine(machine) => machine
                 .states
                 .iter()

@@ -15,7 +15,7 @@ use crate::locomotion::{DriveKind, Life};
 use crate::world::{Command, Message};
 
 /// How deep activities may nest.
-const DEEPEST: usize = 48;
+const DEEPEST: usize = 200;
 /// Activities that one agent may start in one think.
 const MOST_STARTS: u32 = 1000;
 
@@ -30,7 +30,11 @@ pub struct Thinker<'a> {
     pub(super) chain: SmallVec<[Link; 8]>,
     pub(super) cast_as: GroupId,
     pub(super) dt: f64,
-    starts: u32,
+    pub(super) starts: u32,
+    /// Whether recursion has run away in this think, so that no task should try it again by another method.
+    pub(super) runaway: bool,
+    /// Matches of `find`, each for the activity at that depth of the chain.
+    pub(super) findings: Vec<(usize, (Name, Value))>,
 }
 
 /// Why a callback is called, which decides what it returns and how long its drives last.
@@ -49,7 +53,19 @@ pub(super) enum Role {
 impl<'a> Thinker<'a> {
     pub fn new(context: Context<'a>, scripts: &'a mut dyn Scripts, cast_as: GroupId) -> Self {
         let (library, spent, chain) = (context.stage.library, SmallVec::new(), SmallVec::new());
-        Self { context, scripts, library, messages: Vec::new(), spent, chain, cast_as, dt: 0.0, starts: 0 }
+        Self {
+            context,
+            scripts,
+            library,
+            messages: Vec::new(),
+            spent,
+            chain,
+            cast_as,
+            dt: 0.0,
+            starts: 0,
+            runaway: false,
+            findings: Vec::new(),
+        }
     }
 
     pub fn think(mut self, plan: &mut Plan) {
@@ -117,41 +133,62 @@ impl<'a> Thinker<'a> {
 
     pub(super) fn start(&mut self, call: &Call) -> Slot {
         let caller = self.chain.last().map_or("", |link| &self.library.get(link.def).script);
+        self.start_from(caller, call, None)
+    }
+
+    /// Starts a call as the script `caller` means it, with one more field in its `self` if there is a `finding`.
+    pub(super) fn start_from(&mut self, caller: &str, call: &Call, finding: Option<(Name, Value)>) -> Slot {
         self.starts += 1;
         let def = match self.library.activity(call, caller) {
             Ok(_) if self.chain.len() >= DEEPEST || self.starts > MOST_STARTS => {
-                Err(format!("`{}` keeps starting activities inside one another; does it run itself?", call.name))
+                return Slot::Ended(self.runs_away(&call.name));
             }
-            other => other,
-        };
-        let def = match def {
             Ok(def) => def,
             Err(message) => return Slot::Ended(self.report(&message.into(), None, Some(&call.name))),
         };
-        let (name, scope, started) = (self.library.get(def).name.clone(), self.own().next_serial(), self.now());
-        let (args, data) = (call.args.clone(), call.args.clone());
-        let mut activity = Box::new(Activity { name, def, scope, started, args, data, visit: None, child: None });
+        let name = self.library.get(def).name.clone();
+        if let Some((_, wanted)) = call.unbound() {
+            return self.start_search(Call { name, args: call.args.clone() }, wanted);
+        }
+        let scope = self.own().next_serial();
+        let mut activity = Box::new(Activity::new(name, def, scope, self.now(), call.args.clone()));
+        finding.into_iter().for_each(|(name, value)| activity.data.set(&name, value));
         let begun = self.within(&mut activity, |this, activity| {
             let definition = this.library.get(def);
             if let Err(refusal) = this.require(activity, definition.applicable, "is not applicable") {
                 this.own().release(scope);
                 return Err(refusal);
             }
-            this.enter(activity, definition).inspect_err(|outcome| this.stop(activity, outcome.status))
+            this.enter(activity, definition).map_err(|outcome| this.conclude(activity, outcome))
         });
         begun.map_or_else(Slot::Ended, |()| Slot::Running(activity))
+    }
+
+    pub(super) fn runs_away(&mut self, name: &Name) -> Outcome {
+        self.runaway = true;
+        let message = format!("`{name}` keeps starting activities inside one another; does it run itself?");
+        self.report(&message.into(), None, Some(name))
     }
 
     fn enter(&mut self, activity: &mut Activity, definition: &Definition) -> Result<(), Outcome> {
         self.maybe(activity, definition.enter, &[], Role::Enter(activity.scope))?;
         match &definition.kind {
             Kind::Machine(machine) => self.enter_machine(activity, machine),
-            Kind::Behavior { run: Some(run) } => {
+            Kind::Behavior { run: Some(run) } | Kind::Operator { run: Some(run), .. } => {
                 activity.child = Some(self.start_given(activity, run)?);
                 Self::end_with_child(activity)
             }
+            Kind::Operator { .. } if definition.update.is_none() => Err(Outcome::new(Status::Done, Value::Nil)),
             _ => Ok(()),
         }
+    }
+
+    /// Stops an activity that has ended by itself.
+    pub(super) fn conclude(&mut self, activity: &mut Activity, outcome: Outcome) -> Outcome {
+        let failed_effect = (outcome.status == Status::Done).then(|| self.take_effect(activity).err()).flatten();
+        let outcome = failed_effect.unwrap_or(outcome);
+        self.stop(activity, outcome.status);
+        outcome
     }
 
     fn end_with_child(activity: &Activity) -> Result<(), Outcome> {
@@ -166,10 +203,16 @@ impl<'a> Thinker<'a> {
     pub(super) fn think_slot(&mut self, slot: &mut Slot) {
         let Slot::Running(activity) = slot else { return };
         let went_on = self.within(activity, |this, activity| {
-            this.think_activity(activity).inspect_err(|outcome| this.stop(activity, outcome.status))
+            let spent = this.spent.len();
+            let went_on = this.think_activity(activity);
+            this.spent.truncate(spent);
+            this.take_findings(activity);
+            went_on.map_err(|outcome| this.conclude(activity, outcome))
         });
-        if let Err(outcome) = went_on {
-            *slot = Slot::Ended(outcome);
+        match (went_on, activity.then.as_deref()) {
+            (Ok(()), _) => {}
+            (Err(outcome), None) => *slot = Slot::Ended(outcome),
+            (Err(outcome), Some(call)) => *slot = self.after_search(call.clone(), outcome),
         }
     }
 
@@ -186,6 +229,9 @@ impl<'a> Thinker<'a> {
             return self.think_machine(activity, definition, machine);
         }
         self.update(activity, definition.update, activity.scope)?.map_or(Ok(()), Err)?;
+        if let Kind::Task(task) = &definition.kind {
+            return self.think_task(activity, definition, task);
+        }
         if let Some(child) = &mut activity.child {
             self.think_slot(child);
         }
@@ -236,7 +282,7 @@ impl<'a> Thinker<'a> {
     }
 
     /// Children first, then the state, then the activity. An `exit` that fails is reported and changes nothing.
-    pub(super) fn stop(&mut self, activity: &mut Activity, reason: Status) {
+    fn stop(&mut self, activity: &mut Activity, reason: Status) {
         let definition = self.library.get(activity.def);
         let _ = self.leave_state(activity, reason);
         let _ = self.maybe(activity, definition.exit, &[Value::text(reason.word())], Role::Act(activity.scope));

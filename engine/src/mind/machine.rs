@@ -87,18 +87,6 @@ impl Thinker<'_> {
         definition: &Definition,
         machine: &Machine,
     ) -> Result<(), Outcome> {
-        let spent = self.spent.len();
-        let result = self.step_machine(activity, definition, machine);
-        self.spent.truncate(spent);
-        result
-    }
-
-    fn step_machine(
-        &mut self,
-        activity: &mut Activity,
-        definition: &Definition,
-        machine: &Machine,
-    ) -> Result<(), Outcome> {
         if let Some(firing) = self.first_firing(activity, machine)? {
             self.spent.extend(firing.message);
             self.fire(activity, machine, firing)?;

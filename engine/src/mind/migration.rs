@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 
 use super::life_cycle::Role;
 use super::machine::{computed_waits, visit};
-use super::{Activity, Call, Callback, Given, Kind, Library, Outbox, Outcome, Plan, Slot, Status, Thinker};
+use super::{Activity, Call, Callback, Given, Kind, Library, Outbox, Outcome, Plan, Slot, Status, Task, Thinker};
 use crate::base::{Table, Value};
 use crate::locomotion::{Drive, DriveKind};
 
@@ -31,7 +31,11 @@ struct Rehearsal {
     waits: Option<Vec<f64>>,
     /// `run`, then each of `alongside`.
     calls: Vec<Option<Call>>,
+    /// What a task's present method comes to; with `lookahead`, what the whole task does.
+    steps: Planned,
 }
+
+type Planned = Option<Vec<Option<Call>>>;
 
 /// Why `activity` cannot go on under `library`.
 fn misfit(activity: &Activity, library: &Library) -> Option<String> {
@@ -44,6 +48,12 @@ fn misfit(activity: &Activity, library: &Library) -> Option<String> {
             Some(format!("state `{}` of `{name}` is gone", visit.state))
         }
         (Some(_), None) | (None, Some(_)) => Some(format!("`{name}` has become a {}", definition.kind_name())),
+        _ if activity.agenda.is_some() && definition.task().is_none() => {
+            Some(format!("`{name}` has stopped being a task"))
+        }
+        _ if activity.agenda.is_none() && activity.child.is_some() && definition.task().is_some() => {
+            Some(format!("`{name}` has become a task"))
+        }
         _ => None,
     }
 }
@@ -152,7 +162,9 @@ impl<'a> Thinker<'a> {
         };
         let retuned = match (before, now) {
             _ if before == now => Some(Table::default()),
-            (Some(before), Some(now)) if before.name == now.name => changed_numbers(&before.args, &now.args),
+            (Some(before), Some(now)) if before.name == now.name && activity.then.is_none() => {
+                changed_numbers(&before.args, &now.args)
+            }
             _ => None,
         };
         let Some(retuned) = retuned else {
@@ -160,7 +172,7 @@ impl<'a> Thinker<'a> {
             return false;
         };
         let refreshed = self.within(activity, |this, activity| {
-            this.refresh(activity, &retuned, handover).inspect_err(|outcome| this.stop(activity, outcome.status))
+            this.refresh(activity, &retuned, handover).map_err(|outcome| this.conclude(activity, outcome))
         });
         if let Err(outcome) = refreshed {
             *slot = Slot::Ended(outcome);
@@ -191,6 +203,13 @@ impl<'a> Thinker<'a> {
             if altered || visit(activity).waits.len() != computed_waits(machine, state).count() {
                 visit(activity).waits = self.waits(activity, machine, state)?;
             }
+        }
+
+        if let Some(task) = self.library.get(activity.def).task() {
+            let steps =
+                change.filter(|(before, now)| before.steps != now.steps).map(|(before, now)| (before.steps, now.steps));
+            self.refresh_task(activity, task, steps, handover);
+            return Ok(());
         }
 
         let calls = self.calls(activity);
@@ -225,6 +244,48 @@ impl<'a> Thinker<'a> {
         Ok(())
     }
 
+    /// The step in hand goes on unless the edit changed it or took its method away. The rest follow the new code.
+    fn refresh_task(
+        &mut self,
+        activity: &mut Activity,
+        task: &Task,
+        change: Option<(Planned, Planned)>,
+        handover: &mut Handover,
+    ) {
+        let Some(agenda) = activity.agenda.as_deref_mut() else { return };
+        let mut calls = (None, None);
+        let mut goes_on = task.methods.iter().any(|method| Some(&method.name) == agenda.method.as_ref());
+        match change {
+            Some(_) if task.lookahead => agenda.outdated = true,
+            Some((before, Some(now))) => {
+                let step = |steps: &[Option<Call>]| steps.get(agenda.next).cloned().flatten();
+                calls = (before.as_deref().and_then(step), step(&now));
+                agenda.steps = now;
+            }
+            Some((_, None)) => goes_on = false,
+            None => {}
+        }
+        if handover.edited {
+            agenda.rejected.clear();
+        }
+        if !goes_on {
+            agenda.method = None;
+            activity.child.iter_mut().for_each(|child| self.cancel(child));
+        }
+        activity.child.take_if(|child| !goes_on || !self.carry_on(child, calls.0.as_ref(), calls.1.as_ref(), handover));
+    }
+
+    fn rehearse_steps(&mut self, activity: &mut Activity) -> Planned {
+        let (task, agenda) = (self.library.get(activity.def).task()?, activity.agenda.clone()?);
+        let method = task.methods.iter().find(|method| Some(&method.name) == agenda.method.as_ref())?;
+        let steps = self.dry(activity, |this, activity| match task.lookahead {
+            true => Ok(this.plan_ahead(activity, task)?.map_or(Vec::new(), |(_, steps)| steps)),
+            false => this.steps_of(activity, method),
+        });
+        (activity.agenda, self.runaway) = (Some(agenda), false);
+        steps
+    }
+
     /// An activity's `run`, then each call of its state's `alongside`.
     fn calls(&self, activity: &Activity) -> Vec<Option<&'a Given<Call>>> {
         match (&self.library.get(activity.def).kind, &activity.visit) {
@@ -232,7 +293,7 @@ impl<'a> Thinker<'a> {
                 let state = &machine.states[visit.index];
                 [state.run.as_ref()].into_iter().chain(state.alongside.iter().map(Some)).collect()
             }
-            (Kind::Behavior { run }, _) => vec![run.as_ref()],
+            (Kind::Behavior { run } | Kind::Operator { run, .. }, _) => vec![run.as_ref()],
             _ => vec![None],
         }
     }
@@ -243,6 +304,7 @@ impl<'a> Thinker<'a> {
         let enters = [definition.enter, machine.and_then(|(machine, state)| machine.states[state].enter)];
         let calls = self.calls(activity).into_iter();
         Rehearsal {
+            steps: self.rehearse_steps(activity),
             drives: enters.map(|enter| self.dry(activity, |this, activity| this.bound_by(activity, enter))),
             waits: machine
                 .and_then(|(machine, state)| self.dry(activity, |this, activity| this.waits(activity, machine, state))),

@@ -5,23 +5,30 @@ mod activity;
 mod blame;
 mod context;
 mod definition;
+mod finding;
 mod library;
 mod life_cycle;
+mod lookahead;
 mod machine;
 mod migration;
 mod referee;
 mod scripts;
+mod task;
 
 use serde::{Deserialize, Serialize};
 
 use crate::base::{GroupId, Random, Table};
 use crate::locomotion::{Life, Motor};
+use crate::sense::Atlas;
 use crate::world::{Message, Profile};
 
 pub use activity::{Activity, Outcome, Slot, Status};
 pub use blame::Whereabouts;
 pub use context::{Actor, Context, Mark, Outbox, Request, Stage};
-pub use definition::{Call, Callback, Definition, Destination, Event, Given, Kind, Machine, Param, State, Transition};
+pub use definition::{
+    Call, Callback, Definition, Destination, Event, Given, Kind, Machine, Method, Param, State, Steps, Task, Transition,
+};
+pub use finding::WANTED;
 pub use library::{Casting, DefKey, Library, Vocabulary};
 pub use life_cycle::Thinker;
 pub use migration::Handover;
@@ -41,6 +48,9 @@ pub struct Own {
     pub memory: Table,
     pub random: Random,
     pub motor: Motor,
+    /// Its own map, from its first search on.
+    #[serde(default)]
+    pub atlas: Option<Box<Atlas>>,
     /// The last number given to a scope or a drive.
     serial: u32,
     /// Its profile as changed in this think. Others see it from the next tick.
@@ -62,7 +72,14 @@ pub struct Plan {
 impl Mind {
     pub fn new(group: GroupId, random: Random, tick: u64) -> Self {
         Self {
-            own: Own { memory: Table::default(), random, motor: Motor::default(), serial: 0, profile: None },
+            own: Own {
+                memory: Table::default(),
+                random,
+                motor: Motor::default(),
+                atlas: None,
+                serial: 0,
+                profile: None,
+            },
             plan: Plan { root: None, cast_as: group, inbox: Vec::new(), last_think: tick },
         }
     }

@@ -45,17 +45,19 @@ pub fn previous(edge: u32) -> u32 {
 }
 
 impl Mesh {
-    pub fn new(level: &Level, clearance: f32) -> Self {
-        let free = free_space(level, clearance);
-        let sills = sills(level, clearance);
-        let net = if sills.is_empty() {
-            Triangulation::new(&[&free])
-        } else {
-            Triangulation::new(&[&subtract(&free, &sills), &intersect(&free, &sills)])
+    /// With a `tile` size, no triangle crosses the lines of a grid that fine.
+    pub fn new(level: &Level, clearance: f32, tile: Option<f32>) -> Self {
+        let (free, sills) = (free_space(level, clearance), sills(level, clearance));
+        let split = |area: &[Contour], by: &[Contour]| {
+            if by.is_empty() { [area.to_vec(), Vec::new()] } else { [subtract(area, by), intersect(area, by)] }
         };
+        // Tiles first: a point rounded onto one of their lines stays on it, so both sides of the line still agree.
+        let [light, dark] = split(&free, &tile.map_or(Vec::new(), |tile| chequers(level, tile)));
+        let ([light, light_sills], [dark, dark_sills]) = (split(&light, &sills), split(&dark, &sills));
+        let net = Triangulation::new(&[&light, &dark, &light_sills, &dark_sills]);
         let ground = |triangle: usize| match net.within[triangle] {
             0 => Ground::Solid,
-            1 => Ground::Free,
+            1..=3 => Ground::Free,
             _ => {
                 let middle = net.corners(triangle).iter().sum::<Vec2>() / 3.0;
                 let doors = level.doorways.around(middle, clearance + 0.1);
@@ -221,4 +223,11 @@ fn sills(level: &Level, clearance: f32) -> Vec<Contour> {
             vec![line.a - along + out, line.b + along + out, line.b + along - out, line.a - along - out]
         })
         .collect()
+}
+
+/// Every other square of a grid over the level.
+fn chequers(level: &Level, tile: f32) -> Vec<Contour> {
+    let count = (level.space.size / tile).ceil().as_ivec2();
+    let squares = (0..count.y).flat_map(|y| (y % 2..count.x).step_by(2).map(move |x| Vec2::new(x as f32, y as f32)));
+    squares.map(|square| Shape::rectangle(square * tile, ((square + 1.0) * tile).min(level.space.size))).collect()
 }

@@ -1,6 +1,7 @@
 //! Shortest any-angle paths over a triangulation of the free space. Knows nothing of who walks them.
 
 mod mesh;
+mod regions;
 mod search;
 
 use std::collections::BTreeMap;
@@ -13,6 +14,8 @@ use crate::geometry::Segment;
 use crate::world::Level;
 use mesh::Mesh;
 
+pub use regions::Regions;
+
 /// Meshes kept at once. Each clearance has its own, and they are only a cache.
 const MESHES: usize = 16;
 
@@ -21,6 +24,7 @@ pub struct Navigator {
     level: Arc<Level>,
     /// By clearance in millimetres, built when first needed.
     meshes: Mutex<BTreeMap<u32, Arc<Mesh>>>,
+    regions: Mutex<BTreeMap<u32, Arc<Regions>>>,
 }
 
 #[derive(Clone, Debug)]
@@ -32,19 +36,37 @@ pub struct Path {
 
 impl Navigator {
     pub fn new(level: Arc<Level>) -> Self {
-        Self { level, meshes: Mutex::default() }
+        Self { level, meshes: Mutex::default(), regions: Mutex::default() }
     }
 
     fn mesh(&self, clearance: f32) -> Arc<Mesh> {
-        let millimetres = (clearance * 1000.0).round() as u32;
-        let mut meshes = self.meshes.lock().expect("building a mesh does not panic");
-        if meshes.len() >= MESHES && !meshes.contains_key(&millimetres) {
-            meshes.pop_last();
-        }
-        meshes
-            .entry(millimetres)
-            .or_insert_with(|| Arc::new(Mesh::new(&self.level, millimetres as f32 / 1000.0)))
-            .clone()
+        cached(&self.meshes, clearance, |clearance| Mesh::new(&self.level, clearance, None))
+    }
+
+    /// The regions for bodies of this radius.
+    pub fn regions(&self, radius: f32) -> Arc<Regions> {
+        cached(&self.regions, radius, |radius| Regions::new(&self.level, radius))
+    }
+
+    /// Like `path`, but only through doorways, the regions that are `known`, and those at its two ends.
+    pub fn known_path(
+        &self,
+        from: Vec2,
+        to: Vec2,
+        (radius, slack): (f32, f32),
+        barred: &dyn Fn(DoorId) -> bool,
+        known: &dyn Fn(u32) -> bool,
+    ) -> Option<Path> {
+        let regions = self.regions(radius);
+        let [start, goal] =
+            [from, to].map(|end| regions.mesh.nearest_free(&self.level, end, reach(radius, slack), slack));
+        let (start, goal) = start.zip(goal)?;
+        let ends = [start, goal].map(|end| regions.at(&self.level, end, radius));
+        let allowed = |triangle: u32| {
+            let region = regions.of_triangle[triangle as usize];
+            known(region) || ends.contains(&Some(region))
+        };
+        search::shortest(&regions.mesh, start, goal, barred, Some(&allowed))
     }
 
     /// The shortest path that keeps `clearance` from every wall and passes through no `barred` door.
@@ -59,7 +81,7 @@ impl Navigator {
         barred: &dyn Fn(DoorId) -> bool,
     ) -> Option<Path> {
         let (space, mesh) = (self.level.space, self.mesh(clearance));
-        let reach = clearance * 1.5 + 0.002 + slack;
+        let reach = reach(clearance, slack);
         let (from, to) = (space.wrapped(from), space.wrapped(to));
         let start = mesh.nearest_free(&self.level, from, reach, slack)?;
         let goal = mesh.nearest_free(&self.level, to, reach, slack)?;
@@ -71,7 +93,7 @@ impl Navigator {
         for goal in goals {
             let limit = best.as_ref().map_or(f64::INFINITY, |path| path.length);
             if f64::from(goal.distance(start)) < limit {
-                best = search::shortest(&mesh, start, goal, barred).filter(|path| path.length < limit).or(best);
+                best = search::shortest(&mesh, start, goal, barred, None).filter(|path| path.length < limit).or(best);
             }
         }
         let mut path = best?;
@@ -92,6 +114,20 @@ impl Navigator {
         })
         .collect()
     }
+}
+
+/// How far an end may move. A body wedged into a square corner is √2 clearances from the free space.
+fn reach(clearance: f32, slack: f32) -> f32 {
+    clearance * 1.5 + 0.002 + slack
+}
+
+fn cached<T>(cache: &Mutex<BTreeMap<u32, Arc<T>>>, clearance: f32, build: impl FnOnce(f32) -> T) -> Arc<T> {
+    let millimetres = (clearance * 1000.0).round() as u32;
+    let mut cache = cache.lock().expect("building a mesh does not panic");
+    if cache.len() >= MESHES && !cache.contains_key(&millimetres) {
+        cache.pop_last();
+    }
+    cache.entry(millimetres).or_insert_with(|| Arc::new(build(millimetres as f32 / 1000.0))).clone()
 }
 
 #[cfg(test)]

@@ -56,13 +56,23 @@ struct Scratch {
 struct Search<'a> {
     mesh: &'a Mesh,
     barred: &'a dyn Fn(DoorId) -> bool,
+    allowed: Option<Allowed<'a>>,
     goal: DVec2,
     goal_triangles: SmallVec<[u32; 8]>,
     scratch: &'a mut Scratch,
 }
 
+/// Which triangles a path may use, when not all are known.
+pub type Allowed<'a> = &'a dyn Fn(u32) -> bool;
+
 /// Both ends must be in the free space.
-pub fn shortest(mesh: &Mesh, from: Vec2, to: Vec2, barred: &dyn Fn(DoorId) -> bool) -> Option<Path> {
+pub fn shortest(
+    mesh: &Mesh,
+    from: Vec2,
+    to: Vec2,
+    barred: &dyn Fn(DoorId) -> bool,
+    allowed: Option<Allowed>,
+) -> Option<Path> {
     thread_local!(static SCRATCH: RefCell<Scratch> = RefCell::default());
     let (start, goal) = (to_lattice(from), to_lattice(to));
     let (start_triangles, goal_triangles) = (mesh.locate(start), mesh.locate(goal));
@@ -77,8 +87,8 @@ pub fn shortest(mesh: &Mesh, from: Vec2, to: Vec2, barred: &dyn Fn(DoorId) -> bo
         if scratch.best.len() < mesh.corner.len() {
             scratch.best.resize(mesh.corner.len(), f64::INFINITY);
         }
-        let last =
-            Search { mesh, barred, goal, goal_triangles: goal_triangles.clone(), scratch }.run(start, &start_triangles);
+        let last = Search { mesh, barred, allowed, goal, goal_triangles: goal_triangles.clone(), scratch }
+            .run(start, &start_triangles);
         let path = last.map(|last| trace(&scratch.roots, last, from, to));
         for root in scratch.roots.drain(..).skip(1) {
             scratch.best[root.point as usize] = f64::INFINITY;
@@ -138,7 +148,7 @@ impl Search<'_> {
     fn across(&self, edge: u32) -> Option<u32> {
         let twin = self.mesh.net.twin[edge as usize];
         match *self.mesh.ground.get(twin as usize / 3)? {
-            Ground::Free => Some(twin),
+            Ground::Free => self.allowed.is_none_or(|allowed| allowed(twin / 3)).then_some(twin),
             Ground::Solid => None,
             Ground::Doorway(door) => (!(self.barred)(door)).then_some(twin),
         }
@@ -220,7 +230,8 @@ impl Search<'_> {
     #[inline]
     fn sight(&mut self, root: u32, edge: u32) {
         let point = self.mesh.net.from[edge as usize];
-        if !self.mesh.corner[point as usize] {
+        // Any point may be a corner of what is known.
+        if !self.mesh.corner[point as usize] && self.allowed.is_none() {
             return;
         }
         let (from, at) = (self.scratch.roots[root as usize], self.mesh.net.start(edge));

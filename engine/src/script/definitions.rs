@@ -1,10 +1,12 @@
-//! Checking the table passed to `behavior`, `machine`, `drive` or `rules`, and making a definition of it.
+//! Checking the table passed to `behavior` or one of its kin, and making a definition of it.
 
 use super::modules::PARAM_DEFAULT;
 use super::spec::Spec;
 use crate::base::{Diagnostic, Name, Spot, Value, suggest};
 use crate::locomotion::Signal;
-use crate::mind::{Call, Callback, Definition, Destination, Event, Given, Kind, Machine, Param, State, Transition};
+use crate::mind::{
+    Call, Callback, Definition, Destination, Event, Given, Kind, Machine, Method, Param, State, Steps, Task, Transition,
+};
 
 const ACTIVITY_FIELDS: [&str; 8] = ["params", "args", "applicable", "keep", "enter", "update", "exit", "on"];
 pub const PARAM_FIELDS: &[&str] = &["min", "max"];
@@ -14,6 +16,9 @@ pub fn fields(kind: &str) -> Vec<&'static str> {
     match kind {
         "behavior" => [&ACTIVITY_FIELDS[..], &["run"]].concat(),
         "machine" => [&ACTIVITY_FIELDS[..], &["start", "states", "transitions"]].concat(),
+        "operator" => [&ACTIVITY_FIELDS[..], &["run", "effect"]].concat(),
+        "task" => [&ACTIVITY_FIELDS[..], &["methods", "lookahead", "retries"]].concat(),
+        "method" => vec!["name", "applicable", "steps"],
         "state" => vec!["enter", "update", "exit", "run", "alongside", "transitions"],
         "transition" => vec!["to", "on", "after", "when", "action", "result"],
         "drive" => vec!["params", "stress"],
@@ -55,6 +60,8 @@ pub fn parse(kind: &str, name: Name, script: &Name, spot: &Spot, spec: &Spec) ->
             .collect::<Parsed<_>>()?,
         kind: match kind {
             "behavior" => Kind::Behavior { run: part.run()? },
+            "operator" => Kind::Operator { run: part.run()?, effect: part.function("effect")? },
+            "task" => Kind::Task(part.task()?),
             "machine" => Kind::Machine(part.machine()?),
             "drive" => Kind::Drive { stress: stress()? },
             _ => Kind::Rules { finished: part.function("finished")?, metrics: part.function("metrics")? },
@@ -76,7 +83,10 @@ impl<'a> Part<'a> {
         let Spec::Table(entries) = self.spec else {
             return Err(Diagnostic::at(self.spot, format!("a {kind} must be a table, not {}", self.spec.kind())));
         };
-        let (known, noun) = (fields(kind), if kind == "rules" { "`rules`".into() } else { format!("a {kind}") });
+        let (known, noun) = (
+            fields(kind),
+            if kind == "rules" || kind == "operator" { format!("`{kind}`") } else { format!("a {kind}") },
+        );
         entries.iter().try_for_each(|(key, _)| match key.as_text() {
             Some(field) if known.contains(&field.as_str()) => Ok(()),
             Some(field) => self.error(field, format!("{noun} has no field `{field}`; {}", suggest(field, &known, ""))),
@@ -184,6 +194,57 @@ impl<'a> Part<'a> {
 
     fn run(self) -> Parsed<Option<Given<Call>>> {
         self.spec.get("run").map(|spec| self.given("run", spec, Call::parse)).transpose()
+    }
+
+    fn task(self) -> Parsed<Task> {
+        let lookahead = match self.spec.get("lookahead") {
+            None => false,
+            Some(Spec::Scalar(Value::Bool(flag))) => *flag,
+            Some(other) => return self.wrong("lookahead", "true or false", other),
+        };
+        let retries = match self.spec.get("retries") {
+            None if lookahead => 3,
+            None => 0,
+            Some(Spec::Scalar(Value::Number(count))) if (0.0..=1000.0).contains(count) => *count as u32,
+            Some(_) => return self.error("retries", "`retries` must be a number from 0 to 1000"),
+        };
+        let (spot, mut methods) = (&self.spot.find("methods"), Vec::<Method>::new());
+        for (spec, number) in self.list("methods")?.into_iter().zip(1..) {
+            let method = Part { spec, spot }.method(number)?;
+            if methods.iter().any(|other| other.name == method.name) {
+                return self.error(&method.name, format!("two methods are called `{}`; rename one", method.name));
+            }
+            methods.push(method);
+        }
+        if methods.is_empty() {
+            return Err(Diagnostic::at(self.spot, "a task needs `methods`, as in `methods = { { steps = { ... } } }`"));
+        }
+        Ok(Task { methods, lookahead, retries })
+    }
+
+    fn method(self, number: u32) -> Parsed<Method> {
+        self.check_fields("method")?;
+        let name = match self.spec.get("name") {
+            None => format!("method {number}").into(),
+            Some(Spec::Scalar(Value::Text(name))) => name.clone(),
+            Some(other) => return self.wrong("name", "a string", other),
+        };
+        let steps = match self.spec.get("steps") {
+            None => {
+                return Err(Diagnostic::at(
+                    self.spot,
+                    format!("`{name}` needs `steps`; write `steps = {{}}` if there is nothing to do"),
+                ));
+            }
+            Some(Spec::Function(callback)) => Steps::Computed(*callback),
+            Some(_) => Steps::Listed(
+                self.list("steps")?
+                    .into_iter()
+                    .map(|step| self.given("steps", step, Call::parse))
+                    .collect::<Parsed<_>>()?,
+            ),
+        };
+        Ok(Method { name, applicable: self.function("applicable")?, steps })
     }
 
     fn machine(self) -> Parsed<Machine> {

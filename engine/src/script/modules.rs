@@ -17,6 +17,8 @@ pub const FUNCTIONS: &[(&str, Binding)] = &[
     ("require", require),
     ("behavior", |native| declare(native, "behavior")),
     ("machine", |native| declare(native, "machine")),
+    ("operator", |native| declare(native, "operator")),
+    ("task", |native| declare(native, "task")),
     ("drive", |native| declare(native, "drive")),
     ("rules", |native| declare(native, "rules")),
     ("param", param),

@@ -1,9 +1,11 @@
 //! Sight, what an agent remembers seeing, and where it could hide. Reads the world and never changes it.
 
+mod atlas;
 mod eye;
 mod sightings;
 mod spots;
 
+pub use atlas::Atlas;
 pub use eye::Eye;
 pub use sightings::{Sighting, Sightings};
 pub use spots::{SpotQuery, spots};

@@ -45,6 +45,10 @@ pub struct ActivityReport {
     pub states: Vec<String>,
     /// Which of them it is in, and for how many seconds it has been.
     pub state: Option<(usize, f64)>,
+    /// A task's steps, each with whether it is the one in hand.
+    pub steps: Vec<(String, bool)>,
+    /// The methods that a task has passed over, and why.
+    pub rejected: Vec<Row>,
     /// Its `self`, params included.
     pub data: Vec<Row>,
     /// The drives that it has bound.
@@ -125,7 +129,7 @@ impl Sim {
 
     fn report_activity(&self, activity: &Activity, agent: AgentId) -> ActivityReport {
         let (definition, visit) = (self.library.get(activity.def), activity.visit.as_ref());
-        let mut data = activity.data.clone();
+        let (agenda, mut data) = (activity.agenda.as_deref(), activity.data.clone());
         for (name, value) in self.library.params(activity.def, Some(self.world.body(agent).group)).fields() {
             if data.get(name).is_none() {
                 data.set(name, value.clone());
@@ -134,7 +138,24 @@ impl Sim {
         let drives = self.minds[agent.index()].own.motor.drives.iter();
         let children = activity.child.iter().chain(visit.into_iter().flat_map(|visit| &visit.alongside));
         ActivityReport {
-            name: activity.name.to_string(),
+            name: match (&activity.then, agenda.and_then(|agenda| agenda.method.as_ref())) {
+                (Some(call), _) => format!("{}, for {}", activity.name, call.name),
+                (_, Some(method)) => format!("{}: {method}", activity.name),
+                _ => activity.name.to_string(),
+            },
+            steps: agenda
+                .into_iter()
+                .flat_map(|agenda| {
+                    agenda.steps.iter().enumerate().map(|(index, step)| {
+                        (step.as_ref().map_or("…".into(), |call| call.name.to_string()), index == agenda.next)
+                    })
+                })
+                .collect(),
+            rejected: agenda
+                .into_iter()
+                .flat_map(|agenda| &agenda.rejected)
+                .map(|rejection| (rejection.method.to_string(), rejection.why.clone()))
+                .collect(),
             ended: false,
             location: format!("{}:{}", definition.spot.file.path, definition.spot.line),
             elapsed: self.world.seconds_since(activity.started),

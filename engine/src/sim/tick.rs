@@ -86,12 +86,21 @@ impl Sim {
     }
 
     fn walk(&mut self) {
-        let (world, recalls) = (&self.world, self.library.vocabulary.recalls);
+        let (world, navigator, recalls) = (&self.world, &self.navigator, self.library.vocabulary.recalls);
         self.moved.clone_from(&world.state.bodies);
         self.workers.each((&mut self.minds, &mut self.sightings, &mut self.moved), |index, mind, sightings, body| {
             if body.alive {
                 if mind.plan.last_think == world.state.tick {
-                    look_around(world, AgentId::at(index), &mind.own.motor, recalls, sightings);
+                    let (id, Own { motor, atlas, .. }) = (AgentId::at(index), &mut mind.own);
+                    look_around(world, id, motor, recalls, sightings);
+                    if let Some(atlas) = atlas {
+                        atlas.look(
+                            &navigator.regions(world.group_of(id).radius),
+                            world,
+                            id,
+                            &Eye::limited(world, id, motor.limits().1),
+                        );
+                    }
                 }
                 *body = mind.own.motor.advance(world, AgentId::at(index));
             }

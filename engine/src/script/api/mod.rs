@@ -6,6 +6,7 @@ mod debug;
 mod drives;
 mod fixtures;
 pub mod math;
+mod search;
 mod sensors;
 mod talk;
 mod vector;
@@ -21,7 +22,7 @@ use crate::base::{nearest, suggest};
 
 pub use debug::FUNCTIONS as DEBUG;
 
-pub const GLOBALS: &[(&str, Binding)] = &[("vec", vector::new), ("print", debug::print)];
+pub const GLOBALS: &[(&str, Binding)] = &[("vec", vector::new), ("print", debug::print), ("find", search::find)];
 
 /// For every handle, and for vectors.
 pub const METAMETHODS: &[(&str, Binding)] = &[
@@ -57,7 +58,7 @@ impl Class {
 
     fn members(self) -> impl Iterator<Item = &'static Member> {
         let tables: &[&[Member]] = match self {
-            Self::Agent => &[agent::MEMBERS, sensors::MEMBERS, drives::MEMBERS, talk::MEMBERS],
+            Self::Agent => &[agent::MEMBERS, sensors::MEMBERS, drives::MEMBERS, talk::MEMBERS, search::MEMBERS],
             Self::Wall => &[fixtures::COMMON],
             Self::Door => &[fixtures::COMMON, fixtures::DOOR],
             Self::Place => &[fixtures::COMMON, fixtures::PLACE],
@@ -187,14 +188,14 @@ fn concatenate(native: &mut Native) -> Result<usize, String> {
 #[doc(hidden)]
 pub fn lua_surface() -> BTreeMap<String, BTreeSet<&'static str>> {
     let classes = Class::ALL.map(|class| (format!("{class:?}"), class.names().collect()));
-    let tables = ["Behavior", "Machine", "State", "Transition", "Drive", "Rules"];
+    let tables = ["Behavior", "Operator", "Task", "Method", "Machine", "State", "Transition", "Drive", "Rules"];
     let tables =
         tables.map(|kind| (format!("{kind}Spec"), definitions::fields(&kind.to_lowercase()).into_iter().collect()));
     let options = drives::OPTIONS
         .iter()
         .chain(sensors::OPTIONS)
         .chain(talk::OPTIONS)
-        .chain(&[("ParamOptions", definitions::PARAM_FIELDS)]);
+        .chain(&[("ParamOptions", definitions::PARAM_FIELDS), ("FindOptions", search::FIND_OPTIONS)]);
     let options = options.map(|(name, keys)| (name.to_string(), keys.iter().copied().collect()));
     let globals = GLOBALS
         .iter()

@@ -18,7 +18,7 @@ const SCAN_FUEL: usize = 20;
 const PATH_FUEL: usize = 1000;
 const SPOTS_FUEL: usize = 20_000;
 
-const PATH_OPTIONS: &[&str] = &["clearance", "within", "open_doors"];
+const PATH_OPTIONS: &[&str] = &["clearance", "within", "open_doors", "known"];
 const SPOT_OPTIONS: &[&str] = &["hidden_from", "near", "within", "limit"];
 pub const OPTIONS: &[(&str, &[&str])] = &[("PathOptions", PATH_OPTIONS), ("SpotOptions", SPOT_OPTIONS)];
 
@@ -123,6 +123,11 @@ fn path(native: &mut Native) -> Result<Option<Path>, String> {
     let (agent, target, options) = (native.agent(1)?, native.target(2)?, native.options(3, PATH_OPTIONS)?);
     native.stack.burn(PATH_FUEL)?;
     let context = native.context()?;
+    let atlas = options
+        .flag("known")?
+        .filter(|&known| known)
+        .map(|_| super::search::chart(context).map(|chart| chart.atlas.clone()))
+        .transpose()?;
     let (world, opens_doors) = (context.world(), options.flag("open_doors")?.unwrap_or(true));
     let (from, radius) = (world.body(agent).position, world.group_of(agent).radius);
     // Whole centimetres, since every distinct clearance needs a mesh of its own.
@@ -135,7 +140,11 @@ fn path(native: &mut Native) -> Result<Option<Path>, String> {
         let state = &world.state.doors[door.index()];
         if opens_doors { state.is_barred() } else { !state.is_open() }
     };
-    Ok(context.stage.navigator.path(from, world.locate(target, from), clearance, slack, &barred))
+    let (navigator, to) = (context.stage.navigator, world.locate(target, from));
+    Ok(match atlas {
+        Some(atlas) => navigator.known_path(from, to, (radius, slack), &barred, &|region| atlas.knows(region)),
+        None => navigator.path(from, to, clearance, slack, &barred),
+    })
 }
 
 fn path_to(native: &mut Native) -> Result<usize, String> {

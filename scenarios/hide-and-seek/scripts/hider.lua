@@ -1,0 +1,102 @@
+-- How a hider picks its spot, and how long it stays there.
+
+local CANDIDATES = 24
+local VIEWPOINTS = 12
+local ELBOW_ROOM = 10 -- metres; one hider found gives away any this near
+
+---The share of the ground around a spot from which it can be seen.
+---@param spot Vector
+---@return number
+local function exposure(spot)
+  local open = 0
+  for i = 1, VIEWPOINTS do
+    for _, distance in ipairs { 3, 7 } do
+      local eye = spot + vec(distance, 0):rotate(2 * math.pi * i / VIEWPOINTS)
+      open = open + (world:line_of_sight(eye, spot) and 1 or 0)
+    end
+  end
+  return open / (2 * VIEWPOINTS)
+end
+
+---Far from home and well enclosed, but near enough to reach before the count is over.
+---@param self Self
+---@param agent Agent
+---@return Vector
+local function choose_spot(self, agent)
+  local reach = 0.85 * agent.speed * self.seconds
+  local best, best_score = agent.position, -math.huge
+  for _ = 1, CANDIDATES do
+    local spot = agent:spots({ hidden_from = "home", near = world:random_point(), within = 3, limit = 1 })[1]
+    if spot and spot.distance <= reach then
+      local score = self.cunning * (spot.distance / reach - self.shyness * exposure(spot.position)) + 0.1 * math.random()
+      for _, claim in ipairs(self.claims) do
+        score = score - self.cunning * math.max(0, 1 - claim:distance(spot.position) / ELBOW_ROOM)
+      end
+      if score > best_score then
+        best, best_score = spot.position, score
+      end
+    end
+  end
+  agent:send("own_group", "claimed", best)
+  return best
+end
+
+return {
+  lie_low = task {
+    args = { "seconds", "spot?" },
+    params = {
+      cunning = param(1, { min = 0, max = 1 }), -- 0 takes any spot that is out of sight of home
+      shyness = param(2, { min = 0, max = 10 }), -- how much being enclosed counts, against being far from home
+    },
+    enter = function(self)
+      self.claims = {}
+    end,
+    on = {
+      claimed = function(self, _, spot)
+        table.insert(self.claims, spot)
+      end,
+    },
+    methods = {
+      {
+        name = "find cover",
+        steps = {
+          -- They call out their choices one after another.
+          function(_, agent)
+            return { "wait", seconds = 0.1 * (agent.id % 10) }
+          end,
+          function(self, agent)
+            return { "go_to", target = self.spot or choose_spot(self, agent) }
+          end,
+          "face_the_way_out",
+          "keep_watch",
+        },
+      },
+      { name = "stay put", steps = { "keep_watch" } },
+    },
+  },
+
+  face_the_way_out = operator {
+    run = function(_, agent)
+      local way = agent:path_to("home")
+      return { "turn", target = way and way[1] or agent.heading }
+    end,
+  },
+
+  -- Done when the way looks clear: the seeker has just gone by, or has not shown itself for a long time.
+  keep_watch = operator {
+    params = {
+      nerve = param(60, { min = 0, max = 3600 }), -- seconds that it waits, on average, if it sees nobody
+      head_start = param(6, { min = 0, max = 3600 }), -- seconds that it lets the seeker walk on
+    },
+    enter = function(self)
+      self.leave = self.nerve * (0.5 + math.random())
+    end,
+    update = function(self, agent)
+      if agent:sees("seekers") then
+        self.leave = self.elapsed + self.head_start
+      elseif self.elapsed > self.leave then
+        return "done"
+      end
+    end,
+  },
+}
