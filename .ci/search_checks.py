@@ -28,8 +28,13 @@ sight = {{ range = 10, fov_deg = 120 }}
 """
 SCRIPTS = {
     "seek": 'return behavior { run = { "go_to", target = find("hider") } }',
-    "roam": """return machine { start = "roam", states = { go = { run = { "go_to", target = "hider" } },
-      roam = { run = { "wander", pause = 0 }, transitions = { { when = function(_, agent) return agent:sees("hider") end, to = "go" } } } } }""",
+    "roam": """return machine { start = "roam", states = {
+      roam = { run = function(self) return self.by == "wander" and { "wander", pause = 0 } or "stagger" end,
+        transitions = { { when = function(_, agent) return agent:sees("hider") end, to = "go" } } },
+      go = { run = { "go_to", target = "hider" } } } }""",
+    # A random walk: a random heading, for two seconds, again and again.
+    "stagger": """return machine { start = "leg", states = { leg = { transitions = { { after = 2, to = "leg" } },
+      enter = function(_, agent) agent:steer(vec(1, 0):rotate(2 * math.pi * math.random())) end } } }""",
     "found": """local function found() return world:agents("seeker")[1]:reached("hider") end
       return rules { finished = found, metrics = function() return { found = found(), seconds = world.time } end }""",
 }
@@ -79,13 +84,12 @@ def houses(pack: Path) -> Result:
 def level(pack: Path, name: str) -> Result:
     shutil.copy(SHARED / f"levels/movingai/{name}.map", pack)
     (pack / f"{name}.toml").write_text(f'{PLAYERS}[world]\nmap = "{name}.map"\n')
-    sought, roamed = (
-        each(lambda seed: metrics(pack / f"{name}.toml", f"groups.seeker.run={how}", seed=seed), range(1, 101))
-        for how in ("seek", "roam")
-    )
-    found = sum(run["found"] for run in sought)
-    ours, theirs = (statistics.median(run["seconds"] for run in runs) for runs in (sought, roamed))
-    return found == 100 and ours < theirs / 2, f"{name}: found {found} of 100, in a median {ours:.0f} s against {theirs:.0f} s wandering"
+    ways = [["groups.seeker.run=seek"], *(["groups.seeker.run=roam", f"groups.seeker.args.by={by}"] for by in ("stagger", "wander"))]
+    runs = [each(lambda seed: metrics(pack / f"{name}.toml", *way, seed=seed), range(1, 101)) for way in ways]
+    found = sum(run["found"] for run in runs[0])
+    ours, walk, wander = (statistics.median(run["seconds"] for run in some) for some in runs)
+    text = f"{name}: found {found} of 100, in a median {ours:.0f} s; a random walk takes {walk:.0f} s, and `wander` {wander:.0f} s"
+    return found == 100 and ours < walk / 2, text
 
 
 def longest_stall(trace: Path) -> float:

@@ -20,7 +20,6 @@ local function best_lead(self, agent)
   for _, lead in ipairs(agent:unexplored()) do
     local _, angle = agent:sense(lead.toward)
     local score = lead.distance + self.momentum * math.abs(angle) + self.thoroughness * lead.doorways
-    score = score + self.haste / lead.unseen
     score = self.score and require(self.score)(agent, lead) or score
     if score < lowest then
       best, lowest = lead, score
@@ -33,7 +32,6 @@ return machine {
   args = { "what", "score?" },
   params = {
     momentum = param(0.8, { min = 0, max = 10 }), -- metres that it would walk to save turning a radian
-    haste = param(0, { min = 0, max = 100 }), -- metres that it would walk to put off a last unseen nook
     thoroughness = param(4, { min = 0, max = 50 }), -- metres that it would walk to finish a room before leaving it
   },
   enter = function(self, agent)

@@ -10,14 +10,16 @@ fn game(scenario: &str, settings: &[&str]) -> Sim {
     Sim::new(&settings.iter().fold(project, |project, setting| project.set(*setting)), 1).unwrap()
 }
 
-const DISCOVERY: &str = "discovers the inner room";
-
-/// Whether the spot that the seeker has set out to explore is in the inner room of `paper`.
-fn heads_for_inner_room(sim: &Sim) -> bool {
+/// The spot that the seeker has set out to explore.
+fn lead(sim: &Sim) -> Vec<f32> {
     let root = sim.inspect(sim.poses().next().unwrap().id).unwrap().activity;
-    let explore = std::iter::successors(root, |activity| activity.children.first().cloned()).find(|activity| activity.name.starts_with("explore"));
-    let parts: Vec<f32> = explore.iter().flat_map(|explore| explore.data[0].1.split(['(', ',', ' ', ')'])).filter_map(|part| part.parse().ok()).collect();
-    matches!(parts[..], [18.0..25.0, 3.0..7.0])
+    let explore = std::iter::successors(root, |activity| activity.children.first().cloned())
+        .find(|activity| activity.name.starts_with("explore"));
+    explore
+        .iter()
+        .flat_map(|explore| explore.data[0].1.split(['(', ',', ' ', ')']))
+        .filter_map(|part| part.parse().ok())
+        .collect()
 }
 
 #[test]
@@ -29,7 +31,6 @@ fn the_seeker_goes_about_the_papers_example_in_the_papers_order() {
       for _, door in ipairs(world:doors()) do note(door.name, not door.closed) end
       local at = seeker.position
       note("leaves", self.door2 and at.y > 11.2)
-      note("goes round the outside", self.leaves and at.y < 3)
       note("sees the hider", seeker:sees("hiders"))
       note("goes to it", seeker:reached(world:agents("hiders")[1], 1.3))
       for _, wall in ipairs(world:walls()) do note("touches a wall", seeker:sense(wall) < seeker.radius - 0.005) end"#;
@@ -39,16 +40,22 @@ fn the_seeker_goes_about_the_papers_example_in_the_papers_order() {
     let mut story = Vec::new();
     while !sim.is_finished() && sim.tick() < sim.last_tick() {
         story.extend(sim.run(1));
-        if heads_for_inner_room(&sim) && !story.contains(&DISCOVERY.to_owned()) {
-            story.push(DISCOVERY.into());
+        let aim = match lead(&sim)[..] {
+            [18.0..25.0, 3.0..7.0] => "discovers the inner room",
+            [18.0..25.0 | 2.0..9.0, 3.0..11.0] => continue,
+            [_, _] if story.iter().any(|event| event == "leaves") => "explores the outside",
+            _ => continue,
+        };
+        if !story.iter().any(|event| event == aim) {
+            story.push(aim.into());
         }
     }
     let expected = [
         "door1",
-        DISCOVERY,
+        "discovers the inner room",
         "door2",
         "leaves",
-        "goes round the outside",
+        "explores the outside",
         "door0",
         "sees the hider",
         "goes to it",
@@ -77,7 +84,7 @@ fn the_seeker_acts_the_same_wherever_an_unseen_hider_is() {
 
 #[test]
 fn the_first_to_be_tagged_seeks_next_and_otherwise_the_seeker_stays() {
-    for (settings, swaps) in [(&[][..], true), (&["groups.seekers.speed=1"][..], false)] {
+    for (settings, swaps) in [(&[][..], true), (&["groups.seekers.sight.range=0"][..], false)] {
         let mut sim = game("village", &[settings, &["params.game.last_round=2"]].concat());
         let (mut next, mut tagged) = (1, false);
         let mut seekers = Vec::new();

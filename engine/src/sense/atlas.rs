@@ -36,7 +36,7 @@ impl Atlas {
     /// Forgets where it has looked, and keeps what it knows of the layout.
     pub fn begin_search(&mut self) {
         self.seen.values_mut().for_each(|seen| *seen = 0);
- self.passed.clear();
+        self.passed.clear();
     }
 
     pub fn knows(&self, region: u32) -> bool {

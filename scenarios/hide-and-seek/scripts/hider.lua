@@ -1,24 +1,26 @@
 -- How a hider picks its spot, and how long it stays there.
 
-local CANDIDATES = 24
-local VIEWPOINTS = 12
+local CANDIDATES = 36
+local VIEWPOINTS = 24
 local ELBOW_ROOM = 10 -- metres; one hider found gives away any this near
 
----The share of the ground around a spot from which it can be seen.
+---How far from home a seeker must go before it could see a spot, as the crow flies.
 ---@param spot Vector
 ---@return number
-local function exposure(spot)
-  local open = 0
+local function first_glimpse(spot)
+  local home, nearest = world:place("home").position, math.huge
   for i = 1, VIEWPOINTS do
-    for _, distance in ipairs { 3, 7 } do
+    for distance = 1, 13, 3 do
       local eye = spot + vec(distance, 0):rotate(2 * math.pi * i / VIEWPOINTS)
-      open = open + (world:line_of_sight(eye, spot) and 1 or 0)
+      if eye:distance(home) < nearest and world:line_of_sight(eye, spot) then
+        nearest = eye:distance(home)
+      end
     end
   end
-  return open / (2 * VIEWPOINTS)
+  return math.min(nearest, spot:distance(home))
 end
 
----Far from home and well enclosed, but near enough to reach before the count is over.
+---A long walk from home and out of sight of most of it, but near enough to reach before the count is over.
 ---@param self Self
 ---@param agent Agent
 ---@return Vector
@@ -28,7 +30,8 @@ local function choose_spot(self, agent)
   for _ = 1, CANDIDATES do
     local spot = agent:spots({ hidden_from = "home", near = world:random_point(), within = 3, limit = 1 })[1]
     if spot and spot.distance <= reach then
-      local score = self.cunning * (spot.distance / reach - self.shyness * exposure(spot.position)) + 0.1 * math.random()
+      local score = self.cunning * (spot.distance + self.shyness * first_glimpse(spot.position)) / reach
+        + 0.1 * math.random()
       for _, claim in ipairs(self.claims) do
         score = score - self.cunning * math.max(0, 1 - claim:distance(spot.position) / ELBOW_ROOM)
       end
@@ -46,7 +49,7 @@ return {
     args = { "seconds", "spot?" },
     params = {
       cunning = param(1, { min = 0, max = 1 }), -- 0 takes any spot that is out of sight of home
-      shyness = param(2, { min = 0, max = 10 }), -- how much being enclosed counts, against being far from home
+      shyness = param(2, { min = 0, max = 10 }), -- how much a late first glimpse counts, against a long walk
     },
     enter = function(self)
       self.claims = {}

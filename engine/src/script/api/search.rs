@@ -89,7 +89,7 @@ fn unexplored(native: &mut Native) -> Result<usize, String> {
             ("toward", Value::Vector(toward)),
             ("doorways", Value::Number(doorways as f64)),
             ("unseen", Value::Number(atlas.unseen(&regions, lead.region).count() as f64)),
-("known", Value::Bool(atlas.knows(lead.region))),
+            ("known", Value::Bool(atlas.knows(lead.region))),
         ]))
     }));
     native.give(Value::Table(leads))
