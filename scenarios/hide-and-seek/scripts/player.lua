@@ -40,7 +40,6 @@ return machine {
   },
   states = {
     ready = {
-      alongside = { "avoid" },
       enter = function(self, agent)
         agent:limit { speed = self.walk }
       end,
@@ -83,7 +82,6 @@ return machine {
       },
     },
     go_home = {
-      alongside = { "avoid" },
       run = { "go_to", target = "home" },
       transitions = { { on = "done", after = 3, to = "count" }, { on = "failed", after = 1, to = "go_home" } },
     },
@@ -112,6 +110,7 @@ return machine {
     seek = {
       enter = function(self, agent)
         agent:limit { speed = self.walk }
+        agent:avoid("walls", { range = 0.8, weight = 0.45 })
       end,
       run = { "seeker.point_out", target = find("hiding", { as = "quarry" }) },
       transitions = { { on = "done", to = "chase" }, { on = "failed", to = "seek" } },
