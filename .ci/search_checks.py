@@ -99,7 +99,7 @@ def longest_stall(trace: Path) -> float:
     with trace.open() as rows:
         for row in csv.DictReader(rows):
             now = int(row["tick"]), (float(row["x"]), float(row["y"]))
-            walking = any(word in row["activity"] for word in ("go_to", "chase:", "search"))
+            walking = any(word in row["activity"] for word in ("go_to", "chase:", "find:"))
             since = anchors.get(row["agent"], now)
             anchors[row["agent"]] = since if walking and math.dist(since[1], now[1]) < 1 else now
             longest = max(longest, now[0] - anchors[row["agent"]][0])

@@ -65,6 +65,8 @@ fn mistakes_in_definitions() {
         "return machine { start = 'a', states = { a = {\ntransitions = { to = 'a' } } } }",
         "return machine { start = 'a', states = { a = { transitions = {\n{ on = '@arived', to = 'a' } } } } }",
         "return require('main')",
+        "return task { methods = {\n{ steps = { 'wait', seconds = 1 } } } }",
+        "return behavior { keep = function() end,\nrun = { 'go_to', target = find('hreo') } }",
         "return behavior { params = { pace = 1 }, enter = function(self, agent)\nagent:limit { speed = self.paec } end }",
         "return behavior { enter = function(_, agent) agent:sound('noise') end,\non = { nosie = function() end } }",
         "return behavior { exit = function(_, agent)\nagent:bind('orbit', agent) end }",

@@ -97,7 +97,9 @@ fn a_task_edited_in_mid_plan_carries_on_under_its_new_methods() {
             "domain.goal = task {{ lookahead = {lookahead}, methods = {{ {{ name = 'm', steps = {{ {{ 'slow', word = 'one' }}, S('old') }} }} }} }}"
         )
     };
-    let cases: [(bool, &str, &str, &[&str]); 3] = [
+    let cases: [(bool, &str, &str, &[&str]); 5] = [
+        (true, "S('old')", "S('old'), S('extra')", &["old", "extra", "done nil"]),
+        (false, "{ 'slow', word = 'one' }, S('old')", "", &["done nil"]),
         (false, "S('old')", "S('new'), S('extra')", &["new", "extra", "done nil"]),
         (false, "'m'", "'renamed'", &["one", "old", "done nil"]),
         (true, "{ 'slow', word = 'one' }, S('old')", "S('new')", &["new", "done nil"]),
@@ -110,4 +112,16 @@ fn a_task_edited_in_mid_plan_carries_on_under_its_new_methods() {
         sim.reload().unwrap();
         assert_eq!(sim.run(40), expected, "{to}");
     }
+}
+
+#[test]
+fn an_edit_to_a_whole_plan_does_not_repeat_the_steps_already_done() {
+    let pack = domain(
+        "domain.goal = task { lookahead = true, methods = { { applicable = function(_, a) return not a.memory.flag end, steps = { P(1), { 'slow', word = 'wait' }, S('old') } } } }",
+    );
+    let mut sim = pack.sim();
+    assert_eq!(sim.run(10), ["put 1", "wait"]);
+    pack.edit("scripts/d.lua", "S('old')", "G(1)");
+    sim.reload().unwrap();
+    assert_eq!(sim.run(12), ["get 1", "done nil"]);
 }

@@ -15,11 +15,12 @@ pub fn nearest<S: AsRef<str>>(typed: &str, candidates: impl IntoIterator<Item = 
             let edits = strsim::osa_distance(&lower, &other);
             // `fov` for `fov_deg`, `zigzag` for `evade.zigzag`: right as far as it goes.
             let partial = other.starts_with(&format!("{lower}_")) || other.ends_with(&format!(".{lower}"));
-            (edits <= allowed || partial).then(|| (edits, candidate.as_ref().to_owned()))
+            (edits <= allowed || partial)
+                .then(|| (edits, other.chars().next() != lower.chars().next(), candidate.as_ref().to_owned()))
         })
-        // Ties go to the alphabet, so the advice does not depend on the order of the candidates.
+        // Ties go to the same first letter and then the alphabet, so the advice does not depend on the order of the candidates.
         .min()
-        .map(|(_, name)| name)
+        .map(|(.., name)| name)
 }
 
 /// Advice for an unknown name: the nearest valid one, else all of them if they are few, else `otherwise`.

@@ -1,4 +1,4 @@
-//! Arguments written `find(...)`. The call waits while the `search` activity runs in its slot, then starts with the match.
+//! Arguments written `find(...)`. The call waits while the `find` activity runs in its slot, then starts with the match.
 
 use super::{Activity, Call, Outcome, Slot, Status, Thinker};
 use crate::base::{Name, Table, Value};
@@ -22,7 +22,7 @@ impl Thinker<'_> {
         args.set("what", wanted.get(WANTED).cloned().unwrap_or_default());
         [WANTED, "as"].into_iter().for_each(|key| args.set(key, Value::Nil));
         // Not through the caller's script, where a short name could mean something else.
-        let mut slot = self.start_from("", &Call { name: "search".into(), args }, None);
+        let mut slot = self.start_from("", &Call { name: "find".into(), args }, None);
         match &mut slot {
             Slot::Running(search) => search.then = Some(Box::new(call)),
             Slot::Ended(outcome) => return self.after_search(call, outcome.clone()),

@@ -141,7 +141,8 @@ impl<'a> Thinker<'a> {
         self.starts += 1;
         let def = match self.library.activity(call, caller) {
             Ok(_) if self.chain.len() >= DEEPEST || self.starts > MOST_STARTS => {
-                return Slot::Ended(self.runs_away(&call.name));
+                let caller = self.chain.last().map_or(&call.name, |link| &self.library.get(link.def).name);
+                return Slot::Ended(self.runs_away(caller));
             }
             Ok(def) => def,
             Err(message) => return Slot::Ended(self.report(&message.into(), None, Some(&call.name))),
@@ -166,7 +167,9 @@ impl<'a> Thinker<'a> {
 
     pub(super) fn runs_away(&mut self, name: &Name) -> Outcome {
         self.runaway = true;
-        let message = format!("`{name}` keeps starting activities inside one another; does it run itself?");
+        let message = format!(
+            "`{name}` keeps starting activities inside one another; does it run itself? See \"Loops\" in the manual's page on planning"
+        );
         self.report(&message.into(), None, Some(name))
     }
 
@@ -374,7 +377,7 @@ impl<'a> Thinker<'a> {
         let name = casting.call.as_ref().map_or("", |call| &call.name);
         let why = if why.is_nil() { String::new() } else { format!(" with {}", self.context.world().describe(why)) };
         let message = format!(
-            "`{name}` failed{why}, so the agent now idles; to carry on, give it a transition `on = \"failed\"`"
+            "`{name}` failed{why}, so the agent now idles; to carry on, handle that with a transition `on = \"failed\"` or a further method"
         );
         self.file(Diagnostic::at(&casting.spot, message).warning());
     }

@@ -44,6 +44,7 @@ impl Thinker<'_> {
     /// The first method of `task` that leads to a whole plan, with that plan's actions.
     pub(super) fn plan_ahead(&mut self, activity: &mut Activity, task: &Task) -> Result<Option<Chosen>, Outcome> {
         agenda(activity).rejected.retain(|rejection| rejection.tried);
+        agenda(activity).planned_from = self.own().memory.clone();
         for method in &task.methods {
             if agenda(activity).has_rejected(method) {
                 continue;
@@ -72,7 +73,7 @@ impl Thinker<'_> {
             let def = def.map_err(|message| self.report(&message.into(), None, Some(&item.call.name)))?;
             let definition = self.library.get(def);
             if item.depth > DEEPEST {
-                return Err(self.runs_away(&definition.name));
+                return Err(self.runs_away(&self.library.get(item.caller).name));
             }
             // What a `find` will turn up is not known yet, so its step is taken on trust.
             let (unbound, mut step) = (item.call.unbound().is_some(), self.imagine(def, &item.call));
@@ -80,9 +81,7 @@ impl Thinker<'_> {
                 unbound || self.within(&mut step, |this, step| this.holds(step, definition.applicable, &[]))?;
             let mut dead_end = format!("{} is not applicable", definition.name);
             if applies && (unbound || !matches!(definition.kind, Kind::Task(_))) {
-                if !unbound {
-                    self.within(&mut step, Self::take_effect)?;
-                }
+                self.within(&mut step, Self::take_effect)?;
                 actions.push(Call { name: definition.name.clone(), args: item.call.args.clone() });
                 pending = item.rest.clone();
                 continue;

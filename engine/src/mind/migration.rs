@@ -256,10 +256,17 @@ impl<'a> Thinker<'a> {
         let mut calls = (None, None);
         let mut goes_on = task.methods.iter().any(|method| Some(&method.name) == agenda.method.as_ref());
         match change {
-            Some(_) if task.lookahead => agenda.outdated = true,
+            // A new plan that does not begin with what has been done must be made again from how things stand.
+            Some((_, Some(now))) if task.lookahead && now.get(..agenda.next) != agenda.steps.get(..agenda.next) => {
+                goes_on = false
+            }
             Some((before, Some(now))) => {
                 let step = |steps: &[Option<Call>]| steps.get(agenda.next).cloned().flatten();
                 calls = (before.as_deref().and_then(step), step(&now));
+                // A step that has been taken off the end has nothing to go on as.
+                if agenda.next >= now.len() {
+                    activity.child.take().iter_mut().for_each(|child| self.cancel(child));
+                }
                 agenda.steps = now;
             }
             Some((_, None)) => goes_on = false,
@@ -279,11 +286,14 @@ impl<'a> Thinker<'a> {
         let (task, agenda) = (self.library.get(activity.def).task()?, activity.agenda.clone()?);
         let method = task.methods.iter().find(|method| Some(&method.name) == agenda.method.as_ref())?;
         let steps = self.dry(activity, |this, activity| match task.lookahead {
-            true => Ok(this.plan_ahead(activity, task)?.map_or(Vec::new(), |(_, steps)| steps)),
-            false => this.steps_of(activity, method),
+            true => {
+                this.own().memory = agenda.planned_from.clone();
+                Ok(this.plan_ahead(activity, task)?.map(|(_, steps)| steps))
+            }
+            false => this.steps_of(activity, method).map(Some),
         });
         (activity.agenda, self.runaway) = (Some(agenda), false);
-        steps
+        steps.flatten()
     }
 
     /// An activity's `run`, then each call of its state's `alongside`.

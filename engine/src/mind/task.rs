@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::life_cycle::Role;
 use super::{Activity, Call, Definition, Given, Kind, Method, Outcome, Slot, Status, Steps, Task, Thinker};
-use crate::base::{Name, Value};
+use crate::base::{Name, Table, Value};
 
 /// Activities that an agent starts in one think before its tasks leave the rest for the next.
 const STARTS_BEFORE_RESTING: u32 = 500;
@@ -31,8 +31,8 @@ pub struct Agenda {
     spins: u32,
     /// The tick before which it does nothing.
     resting_until: u64,
-    /// Whether a reload has outdated the steps after the present one.
-    pub(super) outdated: bool,
+    /// The `memory` that a whole plan was made from, for making it again under edited code.
+    pub(super) planned_from: Table,
     broken: bool,
 }
 
@@ -96,9 +96,6 @@ impl Thinker<'_> {
         let agenda = agenda(activity);
         if outcome.status == Status::Done {
             (agenda.result, agenda.next, agenda.spins) = (outcome.value.clone(), agenda.next + 1, 0);
-            if std::mem::take(&mut agenda.outdated) && agenda.next < agenda.steps.len() {
-                agenda.method = None;
-            }
             return Ok(());
         }
         agenda.broken |= outcome.broken;

@@ -12,7 +12,8 @@ use crate::world::Selector;
 
 pub fn proofread(scenario: &Scenario, library: &Library, compiled: &Compiled, findings: &Findings) {
     let fixtures = scenario.places.iter().chain(scenario.doors.iter().map(|door| &door.frame)).chain(&scenario.walls);
-    let things = fixtures.filter(|fixture| fixture.present).map(|fixture| &fixture.name);
+    let things =
+        fixtures.filter(|fixture| fixture.present).flat_map(|fixture| fixture.look.tags.iter().chain([&fixture.name]));
     let things = things.chain(scenario.groups.iter().map(|spec| &spec.group.name)).chain(&library.vocabulary.tags);
     let words = Selector::RELATIONS.map(|(word, _)| word).into_iter().chain(["walls", "doors"]);
     let things: Vec<&str> = things.map(Name::as_str).chain(words).collect();

@@ -133,6 +133,14 @@ fn literal(expression: &Expression) -> Option<Name> {
     if let Expression::String(token) = expression { quoted(token) } else { None }
 }
 
+fn literal_argument(arguments: &FunctionArgs, index: usize) -> Option<Name> {
+    match arguments {
+        FunctionArgs::Parentheses { arguments, .. } => arguments.iter().nth(index).and_then(literal),
+        FunctionArgs::String(token) if index == 0 => quoted(token),
+        _ => None,
+    }
+}
+
 /// The `x` of `self.x`.
 fn field_of_self(path: &ast::VarExpression) -> Option<&TokenReference> {
     match (path.prefix(), path.suffixes().next()?) {
@@ -324,6 +332,14 @@ impl Visitor for Walker {
 
     fn visit_function_call(&mut self, call: &ast::FunctionCall) {
         self.member(call.prefix(), call.suffixes().next());
+        if let (Prefix::Name(name), Some(Suffix::Call(ast::Call::AnonymousCall(arguments)))) =
+            (call.prefix(), call.suffixes().next())
+            && word(name) == "find"
+        {
+            self.survey
+                .mentions
+                .extend(literal_argument(arguments, 0).map(|thing| (line_of(name), Mention::Thing(thing))));
+        }
     }
 
     fn visit_var_expression(&mut self, variable: &ast::VarExpression) {
@@ -334,11 +350,7 @@ impl Visitor for Walker {
     }
 
     fn visit_method_call(&mut self, call: &ast::MethodCall) {
-        let argument = |index: usize| match call.args() {
-            FunctionArgs::Parentheses { arguments, .. } => arguments.iter().nth(index).and_then(literal),
-            FunctionArgs::String(token) if index == 0 => quoted(token),
-            _ => None,
-        };
+        let argument = |index: usize| literal_argument(call.args(), index);
         let mut mention = |mention: Option<Mention>| {
             self.survey.mentions.extend(mention.map(|mention| (line_of(call.name()), mention)))
         };

@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use crate::base::{AgentId, Diagnostic, Handle, Name, Spot, Table, Value, nearest, suggest};
 use crate::locomotion::Subject;
-use crate::mind::Context;
+use crate::mind::{Context, WANTED};
 use crate::script::stack::{Native, Type};
 use crate::script::vm::Store;
 use crate::world::{Selector, Target, World};
@@ -212,6 +212,9 @@ impl<'c> Native<'_, 'c> {
             Value::Handle(Handle::Door(id)) => Ok(Target::Door(*id)),
             Value::Handle(Handle::Wall(id)) => Ok(Target::Wall(*id)),
             Value::Text(name) => self.target_named(name),
+            Value::Table(table) if table.get(WANTED).is_some() => {
+                Err("`find` works only as the argument of a call, as in `{ \"go_to\", target = find(...) }`".into())
+            }
             // A hiding spot and a sighting each have a position.
             Value::Table(table) => match (pair(table), table.get("position")) {
                 (Some(point), _) | (_, Some(&Value::Vector(point))) => finite(point).map(Target::Point),

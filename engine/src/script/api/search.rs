@@ -1,4 +1,4 @@
-//! An agent's own map, for the `search` activity and for those that replace it.
+//! An agent's own map, for the `find` activity and for those that replace it.
 
 use std::sync::Arc;
 

@@ -1,4 +1,5 @@
--- Looks for something, region by region, until it is in sight or nowhere is left. `find` runs this.
+-- Looks for something, region by region, until it is in sight or nowhere is left.
+-- An argument written `find(...)` runs this.
 
 ---What is wanted, if it is in sight: an agent by selector, or a place, door or wall by name, tag or handle.
 ---@param self Self
