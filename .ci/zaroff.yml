@@ -10,6 +10,7 @@ globals:
   rules: { args: [{ type: table }] }
   param: { args: [{ type: any }, { type: table, required: false }] }
   vec: { args: [{ type: number }, { type: number }] }
+  table.move: { args: [{ type: "..." }] }
   world: { any: true }
   debug.watch: { args: [{ type: string }, { type: any }] }
   debug.point: { args: [{ type: "..." }] }
