@@ -65,7 +65,7 @@ return machine {
     },
     evade = {
       enter = function(_, agent)
-        agent:avoid("seekers", { range = 3.5, weight = 0.9 })
+        agent:avoid("seekers", { range = 3.5, weight = 0.9, fov = math.rad(200) })
       end,
       run = { "go_to", target = "home" },
       transitions = {
