@@ -5,6 +5,7 @@ globals:
   machine: { args: [{ type: table }] }
   operator: { args: [{ type: table }] }
   task: { args: [{ type: table }] }
+  repertoire: { args: [{ type: table }] }
   find: { args: [{ type: any }, { type: table, required: false }] }
   drive: { args: [{ type: table }] }
   rules: { args: [{ type: table }] }

@@ -1,5 +1,6 @@
 //! The `zaroff` program.
 
+mod batch;
 mod builtins;
 mod check;
 mod console;
@@ -7,12 +8,15 @@ mod list;
 mod new;
 mod open;
 mod output;
+mod paint;
 mod path;
 mod picture;
 mod recorder;
 mod run;
+mod sweep;
 mod target;
 mod terminal;
+mod test;
 
 use std::process::ExitCode;
 
@@ -25,7 +29,7 @@ use zaroff_engine::Problems;
 #[derive(Parser)]
 #[command(
     version,
-    after_help = "Exit status: 0 if all went well, 1 if a script failed, 2 if the input could not be loaded."
+    after_help = "Exit status: 0 if all went well, 1 if a script failed or a test did not hold, 2 if the input could not be loaded."
 )]
 struct Cli {
     #[command(subcommand)]
@@ -40,6 +44,10 @@ enum Command {
     Run(run::Run),
     /// Report every mistake that can be found without running
     Check(check::Check),
+    /// Run a pack's tests
+    Test(test::Test),
+    /// Run a scenario on many seeds and settings, and compare the metrics
+    Sweep(sweep::Sweep),
     /// Start a pack of your own, with editor completion set up
     New(new::New),
     /// List the built-in scenarios, or those of a pack
@@ -56,6 +64,8 @@ fn main() -> ExitCode {
         Command::Open(command) => command.execute(),
         Command::Run(command) => command.execute(),
         Command::Check(command) => command.execute(),
+        Command::Test(command) => command.execute(),
+        Command::Sweep(command) => command.execute(),
         Command::New(command) => command.execute(),
         Command::List(command) => command.execute(),
         Command::Path(command) => command.execute(),

@@ -18,7 +18,21 @@ pub fn cannot_write(path: &Path, error: impl std::fmt::Display) -> Diagnostic {
     Diagnostic::in_file(path.display(), 0, format!("this file cannot be written: {error}"))
 }
 
+/// A spreadsheet would run a cell that starts like a formula.
+pub fn as_text(cell: &str) -> String {
+    if cell.starts_with(['=', '+', '-', '@', '\t', '\r']) { format!("'{cell}") } else { cell.to_owned() }
+}
+
 impl Output {
+    /// Whether a file could be written, without touching what is there.
+    pub fn check(path: &Path) -> Result<(), Diagnostic> {
+        match path.symlink_metadata() {
+            _ if path.is_dir() => Err(cannot_write(path, "it is a folder")),
+            Ok(existing) if !existing.is_file() => Ok(()),
+            _ => Self::create(path, false).map(drop),
+        }
+    }
+
     /// With `live`, it is written in place, for another program to follow.
     pub fn create(path: &Path, live: bool) -> Result<Self, Diagnostic> {
         let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));

@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use ab_glyph::{Font, FontRef, ScaleFont};
-use tiny_skia::{FillRule, LineCap, LineJoin, Paint, PathBuilder, Pixmap, Rect, Stroke, Transform};
+use tiny_skia::{FillRule, LineCap, LineJoin, PathBuilder, Pixmap, Stroke, Transform};
 use zaroff_engine::{AgentId, Diagnostic, Figure, Rgba, Sim, Vec2, View};
 
 use crate::output::{Output, cannot_write};
+use crate::paint::{paint, text_width, write};
 
 /// Pixels along the longer side.
 const STILL_SIZE: f32 = 1200.0;
@@ -91,12 +91,6 @@ struct Canvas {
     scale: f32,
 }
 
-fn paint([r, g, b, a]: Rgba) -> Paint<'static> {
-    let mut paint = Paint::default();
-    paint.set_color_rgba8(r, g, b, a);
-    paint
-}
-
 impl Canvas {
     fn new(sim: &Sim, longest: f32) -> Self {
         let scale = (longest - 2.0 * MARGIN) / sim.size().max_element();
@@ -144,33 +138,8 @@ impl Canvas {
                     self.pixmap.stroke_path(&path, &paint(*color), &stroke, Transform::identity(), None);
                 }
             }
-            Figure::Label { at, text, color } => self.write(*at * self.scale + MARGIN, text, *color),
+            Figure::Label { at, text, color } => write(&mut self.pixmap, *at * self.scale + MARGIN - Vec2::X * text_width(text) / 2.0, text, *color),
             _ => {}
-        }
-    }
-
-    fn write(&mut self, middle: Vec2, text: &str, [r, g, b, _]: Rgba) {
-        let font = FontRef::try_from_slice(epaint_default_fonts::HACK_REGULAR)
-            .expect("the built-in font is valid")
-            .into_scaled(14.0);
-        let advance = font.h_advance(font.glyph_id('m'));
-        let left = middle.x - advance * text.chars().count() as f32 / 2.0;
-        for (index, letter) in text.chars().enumerate() {
-            let glyph = font
-                .glyph_id(letter)
-                .with_scale_and_position(font.scale, (left + advance * index as f32, middle.y + 4.0));
-            let Some(outline) = font.font.outline_glyph(glyph) else { continue };
-            let corner = outline.px_bounds().min;
-            outline.draw(|x, y, coverage| {
-                if let Some(pixel) = Rect::from_xywh(corner.x + x as f32, corner.y + y as f32, 1.0, 1.0) {
-                    self.pixmap.fill_rect(
-                        pixel,
-                        &paint([r, g, b, (coverage * 255.0) as u8]),
-                        Transform::identity(),
-                        None,
-                    );
-                }
-            });
         }
     }
 }

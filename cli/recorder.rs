@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use serde_json::json;
 use zaroff_engine::{Diagnostic, Entry, Sim};
 
-use crate::output::{Output, cannot_write};
+use crate::output::{Output, as_text, cannot_write};
 use crate::picture::Picture;
 
 #[derive(clap::Args)]
@@ -23,6 +23,12 @@ pub struct Files {
     /// Save the state at the end, for --load
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
+    /// Write what the repertoires have learned, for a scenario's `learned`
+    #[arg(long, value_name = "FILE.toml")]
+    save_learned: Option<PathBuf>,
+    /// Write the roadmap, to edit and load with `roadmap.file`
+    #[arg(long, value_name = "FILE.toml")]
+    save_roadmap: Option<PathBuf>,
 }
 
 pub struct Recorder {
@@ -30,13 +36,10 @@ pub struct Recorder {
     events: Option<Output>,
     picture: Option<Picture>,
     save: Option<Output>,
+    learned: Option<Output>,
+    roadmap: Option<Output>,
     /// Whether another program may be following the trace and the events as they are written.
     live: bool,
-}
-
-/// A spreadsheet would run a cell that starts like a formula.
-fn as_text(cell: &str) -> String {
-    if cell.starts_with(['=', '+', '-', '@', '\t', '\r']) { format!("'{cell}") } else { cell.to_owned() }
 }
 
 impl Recorder {
@@ -49,7 +52,7 @@ impl Recorder {
             trace.write_record(header).map_err(|error| cannot_write(trace.get_ref().path(), error))?;
         }
         let picture = files.picture.as_ref().map(|path| Picture::new(path, sim, last_tick)).transpose()?;
-        Ok(Self { trace, events: create(&files.events, live)?, picture, save: create(&files.save, false)?, live })
+        Ok(Self { trace, events: create(&files.events, live)?, picture, save: create(&files.save, false)?, learned: create(&files.save_learned, false)?, roadmap: create(&files.save_roadmap, false)?, live })
     }
 
     pub fn tick(&mut self, sim: &Sim) -> Result<(), Diagnostic> {
@@ -74,6 +77,8 @@ impl Recorder {
     /// The save goes first: it is the one that cannot be made again from the others.
     pub fn finish(self, sim: &Sim) -> Result<(), Diagnostic> {
         self.save.map_or(Ok(()), |save| save.finish_with(&sim.save()))?;
+        self.learned.map_or(Ok(()), |file| file.finish_with(sim.learned().as_bytes()))?;
+        self.roadmap.map_or(Ok(()), |file| file.finish_with(sim.roadmap().as_bytes()))?;
         if let Some(trace) = self.trace {
             let path = trace.get_ref().path().to_owned();
             trace.into_inner().map_err(|error| cannot_write(&path, error))?.finish()?;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use eframe::egui::{CollapsingHeader, Label, RichText, ScrollArea, Ui};
+use eframe::egui::{CollapsingHeader, Grid, Label, RichText, ScrollArea, Ui};
 use zaroff_engine::{ActivityReport, AgentId, AgentReport, Live, Row, Sim};
 
 use crate::canvas::color;
@@ -109,11 +109,31 @@ fn activity(ui: &mut Ui, report: &ActivityReport, position: usize) {
         } else if !report.steps.is_empty() {
             ui.horizontal_wrapped(|ui| report.steps.iter().for_each(|(step, live)| chip(ui, step, *live)));
         }
+        choices(ui, report);
         rows(ui, &report.data);
         drives(ui, &report.drives);
         report.children.iter().enumerate().for_each(|(position, child)| activity(ui, child, position));
     });
     shown.header_response.on_hover_text(format!("{}\nrunning for {:.1} s", report.location, report.elapsed));
+}
+
+/// A repertoire's behaviors, as they stood at its last choice.
+fn choices(ui: &mut Ui, report: &ActivityReport) {
+    if report.choices.is_empty() {
+        return;
+    }
+    ui.weak(report.situation.as_deref().unwrap_or("nothing applies"));
+    Grid::new("choices").striped(true).min_col_width(0.0).show(ui, |ui| {
+        ["", "utility", "runs", "chance"].into_iter().for_each(|title| drop(ui.weak(title)));
+        ui.end_row();
+        for choice in &report.choices {
+            chip(ui, &choice.behavior, choice.running);
+            ui.monospace(format!("{:.2}", choice.utility)).on_hover_text(choice.basis);
+            ui.monospace(choice.samples.to_string());
+            ui.monospace(choice.chance.map_or("-".into(), |chance| format!("{:.0}%", chance * 100.0)));
+            ui.end_row();
+        }
+    });
 }
 
 /// A state or a step, lit if it is the present one.

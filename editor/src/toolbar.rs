@@ -44,6 +44,7 @@ pub fn show(ui: &mut Ui, editor: &mut Editor) -> Option<Action> {
             .on_hover_text("Sight cones. In a crowd, or for sight all round, only the selected agent's");
         ui.checkbox(&mut editor.view.footprints, "Footsteps")
             .on_hover_text("The last footprints of agents with the steps gait");
+        ui.checkbox(&mut editor.view.roadmap, "Roadmap").on_hover_text("Its nodes, its edges and the marks on it");
         button(ui, "Fit", "Show the whole world (F). Drag to pan, scroll to zoom", Action::Fit);
         ui.separator();
         if let Some(sim) = editor.live.sim() {

@@ -15,6 +15,6 @@ mod world;
 
 pub use base::{AgentId, Diagnostic, Problems, Severity};
 pub use glam::Vec2;
-pub use pack::{Builtins, Project};
+pub use pack::{Builtins, Project, parse_seeds};
 pub use script::lua_surface;
-pub use sim::{ActivityReport, AgentReport, Entry, Figure, Live, Pose, Rgba, Row, Sim, Start, Update, View};
+pub use sim::{ActivityReport, AgentReport, Choice, Test, Entry, Figure, Live, Pose, Rgba, Row, Sim, Start, Update, View};

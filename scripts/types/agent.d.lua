@@ -3,8 +3,8 @@
 
 ---A group, a tag, a relation to the asking agent, or one agent.
 ---@alias Selector "prey"|"predator"|"friend"|"own_group"|string|Agent
----An agent, place, door or wall, the name of one, or a point.
----@alias Target Agent|Place|Door|Wall|string|Vector|Spot|Sighting|Lead|number[]
+---An agent, place, door or wall, the name of one, a node, or a point.
+---@alias Target Agent|Place|Door|Wall|Node|string|Vector|Spot|Sighting|Lead|number[]
 
 ---@class Agent
 ---@field id integer Counted from 1.
@@ -15,6 +15,7 @@
 ---@field radius number
 ---@field speed number Its group's top speed.
 ---@field sight_range number Its group's sight range.
+---@field fov number The whole width of its sight, in radians.
 ---@field gait "steps"|"forces"
 ---@field color string The agent itself and the rules may set it.
 ---@field alive boolean False once it has been removed.
@@ -74,6 +75,11 @@ function Agent:resolve(target) end
 ---@param within? number Metres, in place of the default.
 ---@return boolean
 function Agent:reached(target, within) end
+
+---Whether it could walk straight to a target without meeting a wall, a closed door or the edge of the world.
+---@param target Target
+---@return boolean
+function Agent:clear_to(target) end
 
 ---The target, or the nearest of the selected agents, if it is in sight.
 ---@param what Target|Selector
@@ -158,6 +164,45 @@ function Agent:region_state(region) end
 ---Counts a region as explored for the rest of this search.
 ---@param region integer
 function Agent:cross_off(region) end
+
+---The nearest node of the roadmap.
+---@return Node
+function Agent:node() end
+
+---The nodes of its own roadmap, nearest first.
+---@param within? number Metres.
+---@return Node[]
+function Agent:nodes(within) end
+
+---How often it has been to a node.
+---@param node Target
+---@return integer
+function Agent:visits(node) end
+
+---Adds to a mark on a nearby node of the shared roadmap. It shows from the next tick.
+---@param node Target
+---@param key string
+---@param amount? number By default 1.
+---@return boolean marked
+---@return "out of reach"? why
+function Agent:mark(node, key, amount) end
+
+---Adds to the weight of the edge from a nearby node to one of its neighbours.
+---@param from Target
+---@param to Target
+---@param amount? number By default 1.
+---@return boolean weighed
+---@return "out of reach"? why
+function Agent:weigh(from, to, amount) end
+
+---What each behavior has earned it, over all situations.
+---@param repertoire? string By default, all that it has run.
+---@return table<string, { utility: number, samples: integer }>
+function Agent:learned(repertoire) end
+
+---Forgets what it has learned, at the end of this think. The rules may also call it.
+---@param repertoire? string By default, all that it has run.
+function Agent:forget(repertoire) end
 
 ---@class DriveOptions
 ---@field weight? number By default 1.

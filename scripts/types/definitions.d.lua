@@ -39,6 +39,32 @@
 ---@field applicable? fun(self: Self, agent: Agent): any
 ---@field steps CallOrFunction[]|fun(self: Self, agent: Agent): Call[]
 
+---@class RepertoireSpec: ActivitySpec
+---@field behaviors? string[] Names of activities; one that ends in `*` is all that begin that way.
+---@field also? string[] More of them, for a scenario to add.
+---@field utility? fun(self: Self, agent: Agent, episode: Episode): number? What an episode was worth.
+---@field situation? fun(self: Self, agent: Agent): any What to learn under, in place of the node and the neighbours.
+---@field selection? "softmax"|"proportional"|"greedy"
+---@field explore? number The share of choices made at random; by default 0.05.
+---@field temperature? number How evenly softmax spreads its choices; by default 0.2.
+---@field carry? number The share of a utility that goes to the episode before; by default 0.5.
+---@field window? number Episodes after which old ones fade; by default 50.
+---@field dwell? number Seconds from one choice to the next, at least; by default 0.25.
+---@field longest? number Seconds that an episode lasts, at most; by default 10.
+---@field learn? boolean False freezes what it knows.
+---@field share? boolean False stops it from telling friends in sight, and from being told.
+---@field preset? table<string, number> Utilities to start from.
+---@field pinned? table<string, number> Utilities that learning does not change.
+---@field flock? boolean|table True, or the params of the standard `flock`, to run that underneath.
+
+---One run of one of a repertoire's behaviors.
+---@class Episode
+---@field behavior string
+---@field outcome "done"|"failed"|"cancelled"
+---@field result any Its result, why it failed, or "stopped applying", "timed out", "interrupted" or "removed".
+---@field seconds number
+---@field messages table<string, integer> How many of each the agent got.
+
 ---@class FindOptions
 ---@field as? string The field of `self` that gets the match.
 ---@field score? string A script that returns `function(agent, lead)`, to rank where to look next; lower is sooner.
@@ -94,6 +120,11 @@ function operator(spec) end
 ---@param spec TaskSpec
 ---@return TaskSpec
 function task(spec) end
+
+---An activity that chooses among behaviors, and learns which of them pay.
+---@param spec RepertoireSpec
+---@return RepertoireSpec
+function repertoire(spec) end
 
 ---An argument that the agent must search for before the call can start.
 ---@param what Selector|Target A selector; or a place, door or wall, its name or its tag.

@@ -66,6 +66,22 @@ local Place = {}
 ---@return boolean
 function Place:contains(target) end
 
+---A spot on the roadmap.
+---@class Node
+---@field position Vector
+---@field neighbors Node[]
+local Node = {}
+
+---The sum of the marks with this key; 0 if the node is out of the agent's reach.
+---@param key string
+---@return number
+function Node:marks(key) end
+
+---The weight of the edge to a neighbour; 0 if the node is out of the agent's reach.
+---@param neighbor Target
+---@return number
+function Node:weight(neighbor) end
+
 ---@class World
 ---@field time number Seconds since the start.
 ---@field tick integer
@@ -115,6 +131,27 @@ function World:line_of_sight(a, b) end
 ---@param place? Place|string
 ---@return Vector
 function World:random_point(place) end
+
+---The node of the roadmap that is nearest to a target.
+---@param target Target
+---@return Node
+function World:node(target) end
+
+---Every node of the roadmap.
+---@return Node[]
+function World:nodes() end
+
+---Rules only. Adds to a mark on any node.
+---@param node Target
+---@param key string
+---@param amount? number By default 1.
+function World:mark(node, key, amount) end
+
+---Rules only. Adds to the weight of the edge from any node to one of its neighbours.
+---@param from Target
+---@param to Target
+---@param amount? number By default 1.
+function World:weigh(from, to, amount) end
 
 ---Rules only. Adds an agent at a target, somewhere in a place, or anywhere.
 ---@param group string

@@ -1,5 +1,6 @@
 //! Ids. A slot is never reused, so a handle kept in an agent's memory cannot come to mean something else.
 
+use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 macro_rules! id {
@@ -36,6 +37,27 @@ impl AgentId {
     }
 }
 
+/// A node of the roadmap, known by its position in whole centimetres. So a node that is kept in memory or in a file
+/// still stands for the same spot after the level, and with it the roadmap, has changed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct NodeId(pub i32, pub i32);
+
+impl NodeId {
+    pub fn at(position: Vec2) -> Self {
+        Self((position.x * 100.0).round() as i32, (position.y * 100.0).round() as i32)
+    }
+
+    pub fn position(self) -> Vec2 {
+        Vec2::new(self.0 as f32, self.1 as f32) / 100.0
+    }
+}
+
+impl std::fmt::Display for NodeId {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "[{}, {}]", f64::from(self.0) / 100.0, f64::from(self.1) / 100.0)
+    }
+}
+
 /// Something in the world that a script can hold and store.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Handle {
@@ -45,4 +67,5 @@ pub enum Handle {
     Place(PlaceId),
     /// A bound drive: the agent that bound it, and its serial number there.
     Drive(AgentId, u32),
+    Node(NodeId),
 }

@@ -10,7 +10,7 @@ mod value;
 
 pub use color::Color;
 pub use diagnostic::{Diagnostic, Problems, Severity};
-pub use ids::{AgentId, DoorId, GroupId, Handle, PlaceId, WallId};
+pub use ids::{AgentId, DoorId, GroupId, Handle, NodeId, PlaceId, WallId};
 pub use random::Random;
 pub use source::{SourceFile, Spot};
 pub use spelling::{nearest, suggest};

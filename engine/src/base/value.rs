@@ -59,6 +59,7 @@ impl Value {
             Self::Handle(Handle::Door(_)) => "a door",
             Self::Handle(Handle::Place(_)) => "a place",
             Self::Handle(Handle::Drive(..)) => "a bound drive",
+            Self::Handle(Handle::Node(_)) => "a node",
             Self::Table(_) => "a table",
         }
     }

@@ -135,7 +135,7 @@ impl Seek {
         let leg = |point: Vec2| Segment::new(from, world.space().near(from, point));
         let clear = |point: Vec2, room: f32| {
             let barred = |(doorway, door): (Segment, DoorId)| {
-                world.state.doors[door.index()].is_barred()
+                world.is_barred(door)
                     && self.target != Target::Door(door)
                     && leg(point).crossing(doorway).is_some()
             };

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::repertoire::Choosing;
 use super::task::Agenda;
 use super::{Call, DefKey};
 use crate::base::{Name, Table, Value};
@@ -25,6 +26,9 @@ pub struct Activity {
     /// A task's progress.
     #[serde(default)]
     pub agenda: Option<Box<Agenda>>,
+    /// A repertoire's progress.
+    #[serde(default)]
+    pub choosing: Option<Box<Choosing>>,
     /// For a search that stands in for a call with a `find`: that call.
     #[serde(default)]
     pub then: Option<Box<Call>>,
@@ -102,7 +106,7 @@ impl Slot {
 
 impl Activity {
     pub fn new(name: Name, def: DefKey, scope: u32, started: u64, args: Table) -> Self {
-        Self { name, def, scope, started, data: args.clone(), args, visit: None, child: None, agenda: None, then: None }
+        Self { name, def, scope, started, data: args.clone(), args, visit: None, child: None, agenda: None, choosing: None, then: None }
     }
 
     /// The scopes of the activity and of its state.
@@ -111,7 +115,13 @@ impl Activity {
     }
 
     pub fn slots_mut(&mut self) -> impl Iterator<Item = &mut Slot> {
-        self.child.iter_mut().chain(self.visit.iter_mut().flat_map(|visit| &mut visit.alongside))
+        let underneath = self.choosing.iter_mut().flat_map(|choosing| &mut choosing.underneath).map(|(_, slot)| slot);
+        self.child.iter_mut().chain(self.visit.iter_mut().flat_map(|visit| &mut visit.alongside)).chain(underneath)
+    }
+
+    pub fn slots(&self) -> impl Iterator<Item = &Slot> {
+        let underneath = self.choosing.iter().flat_map(|choosing| &choosing.underneath).map(|(_, slot)| slot);
+        self.child.iter().chain(self.visit.iter().flat_map(|visit| &visit.alongside)).chain(underneath)
     }
 
     /// The line of activities from this one down, as `guard:pursue/chase:run`.

@@ -2,8 +2,8 @@
 
 use glam::Vec2;
 
-use super::{DefKey, Library, Own};
-use crate::base::{AgentId, Color, Diagnostic, GroupId, Handle, Name, Random, Value};
+use super::{DefKey, Library, Mind, Own};
+use crate::base::{AgentId, Color, Diagnostic, GroupId, Handle, Name, NodeId, Random, Value};
 use crate::locomotion::{Drive, DriveKind, Life, Signal};
 use crate::nav::Navigator;
 use crate::sense::{Eye, Sightings};
@@ -34,6 +34,8 @@ pub struct Context<'a> {
     pub stage: Stage<'a>,
     pub actor: Actor<'a>,
     pub outbox: &'a mut Outbox,
+    /// By agent; empty while agents are thinking.
+    pub minds: &'a [Mind],
     /// The definition whose callback is running.
     pub def: DefKey,
     /// Who owns a drive that is bound now, and for how long.
@@ -54,11 +56,15 @@ pub struct Outbox {
     pub marks: Vec<(Option<AgentId>, Mark)>,
 }
 
-/// What the rules ask of an agent's mind.
-#[derive(Clone, Copy, Debug)]
+/// What is to be done to an agent's mind once nobody is thinking.
+#[derive(Clone, Debug)]
 pub enum Request {
     Remove(AgentId),
     Restart(AgentId),
+    /// What it has learned of one repertoire, or of all.
+    Forget(AgentId, Option<Name>),
+    /// What a neighbour has learned of this repertoire.
+    Learn(AgentId, Name),
 }
 
 /// A `debug.*` call.
@@ -72,7 +78,7 @@ pub enum Mark {
 
 impl<'a> Context<'a> {
     pub fn new(stage: Stage<'a>, actor: Actor<'a>, outbox: &'a mut Outbox) -> Self {
-        Self { stage, actor, outbox, def: DefKey::default(), scope: 0, life: Life::Think, entering: false }
+        Self { stage, actor, outbox, minds: &[], def: DefKey::default(), scope: 0, life: Life::Think, entering: false }
     }
 
     #[inline]
@@ -99,6 +105,22 @@ impl<'a> Context<'a> {
 
     pub fn own(&mut self) -> Option<&mut Own> {
         if let Actor::Agent { own, .. } = &mut self.actor { Some(own) } else { None }
+    }
+
+    /// The private state of the thinking agent or, for the rules, of any.
+    pub fn own_of(&self, agent: AgentId) -> Option<&Own> {
+        match &self.actor {
+            Actor::Agent { id, own, .. } if *id == agent => Some(own),
+            _ => self.minds.get(agent.index()).map(|mind| &mind.own),
+        }
+    }
+
+    /// The node that the thinking agent is at. From now on it counts its visits.
+    pub fn visit(&mut self) -> NodeId {
+        let Actor::Agent { world, id, own } = &mut self.actor else { unreachable!("only an agent visits") };
+        let node = self.stage.navigator.node_at(world.body(*id).position);
+        own.visits.get_or_insert_default().record(world, node);
+        node
     }
 
     pub fn group(&self) -> Option<GroupId> {

@@ -45,6 +45,7 @@ pub enum Kind {
     },
     Machine(Machine),
     Task(Task),
+    Repertoire(Repertoire),
     Drive {
         stress: Callback,
     },
@@ -61,6 +62,13 @@ pub struct Param {
     pub default: Value,
     pub min: f64,
     pub max: f64,
+}
+
+/// Its behaviors and its other settings are among the definition's params.
+#[derive(Clone, Debug)]
+pub struct Repertoire {
+    pub utility: Option<Callback>,
+    pub situation: Option<Callback>,
 }
 
 #[derive(Clone, Debug)]
@@ -177,6 +185,7 @@ impl Definition {
             Kind::Operator { .. } => "operator",
             Kind::Machine(_) => "machine",
             Kind::Task(_) => "task",
+Kind::Repertoire(_) => "repertoire",
             Kind::Drive { .. } => "drive",
             Kind::Rules { .. } => "rules",
         }
@@ -188,6 +197,10 @@ impl Definition {
 
     pub fn task(&self) -> Option<&Task> {
         if let Kind::Task(task) = &self.kind { Some(task) } else { None }
+    }
+
+    pub fn repertoire(&self) -> Option<&Repertoire> {
+        if let Kind::Repertoire(repertoire) = &self.kind { Some(repertoire) } else { None }
     }
 
     pub fn machine(&self) -> Option<&Machine> {
@@ -214,7 +227,7 @@ impl Definition {
                 .iter()
                 .flat_map(|state| state.run.iter().chain(&state.alongside).map(|call| (call, &state.spot)))
                 .collect(),
-            Kind::Drive { .. } | Kind::Rules { .. } => Vec::new(),
+            Kind::Repertoire(_) | Kind::Drive { .. } | Kind::Rules { .. } => Vec::new(),
         };
         calls
             .into_iter()

@@ -49,6 +49,8 @@ pub struct Vocabulary {
     /// Whether one of the pack's own scripts asks for `last_seen`. If none does, an agent need only keep track of
     /// what it watches.
     pub recalls: bool,
+    /// Whether one of them asks for `visits`. If none does, an agent counts them only once it has used the roadmap.
+    pub counts_visits: bool,
 }
 
 impl Library {
@@ -81,6 +83,12 @@ impl Library {
 
     pub fn all(&self) -> impl Iterator<Item = (DefKey, &Definition)> {
         self.names.values().map(|&key| (key, self.get(key)))
+    }
+
+    /// In the order of their names.
+    pub fn starting_with<'a>(&'a self, prefix: &'a str) -> impl Iterator<Item = &'a Definition> {
+        let from = self.names.range(Name::from(prefix)..);
+        from.take_while(move |(name, _)| name.starts_with(prefix)).map(|(_, &key)| self.get(key))
     }
 
     /// Looks a name up as `script` would: among its own definitions first. `wanted` is what it must be, as

@@ -35,6 +35,10 @@ pub struct Thinker<'a> {
     pub(super) runaway: bool,
     /// Matches of `find`, each for the activity at that depth of the chain.
     pub(super) findings: Vec<(usize, (Name, Value))>,
+    /// Whether a repertoire has already asked the `keep` of the activity that thinks next.
+    pub(super) kept: bool,
+    /// The scopes of the repertoires that have counted this think's messages.
+    pub(super) counted: SmallVec<[u32; 2]>,
 }
 
 /// Why a callback is called, which decides what it returns and how long its drives last.
@@ -65,6 +69,8 @@ impl<'a> Thinker<'a> {
             starts: 0,
             runaway: false,
             findings: Vec::new(),
+kept: false,
+counted: SmallVec::new(),
         }
     }
 
@@ -98,8 +104,10 @@ impl<'a> Thinker<'a> {
         self.publish();
     }
 
-    /// Ends whatever the agent is running, so that its next think starts afresh.
-    pub fn cancel_all(mut self, plan: &mut Plan) {
+    /// Ends whatever the agent is running, so that its next think starts afresh. `unread` are the messages that were
+    /// on their way to it, which still count toward an episode.
+    pub fn cancel_all(mut self, plan: &mut Plan, unread: Vec<Message>) {
+        self.messages = unread;
         if let Some(mut root) = plan.root.take() {
             self.cancel(&mut root);
         }
@@ -152,17 +160,33 @@ impl<'a> Thinker<'a> {
             return self.start_search(Call { name, args: call.args.clone() }, wanted);
         }
         let scope = self.own().next_serial();
-        let mut activity = Box::new(Activity::new(name, def, scope, self.now(), call.args.clone()));
+        let mut activity = Activity::new(name, def, scope, self.now(), call.args.clone());
         finding.into_iter().for_each(|(name, value)| activity.data.set(&name, value));
-        let begun = self.within(&mut activity, |this, activity| {
-            let definition = this.library.get(def);
-            if let Err(refusal) = this.require(activity, definition.applicable, "is not applicable") {
-                this.own().release(scope);
-                return Err(refusal);
+        let applicable = self.library.get(def).applicable;
+        match self.within(&mut activity, |this, activity| this.require(activity, applicable, "is not applicable")) {
+            Ok(()) => self.launch(activity),
+            Err(refusal) => {
+                self.own().release(scope);
+                Slot::Ended(refusal)
             }
-            this.enter(activity, definition).map_err(|outcome| this.conclude(activity, outcome))
+        }
+    }
+
+    /// Starts an activity whose `applicable` a repertoire has already asked.
+    pub(super) fn begin(&mut self, activity: Activity) -> Slot {
+        self.starts += 1;
+        if self.chain.len() >= DEEPEST || self.starts > MOST_STARTS {
+            return Slot::Ended(self.runs_away(&activity.name));
+        }
+        let scope = self.own().next_serial();
+        self.launch(Activity { scope, ..activity })
+    }
+
+    fn launch(&mut self, mut activity: Activity) -> Slot {
+        let begun = self.within(&mut activity, |this, activity| {
+            this.enter(activity, this.library.get(activity.def)).map_err(|outcome| this.conclude(activity, outcome))
         });
-        begun.map_or_else(Slot::Ended, |()| Slot::Running(activity))
+        begun.map_or_else(Slot::Ended, |()| Slot::Running(Box::new(activity)))
     }
 
     pub(super) fn runs_away(&mut self, name: &Name) -> Outcome {
@@ -221,7 +245,8 @@ impl<'a> Thinker<'a> {
 
     fn think_activity(&mut self, activity: &mut Activity) -> Result<(), Outcome> {
         let definition = self.library.get(activity.def);
-        self.require(activity, definition.keep, "was ended by its `keep`")?;
+        let keep = if std::mem::take(&mut self.kept) { None } else { definition.keep };
+        self.require(activity, keep, "was ended by its `keep`")?;
         for index in 0..self.messages.len() {
             let handler = definition.on.iter().find(|(name, _)| *name == self.messages[index].name);
             if let Some(&(_, handler)) = handler.filter(|_| !self.spent.contains(&index)) {
@@ -234,6 +259,8 @@ impl<'a> Thinker<'a> {
         self.update(activity, definition.update, activity.scope)?.map_or(Ok(()), Err)?;
         if let Kind::Task(task) = &definition.kind {
             return self.think_task(activity, definition, task);
+        } else if let Kind::Repertoire(repertoire) = &definition.kind {
+            return self.think_repertoire(activity, repertoire);
         }
         if let Some(child) = &mut activity.child {
             self.think_slot(child);
@@ -288,6 +315,9 @@ impl<'a> Thinker<'a> {
     fn stop(&mut self, activity: &mut Activity, reason: Status) {
         let definition = self.library.get(activity.def);
         let _ = self.leave_state(activity, reason);
+        if let Some(repertoire) = definition.repertoire() {
+            self.close_repertoire(activity, repertoire);
+        }
         let _ = self.maybe(activity, definition.exit, &[Value::text(reason.word())], Role::Act(activity.scope));
         self.own().release(activity.scope);
     }
@@ -345,11 +375,13 @@ impl<'a> Thinker<'a> {
         let context = &mut self.context;
         (context.def, context.scope, context.life, context.entering) =
             (activity.def, scope, life, matches!(role, Role::Enter(_)));
-        let (elapsed, sent) = (context.world().seconds_since(activity.started), context.outbox.commands.len());
+        let elapsed = context.world().seconds_since(activity.started);
+        let (sent, asked) = (context.outbox.commands.len(), context.outbox.requests.len());
         let invocation = Invocation { callback, def: activity.def, this: &mut activity.data, elapsed, args, returns };
         let result = self.scripts.call(context, invocation).and_then(|values| self.sample_drives().map(|()| values));
         result.map_err(|fault| {
             self.context.outbox.commands.truncate(sent);
+self.context.outbox.requests.truncate(asked);
             self.report(&fault, Some(callback), None)
         })
     }

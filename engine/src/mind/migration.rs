@@ -54,6 +54,11 @@ fn misfit(activity: &Activity, library: &Library) -> Option<String> {
         _ if activity.agenda.is_none() && activity.child.is_some() && definition.task().is_some() => {
             Some(format!("`{name}` has become a task"))
         }
+        _ if activity.choosing.is_some() != definition.repertoire().is_some()
+            && (activity.choosing.is_some() || activity.child.is_some()) =>
+        {
+            Some(format!("`{name}` has become a {}", definition.kind_name()))
+        }
         _ => None,
     }
 }
@@ -209,6 +214,14 @@ impl<'a> Thinker<'a> {
             let steps =
                 change.filter(|(before, now)| before.steps != now.steps).map(|(before, now)| (before.steps, now.steps));
             self.refresh_task(activity, task, steps, handover);
+            return Ok(());
+        }
+
+        if self.library.get(activity.def).repertoire().is_some() {
+            for slot in activity.slots_mut().filter(|slot| slot.running().is_some()) {
+                self.carry_on(slot, None, None, handover);
+            }
+            self.drop_stale_episode(activity, handover.edited);
             return Ok(());
         }
 

@@ -3,31 +3,41 @@
 
 mod activity;
 mod blame;
+mod choice;
 mod context;
 mod definition;
+mod experience;
 mod finding;
 mod library;
 mod life_cycle;
 mod lookahead;
 mod machine;
 mod migration;
+mod policy;
 mod referee;
+mod repertoire;
 mod scripts;
 mod task;
 
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
-use crate::base::{GroupId, Random, Table};
+use crate::base::{GroupId, Name, Random, Table};
 use crate::locomotion::{Life, Motor};
-use crate::sense::Atlas;
+use crate::sense::{Atlas, Visits};
 use crate::world::{Message, Profile};
 
 pub use activity::{Activity, Outcome, Slot, Status};
 pub use blame::Whereabouts;
 pub use context::{Actor, Context, Mark, Outbox, Request, Stage};
 pub use definition::{
-    Call, Callback, Definition, Destination, Event, Given, Kind, Machine, Method, Param, State, Steps, Task, Transition,
+    Call, Callback, Definition, Destination, Event, Given, Kind, Machine, Method, Param, Repertoire, State, Steps, Task, Transition,
 };
+pub use choice::{Basis, Prospect, prospects};
+pub use experience::{Estimate, Experience, Situation};
+pub use policy::{LARGEST_UTILITY, Policy, settings};
 pub use finding::WANTED;
 pub use library::{Casting, DefKey, Library, Vocabulary};
 pub use life_cycle::Thinker;
@@ -51,6 +61,12 @@ pub struct Own {
     /// Its own map, from its first search on.
     #[serde(default)]
     pub atlas: Option<Box<Atlas>>,
+    /// Where on the roadmap it has been, from its first use of the roadmap on.
+    #[serde(default)]
+    pub visits: Option<Box<Visits>>,
+    /// By repertoire. Agents that have loaded the same file hold one copy until they learn more.
+    #[serde(default)]
+    pub experience: BTreeMap<Name, Arc<Experience>>,
     /// The last number given to a scope or a drive.
     serial: u32,
     /// Its profile as changed in this think. Others see it from the next tick.
@@ -77,6 +93,8 @@ impl Mind {
                 random,
                 motor: Motor::default(),
                 atlas: None,
+visits: None,
+experience: BTreeMap::new(),
                 serial: 0,
                 profile: None,
             },

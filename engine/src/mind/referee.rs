@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::blame::{Link, Whereabouts};
-use super::{Actor, Callback, Context, DefKey, Fault, Invocation, Kind, Outbox, Returns, Scripts, Stage};
+use super::{Actor, Callback, Context, DefKey, Fault, Invocation, Kind, Mind, Outbox, Returns, Scripts, Stage};
 use crate::base::{Handle, Random, Table, Value};
 use crate::world::{Message, World};
 
@@ -32,20 +32,20 @@ impl Referee {
         Self { data: Table::default(), random, started: false, inbox: Vec::new(), finished: false }
     }
 
-    pub fn start(&mut self, stage: Stage, world: &mut World, scripts: &mut dyn Scripts, outbox: &mut Outbox) {
+    pub fn start(&mut self, stage: Stage, world: &mut World, minds: &[Mind], scripts: &mut dyn Scripts, outbox: &mut Outbox) {
         let Some(def) = stage.library.rules else { return };
-        let context = Context::new(stage, Actor::Rules { world, random: &mut self.random }, outbox);
+        let context = Context { minds, ..Context::new(stage, Actor::Rules { world, random: &mut self.random }, outbox) };
         let mut bench = Bench { context, scripts, def, data: &mut self.data };
         self.started =
             stage.library.get(def).enter.is_none_or(|start| bench.call(start, &[], Returns::Nothing).is_some());
     }
 
     /// The handlers for what was emitted, in order, then `update`, then `finished`.
-    pub fn tick(&mut self, stage: Stage, world: &mut World, scripts: &mut dyn Scripts, outbox: &mut Outbox) {
+    pub fn tick(&mut self, stage: Stage, world: &mut World, minds: &[Mind], scripts: &mut dyn Scripts, outbox: &mut Outbox) {
         let inbox = std::mem::take(&mut self.inbox);
         let Some(def) = stage.library.rules else { return };
         let (rules, dt) = (stage.library.get(def), 1.0 / world.tick_rate);
-        let context = Context::new(stage, Actor::Rules { world, random: &mut self.random }, outbox);
+        let context = Context { minds, ..Context::new(stage, Actor::Rules { world, random: &mut self.random }, outbox) };
         let mut bench = Bench { context, scripts, def, data: &mut self.data };
         for Message { name, data, sender } in inbox {
             if let Some(&(_, handler)) = rules.on.iter().find(|(handled, _)| *handled == name) {
@@ -64,10 +64,10 @@ impl Referee {
         }
     }
 
-    pub fn metrics(&self, stage: Stage, world: &World, scripts: &mut dyn Scripts, outbox: &mut Outbox) -> Table {
+    pub fn metrics(&self, stage: Stage, world: &World, minds: &[Mind], scripts: &mut dyn Scripts, outbox: &mut Outbox) -> Table {
         let Some(def) = stage.library.rules else { return Table::default() };
         let Kind::Rules { metrics: Some(metrics), .. } = stage.library.get(def).kind else { return Table::default() };
-        let context = Context::new(stage, Actor::Observer { world, random: self.random.clone() }, outbox);
+        let context = Context { minds, ..Context::new(stage, Actor::Observer { world, random: self.random.clone() }, outbox) };
         let mut bench = Bench { context, scripts, def, data: &mut self.data.clone() };
         match bench.call(metrics, &[], Returns::Values) {
             Some(Value::Table(table)) if table.fields().count() == table.entries().len() => return table,

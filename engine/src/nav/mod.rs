@@ -1,20 +1,22 @@
-//! Shortest any-angle paths over a triangulation of the free space. Knows nothing of who walks them.
+//! The free space: shortest any-angle paths over it, its regions and its roadmap. Knows nothing of who walks them.
 
 mod mesh;
 mod regions;
+mod roadmap;
 mod search;
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use glam::Vec2;
 
-use crate::base::DoorId;
+use crate::base::{DoorId, NodeId};
 use crate::geometry::Segment;
 use crate::world::Level;
 use mesh::Mesh;
 
 pub use regions::Regions;
+pub use roadmap::{Roadmap, RoadmapPlan};
 
 /// Meshes kept at once. Each clearance has its own, and they are only a cache.
 const MESHES: usize = 16;
@@ -22,6 +24,8 @@ const MESHES: usize = 16;
 #[derive(Debug)]
 pub struct Navigator {
     level: Arc<Level>,
+    pub plan: RoadmapPlan,
+    roadmap: OnceLock<Roadmap>,
     /// By clearance in millimetres, built when first needed.
     meshes: Mutex<BTreeMap<u32, Arc<Mesh>>>,
     regions: Mutex<BTreeMap<u32, Arc<Regions>>>,
@@ -35,8 +39,23 @@ pub struct Path {
 }
 
 impl Navigator {
-    pub fn new(level: Arc<Level>) -> Self {
-        Self { level, meshes: Mutex::default(), regions: Mutex::default() }
+    pub fn new(level: Arc<Level>, plan: RoadmapPlan) -> Self {
+        Self { level, plan, roadmap: OnceLock::new(), meshes: Mutex::default(), regions: Mutex::default() }
+    }
+
+    /// It is built when first needed, so a pack that has no use for it does not pay for it.
+    pub fn roadmap(&self) -> &Roadmap {
+        self.roadmap.get_or_init(|| Roadmap::new(self))
+    }
+
+    /// The node of the roadmap that is nearest to a point.
+    pub fn node_at(&self, point: Vec2) -> NodeId {
+        self.roadmap().nearest(&self.level, point)
+    }
+
+    /// A node itself or, for one from an earlier roadmap, the one that has taken its place.
+    pub fn successor(&self, node: NodeId) -> NodeId {
+        self.roadmap().successor(&self.level, node)
     }
 
     fn mesh(&self, clearance: f32) -> Arc<Mesh> {

@@ -19,6 +19,8 @@ const RIM_SPACING: f32 = 0.6;
 #[derive(Debug)]
 pub struct Region {
     pub centre: Vec2,
+    /// Square metres.
+    pub area: f32,
     /// At most 64. To have seen them all is to have seen the region. A doorway has none.
     pub points: Vec<Vec2>,
     pub door: Option<DoorId>,
@@ -34,19 +36,30 @@ pub struct Regions {
     /// The regions of each tile, row by row.
     tiles: Vec<Vec<u32>>,
     columns: usize,
+    tile: f32,
     /// Differs whenever the regions do, so that a map of other regions is not taken for one of these.
     pub fingerprint: u64,
 }
 
 impl Regions {
     pub(super) fn new(level: &Level, clearance: f32) -> Self {
-        let mesh = Mesh::new(level, clearance, Some(TILE));
-        let (columns, rows) = ((level.space.size.x / TILE) as usize + 1, (level.space.size.y / TILE) as usize + 1);
+        Self::cut(level, clearance, TILE, points_of)
+    }
+
+    /// Regions of another size, with no points to look at.
+    pub(super) fn bare(level: &Level, clearance: f32, tile: f32) -> Self {
+        Self::cut(level, clearance, tile, |_, _| Vec::new())
+    }
+
+    fn cut(level: &Level, clearance: f32, tile: f32, points_of: fn(&[Vec2], Vec2) -> Vec<Vec2>) -> Self {
+        let mesh = Mesh::new(level, clearance, Some(tile));
+        let (columns, rows) = ((level.space.size.x / tile) as usize + 1, (level.space.size.y / tile) as usize + 1);
         let mut regions = Self {
             of_triangle: vec![NONE; mesh.ground.len()],
             graph: UnGraph::default(),
             tiles: vec![Vec::new(); columns * rows],
             columns,
+            tile,
             fingerprint: 0,
             mesh,
         };
@@ -63,8 +76,10 @@ impl Regions {
             if level.space.contains(centre) {
                 let door = if let Ground::Doorway(door) = regions.mesh.ground[label] { Some(door) } else { None };
                 let points = if door.is_some() { Vec::new() } else { points_of(&outline, centre) };
-                numbers[label] = regions.graph.add_node(Region { centre, points, door }).index() as u32;
-                regions.tiles[(centre.y / TILE) as usize * columns + (centre.x / TILE) as usize].push(numbers[label]);
+                let wedge = |side: Segment| (side.a - centre).perp_dot(side.span()).abs() / 2.0;
+                let area = Segment::around(&outline).map(wedge).sum();
+                numbers[label] = regions.graph.add_node(Region { centre, area, points, door }).index() as u32;
+                regions.tiles[(centre.y / tile) as usize * columns + (centre.x / tile) as usize].push(numbers[label]);
                 centre.to_array().iter().for_each(|part| hasher.update(&part.to_le_bytes()));
             }
         }
@@ -103,7 +118,7 @@ impl Regions {
     /// At least the regions within `range` of `point`.
     pub fn around(&self, point: Vec2, range: f32) -> impl Iterator<Item = u32> {
         let span = |middle: f32, count: usize| {
-            (((middle - range) / TILE) as usize).min(count - 1)..=(((middle + range) / TILE) as usize).min(count - 1)
+            (((middle - range) / self.tile) as usize).min(count - 1)..=(((middle + range) / self.tile) as usize).min(count - 1)
         };
         let (columns, rows) = (span(point.x, self.columns), span(point.y, self.tiles.len() / self.columns));
         rows.flat_map(move |row| {

@@ -31,7 +31,7 @@ fn block(x: f32, y: f32, w: f32, h: f32) -> Shape {
 }
 
 fn length(level: &Arc<Level>, from: (f32, f32), to: (f32, f32), clearance: f32, barred: bool) -> Option<f64> {
-    Navigator::new(level.clone()).path(from.into(), to.into(), clearance, 0.0, &|_| barred).map(|path| path.length)
+    Navigator::new(level.clone(), Default::default()).path(from.into(), to.into(), clearance, 0.0, &|_| barred).map(|path| path.length)
 }
 
 #[test]
@@ -104,7 +104,7 @@ proptest! {
     #[test]
     fn paths_keep_their_clearance(walls in blocks(), from in cell_centre(), to in cell_centre(), clearance in 0.05f32..0.49) {
         let level = level(false, walls, &[]);
-        let path = Navigator::new(level.clone()).path(from, to, clearance, 0.0, &|_| false);
+        let path = Navigator::new(level.clone(), Default::default()).path(from, to, clearance, 0.0, &|_| false);
         // Every gap between whole-numbered blocks is at least a metre, so this clearance closes none.
         prop_assert_eq!(path.is_some(), length(&level, from.into(), to.into(), 0.0, false).is_some());
         let points = path.map_or(Vec::new(), |path| path.points);

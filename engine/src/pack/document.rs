@@ -127,6 +127,10 @@ impl Node {
         if let Data::Table(entries) = &self.data { entries } else { &[] }
     }
 
+    pub fn items(&self) -> &[Self] {
+        if let Data::List(items) = &self.data { items } else { &[] }
+    }
+
     pub fn get(&self, key: &str) -> Option<&Self> {
         self.entries().iter().find(|(other, _)| other == key).map(|(_, node)| node)
     }

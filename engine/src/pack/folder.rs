@@ -1,11 +1,11 @@
 //! Reading a pack's files, from disk or from the program itself.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::io::ErrorKind;
+use std::io::{ErrorKind, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use xxhash_rust::xxh3::xxh3_64;
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use crate::base::{Diagnostic, Name, SourceFile};
 
@@ -14,6 +14,7 @@ pub const LARGEST_TEXT: u64 = 4 << 20;
 pub const LARGEST_LEVEL: u64 = 64 << 20;
 /// How deep `scripts/` is searched, which also ends a loop of links.
 const DEEPEST: usize = 8;
+const PEEK: usize = 4096;
 
 /// The files that a program carries with it: the standard library under `scripts/`, and a folder for each
 /// built-in pack under `scenarios/`.
@@ -71,6 +72,20 @@ impl Folder {
         entries
     }
 
+    /// The start of a file, for telling what it is.
+    pub fn peek(&self, path: &str) -> String {
+        let mut start = Vec::new();
+        match self {
+            Self::Builtin(files, root) => start.extend(files.0.get(&join(root, path)).into_iter().copied().flatten().take(PEEK)),
+            // Opening a pipe would wait for ever. A file that cannot be read is reported by whoever needs it.
+            Self::Disk(root) if root.join(path).is_file() => {
+                let _ = std::fs::File::open(root.join(path)).and_then(|file| file.take(PEEK as u64).read_to_end(&mut start));
+            }
+            Self::Disk(_) => {}
+        }
+        String::from_utf8_lossy(&start).into_owned()
+    }
+
     /// The paths of the scripts, and of the folders that they are in.
     fn scripts(&self) -> (Vec<String>, Vec<String>) {
         let (mut files, mut folders, mut done) = (Vec::new(), vec!["scripts".to_owned()], 0);
@@ -99,6 +114,8 @@ pub struct Reader {
     files: BTreeMap<PathBuf, Option<u64>>,
     /// By pack folder: the paths of its scripts, and of its scenarios.
     listings: BTreeMap<PathBuf, Vec<String>>,
+    /// A hash of all that it has read, in order.
+    pub digest: u64,
 }
 
 fn read_from_disk(path: &Path, limit: u64) -> std::io::Result<Vec<u8>> {
@@ -146,6 +163,7 @@ impl Reader {
             )
         })?;
         let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+        self.digest = xxh3_64_with_seed(text.as_bytes(), xxh3_64_with_seed(path.as_bytes(), self.digest));
         let standard = matches!(folder, Folder::Builtin(_, root) if root.is_empty());
         Ok(Some(Arc::new(SourceFile { path: shown, text, standard })))
     }

@@ -25,6 +25,7 @@ const KEYS: &[&str] = &[
     "hearing",
     "prey",
     "think_rate",
+    "roadmap",
     "params",
     "color",
     "tags",
@@ -92,6 +93,7 @@ impl GroupSpec {
             hearing_range: range(&hearing).unwrap_or(2.0 * FURTHEST),
             prey_groups: Vec::new(),
             prey_tags: Vec::new(),
+            knows_roadmap: knows_roadmap(fields),
             think_rate: fields.number("think_rate", 0.001, 1000.0).unwrap_or(f64::INFINITY),
         };
         let args = fields.data("args");
@@ -120,6 +122,14 @@ fn gait(fields: &Fields) -> Gait {
         }
     }
     Gait::Forces
+}
+
+fn knows_roadmap(fields: &Fields) -> bool {
+    let word = fields.text("roadmap").unwrap_or("whole".into());
+    if word != "whole" && word != "explored" {
+        fields.complain("roadmap", format!("a group's `roadmap` is \"whole\" or \"explored\", not \"{word}\""));
+    }
+    word != "explored"
 }
 
 fn entrance(fields: &Fields) -> Entrance {

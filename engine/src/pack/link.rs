@@ -1,10 +1,12 @@
 //! Joining a scenario to its scripts: every name that one uses must be one that the other has.
 
+use std::collections::BTreeSet;
+
 use super::Scenario;
 use super::document::{Data, Node};
 use super::fields::Findings;
-use crate::base::{Diagnostic, GroupId, Name, Table, Value, nearest, suggest};
-use crate::mind::{Casting, DefKey, Kind, Library, Scripts, Whereabouts};
+use crate::base::{Diagnostic, GroupId, Name, Spot, Table, Value, nearest, suggest};
+use crate::mind::{Casting, DefKey, Kind, Library, Policy, Scripts, Whereabouts};
 
 pub fn link(scenario: &mut Scenario, library: &mut Library, scripts: &mut dyn Scripts, findings: &Findings) {
     library.vocabulary.tags.extend(scenario.groups.iter().flat_map(|spec| spec.group.look.tags.iter().cloned()));
@@ -23,6 +25,13 @@ pub fn link(scenario: &mut Scenario, library: &mut Library, scripts: &mut dyn Sc
             }
         }
         check_drive(key, library, scripts, findings);
+        check_repertoire(key, library, findings);
+    }
+    scenario.lessons.iter().for_each(|lesson| lesson.check(library, findings));
+    if !scenario.roadmap.plan.nodes.is_empty() {
+        for (node, spot) in scenario.roadmap.buried(&scenario.level()) {
+            findings.add(Diagnostic::at(spot, format!("the node at {node} is inside a wall; move it out")).warning());
+        }
     }
 }
 
@@ -96,7 +105,7 @@ fn read_params(
     for (key, value) in node.entries() {
         let deeper = format!("{name}.{key}");
         match definition.map(|(def, definition)| (def, definition, definition.param(key))) {
-            Some((def, _, Some(param))) => match param.check(&value.to_value()) {
+            Some((def, definition, Some(_))) => match library.check_param(definition, key, &value.to_value()) {
                 Ok(()) => settings.push((def, key.clone(), value.clone())),
                 Err(message) => findings.error(&value.spot, message),
             },
@@ -136,6 +145,36 @@ fn check_drive(key: DefKey, library: &Library, scripts: &mut dyn Scripts, findin
                 library
                     .blame(&fault, &Whereabouts { chain: &[], origin: None, callback: Some(stress), starting: None }),
             );
+        }
+    }
+}
+
+fn check_repertoire(key: DefKey, library: &Library, findings: &Findings) {
+    let definition = library.get(key);
+    if definition.repertoire().is_none() {
+        return;
+    }
+    for param in &definition.params {
+        if let Err(message) = library.check_param(definition, &param.name, &param.default) {
+            // The name in quotes, if the message is about one.
+            let spot = definition.spot.find(&param.name);
+            findings.error(&spot.find(&format!("\"{}\"", message.split('`').nth(1).unwrap_or_default())), message);
+        }
+    }
+    let tables = (0..library.castings.len()).map(|index| library.params(key, Some(GroupId::at(index))));
+    let patterns: BTreeSet<&Name> = tables.flat_map(|params| Policy { data: params, params }.patterns()).collect();
+    for pattern in patterns {
+        let warn = |spot: &Spot, message: String| findings.add(Diagnostic::at(spot, message).warning());
+        if library.matching(pattern).next().is_none() {
+            let folders = library.all().filter_map(|(_, def)| Some(format!("{}.*", def.name.rsplit_once('.')?.0)));
+            let create = format!("add a script to scripts/{}", pattern.trim_end_matches('*').replace('.', "/"));
+            let advice = nearest(pattern, folders).map_or(create, |meant| format!("did you mean `{meant}`?"));
+            warn(&definition.spot.find(&format!("\"{pattern}\"")), format!("no behavior matches `{pattern}`; {advice}"));
+        }
+        for member in library.matching(pattern).filter(|member| !member.spot.file.standard) {
+            if let Err(message) = member.check_args(&Table::default()) {
+                warn(&member.spot, format!("`{}` leaves this out of `{pattern}`: {message}", definition.name));
+            }
         }
     }
 }

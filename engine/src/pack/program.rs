@@ -13,7 +13,7 @@ use super::{GroupSpec, Project, Scenario, link, proofread};
 use crate::base::{Diagnostic, Name, Problems, SourceFile};
 use crate::geometry::Segment;
 use crate::mind::Library;
-use crate::script::{Compiled, Vm};
+use crate::script::{Compiled, Vm, check_expression};
 use crate::world::{Door, Fixture, Group, Level};
 
 pub struct Program {
@@ -23,6 +23,8 @@ pub struct Program {
     pub vms: Vec<Vm>,
     /// What the scripts printed as they loaded.
     pub printed: Vec<String>,
+    /// A hash of every file that it was made from, and of the overrides.
+    pub digest: u64,
 }
 
 /// The name in each slot of a run. Handles are slot numbers, so a later program must keep these where they are.
@@ -57,9 +59,13 @@ impl Program {
         let findings = Findings::default();
         link::link(&mut scenario, &mut library, &mut vm, &findings);
         proofread::proofread(&scenario, &library, &compiled, &findings);
+        for (expression, spot) in &scenario.test.expect {
+            check_expression(expression).unwrap_or_else(|message| findings.error(spot, message));
+        }
         scenario.warnings.extend(findings.into_result()?);
+        let digest = xxhash_rust::xxh3::xxh3_64_with_seed(project.overrides.join("\n").as_bytes(), reader.digest);
         let others = (1..project.threads).map(|_| Vm::load(&compiled).map(|(vm, ..)| vm));
-        Ok(Self { scenario, library, vms: [Ok(vm)].into_iter().chain(others).collect::<Result<_, _>>()?, printed })
+        Ok(Self { scenario, library, vms: [Ok(vm)].into_iter().chain(others).collect::<Result<_, _>>()?, printed, digest })
     }
 }
 
@@ -128,6 +134,7 @@ impl Scenario {
 
     pub fn has_level_of(&self, other: &Self) -> bool {
         (self.space, &self.walls, &self.doors, &self.places) == (other.space, &other.walls, &other.doors, &other.places)
+&& self.roadmap.plan == other.roadmap.plan
     }
 
     pub fn bodies(&self) -> Arc<[Group]> {

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use super::document::Node;
 use super::fields::{Fields, Findings};
 use super::folder::{Builtins, Folder, LARGEST_TEXT, Reader};
+use super::sidecar::is_sidecar;
 use crate::base::{Diagnostic, Problems, Spot, suggest};
 
 /// The newest `format` of `pack.toml`.
@@ -36,7 +37,8 @@ pub(super) fn scenario_files(folder: &Folder, within: &str) -> Vec<String> {
     let is_scenario = |(name, is_folder): &(String, bool)| {
         !is_folder && name.ends_with(".toml") && !NOT_SCENARIOS.contains(&name.as_str())
     };
-    folder.entries(within).into_iter().filter(is_scenario).map(|(name, _)| format!("{within}{name}")).collect()
+    let files = folder.entries(within).into_iter().filter(is_scenario).map(|(name, _)| format!("{within}{name}"));
+    files.filter(|file| !is_sidecar(&folder.peek(file))).collect()
 }
 
 fn stem(file: &str) -> &str {
@@ -83,6 +85,31 @@ impl Project {
                 files.into_iter().map(|file| Self { entry: Entry::Scenario(file), ..self.clone() }).collect()
             }
             _ => vec![self.clone()],
+        }
+    }
+
+    /// The tests that this names: a pack's, those that extend a scenario of it, or one test by itself.
+    pub fn tests(&self) -> Vec<Self> {
+        let all = scenario_files(&self.folder, "tests/");
+        let wanted = |test: &String| match &self.entry {
+            Entry::Default => true,
+            Entry::Scenario(file) => super::scenario::lineage(&self.folder, test).contains(file),
+            Entry::Level(_) => false,
+        };
+        all.into_iter().filter(wanted).map(|file| Self { entry: Entry::Scenario(file), ..self.clone() }).collect()
+    }
+
+    /// Another scenario of the same pack, with the same overrides.
+    pub fn sibling(&self, scenario: &str) -> Self {
+        Self { entry: Entry::Scenario(format!("{}.toml", stem(scenario))), ..self.clone() }
+    }
+
+    /// What to type as a command's TARGET to get this scenario.
+    pub fn target(&self) -> String {
+        match (&self.folder, &self.entry) {
+            (Folder::Builtin(..), _) => self.name(),
+            (_, Entry::Default) => self.folder.show("."),
+            (_, Entry::Scenario(file) | Entry::Level(file)) => self.folder.show(file),
         }
     }
 

@@ -8,13 +8,15 @@ use super::document::{Data, Node};
 use super::fields::{FURTHEST, Fields, Findings};
 use super::folder::{Folder, LARGEST_LEVEL, LARGEST_TEXT, Reader};
 use super::project::{Entry, Project, scenario_files};
-use super::{GroupSpec, fixtures, movingai};
+use super::learned::{Lesson, read_lessons};
+use super::roadmap::RoadmapSpec;
+use super::{GroupSpec, TestSpec, fixtures, movingai};
 use crate::base::{Color, Diagnostic, Name, Problems, SourceFile, Spot, Table, nearest, suggest};
 use crate::geometry::{Shape, Space};
 use crate::world::{Door, Fixture, Look, MOST_AGENTS};
 
 const KEYS: &[&str] =
-    &["extends", "rules", "duration", "tick_rate", "world", "walls", "doors", "places", "groups", "params", "test"];
+    &["extends", "rules", "duration", "tick_rate", "world", "walls", "doors", "places", "groups", "params", "roadmap", "learned", "test"];
 /// How long a chain of `extends` may be. Layers are numbered down from here, and `--set` up.
 const LAYERS: usize = 32;
 
@@ -30,6 +32,9 @@ pub struct Scenario {
     pub places: Vec<Fixture>,
     pub groups: Vec<GroupSpec>,
     pub params: Option<Node>,
+    pub roadmap: RoadmapSpec,
+    pub lessons: Vec<Lesson>,
+    pub test: TestSpec,
     pub warnings: Vec<Diagnostic>,
 }
 
@@ -55,7 +60,6 @@ impl Scenario {
 
     fn read(fields: &Fields, folder: &Folder, reader: &mut Reader) -> Self {
         fields.allow(KEYS);
-        fields.table("test").iter().for_each(|test| test.allow(&["seeds", "at_least", "expect"]));
         let (space, blocks) = world(fields, folder, reader);
         let look = Look { color: Color::named(fixtures::WALL_COLOR), tags: Vec::new(), public: Table::default() };
         let blocks = blocks
@@ -76,6 +80,9 @@ impl Scenario {
                 .map(|(index, (name, group))| GroupSpec::parse(name, index, &group))
                 .collect(),
             params: fields.table("params").map(|params| params.node.clone()),
+roadmap: RoadmapSpec::parse(fields, space, folder, reader),
+lessons: read_lessons(fields, folder, reader),
+test: TestSpec::parse(fields),
             warnings: Vec::new(),
         };
         let places: BTreeSet<Name> = all("places").map(|(name, _)| name).collect();
@@ -127,7 +134,8 @@ fn layered(
             suggest(name, files.iter().map(|file| file.trim_end_matches(".toml")), "create it")
         )));
     };
-    let node = Node::parse(&file, LAYERS - chain.len())?;
+    chain.push(path.to_owned());
+    let node = Node::parse(&file, LAYERS + 1 - chain.len())?;
     let Some(extends) = node.get("extends") else { return Ok(node) };
     let Data::Text(name) = &extends.data else {
         return Err(Diagnostic::at(
@@ -135,11 +143,18 @@ fn layered(
             format!("`extends` must be the name of a scenario, not {}", extends.show()),
         ));
     };
-    chain.push(path.to_owned());
     let mut base =
         layered(folder, &format!("{}.toml", name.trim_end_matches(".toml")), Some(&extends.spot), chain, reader)?;
     base.merge(node);
     Ok(base)
+}
+
+/// A scenario's file, and those that it extends as far as they can be read.
+pub(super) fn lineage(folder: &Folder, path: &str) -> Vec<String> {
+    let mut chain = Vec::new();
+    // Whatever is wrong with them is reported when one is loaded.
+    let _ = layered(folder, path, None, &mut chain, &mut Reader::default());
+    chain
 }
 
 /// A slip in `--set groups.gaurds.speed=2` would otherwise quietly make a new group.

@@ -30,10 +30,7 @@ impl Compiled {
         let compile_all = || {
             files.iter().map(|(name, file)| Ok((name.clone(), compile(file)?))).collect::<Vec<Result<_, Diagnostic>>>()
         };
-        let results = std::thread::scope(|scope| {
-            let thread = std::thread::Builder::new().stack_size(SURVEY_STACK).spawn_scoped(scope, compile_all);
-            thread.expect("a thread can be started").join().expect("compiling does not panic")
-        });
+        let results = with_deep_stack(compile_all);
         Problems::check(results.iter().filter_map(|result| result.as_ref().err().cloned()).collect())?;
         Ok(Self { scripts: results.into_iter().flatten().collect() })
     }
@@ -61,11 +58,19 @@ impl Compiled {
             tags: self.scripts.values().flat_map(|script| script.survey.tags.iter().cloned()).collect(),
             computes_tags: self.scripts.values().any(|script| script.survey.computes_tags),
             recalls: self.own().any(|(_, script)| script.survey.recalls),
+counts_visits: self.own().any(|(_, script)| script.survey.counts_visits),
         }
     }
 }
 
-fn compile(file: &Arc<SourceFile>) -> Result<Script, Diagnostic> {
+pub(super) fn with_deep_stack<T: Send>(compiling: impl FnOnce() -> T + Send) -> T {
+    std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new().stack_size(SURVEY_STACK).spawn_scoped(scope, compiling);
+        thread.expect("a thread can be started").join().expect("compiling does not panic")
+    })
+}
+
+pub(super) fn compile(file: &Arc<SourceFile>) -> Result<Script, Diagnostic> {
     // Level 2 would inline functions out of tracebacks. Debug level 2 keeps the names of upvalues, for `freeze`.
     let compiler = Compiler::new()
         .set_optimization_level(1)

@@ -5,7 +5,7 @@ use super::spec::Spec;
 use crate::base::{Diagnostic, Name, Spot, Value, suggest};
 use crate::locomotion::Signal;
 use crate::mind::{
-    Call, Callback, Definition, Destination, Event, Given, Kind, Machine, Method, Param, State, Steps, Task, Transition,
+    Call, Callback, Definition, Destination, Event, Given, Kind, Machine, Method, Param, Repertoire, State, Steps, Task, Transition, settings,
 };
 
 const ACTIVITY_FIELDS: [&str; 8] = ["params", "args", "applicable", "keep", "enter", "update", "exit", "on"];
@@ -18,6 +18,7 @@ pub fn fields(kind: &str) -> Vec<&'static str> {
         "machine" => [&ACTIVITY_FIELDS[..], &["start", "states", "transitions"]].concat(),
         "operator" => [&ACTIVITY_FIELDS[..], &["run", "effect"]].concat(),
         "task" => [&ACTIVITY_FIELDS[..], &["methods", "lookahead", "retries"]].concat(),
+        "repertoire" => ACTIVITY_FIELDS.into_iter().chain(["utility", "situation"]).chain(settings().map(|(name, ..)| name)).collect(),
         "method" => vec!["name", "applicable", "steps"],
         "state" => vec!["enter", "update", "exit", "run", "alongside", "transitions"],
         "transition" => vec!["to", "on", "after", "when", "action", "result"],
@@ -42,11 +43,12 @@ pub fn parse(kind: &str, name: Name, script: &Name, spot: &Spot, spec: &Spec) ->
         part.function("stress")?
             .ok_or_else(|| Diagnostic::at(spot, "a drive needs `stress = function(self, distance, angle)`"))
     };
+    let params = part.named("params")?.into_iter().map(|(name, spec)| part.param(name, spec)).collect::<Parsed<_>>()?;
     Ok(Definition {
         name,
         script: script.clone(),
         spot: spot.clone(),
-        params: part.named("params")?.into_iter().map(|(name, spec)| part.param(name, spec)).collect::<Parsed<_>>()?,
+        params: if kind == "repertoire" { part.settings(params)? } else { params },
         args: spec.get("args").map(|_| part.args()).transpose()?,
         applicable: part.function("applicable")?,
         keep: part.function("keep")?,
@@ -62,6 +64,7 @@ pub fn parse(kind: &str, name: Name, script: &Name, spot: &Spot, spec: &Spec) ->
             "behavior" => Kind::Behavior { run: part.run()? },
             "operator" => Kind::Operator { run: part.run()?, effect: part.function("effect")? },
             "task" => Kind::Task(part.task()?),
+            "repertoire" => Kind::Repertoire(Repertoire { utility: part.function("utility")?, situation: part.function("situation")? }),
             "machine" => Kind::Machine(part.machine()?),
             "drive" => Kind::Drive { stress: stress()? },
             _ => Kind::Rules { finished: part.function("finished")?, metrics: part.function("metrics")? },
@@ -178,6 +181,30 @@ impl<'a> Part<'a> {
             max: bound("max", f64::INFINITY)?,
         };
         param.check(&param.default).map_or_else(|message| self.error(name, message), |()| Ok(param.clone()))
+    }
+
+    /// Adds a repertoire's settings to its params. Each may be written as a field, or among the `params`.
+    fn settings(self, mut params: Vec<Param>) -> Parsed<Vec<Param>> {
+        for (name, usual, min, max) in settings() {
+            let declared = params.iter().position(|param| param.name == name).map(|at| params.remove(at));
+            let default = match (self.spec.get(name), declared) {
+                (Some(_), Some(_)) => return self.error(name, format!("`{name}` is both a field and a param; keep one")),
+                (Some(spec), None) => self.param(&name.into(), spec)?.default,
+                (None, Some(declared)) => declared.default,
+                (None, None) if name == "behaviors" => {
+                    let message = "a repertoire needs `behaviors`, as in `behaviors = { \"evade.*\", \"wander\" }`";
+                    return Err(Diagnostic::at(self.spot, message));
+                }
+                (None, None) => usual.clone(),
+            };
+            let param = Param { name: name.into(), default: usual, min, max };
+            // The others can take more than one form, and are checked once every name is known.
+            if !matches!(param.default, Value::Table(_)) && name != "flock" {
+                param.check(&default).or_else(|message| self.error(name, message))?;
+            }
+            params.push(Param { default, ..param });
+        }
+        Ok(params)
     }
 
     /// A field that is a function, or else plain data for `parse` to check.

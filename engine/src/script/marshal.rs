@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::stack::{Native, Stack, Type};
-use crate::base::{AgentId, DoorId, Handle, Name, PlaceId, Table, Value, WallId};
+use crate::base::{AgentId, DoorId, Handle, Name, NodeId, PlaceId, Table, Value, WallId};
 
 /// Values in one stored table, counting those in the tables inside it.
 const LARGEST: usize = 100_000;
@@ -20,6 +20,7 @@ pub mod tag {
     pub const PLACE: i32 = 4;
     pub const DRIVE: i32 = 5;
     pub const WORLD: i32 = 6;
+    pub const NODE: i32 = 7;
 }
 
 /// Something that is not plain data, and the way to it.
@@ -70,6 +71,9 @@ impl Stack<'_> {
             Value::Handle(Handle::Drive(id, serial)) => {
                 self.push_handle(tag::DRIVE, (u64::from(id.0) << 32 | u64::from(*serial)) as usize)
             }
+            Value::Handle(Handle::Node(NodeId(x, y))) => {
+                self.push_handle(tag::NODE, (u64::from(*x as u32) << 32 | u64::from(*y as u32)) as usize)
+            }
             Value::Table(table) => self.push_entries(table, 0, frozen),
         }
     }
@@ -104,6 +108,7 @@ impl Stack<'_> {
             tag::DOOR => Handle::Door(DoorId::at(bits)),
             tag::PLACE => Handle::Place(PlaceId::at(bits)),
             tag::DRIVE => Handle::Drive(AgentId((bits as u64 >> 32) as u32), bits as u32),
+            tag::NODE => Handle::Node(NodeId((bits as u64 >> 32) as i32, bits as i32)),
             _ => return None,
         })
     }

@@ -19,6 +19,7 @@ pub const FUNCTIONS: &[(&str, Binding)] = &[
     ("machine", |native| declare(native, "machine")),
     ("operator", |native| declare(native, "operator")),
     ("task", |native| declare(native, "task")),
+    ("repertoire", |native| declare(native, "repertoire")),
     ("drive", |native| declare(native, "drive")),
     ("rules", |native| declare(native, "rules")),
     ("param", param),

@@ -17,9 +17,12 @@ pub struct Survey {
     /// Each with its line.
     pub suspicions: Vec<(u32, String)>,
     pub mentions: Vec<(u32, Mention)>,
+    /// The names that are read without being a local or a global.
+    pub strangers: Vec<Name>,
     pub tags: Vec<Name>,
     pub computes_tags: bool,
     pub recalls: bool,
+    pub counts_visits: bool,
     /// Whether there is any code at all.
     pub blank: bool,
     /// Text to put in at a byte offset, and how many bytes it replaces.
@@ -169,6 +172,7 @@ impl Walker {
         if self.scope_of(&name).is_none() && !sandbox::global_names().any(|global| global == name) {
             let locals = self.scopes.iter().flatten().map(String::as_str);
             self.survey.suspicions.push((line_of(token), sandbox::unknown_global(&name, locals)));
+self.survey.strangers.push(name.into());
         }
     }
 
@@ -356,6 +360,7 @@ impl Visitor for Walker {
         };
         match word(call.name()).as_str() {
             "last_seen" => self.survey.recalls = true,
+            "visits" | "nodes" => self.survey.counts_visits = true,
             "add_tag" => match argument(0) {
                 Some(tag) => self.survey.tags.push(tag),
                 None => self.survey.computes_tags = true,

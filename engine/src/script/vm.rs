@@ -20,8 +20,8 @@ const FUEL_PER_AGENT: i64 = 1000;
 const SAMPLES: usize = 256;
 
 pub struct Vm {
-    engine: Engine,
-    registry: Registry,
+    pub(super) engine: Engine,
+    pub(super) registry: Registry,
     samples: Vec<(Callback, Table, Arc<StressTable>)>,
 }
 

@@ -94,7 +94,7 @@ impl Atlas {
         let from = world.body(agent).position;
         let Some(here) = regions.at(&world.level, from, world.group_of(agent).radius) else { return Vec::new() };
         let passable = |region: u32| match regions.get(region).door {
-            Some(door) => !world.state.doors[door.index()].is_barred(),
+            Some(door) => !world.is_barred(door),
             None => region == here || self.knows(region),
         };
         let onward =

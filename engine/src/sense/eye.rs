@@ -97,6 +97,12 @@ impl<'a> Eye<'a> {
         });
     }
 
+    pub fn count(&self, selector: &Selector) -> usize {
+        let mut count = 0;
+        self.each(selector, |_, _| count += 1);
+        count
+    }
+
     /// Nearest first; at equal distance, the lower id.
     pub fn visible(&self, selector: &Selector) -> Vec<AgentId> {
         // The bits of a distance sort as the distance does.

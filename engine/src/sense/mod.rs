@@ -4,8 +4,10 @@ mod atlas;
 mod eye;
 mod sightings;
 mod spots;
+mod visits;
 
 pub use atlas::Atlas;
 pub use eye::Eye;
 pub use sightings::{Sighting, Sightings};
 pub use spots::{SpotQuery, spots};
+pub use visits::Visits;

@@ -54,7 +54,7 @@ pub fn spots(world: &World, navigator: &Navigator, agent: AgentId, query: &SpotQ
 
     // No path is shorter than the straight line, so the search stops once that alone is too far to matter.
     candidates.sort_by(|a, b| a.distance.total_cmp(&b.distance));
-    let barred = |door: DoorId| world.state.doors[door.index()].is_barred();
+    let barred = |door: DoorId| world.is_barred(door);
     let (mut found, mut searches): (Vec<HidingSpot>, usize) = (Vec::new(), 0);
     for spot in candidates {
         if searches >= SEARCHES.max(query.limit * 2)

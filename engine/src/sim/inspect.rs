@@ -3,7 +3,7 @@
 use super::Sim;
 use crate::base::{AgentId, Name, Table, Value};
 use crate::locomotion::{Aim, Avoided, Drive, DriveKind, Life, Subject};
-use crate::mind::{Activity, Slot};
+use crate::mind::{Activity, Basis, Policy, Prospect, Situation, Slot, prospects, settings};
 use crate::world::{Selector, Target};
 
 /// A name and its value, as text.
@@ -49,12 +49,34 @@ pub struct ActivityReport {
     pub steps: Vec<(String, bool)>,
     /// The methods that a task has passed over, and why.
     pub rejected: Vec<Row>,
+    /// The situation in which a repertoire last chose.
+    pub situation: Option<String>,
+    /// A repertoire's behaviors.
+    pub choices: Vec<Choice>,
     /// Its `self`, params included.
     pub data: Vec<Row>,
     /// The drives that it has bound.
     pub drives: Vec<String>,
     /// What it runs, then what runs alongside.
     pub children: Vec<ActivityReport>,
+}
+
+/// One behavior of a repertoire, as it would be weighed if the last choice were made again.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Choice {
+    /// Its name.
+    pub behavior: String,
+    /// What it is expected to earn.
+    pub utility: f64,
+    /// Where that figure comes from, in a few words.
+    pub basis: &'static str,
+    /// The episodes behind it.
+    pub samples: u32,
+    /// From 0 to 1; `None` if it did not apply.
+    pub chance: Option<f64>,
+    /// Whether it is the one that is running.
+    pub running: bool,
 }
 
 impl Sim {
@@ -131,12 +153,13 @@ impl Sim {
         let (definition, visit) = (self.library.get(activity.def), activity.visit.as_ref());
         let (agenda, mut data) = (activity.agenda.as_deref(), activity.data.clone());
         for (name, value) in self.library.params(activity.def, Some(self.world.body(agent).group)).fields() {
-            if data.get(name).is_none() {
+            // Listed whole, a repertoire's settings would bury everything else.
+let usual = || settings().any(|(setting, usual, ..)| setting == name && (usual == *value || setting == "behaviors"));
+            if data.get(name).is_none() && !(activity.choosing.is_some() && usual()) {
                 data.set(name, value.clone());
             }
         }
         let drives = self.minds[agent.index()].own.motor.drives.iter();
-        let children = activity.child.iter().chain(visit.into_iter().flat_map(|visit| &visit.alongside));
         ActivityReport {
             name: match (&activity.then, agenda.and_then(|agenda| agenda.method.as_ref())) {
                 (Some(call), _) => format!("{}, for {}", activity.name, call.name),
@@ -166,13 +189,39 @@ impl Sim {
                 .map(|state| state.name.to_string())
                 .collect(),
             state: visit.map(|visit| (visit.index, self.world.seconds_since(visit.entered))),
+            situation: activity.choosing.as_ref().and_then(|it| it.offer.as_ref()).map(|(situation, _)| situation.to_string()),
+            choices: self.report_choices(activity, agent),
             data: self.rows(&data),
             drives: drives
                 .filter(|drive| drive.life != Life::Lasting && activity.scopes().contains(&drive.scope))
                 .map(|drive| self.report_drive(drive))
                 .collect(),
-            children: children.map(|slot| self.report_slot(slot, agent)).collect(),
+            children: activity.slots().map(|slot| self.report_slot(slot, agent)).collect(),
         }
+    }
+
+    fn report_choices(&self, activity: &Activity, agent: AgentId) -> Vec<Choice> {
+        let Some(choosing) = &activity.choosing else { return Vec::new() };
+        let policy = Policy { data: &activity.data, params: self.library.params(activity.def, Some(self.world.body(agent).group)) };
+        let experience = self.minds[agent.index()].own.experience.get(&activity.name).map(|it| &**it);
+        let (situation, offered) = choosing.offer.clone().unwrap_or((Situation::Named("".into()), Vec::new()));
+        let weighed = prospects(&offered, &situation, experience, policy);
+        let choice = |name: Name| {
+            let applied = offered.iter().position(|other| *other == name).map(|at| weighed[at].clone());
+            let chance = applied.as_ref().map(|prospect| prospect.chance);
+            let Prospect { utility, basis, samples, .. } = applied.unwrap_or_else(|| Prospect::of(&name, &situation, experience, policy));
+            let basis = match basis {
+                _ if choosing.broken.contains(&name) => "left out after a script error",
+                Basis::Pinned => "pinned",
+                Basis::Preset => "preset",
+                Basis::Here => "learned in this situation",
+                Basis::Elsewhere => "learned in other situations",
+                Basis::Untried => "still on trial",
+            };
+            let running = activity.child.as_ref().and_then(Slot::running).is_some_and(|child| child.name == name);
+            Choice { behavior: name.into(), utility, basis, samples, chance, running }
+        };
+        policy.behaviors(&self.library, self.library.get(activity.def)).into_iter().map(choice).collect()
     }
 
     fn report_drive(&self, drive: &Drive) -> String {

@@ -174,6 +174,7 @@ pub fn to_json(world: &World, value: &Value) -> serde_json::Value {
         Value::Handle(Handle::Place(id)) => json!(world.level.places[id.index()].name.as_str()),
         Value::Handle(Handle::Door(id)) => json!(world.level.doors[id.index()].frame.name.as_str()),
         Value::Handle(Handle::Wall(id)) => json!(world.level.walls[id.index()].name.as_str()),
+        Value::Handle(Handle::Node(node)) => json!([f64::from(node.0) / 100.0, f64::from(node.1) / 100.0]),
         Value::Table(table) => match table.as_list() {
             Some(items) => items.map(|item| to_json(world, item)).collect(),
             None => {

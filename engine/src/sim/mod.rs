@@ -2,11 +2,13 @@
 
 mod inspect;
 mod journal;
+mod learning;
 mod live;
 mod reload;
 mod save;
 mod scene;
 mod spawn;
+mod testing;
 mod tick;
 mod workers;
 
@@ -14,7 +16,7 @@ use std::sync::{Arc, OnceLock};
 
 use glam::Vec2;
 
-use crate::base::{AgentId, Diagnostic, Problems, Random};
+use crate::base::{AgentId, Diagnostic, Problems, Random, Table};
 use crate::geometry::heading_of;
 use crate::mind::{Library, Mind, Outbox, Referee, Slot, Stage};
 use crate::nav::Navigator;
@@ -24,8 +26,9 @@ use crate::world::{Body, World, WorldState};
 use journal::Journal;
 use workers::Workers;
 
-pub use inspect::{ActivityReport, AgentReport, Row};
+pub use inspect::{ActivityReport, AgentReport, Choice, Row};
 pub use journal::Entry;
+pub use testing::Test;
 pub use live::{Live, Start, Update};
 pub use scene::{Figure, Rgba, View};
 
@@ -37,6 +40,7 @@ pub struct Sim {
     navigator: Navigator,
     workers: Workers,
     seed: u64,
+    digest: u64,
     world: World,
     /// By agent.
     minds: Vec<Mind>,
@@ -78,21 +82,22 @@ impl Sim {
         let program = Program::load(project, reader, &Layout::default(), None)?;
         let mut sim = Self::assemble(project, program, seed, WorldState::default())?;
         spawn::populate(&sim.scenario, &mut sim.world, seed)?.into_iter().for_each(|warning| sim.journal.note(warning));
+        sim.settle_on_roadmap();
         sim.admit_newcomers();
         sim.start_rules();
         Ok(sim)
     }
 
     fn assemble(project: &Project, program: Program, seed: u64, state: WorldState) -> Result<Self, Problems> {
-        let Program { scenario, library, vms, printed } = program;
+        let Program { scenario, library, vms, printed, digest } = program;
         let level = scenario.level();
         let mut journal = Journal::default();
         journal.loaded(&scenario.warnings, printed, state.tick);
         Ok(Self {
             project: project.clone(),
-            navigator: Navigator::new(level.clone()),
+            navigator: Navigator::new(level.clone(), scenario.roadmap.plan.clone()),
             workers: Workers::new(vms)?,
-            world: World::new(level, scenario.bodies(), scenario.tick_rate, state),
+            world: World::new(level, scenario.bodies(), scenario.tick_rate, scenario.roadmap.fading.clone(), state),
             minds: Vec::new(),
             sightings: Vec::new(),
             referee: Referee::new(Random::new(seed, "rules", 0)),
@@ -101,6 +106,7 @@ impl Sim {
             scenario,
             library,
             seed,
+            digest,
             journal,
         })
     }
@@ -108,6 +114,11 @@ impl Sim {
     /// The seed that the run began with.
     pub fn seed(&self) -> u64 {
         self.seed
+    }
+
+    /// A hash of the files and overrides that are loaded. Equal digests and seeds give equal runs.
+    pub fn digest(&self) -> u64 {
+        self.digest
     }
 
     /// Ticks since the start.
@@ -171,15 +182,20 @@ impl Sim {
 
     /// What the rules' `metrics` returns now. Asking does not change the run.
     pub fn metrics(&mut self) -> serde_json::Map<String, serde_json::Value> {
+        let metrics = self.measure();
+        metrics.fields().map(|(name, value)| (name.to_string(), journal::to_json(&self.world, value))).collect()
+    }
+
+    fn measure(&mut self) -> Table {
         let (stage, mut outbox) = (
             Stage { library: &self.library, navigator: &self.navigator, sightings: &self.sightings },
             Outbox::default(),
         );
-        let metrics = self.referee.metrics(stage, &self.world, self.workers.first(), &mut outbox);
+        let metrics = self.referee.metrics(stage, &self.world, &self.minds, self.workers.first(), &mut outbox);
         // How often it is asked is up to whoever watches, so its errors count once.
         outbox.problems.retain(|problem| !self.journal.has(problem));
         self.journal.absorb(&mut outbox, self.world.state.tick);
-        metrics.fields().map(|(name, value)| (name.to_string(), journal::to_json(&self.world, value))).collect()
+        metrics
     }
 
     /// The errors and warnings of the code that is running now, each once, with a count.
@@ -201,7 +217,7 @@ impl Sim {
     /// not locked.
     pub fn path_length(&self, from: Vec2, to: Vec2, clearance: f32) -> Option<f64> {
         let usable = from.is_finite() && to.is_finite() && (0.0..=1000.0).contains(&clearance);
-        let barred = |door: crate::base::DoorId| self.world.state.doors[door.index()].is_barred();
+        let barred = |door| self.world.is_barred(door);
         usable.then(|| self.navigator.path(from, to, clearance, 0.0, &barred)).flatten().map(|path| path.length)
     }
 }

@@ -20,7 +20,7 @@ impl Sim {
     }
 
     pub(super) fn reload_with(&mut self, reader: &mut Reader) -> Result<Vec<String>, Problems> {
-        let Program { mut scenario, library, vms, printed } =
+        let Program { mut scenario, library, vms, printed, digest } =
             Program::load(&self.project, reader, &self.scenario.layout(), Some(&self.scenario))?;
         check_emptied(&self.library, &library)?;
         let notices = [needs_restart(&self.scenario, &scenario), vanished(&self.scenario, &scenario)].concat();
@@ -39,7 +39,7 @@ impl Sim {
         self.apply(outbox);
 
         let before = std::mem::replace(&mut self.scenario, scenario);
-        self.library = library;
+        (self.library, self.digest) = (library, digest);
         self.workers.replace(vms);
         self.journal.loaded(&self.scenario.warnings, printed, self.world.state.tick);
         self.rebuild_world(&before);
@@ -59,7 +59,7 @@ impl Sim {
         let mut level = self.world.level.clone();
         if !self.scenario.has_level_of(before) {
             level = self.scenario.level();
-            (self.navigator, self.level_figures) = (Navigator::new(level.clone()), Default::default());
+            (self.navigator, self.level_figures) = (Navigator::new(level.clone(), self.scenario.roadmap.plan.clone()), Default::default());
         }
         let mut state = std::mem::take(&mut self.world.state);
         for ((door, old), state) in level.doors.iter().zip(&before.doors).zip(&mut state.doors) {
@@ -75,7 +75,8 @@ impl Sim {
             profile.tags.retain(|tag| new.contains(tag) || !old.contains(tag));
             new.iter().filter(|tag| !old.contains(tag)).for_each(|tag| profile.add_tag(tag.clone()));
         }
-        self.world = World::new(level, self.scenario.bodies(), self.world.tick_rate, state);
+        self.world = World::new(level, self.scenario.bodies(), self.world.tick_rate, self.scenario.roadmap.fading.clone(), state);
+self.settle_on_roadmap();
     }
 
     /// Moves agents out of any wall that has appeared on top of them.
@@ -141,6 +142,10 @@ fn needs_restart(before: &Scenario, now: &Scenario) -> Vec<String> {
     let mut changes = Vec::new();
     if before.tick_rate != now.tick_rate {
         changes.push("`tick_rate`".to_owned());
+    }
+    let lessons = |scenario: &Scenario| scenario.lessons.iter().map(|lesson| lesson.spot.file.text.clone()).next();
+    if lessons(before) != lessons(now) {
+        changes.push("`learned`".to_owned());
     }
     for (index, spec) in now.groups.iter().enumerate() {
         let (name, new) = (&spec.group.name, &spec.entrance);

@@ -84,6 +84,7 @@ impl Sim {
         }
         let mut sim = Self::assemble(project, program, seed, world.into_owned())?;
         (sim.minds, sim.sightings, sim.referee) = (minds.into_owned(), sightings.into_owned(), referee.into_owned());
+        sim.settle_on_roadmap();
         notices.extend([sim.dig_out(), sim.take_over(std::iter::repeat_with(Handover::default))].concat());
         notices.into_iter().for_each(|notice| sim.journal.note(Diagnostic::error(notice).warning()));
         Ok(sim)

@@ -71,6 +71,8 @@ pub struct View {
     pub sight: bool,
     /// Footprints.
     pub footprints: bool,
+    /// The roadmap, with its marks.
+    pub roadmap: bool,
     /// The agent to ring, and whose path to show.
     pub selected: Option<AgentId>,
     /// How far between the last tick and this one to draw the bodies, from 0 to 1.
@@ -81,7 +83,7 @@ pub struct View {
 
 impl Default for View {
     fn default() -> Self {
-        Self { sight: true, footprints: true, selected: None, blend: 1.0, pixel: 0.0 }
+        Self { sight: true, footprints: true, roadmap: false, selected: None, blend: 1.0, pixel: 0.0 }
     }
 }
 
@@ -151,6 +153,9 @@ impl Sim {
         let (world, mut figures) = (&self.world, Vec::new());
         let few = world.living().nth(MOST_CONES).is_none();
         let lag = |id: AgentId| world.body(id).velocity * world.dt() * (view.blend - 1.0);
+        if view.roadmap {
+            self.roadmap_figures(view, &mut figures);
+        }
         for id in world.living() {
             let (selected, color) = (view.selected == Some(id), world.profile(id).color(&world.groups).rgba);
             // Sight all round says little and covers much, so it shows only for the selected agent.
@@ -193,6 +198,23 @@ impl Sim {
             Mark::Watch(..) => None,
         }));
         figures
+    }
+
+    fn roadmap_figures(&self, view: &View, figures: &mut Vec<Figure>) {
+        let (roadmap, space) = (self.navigator.roadmap(), self.world.space());
+        for (from, to, corners) in roadmap.edges() {
+            let mut points = vec![from.position()];
+            corners.iter().copied().chain([to.position()]).for_each(|point| points.push(space.near(points[points.len() - 1], point)));
+            figures.push(Figure::Stroke { points, width: 0.02, color: faded(WHITE, 0.14) });
+        }
+        for node in roadmap.nodes() {
+            let (at, radius) = (node.position(), 0.1f32.max(2.0 * view.pixel));
+            figures.push(Figure::Convex { points: ellipse(at, Vec2::X, Vec2::splat(radius)), color: faded(WHITE, 0.4) });
+            for ((key, amount), line) in self.world.marks(node).filter(|(_, amount)| amount.abs() >= 0.05).zip(1u8..) {
+                let at = at + Vec2::Y * 13.0 * view.pixel * f32::from(line);
+                figures.push(Figure::Label { at, text: format!("{key} {amount:.1}"), color: [255, 214, 102, 255] });
+            }
+        }
     }
 
     fn cone(&self, id: AgentId, lag: Vec2, color: Rgba) -> Figure {

@@ -3,7 +3,7 @@
 use super::Sim;
 use crate::base::{AgentId, Random};
 use crate::locomotion::{DriveKind, Motor, Subject};
-use crate::mind::{Actor, Context, Mind, Outbox, Own, Plan, Request, Stage, Thinker};
+use crate::mind::{Actor, Context, Mind, Outbox, Own, Plan, Request, Stage, Thinker, Vocabulary};
 use crate::script::Vm;
 use crate::sense::{Eye, Sightings};
 use crate::world::{Selector, Target, World, WorldState};
@@ -57,7 +57,7 @@ impl Sim {
             Stage { library: &self.library, navigator: &self.navigator, sightings: &self.sightings },
             Outbox::default(),
         );
-        self.referee.tick(stage, &mut self.world, self.workers.first(), &mut outbox);
+        self.referee.tick(stage, &mut self.world, &self.minds, self.workers.first(), &mut outbox);
         self.apply(outbox);
     }
 
@@ -66,7 +66,7 @@ impl Sim {
             Stage { library: &self.library, navigator: &self.navigator, sightings: &self.sightings },
             Outbox::default(),
         );
-        self.referee.start(stage, &mut self.world, self.workers.first(), &mut outbox);
+        self.referee.start(stage, &mut self.world, &self.minds, self.workers.first(), &mut outbox);
         self.apply(outbox);
     }
 
@@ -81,18 +81,25 @@ impl Sim {
             }
         });
         // Not `apply` for each: a sound must carry the same whichever outbox an earlier `join` was in.
-        outboxes.into_iter().for_each(|mut outbox| self.carry_out(&mut outbox));
-        self.world.index();
+        let mut requests = Vec::new();
+        for mut outbox in outboxes {
+            self.carry_out(&mut outbox);
+            requests.append(&mut outbox.requests);
+        }
+        self.apply(Outbox { requests, ..Outbox::default() });
     }
 
     fn walk(&mut self) {
-        let (world, navigator, recalls) = (&self.world, &self.navigator, self.library.vocabulary.recalls);
+        let (world, navigator, Vocabulary { recalls, counts_visits, .. }) = (&self.world, &self.navigator, &self.library.vocabulary);
         self.moved.clone_from(&world.state.bodies);
         self.workers.each((&mut self.minds, &mut self.sightings, &mut self.moved), |index, mind, sightings, body| {
             if body.alive {
                 if mind.plan.last_think == world.state.tick {
-                    let (id, Own { motor, atlas, .. }) = (AgentId::at(index), &mut mind.own);
-                    look_around(world, id, motor, recalls, sightings);
+                    let (id, Own { motor, atlas, visits, .. }) = (AgentId::at(index), &mut mind.own);
+                    look_around(world, id, motor, *recalls, sightings);
+                    if *counts_visits || visits.is_some() {
+                        visits.get_or_insert_default().record(world, navigator.node_at(body.position));
+                    }
                     if let Some(atlas) = atlas {
                         atlas.look(
                             &navigator.regions(world.group_of(id).radius),
@@ -113,30 +120,51 @@ impl Sim {
     /// Gives a mind to each body that has none yet.
     pub(super) fn admit_newcomers(&mut self) {
         let WorldState { bodies, tick, .. } = &self.world.state;
-        let newcomers = bodies.iter().enumerate().skip(self.minds.len());
+        let known = self.minds.len();
+        let newcomers = bodies.iter().enumerate().skip(known);
         self.minds.extend(
             newcomers.map(|(index, body)| Mind::new(body.group, Random::new(self.seed, "agent", index as u64), *tick)),
         );
         self.sightings.resize_with(bodies.len(), Sightings::default);
+        (known..self.minds.len()).for_each(|index| self.teach(AgentId::at(index)));
         self.world.index();
     }
 
     /// Acts on what was asked for outside the think phase, and leaves the world indexed.
     pub(super) fn apply(&mut self, mut outbox: Outbox) {
         self.admit_newcomers();
-        let stage = Stage { library: &self.library, navigator: &self.navigator, sightings: &self.sightings };
-        for request in std::mem::take(&mut outbox.requests) {
-            let (Request::Remove(id) | Request::Restart(id)) = request;
-            let mind = &mut self.minds[id.index()];
-            let (thinker, plan) = thinker(stage, &self.world, id, mind, self.workers.first(), &mut outbox);
-            thinker.cancel_all(plan);
-            if let Request::Remove(_) = request {
-                let Own { memory, motor, .. } = &mut mind.own;
-                (*memory, *motor, mind.plan.inbox) = Default::default();
+        // An `exit` may leave a request of its own.
+        while !outbox.requests.is_empty() {
+            for request in std::mem::take(&mut outbox.requests) {
+                match request {
+                    Request::Restart(id) => self.cancel_activities(id, &mut outbox),
+                    Request::Remove(id) => {
+                        self.cancel_activities(id, &mut outbox);
+                        self.bequeath(id);
+                        let Mind { own: Own { memory, motor, visits, .. }, plan } = &mut self.minds[id.index()];
+                        (*memory, *motor, *visits, plan.inbox) = Default::default();
+                    }
+                    Request::Forget(id, None) => self.forget(Some(id)),
+                    Request::Forget(id, Some(name)) => drop(self.minds[id.index()].own.experience.remove(&name)),
+                    Request::Learn(id, repertoire) => self.learn_from_neighbor(id, &repertoire),
+                }
             }
         }
         self.carry_out(&mut outbox);
         self.world.index();
+    }
+
+    fn cancel_activities(&mut self, id: AgentId, outbox: &mut Outbox) {
+        let stage = Stage { library: &self.library, navigator: &self.navigator, sightings: &self.sightings };
+        let (world, mind) = (&self.world, &mut self.minds[id.index()]);
+        let mut unread = Vec::new();
+        // Only a repertoire has a use for them.
+        if !mind.own.experience.is_empty() {
+            unread.clone_from(&mind.plan.inbox);
+            unread.extend(outbox.commands.iter().filter_map(|command| world.message_for(command, id)).cloned());
+        }
+        let (thinker, plan) = thinker(stage, world, id, mind, self.workers.first(), outbox);
+        thinker.cancel_all(plan, unread);
     }
 
     fn carry_out(&mut self, outbox: &mut Outbox) {

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Profile, Selector, World};
+use super::{Profile, Selector, Site, World};
 use crate::base::{AgentId, DoorId, Name, Table, Value};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -35,6 +35,7 @@ pub enum Command {
         locked: bool,
     },
     Become(AgentId, Profile),
+    Trace(Site, f64),
 }
 
 impl World {
@@ -51,7 +52,16 @@ impl World {
             Command::Swing { door, open, by } => self.swing(door, open, by.map(|agent| self.body(agent).position)),
             Command::Lock { door, locked } => self.state.doors[door.index()].locked = locked,
             Command::Become(agent, profile) => self.set_profile(agent, profile),
+            Command::Trace(site, amount) => self.add_trace(site, amount),
         }
+    }
+
+    /// The message that a command would send to an agent, whether or not that is still alive.
+    pub fn message_for<'a>(&self, command: &'a Command, agent: AgentId) -> Option<&'a Message> {
+        let Command::Send { to, message } = command else { return None };
+        let member = |agent: AgentId| (agent, self.body(agent).group);
+        let meant = self.selects(to, member(message.sender.unwrap_or(agent)), member(agent));
+        (meant && (message.sender != Some(agent) || *to == Selector::One(agent))).then_some(message)
     }
 
     pub fn set_profile(&mut self, agent: AgentId, profile: Profile) {

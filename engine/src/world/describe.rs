@@ -18,6 +18,7 @@ pub fn describe(world: Option<&World>, value: &Value) -> String {
         (Value::Handle(Handle::Place(id)), Some(world)) => format!("place {}", world.level.places[id.index()].name),
         (Value::Handle(Handle::Door(id)), Some(world)) => format!("door {}", world.level.doors[id.index()].frame.name),
         (Value::Handle(Handle::Wall(id)), Some(world)) => format!("wall {}", world.level.walls[id.index()].name),
+        (Value::Handle(Handle::Node(node)), _) => format!("node {node}"),
         (Value::Handle(_), _) => value.kind().into(),
         (Value::Table(table), _) if table.is_empty() => "{}".into(),
         (Value::Table(table), _) => {

@@ -30,6 +30,8 @@ pub struct Group {
     pub hearing_range: f32,
     pub prey_groups: Vec<GroupId>,
     pub prey_tags: Vec<Name>,
+    /// Whether its agents start out knowing the whole roadmap, rather than only what they explore.
+    pub knows_roadmap: bool,
     /// Thinks a second.
     pub think_rate: f64,
 }

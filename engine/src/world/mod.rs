@@ -9,6 +9,7 @@ mod level;
 mod placement;
 mod selector;
 mod target;
+mod traces;
 
 use std::sync::Arc;
 
@@ -27,6 +28,7 @@ pub use level::{Fixture, Level, Look};
 pub use placement::Placer;
 pub use selector::Selector;
 pub use target::Target;
+pub use traces::{Fading, Site, Traces};
 
 /// Agents in one run, the removed included.
 pub const MOST_AGENTS: usize = 1_000_000;
@@ -41,6 +43,8 @@ pub struct WorldState {
     pub profiles: Vec<Profile>,
     /// By door.
     pub doors: Vec<DoorState>,
+    #[serde(default)]
+    pub traces: Traces,
 }
 
 #[derive(Clone, Debug)]
@@ -48,6 +52,7 @@ pub struct World {
     pub level: Arc<Level>,
     pub groups: Arc<[Group]>,
     pub tick_rate: f64,
+    pub fading: Fading,
     pub state: WorldState,
     /// The living, in cell order. Derived from `state` by `index`.
     pub crowd: PointGrid<Neighbor>,
@@ -60,13 +65,13 @@ pub struct World {
 }
 
 impl World {
-    pub fn new(level: Arc<Level>, groups: Arc<[Group]>, tick_rate: f64, mut state: WorldState) -> Self {
+    pub fn new(level: Arc<Level>, groups: Arc<[Group]>, tick_rate: f64, fading: Fading, mut state: WorldState) -> Self {
         let known = state.doors.len();
         state.doors.extend(level.doors.iter().skip(known).map(Door::initial_state));
         let crowd = PointGrid::new(level.space);
         let most = |measure: fn(&Group) -> f32| groups.iter().map(measure).fold(0.0, f32::max);
         let (widest, fastest, keenest) = (most(|g| g.radius), most(|g| g.speed), most(|g| g.sight_range));
-        let mut world = Self { level, groups, tick_rate, state, crowd, stale: true, widest, fastest, keenest };
+        let mut world = Self { level, groups, tick_rate, fading, state, crowd, stale: true, widest, fastest, keenest };
         world.index();
         world
     }
@@ -127,6 +132,11 @@ impl World {
         let living: Vec<Neighbor> =
             self.living().map(|id| Neighbor::new(id, self.body(id), self.group_of(id))).collect();
         self.crowd.rebuild(self.level.space, living.iter().copied());
+    }
+
+    /// Whether a door is locked and not standing open.
+    pub fn is_barred(&self, door: DoorId) -> bool {
+        self.state.doors[door.index()].is_barred()
     }
 
     /// The leaves that block bodies and sight, of the doors within `pad` of `path`.

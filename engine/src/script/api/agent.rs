@@ -21,6 +21,7 @@ pub const MEMBERS: &[Member] = &[
     ("radius", Get, |native| of_group(native, |group| Value::decimal(group.radius))),
     ("speed", Get, |native| of_group(native, |group| Value::decimal(group.speed))),
     ("sight_range", Get, |native| of_group(native, |group| Value::decimal(group.sight_range))),
+    ("fov", Get, |native| of_group(native, |group| Value::Number(group.fov.into()))),
     ("gait", Get, |native| {
         of_group(native, |group| Value::text(if group.gait == Gait::Steps { "steps" } else { "forces" }))
     }),
@@ -49,7 +50,7 @@ fn of_group(native: &mut Native, field: impl FnOnce(&Group) -> Value) -> Result<
     native.give(value)
 }
 
-fn changeable(native: &mut Native) -> Result<AgentId, String> {
+pub fn changeable(native: &mut Native) -> Result<AgentId, String> {
     let agent = native.agent(1)?;
     if native.context()?.may_change(agent) {
         return Ok(agent);

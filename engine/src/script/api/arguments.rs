@@ -211,6 +211,7 @@ impl<'c> Native<'_, 'c> {
             Value::Handle(Handle::Place(id)) => Ok(Target::Place(*id)),
             Value::Handle(Handle::Door(id)) => Ok(Target::Door(*id)),
             Value::Handle(Handle::Wall(id)) => Ok(Target::Wall(*id)),
+            Value::Handle(Handle::Node(node)) => Ok(Target::Point(node.position())),
             Value::Text(name) => self.target_named(name),
             Value::Table(table) if table.get(WANTED).is_some() => {
                 Err("`find` works only as the argument of a call, as in `{ \"go_to\", target = find(...) }`".into())
@@ -224,7 +225,7 @@ impl<'c> Native<'_, 'c> {
                 Err("the target is nil; a sensor such as `nearest` gives nil when there is nothing in sight".into())
             }
             other => Err(format!(
-                "a target is an agent, a place, a door, the name of one, or a vector, not {}",
+                "a target is an agent, a place, a door, the name of one, a node or a vector, not {}",
                 other.kind()
             )),
         }

@@ -5,7 +5,9 @@ mod arguments;
 mod debug;
 mod drives;
 mod fixtures;
+mod learning;
 pub mod math;
+mod roadmap;
 mod search;
 mod sensors;
 mod talk;
@@ -39,6 +41,7 @@ pub enum Class {
     Door,
     Place,
     Drive,
+    Node,
     World,
     Vector,
 }
@@ -54,16 +57,17 @@ enum Access {
 type Member = (&'static str, Access, Binding);
 
 impl Class {
-    const ALL: [Self; 7] = [Self::Agent, Self::Wall, Self::Door, Self::Place, Self::Drive, Self::World, Self::Vector];
+    const ALL: [Self; 8] = [Self::Agent, Self::Wall, Self::Door, Self::Place, Self::Drive, Self::Node, Self::World, Self::Vector];
 
     fn members(self) -> impl Iterator<Item = &'static Member> {
         let tables: &[&[Member]] = match self {
-            Self::Agent => &[agent::MEMBERS, sensors::MEMBERS, drives::MEMBERS, talk::MEMBERS, search::MEMBERS],
+            Self::Agent => &[agent::MEMBERS, sensors::MEMBERS, drives::MEMBERS, talk::MEMBERS, search::MEMBERS, roadmap::AGENT, learning::MEMBERS],
             Self::Wall => &[fixtures::COMMON],
             Self::Door => &[fixtures::COMMON, fixtures::DOOR],
             Self::Place => &[fixtures::COMMON, fixtures::PLACE],
             Self::Drive => &[drives::HANDLE],
-            Self::World => &[world::MEMBERS],
+            Self::Node => &[roadmap::NODE],
+Self::World => &[world::MEMBERS, roadmap::WORLD],
             Self::Vector => &[vector::MEMBERS],
         };
         tables.iter().copied().flatten()
@@ -81,6 +85,7 @@ impl Class {
             Self::Door => ("a door", "door"),
             Self::Place => ("a place", "place"),
             Self::Drive => ("a bound drive", "drive"),
+            Self::Node => ("a node", "node"),
             Self::World => ("`world`", "world"),
             Self::Vector => ("a vector", "v"),
         }
@@ -94,6 +99,7 @@ impl Class {
             Some((tag::DOOR, _)) => Self::Door,
             Some((tag::PLACE, _)) => Self::Place,
             Some((tag::DRIVE, _)) => Self::Drive,
+            Some((tag::NODE, _)) => Self::Node,
             Some(_) => Self::World,
             None => Self::Vector,
         }
@@ -188,7 +194,7 @@ fn concatenate(native: &mut Native) -> Result<usize, String> {
 #[doc(hidden)]
 pub fn lua_surface() -> BTreeMap<String, BTreeSet<&'static str>> {
     let classes = Class::ALL.map(|class| (format!("{class:?}"), class.names().collect()));
-    let tables = ["Behavior", "Operator", "Task", "Method", "Machine", "State", "Transition", "Drive", "Rules"];
+    let tables = ["Behavior", "Operator", "Task", "Method", "Repertoire", "Machine", "State", "Transition", "Drive", "Rules"];
     let tables =
         tables.map(|kind| (format!("{kind}Spec"), definitions::fields(&kind.to_lowercase()).into_iter().collect()));
     let options = drives::OPTIONS

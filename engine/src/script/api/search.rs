@@ -23,9 +23,9 @@ pub const MEMBERS: &[Member] = &[
     ("unexplored", Call, unexplored),
     ("region_state", Call, region_state),
     ("cross_off", Call, |native| {
-        region(native)
-            .and_then(|region| chart(native.context()?).map(|chart| chart.atlas.cross_off(region)))
-            .map(|()| 0)
+        let (region, chart) = (region(native)?, chart(native.context()?)?);
+        region.into_iter().for_each(|region| chart.atlas.cross_off(region));
+        Ok(0)
     }),
 ];
 
@@ -74,7 +74,7 @@ fn unexplored(native: &mut Native) -> Result<usize, String> {
     let navigator = context.stage.navigator;
     let Chart { atlas, regions, world, agent } = chart(context)?;
     let (from, radius) = (world.body(agent).position, world.group_of(agent).radius);
-    let barred = |door: DoorId| world.state.doors[door.index()].is_barred();
+    let barred = |door: DoorId| world.is_barred(door);
     let routed = atlas.leads(&regions, world, agent).into_iter().filter_map(|lead| {
         let path = navigator.known_path(from, lead.point, (radius, 0.0), &barred, &|region| atlas.knows(region))?;
         Some((path.length, path.points[0], atlas.doors_back(world, &path.points), lead))
@@ -95,8 +95,8 @@ fn unexplored(native: &mut Native) -> Result<usize, String> {
     native.give(Value::Table(leads))
 }
 
-/// A region's number outlives a reload of the level, so one that is out of range is the first rather than an error.
-fn region(native: &mut Native) -> Result<u32, String> {
+/// A region's number outlives a reload of the level, so one that is out of range is `None` rather than an error.
+fn region(native: &mut Native) -> Result<Option<u32>, String> {
     let (agent, number) = (native.own_agent()?, native.number(2, "a region")? as u32);
     native.stack.burn(RANKING_FUEL / 100)?;
     let context = native.context()?;
@@ -104,19 +104,16 @@ fn region(native: &mut Native) -> Result<u32, String> {
     if count == 0 {
         Err("this agent is too large for any part of the level".into())
     } else {
-        Ok(if number < count { number } else { 0 })
+        Ok(Some(number).filter(|&number| number < count))
     }
 }
 
 fn region_state(native: &mut Native) -> Result<usize, String> {
     let (region, chart) = (region(native)?, chart(native.context()?)?);
-    let unseen = chart.atlas.unseen(&chart.regions, region).next().is_some();
-    let state = if !chart.atlas.knows(region) {
-        "unknown"
-    } else if unseen {
-        "partly seen"
-    } else {
-        "explored"
+    let state = match region {
+        Some(region) if !chart.atlas.knows(region) => "unknown",
+        Some(region) if chart.atlas.unseen(&chart.regions, region).next().is_some() => "partly seen",
+        _ => "explored",
     };
     native.give(Value::text(state))
 }

@@ -6,7 +6,7 @@ use super::Access::Call;
 use super::Member;
 use super::arguments::Options;
 use crate::base::{AgentId, DoorId, Handle, Table, Value};
-use crate::geometry::angle_between;
+use crate::geometry::{Segment, angle_between};
 use crate::locomotion::Subject;
 use crate::nav::Path;
 use crate::script::stack::Native;
@@ -27,6 +27,7 @@ pub const MEMBERS: &[Member] = &[
     ("offset", Call, |native| offset(native).and_then(|(_, offset)| native.give(Value::Vector(offset)))),
     ("resolve", Call, |native| native.target(2).and_then(|target| native.give(target.into()))),
     ("reached", Call, reached),
+    ("clear_to", Call, clear_to),
     ("sees", Call, sees),
     ("nearest", Call, nearest),
     ("seen_by", Call, seen_by),
@@ -41,7 +42,7 @@ pub const MEMBERS: &[Member] = &[
 ];
 
 /// The agent whose senses are asked for. Only the rules may look through another's eyes.
-fn perceiver(native: &mut Native) -> Result<AgentId, String> {
+pub fn perceiver(native: &mut Native) -> Result<AgentId, String> {
     let agent = native.agent(1)?;
     native.stack.burn(SCAN_FUEL)?;
     if native.context()?.me().is_none_or(|me| me == agent) {
@@ -72,6 +73,18 @@ fn reached(native: &mut Native) -> Result<usize, String> {
     let within = Options(Table::record([("within", native.value(3, "within")?)])).amount("within")?;
     let reached = native.world()?.reached(agent, target, within);
     native.give(Value::Bool(reached))
+}
+
+fn clear_to(native: &mut Native) -> Result<usize, String> {
+    let (agent, (_, offset)) = (native.agent(1)?, offset(native)?);
+    native.stack.burn(SCAN_FUEL)?;
+    let world = native.world()?;
+    // A little under its radius, so that a wall that it is already touching does not bar every way.
+    let (from, room) = (world.body(agent).position, world.group_of(agent).radius * 0.9);
+    let way = Segment::new(from, from + offset);
+    let walls = world.level.sides.along(way, room).map(|(side, _)| side);
+    let clear = !walls.chain(world.shut_leaves(way, room).map(|(leaf, _)| leaf)).any(|side| way.within(side, room));
+    native.give(Value::Bool(clear))
 }
 
 fn sees(native: &mut Native) -> Result<usize, String> {

@@ -74,7 +74,7 @@ fn swing(native: &mut Native, open: bool) -> Result<usize, String> {
         () if !world.reached(agent, target, Some(world.group_of(agent).radius + DOOR_REACH)) => {
             Value::text("out of reach")
         }
-        () if open && world.state.doors[door.index()].is_barred() => Value::text("locked"),
+        () if open && world.is_barred(door) => Value::text("locked"),
         () => post(native, Command::Swing { door, open, by: Some(agent) }).map(|_| Value::Nil)?,
     };
     native.stack.push_bool(refusal.is_nil());

@@ -127,7 +127,7 @@ fn random_point(native: &mut Native) -> Result<usize, String> {
     native.give(Value::Vector(point))
 }
 
-fn rules<'n>(native: &'n mut Native) -> Result<(&'n mut World, &'n mut Random), String> {
+pub fn rules<'n>(native: &'n mut Native) -> Result<(&'n mut World, &'n mut Random), String> {
     let stack = native.stack;
     match &mut native.context()?.actor {
         Actor::Rules { world, random } => Ok((world, random)),

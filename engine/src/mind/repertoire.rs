@@ -1,0 +1,304 @@
+//! Repertoires: choosing a behavior, running it as an episode, and scoring it.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::choice::{self, TRIALS};
+use super::experience::{Estimate, Situation};
+use super::life_cycle::Role;
+use super::policy::{LARGEST_UTILITY, Policy};
+use super::{Activity, Call, Fault, Outcome, Repertoire, Request, Slot, Status, Thinker};
+use crate::base::{Name, Table, Value};
+use crate::world::{Command, Selector};
+
+/// Earlier episodes that get a share of a utility.
+const CREDITED: usize = 4;
+/// Seconds between one agent's looks at what its neighbours know.
+const SHARE_EVERY: f64 = 1.0;
+
+/// A repertoire's progress.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Choosing {
+    /// The one that is running, or waiting to be scored.
+    pub episode: Option<Episode>,
+    /// The last few that were scored, newest first, each with what it has earned so far.
+    trail: Vec<(Situation, Name, f64)>,
+    /// The situation at the last choice, and the behaviors that applied.
+    pub offer: Option<(Situation, Vec<Name>)>,
+    /// Behaviors that ended in a script error. They are left out until the next reload.
+    pub broken: Vec<Name>,
+    /// The flocking, and how it was called.
+    pub underneath: Option<(Call, Slot)>,
+    /// The tick at which it last looked at what its neighbours know.
+    shared: u64,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Episode {
+    pub behavior: Name,
+    situation: Situation,
+    started: u64,
+    /// How many of each have come.
+    messages: BTreeMap<Name, u32>,
+    /// How it ended, and when.
+    ending: Option<(Outcome, u64)>,
+}
+
+pub(super) fn choosing(activity: &mut Activity) -> &mut Choosing {
+    activity.choosing.get_or_insert_default()
+}
+
+impl<'a> Thinker<'a> {
+    fn policy<'p>(&self, activity: &'p Activity) -> Policy<'p>
+    where
+        'a: 'p,
+    {
+        Policy { data: &activity.data, params: self.library.params(activity.def, self.context.group()) }
+    }
+
+    pub(super) fn think_repertoire(&mut self, activity: &mut Activity, repertoire: &Repertoire) -> Result<(), Outcome> {
+        self.check_settings(activity)?;
+        self.count_messages(activity);
+        self.flock_underneath(activity);
+        self.share(activity);
+        let before = self.context.outbox.commands.len();
+        let had_profile = self.own().profile.is_some();
+        self.supervise(activity);
+        // Replies come at the next think, and must not be taken for replies to the next behavior.
+        let awaits_reply = self.own().profile.is_some() != had_profile
+            || self.context.outbox.commands[before..].iter().any(|command| !matches!(command, Command::Trace(..)));
+        if activity.child.is_none() && !awaits_reply && !self.dwelling(activity) {
+            self.score(activity, repertoire)?;
+            self.start_episode(activity, repertoire)?;
+        }
+        Ok(())
+    }
+
+    /// The params were checked when they were loaded, but a call or a callback may have put anything over them.
+    fn check_settings(&mut self, activity: &Activity) -> Result<(), Outcome> {
+        let (library, definition) = (self.library, self.library.get(activity.def));
+        let mut given = activity.data.fields().filter(|(name, _)| super::settings().any(|(known, ..)| known == *name));
+        let checked = given.try_for_each(|(name, value)| library.check_param(definition, name, value));
+        checked.map_err(|message| self.report(&message.into(), None, None))
+    }
+
+    fn count_messages(&mut self, activity: &mut Activity) {
+        if let Some(episode) = &mut choosing(activity).episode {
+            self.messages.iter().for_each(|message| *episode.messages.entry(message.name.clone()).or_default() += 1);
+        }
+        self.counted.push(activity.scope);
+    }
+
+    fn flock_underneath(&mut self, activity: &mut Activity) {
+        let (wanted, underneath) = (self.policy(activity).flock(), &mut choosing(activity).underneath);
+        if underneath.as_ref().map(|(call, _)| call) != wanted.as_ref() {
+            underneath.take().iter_mut().for_each(|(_, slot)| self.cancel(slot));
+            *underneath = wanted.map(|call| (call.clone(), self.start_from("", &call, None)));
+        }
+        underneath.iter_mut().for_each(|(_, slot)| self.think_slot(slot));
+    }
+
+    fn share(&mut self, activity: &mut Activity) {
+        let policy = self.policy(activity);
+        let (shares, learns, last) = (policy.flag("share"), policy.flag("learn"), choosing(activity).shared);
+        let experience = self.own().experience.entry(activity.name.clone()).or_default();
+        if (experience.shared, experience.learning) != (shares, learns) {
+            let experience = Arc::make_mut(experience);
+            (experience.shared, experience.learning) = (shares, learns);
+        }
+        if shares && learns && (last == 0 || self.context.world().seconds_since(last) >= SHARE_EVERY) {
+            choosing(activity).shared = self.now();
+            self.context.outbox.requests.extend(self.context.me().map(|me| Request::Learn(me, activity.name.clone())));
+        }
+    }
+
+    /// Whether the last choice is too recent for another.
+    fn dwelling(&self, activity: &Activity) -> bool {
+        let episode = activity.choosing.as_ref().and_then(|choosing| choosing.episode.as_ref());
+        let seconds = episode.map_or(f64::INFINITY, |episode| self.context.world().seconds_since(episode.started));
+        seconds + 1e-6 < self.policy(activity).number("dwell")
+    }
+
+    /// Lets the running behavior think, unless its time is up or it has stopped applying.
+    fn supervise(&mut self, activity: &mut Activity) {
+        let (longest, dwelling) = (self.policy(activity).number("longest"), self.dwelling(activity));
+        let mut cut_short = None;
+        if let Some(slot @ Slot::Running(_)) = &mut activity.child {
+            let Slot::Running(child) = slot else { unreachable!("it was matched") };
+            let definition = self.library.get(child.def);
+            let applies = self.within(child, |this, child| {
+                let applies = this.holds(child, definition.keep.or(definition.applicable), &[]);
+                applies.map_err(|outcome| this.conclude(child, outcome))
+            });
+            match applies {
+                Err(outcome) => *slot = Slot::Ended(outcome),
+                Ok(true) if self.context.world().seconds_since(child.started) + 1e-6 >= longest => {
+                    cut_short = Some("timed out")
+                }
+                Ok(true) => {
+                    self.kept = true;
+                    self.think_slot(slot);
+                }
+                // It may apply again in a moment. Until then it must not think, since it counts on its condition.
+                Ok(false) if dwelling && self.messages.is_empty() => {}
+                Ok(false) => cut_short = Some("stopped applying"),
+            }
+        }
+        if let Some(why) = cut_short {
+            activity.child.iter_mut().for_each(|child| self.cancel(child));
+            activity.child = Some(Slot::Ended(Outcome::new(Status::Cancelled, Value::text(why))));
+        }
+        self.note_ending(activity);
+    }
+
+    fn note_ending(&mut self, activity: &mut Activity) {
+        let Some(Slot::Ended(outcome)) = activity.child.take_if(|child| child.outcome().is_some()) else { return };
+        let (now, choosing) = (self.now(), choosing(activity));
+        if outcome.broken {
+            // A mistake in a script says nothing about whether the behavior is a good idea.
+            choosing.broken.extend(choosing.episode.take().map(|episode| episode.behavior));
+        } else if let Some(episode) = &mut choosing.episode {
+            episode.ending = Some((outcome, now));
+        }
+    }
+
+    fn start_episode(&mut self, activity: &mut Activity, repertoire: &Repertoire) -> Result<(), Outcome> {
+        let mut candidates = Vec::new();
+        for name in self.policy(activity).behaviors(self.library, self.library.get(activity.def)) {
+            if choosing(activity).broken.contains(&name) {
+                continue;
+            }
+            let def = self.library.named(&name).expect("the library gave this name");
+            let mut candidate = Activity::new(name, def, activity.scope, self.now(), Table::default());
+            let applicable = self.library.get(def).applicable;
+            match self.within(&mut candidate, |this, candidate| this.holds(candidate, applicable, &[])) {
+                Ok(true) => candidates.push(candidate),
+                Ok(false) => {}
+                Err(_) => choosing(activity).broken.push(candidate.name),
+            }
+        }
+        if candidates.is_empty() {
+            choosing(activity).offer = None;
+            return Ok(());
+        }
+        let situation = self.situation(activity, repertoire)?;
+        let offered: Vec<Name> = candidates.iter().map(|candidate| candidate.name.clone()).collect();
+        let (policy, own) = (self.policy(activity), self.own());
+        let prospects = choice::prospects(&offered, &situation, own.experience.get(&activity.name).map(|it| &**it), policy);
+        let chosen = candidates.swap_remove(choice::draw(&prospects, &mut own.random));
+        let (behavior, started, choosing) = (chosen.name.clone(), self.now(), choosing(activity));
+        choosing.offer = Some((situation.clone(), offered));
+        choosing.episode = Some(Episode { behavior, situation, started, messages: BTreeMap::new(), ending: None });
+        let child = activity.child.insert(self.begin(chosen));
+        self.think_slot(child);
+        self.note_ending(activity);
+        Ok(())
+    }
+
+    fn situation(&mut self, activity: &mut Activity, repertoire: &Repertoire) -> Result<Situation, Outcome> {
+        let given = repertoire.situation.map(|situation| self.invoke(activity, situation, &[], Role::Compute(activity.scope)));
+        let me = self.context.me().expect("a thinker's actor is an agent");
+        let node = self.context.visit();
+        Ok(match given.transpose()? {
+            None | Some([Value::Nil, _]) => Situation::at(node, self.context.eye(me).count(&Selector::Anyone)),
+            Some([Value::Text(name), _]) => Situation::Named(name),
+            Some([other, _]) => Situation::Named(self.context.world().describe(&other).into()),
+        })
+    }
+
+    /// Asks what the episode that has ended was worth, and learns from it.
+    fn score(&mut self, activity: &mut Activity, repertoire: &Repertoire) -> Result<(), Outcome> {
+        let Some(Episode { behavior, situation, started, messages, ending: Some((outcome, ended)) }) =
+            choosing(activity).episode.take()
+        else {
+            return Ok(());
+        };
+        let utility = match (repertoire.utility, outcome.status) {
+            (None, Status::Done) => 1.0,
+            (None, Status::Failed) => -1.0,
+            (None, _) => 0.0,
+            (Some(utility), _) => {
+                let counts = messages.iter().map(|(name, count)| (name.as_str(), Value::Number(f64::from(*count))));
+                let episode = Value::Table(Table::record([
+                    ("behavior", Value::Text(behavior.clone())),
+                    ("outcome", Value::text(outcome.status.word())),
+                    ("result", outcome.value),
+                    ("seconds", Value::Number((ended - started) as f64 / self.context.world().tick_rate)),
+                    ("messages", Value::Table(Table::record(counts))),
+                ]));
+                match self.invoke(activity, utility, &[episode], Role::Compute(activity.scope))? {
+                    [Value::Nil, _] => 0.0,
+                    [Value::Number(number), _] if number.abs() <= LARGEST_UTILITY => number,
+                    [other, _] => {
+                        let shown = self.context.world().describe(&other);
+                        let message = format!("`utility` returned {shown}; it must return a finite number, or nil for 0");
+                        let fault = Fault { clue: Some("return".into()), ..message.into() };
+                        return Err(self.report(&fault, Some(utility), None));
+                    }
+                }
+            }
+        };
+        if self.policy(activity).flag("learn") {
+            self.credit(activity, situation, behavior, utility);
+        }
+        Ok(())
+    }
+
+    /// The episode gets all of its utility, and those before it a dwindling share, or searching would earn nothing
+    /// from the catch that it leads to.
+    fn credit(&mut self, activity: &mut Activity, situation: Situation, behavior: Name, utility: f64) {
+        let (policy, now) = (self.policy(activity), self.now());
+        let (carry, window) = (policy.number("carry"), policy.number("window") as u32);
+        let preset = policy.utility("preset", &behavior);
+        let experience = Arc::make_mut(self.own().experience.entry(activity.name.clone()).or_default());
+        let trail = &mut choosing(activity).trail;
+        let mut share = utility;
+        for (situation, behavior, earned) in trail.iter_mut() {
+            share *= carry;
+            let local = experience.situations.get_mut(situation).and_then(|(_, estimates)| estimates.get_mut(behavior));
+            for estimate in local.into_iter().chain(experience.overall.get_mut(behavior)) {
+                estimate.revise(*earned, *earned + share, window);
+            }
+            *earned += share;
+        }
+        for estimate in experience.entries(&situation, &behavior, now) {
+            if let Some(preset) = preset.filter(|_| estimate.samples == 0) {
+                *estimate = Estimate::new(TRIALS, preset, 0.0);
+            }
+            estimate.add(utility, window);
+        }
+        trail.insert(0, (situation, behavior, utility));
+        trail.truncate(CREDITED);
+    }
+
+    /// Scores the episode that was cut short when the repertoire itself was stopped.
+    pub(super) fn close_repertoire(&mut self, activity: &mut Activity, repertoire: &Repertoire) {
+        if !self.counted.contains(&activity.scope) {
+            self.count_messages(activity);
+        }
+        let alive = self.context.me().is_some_and(|me| self.context.world().body(me).alive);
+        let ending = Outcome::new(Status::Cancelled, Value::text(if alive { "interrupted" } else { "removed" }));
+        if let Some(episode) = &mut choosing(activity).episode {
+            episode.ending.get_or_insert((ending, self.now()));
+        }
+        // Its failure has been reported, and the repertoire is ending anyway.
+        let _ = self.score(activity, repertoire);
+    }
+
+    /// After a reload, ends the episode unscored if its behavior has left the list or could not carry on.
+    pub(super) fn drop_stale_episode(&mut self, activity: &mut Activity, edited: bool) {
+        let listed = self.policy(activity).behaviors(self.library, self.library.get(activity.def));
+        let displaced = activity.child.as_ref().is_some_and(|child| child.outcome().is_some());
+        let choosing = choosing(activity);
+        if edited {
+            choosing.broken.clear();
+        }
+        choosing.underneath.take_if(|(_, slot)| slot.outcome().is_some_and(|outcome| edited || outcome.status == Status::Cancelled));
+        choosing.offer.iter_mut().for_each(|(_, offered)| offered.retain(|name| listed.contains(name)));
+        if choosing.episode.take_if(|episode| displaced || !listed.contains(&episode.behavior)).is_some() {
+            activity.child.take().iter_mut().for_each(|child| self.cancel(child));
+        }
+    }
+}

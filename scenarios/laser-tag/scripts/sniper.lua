@@ -1,0 +1,6 @@
+-- Stays at its post, scanning, and shoots at what it sees.
+
+return repertoire {
+  behaviors = { "attack", "wait.node" },
+  utility = require("tally"),
+}

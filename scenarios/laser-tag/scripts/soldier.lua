@@ -1,0 +1,6 @@
+-- Searches at random, and shoots at what it finds.
+
+return repertoire {
+  behaviors = { "attack", "search.random" },
+  utility = require("tally"),
+}
