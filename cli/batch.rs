@@ -50,19 +50,24 @@ impl Batch {
         work: impl Fn(&J) -> Option<R> + Sync,
         mut done: impl FnMut(&J, R) -> Result<(), E>,
     ) -> Result<(), E> {
-        let style = ProgressStyle::with_template("{wide_bar} run {pos} of {len}, {eta} left").expect("the template is valid");
+        let style =
+            ProgressStyle::with_template("{wide_bar} run {pos} of {len}, {eta} left").expect("the template is valid");
         let (bar, next) = (ProgressBar::new(jobs.len() as u64).with_style(style), AtomicUsize::new(0));
         let result = std::thread::scope(|scope| {
             let (sender, results) = mpsc::channel();
             for _ in 0..self.threads.min(jobs.len()) {
                 let (sender, next, work) = (sender.clone(), &next, &work);
                 let worker = move || {
-                    while let Some(job) = jobs.get(next.fetch_add(1, Ordering::Relaxed)).filter(|_| !self.is_stopped()) {
+                    while let Some(job) = jobs.get(next.fetch_add(1, Ordering::Relaxed)).filter(|_| !self.is_stopped())
+                    {
                         // Nobody is listening once `done` has failed.
                         let _ = work(job).map(|result| sender.send((job, result)));
                     }
                 };
-                std::thread::Builder::new().stack_size(STACK).spawn_scoped(scope, worker).expect("a thread can be started");
+                std::thread::Builder::new()
+                    .stack_size(STACK)
+                    .spawn_scoped(scope, worker)
+                    .expect("a thread can be started");
             }
             drop(sender);
             let handled = results.iter().try_for_each(|(job, result)| done(job, result).map(|()| bar.inc(1)));

@@ -12,7 +12,9 @@ pub fn paint([r, g, b, a]: Rgba) -> Paint<'static> {
 
 /// Every letter of it is as wide as the next.
 fn font() -> (PxScaleFont<FontRef<'static>>, f32) {
-    let font = FontRef::try_from_slice(epaint_default_fonts::HACK_REGULAR).expect("the built-in font is valid").into_scaled(14.0);
+    let font = FontRef::try_from_slice(epaint_default_fonts::HACK_REGULAR)
+        .expect("the built-in font is valid")
+        .into_scaled(14.0);
     let advance = font.h_advance(font.glyph_id('m'));
     (font, advance)
 }
@@ -26,7 +28,11 @@ pub fn write(pixmap: &mut Pixmap, start: Vec2, text: &str, [r, g, b, _]: Rgba) {
     let (font, advance) = font();
     for (index, letter) in text.chars().enumerate() {
         let position = (start.x + advance * index as f32, (start.y + 4.0).round());
-        let Some(outline) = font.font.outline_glyph(font.glyph_id(letter).with_scale_and_position(font.scale, position)) else { continue };
+        let Some(outline) =
+            font.font.outline_glyph(font.glyph_id(letter).with_scale_and_position(font.scale, position))
+        else {
+            continue;
+        };
         let corner = outline.px_bounds().min;
         outline.draw(|x, y, coverage| {
             if let Some(pixel) = Rect::from_xywh(corner.x + x as f32, corner.y + y as f32, 1.0, 1.0) {

@@ -138,7 +138,9 @@ impl Canvas {
                     self.pixmap.stroke_path(&path, &paint(*color), &stroke, Transform::identity(), None);
                 }
             }
-            Figure::Label { at, text, color } => write(&mut self.pixmap, *at * self.scale + MARGIN - Vec2::X * text_width(text) / 2.0, text, *color),
+            Figure::Label { at, text, color } => {
+                write(&mut self.pixmap, *at * self.scale + MARGIN - Vec2::X * text_width(text) / 2.0, text, *color)
+            }
             _ => {}
         }
     }

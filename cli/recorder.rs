@@ -52,7 +52,15 @@ impl Recorder {
             trace.write_record(header).map_err(|error| cannot_write(trace.get_ref().path(), error))?;
         }
         let picture = files.picture.as_ref().map(|path| Picture::new(path, sim, last_tick)).transpose()?;
-        Ok(Self { trace, events: create(&files.events, live)?, picture, save: create(&files.save, false)?, learned: create(&files.save_learned, false)?, roadmap: create(&files.save_roadmap, false)?, live })
+        Ok(Self {
+            trace,
+            events: create(&files.events, live)?,
+            picture,
+            save: create(&files.save, false)?,
+            learned: create(&files.save_learned, false)?,
+            roadmap: create(&files.save_roadmap, false)?,
+            live,
+        })
     }
 
     pub fn tick(&mut self, sim: &Sim) -> Result<(), Diagnostic> {

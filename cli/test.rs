@@ -34,11 +34,13 @@ struct Failure {
 impl Test {
     pub fn execute(self) -> Outcome {
         let (project, batch) = (self.target.project()?, Batch::new(&self.cores));
-        let seeds = self.seeds.as_deref().map(parse_seeds).transpose().map_err(|why| Diagnostic::in_file("--seeds", 0, why))?;
+        let seeds =
+            self.seeds.as_deref().map(parse_seeds).transpose().map_err(|why| Diagnostic::in_file("--seeds", 0, why))?;
         let mut tests = project.tests();
         if tests.is_empty() {
             if Sim::new(&project, 1)?.test().expectations == 0 {
-                let message = "there are no tests here; add a scenario to tests/, with `extends` and a [test] that has `expect`";
+                let message =
+                    "there are no tests here; add a scenario to tests/, with `extends` and a [test] that has `expect`";
                 return Err(Diagnostic::in_file(&self.target.name, 0, message).into());
             }
             tests.push(project);
@@ -66,10 +68,14 @@ impl Test {
         let seeds = other_seeds.unwrap_or_else(|| test.seeds.clone());
         let needed = (test.at_least * seeds.len()).div_ceil(test.seeds.len());
         let mut failures = BTreeMap::new();
-        batch.each(&seeds, |&seed| attempt(project, seed, batch), |&seed, failure| {
-            failures.extend(failure.map(|failure| (seed, failure)));
-            Ok::<(), Problems>(())
-        })?;
+        batch.each(
+            &seeds,
+            |&seed| attempt(project, seed, batch),
+            |&seed, failure| {
+                failures.extend(failure.map(|failure| (seed, failure)));
+                Ok::<(), Problems>(())
+            },
+        )?;
         if batch.is_stopped() {
             return Ok(false);
         }
@@ -77,7 +83,11 @@ impl Test {
         let passed = held >= needed && !broken;
         let verdict = if passed { format!("{GOOD}ok{GOOD:#}    ") } else { format!("{ERROR}FAILED{ERROR:#}") };
         let bar = if needed < seeds.len() { format!(", and it needs {needed}") } else { String::new() };
-        console::out(format!("{verdict}  {}  held on {held} of {}{bar}", tame(&project.name()), count(seeds.len(), "seed")));
+        console::out(format!(
+            "{verdict}  {}  held on {held} of {}{bar}",
+            tame(&project.name()),
+            count(seeds.len(), "seed")
+        ));
         if !passed {
             self.explain(project, failures);
         }
@@ -96,7 +106,11 @@ impl Test {
         }
         if let Some(others @ [_, ..]) = failures.get(SHOWN..) {
             let listed: Vec<String> = others.iter().take(20).map(|(seed, _)| seed.to_string()).collect();
-            console::out(format!("  also failed: {}{}", listed.join(", "), if others.len() > 20 { ", ..." } else { "" }));
+            console::out(format!(
+                "  also failed: {}{}",
+                listed.join(", "),
+                if others.len() > 20 { ", ..." } else { "" }
+            ));
         }
     }
 }

@@ -37,7 +37,9 @@ impl Shard {
     /// `0/N` is the same as `N/N`, so a job array may count from either 0 or 1.
     pub fn parse(text: &str) -> Result<Self, String> {
         match text.split_once('/').map(|(index, count)| (index.parse::<usize>(), count.parse::<usize>())) {
-            Some((Ok(index), Ok(count @ 1..))) if index <= count => Ok(Self { index: index.checked_sub(1).unwrap_or(count - 1), count }),
+            Some((Ok(index), Ok(count @ 1..))) if index <= count => {
+                Ok(Self { index: index.checked_sub(1).unwrap_or(count - 1), count })
+            }
             _ => Err("write K/N, with K from 1 to N, as in 2/8".into()),
         }
     }
@@ -50,7 +52,8 @@ impl Design {
         for text in varied {
             let refuse = |message: &str| Diagnostic::in_file(format!("--vary {text}"), 0, message);
             let parts = text.split_once('=').map(|(key, values)| (key.trim().to_owned(), split(values)));
-            let Some((key, values)) = parts.filter(|(key, values)| !key.is_empty() && !values.contains(&String::new())) else {
+            let Some((key, values)) = parts.filter(|(key, values)| !key.is_empty() && !values.contains(&String::new()))
+            else {
                 return Err(refuse("expected `dotted.key=a,b,c`, such as `groups.guards.speed=1,1.5,2`"));
             };
             if keys.iter().any(|(other, _)| *other == key) {
@@ -60,7 +63,8 @@ impl Design {
             } else if variants.len() * values.len() > MOST_VARIANTS.min(MOST_RUNS / seeds.len()) {
                 return Err(refuse("that makes more than 10,000 combinations or 10,000,000 runs; vary less"));
             }
-            variants = variants.iter().flat_map(|variant| values.iter().map(|value| variant.with(&key, value))).collect();
+            variants =
+                variants.iter().flat_map(|variant| values.iter().map(|value| variant.with(&key, value))).collect();
             keys.push((key, values));
         }
         Ok(Self { keys, variants, seeds })
@@ -86,7 +90,11 @@ impl Variant {
             "scenario" => self.project.sibling(value.trim_matches(['"', '\''])),
             _ => self.project.clone().set(format!("{key}={value}")),
         };
-        let setting = if key == "scenario" { value.into() } else { format!("{}={value}", key.trim_start_matches("params.").trim_start_matches("groups.")) };
+        let setting = if key == "scenario" {
+            value.into()
+        } else {
+            format!("{}={value}", key.trim_start_matches("params.").trim_start_matches("groups."))
+        };
         let label = if self.values.is_empty() { setting } else { format!("{}, {setting}", self.label) };
         Self { values: [&self.values[..], &[value.to_owned()]].concat(), label, project }
     }

@@ -31,7 +31,8 @@ impl Ledger {
         };
         let path = out.with_added_extension("partial");
         let text = std::fs::read(&path).unwrap_or_default();
-        let earlier = text.split(|&byte| byte == b'\n').filter_map(|line| entry(serde_json::from_slice(line).ok()?)).collect();
+        let earlier =
+            text.split(|&byte| byte == b'\n').filter_map(|line| entry(serde_json::from_slice(line).ok()?)).collect();
         let file = File::options().create(true).append(true).open(&path).map_err(|error| cannot_write(&path, error))?;
         let stamp = |digest: u64| format!("{} {digest:016x} {ticks:?}", env!("CARGO_PKG_VERSION"));
         Ok(Self { file: Some((path, file)), stamps: digests.iter().map(|digest| digest.map(stamp)).collect(), earlier })
@@ -43,11 +44,14 @@ impl Ledger {
 
     /// Adds the runs that are already done to `rows`.
     pub fn restore(&self, jobs: &[Job], design: &Design, rows: &mut BTreeMap<Job, Row>) {
-        let done = |&job: &Job| Some((job, self.earlier.get(&(self.stamp(job)?.clone(), design.seeds[job.seed]))?.clone()));
+        let done =
+            |&job: &Job| Some((job, self.earlier.get(&(self.stamp(job)?.clone(), design.seeds[job.seed]))?.clone()));
         let found: Vec<(Job, Row)> = jobs.iter().filter_map(done).collect();
         if found.is_empty() && !self.earlier.is_empty() {
             let runs = count(self.earlier.len(), "run");
-            console::note(format!("{WARNING}note:{WARNING:#} the unfinished sweep's {runs} had other files or settings, so this starts afresh"));
+            console::note(format!(
+                "{WARNING}note:{WARNING:#} the unfinished sweep's {runs} had other files or settings, so this starts afresh"
+            ));
         }
         rows.extend(found);
     }
@@ -55,7 +59,9 @@ impl Ledger {
     pub fn record(&mut self, job: Job, design: &Design, row: &Row) -> Result<(), Diagnostic> {
         let line = json!({ "of": self.stamp(job), "seed": design.seeds[job.seed], "metrics": row.metrics, "error": row.error });
         // The newline goes first, to part it from a line that was cut short.
-        let append = |(path, file): &mut (PathBuf, File)| file.write_all(format!("\n{line}").as_bytes()).map_err(|error| cannot_write(path, error));
+        let append = |(path, file): &mut (PathBuf, File)| {
+            file.write_all(format!("\n{line}").as_bytes()).map_err(|error| cannot_write(path, error))
+        };
         self.file.as_mut().map_or(Ok(()), append)
     }
 
@@ -66,6 +72,9 @@ impl Ledger {
 }
 
 fn entry(mut line: Value) -> Option<((String, u64), Row)> {
-    let row = Row { metrics: serde_json::from_value(line.get_mut("metrics")?.take()).ok()?, error: line["error"].as_str().map(String::from) };
+    let row = Row {
+        metrics: serde_json::from_value(line.get_mut("metrics")?.take()).ok()?,
+        error: line["error"].as_str().map(String::from),
+    };
     Some(((line["of"].as_str()?.to_owned(), line["seed"].as_u64()?), row))
 }

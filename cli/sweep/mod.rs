@@ -54,7 +54,9 @@ impl Sweep {
     pub fn execute(self) -> Outcome {
         let seeds = parse_seeds(&self.seeds).map_err(|why| Diagnostic::in_file("--seeds", 0, why))?;
         let design = Design::new(&self.target.project()?, &self.vary, seeds)?;
-        if let Some(path) = self.plot.as_ref().filter(|path| path.extension().is_none_or(|end| !end.eq_ignore_ascii_case("png"))) {
+        if let Some(path) =
+            self.plot.as_ref().filter(|path| path.extension().is_none_or(|end| !end.eq_ignore_ascii_case("png")))
+        {
             return Err(Diagnostic::in_file(path.display(), 0, "a plot's name must end in .png").into());
         }
         // Only to find a bad path now: drafts that lay open for hours would be left behind by a kill.
@@ -76,18 +78,29 @@ impl Sweep {
         }
 
         let batch = Batch::new(&self.cores);
-        batch.each(&left, |&job| self.attempt(&design, job, &batch), |&job, (row, digest)| {
-            if digest.is_some_and(|digest| Some(digest) != digests[job.variant]) {
-                return Err(Diagnostic::error("the pack was edited during the sweep, so its runs would not be comparable; start it again"));
-            }
-            ledger.record(job, &design, &row)?;
-            rows.insert(job, row);
-            Ok(())
-        })?;
+        batch.each(
+            &left,
+            |&job| self.attempt(&design, job, &batch),
+            |&job, (row, digest)| {
+                if digest.is_some_and(|digest| Some(digest) != digests[job.variant]) {
+                    return Err(Diagnostic::error(
+                        "the pack was edited during the sweep, so its runs would not be comparable; start it again",
+                    ));
+                }
+                ledger.record(job, &design, &row)?;
+                rows.insert(job, row);
+                Ok(())
+            },
+        )?;
         if rows.len() < jobs.len() {
-            let next = if self.out.is_some() { "give the same command to resume" } else { "with --out, a sweep can resume" };
+            let next =
+                if self.out.is_some() { "give the same command to resume" } else { "with --out, a sweep can resume" };
             summary::print(&design, &summary::measure(&design, &rows));
-            console::note(format!("{WARNING}stopped{WARNING:#} after {} of {}; {next}", rows.len(), count(jobs.len(), "run")));
+            console::note(format!(
+                "{WARNING}stopped{WARNING:#} after {} of {}; {next}",
+                rows.len(),
+                count(jobs.len(), "run")
+            ));
             return Ok(ExitCode::from(130));
         }
         self.report(&design, &rows, ledger)
@@ -97,7 +110,9 @@ impl Sweep {
     fn attempt(&self, design: &Design, job: Job, batch: &Batch) -> Option<(Row, Option<u64>)> {
         match Sim::new(&design.variants[job.variant].project, design.seeds[job.seed]) {
             Err(problems) => Some((Row::new(Default::default(), problems.0.first()), None)),
-            Ok(mut sim) => batch.play(&mut sim, self.ticks).then(|| (Row::new(sim.metrics(), sim.errors().first()), Some(sim.digest()))),
+            Ok(mut sim) => batch
+                .play(&mut sim, self.ticks)
+                .then(|| (Row::new(sim.metrics(), sim.errors().first()), Some(sim.digest()))),
         }
     }
 
@@ -109,14 +124,19 @@ impl Sweep {
         if let Some(path) = &self.plot {
             plot::draw(path, design, &measures)?;
         }
-        let failed: Vec<(&Job, &String)> = rows.iter().filter_map(|(job, row)| Some((job, row.error.as_ref()?))).collect();
+        let failed: Vec<(&Job, &String)> =
+            rows.iter().filter_map(|(job, row)| Some((job, row.error.as_ref()?))).collect();
         if let Some((job, error)) = failed.first() {
             let (label, seed) = (&design.variants[job.variant].label, design.seeds[job.seed]);
             let (failed, all) = (failed.len(), count(rows.len(), "run"));
-            console::note(format!("{WARNING}{failed} of {all} failed{WARNING:#}, and the means leave them out. The first:"));
+            console::note(format!(
+                "{WARNING}{failed} of {all} failed{WARNING:#}, and the means leave them out. The first:"
+            ));
             console::note(tame(&format!("  {label}, seed {seed}: {error}")));
         } else if measures.is_empty() && !rows.is_empty() {
-            console::note(format!("{WARNING}note:{WARNING:#} there is nothing to compare; have the rules' `metrics` return numbers"));
+            console::note(format!(
+                "{WARNING}note:{WARNING:#} there is nothing to compare; have the rules' `metrics` return numbers"
+            ));
         }
         Ok(ExitCode::from(u8::from(!failed.is_empty())))
     }

@@ -21,14 +21,24 @@ const INK: Rgba = [30, 34, 42, 255];
 const FAINT: Rgba = [110, 116, 128, 255];
 const GRID: Rgba = [222, 225, 230, 255];
 /// One for each value of the first key. Okabe and Ito's, which colour-blind readers can tell apart.
-const PALETTE: [Rgba; 6] =
-    [[86, 180, 233, 255], [230, 159, 0, 255], [0, 158, 115, 255], [204, 121, 167, 255], [240, 228, 66, 255], [213, 94, 0, 255]];
+const PALETTE: [Rgba; 6] = [
+    [86, 180, 233, 255],
+    [230, 159, 0, 255],
+    [0, 158, 115, 255],
+    [204, 121, 167, 255],
+    [240, 228, 66, 255],
+    [213, 94, 0, 255],
+];
 
 pub fn draw(path: &Path, design: &Design, measures: &[Measure]) -> Result<(), Diagnostic> {
     if measures.len() * design.variants.len() > MOST_BARS {
-        return Err(cannot_write(path, "it would have more than 1,000 bars; vary less, or plot the CSV with another tool"));
+        return Err(cannot_write(
+            path,
+            "it would have more than 1,000 bars; vary less, or plot the CSV with another tool",
+        ));
     }
-    let labels: Vec<String> = design.variants.iter().map(|variant| variant.label.chars().take(LONGEST_LABEL).collect()).collect();
+    let labels: Vec<String> =
+        design.variants.iter().map(|variant| variant.label.chars().take(LONGEST_LABEL).collect()).collect();
     let left = labels.iter().map(|label| text_width(label)).fold(0.0, f32::max) + 2.0 * MARGIN;
     let panel = ROW * (labels.len() + 3) as f32;
     let size = Vec2::new(left + BARS + 110.0, panel * measures.len() as f32 + 2.0 * MARGIN);
@@ -53,7 +63,8 @@ fn draw_panel(pixmap: &mut Pixmap, corner: Vec2, design: &Design, labels: &[Stri
     let (least, most) = measure.extent();
     let span = if most > least { most - least } else { 1.0 };
     let power = 10f64.powf((span / 5.0).log10().floor());
-    let step = [1.0, 2.0, 5.0].into_iter().map(|times| times * power).find(|step| span / step <= 6.0).unwrap_or(10.0 * power);
+    let step =
+        [1.0, 2.0, 5.0].into_iter().map(|times| times * power).find(|step| span / step <= 6.0).unwrap_or(10.0 * power);
     let (first, last) = ((least / step).floor(), ((least + span) / step).ceil());
     let x = |value: f64| corner.x + BARS * ((value / step - first) / (last - first)) as f32;
     let (top, bottom) = (corner.y + ROW, corner.y + ROW * (labels.len() + 1) as f32);

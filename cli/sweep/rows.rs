@@ -21,7 +21,8 @@ pub struct Row {
 
 impl Row {
     pub fn new(metrics: Map<String, Value>, error: Option<&Diagnostic>) -> Self {
-        let error = error.map(|error| format!("{}: {}", error.location(), error.message).trim_start_matches(": ").to_owned());
+        let error =
+            error.map(|error| format!("{}: {}", error.location(), error.message).trim_start_matches(": ").to_owned());
         let mut row = Self { metrics: BTreeMap::new(), error: error.as_deref().map(as_text) };
         for (name, value) in metrics {
             let taken = ["seed", "scenario", ERROR].contains(&name.as_str());
@@ -33,7 +34,9 @@ impl Row {
     /// A table of named values becomes a column for each.
     fn add(&mut self, name: String, value: Value) {
         match value {
-            Value::Object(fields) => fields.into_iter().for_each(|(key, value)| self.add(format!("{name}.{key}"), value)),
+            Value::Object(fields) => {
+                fields.into_iter().for_each(|(key, value)| self.add(format!("{name}.{key}"), value))
+            }
             Value::Null => {}
             Value::Array(items) if items.is_empty() => {}
             Value::String(text) => drop(self.metrics.insert(name, as_text(&text))),
@@ -77,11 +80,14 @@ pub fn write(path: &Path, design: &Design, rows: &BTreeMap<Job, Row>) -> Result<
 /// The rows of a file that are runs of this design.
 pub fn read(path: &Path, design: &Design) -> Result<Vec<(Job, Row)>, Diagnostic> {
     let refuse = |line: u64, message: String| Diagnostic::in_file(path.display(), line as u32, message);
-    let unreadable = |error: csv::Error| refuse(error.position().map_or(0, csv::Position::line), format!("this file cannot be read: {error}"));
+    let unreadable = |error: csv::Error| {
+        refuse(error.position().map_or(0, csv::Position::line), format!("this file cannot be read: {error}"))
+    };
     let mut file = csv::ReaderBuilder::new().trim(csv::Trim::Headers).from_path(path).map_err(unreadable)?;
     let (header, leading) = (file.headers().map_err(unreadable)?.clone(), leading_columns(design));
     if !header.iter().take(leading.len()).eq(leading.iter().copied()) {
-        let message = format!("its columns must begin with {}; give the same --vary as when it was written", leading.join(","));
+        let message =
+            format!("its columns must begin with {}; give the same --vary as when it was written", leading.join(","));
         return Err(refuse(1, message));
     }
     let seeds: BTreeMap<u64, usize> = design.seeds.iter().copied().zip(0..).collect();
@@ -93,15 +99,23 @@ pub fn read(path: &Path, design: &Design) -> Result<Vec<(Job, Row)>, Diagnostic>
             continue;
         }
         let line = record.position().map_or(0, csv::Position::line);
-        let seed: u64 = record[0].trim().parse().map_err(|_| refuse(line, format!("`{}` is not a seed", &record[0])))?;
-        let same = |(value, cell): (&String, &str)| value.eq_ignore_ascii_case(cell.trim()) || value.parse::<f64>().is_ok_and(|n| cell.trim().parse() == Ok(n));
-        let variant = design.variants.iter().position(|variant| variant.values.iter().zip(record.iter().skip(1)).all(same));
+        let seed: u64 =
+            record[0].trim().parse().map_err(|_| refuse(line, format!("`{}` is not a seed", &record[0])))?;
+        let same = |(value, cell): (&String, &str)| {
+            value.eq_ignore_ascii_case(cell.trim()) || value.parse::<f64>().is_ok_and(|n| cell.trim().parse() == Ok(n))
+        };
+        let variant =
+            design.variants.iter().position(|variant| variant.values.iter().zip(record.iter().skip(1)).all(same));
         let Some(job) = variant.zip(seeds.get(&seed)).map(|(variant, &seed)| Job { variant, seed }) else { continue };
         if !seen.insert(job) {
-            return Err(refuse(line, format!("seed {seed} has two rows for the same settings; give every --vary that it was written with")));
+            return Err(refuse(
+                line,
+                format!("seed {seed} has two rows for the same settings; give every --vary that it was written with"),
+            ));
         }
         let cells = header.iter().zip(&record).skip(leading.len()).filter(|(_, cell)| !cell.trim().is_empty());
-        let mut metrics: BTreeMap<String, String> = cells.map(|(name, cell)| (name.into(), cell.trim().into())).collect();
+        let mut metrics: BTreeMap<String, String> =
+            cells.map(|(name, cell)| (name.into(), cell.trim().into())).collect();
         rows.push((job, Row { error: metrics.remove(ERROR), metrics }));
     }
     Ok(rows)

@@ -49,7 +49,8 @@ impl Mean {
 pub fn measure(design: &Design, rows: &BTreeMap<Job, Row>) -> Vec<Measure> {
     let measures = metric_names(rows).into_iter().map(|name| {
         let number = |variant: usize, seed: usize| rows.get(&Job { variant, seed })?.number(name);
-        let over_seeds = |value: &dyn Fn(usize) -> Option<f64>| (0..design.seeds.len()).filter_map(value).collect::<Vec<_>>();
+        let over_seeds =
+            |value: &dyn Fn(usize) -> Option<f64>| (0..design.seeds.len()).filter_map(value).collect::<Vec<_>>();
         let is_share = rows.values().filter_map(|row| row.number(name)).all(|value| value == 0.0 || value == 1.0);
         let mean = if is_share { Mean::of_share } else { Mean::of };
         let difference = |variant: usize| {
@@ -82,13 +83,15 @@ impl Measure {
 }
 
 pub fn print(design: &Design, measures: &[Measure]) {
-    let against = design.keys.first().filter(|(_, values)| values.len() > 1).map(|(_, values)| format!("against {}", values[0]));
+    let against =
+        design.keys.first().filter(|(_, values)| values.len() > 1).map(|(_, values)| format!("against {}", values[0]));
     let mut lines: Vec<[String; 5]> = Vec::new();
     for measure in measures {
         lines.push([measure.name.as_str(), "runs", "mean", "95% interval", against.as_deref().unwrap_or("")].map(tame));
         let places = measure.decimals();
         for ((variant, mean), difference) in design.variants.iter().zip(&measure.means).zip(&measure.differences) {
-            let interval = mean.and_then(|mean| mean.interval).map(|(low, high)| format!("{low:.places$} to {high:.places$}"));
+            let interval =
+                mean.and_then(|mean| mean.interval).map(|(low, high)| format!("{low:.places$} to {high:.places$}"));
             let difference = difference.map(|Mean { value, interval, .. }| match interval {
                 Some((low, high)) => format!("{value:+.places$} ({low:+.places$} to {high:+.places$})"),
                 None => format!("{value:+.places$}"),
@@ -102,7 +105,8 @@ pub fn print(design: &Design, measures: &[Measure]) {
             ]);
         }
     }
-    let [a, b, c, d] = [0, 1, 2, 3].map(|column| lines.iter().map(|line| line[column].chars().count()).max().unwrap_or(0));
+    let [a, b, c, d] =
+        [0, 1, 2, 3].map(|column| lines.iter().map(|line| line[column].chars().count()).max().unwrap_or(0));
     for (index, [label, runs, mean, interval, difference]) in lines.iter().enumerate() {
         let rest = format!("{runs:>b$}  {mean:>c$}  {interval:d$}  {difference}");
         console::out(match index % (design.variants.len() + 1) {

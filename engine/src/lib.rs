@@ -17,4 +17,6 @@ pub use base::{AgentId, Diagnostic, Problems, Severity};
 pub use glam::Vec2;
 pub use pack::{Builtins, Project, parse_seeds};
 pub use script::lua_surface;
-pub use sim::{ActivityReport, AgentReport, Choice, Test, Entry, Figure, Live, Pose, Rgba, Row, Sim, Start, Update, View};
+pub use sim::{
+    ActivityReport, AgentReport, Choice, Entry, Figure, Live, Pose, Rgba, Row, Sim, Start, Test, Update, View,
+};

@@ -39,8 +39,9 @@ fn declared() -> BTreeMap<String, BTreeSet<String>> {
 fn the_luals_definitions_match_the_bindings() {
     let mut declared = declared();
     // Shapes of plain data, and classes that are only inherited from.
-    declared
-        .retain(|class, _| !["Self", "Sighting", "Spot", "Lead", "Episode", "Fixture", "ActivitySpec"].contains(&class.as_str()));
+    declared.retain(|class, _| {
+        !["Self", "Sighting", "Spot", "Lead", "Episode", "Fixture", "ActivitySpec"].contains(&class.as_str())
+    });
     let bound = zaroff_engine::lua_surface()
         .into_iter()
         .map(|(class, names)| (class, names.into_iter().map(String::from).collect()));

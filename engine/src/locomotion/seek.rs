@@ -135,9 +135,7 @@ impl Seek {
         let leg = |point: Vec2| Segment::new(from, world.space().near(from, point));
         let clear = |point: Vec2, room: f32| {
             let barred = |(doorway, door): (Segment, DoorId)| {
-                world.is_barred(door)
-                    && self.target != Target::Door(door)
-                    && leg(point).crossing(doorway).is_some()
+                world.is_barred(door) && self.target != Target::Door(door) && leg(point).crossing(doorway).is_some()
             };
             world.level.is_walkable(leg(point), room) && !world.level.doorways.along(leg(point), 0.0).any(barred)
         };

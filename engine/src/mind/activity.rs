@@ -106,7 +106,19 @@ impl Slot {
 
 impl Activity {
     pub fn new(name: Name, def: DefKey, scope: u32, started: u64, args: Table) -> Self {
-        Self { name, def, scope, started, data: args.clone(), args, visit: None, child: None, agenda: None, choosing: None, then: None }
+        Self {
+            name,
+            def,
+            scope,
+            started,
+            data: args.clone(),
+            args,
+            visit: None,
+            child: None,
+            agenda: None,
+            choosing: None,
+            then: None,
+        }
     }
 
     /// The scopes of the activity and of its state.

@@ -4,8 +4,10 @@ use super::experience::{Estimate, Experience, Situation};
 use super::policy::{Policy, Rule};
 use crate::base::{Name, Random};
 
-/// Episodes that a behavior gets before it is judged. A preset counts as this many.
-pub const TRIALS: u32 = 3;
+/// Episodes that a behavior gets before it is judged.
+const TRIALS: u32 = 3;
+/// Episodes that a preset counts as.
+pub const PRESET_SAMPLES: u32 = 20;
 
 /// One applicable behavior, weighed up.
 #[derive(Clone, Debug)]
@@ -22,6 +24,7 @@ pub struct Prospect {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Basis {
     Pinned,
+    /// A preset, that episodes do not yet outweigh.
     Preset,
     /// Episodes in this situation.
     Here,
@@ -44,7 +47,10 @@ impl Prospect {
             (_, Some(overall), _) => (Basis::Elsewhere, overall),
             _ => given("preset").map_or((Basis::Untried, Estimate::default()), |preset| (Basis::Preset, preset)),
         };
-        let spread = overall.filter(|_| basis != Basis::Pinned).map_or(0.0, |overall| overall.spread());
+        let young = given("preset").is_some() && overall.is_some_and(|overall| overall.samples < 2 * PRESET_SAMPLES);
+        let basis = if young && basis != Basis::Pinned { Basis::Preset } else { basis };
+        let spread =
+            overall.filter(|_| !matches!(basis, Basis::Pinned | Basis::Preset)).map_or(0.0, |overall| overall.spread());
         Self { utility: estimate.mean, basis, samples: estimate.samples, spread, chance: 0.0 }
     }
 }
@@ -56,7 +62,8 @@ pub fn prospects(
     experience: Option<&Experience>,
     policy: Policy,
 ) -> Vec<Prospect> {
-    let mut all: Vec<Prospect> = behaviors.iter().map(|name| Prospect::of(name, situation, experience, policy)).collect();
+    let mut all: Vec<Prospect> =
+        behaviors.iter().map(|name| Prospect::of(name, situation, experience, policy)).collect();
     let learned = all.iter().filter(|one| matches!(one.basis, Basis::Here | Basis::Elsewhere));
     let best = learned.map(|one| one.utility).reduce(f64::max).filter(|_| policy.flag("learn"));
     // Lucky first episodes must not shut out a behavior that has had none.

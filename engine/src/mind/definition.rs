@@ -185,7 +185,7 @@ impl Definition {
             Kind::Operator { .. } => "operator",
             Kind::Machine(_) => "machine",
             Kind::Task(_) => "task",
-Kind::Repertoire(_) => "repertoire",
+            Kind::Repertoire(_) => "repertoire",
             Kind::Drive { .. } => "drive",
             Kind::Rules { .. } => "rules",
         }

@@ -127,7 +127,9 @@ impl Experience {
         };
         if this.situations.keys().any(|situation| moved(situation) != *situation) {
             let this = Arc::make_mut(this);
-            std::mem::take(&mut this.situations).iter().for_each(|(situation, entry)| this.take_in(&moved(situation), entry));
+            std::mem::take(&mut this.situations)
+                .iter()
+                .for_each(|(situation, entry)| this.take_in(&moved(situation), entry));
         }
     }
 
@@ -136,7 +138,8 @@ impl Experience {
         let Some(excess @ 1..) = self.situations.len().checked_sub(MOST_SITUATIONS) else { return };
         let samples = |estimates: &Estimates| estimates.values().map(|one| u64::from(one.samples)).sum::<u64>();
         let others = self.situations.iter().filter(|(situation, _)| Some(*situation) != spared);
-        let mut ranked: Vec<_> = others.map(|(key, (tick, estimates))| (*tick, samples(estimates), key.clone())).collect();
+        let mut ranked: Vec<_> =
+            others.map(|(key, (tick, estimates))| (*tick, samples(estimates), key.clone())).collect();
         ranked.sort_unstable();
         ranked[..excess].iter().for_each(|(.., situation)| drop(self.situations.remove(situation)));
     }

@@ -69,8 +69,8 @@ impl<'a> Thinker<'a> {
             starts: 0,
             runaway: false,
             findings: Vec::new(),
-kept: false,
-counted: SmallVec::new(),
+            kept: false,
+            counted: SmallVec::new(),
         }
     }
 
@@ -381,7 +381,7 @@ counted: SmallVec::new(),
         let result = self.scripts.call(context, invocation).and_then(|values| self.sample_drives().map(|()| values));
         result.map_err(|fault| {
             self.context.outbox.commands.truncate(sent);
-self.context.outbox.requests.truncate(asked);
+            self.context.outbox.requests.truncate(asked);
             self.report(&fault, Some(callback), None)
         })
     }

@@ -31,17 +31,18 @@ use crate::world::{Message, Profile};
 
 pub use activity::{Activity, Outcome, Slot, Status};
 pub use blame::Whereabouts;
+pub use choice::{Basis, Prospect, prospects};
 pub use context::{Actor, Context, Mark, Outbox, Request, Stage};
 pub use definition::{
-    Call, Callback, Definition, Destination, Event, Given, Kind, Machine, Method, Param, Repertoire, State, Steps, Task, Transition,
+    Call, Callback, Definition, Destination, Event, Given, Kind, Machine, Method, Param, Repertoire, State, Steps,
+    Task, Transition,
 };
-pub use choice::{Basis, Prospect, prospects};
 pub use experience::{Estimate, Experience, Situation};
-pub use policy::{LARGEST_UTILITY, Policy, settings};
 pub use finding::WANTED;
 pub use library::{Casting, DefKey, Library, Vocabulary};
 pub use life_cycle::Thinker;
 pub use migration::Handover;
+pub use policy::{LARGEST_UTILITY, Policy, settings};
 pub use referee::Referee;
 pub use scripts::{Fault, Frame, Invocation, Returns, Scripts};
 
@@ -93,8 +94,8 @@ impl Mind {
                 random,
                 motor: Motor::default(),
                 atlas: None,
-visits: None,
-experience: BTreeMap::new(),
+                visits: None,
+                experience: BTreeMap::new(),
                 serial: 0,
                 profile: None,
             },

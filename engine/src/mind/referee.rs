@@ -32,20 +32,36 @@ impl Referee {
         Self { data: Table::default(), random, started: false, inbox: Vec::new(), finished: false }
     }
 
-    pub fn start(&mut self, stage: Stage, world: &mut World, minds: &[Mind], scripts: &mut dyn Scripts, outbox: &mut Outbox) {
+    pub fn start(
+        &mut self,
+        stage: Stage,
+        world: &mut World,
+        minds: &[Mind],
+        scripts: &mut dyn Scripts,
+        outbox: &mut Outbox,
+    ) {
         let Some(def) = stage.library.rules else { return };
-        let context = Context { minds, ..Context::new(stage, Actor::Rules { world, random: &mut self.random }, outbox) };
+        let context =
+            Context { minds, ..Context::new(stage, Actor::Rules { world, random: &mut self.random }, outbox) };
         let mut bench = Bench { context, scripts, def, data: &mut self.data };
         self.started =
             stage.library.get(def).enter.is_none_or(|start| bench.call(start, &[], Returns::Nothing).is_some());
     }
 
     /// The handlers for what was emitted, in order, then `update`, then `finished`.
-    pub fn tick(&mut self, stage: Stage, world: &mut World, minds: &[Mind], scripts: &mut dyn Scripts, outbox: &mut Outbox) {
+    pub fn tick(
+        &mut self,
+        stage: Stage,
+        world: &mut World,
+        minds: &[Mind],
+        scripts: &mut dyn Scripts,
+        outbox: &mut Outbox,
+    ) {
         let inbox = std::mem::take(&mut self.inbox);
         let Some(def) = stage.library.rules else { return };
         let (rules, dt) = (stage.library.get(def), 1.0 / world.tick_rate);
-        let context = Context { minds, ..Context::new(stage, Actor::Rules { world, random: &mut self.random }, outbox) };
+        let context =
+            Context { minds, ..Context::new(stage, Actor::Rules { world, random: &mut self.random }, outbox) };
         let mut bench = Bench { context, scripts, def, data: &mut self.data };
         for Message { name, data, sender } in inbox {
             if let Some(&(_, handler)) = rules.on.iter().find(|(handled, _)| *handled == name) {
@@ -64,10 +80,18 @@ impl Referee {
         }
     }
 
-    pub fn metrics(&self, stage: Stage, world: &World, minds: &[Mind], scripts: &mut dyn Scripts, outbox: &mut Outbox) -> Table {
+    pub fn metrics(
+        &self,
+        stage: Stage,
+        world: &World,
+        minds: &[Mind],
+        scripts: &mut dyn Scripts,
+        outbox: &mut Outbox,
+    ) -> Table {
         let Some(def) = stage.library.rules else { return Table::default() };
         let Kind::Rules { metrics: Some(metrics), .. } = stage.library.get(def).kind else { return Table::default() };
-        let context = Context { minds, ..Context::new(stage, Actor::Observer { world, random: self.random.clone() }, outbox) };
+        let context =
+            Context { minds, ..Context::new(stage, Actor::Observer { world, random: self.random.clone() }, outbox) };
         let mut bench = Bench { context, scripts, def, data: &mut self.data.clone() };
         match bench.call(metrics, &[], Returns::Values) {
             Some(Value::Table(table)) if table.fields().count() == table.entries().len() => return table,

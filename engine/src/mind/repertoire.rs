@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::choice::{self, TRIALS};
+use super::choice::{self, PRESET_SAMPLES};
 use super::experience::{Estimate, Situation};
 use super::life_cycle::Role;
 use super::policy::{LARGEST_UTILITY, Policy};
@@ -186,7 +186,8 @@ impl<'a> Thinker<'a> {
         let situation = self.situation(activity, repertoire)?;
         let offered: Vec<Name> = candidates.iter().map(|candidate| candidate.name.clone()).collect();
         let (policy, own) = (self.policy(activity), self.own());
-        let prospects = choice::prospects(&offered, &situation, own.experience.get(&activity.name).map(|it| &**it), policy);
+        let prospects =
+            choice::prospects(&offered, &situation, own.experience.get(&activity.name).map(|it| &**it), policy);
         let chosen = candidates.swap_remove(choice::draw(&prospects, &mut own.random));
         let (behavior, started, choosing) = (chosen.name.clone(), self.now(), choosing(activity));
         choosing.offer = Some((situation.clone(), offered));
@@ -198,7 +199,8 @@ impl<'a> Thinker<'a> {
     }
 
     fn situation(&mut self, activity: &mut Activity, repertoire: &Repertoire) -> Result<Situation, Outcome> {
-        let given = repertoire.situation.map(|situation| self.invoke(activity, situation, &[], Role::Compute(activity.scope)));
+        let given =
+            repertoire.situation.map(|situation| self.invoke(activity, situation, &[], Role::Compute(activity.scope)));
         let me = self.context.me().expect("a thinker's actor is an agent");
         let node = self.context.visit();
         Ok(match given.transpose()? {
@@ -233,7 +235,8 @@ impl<'a> Thinker<'a> {
                     [Value::Number(number), _] if number.abs() <= LARGEST_UTILITY => number,
                     [other, _] => {
                         let shown = self.context.world().describe(&other);
-                        let message = format!("`utility` returned {shown}; it must return a finite number, or nil for 0");
+                        let message =
+                            format!("`utility` returned {shown}; it must return a finite number, or nil for 0");
                         let fault = Fault { clue: Some("return".into()), ..message.into() };
                         return Err(self.report(&fault, Some(utility), None));
                     }
@@ -265,7 +268,7 @@ impl<'a> Thinker<'a> {
         }
         for estimate in experience.entries(&situation, &behavior, now) {
             if let Some(preset) = preset.filter(|_| estimate.samples == 0) {
-                *estimate = Estimate::new(TRIALS, preset, 0.0);
+                *estimate = Estimate::new(PRESET_SAMPLES, preset, 0.0);
             }
             estimate.add(utility, window);
         }
@@ -295,7 +298,9 @@ impl<'a> Thinker<'a> {
         if edited {
             choosing.broken.clear();
         }
-        choosing.underneath.take_if(|(_, slot)| slot.outcome().is_some_and(|outcome| edited || outcome.status == Status::Cancelled));
+        choosing
+            .underneath
+            .take_if(|(_, slot)| slot.outcome().is_some_and(|outcome| edited || outcome.status == Status::Cancelled));
         choosing.offer.iter_mut().for_each(|(_, offered)| offered.retain(|name| listed.contains(name)));
         if choosing.episode.take_if(|episode| displaced || !listed.contains(&episode.behavior)).is_some() {
             activity.child.take().iter_mut().for_each(|child| self.cancel(child));

@@ -118,7 +118,8 @@ impl Regions {
     /// At least the regions within `range` of `point`.
     pub fn around(&self, point: Vec2, range: f32) -> impl Iterator<Item = u32> {
         let span = |middle: f32, count: usize| {
-            (((middle - range) / self.tile) as usize).min(count - 1)..=(((middle + range) / self.tile) as usize).min(count - 1)
+            (((middle - range) / self.tile) as usize).min(count - 1)
+                ..=(((middle + range) / self.tile) as usize).min(count - 1)
         };
         let (columns, rows) = (span(point.x, self.columns), span(point.y, self.tiles.len() / self.columns));
         rows.flat_map(move |row| {

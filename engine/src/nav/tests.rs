@@ -31,7 +31,9 @@ fn block(x: f32, y: f32, w: f32, h: f32) -> Shape {
 }
 
 fn length(level: &Arc<Level>, from: (f32, f32), to: (f32, f32), clearance: f32, barred: bool) -> Option<f64> {
-    Navigator::new(level.clone(), Default::default()).path(from.into(), to.into(), clearance, 0.0, &|_| barred).map(|path| path.length)
+    Navigator::new(level.clone(), Default::default())
+        .path(from.into(), to.into(), clearance, 0.0, &|_| barred)
+        .map(|path| path.length)
 }
 
 #[test]

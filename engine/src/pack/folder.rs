@@ -61,7 +61,7 @@ impl Folder {
                 listing.map(|entry| (entry.file_name().to_string_lossy().into_owned(), entry.path().is_dir())).collect()
             }
             Self::Builtin(files, root) => {
-                let prefix = join(&join(root, path), "") + "/";
+                let prefix = join(root, path.trim_end_matches('/')) + "/";
                 let below = files.0.keys().filter_map(|file| file.strip_prefix(&prefix));
                 below
                     .map(|rest| rest.split_once('/').map_or((rest.into(), false), |(folder, _)| (folder.into(), true)))
@@ -76,10 +76,13 @@ impl Folder {
     pub fn peek(&self, path: &str) -> String {
         let mut start = Vec::new();
         match self {
-            Self::Builtin(files, root) => start.extend(files.0.get(&join(root, path)).into_iter().copied().flatten().take(PEEK)),
+            Self::Builtin(files, root) => {
+                start.extend(files.0.get(&join(root, path)).into_iter().copied().flatten().take(PEEK))
+            }
             // Opening a pipe would wait for ever. A file that cannot be read is reported by whoever needs it.
             Self::Disk(root) if root.join(path).is_file() => {
-                let _ = std::fs::File::open(root.join(path)).and_then(|file| file.take(PEEK as u64).read_to_end(&mut start));
+                let _ = std::fs::File::open(root.join(path))
+                    .and_then(|file| file.take(PEEK as u64).read_to_end(&mut start));
             }
             Self::Disk(_) => {}
         }

@@ -43,10 +43,13 @@ pub fn read_lessons(scenario: &Fields, folder: &Folder, reader: &mut Reader) -> 
                 _ => None,
             });
             for node in tables.into_iter().flatten() {
-                let Some((situation, behavior, estimate)) = row(&Fields::new(node, "a row", file.findings)) else { continue };
+                let Some((situation, behavior, estimate)) = row(&Fields::new(node, "a row", file.findings)) else {
+                    continue;
+                };
                 behaviors.entry(behavior.clone()).or_insert(node.spot.clone());
                 if experience.estimates_mut(situation).insert(behavior.clone(), estimate).is_some() {
-                    file.findings.error(&node.spot, format!("`{behavior}` already has a row for this situation; keep one"));
+                    file.findings
+                        .error(&node.spot, format!("`{behavior}` already has a row for this situation; keep one"));
                 }
             }
             experience.trim(None);
@@ -109,8 +112,11 @@ pub fn write_lessons(groups: &BTreeMap<&Name, BTreeMap<&Name, Experience>>) -> S
                     let (behavior, utility) = (Value::from(behavior.as_str()), rounded(estimate.mean));
                     let spread = situation.is_empty().then(|| format!(", spread = {}", rounded(estimate.spread())));
                     let (samples, spread) = (estimate.samples, spread.unwrap_or_default());
-                    writeln!(text, "  {{ {situation}behavior = {behavior}, utility = {utility}, samples = {samples}{spread} }},")
-                        .expect("a string grows");
+                    writeln!(
+                        text,
+                        "  {{ {situation}behavior = {behavior}, utility = {utility}, samples = {samples}{spread} }},"
+                    )
+                    .expect("a string grows");
                 }
             }
             text += "]\n\n";

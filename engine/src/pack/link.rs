@@ -169,7 +169,10 @@ fn check_repertoire(key: DefKey, library: &Library, findings: &Findings) {
             let folders = library.all().filter_map(|(_, def)| Some(format!("{}.*", def.name.rsplit_once('.')?.0)));
             let create = format!("add a script to scripts/{}", pattern.trim_end_matches('*').replace('.', "/"));
             let advice = nearest(pattern, folders).map_or(create, |meant| format!("did you mean `{meant}`?"));
-            warn(&definition.spot.find(&format!("\"{pattern}\"")), format!("no behavior matches `{pattern}`; {advice}"));
+            warn(
+                &definition.spot.find(&format!("\"{pattern}\"")),
+                format!("no behavior matches `{pattern}`; {advice}"),
+            );
         }
         for member in library.matching(pattern).filter(|member| !member.spot.file.standard) {
             if let Err(message) = member.check_args(&Table::default()) {

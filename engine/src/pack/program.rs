@@ -65,7 +65,13 @@ impl Program {
         scenario.warnings.extend(findings.into_result()?);
         let digest = xxhash_rust::xxh3::xxh3_64_with_seed(project.overrides.join("\n").as_bytes(), reader.digest);
         let others = (1..project.threads).map(|_| Vm::load(&compiled).map(|(vm, ..)| vm));
-        Ok(Self { scenario, library, vms: [Ok(vm)].into_iter().chain(others).collect::<Result<_, _>>()?, printed, digest })
+        Ok(Self {
+            scenario,
+            library,
+            vms: [Ok(vm)].into_iter().chain(others).collect::<Result<_, _>>()?,
+            printed,
+            digest,
+        })
     }
 }
 
@@ -134,7 +140,7 @@ impl Scenario {
 
     pub fn has_level_of(&self, other: &Self) -> bool {
         (self.space, &self.walls, &self.doors, &self.places) == (other.space, &other.walls, &other.doors, &other.places)
-&& self.roadmap.plan == other.roadmap.plan
+            && self.roadmap.plan == other.roadmap.plan
     }
 
     pub fn bodies(&self) -> Arc<[Group]> {

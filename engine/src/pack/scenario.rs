@@ -7,16 +7,29 @@ use glam::Vec2;
 use super::document::{Data, Node};
 use super::fields::{FURTHEST, Fields, Findings};
 use super::folder::{Folder, LARGEST_LEVEL, LARGEST_TEXT, Reader};
-use super::project::{Entry, Project, scenario_files};
 use super::learned::{Lesson, read_lessons};
+use super::project::{Entry, Project, scenario_files};
 use super::roadmap::RoadmapSpec;
 use super::{GroupSpec, TestSpec, fixtures, movingai};
 use crate::base::{Color, Diagnostic, Name, Problems, SourceFile, Spot, Table, nearest, suggest};
 use crate::geometry::{Shape, Space};
 use crate::world::{Door, Fixture, Look, MOST_AGENTS};
 
-const KEYS: &[&str] =
-    &["extends", "rules", "duration", "tick_rate", "world", "walls", "doors", "places", "groups", "params", "roadmap", "learned", "test"];
+const KEYS: &[&str] = &[
+    "extends",
+    "rules",
+    "duration",
+    "tick_rate",
+    "world",
+    "walls",
+    "doors",
+    "places",
+    "groups",
+    "params",
+    "roadmap",
+    "learned",
+    "test",
+];
 /// How long a chain of `extends` may be. Layers are numbered down from here, and `--set` up.
 const LAYERS: usize = 32;
 
@@ -80,9 +93,9 @@ impl Scenario {
                 .map(|(index, (name, group))| GroupSpec::parse(name, index, &group))
                 .collect(),
             params: fields.table("params").map(|params| params.node.clone()),
-roadmap: RoadmapSpec::parse(fields, space, folder, reader),
-lessons: read_lessons(fields, folder, reader),
-test: TestSpec::parse(fields),
+            roadmap: RoadmapSpec::parse(fields, space, folder, reader),
+            lessons: read_lessons(fields, folder, reader),
+            test: TestSpec::parse(fields),
             warnings: Vec::new(),
         };
         let places: BTreeSet<Name> = all("places").map(|(name, _)| name).collect();

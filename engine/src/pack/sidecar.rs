@@ -14,14 +14,20 @@ pub fn heading(comment: &str, (kind, format): Stamp) -> String {
 
 /// Whether a TOML file is one of these, so that it can lie beside the scenarios.
 pub fn is_sidecar(text: &str) -> bool {
-    let top = text.trim_start_matches('\u{feff}').split(['\n', '\r']).map(str::trim).take_while(|line| !line.starts_with('['));
+    let top = text
+        .trim_start_matches('\u{feff}')
+        .split(['\n', '\r'])
+        .map(str::trim)
+        .take_while(|line| !line.starts_with('['));
     top.filter_map(|line| line.split_once('=')).any(|(key, _)| key.trim() == "kind")
 }
 
 /// Reads the file whose path is the value of `key`.
 pub fn open(fields: &Fields, key: &str, (kind, format): Stamp, folder: &Folder, reader: &mut Reader) -> Option<Node> {
     let path = fields.text(key)?.replace('\\', "/");
-    let missing = || Diagnostic::at(fields.spot(key), format!("there is no file `{path}`; the path starts from the pack's folder"));
+    let missing = || {
+        Diagnostic::at(fields.spot(key), format!("there is no file `{path}`; the path starts from the pack's folder"))
+    };
     let file = reader.text(folder, &path, LARGEST_LEVEL).and_then(|file| file.ok_or_else(missing));
     let root = file.and_then(|file| Node::parse(&file, 0)).map_err(|problem| fields.findings.add(problem)).ok()?;
     let stamp = Fields::new(&root, "", fields.findings);
@@ -29,7 +35,8 @@ pub fn open(fields: &Fields, key: &str, (kind, format): Stamp, folder: &Folder, 
         stamp.complain("kind", format!("`{key}` needs a file of the kind \"{kind}\", and this is \"{other}\""));
         return None;
     } else if let Some(newer) = stamp.whole("format", 1, u32::MAX).filter(|&found| found > format) {
-        let message = format!("this file is in format {newer}, and this Zaroff reads up to format {format}; install a newer one");
+        let message =
+            format!("this file is in format {newer}, and this Zaroff reads up to format {format}; install a newer one");
         stamp.complain("format", message);
         return None;
     }

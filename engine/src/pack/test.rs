@@ -50,7 +50,8 @@ impl TestSpec {
         let seeds = seeds.unwrap_or(vec![1]);
         let at_least = fields.whole("at_least", 1, u32::MAX).map_or(seeds.len(), |count| count as usize);
         if at_least > seeds.len() {
-            let message = format!("`at_least` is {at_least}, but there are only {} seeds; lower it or add seeds", seeds.len());
+            let message =
+                format!("`at_least` is {at_least}, but there are only {} seeds; lower it or add seeds", seeds.len());
             fields.complain("at_least", message);
         }
         let items = fields.node.get("expect").map_or(&[][..], Node::items);

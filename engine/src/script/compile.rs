@@ -58,7 +58,7 @@ impl Compiled {
             tags: self.scripts.values().flat_map(|script| script.survey.tags.iter().cloned()).collect(),
             computes_tags: self.scripts.values().any(|script| script.survey.computes_tags),
             recalls: self.own().any(|(_, script)| script.survey.recalls),
-counts_visits: self.own().any(|(_, script)| script.survey.counts_visits),
+            counts_visits: self.own().any(|(_, script)| script.survey.counts_visits),
         }
     }
 }

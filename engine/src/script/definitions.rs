@@ -5,7 +5,8 @@ use super::spec::Spec;
 use crate::base::{Diagnostic, Name, Spot, Value, suggest};
 use crate::locomotion::Signal;
 use crate::mind::{
-    Call, Callback, Definition, Destination, Event, Given, Kind, Machine, Method, Param, Repertoire, State, Steps, Task, Transition, settings,
+    Call, Callback, Definition, Destination, Event, Given, Kind, Machine, Method, Param, Repertoire, State, Steps,
+    Task, Transition, settings,
 };
 
 const ACTIVITY_FIELDS: [&str; 8] = ["params", "args", "applicable", "keep", "enter", "update", "exit", "on"];
@@ -18,7 +19,11 @@ pub fn fields(kind: &str) -> Vec<&'static str> {
         "machine" => [&ACTIVITY_FIELDS[..], &["start", "states", "transitions"]].concat(),
         "operator" => [&ACTIVITY_FIELDS[..], &["run", "effect"]].concat(),
         "task" => [&ACTIVITY_FIELDS[..], &["methods", "lookahead", "retries"]].concat(),
-        "repertoire" => ACTIVITY_FIELDS.into_iter().chain(["utility", "situation"]).chain(settings().map(|(name, ..)| name)).collect(),
+        "repertoire" => ACTIVITY_FIELDS
+            .into_iter()
+            .chain(["utility", "situation"])
+            .chain(settings().map(|(name, ..)| name))
+            .collect(),
         "method" => vec!["name", "applicable", "steps"],
         "state" => vec!["enter", "update", "exit", "run", "alongside", "transitions"],
         "transition" => vec!["to", "on", "after", "when", "action", "result"],
@@ -64,7 +69,10 @@ pub fn parse(kind: &str, name: Name, script: &Name, spot: &Spot, spec: &Spec) ->
             "behavior" => Kind::Behavior { run: part.run()? },
             "operator" => Kind::Operator { run: part.run()?, effect: part.function("effect")? },
             "task" => Kind::Task(part.task()?),
-            "repertoire" => Kind::Repertoire(Repertoire { utility: part.function("utility")?, situation: part.function("situation")? }),
+            "repertoire" => Kind::Repertoire(Repertoire {
+                utility: part.function("utility")?,
+                situation: part.function("situation")?,
+            }),
             "machine" => Kind::Machine(part.machine()?),
             "drive" => Kind::Drive { stress: stress()? },
             _ => Kind::Rules { finished: part.function("finished")?, metrics: part.function("metrics")? },
@@ -188,7 +196,9 @@ impl<'a> Part<'a> {
         for (name, usual, min, max) in settings() {
             let declared = params.iter().position(|param| param.name == name).map(|at| params.remove(at));
             let default = match (self.spec.get(name), declared) {
-                (Some(_), Some(_)) => return self.error(name, format!("`{name}` is both a field and a param; keep one")),
+                (Some(_), Some(_)) => {
+                    return self.error(name, format!("`{name}` is both a field and a param; keep one"));
+                }
                 (Some(spec), None) => self.param(&name.into(), spec)?.default,
                 (None, Some(declared)) => declared.default,
                 (None, None) if name == "behaviors" => {

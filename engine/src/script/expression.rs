@@ -32,7 +32,10 @@ impl Vm {
         }
         // A metric may have the name of a global, such as `rules` or `type`.
         let words: Vec<&str> = expression.split(|c: char| !c.is_alphanumeric() && c != '_').collect();
-        let shadowing = values.fields().map(|(name, _)| name).filter(|name| super::sandbox::global_names().any(|global| global == *name));
+        let shadowing = values
+            .fields()
+            .map(|(name, _)| name)
+            .filter(|name| super::sandbox::global_names().any(|global| global == *name));
         names.extend(shadowing.filter(|name| words.contains(&name.as_str())).cloned());
         let bytecode = with_deep_stack(|| function_of(&names, expression))?.bytecode;
         let verdict = self.engine.protect(&mut self.registry, None, FUEL, |native| {
@@ -47,9 +50,12 @@ impl Vm {
         match verdict {
             Ok(Some(Value::Bool(holds))) => Ok((holds, names)),
             // 0 is true in Lua, so `"arrests"` by itself could never fail.
-            Ok(_) => Err(format!("`{expression}` must come to true or false; compare it with something, as in `{expression} > 0`")),
+            Ok(_) => Err(format!(
+                "`{expression}` must come to true or false; compare it with something, as in `{expression} > 0`"
+            )),
             Err(fault) => {
-                let message = super::explain::split_position(&fault.message).map_or(fault.message.as_str(), |(.., message)| message);
+                let message = super::explain::split_position(&fault.message)
+                    .map_or(fault.message.as_str(), |(.., message)| message);
                 Err(format!("`{expression}` cannot be evaluated: {message}"))
             }
         }

@@ -16,6 +16,6 @@ mod vm;
 
 pub use api::lua_surface;
 pub use compile::Compiled;
+pub use expression::check_expression;
 pub use survey::Mention;
 pub use vm::Vm;
-pub use expression::check_expression;

@@ -172,7 +172,7 @@ impl Walker {
         if self.scope_of(&name).is_none() && !sandbox::global_names().any(|global| global == name) {
             let locals = self.scopes.iter().flatten().map(String::as_str);
             self.survey.suspicions.push((line_of(token), sandbox::unknown_global(&name, locals)));
-self.survey.strangers.push(name.into());
+            self.survey.strangers.push(name.into());
         }
     }
 

@@ -154,7 +154,9 @@ impl Sim {
         let (agenda, mut data) = (activity.agenda.as_deref(), activity.data.clone());
         for (name, value) in self.library.params(activity.def, Some(self.world.body(agent).group)).fields() {
             // Listed whole, a repertoire's settings would bury everything else.
-let usual = || settings().any(|(setting, usual, ..)| setting == name && (usual == *value || setting == "behaviors"));
+            let usual = || {
+                settings().any(|(setting, usual, ..)| setting == name && (usual == *value || setting == "behaviors"))
+            };
             if data.get(name).is_none() && !(activity.choosing.is_some() && usual()) {
                 data.set(name, value.clone());
             }
@@ -189,7 +191,11 @@ let usual = || settings().any(|(setting, usual, ..)| setting == name && (usual =
                 .map(|state| state.name.to_string())
                 .collect(),
             state: visit.map(|visit| (visit.index, self.world.seconds_since(visit.entered))),
-            situation: activity.choosing.as_ref().and_then(|it| it.offer.as_ref()).map(|(situation, _)| situation.to_string()),
+            situation: activity
+                .choosing
+                .as_ref()
+                .and_then(|it| it.offer.as_ref())
+                .map(|(situation, _)| situation.to_string()),
             choices: self.report_choices(activity, agent),
             data: self.rows(&data),
             drives: drives
@@ -202,14 +208,18 @@ let usual = || settings().any(|(setting, usual, ..)| setting == name && (usual =
 
     fn report_choices(&self, activity: &Activity, agent: AgentId) -> Vec<Choice> {
         let Some(choosing) = &activity.choosing else { return Vec::new() };
-        let policy = Policy { data: &activity.data, params: self.library.params(activity.def, Some(self.world.body(agent).group)) };
+        let policy = Policy {
+            data: &activity.data,
+            params: self.library.params(activity.def, Some(self.world.body(agent).group)),
+        };
         let experience = self.minds[agent.index()].own.experience.get(&activity.name).map(|it| &**it);
         let (situation, offered) = choosing.offer.clone().unwrap_or((Situation::Named("".into()), Vec::new()));
         let weighed = prospects(&offered, &situation, experience, policy);
         let choice = |name: Name| {
             let applied = offered.iter().position(|other| *other == name).map(|at| weighed[at].clone());
             let chance = applied.as_ref().map(|prospect| prospect.chance);
-            let Prospect { utility, basis, samples, .. } = applied.unwrap_or_else(|| Prospect::of(&name, &situation, experience, policy));
+            let Prospect { utility, basis, samples, .. } =
+                applied.unwrap_or_else(|| Prospect::of(&name, &situation, experience, policy));
             let basis = match basis {
                 _ if choosing.broken.contains(&name) => "left out after a script error",
                 Basis::Pinned => "pinned",

@@ -28,9 +28,9 @@ use workers::Workers;
 
 pub use inspect::{ActivityReport, AgentReport, Choice, Row};
 pub use journal::Entry;
-pub use testing::Test;
 pub use live::{Live, Start, Update};
 pub use scene::{Figure, Rgba, View};
+pub use testing::Test;
 
 /// One run of a scenario. The same pack and seed give the same run on any number of threads.
 pub struct Sim {

@@ -59,7 +59,8 @@ impl Sim {
         let mut level = self.world.level.clone();
         if !self.scenario.has_level_of(before) {
             level = self.scenario.level();
-            (self.navigator, self.level_figures) = (Navigator::new(level.clone(), self.scenario.roadmap.plan.clone()), Default::default());
+            (self.navigator, self.level_figures) =
+                (Navigator::new(level.clone(), self.scenario.roadmap.plan.clone()), Default::default());
         }
         let mut state = std::mem::take(&mut self.world.state);
         for ((door, old), state) in level.doors.iter().zip(&before.doors).zip(&mut state.doors) {
@@ -75,8 +76,14 @@ impl Sim {
             profile.tags.retain(|tag| new.contains(tag) || !old.contains(tag));
             new.iter().filter(|tag| !old.contains(tag)).for_each(|tag| profile.add_tag(tag.clone()));
         }
-        self.world = World::new(level, self.scenario.bodies(), self.world.tick_rate, self.scenario.roadmap.fading.clone(), state);
-self.settle_on_roadmap();
+        self.world = World::new(
+            level,
+            self.scenario.bodies(),
+            self.world.tick_rate,
+            self.scenario.roadmap.fading.clone(),
+            state,
+        );
+        self.settle_on_roadmap();
     }
 
     /// Moves agents out of any wall that has appeared on top of them.

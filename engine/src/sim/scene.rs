@@ -204,12 +204,17 @@ impl Sim {
         let (roadmap, space) = (self.navigator.roadmap(), self.world.space());
         for (from, to, corners) in roadmap.edges() {
             let mut points = vec![from.position()];
-            corners.iter().copied().chain([to.position()]).for_each(|point| points.push(space.near(points[points.len() - 1], point)));
+            corners
+                .iter()
+                .copied()
+                .chain([to.position()])
+                .for_each(|point| points.push(space.near(points[points.len() - 1], point)));
             figures.push(Figure::Stroke { points, width: 0.02, color: faded(WHITE, 0.14) });
         }
         for node in roadmap.nodes() {
             let (at, radius) = (node.position(), 0.1f32.max(2.0 * view.pixel));
-            figures.push(Figure::Convex { points: ellipse(at, Vec2::X, Vec2::splat(radius)), color: faded(WHITE, 0.4) });
+            figures
+                .push(Figure::Convex { points: ellipse(at, Vec2::X, Vec2::splat(radius)), color: faded(WHITE, 0.4) });
             for ((key, amount), line) in self.world.marks(node).filter(|(_, amount)| amount.abs() >= 0.05).zip(1u8..) {
                 let at = at + Vec2::Y * 13.0 * view.pixel * f32::from(line);
                 figures.push(Figure::Label { at, text: format!("{key} {amount:.1}"), color: [255, 214, 102, 255] });

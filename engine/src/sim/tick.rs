@@ -90,7 +90,8 @@ impl Sim {
     }
 
     fn walk(&mut self) {
-        let (world, navigator, Vocabulary { recalls, counts_visits, .. }) = (&self.world, &self.navigator, &self.library.vocabulary);
+        let (world, navigator, Vocabulary { recalls, counts_visits, .. }) =
+            (&self.world, &self.navigator, &self.library.vocabulary);
         self.moved.clone_from(&world.state.bodies);
         self.workers.each((&mut self.minds, &mut self.sightings, &mut self.moved), |index, mind, sightings, body| {
             if body.alive {

@@ -67,7 +67,8 @@ impl World {
 
     /// Carries everything over to another roadmap. Where nodes fall together, their amounts add up.
     pub fn move_traces(&mut self, successor: impl Fn(NodeId) -> NodeId) {
-        let amounts: Vec<(Site, f64)> = self.state.traces.0.keys().map(|site| (site.clone(), self.trace(site))).collect();
+        let amounts: Vec<(Site, f64)> =
+            self.state.traces.0.keys().map(|site| (site.clone(), self.trace(site))).collect();
         for (site, amount) in amounts {
             let moved = match &site {
                 Site::Mark(node, key) => Site::Mark(successor(*node), key.clone()),

@@ -2,12 +2,12 @@
 
 return rules {
   params = {
-    hunger = param(0.25, { min = 0, max = 100 }), -- life a second
+    hunger = param(0.16, { min = 0, max = 100 }), -- life a second
     meal = param(25, { min = 0, max = 100 }), -- life that a catch gives the predator
     bite = param(50, { min = 1, max = 100 }), -- life that a catch takes from the prey
   },
   start = function(self)
-    self.catches = 0
+    self.catches, self.predator = 0, world:agents("predator")[1]
   end,
   on = {
     caught = function(self, data, predator)
@@ -26,8 +26,7 @@ return rules {
   },
   update = function(self, dt)
     for _, predator in ipairs(world:agents("predator")) do
-      self.predator = predator
-      self.found = self.found or (predator:sees("prey") and world.time)
+      self.found = self.found or predator:sees("prey") ~= nil
       predator.public.life = predator.public.life - self.hunger * dt
       if predator.public.life <= 0 then
         world:remove(predator)
@@ -38,6 +37,15 @@ return rules {
     return #world:agents("predator") == 0 or #world:agents("grazers") == 0
   end,
   metrics = function(self)
-    return { survived = #world:agents("grazers") == 0 and 1 or 0, catches = self.catches, seconds = world.time, found = self.found or nil }
+    local utility = {}
+    for name, learned in pairs(self.predator and self.predator:learned() or {}) do
+      utility[name] = learned.utility
+    end
+    return {
+      survived = #world:agents("grazers") == 0 and 1 or 0,
+      found_prey = self.found and 1 or 0,
+      catches = self.catches,
+      utility = utility,
+    }
   end,
 }

@@ -10,11 +10,11 @@ return repertoire {
   },
   -- What pays depends on the state of the flock, not on where the dog stands.
   situation = function()
-    return flocks.count(flocks.loose(), 3) > 1 and "split" or "together"
+    return #flocks.loose() > 1 and "split" or "together"
   end,
   utility = function(self, _, episode)
     local heard = episode.messages
     local metres = ((heard.nearer or 0) - (heard.further or 0)) / 4
-    return metres - self.penalty * ((heard.split or 0) - (heard.joined or 0) / 2)
+    return metres - self.penalty * ((heard.split or 0) - (heard.joined or 0))
   end,
 }

@@ -2,63 +2,65 @@
 
 local primitives = require("primitives")
 
+local GAP = 3 -- metres between two sheep of one flock, at most
+local BERTH = 5 -- metres that a dog keeps from the sheep while it goes round them
+
 local flocks = {}
 
----The sheep that are not yet in the pen, and the middle of them.
----@return Agent[] loose
----@return Vector middle
+---The flocks that are not yet in the pen, the largest first.
+---@return Agent[][]
 function flocks.loose()
-  local pen, loose, sum = world:place("pen"), {}, vec(0, 0)
+  local pen, left, found = world:place("pen"), {}, {}
   for _, sheep in ipairs(world:agents("sheep")) do
     if not pen:contains(sheep) then
-      table.insert(loose, sheep)
-      sum = sum + sheep.position
+      left[#left + 1] = { sheep = sheep, at = sheep.position }
     end
   end
-  return loose, sum / math.max(#loose, 1)
-end
-
----How many separate flocks they make, where those within `gap` metres of each other are in the same one.
----@param sheep Agent[]
----@param gap number
----@return integer
-function flocks.count(sheep, gap)
-  local met, count = {}, 0
-  for _, first in ipairs(sheep) do
-    local open = not met[first] and { first } or {}
-    count, met[first] = count + #open, true
+  while #left > 0 do
+    local open, flock = { table.remove(left) }, {}
     while #open > 0 do
-      local position = table.remove(open).position
-      for _, other in ipairs(sheep) do
-        if not met[other] and other.position:distance(position) <= gap then
-          met[other] = true
-          table.insert(open, other)
+      local member = table.remove(open)
+      table.insert(flock, member.sheep)
+      for index = #left, 1, -1 do
+        if left[index].at:distance(member.at) <= GAP then
+          table.insert(open, table.remove(left, index))
         end
       end
     end
+    table.insert(found, flock)
   end
-  return count
+  table.sort(found, function(a, b)
+    return #a > #b or (#a == #b and a[1].id < b[1].id)
+  end)
+  return found
 end
 
----Where sheep at a point must go next: to the gate, and once in line with that, into the pen.
----@param point Vector
+---@param flock Agent[]
 ---@return Vector
-function flocks.goal(point)
-  local gate, pen = world:place("gate").position, world:place("pen").position
-  return math.abs(point.y - gate.y) < 3.5 and point.x > gate.x - 4 and pen or gate - vec(2, 0)
+function flocks.middle(flock)
+  local sum = vec(0, 0)
+  for _, sheep in ipairs(flock) do
+    sum = sum + sheep.position
+  end
+  return sum / #flock
 end
 
----Takes a dog toward a point for one think, going round the sheep rather than through them.
+---For one think, takes a dog round to the far side of a flock from a goal, and presses it that way.
 ---@param dog Agent
----@param point Vector
----@param berth number Metres that it keeps from them.
-function flocks.skirt(dog, point, berth)
-  local offset, sheep = dog:offset(point), dog:nearest("prey")
-  local way = offset:unit()
-  if sheep and offset:length() > 2 and dog:sense(sheep) < berth then
-    local outward = -dog:offset(sheep):unit()
+---@param flock Agent[]
+---@param goal Vector
+---@param behind number Metres from the hindmost sheep.
+function flocks.press(dog, flock, goal, behind)
+  local middle, depth = flocks.middle(flock), 0
+  local back = (middle - goal):unit():rotate(dog.id % 2 == 0 and 0.25 or -0.25)
+  for _, sheep in ipairs(flock) do
+    depth = math.max(depth, (sheep.position - middle):dot(back))
+  end
+  local offset, outward = dog:offset(middle + back * (depth + behind)), (dog.position - middle):unit()
+  local way, nearest = offset:unit(), dog:nearest("prey")
+  if outward:dot(back) < 0.8 and nearest and dog:sense(nearest) < BERTH then
     local along = outward:rotate(math.pi / 2)
-    way = way:dot(outward) < 0 and (along * (along:dot(way) < 0 and -1 or 1) + outward * 0.5):unit() or way
+    way = (along * (along:dot(back) < 0 and -1 or 1) + outward * 0.5):unit()
   end
   primitives.move(dog, way * math.min(offset:length(), 1))
 end

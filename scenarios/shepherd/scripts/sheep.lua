@@ -9,11 +9,12 @@ return behavior {
   },
   enter = function(_, agent)
     agent:avoid("own_group", { range = 0.4, weight = 0.3 })
+    agent:avoid("walls", { range = 2.5, weight = 0.8 })
   end,
   update = function(self, agent)
     local dog, pen = agent:nearest("predator"), world:place("pen")
     if pen:contains(agent) then
-      return agent:attract(pen.position + vec(2, 0), { weight = 0.3 })
+      return agent:attract(pen.position + vec(1, 0), { weight = 0.3 })
     end
     local distance = dog and agent:sense(dog) or math.huge
     if distance < self.fright then

@@ -2,15 +2,16 @@
 
 local flocks = require("flocks")
 
----The mean distance from the pen, in whole quarter metres. A sheep that is in it counts as 0.
----@param loose Agent[]
----@return integer
-local function quarters_left(loose)
-  local metres = 0
-  for _, sheep in ipairs(loose) do
-    metres = metres + sheep:sense("pen")
+---How the sheep stand.
+---@return integer quarters Their mean distance from the pen, in quarter metres.
+---@return integer parts How many flocks the loose ones make, or 1 if there are none.
+---@return integer penned
+local function survey()
+  local loose, all, metres, out = flocks.loose(), #world:agents("sheep"), 0, 0
+  for _, flock in ipairs(loose) do
+    out, metres = out + #flock, metres + #flock * flocks.middle(flock):distance(world:place("pen").position)
   end
-  return math.floor(4 * metres / math.max(#world:agents("sheep"), 1))
+  return math.floor(4 * metres / math.max(all, 1)), math.max(#loose, 1), all - out
 end
 
 ---@param change integer
@@ -24,22 +25,21 @@ end
 
 return rules {
   start = function(self)
-    local loose = flocks.loose()
-    self.left, self.flocks, self.splits = quarters_left(loose), flocks.count(loose, 3), 0
+    self.splits, self.quarters, self.parts, self.penned = 0, survey()
   end,
   update = function(self)
     if world.tick % 10 == 0 then
-      local loose = flocks.loose()
-      local left, count = quarters_left(loose), math.max(flocks.count(loose, 3), 1)
-      announce(left - self.left, "further", "nearer")
-      announce(count - self.flocks, "split", "joined")
-      self.left, self.flocks, self.splits = left, count, self.splits + math.max(count - self.flocks, 0)
+      local quarters, parts, penned = survey()
+      announce(quarters - self.quarters, "further", "nearer")
+      announce(parts - self.parts, "split", "joined")
+      self.splits = self.splits + math.max(parts - self.parts, 0)
+      self.quarters, self.parts, self.penned = quarters, parts, penned
     end
   end,
-  finished = function()
-    return #flocks.loose() == 0
+  finished = function(self)
+    return self.penned == #world:agents("sheep")
   end,
   metrics = function(self)
-    return { penned = #world:agents("sheep") - #flocks.loose(), splits = self.splits, seconds = world.time }
+    return { penned = self.penned, splits = self.splits, seconds = world.time }
   end,
 }

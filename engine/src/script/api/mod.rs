@@ -57,17 +57,26 @@ enum Access {
 type Member = (&'static str, Access, Binding);
 
 impl Class {
-    const ALL: [Self; 8] = [Self::Agent, Self::Wall, Self::Door, Self::Place, Self::Drive, Self::Node, Self::World, Self::Vector];
+    const ALL: [Self; 8] =
+        [Self::Agent, Self::Wall, Self::Door, Self::Place, Self::Drive, Self::Node, Self::World, Self::Vector];
 
     fn members(self) -> impl Iterator<Item = &'static Member> {
         let tables: &[&[Member]] = match self {
-            Self::Agent => &[agent::MEMBERS, sensors::MEMBERS, drives::MEMBERS, talk::MEMBERS, search::MEMBERS, roadmap::AGENT, learning::MEMBERS],
+            Self::Agent => &[
+                agent::MEMBERS,
+                sensors::MEMBERS,
+                drives::MEMBERS,
+                talk::MEMBERS,
+                search::MEMBERS,
+                roadmap::AGENT,
+                learning::MEMBERS,
+            ],
             Self::Wall => &[fixtures::COMMON],
             Self::Door => &[fixtures::COMMON, fixtures::DOOR],
             Self::Place => &[fixtures::COMMON, fixtures::PLACE],
             Self::Drive => &[drives::HANDLE],
             Self::Node => &[roadmap::NODE],
-Self::World => &[world::MEMBERS, roadmap::WORLD],
+            Self::World => &[world::MEMBERS, roadmap::WORLD],
             Self::Vector => &[vector::MEMBERS],
         };
         tables.iter().copied().flatten()
@@ -194,7 +203,8 @@ fn concatenate(native: &mut Native) -> Result<usize, String> {
 #[doc(hidden)]
 pub fn lua_surface() -> BTreeMap<String, BTreeSet<&'static str>> {
     let classes = Class::ALL.map(|class| (format!("{class:?}"), class.names().collect()));
-    let tables = ["Behavior", "Operator", "Task", "Method", "Repertoire", "Machine", "State", "Transition", "Drive", "Rules"];
+    let tables =
+        ["Behavior", "Operator", "Task", "Method", "Repertoire", "Machine", "State", "Transition", "Drive", "Rules"];
     let tables =
         tables.map(|kind| (format!("{kind}Spec"), definitions::fields(&kind.to_lowercase()).into_iter().collect()));
     let options = drives::OPTIONS

@@ -147,7 +147,8 @@ fn known_nodes(native: &mut Native) -> Result<usize, String> {
     let scanned = nodes.len();
     if !world.group_of(agent).knows_roadmap {
         let visited = context.own_of(agent).and_then(|own| own.visits.as_ref()).into_iter().flat_map(|it| it.nodes());
-        let known: BTreeSet<NodeId> = visited.flat_map(|node| roadmap.neighbors(node).into_iter().chain([node])).collect();
+        let known: BTreeSet<NodeId> =
+            visited.flat_map(|node| roadmap.neighbors(node).into_iter().chain([node])).collect();
         nodes.retain(|node| known.contains(node));
     }
     native.stack.burn(scanned)?;

@@ -1,11 +1,14 @@
--- Runs straight at the middle of the flock, as an untrained dog would.
+-- Runs straight at the middle of the largest flock, as an untrained dog would.
 
 local flocks = require("flocks")
 local primitives = require("primitives")
 
 return behavior {
-  update = function(_, agent)
-    local _, middle = flocks.loose()
-    primitives.move(agent, primitives.toward(agent, middle))
+  applicable = function(self)
+    self.flock = flocks.loose()[1]
+    return self.flock
+  end,
+  update = function(self, agent)
+    primitives.move(agent, primitives.toward(agent, flocks.middle(self.flock)))
   end,
 }

@@ -1,26 +1,16 @@
--- Goes round the sheep that has strayed furthest, and brings it back to the others.
+-- When the flock has split, brings the second largest part back to the largest.
 
 local flocks = require("flocks")
 
 return behavior {
   params = {
-    stray = param(4, { min = 0, max = 50 }), -- metres from the middle of the flock that count as straying
-    behind = param(2.5, { min = 0, max = 20 }), -- metres from the stray
-    berth = param(4, { min = 0, max = 20 }), -- metres that it keeps from the sheep on its way there
+    behind = param(3, { min = 0, max = 20 }), -- metres from the hindmost stray
   },
   applicable = function(self)
-    local loose, middle = flocks.loose()
-    local furthest = self.stray
-    self.spot = nil
-    for _, sheep in ipairs(loose) do
-      local outward = sheep.position - middle
-      if outward:length() > furthest then
-        furthest, self.spot = outward:length(), sheep.position + outward:unit() * self.behind
-      end
-    end
-    return self.spot
+    self.flocks = flocks.loose()
+    return #self.flocks > 1
   end,
   update = function(self, agent)
-    flocks.skirt(agent, self.spot, self.berth)
+    flocks.press(agent, self.flocks[2], flocks.middle(self.flocks[1]), self.behind)
   end,
 }
