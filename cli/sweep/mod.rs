@@ -20,6 +20,7 @@ use crate::target::Target;
 use design::{Design, Job, Shard};
 use ledger::Ledger;
 use rows::Row;
+use summary::Measure;
 
 #[derive(clap::Args)]
 pub struct Sweep {
@@ -40,6 +41,9 @@ pub struct Sweep {
     /// Draw the means and their intervals
     #[arg(long, value_name = "FILE.png")]
     plot: Option<PathBuf>,
+    /// The metrics to print and plot; the CSV has them all [default: all]
+    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    show: Vec<String>,
     /// Do only the Kth of every N runs
     #[arg(long, value_name = "K/N", value_parser = Shard::parse)]
     shard: Option<Shard>,
@@ -95,7 +99,7 @@ impl Sweep {
         if rows.len() < jobs.len() {
             let next =
                 if self.out.is_some() { "give the same command to resume" } else { "with --out, a sweep can resume" };
-            summary::print(&design, &summary::measure(&design, &rows));
+            summary::print(&design, &self.measures(&design, &rows));
             console::note(format!(
                 "{WARNING}stopped{WARNING:#} after {} of {}; {next}",
                 rows.len(),
@@ -116,10 +120,23 @@ impl Sweep {
         }
     }
 
+    fn measures(&self, design: &Design, rows: &BTreeMap<Job, Row>) -> Vec<Measure> {
+        let mut measures = summary::measure(design, rows);
+        let covers =
+            |wanted: &str, measure: &Measure| measure.name == wanted || measure.name.starts_with(&format!("{wanted}."));
+        // The runs are done by now, so a slip in a name must not cost their table.
+        if let Some(name) = self.show.iter().find(|name| !measures.iter().any(|measure| covers(name, measure))) {
+            console::note(format!("{WARNING}note:{WARNING:#} no metric `{name}` is a number, so all are shown"));
+        } else if !self.show.is_empty() {
+            measures.retain(|measure| self.show.iter().any(|name| covers(name, measure)));
+        }
+        measures
+    }
+
     fn report(&self, design: &Design, rows: &BTreeMap<Job, Row>, ledger: Ledger) -> Outcome {
         self.out.iter().try_for_each(|path| rows::write(path, design, rows))?;
         ledger.close();
-        let measures = summary::measure(design, rows);
+        let measures = self.measures(design, rows);
         summary::print(design, &measures);
         if let Some(path) = &self.plot {
             plot::draw(path, design, &measures)?;

@@ -50,7 +50,8 @@ fn the_luals_definitions_match_the_bindings() {
 
 #[test]
 fn the_manual_mentions_every_name() {
-    let manual = page("docs/lua.md") + &page("docs/activities.md") + &page("docs/planning.md");
+    let manual =
+        ["lua", "activities", "planning", "learning", "roadmap"].map(|name| page(&format!("docs/{name}.md"))).concat();
     let quoted: BTreeSet<&str> = manual
         .split('`')
         .skip(1)
@@ -61,12 +62,9 @@ fn the_manual_mentions_every_name() {
         zaroff_engine::lua_surface().into_values().flatten().filter(|name| !quoted.contains(name)).collect();
     assert_eq!(missing, [""; 0]);
     let library = page("docs/standard-library.md");
-    for script in SCRIPTS.files() {
-        assert!(
-            library.contains(&format!("| `{}` |", script.path().file_stem().unwrap().display())),
-            "{}",
-            script.path().display()
-        );
+    for script in files(&SCRIPTS).iter().map(|script| script.path()).filter(|path| !path.starts_with("types")) {
+        let name = script.with_extension("").display().to_string().replace(['/', '\\'], ".");
+        assert!(library.contains(&format!("| `{name}` |")), "{name}");
     }
 }
 
@@ -156,4 +154,17 @@ fn each_engine_folder_uses_only_those_listed_above_it() {
             assert!(folder == "script" || !source.contains("mlua"), "{}", path.display());
         }
     }
+}
+
+#[test]
+fn the_examples_of_learning_and_of_the_roadmap_run() {
+    let (learning, roadmap) = (page("docs/learning.md"), page("docs/roadmap.md"));
+    let [(_, rabbit), (_, freeze), (_, params), _, (_, trained)] = blocks(&learning)[..] else { panic!() };
+    let groups = "[groups.rabbits]\ncount = 3\nrun = 'rabbit'\n[groups.fox]\nrun = 'scent'\nprey = ['rabbits']";
+    let pack = Pack::new(&format!("learned = 'trained.toml'\n{groups}\n{params}")).script("rabbit", rabbit);
+    pack.write("trained.toml", trained);
+    let pack = pack.script("evade/freeze", freeze).script("scent", blocks(&roadmap)[0].1);
+let mut sim = zaroff_engine::Sim::new(&pack.project().set("params.rabbit.explore=1"), 1).unwrap();
+    sim.run(2000);
+    assert!(sim.learned().contains("evade.freeze"));
 }

@@ -14,7 +14,8 @@ return behavior {
   update = function(self, agent)
     local dog, pen = agent:nearest("predator"), world:place("pen")
     if pen:contains(agent) then
-      return agent:attract(pen.position + vec(1, 0), { weight = 0.3 })
+      agent:attract(pen.position + vec(1, 0), { weight = 0.3 })
+      return
     end
     local distance = dog and agent:sense(dog) or math.huge
     if distance < self.fright then
