@@ -16,4 +16,5 @@ globals:
   debug.watch: { args: [{ type: string }, { type: any }] }
   debug.point: { args: [{ type: "..." }] }
   debug.line: { args: [{ type: "..." }] }
+  debug.score: { args: [{ type: any }, { type: number }] }
   debug.text: { args: [{ type: "..." }] }

@@ -103,7 +103,7 @@ impl Canvas {
     fn scene(mut self, sim: &Sim, trails: &[Figure]) -> Pixmap {
         let mut view = View::default();
         view.pixel = 1.0 / self.scale;
-        sim.level_figures().iter().chain(trails).chain(&sim.figures(&view)).for_each(|figure| self.draw(figure));
+        sim.level_figures(false).iter().chain(trails).chain(&sim.figures(&view)).for_each(|figure| self.draw(figure));
         self.pixmap
     }
 
@@ -127,6 +127,7 @@ impl Canvas {
         match figure {
             Figure::Area { outlines, color, .. } => self.fill(outlines, *color),
             Figure::Convex { points, color } => self.fill(std::slice::from_ref(points), *color),
+            Figure::Darts(darts) => darts.iter().for_each(|dart| self.fill(&[dart.points.into()], dart.color)),
             Figure::Stroke { points, width, color } => {
                 let stroke = Stroke {
                     width: (width * self.scale).max(1.0),

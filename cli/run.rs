@@ -181,6 +181,9 @@ impl Run {
                 }
                 // Unwatched, errors wait for the end, when their counts are known.
                 Entry::Problem(problem) if self.watch => console::problem(problem),
+                Entry::Trouble { text, .. } if self.watch => {
+                    console::note(format!("{WARNING}warning:{WARNING:#} {}", console::tame(text)))
+                }
                 _ => recorder.event(&entry)?,
             }
         }
@@ -195,7 +198,7 @@ impl Run {
         stepping: Duration,
     ) {
         if !self.watch {
-            sim.problems().iter().for_each(console::problem);
+            sim.problems().iter().chain(sim.troubles()).for_each(console::problem);
         }
         if self.json {
             let errors = errors.iter().map(|e| json!({ "file": e.file, "line": e.line, "message": e.message, "count": e.count, "traceback": e.traceback }));

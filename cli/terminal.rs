@@ -77,7 +77,7 @@ fn frame(sim: &Sim, news: &str) -> String {
     let mut put = |at: Vec2, text: String| {
         grid[((at.y * scale.y) as usize).min(rows - 1)][((at.x * scale.x) as usize).min(columns - 1)] = text
     };
-    for figure in sim.level_figures().iter().skip(1) {
+    for figure in sim.level_figures(false).iter().skip(1) {
         // Walls are the opaque areas; their outlines are enough at this size.
         let Figure::Area { outlines, color: [.., 255], .. } = figure else { continue };
         for (a, b) in outlines.iter().flat_map(|outline| outline.iter().zip(outline.iter().cycle().skip(1))) {

@@ -7,7 +7,7 @@ mod rows;
 mod summary;
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use zaroff_engine::{Diagnostic, Problems, Sim, parse_seeds};
@@ -69,9 +69,9 @@ impl Sweep {
         }
         let digests = digests(&design)?;
         let jobs: Vec<Job> = design.jobs(self.shard).collect();
-        let mut rows = BTreeMap::new();
+        let (batch, mut rows) = (Batch::new(&self.cores), BTreeMap::new());
         for path in &self.merge {
-            rows.extend(rows::read(path, &design)?);
+            rows.extend(self.vetted(path, &design, &batch)?);
         }
         let mut ledger = Ledger::open(self.out.as_deref(), &digests, self.ticks)?;
         ledger.restore(&jobs, &design, &mut rows);
@@ -81,7 +81,6 @@ impl Sweep {
             console::note(format!("{GOOD}resuming{GOOD:#} with {} of {} done", rows.len(), count(jobs.len(), "run")));
         }
 
-        let batch = Batch::new(&self.cores);
         batch.each(
             &left,
             |&job| self.attempt(&design, job, &batch),
@@ -118,6 +117,22 @@ impl Sweep {
                 .play(&mut sim, self.ticks)
                 .then(|| (Row::new(sim.metrics(), sim.errors().first()), Some(sim.digest()))),
         }
+    }
+
+    /// The rows of a file. It does not say what it was made with, so one of its runs is repeated as a check.
+    fn vetted(&self, path: &Path, design: &Design, batch: &Batch) -> Result<Vec<(Job, Row)>, Diagnostic> {
+        let rows = rows::read(path, design)?;
+        if let Some((job, row)) = rows.iter().rfind(|(_, row)| row.error.is_none())
+            && let Some((again, _)) = self.attempt(design, *job, batch)
+            && let Some(metric) = row.differs_from(&again)
+        {
+            let message = format!(
+                "seed {} now gives another `{metric}`, so this is of other files or settings; give the same --set and --ticks as it was made with",
+                design.seeds[job.seed]
+            );
+            return Err(Diagnostic::in_file(path.display(), 0, message));
+        }
+        Ok(rows)
     }
 
     fn measures(&self, design: &Design, rows: &BTreeMap<Job, Row>) -> Vec<Measure> {

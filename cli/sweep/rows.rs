@@ -44,6 +44,14 @@ impl Row {
         }
     }
 
+    /// A metric on which the two disagree, by more than a spreadsheet would have rounded it.
+    pub fn differs_from<'a>(&'a self, other: &'a Self) -> Option<&'a String> {
+        self.metrics.keys().chain(other.metrics.keys()).find(|name| match (self.number(name), other.number(name)) {
+            (Some(a), Some(b)) => (a - b).abs() > 1e-6 * a.abs().max(b.abs()),
+            _ => self.metrics.get(*name) != other.metrics.get(*name),
+        })
+    }
+
     /// True and false count as 1 and 0. A failed run has no numbers.
     pub fn number(&self, metric: &str) -> Option<f64> {
         match self.metrics.get(metric).filter(|_| self.error.is_none())?.to_ascii_lowercase().as_str() {
@@ -85,11 +93,16 @@ pub fn read(path: &Path, design: &Design) -> Result<Vec<(Job, Row)>, Diagnostic>
     };
     let mut file = csv::ReaderBuilder::new().trim(csv::Trim::Headers).from_path(path).map_err(unreadable)?;
     let (header, leading) = (file.headers().map_err(unreadable)?.clone(), leading_columns(design));
-    if !header.iter().take(leading.len()).eq(leading.iter().copied()) {
-        let message =
-            format!("its columns must begin with {}; give the same --vary as when it was written", leading.join(","));
-        return Err(refuse(1, message));
-    }
+    let column = |name: &&str| header.iter().position(|other| other == *name);
+    let columns: Vec<usize> = leading.iter().map(column).collect::<Option<_>>().ok_or_else(|| {
+        refuse(
+            1,
+            format!(
+                "it must have the columns {}, parted by commas; give the same --vary as when it was written",
+                leading.join(",")
+            ),
+        )
+    })?;
     let seeds: BTreeMap<u64, usize> = design.seeds.iter().copied().zip(0..).collect();
     let (mut rows, mut seen) = (Vec::new(), BTreeSet::new());
     for record in file.records() {
@@ -99,13 +112,17 @@ pub fn read(path: &Path, design: &Design) -> Result<Vec<(Job, Row)>, Diagnostic>
             continue;
         }
         let line = record.position().map_or(0, csv::Position::line);
-        let seed: u64 =
-            record[0].trim().parse().map_err(|_| refuse(line, format!("`{}` is not a seed", &record[0])))?;
+        let seed: u64 = record[columns[0]]
+            .trim()
+            .parse()
+            .map_err(|_| refuse(line, format!("`{}` is not a seed", &record[columns[0]])))?;
         let same = |(value, cell): (&String, &str)| {
             value.eq_ignore_ascii_case(cell.trim()) || value.parse::<f64>().is_ok_and(|n| cell.trim().parse() == Ok(n))
         };
-        let variant =
-            design.variants.iter().position(|variant| variant.values.iter().zip(record.iter().skip(1)).all(same));
+        let variant = design
+            .variants
+            .iter()
+            .position(|variant| variant.values.iter().zip(columns[1..].iter().map(|&at| &record[at])).all(same));
         let Some(job) = variant.zip(seeds.get(&seed)).map(|(variant, &seed)| Job { variant, seed }) else { continue };
         if !seen.insert(job) {
             return Err(refuse(
@@ -113,7 +130,8 @@ pub fn read(path: &Path, design: &Design) -> Result<Vec<(Job, Row)>, Diagnostic>
                 format!("seed {seed} has two rows for the same settings; give every --vary that it was written with"),
             ));
         }
-        let cells = header.iter().zip(&record).skip(leading.len()).filter(|(_, cell)| !cell.trim().is_empty());
+        let cells =
+            header.iter().zip(&record).filter(|(name, cell)| !leading.contains(name) && !cell.trim().is_empty());
         let mut metrics: BTreeMap<String, String> =
             cells.map(|(name, cell)| (name.into(), cell.trim().into())).collect();
         rows.push((job, Row { error: metrics.remove(ERROR), metrics }));

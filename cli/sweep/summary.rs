@@ -83,8 +83,11 @@ impl Measure {
 }
 
 pub fn print(design: &Design, measures: &[Measure]) {
-    let against =
-        design.keys.first().filter(|(_, values)| values.len() > 1).map(|(_, values)| format!("against {}", values[0]));
+    let against = design
+        .keys
+        .first()
+        .filter(|(_, values)| values.len() > 1)
+        .map(|(key, values)| format!("against {}={}", key.rsplit('.').next().unwrap_or(key), values[0]));
     let mut lines: Vec<[String; 5]> = Vec::new();
     for measure in measures {
         lines.push([measure.name.as_str(), "runs", "mean", "95% interval", against.as_deref().unwrap_or("")].map(tame));

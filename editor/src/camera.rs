@@ -4,18 +4,22 @@ use eframe::egui::{Pos2, Rect, vec2};
 use zaroff_engine::Vec2;
 
 /// Points left round the world when it is fitted to the view.
-const MARGIN: f32 = 16.0;
+const MARGIN: f32 = 12.0;
+/// Points by which the pointer may miss an agent.
+pub const SLACK: f32 = 12.0;
 
 /// Relative to the whole world fitted into the view, so that resizing the window keeps the picture.
 pub struct Camera {
     /// Metres from the middle of the world.
     pan: Vec2,
     zoom: f32,
+    /// Whether it keeps the selected agent in the middle.
+    pub following: bool,
 }
 
 impl Default for Camera {
     fn default() -> Self {
-        Self { pan: Vec2::ZERO, zoom: 1.0 }
+        Self { pan: Vec2::ZERO, zoom: 1.0, following: false }
     }
 }
 
@@ -46,6 +50,19 @@ impl Camera {
 
     pub fn drag(&mut self, lens: Lens, by: eframe::egui::Vec2) {
         self.pan -= Vec2::new(by.x, by.y) / lens.scale;
+        self.following = false;
+    }
+
+    pub fn centre_on(&mut self, world: Vec2, point: Vec2) {
+        self.pan = point - world / 2.0;
+    }
+
+    /// From a view of the whole world, it also moves in close.
+    pub fn follow(&mut self, following: bool, world: Vec2) {
+        self.following = following;
+        if following && self.zoom == 1.0 {
+            self.zoom = (world.max_element() / 22.0).max(1.0);
+        }
     }
 
     /// Keeps the point under the pointer where it is.

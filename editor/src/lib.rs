@@ -1,26 +1,37 @@
-//! The Zaroff window. It uses nothing but the engine's public API, and only paints what the engine describes.
+//! The Zaroff window. The run lives on a thread of its own, in `session`; the `panels` paint its frames and send it
+//! commands through `link`. They only show what the engine describes.
 
 mod app;
 mod camera;
-mod canvas;
-mod inspector;
-mod messages;
-mod playback;
-mod toolbar;
+mod external;
+mod layout;
+mod link;
+mod paint;
+mod panels;
+mod session;
+mod theme;
 
 use eframe::egui;
-use zaroff_engine::{Live, Project, Start};
+use zaroff_engine::Project;
+
+#[doc(hidden)]
+pub use app::Editor;
 
 /// Shows a project until its window is closed. Files that fail to load are reported in the window, so this fails
 /// only if there can be no window, or no watch on the files.
 pub fn open(project: Project, seed: u64) -> Result<(), Box<dyn std::error::Error>> {
     let viewport = egui::ViewportBuilder::default()
+        .with_app_id("zaroff")
         .with_title(format!("{} - Zaroff", project.name()))
         .with_inner_size([1280.0, 800.0])
-        .with_min_inner_size([720.0, 480.0]);
-    let editor = app::Editor::new(Live::new(project, Start::Seed(seed))?, seed);
-    let options = eframe::NativeOptions { viewport, ..Default::default() };
-    eframe::run_native("Zaroff", options, Box::new(|_| Ok(Box::new(editor)))) // The windowing library starts its message with a path into its own source.
+        .with_min_inner_size([800.0, 520.0]);
+    let mut editor = Editor::new(project, seed, std::env::current_dir().unwrap_or_default())?;
+    let create = |creation: &eframe::CreationContext| {
+        creation.storage.into_iter().for_each(|storage| editor.recall(storage));
+        Ok(Box::new(editor) as Box<dyn eframe::App>)
+    };
+    // The windowing library starts its message with a path into its own source.
+    eframe::run_native("Zaroff", eframe::NativeOptions { viewport, ..Default::default() }, Box::new(create))
         .map_err(|error| error.to_string().rsplit(": ").next().unwrap_or_default().into())
 }
 

@@ -17,6 +17,15 @@ pub use base::{AgentId, Diagnostic, Problems, Severity};
 pub use glam::Vec2;
 pub use pack::{Builtins, Project, parse_seeds};
 pub use script::lua_surface;
-pub use sim::{
-    ActivityReport, AgentReport, Choice, Entry, Figure, Live, Pose, Rgba, Row, Sim, Start, Test, Update, View,
-};
+
+/// What the editor is built on. Unlike the rest of this crate, it may change in any release.
+#[doc(hidden)]
+pub mod studio {
+    pub use crate::pack::{Edit, Source};
+    pub use crate::sim::{
+        Act, ActivityReport, AgentReport, Choice, Clue, Datum, Graph, Happening, History, Row, Section, Setting, Thing,
+        Timings,
+    };
+}
+
+pub use sim::{Dart, Entry, Figure, Live, Overlay, Pose, Rgba, Sim, Start, Test, Trouble, Update, View};

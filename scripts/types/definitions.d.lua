@@ -42,6 +42,7 @@
 ---@class RepertoireSpec: ActivitySpec
 ---@field behaviors? string[] Names of activities; one that ends in `*` is all that begin that way.
 ---@field also? string[] More of them, for a scenario to add.
+---@field urgent? string[] More of them, which cut an episode short when they come to apply.
 ---@field utility? fun(self: Self, agent: Agent, episode: Episode): number? What an episode was worth.
 ---@field situation? fun(self: Self, agent: Agent): any What to learn under, in place of the node and the neighbours.
 ---@field selection? "softmax"|"proportional"|"greedy"
@@ -61,7 +62,7 @@
 ---@class Episode
 ---@field behavior string
 ---@field outcome "done"|"failed"|"cancelled"
----@field result any Its result, why it failed, or "stopped applying", "timed out", "interrupted" or "removed".
+---@field result any Its result, why it failed, or "stopped applying", "timed out", "gave way", "interrupted" or "removed".
 ---@field seconds number
 ---@field messages table<string, integer> How many of each the agent got.
 

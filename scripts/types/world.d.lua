@@ -200,3 +200,8 @@ function debug.line(from, to, color) end
 ---@param color? string
 ---@overload fun(text: any)
 function debug.text(at, text, color) end
+
+---Records what a spot was judged to be worth, for the window's Spots overlay.
+---@param at Target
+---@param score number Higher is better.
+function debug.score(at, score) end

@@ -1,6 +1,7 @@
 //! What repertoires learn, and how a designer directs, shares and keeps it.
 
-use zaroff_engine::{Choice, Sim};
+use zaroff_engine::Sim;
+use zaroff_engine::studio::Choice;
 
 use crate::pack::{Drive, Pack};
 
@@ -185,7 +186,7 @@ fn what_was_learned_is_saved_as_text_and_loaded_by_a_scenario_even_on_another_ro
     let pack = bandit("");
     assert_eq!(pack.zaroff("run . --ticks 200 --save-learned brain.toml").0, 0);
     for roadmap in ["", "[roadmap]\nspacing = 7"] {
-        pack.write("test.toml", &format!("learned = 'brain.toml'\n[world]\nsize = [20, 20]\n[groups.heir]\nat = [[5, 5]]\nrun = 'main'\n[params.main]\nlearn = false\n{roadmap}"));
+        pack.write("test.toml", &format!("learned = 'brain.toml'\n[world]\nsize = [20, 20]\n[groups.heir]\nat = [[5, 5]]\nrun = 'main'\n[groups.idle]\n[params.main]\nlearn = false\n{roadmap}"));
         let mut sim = pack.sim();
         assert!(share_of("good", &sim.run(200)) > 0.9);
         assert_eq!(choices(&sim, 0)[0].basis, "learned in this situation");

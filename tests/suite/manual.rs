@@ -164,7 +164,7 @@ fn the_examples_of_learning_and_of_the_roadmap_run() {
     let pack = Pack::new(&format!("learned = 'trained.toml'\n{groups}\n{params}")).script("rabbit", rabbit);
     pack.write("trained.toml", trained);
     let pack = pack.script("evade/freeze", freeze).script("scent", blocks(&roadmap)[0].1);
-let mut sim = zaroff_engine::Sim::new(&pack.project().set("params.rabbit.explore=1"), 1).unwrap();
+    let mut sim = zaroff_engine::Sim::new(&pack.project().set("params.rabbit.explore=1"), 1).unwrap();
     sim.run(2000);
     assert!(sim.learned().contains("evade.freeze"));
 }

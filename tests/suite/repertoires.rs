@@ -152,3 +152,15 @@ fn mistakes_in_a_repertoire_say_where_and_what_to_write() {
         cases.map(|(fields, more)| Pack::solo(&format!("return repertoire {{\n{fields}\n}}"), more).complaints(20));
     insta::assert_snapshot!(complaints.join("\n\n"));
 }
+
+#[test]
+fn only_an_urgent_behavior_cuts_an_episode_short() {
+    let first = |list: &str| {
+        let pack = Pack::solo(&scoring(&format!("{list} = {{ 'eat' }}, longest = 3,")), "")
+            .script("b/x", "return behavior {}");
+        pack.script("eat", "return behavior { applicable = function() return world.time > 1.01 end }")
+            .prints(70)
+            .remove(0)
+    };
+    assert_eq!([first("also"), first("urgent")], ["b.x cancelled timed out 3 {}", "b.x cancelled gave way 1 {}"]);
+}

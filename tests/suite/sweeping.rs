@@ -58,10 +58,11 @@ fn shards_together_are_the_unsharded_sweep() {
     rows.sort();
     whole.sort();
     assert_eq!(rows, whole);
-    // If it ran anything again, the edit would show.
-    pack.edit("scripts/game.lua", "random(6)", "random(600)");
     assert_eq!(pack.zaroff(&format!("{sweep} --merge 0.csv 1.csv 2.csv --out merged.csv")).1, table);
     assert_eq!(pack.read("merged.csv"), pack.read("all.csv"));
+    assert!(pack.zaroff(&format!("{sweep} --merge 0.csv")).2.contains("with 4 of 14 runs done"));
+    let (status, _, err) = pack.zaroff(&format!("{sweep} --merge 0.csv --set params.game.label=other"));
+    assert!(status == 2 && err.contains("now gives another `more.label`"), "{err}");
 }
 
 #[test]
@@ -99,7 +100,7 @@ fn a_sweep_that_cannot_work_is_refused_before_it_starts() {
         ("--shard 4/3", "K from 1 to N"),
         ("--out no/such.csv", "there is no folder"),
         ("--plot a.svg", ".png"),
-        ("--merge test.toml", "must begin with seed"),
+        ("--merge test.toml", "must have the columns seed"),
     ] {
         let (status, out, err) = dice().zaroff(&format!("sweep . {flags}"));
         assert!(status == 2 && out.is_empty() && err.contains(advice), "{flags}: {err}");

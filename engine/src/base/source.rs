@@ -36,6 +36,10 @@ impl Spot {
         Self { file: file.clone(), line }
     }
 
+    pub fn holds(&self, word: &str) -> bool {
+        self.file.line(self.line).is_some_and(|line| line.replace('\'', "\"").contains(word))
+    }
+
     /// The first line of code from here on that holds `word`, or this line if none does. A Lua table does not
     /// know where it was written, so this is how a bad field is traced to its line.
     pub fn find(&self, word: &str) -> Self {

@@ -89,6 +89,8 @@ impl Value {
 pub struct Table(Option<Arc<[(Value, Value)]>>);
 
 impl Table {
+    pub const EMPTY: Self = Self(None);
+
     /// Keys must be distinct.
     pub fn new(mut entries: Vec<(Value, Value)>) -> Self {
         entries.retain(|(_, value)| !value.is_nil());

@@ -5,6 +5,7 @@ mod courtesy;
 mod drive;
 mod field;
 mod forces;
+mod reading;
 mod seek;
 mod steps;
 mod stress_table;
@@ -29,6 +30,9 @@ pub struct Motor {
     /// In the `steps` gait.
     pub feet: Option<Box<Feet>>,
     patience: Patience,
+    /// The way that a person is steering it, in place of its drives.
+    #[serde(default)]
+    pub pilot: Option<Vec2>,
 }
 
 /// An agent at the start of its move.
@@ -53,6 +57,13 @@ struct Intent {
     bound_somewhere: bool,
 }
 
+impl<'a> Mover<'a> {
+    fn new(world: &'a World, id: AgentId, speed_limit: f32) -> Self {
+        let (body, group) = (world.body(id), world.group_of(id));
+        Self { world, id, body, group, speed: group.speed.min(speed_limit), dt: world.dt() }
+    }
+}
+
 impl Motor {
     /// The tightest limits in force on speed and on sight range.
     pub fn limits(&self) -> (f32, f32) {
@@ -64,9 +75,9 @@ impl Motor {
 
     /// The agent's body one tick later. It reads only where the others were, so all can move at once.
     pub fn advance(&mut self, world: &World, id: AgentId) -> Body {
-        let (body, group) = (world.body(id), world.group_of(id));
         let (speed_limit, sight_limit) = self.limits();
-        let mover = Mover { world, id, body, group, speed: group.speed.min(speed_limit), dt: world.dt() };
+        let mover = Mover::new(world, id, speed_limit);
+        let Mover { body, group, .. } = mover;
         let mut quarry = None;
         for drive in &mut self.drives {
             if let DriveKind::Seek(seek) = &mut drive.kind {
@@ -74,14 +85,22 @@ impl Motor {
                 quarry = if let Target::Agent(agent) = seek.target { Some(agent) } else { quarry };
             }
         }
+        let steer = |way| Drive {
+            serial: 0,
+            scope: 0,
+            life: Life::Think,
+            entered: false,
+            weight: 1.0,
+            kind: DriveKind::Steer(way),
+        };
+        let piloted = self.pilot.map(|way| [steer(way)]);
+        let drives = piloted.as_ref().map_or(&self.drives[..], |drives| drives);
         let intent = match group.gait {
             Gait::Forces => {
                 self.feet = None;
-                forces::intent(&mover, &Field::new(mover, &self.drives))
+                forces::intent(&mover, &Field::new(mover, drives))
             }
-            Gait::Steps => {
-                self.feet.get_or_insert_with(|| Box::new(Feet::under(body, group))).intent(&mover, &self.drives)
-            }
+            Gait::Steps => self.feet.get_or_insert_with(|| Box::new(Feet::under(body, group))).intent(&mover, drives),
         };
 
         let neighbors = collision::touching(&mover);

@@ -92,7 +92,7 @@ impl Feet {
     fn choose(&mut self, mover: &Mover, mut field: Field) -> Option<Step> {
         let Mover { body, group, speed, dt, .. } = *mover;
         let ticks_for = |seconds: f32| (seconds / dt).round().max(1.0) as u32;
-        let ticks = ticks_for((2.4 * group.radius / speed).clamp(0.2, 0.5));
+        let ticks = ticks_for(step_seconds(mover));
         let seconds = ticks as f32 * dt;
         if let Some(acceleration) = field.flocking.filter(|_| speed > 0.0) {
             field.goals.push(Goal::paced((body.velocity + acceleration * seconds) / speed, 1.0));
@@ -163,12 +163,13 @@ impl Feet {
     }
 }
 
-/// The move of the body that the next footstep should make; zero to stand still.
-fn least_stress(mover: &Mover, field: &Field, stride: f32) -> Vec2 {
+pub(super) fn step_seconds(mover: &Mover) -> f32 {
+    (2.4 * mover.group.radius / mover.speed).clamp(0.2, 0.5)
+}
+
+/// The moves of the body that the next footstep could make without meeting a wall, each with its stress.
+pub(super) fn candidates(mover: &Mover, field: &Field, stride: f32) -> SmallVec<[(Vec2, f32); 64]> {
     let Mover { body, group, .. } = *mover;
-    if stride <= 0.0 || (field.is_calm() && group.min_speed == 0.0) {
-        return Vec2::ZERO;
-    }
     // The sharper the turn, the shorter the step, unless it is walking sideways on purpose.
     let shortest = (group.min_speed / mover.speed).min(1.0) * stride;
     let longest = |way: Vec2| match way.dot(body.facing) {
@@ -188,7 +189,6 @@ fn least_stress(mover: &Mover, field: &Field, stride: f32) -> Vec2 {
         .flat_map(|step| [step, collision::along_walls(mover, step)]);
 
     let walls = collision::walls_within(mover, stride);
-    let firmness: f32 = field.goals.iter().map(|goal| goal.weight.abs()).sum();
     // Without a price on walking, it would stride round a ring of equal stress for ever, for a hair's gain a step.
     let effort = EFFORT * field.custom_steepness();
     let mut scored: SmallVec<[(Vec2, f32); 64]> = SmallVec::new();
@@ -203,9 +203,20 @@ fn least_stress(mover: &Mover, field: &Field, stride: f32) -> Vec2 {
             scored.push((step, field.stress(step, field.face.unwrap_or(way), stride) + effort * step.length()));
         }
     }
+    scored
+}
+
+/// The move of the body that the next footstep should make; zero to stand still.
+fn least_stress(mover: &Mover, field: &Field, stride: f32) -> Vec2 {
+    let Mover { body, group, .. } = *mover;
+    if stride <= 0.0 || (field.is_calm() && group.min_speed == 0.0) {
+        return Vec2::ZERO;
+    }
+    let scored = candidates(mover, field, stride);
+    let firmness: f32 = field.goals.iter().map(|goal| goal.weight.abs()).sum();
     let standing = field.stress(Vec2::ZERO, body.facing, stride);
     let gain = standing - scored.iter().map(|&(_, stress)| stress).fold(f32::MAX, f32::min);
-    if shortest == 0.0 && gain <= 0.02 * stride * firmness + 1e-5 {
+    if group.min_speed == 0.0 && gain <= 0.02 * stride * firmness + 1e-5 {
         return Vec2::ZERO;
     }
     let reversal = |step: Vec2| REVERSAL * gain.abs() * (1.0 - step.normalize().dot(body.facing)) / 2.0;

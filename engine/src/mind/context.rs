@@ -1,8 +1,10 @@
 //! What a callback can see and touch.
 
+use std::collections::BTreeMap;
+
 use glam::Vec2;
 
-use super::{DefKey, Library, Mind, Own};
+use super::{DefKey, Library, Mind, Note, Own, Probe};
 use crate::base::{AgentId, Color, Diagnostic, GroupId, Handle, Name, NodeId, Random, Value};
 use crate::locomotion::{Drive, DriveKind, Life, Signal};
 use crate::nav::Navigator;
@@ -19,6 +21,7 @@ pub struct Stage<'a> {
     pub navigator: &'a Navigator,
     /// By agent.
     pub sightings: &'a [Sightings],
+    pub probe: Probe,
 }
 
 pub enum Actor<'a> {
@@ -54,6 +57,9 @@ pub struct Outbox {
     /// By agent, or the rules.
     pub prints: Vec<(Option<AgentId>, String)>,
     pub marks: Vec<(Option<AgentId>, Mark)>,
+    pub notes: Vec<(AgentId, Note)>,
+    /// By definition: calls, and the nanoseconds that they took. Only with a clock.
+    pub timings: BTreeMap<DefKey, (u64, u64)>,
 }
 
 /// What is to be done to an agent's mind once nobody is thinking.
@@ -74,6 +80,12 @@ pub enum Mark {
     Point(Vec2, Color),
     Line(Vec2, Vec2, Color),
     Text(Vec2, String, Color),
+    /// A spot that was considered: by `spots`, with its distance, or by a script, with its score.
+    Spot {
+        at: Vec2,
+        value: f32,
+        scored: bool,
+    },
 }
 
 impl<'a> Context<'a> {
@@ -121,6 +133,11 @@ impl<'a> Context<'a> {
         let node = self.stage.navigator.node_at(world.body(*id).position);
         own.visits.get_or_insert_default().record(world, node);
         node
+    }
+
+    /// The script of the definition whose callback is running, by which short names are looked up.
+    pub fn script(&self) -> &'a str {
+        self.stage.library.find(self.def).map_or("", |definition| &definition.script)
     }
 
     pub fn group(&self) -> Option<GroupId> {

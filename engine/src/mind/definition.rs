@@ -171,6 +171,14 @@ impl Machine {
         self.states.iter().position(|state| state.name == name)
     }
 
+    pub fn name_of(&self, destination: Destination) -> Name {
+        match destination {
+            Destination::State(index) => self.states[index].name.clone(),
+            Destination::Done => "done".into(),
+            Destination::Failed => "failed".into(),
+        }
+    }
+
     /// The transitions checked in a state, in order: the machine's that lead elsewhere, then the state's own.
     pub fn exits(&self, state: usize) -> impl Iterator<Item = &Transition> {
         let shared = self.transitions.iter().filter(move |transition| transition.to != Destination::State(state));

@@ -38,6 +38,8 @@ pub struct Experience {
     /// The repertoire's `share` and `learn`, when it last ran.
     pub shared: bool,
     pub learning: bool,
+    /// False for what was loaded from a file, until the repertoire has run.
+    pub used: bool,
 }
 
 impl Situation {

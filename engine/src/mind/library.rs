@@ -77,6 +77,10 @@ impl Library {
         &self.definitions[key]
     }
 
+    pub fn find(&self, key: DefKey) -> Option<&Definition> {
+        self.definitions.get(key)
+    }
+
     pub fn named(&self, name: &str) -> Option<DefKey> {
         self.names.get(name).copied()
     }
@@ -127,7 +131,8 @@ impl Library {
 
     /// A definition's params for an agent of `group`, or for the rules.
     pub fn params(&self, key: DefKey, group: Option<GroupId>) -> &Table {
-        &self.params[key][group.map_or(0, |group| group.index() + 1)]
+        static NONE: Table = Table::EMPTY;
+        self.params.get(key).map_or(&NONE, |tables| &tables[group.map_or(0, |group| group.index() + 1)])
     }
 
     /// For the rules, then for each group.

@@ -39,6 +39,8 @@ pub struct Thinker<'a> {
     pub(super) kept: bool,
     /// The scopes of the repertoires that have counted this think's messages.
     pub(super) counted: SmallVec<[u32; 2]>,
+    /// Messages that a handler or a transition has taken.
+    pub(super) heard: SmallVec<[usize; 2]>,
 }
 
 /// Why a callback is called, which decides what it returns and how long its drives last.
@@ -71,6 +73,7 @@ impl<'a> Thinker<'a> {
             findings: Vec::new(),
             kept: false,
             counted: SmallVec::new(),
+            heard: SmallVec::new(),
         }
     }
 
@@ -101,6 +104,7 @@ impl<'a> Thinker<'a> {
             }
         }
         self.own().motor.drives.retain(|drive| drive.life != Life::Expiring);
+        self.note_messages();
         self.publish();
     }
 
@@ -250,6 +254,7 @@ impl<'a> Thinker<'a> {
         for index in 0..self.messages.len() {
             let handler = definition.on.iter().find(|(name, _)| *name == self.messages[index].name);
             if let Some(&(_, handler)) = handler.filter(|_| !self.spent.contains(&index)) {
+                self.heard.push(index);
                 self.invoke(activity, handler, &self.payload(index), Role::Act(activity.scope))?;
             }
         }

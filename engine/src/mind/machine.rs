@@ -2,7 +2,9 @@
 
 use super::activity::Visit;
 use super::life_cycle::Role;
-use super::{Activity, Definition, Destination, Event, Given, Machine, Outcome, Slot, Status, Thinker, Transition};
+use super::{
+    Activity, Cause, Definition, Destination, Event, Given, Machine, Note, Outcome, Slot, Status, Thinker, Transition,
+};
 use crate::base::{Value, suggest};
 
 /// A transition that holds, with the `data` and `sender` it holds for.
@@ -21,6 +23,12 @@ impl Thinker<'_> {
             let advice = || suggest(name, machine.states.iter().map(|state| &state.name), "check `states`");
             machine.state_named(name).ok_or_else(|| format!("there is no state `{name}`; {}", advice()))
         })?;
+        self.note(|| Note::Entered {
+            machine: activity.name.clone(),
+            from: None,
+            to: machine.states[first].name.clone(),
+            cause: Cause::default(),
+        });
         let scope = self.own().next_serial();
         self.enter_state(activity, machine, first, scope)
     }
@@ -89,6 +97,7 @@ impl Thinker<'_> {
     ) -> Result<(), Outcome> {
         if let Some(firing) = self.first_firing(activity, machine)? {
             self.spent.extend(firing.message);
+            self.heard.extend(firing.message);
             self.fire(activity, machine, firing)?;
         }
         self.update(activity, definition.update, activity.scope)?.map_or(Ok(()), Err)?;
@@ -174,6 +183,12 @@ impl Thinker<'_> {
             (_, Destination::Done) => Status::Done,
             (_, Destination::State(_)) => Status::Cancelled,
         };
+        self.note_always(|| Note::Entered {
+            machine: activity.name.clone(),
+            from: activity.visit.as_ref().map(|visit| visit.state.clone()),
+            to: machine.name_of(transition.to),
+            cause: Cause::of(transition, payload[0].clone()),
+        });
         self.leave_state(activity, reason)?;
         if let Destination::State(index) = transition.to {
             // What the action binds belongs to the state that it leads to.

@@ -124,6 +124,13 @@ impl<'a> Thinker<'a> {
         self.publish();
     }
 
+    /// Makes a tree that was serialised under this very library ready to run again.
+    pub fn relink(mut self, plan: &mut Plan) {
+        plan.root.iter_mut().for_each(|root| self.link(root, &mut Handover::default()));
+        // They were sampled without a fault before.
+        let _ = self.sample_drives();
+    }
+
     /// Points a tree at the definitions of the same names. What has none is dropped without its `exit`, which
     /// can happen only to a save, whose old code is not there to run.
     fn link(&mut self, slot: &mut Slot, handover: &mut Handover) {

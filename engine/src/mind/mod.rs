@@ -4,6 +4,7 @@
 mod activity;
 mod blame;
 mod choice;
+mod console;
 mod context;
 mod definition;
 mod experience;
@@ -13,6 +14,7 @@ mod life_cycle;
 mod lookahead;
 mod machine;
 mod migration;
+mod note;
 mod policy;
 mod referee;
 mod repertoire;
@@ -32,6 +34,7 @@ use crate::world::{Message, Profile};
 pub use activity::{Activity, Outcome, Slot, Status};
 pub use blame::Whereabouts;
 pub use choice::{Basis, Prospect, prospects};
+pub use console::evaluate;
 pub use context::{Actor, Context, Mark, Outbox, Request, Stage};
 pub use definition::{
     Call, Callback, Definition, Destination, Event, Given, Kind, Machine, Method, Param, Repertoire, State, Steps,
@@ -42,6 +45,7 @@ pub use finding::WANTED;
 pub use library::{Casting, DefKey, Library, Vocabulary};
 pub use life_cycle::Thinker;
 pub use migration::Handover;
+pub use note::{Cause, Note, Probe};
 pub use policy::{LARGEST_UTILITY, Policy, settings};
 pub use referee::Referee;
 pub use scripts::{Fault, Frame, Invocation, Returns, Scripts};

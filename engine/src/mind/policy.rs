@@ -15,6 +15,8 @@ const NUMBERS: [(&str, f64, f64, f64); 6] = [
     ("dwell", 0.25, 0.0, 3600.0),
     ("longest", 10.0, 0.0, f64::INFINITY),
 ];
+/// The settings that list behaviors.
+const LISTS: [&str; 3] = ["behaviors", "also", "urgent"];
 const RULES: [(&str, Rule); 3] =
     [("softmax", Rule::Softmax), ("proportional", Rule::Proportional), ("greedy", Rule::Greedy)];
 
@@ -34,7 +36,7 @@ pub struct Policy<'a> {
 
 /// Every setting, with its default and its bounds.
 pub fn settings() -> impl Iterator<Item = (&'static str, Value, f64, f64)> {
-    let tables = ["behaviors", "also", "preset", "pinned"].map(|name| (name, Value::Table(Table::default())));
+    let tables = ["behaviors", "also", "urgent", "preset", "pinned"].map(|name| (name, Value::Table(Table::default())));
     let words = [("selection", Value::text("softmax")), ("flock", Value::Bool(false))];
     let others = tables.into_iter().chain(words).chain(["learn", "share"].map(|name| (name, Value::Bool(true))));
     let numbers = NUMBERS.into_iter().map(|(name, default, min, max)| (name, Value::Number(default), min, max));
@@ -78,9 +80,13 @@ impl<'a> Policy<'a> {
 
     /// What `preset` or `pinned` gives a behavior.
     pub fn utility(&self, setting: &str, behavior: &Name) -> Option<f64> {
+        self.utilities(setting).into_iter().rfind(|(name, _)| name == behavior).map(|(_, utility)| utility)
+    }
+
+    pub fn utilities(&self, setting: &str) -> Vec<(Name, f64)> {
         let mut found = Vec::new();
-        flatten("", self.get(setting).as_table()?, &mut found);
-        found.into_iter().rfind(|(name, _)| name == behavior).map(|(_, utility)| utility)
+        self.get(setting).as_table().and_then(|table| flatten("", table, &mut found));
+        found
     }
 
     /// What runs underneath every behavior.
@@ -90,8 +96,12 @@ impl<'a> Policy<'a> {
 
     /// The full names of its behaviors, each once, in the order listed.
     pub fn behaviors(&self, library: &Library, repertoire: &Definition) -> Vec<Name> {
+        self.members(&LISTS, library, repertoire)
+    }
+
+    pub fn members(&self, lists: &[&str], library: &Library, repertoire: &Definition) -> Vec<Name> {
         let mut found: Vec<Name> = Vec::new();
-        for entry in ["behaviors", "also"].into_iter().filter_map(|setting| names(self.get(setting))).flatten() {
+        for entry in lists.iter().filter_map(|setting| names(self.get(setting))).flatten() {
             for name in library.members(entry, repertoire).unwrap_or_default() {
                 if !found.contains(name) {
                     found.push(name.clone());
@@ -103,7 +113,7 @@ impl<'a> Policy<'a> {
 
     /// The entries of its lists that end in `*`.
     pub fn patterns(self) -> impl Iterator<Item = &'a Name> {
-        let lists = ["behaviors", "also"].map(|setting| names(self.get(setting)));
+        let lists = LISTS.map(|setting| names(self.get(setting)));
         lists.into_iter().flatten().flatten().filter(|entry| entry.ends_with('*'))
     }
 }
@@ -128,6 +138,9 @@ impl Library {
             let fits = |def: &&Definition| def.name != repertoire.name && def.check_args(&Table::default()).is_ok();
             return Ok(self.matching(entry).filter(fits).map(|def| &def.name).collect());
         }
+        if self.named(entry).is_none() && self.matching(&format!("{entry}.")).next().is_some() {
+            return Err(format!("`{entry}` is a folder of behaviors; for all of them, write `{entry}.*`"));
+        }
         let member = self.get(self.resolve(entry, &repertoire.script, ("an activity", Definition::is_activity))?);
         match member.check_args(&Table::default()) {
             _ if member.name == repertoire.name => Err(format!("`{entry}` cannot be one of its own behaviors")),
@@ -141,7 +154,7 @@ impl Library {
         let Some(param) = definition.param(name) else { return Ok(()) };
         match name {
             _ if definition.repertoire().is_none() => param.check(value),
-            "behaviors" | "also" => names(value)
+            _ if LISTS.contains(&name) => names(value)
                 .ok_or_else(|| format!("`{name}` must be a list of names in quotes; to give arguments, wrap the call in a behavior's `run`"))?
                 .into_iter()
                 .try_for_each(|entry| self.members(entry, definition).map(drop)),

@@ -11,7 +11,7 @@ use crate::world::{Message, World};
 pub struct Referee {
     /// The rules' `self`.
     pub data: Table,
-    random: Random,
+    pub random: Random,
     /// Whether `start` has run to its end. If it failed, it is tried again after a reload.
     pub started: bool,
     /// What agents have emitted since the rules last ran.

@@ -9,7 +9,7 @@ use super::choice::{self, PRESET_SAMPLES};
 use super::experience::{Estimate, Situation};
 use super::life_cycle::Role;
 use super::policy::{LARGEST_UTILITY, Policy};
-use super::{Activity, Call, Fault, Outcome, Repertoire, Request, Slot, Status, Thinker};
+use super::{Activity, Call, Fault, Note, Outcome, Repertoire, Request, Slot, Status, Thinker};
 use crate::base::{Name, Table, Value};
 use crate::world::{Command, Selector};
 
@@ -70,7 +70,8 @@ impl<'a> Thinker<'a> {
         let awaits_reply = self.own().profile.is_some() != had_profile
             || self.context.outbox.commands[before..].iter().any(|command| !matches!(command, Command::Trace(..)));
         if activity.child.is_none() && !awaits_reply && !self.dwelling(activity) {
-            self.score(activity, repertoire)?;
+            // A mistake in `utility` has been reported. It costs that lesson, and need not stop the agent.
+            let _ = self.score(activity, repertoire);
             self.start_episode(activity, repertoire)?;
         }
         Ok(())
@@ -104,9 +105,9 @@ impl<'a> Thinker<'a> {
         let policy = self.policy(activity);
         let (shares, learns, last) = (policy.flag("share"), policy.flag("learn"), choosing(activity).shared);
         let experience = self.own().experience.entry(activity.name.clone()).or_default();
-        if (experience.shared, experience.learning) != (shares, learns) {
+        if (experience.shared, experience.learning, experience.used) != (shares, learns, true) {
             let experience = Arc::make_mut(experience);
-            (experience.shared, experience.learning) = (shares, learns);
+            (experience.shared, experience.learning, experience.used) = (shares, learns, true);
         }
         if shares && learns && (last == 0 || self.context.world().seconds_since(last) >= SHARE_EVERY) {
             choosing(activity).shared = self.now();
@@ -124,7 +125,7 @@ impl<'a> Thinker<'a> {
     /// Lets the running behavior think, unless its time is up or it has stopped applying.
     fn supervise(&mut self, activity: &mut Activity) {
         let (longest, dwelling) = (self.policy(activity).number("longest"), self.dwelling(activity));
-        let mut cut_short = None;
+        let (mut cut_short, urged) = (None, !dwelling && self.is_urged(activity));
         if let Some(slot @ Slot::Running(_)) = &mut activity.child {
             let Slot::Running(child) = slot else { unreachable!("it was matched") };
             let definition = self.library.get(child.def);
@@ -137,6 +138,7 @@ impl<'a> Thinker<'a> {
                 Ok(true) if self.context.world().seconds_since(child.started) + 1e-6 >= longest => {
                     cut_short = Some("timed out")
                 }
+                Ok(true) if urged => cut_short = Some("gave way"),
                 Ok(true) => {
                     self.kept = true;
                     self.think_slot(slot);
@@ -153,6 +155,26 @@ impl<'a> Thinker<'a> {
         self.note_ending(activity);
     }
 
+    /// Whether one of the `urgent` behaviors has come to apply since the last choice.
+    fn is_urged(&mut self, activity: &mut Activity) -> bool {
+        let mut urgent = self.policy(activity).members(&["urgent"], self.library, self.library.get(activity.def));
+        let offer = choosing(activity).offer.as_ref();
+        urgent.retain(|name| offer.is_some_and(|(_, offered)| !offered.contains(name)));
+        activity.child.is_some() && urgent.into_iter().any(|name| self.candidate(activity, name).is_some())
+    }
+
+    /// A behavior that is ready to start, if it applies.
+    fn candidate(&mut self, activity: &mut Activity, name: Name) -> Option<Activity> {
+        if choosing(activity).broken.contains(&name) {
+            return None;
+        }
+        let def = self.library.named(&name).expect("the library gave this name");
+        let mut candidate = Activity::new(name, def, activity.scope, self.now(), Table::default());
+        let applicable = self.library.get(def).applicable;
+        let applies = self.within(&mut candidate, |this, candidate| this.holds(candidate, applicable, &[]));
+        applies.inspect_err(|_| choosing(activity).broken.push(candidate.name.clone())).ok()?.then_some(candidate)
+    }
+
     fn note_ending(&mut self, activity: &mut Activity) {
         let Some(Slot::Ended(outcome)) = activity.child.take_if(|child| child.outcome().is_some()) else { return };
         let (now, choosing) = (self.now(), choosing(activity));
@@ -165,20 +187,9 @@ impl<'a> Thinker<'a> {
     }
 
     fn start_episode(&mut self, activity: &mut Activity, repertoire: &Repertoire) -> Result<(), Outcome> {
-        let mut candidates = Vec::new();
-        for name in self.policy(activity).behaviors(self.library, self.library.get(activity.def)) {
-            if choosing(activity).broken.contains(&name) {
-                continue;
-            }
-            let def = self.library.named(&name).expect("the library gave this name");
-            let mut candidate = Activity::new(name, def, activity.scope, self.now(), Table::default());
-            let applicable = self.library.get(def).applicable;
-            match self.within(&mut candidate, |this, candidate| this.holds(candidate, applicable, &[])) {
-                Ok(true) => candidates.push(candidate),
-                Ok(false) => {}
-                Err(_) => choosing(activity).broken.push(candidate.name),
-            }
-        }
+        let behaviors = self.policy(activity).behaviors(self.library, self.library.get(activity.def));
+        let mut candidates: Vec<Activity> =
+            behaviors.into_iter().filter_map(|name| self.candidate(activity, name)).collect();
         if candidates.is_empty() {
             choosing(activity).offer = None;
             return Ok(());
@@ -188,7 +199,9 @@ impl<'a> Thinker<'a> {
         let (policy, own) = (self.policy(activity), self.own());
         let prospects =
             choice::prospects(&offered, &situation, own.experience.get(&activity.name).map(|it| &**it), policy);
-        let chosen = candidates.swap_remove(choice::draw(&prospects, &mut own.random));
+        let drawn = choice::draw(&prospects, &mut own.random);
+        let (chosen, chance) = (candidates.swap_remove(drawn), prospects[drawn].chance as f32);
+        self.note(|| Note::Chose { repertoire: activity.name.clone(), behavior: chosen.name.clone(), chance });
         let (behavior, started, choosing) = (chosen.name.clone(), self.now(), choosing(activity));
         choosing.offer = Some((situation.clone(), offered));
         choosing.episode = Some(Episode { behavior, situation, started, messages: BTreeMap::new(), ending: None });
@@ -243,6 +256,7 @@ impl<'a> Thinker<'a> {
                 }
             }
         };
+        self.note(|| Note::Scored { repertoire: activity.name.clone(), behavior: behavior.clone(), utility });
         if self.policy(activity).flag("learn") {
             self.credit(activity, situation, behavior, utility);
         }

@@ -6,7 +6,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::life_cycle::Role;
-use super::{Activity, Call, Definition, Given, Kind, Method, Outcome, Slot, Status, Steps, Task, Thinker};
+use super::{Activity, Call, Definition, Given, Kind, Method, Note, Outcome, Slot, Status, Steps, Task, Thinker};
 use crate::base::{Name, Table, Value};
 
 /// Activities that an agent starts in one think before its tasks leave the rest for the next.
@@ -93,14 +93,16 @@ impl Thinker<'_> {
         let (now, rate) = (self.now(), self.context.world().tick_rate);
         let reason =
             outcome.value.as_text().map_or_else(|| self.context.world().describe(&outcome.value), Name::to_string);
-        let agenda = agenda(activity);
+        let (name, agenda) = (activity.name.clone(), agenda(activity));
+        let step =
+            agenda.steps.get(agenda.next).and_then(Option::as_ref).map_or("a step".into(), |call| call.name.clone());
+        let failure = (outcome.status != Status::Done).then(|| reason.as_str().into());
+        self.note_always(|| Note::Stepped { task: name, step: step.clone(), failure });
         if outcome.status == Status::Done {
             (agenda.result, agenda.next, agenda.spins) = (outcome.value.clone(), agenda.next + 1, 0);
             return Ok(());
         }
         agenda.broken |= outcome.broken;
-        let step =
-            agenda.steps.get(agenda.next).and_then(Option::as_ref).map_or("a step".into(), |call| call.name.clone());
         let method = agenda.method.take().unwrap_or_default();
         if task.lookahead && agenda.replans < task.retries {
             agenda.back_off(now, rate);

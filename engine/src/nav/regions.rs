@@ -19,6 +19,7 @@ const RIM_SPACING: f32 = 0.6;
 #[derive(Debug)]
 pub struct Region {
     pub centre: Vec2,
+    pub outline: Vec<Vec2>,
     /// Square metres.
     pub area: f32,
     /// At most 64. To have seen them all is to have seen the region. A doorway has none.
@@ -78,7 +79,7 @@ impl Regions {
                 let points = if door.is_some() { Vec::new() } else { points_of(&outline, centre) };
                 let wedge = |side: Segment| (side.a - centre).perp_dot(side.span()).abs() / 2.0;
                 let area = Segment::around(&outline).map(wedge).sum();
-                numbers[label] = regions.graph.add_node(Region { centre, area, points, door }).index() as u32;
+                numbers[label] = regions.graph.add_node(Region { centre, outline, area, points, door }).index() as u32;
                 regions.tiles[(centre.y / tile) as usize * columns + (centre.x / tile) as usize].push(numbers[label]);
                 centre.to_array().iter().for_each(|part| hasher.update(&part.to_le_bytes()));
             }

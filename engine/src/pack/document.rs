@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use toml_edit::{Document, Item, Key, TableLike};
 
-use crate::base::{Diagnostic, Name, SourceFile, Spot, Table, Value};
+use crate::base::{Diagnostic, Name, SourceFile, Spot, Table, Value, suggest};
 
 #[derive(Clone, Debug)]
 pub struct Node {
@@ -121,6 +121,33 @@ impl Node {
             }
             (_, data) => *self = Self { data, ..over },
         }
+    }
+
+    /// Takes out what the `remove` of `over` lists, before that is merged in.
+    pub fn remove_listed(&mut self, over: &Self) -> Result<(), Diagnostic> {
+        let Some(list) = over.get("remove") else { return Ok(()) };
+        for item in if let Data::List(items) = &list.data { items } else { std::slice::from_ref(list) } {
+            let keys = if let Data::Text(text) = &item.data { Key::parse(text).ok() } else { None };
+            let refuse = |message: String| Diagnostic::at(&item.spot, message);
+            let keys = keys.ok_or_else(|| {
+                refuse(format!("`remove` lists dotted keys, such as \"walls.shed\", not {}", item.show()))
+            })?;
+            let mut node = &mut *self;
+            for (index, key) in keys.iter().enumerate() {
+                let Some(at) = node.entries().iter().position(|(name, _)| name == key.get()) else {
+                    let advice =
+                        suggest(key.get(), node.entries().iter().map(|(name, _)| name), "take it off the list");
+                    return Err(refuse(format!("there is no `{}` to remove in {}; {advice}", key.get(), item.show())));
+                };
+                let Data::Table(entries) = &mut node.data else { unreachable!("it has entries") };
+                if index + 1 == keys.len() {
+                    entries.remove(at);
+                    break;
+                }
+                node = &mut entries[at].1;
+            }
+        }
+        Ok(())
     }
 
     pub fn entries(&self) -> &[(Name, Self)] {

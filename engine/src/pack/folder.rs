@@ -27,6 +27,20 @@ impl Builtins {
         Self(Arc::new(files.into_iter().collect()))
     }
 
+    /// The files of a new pack: those of a built-in one if it is named, and what gives an editor completion, which is
+    /// a copy of the standard library in a hidden folder and settings for the Lua language server.
+    #[doc(hidden)]
+    pub fn new_pack(&self, from: Option<&str>) -> Vec<(String, &'static [u8])> {
+        const SETTINGS: &str = include_str!("luarc.json");
+        let under = |folder: String, into: &'static str| {
+            self.0
+                .iter()
+                .filter_map(move |(path, bytes)| Some((format!("{into}{}", path.strip_prefix(&folder)?), *bytes)))
+        };
+        let own = from.into_iter().flat_map(|pack| under(format!("scenarios/{pack}/"), ""));
+        own.chain(under("scripts/".into(), ".zaroff/")).chain([(".luarc.json".into(), SETTINGS.as_bytes())]).collect()
+    }
+
     /// The names of the built-in packs.
     pub fn packs(&self) -> Vec<String> {
         Folder::Builtin(self.clone(), "scenarios".into()).entries("").into_iter().map(|(name, _)| name).collect()
@@ -90,7 +104,7 @@ impl Folder {
     }
 
     /// The paths of the scripts, and of the folders that they are in.
-    fn scripts(&self) -> (Vec<String>, Vec<String>) {
+    pub(super) fn scripts(&self) -> (Vec<String>, Vec<String>) {
         let (mut files, mut folders, mut done) = (Vec::new(), vec!["scripts".to_owned()], 0);
         while let Some(folder) = folders.get(done).cloned() {
             for (name, is_folder) in self.entries(&folder) {

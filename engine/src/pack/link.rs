@@ -121,7 +121,14 @@ fn read_params(
                 let known = library.all().filter(|(_, def)| !def.params.is_empty()).map(|(_, def)| &def.name);
                 findings.error(
                     &node.spot,
-                    format!("no script defines `{name}`; {}", suggest(name, known, "check the name")),
+                    format!(
+                        "no script defines `{name}`; {}",
+                        suggest(
+                            name,
+                            known,
+                            "`params` takes a script's name; for one group, write `groups.NAME.params.SCRIPT`"
+                        )
+                    ),
                 );
             }
         }
@@ -162,6 +169,16 @@ fn check_repertoire(key: DefKey, library: &Library, findings: &Findings) {
         }
     }
     let tables = (0..library.castings.len()).map(|index| library.params(key, Some(GroupId::at(index))));
+    let policies = || tables.clone().map(|params| Policy { data: params, params });
+    let members: BTreeSet<Name> = policies().flat_map(|policy| policy.behaviors(library, definition)).collect();
+    let rated = policies().flat_map(|policy| ["preset", "pinned"].map(|setting| policy.utilities(setting))).flatten();
+    for name in rated.map(|(name, _)| name).filter(|name| !members.contains(name)).collect::<BTreeSet<_>>() {
+        let message = format!(
+            "`{name}` is given a utility, but is not among the behaviors of `{}`; add it to `also`",
+            definition.name
+        );
+        findings.add(Diagnostic::at(&definition.spot, message).warning());
+    }
     let patterns: BTreeSet<&Name> = tables.flat_map(|params| Policy { data: params, params }.patterns()).collect();
     for pattern in patterns {
         let warn = |spot: &Spot, message: String| findings.add(Diagnostic::at(spot, message).warning());

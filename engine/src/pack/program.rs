@@ -17,14 +17,34 @@ use crate::script::{Compiled, Vm, check_expression};
 use crate::world::{Door, Fixture, Group, Level};
 
 pub struct Program {
-    pub scenario: Scenario,
-    pub library: Library,
+    pub edition: Edition,
     /// One for each thread.
     pub vms: Vec<Vm>,
     /// What the scripts printed as they loaded.
     pub printed: Vec<String>,
-    /// A hash of every file that it was made from, and of the overrides.
-    pub digest: u64,
+}
+
+/// A pack as it stood at one load. It is cheap to keep, and a run can go back to it after the files have changed.
+#[derive(Clone)]
+pub struct Edition {
+    pub(crate) scenario: Arc<Scenario>,
+    pub(crate) library: Arc<Library>,
+    pub(crate) compiled: Arc<Compiled>,
+    /// A hash of every file that it was made from, and of the edits and overrides.
+    pub(crate) digest: u64,
+}
+
+impl Edition {
+    pub(crate) fn vms(&self, count: usize) -> Result<Vec<Vm>, Problems> {
+        (0..count).map(|_| Vm::load(&self.compiled).map(|(vm, ..)| vm)).collect()
+    }
+
+    /// Roughly the bytes that it holds apart from its scripts, which editions share.
+    pub(crate) fn weight(&self) -> usize {
+        let corners =
+            self.scenario.walls.iter().map(|wall| 64 + wall.shape.contours().iter().map(Vec::len).sum::<usize>());
+        self.library.all().count() * 2048 + corners.sum::<usize>() * 8
+    }
 }
 
 /// The name in each slot of a run. Handles are slot numbers, so a later program must keep these where they are.
@@ -37,12 +57,12 @@ pub struct Layout {
 }
 
 impl Program {
-    /// `running` is the scenario that is being replaced, whose groups outlive their removal from the file.
+    /// `running` is the edition that is being replaced, whose groups outlive their removal from the file.
     pub fn load(
         project: &Project,
         reader: &mut Reader,
         layout: &Layout,
-        running: Option<&Scenario>,
+        running: Option<&Edition>,
     ) -> Result<Self, Problems> {
         let scenario = Scenario::load(project, reader);
         let mut problems = scenario.as_ref().err().map_or(Vec::new(), |problems| problems.0.clone());
@@ -50,12 +70,14 @@ impl Program {
         if !matches!(project.entry, Entry::Level(_)) {
             files.append(&mut reader.scripts(&project.folder, &mut problems));
         }
-        let loaded = Compiled::new(&files).map(Arc::new).and_then(|compiled| Ok((Vm::load(&compiled)?, compiled)));
+        let loaded = Compiled::new(&files, running.map(|old| &*old.compiled))
+            .map(Arc::new)
+            .and_then(|compiled| Ok((Vm::load(&compiled)?, compiled)));
         problems.extend(loaded.as_ref().err().into_iter().flat_map(|problems| problems.0.clone()));
         Problems::check(problems)?;
         let (mut scenario, ((mut vm, mut library, printed), compiled)) = (scenario?, loaded?);
 
-        scenario.arrange(layout, running, &library);
+        scenario.arrange(layout, running.map(|old| &*old.scenario), &library);
         let findings = Findings::default();
         link::link(&mut scenario, &mut library, &mut vm, &findings);
         proofread::proofread(&scenario, &library, &compiled, &findings);
@@ -63,15 +85,11 @@ impl Program {
             check_expression(expression).unwrap_or_else(|message| findings.error(spot, message));
         }
         scenario.warnings.extend(findings.into_result()?);
-        let digest = xxhash_rust::xxh3::xxh3_64_with_seed(project.overrides.join("\n").as_bytes(), reader.digest);
-        let others = (1..project.threads).map(|_| Vm::load(&compiled).map(|(vm, ..)| vm));
-        Ok(Self {
-            scenario,
-            library,
-            vms: [Ok(vm)].into_iter().chain(others).collect::<Result<_, _>>()?,
-            printed,
-            digest,
-        })
+        let unsaved = format!("{:?} {:?}", project.overrides, project.edits);
+        let digest = xxhash_rust::xxh3::xxh3_64_with_seed(unsaved.as_bytes(), reader.digest);
+        let edition = Edition { scenario: Arc::new(scenario), library: Arc::new(library), compiled, digest };
+        let vms = [vm].into_iter().chain(edition.vms(project.threads - 1)?).collect();
+        Ok(Self { edition, vms, printed })
     }
 }
 

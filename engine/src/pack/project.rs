@@ -11,7 +11,7 @@ use crate::base::{Diagnostic, Problems, Spot, suggest};
 /// The newest `format` of `pack.toml`.
 const PACK_FORMAT: f64 = 1.0;
 /// TOML files that live beside scenarios without being one.
-const NOT_SCENARIOS: [&str; 7] =
+pub(super) const NOT_SCENARIOS: [&str; 7] =
     ["pack.toml", "stylua.toml", "selene.toml", "Cargo.toml", "taplo.toml", "rustfmt.toml", "pyproject.toml"];
 
 /// Something to simulate, and how: a pack, one of its scenarios, and any settings to override.
@@ -21,6 +21,8 @@ pub struct Project {
     pub(super) folder: Folder,
     pub(super) entry: Entry,
     pub(super) overrides: Vec<String>,
+    /// To the scenario's own file, and not yet saved.
+    pub(super) edits: Vec<super::Edit>,
     pub(crate) threads: usize,
 }
 
@@ -63,7 +65,7 @@ impl Project {
     }
 
     fn new((folder, entry): (Folder, Entry), builtins: &Builtins) -> Self {
-        Self { builtins: builtins.clone(), folder, entry, overrides: Vec::new(), threads: 1 }
+        Self { builtins: builtins.clone(), folder, entry, overrides: Vec::new(), edits: Vec::new(), threads: 1 }
     }
 
     /// Overrides a setting of the scenario, given as `dotted.key=value`. The value is TOML, or a bare word.
@@ -93,7 +95,7 @@ impl Project {
         let all = scenario_files(&self.folder, "tests/");
         let wanted = |test: &String| match &self.entry {
             Entry::Default => true,
-            Entry::Scenario(file) => super::scenario::lineage(&self.folder, test).contains(file),
+            Entry::Scenario(file) => super::layers::lineage(&self.folder, test).contains(file),
             Entry::Level(_) => false,
         };
         all.into_iter().filter(wanted).map(|file| Self { entry: Entry::Scenario(file), ..self.clone() }).collect()
@@ -101,7 +103,7 @@ impl Project {
 
     /// Another scenario of the same pack, with the same overrides.
     pub fn sibling(&self, scenario: &str) -> Self {
-        Self { entry: Entry::Scenario(format!("{}.toml", stem(scenario))), ..self.clone() }
+        Self { entry: Entry::Scenario(format!("{}.toml", stem(scenario))), edits: Vec::new(), ..self.clone() }
     }
 
     /// What to type as a command's TARGET to get this scenario.

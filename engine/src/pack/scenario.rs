@@ -1,22 +1,23 @@
-//! A scenario file, with what it extends and what overrides it.
+//! What a scenario says.
 
 use std::collections::BTreeSet;
 
 use glam::Vec2;
 
-use super::document::{Data, Node};
+use super::document::Node;
 use super::fields::{FURTHEST, Fields, Findings};
-use super::folder::{Folder, LARGEST_LEVEL, LARGEST_TEXT, Reader};
+use super::folder::{Folder, LARGEST_LEVEL, Reader};
 use super::learned::{Lesson, read_lessons};
-use super::project::{Entry, Project, scenario_files};
+use super::project::Project;
 use super::roadmap::RoadmapSpec;
-use super::{GroupSpec, TestSpec, fixtures, movingai};
-use crate::base::{Color, Diagnostic, Name, Problems, SourceFile, Spot, Table, nearest, suggest};
+use super::{GroupSpec, TestSpec, fixtures, layers, movingai};
+use crate::base::{Color, Diagnostic, Name, Problems, Spot, Table, suggest};
 use crate::geometry::{Shape, Space};
 use crate::world::{Door, Fixture, Look, MOST_AGENTS};
 
 const KEYS: &[&str] = &[
     "extends",
+    "remove",
     "rules",
     "duration",
     "tick_rate",
@@ -30,8 +31,6 @@ const KEYS: &[&str] = &[
     "learned",
     "test",
 ];
-/// How long a chain of `extends` may be. Layers are numbered down from here, and `--set` up.
-const LAYERS: usize = 32;
 
 #[derive(Clone, Debug)]
 pub struct Scenario {
@@ -45,6 +44,8 @@ pub struct Scenario {
     pub places: Vec<Fixture>,
     pub groups: Vec<GroupSpec>,
     pub params: Option<Node>,
+    /// Everything as it was written, after merging.
+    pub root: Node,
     pub roadmap: RoadmapSpec,
     pub lessons: Vec<Lesson>,
     pub test: TestSpec,
@@ -53,19 +54,7 @@ pub struct Scenario {
 
 impl Scenario {
     pub fn load(project: &Project, reader: &mut Reader) -> Result<Self, Problems> {
-        let mut root = match project.entry(reader)? {
-            Entry::Scenario(file) => layered(&project.folder, &file, None, &mut Vec::new(), reader)?,
-            Entry::Level(file) => Node::parse(
-                &SourceFile::new(project.folder.show(&file), format!("world.map = {}", toml_edit::Value::from(file))),
-                0,
-            )?,
-            Entry::Default => unreachable!("`entry` settles the default"),
-        };
-        for (index, assignment) in project.overrides.iter().enumerate() {
-            let assignment = Node::assignment(assignment, LAYERS + 1 + index)?;
-            check_names(&root, &assignment)?;
-            root.merge(assignment);
-        }
+        let root = layers::resolve(project, reader)?;
         let findings = Findings::default();
         let scenario = Self::read(&Fields::new(&root, "a scenario", &findings), &project.folder, reader);
         findings.into_result().map(|warnings| Self { warnings, ..scenario })
@@ -96,6 +85,7 @@ impl Scenario {
             roadmap: RoadmapSpec::parse(fields, space, folder, reader),
             lessons: read_lessons(fields, folder, reader),
             test: TestSpec::parse(fields),
+            root: fields.node.clone(),
             warnings: Vec::new(),
         };
         let places: BTreeSet<Name> = all("places").map(|(name, _)| name).collect();
@@ -123,71 +113,6 @@ impl Scenario {
         }
         scenario
     }
-}
-
-/// A scenario file merged over the ones it extends. `chain` holds the files that extend it.
-fn layered(
-    folder: &Folder,
-    path: &str,
-    named_at: Option<&Spot>,
-    chain: &mut Vec<String>,
-    reader: &mut Reader,
-) -> Result<Node, Diagnostic> {
-    let error = |message: String| {
-        named_at
-            .map_or_else(|| Diagnostic::in_file(folder.show(path), 0, &message), |spot| Diagnostic::at(spot, &message))
-    };
-    if chain.iter().any(|other| other == path) || chain.len() >= LAYERS {
-        return Err(error(format!("scenarios extend each other in a circle: {} -> {path}", chain.join(" -> "))));
-    }
-    let Some(file) = reader.text(folder, path, LARGEST_TEXT)? else {
-        let (name, files) = (path.trim_end_matches(".toml"), scenario_files(folder, ""));
-        return Err(error(format!(
-            "there is no scenario `{name}` in this pack; {}",
-            suggest(name, files.iter().map(|file| file.trim_end_matches(".toml")), "create it")
-        )));
-    };
-    chain.push(path.to_owned());
-    let node = Node::parse(&file, LAYERS + 1 - chain.len())?;
-    let Some(extends) = node.get("extends") else { return Ok(node) };
-    let Data::Text(name) = &extends.data else {
-        return Err(Diagnostic::at(
-            &extends.spot,
-            format!("`extends` must be the name of a scenario, not {}", extends.show()),
-        ));
-    };
-    let mut base =
-        layered(folder, &format!("{}.toml", name.trim_end_matches(".toml")), Some(&extends.spot), chain, reader)?;
-    base.merge(node);
-    Ok(base)
-}
-
-/// A scenario's file, and those that it extends as far as they can be read.
-pub(super) fn lineage(folder: &Folder, path: &str) -> Vec<String> {
-    let mut chain = Vec::new();
-    // Whatever is wrong with them is reported when one is loaded.
-    let _ = layered(folder, path, None, &mut chain, &mut Reader::default());
-    chain
-}
-
-/// A slip in `--set groups.gaurds.speed=2` would otherwise quietly make a new group.
-fn check_names<'a>(root: &'a Node, assignment: &'a Node) -> Result<(), Diagnostic> {
-    if let Some(extends) = assignment.get("extends") {
-        return Err(Diagnostic::at(&extends.spot, "`extends` can only be set in the scenario file"));
-    }
-    for noun in ["group", "door", "place", "wall"] {
-        let entries = |node: &'a Node| node.get(&format!("{noun}s")).map_or(&[][..], Node::entries);
-        let existing: Vec<&Name> = entries(root).iter().map(|(name, _)| name).collect();
-        for (name, node) in entries(assignment).iter().filter(|(name, _)| !existing.contains(&name)) {
-            if let Some(meant) = nearest(name, &existing) {
-                return Err(Diagnostic::at(
-                    &node.spot,
-                    format!("there is no {noun} `{name}`; did you mean `{meant}`?"),
-                ));
-            }
-        }
-    }
-    Ok(())
 }
 
 /// `[world]`: the space, and the walls of its map.

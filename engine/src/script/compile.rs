@@ -16,7 +16,7 @@ const SURVEY_STACK: usize = 256 << 20;
 /// Every script of a pack and of the standard library, by name.
 #[derive(Default)]
 pub struct Compiled {
-    pub(super) scripts: BTreeMap<Name, Script>,
+    pub(super) scripts: BTreeMap<Name, Arc<Script>>,
 }
 
 pub(super) struct Script {
@@ -26,16 +26,24 @@ pub(super) struct Script {
 }
 
 impl Compiled {
-    pub fn new(files: &BTreeMap<Name, Arc<SourceFile>>) -> Result<Self, Problems> {
+    /// Scripts that are unchanged since `earlier` are not compiled again.
+    pub fn new(files: &BTreeMap<Name, Arc<SourceFile>>, earlier: Option<&Self>) -> Result<Self, Problems> {
+        let script = |name: &Name, file: &Arc<SourceFile>| {
+            let unchanged = earlier.and_then(|earlier| earlier.scripts.get(name)).filter(|script| script.file == *file);
+            unchanged.cloned().map_or_else(|| compile(file).map(Arc::new), Ok)
+        };
         let compile_all = || {
-            files.iter().map(|(name, file)| Ok((name.clone(), compile(file)?))).collect::<Vec<Result<_, Diagnostic>>>()
+            files
+                .iter()
+                .map(|(name, file)| Ok((name.clone(), script(name, file)?)))
+                .collect::<Vec<Result<_, Diagnostic>>>()
         };
         let results = with_deep_stack(compile_all);
         Problems::check(results.iter().filter_map(|result| result.as_ref().err().cloned()).collect())?;
         Ok(Self { scripts: results.into_iter().flatten().collect() })
     }
 
-    fn own(&self) -> impl Iterator<Item = (&Name, &Script)> {
+    fn own(&self) -> impl Iterator<Item = (&Name, &Arc<Script>)> {
         self.scripts.iter().filter(|(_, script)| !script.file.standard)
     }
 

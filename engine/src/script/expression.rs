@@ -1,11 +1,11 @@
-//! One line of Lua over a table of named values, as in a test's `expect`.
+//! Lua that is not in a script: a test's `expect`, and lines from a console.
 
 use super::Vm;
 use super::compile::{Script, compile, with_deep_stack};
 use super::survey::Survey;
 use super::vm::FUEL;
 use crate::base::{Name, SourceFile, Table, Value, suggest};
-use crate::mind::Fault;
+use crate::mind::{Callback, Fault};
 
 fn function_of(names: &[Name], expression: &str) -> Result<Script, String> {
     let source = format!("return function({}) return ({expression}\n) end", names.join(", "));
@@ -20,6 +20,28 @@ pub fn check_expression(expression: &str) -> Result<(), String> {
 }
 
 impl Vm {
+    /// Makes an expression or some statements into a callback of `(self, agent)`.
+    pub fn adopt(&mut self, code: &str) -> Result<Callback, String> {
+        if let Some(&callback) = self.adopted.get(code) {
+            return Ok(callback);
+        }
+        let wrapped =
+            |start: &str| compile(&SourceFile::new("", format!("return function(self, agent) {start}{code}\nend")));
+        let script =
+            with_deep_stack(|| wrapped("return ").or_else(|_| wrapped(""))).map_err(|problem| problem.message)?;
+        let function = self.engine.protect(&mut self.registry, None, FUEL, |native| {
+            if !native.load("console", &script.bytecode) {
+                return Err(Fault::from(native.display(native.stack.top())));
+            }
+            native.call(0, 1);
+            Ok(native.stack.keep())
+        });
+        self.registry.functions.push((function.map_err(|fault| fault.message)?, 2));
+        let callback = Callback(self.registry.functions.len() as u32 - 1);
+        self.adopted.insert(code.to_owned(), callback);
+        Ok(callback)
+    }
+
     /// Whether an expression is true, and which of the `values` it reads.
     pub fn judge(&mut self, expression: &str, values: &Table) -> Result<(bool, Vec<Name>), String> {
         let Survey { strangers: mut names, .. } = with_deep_stack(|| function_of(&[], expression))?.survey;

@@ -53,7 +53,10 @@ pub enum Mention {
 }
 
 /// The methods whose first argument is a selector or a target.
-const NAMING_METHODS: [&str; 17] = [
+const NAMING_METHODS: [&str; 20] = [
+    "places",
+    "doors",
+    "walls",
     "sees",
     "nearest",
     "seen_by",

@@ -23,6 +23,8 @@ pub struct Vm {
     pub(super) engine: Engine,
     pub(super) registry: Registry,
     samples: Vec<(Callback, Table, Arc<StressTable>)>,
+    /// The lines from a console that have been made into functions.
+    pub(super) adopted: BTreeMap<String, Callback>,
 }
 
 /// What a VM knows about the Lua values in it.
@@ -53,7 +55,12 @@ pub enum Store {
 impl Vm {
     /// Runs every script. Each VM that loads the same scripts finds the same library.
     pub fn load(scripts: &Arc<Compiled>) -> Result<(Self, Library, Vec<String>), Problems> {
-        let mut vm = Self { engine: Engine::new(), registry: Registry::default(), samples: Vec::new() };
+        let mut vm = Self {
+            engine: Engine::new(),
+            registry: Registry::default(),
+            samples: Vec::new(),
+            adopted: BTreeMap::new(),
+        };
         let set_up = |native: &mut Native| {
             sandbox::set_up(native);
             Ok(())
@@ -69,8 +76,13 @@ impl Scripts for Vm {
     fn call(&mut self, context: &mut Context, mut invocation: Invocation) -> Result<[Value; 2], Fault> {
         let agents = context.world().state.bodies.len() as i64;
         let fuel = if context.me().is_some() { FUEL } else { 10 * FUEL + FUEL_PER_AGENT * agents };
+        let began = context.stage.probe.clock.map(|clock| (clock, clock()));
         let result =
             self.engine.protect(&mut self.registry, Some(context), fuel, |native| invoke(native, &mut invocation));
+        if let Some((clock, began)) = began {
+            let (calls, nanoseconds) = context.outbox.timings.entry(invocation.def).or_default();
+            (*calls, *nanoseconds) = (*calls + 1, *nanoseconds + clock().saturating_sub(began));
+        }
         result.map_err(|fault| {
             let params = context.stage.library.params(invocation.def, context.group());
             let fields = invocation.this.fields().chain(params.fields()).map(|(name, _)| name.as_str());

@@ -39,6 +39,10 @@ impl Atlas {
         self.passed.clear();
     }
 
+    pub fn is_of(&self, regions: &Regions) -> bool {
+        self.fingerprint == regions.fingerprint
+    }
+
     pub fn knows(&self, region: u32) -> bool {
         self.seen.contains_key(&region)
     }

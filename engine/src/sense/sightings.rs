@@ -33,6 +33,10 @@ impl Sightings {
         self.0.binary_search_by_key(&agent, |sighting| sighting.agent).ok().map(|at| self.0[at])
     }
 
+    pub fn all(&self) -> &[Sighting] {
+        &self.0
+    }
+
     /// Records those `seen` this tick, most important first.
     pub fn record(&mut self, world: &World, seen: impl IntoIterator<Item = AgentId>) {
         for sighting in seen.into_iter().take(REMEMBERED).map(|agent| Sighting::now(world, agent)) {

@@ -1,9 +1,14 @@
 //! One agent, described for a person.
 
 use super::Sim;
+use super::settings::toml_of;
 use crate::base::{AgentId, Name, Table, Value};
 use crate::locomotion::{Aim, Avoided, Drive, DriveKind, Life, Subject};
-use crate::mind::{Activity, Basis, Policy, Prospect, Situation, Slot, prospects, settings};
+use crate::mind::{
+    Activity, Basis, Call, Cause, Destination, Given, Machine, Policy, Prospect, Situation, Slot, WANTED, prospects,
+    settings,
+};
+use crate::pack::Edit;
 use crate::world::{Selector, Target};
 
 /// A name and its value, as text.
@@ -11,10 +16,12 @@ pub type Row = (String, String);
 
 /// Everything about one agent at one moment.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
+#[doc(hidden)]
 pub struct AgentReport {
     /// Its group and number.
     pub title: String,
+    /// The group that it is in.
+    pub group: String,
     /// Its position, speed and the like.
     pub body: Vec<Row>,
     /// Its root activity; `None` before its first think and after its removal.
@@ -31,22 +38,27 @@ pub struct AgentReport {
 
 /// One node of an agent's tree.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
+#[doc(hidden)]
 pub struct ActivityReport {
     /// The activity's name or, once it has ended, how it ended.
     pub name: String,
+    /// Its name alone.
+    pub definition: String,
+    /// `machine`, `task` and so on.
+    pub kind: &'static str,
     /// Whether it has ended.
     pub ended: bool,
-    /// Where it is defined, as `file:line`.
-    pub location: String,
+    /// Whether it is of the standard library.
+    pub standard: bool,
     /// Seconds since it started.
     pub elapsed: f64,
-    /// A machine's states, in the order written.
-    pub states: Vec<String>,
-    /// Which of them it is in, and for how many seconds it has been.
-    pub state: Option<(usize, f64)>,
-    /// A task's steps, each with whether it is the one in hand.
-    pub steps: Vec<(String, bool)>,
+    pub graph: Option<Graph>,
+    /// A task's steps: each one's name, and its arguments.
+    pub steps: Vec<Row>,
+    /// The step in hand.
+    pub step: usize,
+    /// Whether a repertoire is learning.
+    pub learning: bool,
     /// The methods that a task has passed over, and why.
     pub rejected: Vec<Row>,
     /// The situation in which a repertoire last chose.
@@ -61,9 +73,23 @@ pub struct ActivityReport {
     pub children: Vec<ActivityReport>,
 }
 
+/// A machine.
+#[derive(Clone, Debug)]
+#[doc(hidden)]
+pub struct Graph {
+    /// In the order written.
+    pub states: Vec<String>,
+    /// From a state, or from any; to a state; and on what. Those that end the machine are left out.
+    pub edges: Vec<(Option<usize>, usize, String)>,
+    pub start: usize,
+    /// The state that it is in, and for how many seconds it has been.
+    pub live: usize,
+    pub seconds: f64,
+}
+
 /// One behavior of a repertoire, as it would be weighed if the last choice were made again.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
+#[doc(hidden)]
 pub struct Choice {
     /// Its name.
     pub behavior: String,
@@ -81,6 +107,7 @@ pub struct Choice {
 
 impl Sim {
     /// Describes an agent of this run, living or removed.
+    #[doc(hidden)]
     pub fn inspect(&self, agent: AgentId) -> Option<AgentReport> {
         let (world, mind) = (&self.world, self.minds.get(agent.index())?);
         let (body, profile) = (world.body(agent), world.profile(agent));
@@ -93,6 +120,7 @@ impl Sim {
         let watches = self.journal.watches.get(&Some(agent)).into_iter().flatten();
         Some(AgentReport {
             title: world.describe(&Target::Agent(agent).into()),
+            group: world.group_of(agent).name.to_string(),
             body: rows
                 .into_iter()
                 .filter(|(_, value)| !value.is_empty())
@@ -113,7 +141,27 @@ impl Sim {
         })
     }
 
+    /// The numbers that an agent, or the rules, have passed to `debug.watch`; then the utilities that it has learned.
+    #[doc(hidden)]
+    pub fn readings(&self, agent: Option<AgentId>) -> [Vec<(&str, f64)>; 2] {
+        let number =
+            |value: &Value| if let Value::Bool(flag) = value { Some(f64::from(*flag)) } else { value.as_number() };
+        let watches = self.journal.watches.get(&agent).into_iter().flatten();
+        let learned = agent
+            .and_then(|agent| self.minds.get(agent.index()))
+            .into_iter()
+            .flat_map(|mind| mind.own.experience.values());
+        [
+            watches.filter_map(|(name, value)| Some((name.as_str(), number(value)?))).collect(),
+            learned
+                .flat_map(|experience| &experience.overall)
+                .map(|(name, estimate)| (name.as_str(), estimate.mean))
+                .collect(),
+        ]
+    }
+
     /// The rules' `self`, and what they have passed to `debug.watch`.
+    #[doc(hidden)]
     pub fn inspect_rules(&self) -> Vec<Row> {
         let watches = self
             .journal
@@ -150,9 +198,9 @@ impl Sim {
     }
 
     fn report_activity(&self, activity: &Activity, agent: AgentId) -> ActivityReport {
-        let (definition, visit) = (self.library.get(activity.def), activity.visit.as_ref());
+        let (definition, visit) = (self.edition.library.get(activity.def), activity.visit.as_ref());
         let (agenda, mut data) = (activity.agenda.as_deref(), activity.data.clone());
-        for (name, value) in self.library.params(activity.def, Some(self.world.body(agent).group)).fields() {
+        for (name, value) in self.edition.library.params(activity.def, Some(self.world.body(agent).group)).fields() {
             // Listed whole, a repertoire's settings would bury everything else.
             let usual = || {
                 settings().any(|(setting, usual, ..)| setting == name && (usual == *value || setting == "behaviors"))
@@ -170,27 +218,25 @@ impl Sim {
             },
             steps: agenda
                 .into_iter()
-                .flat_map(|agenda| {
-                    agenda.steps.iter().enumerate().map(|(index, step)| {
-                        (step.as_ref().map_or("…".into(), |call| call.name.to_string()), index == agenda.next)
-                    })
-                })
+                .flat_map(|agenda| &agenda.steps)
+                .map(|step| self.report_step(step.as_ref()))
                 .collect(),
+            step: agenda.map_or(0, |agenda| agenda.next),
             rejected: agenda
                 .into_iter()
                 .flat_map(|agenda| &agenda.rejected)
                 .map(|rejection| (rejection.method.to_string(), rejection.why.clone()))
                 .collect(),
             ended: false,
-            location: format!("{}:{}", definition.spot.file.path, definition.spot.line),
+            definition: activity.name.to_string(),
+            kind: definition.kind_name(),
+            standard: definition.spot.file.standard,
+            learning: self.minds[agent.index()].own.experience.get(&activity.name).is_some_and(|it| it.learning),
             elapsed: self.world.seconds_since(activity.started),
-            states: definition
+            graph: definition
                 .machine()
-                .into_iter()
-                .flat_map(|machine| &machine.states)
-                .map(|state| state.name.to_string())
-                .collect(),
-            state: visit.map(|visit| (visit.index, self.world.seconds_since(visit.entered))),
+                .zip(visit)
+                .map(|(machine, visit)| graph(machine, visit.index, self.world.seconds_since(visit.entered))),
             situation: activity
                 .choosing
                 .as_ref()
@@ -206,11 +252,33 @@ impl Sim {
         }
     }
 
+    fn report_step(&self, step: Option<&Call>) -> Row {
+        let Some(call) = step else { return ("(decided when its turn comes)".into(), String::new()) };
+        let argument = |(name, value): (&Name, &Value)| match value.as_table().and_then(|table| table.get(WANTED)) {
+            Some(what) => format!("{name} = find({})", self.world.describe(what)),
+            None => format!("{name} = {}", self.world.describe(value)),
+        };
+        (call.name.to_string(), call.args.fields().map(argument).collect::<Vec<_>>().join(", "))
+    }
+
+    /// The edit that pins a behavior's utility for an agent's group, or with `None` lets it be learned again.
+    #[doc(hidden)]
+    pub fn pinning(&self, agent: AgentId, repertoire: &str, behavior: &str, utility: Option<f64>) -> Option<Edit> {
+        let (library, group) = (&self.edition.library, self.world.state.bodies.get(agent.index())?.group);
+        let params = library.params(library.named(repertoire)?, Some(group));
+        let mut pinned = Policy { data: params, params }.utilities("pinned");
+        pinned.retain(|(name, _)| name != behavior);
+        pinned.extend(utility.map(|utility| (behavior.into(), utility)));
+        let table = Table::record(pinned.iter().map(|(name, utility)| (name.as_str(), Value::Number(*utility))));
+        let path = ["groups", &self.world.group(group).name, "params", repertoire, "pinned"].map(String::from);
+        Some(Edit::Set(path.into(), if table.is_empty() { "{}".into() } else { toml_of(&Value::Table(table)) }))
+    }
+
     fn report_choices(&self, activity: &Activity, agent: AgentId) -> Vec<Choice> {
         let Some(choosing) = &activity.choosing else { return Vec::new() };
         let policy = Policy {
             data: &activity.data,
-            params: self.library.params(activity.def, Some(self.world.body(agent).group)),
+            params: self.edition.library.params(activity.def, Some(self.world.body(agent).group)),
         };
         let experience = self.minds[agent.index()].own.experience.get(&activity.name).map(|it| &**it);
         let (situation, offered) = choosing.offer.clone().unwrap_or((Situation::Named("".into()), Vec::new()));
@@ -231,10 +299,14 @@ impl Sim {
             let running = activity.child.as_ref().and_then(Slot::running).is_some_and(|child| child.name == name);
             Choice { behavior: name.into(), utility, basis, samples, chance, running }
         };
-        policy.behaviors(&self.library, self.library.get(activity.def)).into_iter().map(choice).collect()
+        policy
+            .behaviors(&self.edition.library, self.edition.library.get(activity.def))
+            .into_iter()
+            .map(choice)
+            .collect()
     }
 
-    fn report_drive(&self, drive: &Drive) -> String {
+    pub(super) fn report_drive(&self, drive: &Drive) -> String {
         let target = |target: Target| self.world.describe(&target.into());
         let selector = |selector: &Selector| match selector {
             Selector::Group(group) => self.world.group(*group).name.to_string(),
@@ -273,5 +345,27 @@ impl Sim {
             DriveKind::Custom { name, subject: what, .. } => format!("{name} on {}", subject(what)),
         };
         if drive.weight == 1.0 { text } else { format!("{text}, weight {}", drive.weight) }
+    }
+}
+
+fn graph(machine: &Machine, live: usize, seconds: f64) -> Graph {
+    let own = machine
+        .states
+        .iter()
+        .enumerate()
+        .flat_map(|(from, state)| state.transitions.iter().map(move |it| (Some(from), it)));
+    let edges = own.chain(machine.transitions.iter().map(|it| (None, it))).filter_map(|(from, transition)| {
+        match transition.to {
+            Destination::State(to) => Some((from, to, Cause::of(transition, Value::Nil).to_string())),
+            _ => None,
+        }
+    });
+    let start = if let Given::Fixed(start) = machine.start { start } else { 0 };
+    Graph {
+        states: machine.states.iter().map(|state| state.name.to_string()).collect(),
+        edges: edges.collect(),
+        start,
+        live,
+        seconds,
     }
 }

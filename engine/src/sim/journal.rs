@@ -2,10 +2,14 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
+use glam::Vec2;
 use serde_json::json;
 
+use super::Happening;
+use super::tick::PHASES;
+use super::watchdog::{Trouble, Watchdog};
 use crate::base::{AgentId, Diagnostic, Handle, Name, Severity, Value};
-use crate::mind::{Mark, Outbox};
+use crate::mind::{DefKey, Mark, Note, Outbox};
 use crate::world::{Message, World};
 
 /// Entries kept for a caller that never takes them.
@@ -14,6 +18,9 @@ const LONGEST_LOG: usize = 1 << 20;
 const MOST_WATCHES: usize = 64;
 /// A warning can quote a value, and so be new every time.
 const MOST_WARNINGS: usize = 100;
+const MOST_NOISES: usize = 64;
+/// Agents whose watches and drawings go into a keyframe.
+const MOST_KEPT: usize = 200;
 
 /// One line of a run's log.
 #[derive(Clone, Debug)]
@@ -41,15 +48,36 @@ pub enum Entry {
     },
     /// An error or warning, the first time it happens.
     Problem(Diagnostic),
+    /// An agent seems to be getting nowhere.
+    Trouble {
+        /// When it began.
+        tick: u64,
+        /// Who.
+        agent: AgentId,
+        /// In what way.
+        kind: Trouble,
+        /// What it was doing, in a sentence.
+        text: String,
+    },
 }
 
 /// An event's data is put into JSON only if someone asks for it.
+#[derive(Clone)]
 enum Line {
     Ready(Entry),
     Emitted(u64, Message),
 }
 
-#[derive(Default)]
+/// A sound, for showing.
+#[derive(Clone)]
+pub struct Noise {
+    pub tick: u64,
+    pub name: Name,
+    pub position: Vec2,
+    pub range: f32,
+}
+
+#[derive(Clone, Default)]
 pub struct Journal {
     pub problems: Vec<Diagnostic>,
     earlier_errors: Vec<Diagnostic>,
@@ -59,6 +87,18 @@ pub struct Journal {
     pub watches: BTreeMap<Option<AgentId>, BTreeMap<Name, Value>>,
     /// By agent, or the rules: the last tick at which it drew anything, and what.
     pub drawings: BTreeMap<Option<AgentId>, (u64, Vec<Mark>)>,
+    /// By agent: the last tick at which it considered any spots, and those.
+    pub spots: BTreeMap<AgentId, (u64, Vec<Mark>)>,
+    /// The latest, oldest first.
+    pub noises: VecDeque<Noise>,
+    /// Those of this tick, until the watchdog has had them.
+    pub notes: Vec<(AgentId, Note)>,
+    pub happenings: Vec<Happening>,
+    pub watchdog: Watchdog,
+    /// Nanoseconds in each phase, and calls and nanoseconds by definition, since they were last taken.
+    pub phases: [u64; PHASES.len()],
+    pub ticks_timed: u64,
+    pub timings: BTreeMap<DefKey, (u64, u64)>,
 }
 
 /// Messages on one line often differ only in a value, so a line's problems are counted as one.
@@ -80,6 +120,7 @@ impl Journal {
         (self.earlier_errors, self.fatal) = (self.errors(), false);
         self.problems.clear();
         self.watches.clear();
+        self.timings.clear();
         warnings.iter().for_each(|warning| self.note(warning.clone()));
         printed.into_iter().for_each(|text| self.write(Line::Ready(Entry::Printed { tick, agent: None, text })));
     }
@@ -121,6 +162,49 @@ impl Journal {
         self.write(Line::Emitted(tick, message.clone()));
     }
 
+    pub fn troubled(&mut self, entry: Entry) {
+        self.write(Line::Ready(entry));
+    }
+
+    pub fn heard(&mut self, world: &World, range: f32, message: &Message) {
+        if self.noises.len() == MOST_NOISES {
+            self.noises.pop_front();
+        }
+        let noise = |source| Noise {
+            tick: world.state.tick,
+            name: message.name.clone(),
+            position: world.body(source).position,
+            range,
+        };
+        self.noises.extend(message.sender.map(noise));
+    }
+
+    /// What stands at this moment, without what is waiting to be taken.
+    pub fn standing(&self) -> Self {
+        let Self { problems, earlier_errors, fatal, watches, drawings, spots, noises, .. } = self;
+        // In a crowd, these would outweigh the state. They come back as the run goes on.
+        let few = watches.len() + drawings.len() + spots.len() <= MOST_KEPT;
+        let shown = if few { (watches.clone(), drawings.clone(), spots.clone()) } else { Default::default() };
+        let (problems, earlier_errors, noises) = (problems.clone(), earlier_errors.clone(), noises.clone());
+        Self {
+            problems,
+            earlier_errors,
+            fatal: *fatal,
+            watches: shown.0,
+            drawings: shown.1,
+            spots: shown.2,
+            noises,
+            ..Self::default()
+        }
+    }
+
+    /// Roughly the bytes that `standing` holds.
+    pub fn weight(&self) -> usize {
+        let marks: usize = self.drawings.values().chain(self.spots.values()).map(|(_, marks)| marks.len()).sum();
+        let watches: usize = self.watches.values().map(BTreeMap::len).sum();
+        (self.problems.len() + self.earlier_errors.len()) * 1024 + (marks + watches + self.noises.len()) * 96
+    }
+
     pub fn dropped(&mut self, message: &Message) {
         let text = format!(
             "an agent had 10,000 messages waiting, so a `{}` for it was dropped; send fewer, or less often",
@@ -134,6 +218,11 @@ impl Journal {
         self.fatal |= outbox.fatal;
         outbox.prints.drain(..).for_each(|(agent, text)| self.write(Line::Ready(Entry::Printed { tick, agent, text })));
         outbox.problems.drain(..).for_each(|problem| self.note(problem));
+        self.notes.append(&mut outbox.notes);
+        for (def, (calls, nanoseconds)) in std::mem::take(&mut outbox.timings) {
+            let total = self.timings.entry(def).or_default();
+            *total = (total.0 + calls, total.1 + nanoseconds);
+        }
         for (agent, mark) in outbox.marks.drain(..) {
             if let Mark::Watch(name, value) = mark {
                 let watches = self.watches.entry(agent).or_default();
@@ -141,7 +230,10 @@ impl Journal {
                     watches.insert(name, value);
                 }
             } else {
-                let (drawn, marks) = self.drawings.entry(agent).or_default();
+                let (drawn, marks) = match (&mark, agent) {
+                    (Mark::Spot { .. }, Some(agent)) => self.spots.entry(agent).or_default(),
+                    _ => self.drawings.entry(agent).or_default(),
+                };
                 if std::mem::replace(drawn, tick) != tick {
                     marks.clear();
                 }

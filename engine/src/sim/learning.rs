@@ -16,8 +16,12 @@ impl Sim {
         let mut held = BTreeMap::<&Name, BTreeMap<&Name, Vec<&Experience>>>::new();
         for mind in &self.minds {
             for (repertoire, experience) in mind.own.experience.iter().filter(|(_, it)| !it.overall.is_empty()) {
-                let group = &self.world.group(mind.plan.cast_as).name;
-                held.entry(group).or_default().entry(repertoire).or_default().push(experience);
+                let (group, mut lessons) =
+                    (&self.world.group(mind.plan.cast_as).name, self.edition.scenario.lessons.iter());
+                // Every agent is lent what other groups have learned, in case it ever runs their repertoires.
+                if experience.used || lessons.any(|lesson| (&lesson.group, &lesson.repertoire) == (group, repertoire)) {
+                    held.entry(group).or_default().entry(repertoire).or_default().push(experience);
+                }
             }
         }
         let pool = |(repertoire, all): (_, Vec<&Experience>)| (repertoire, Experience::pooled(all.into_iter()));
@@ -30,7 +34,7 @@ impl Sim {
     }
 
     /// Makes one agent, or all of them, forget what they have learned.
-    pub fn forget(&mut self, agent: Option<AgentId>) {
+    pub(super) fn forget(&mut self, agent: Option<AgentId>) {
         let minds = self.minds.iter_mut().enumerate().filter(|(index, _)| agent.is_none_or(|id| id.index() == *index));
         minds.for_each(|(_, mind)| mind.own.experience.clear());
     }
@@ -38,7 +42,7 @@ impl Sim {
     /// Gives an agent what the scenario's `learned` holds: its own group's if that is there, else the first group's.
     pub(super) fn teach(&mut self, agent: AgentId) {
         let (group, own) = (&self.world.group_of(agent).name, &mut self.minds[agent.index()].own);
-        let lessons = self.scenario.lessons.iter();
+        let lessons = self.edition.scenario.lessons.iter();
         for lesson in lessons.clone().filter(|lesson| lesson.group == *group).chain(lessons) {
             own.experience.entry(lesson.repertoire.clone()).or_insert_with(|| lesson.experience.clone());
         }
@@ -88,8 +92,10 @@ impl Sim {
     pub(super) fn settle_on_roadmap(&mut self) {
         let successor = |node| self.navigator.successor(node);
         self.world.move_traces(successor);
-        let lessons = self.scenario.lessons.iter_mut().map(|lesson| &mut lesson.experience);
-        lessons.for_each(|experience| Experience::relocate(experience, successor));
+        if !self.edition.scenario.lessons.is_empty() {
+            let lessons = Arc::make_mut(&mut self.edition.scenario).lessons.iter_mut();
+            lessons.for_each(|lesson| Experience::relocate(&mut lesson.experience, successor));
+        }
         for Own { visits, experience, .. } in self.minds.iter_mut().map(|mind| &mut mind.own) {
             visits.iter_mut().for_each(|visits| visits.relocate(successor));
             experience.values_mut().for_each(|experience| Experience::relocate(experience, successor));

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::Sim;
 use crate::base::{Diagnostic, Problems};
-use crate::pack::{Project, Reader, Watcher};
+use crate::pack::{Layout, Program, Project, Reader, Watcher};
 
 /// How a run begins.
 #[derive(Clone, Debug)]
@@ -88,9 +88,49 @@ impl Live {
         }
         let files: Vec<PathBuf> = self.reader.changes().into_iter().collect();
         let update = (!files.is_empty()).then(|| Update { files, result: self.reload() });
+        self.rewatch();
+        update
+    }
+
+    /// Reloads from another project: the same files with other edits, or a copy of them. If that does not load,
+    /// nothing changes.
+    #[doc(hidden)]
+    pub fn switch(&mut self, project: Project) -> Result<Vec<String>, Problems> {
+        let before = (self.set_project(project), self.reader.clone(), self.broken.clone());
+        let result = self.reload();
+        if result.is_err() {
+            self.set_project(before.0);
+            (self.reader, self.broken) = (before.1, before.2);
+        }
+        self.rewatch();
+        result
+    }
+
+    /// Follows another project that comes to the same thing, as after a save, and leaves the run alone.
+    #[doc(hidden)]
+    pub fn follow(&mut self, project: Project) {
+        self.reader = Reader::default();
+        self.broken = Program::load(&project, &mut self.reader, &Layout::default(), None).err();
+        self.set_project(project);
+        self.rewatch();
+    }
+
+    /// Reloads now, as if the files had changed.
+    #[doc(hidden)]
+    pub fn refresh(&mut self) -> Update {
+        let update = Update { files: self.reader.changes().into_iter().collect(), result: self.reload() };
+        self.rewatch();
+        update
+    }
+
+    fn set_project(&mut self, project: Project) -> Project {
+        self.sim.iter_mut().for_each(|sim| sim.project = project.clone());
+        std::mem::replace(&mut self.project, project)
+    }
+
+    fn rewatch(&mut self) {
         // A folder can vanish between being listed and being watched, and its parent then reports that.
         let _ = self.watcher.watch(self.reader.folders());
-        update
     }
 
     fn reload(&mut self) -> Result<Vec<String>, Problems> {

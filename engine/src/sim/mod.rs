@@ -1,5 +1,21 @@
 //! A running scenario: the tick, reloading, saving, and reports of what is going on.
 
+/// A macro and not a method, so that it borrows only the fields that it needs.
+macro_rules! stage {
+    ($sim:expr) => {
+        crate::mind::Stage {
+            library: &$sim.edition.library,
+            navigator: &$sim.navigator,
+            sightings: &$sim.sightings,
+            probe: $sim.probe,
+        }
+    };
+}
+
+mod acts;
+mod clue;
+mod happening;
+mod history;
 mod inspect;
 mod journal;
 mod learning;
@@ -7,9 +23,12 @@ mod live;
 mod reload;
 mod save;
 mod scene;
+mod settings;
 mod spawn;
 mod testing;
+mod things;
 mod tick;
+mod watchdog;
 mod workers;
 
 use std::sync::{Arc, OnceLock};
@@ -18,38 +37,45 @@ use glam::Vec2;
 
 use crate::base::{AgentId, Diagnostic, Problems, Random, Table};
 use crate::geometry::heading_of;
-use crate::mind::{Library, Mind, Outbox, Referee, Slot, Stage};
+use crate::mind::{Mind, Outbox, Probe, Referee, Slot};
 use crate::nav::Navigator;
-use crate::pack::{Layout, Program, Project, Reader, Scenario};
+use crate::pack::{Edition, Layout, Program, Project, Reader};
 use crate::sense::Sightings;
 use crate::world::{Body, World, WorldState};
 use journal::Journal;
 use workers::Workers;
 
-pub use inspect::{ActivityReport, AgentReport, Choice, Row};
+pub use acts::Act;
+pub use clue::Clue;
+pub use happening::{Happening, Timings};
+pub use history::History;
+pub use inspect::{ActivityReport, AgentReport, Choice, Graph, Row};
 pub use journal::Entry;
 pub use live::{Live, Start, Update};
-pub use scene::{Figure, Rgba, View};
+pub use scene::{Dart, Figure, Overlay, Rgba, View};
+pub use settings::{Datum, Section, Setting};
 pub use testing::Test;
+pub use things::Thing;
+pub use watchdog::Trouble;
 
 /// One run of a scenario. The same pack and seed give the same run on any number of threads.
 pub struct Sim {
     project: Project,
-    scenario: Scenario,
-    library: Library,
+    edition: Edition,
     navigator: Navigator,
     workers: Workers,
     seed: u64,
-    digest: u64,
     world: World,
     /// By agent.
     minds: Vec<Mind>,
     sightings: Vec<Sightings>,
     referee: Referee,
     journal: Journal,
+    probe: Probe,
     /// Where the bodies are moving to, kept to spare an allocation each tick.
     moved: Vec<Body>,
-    level_figures: OnceLock<Arc<[Figure]>>,
+    /// On a dark ground, then on a light one.
+    level_figures: [OnceLock<Arc<[Figure]>>; 2],
 }
 
 /// Where a living agent is.
@@ -81,7 +107,9 @@ impl Sim {
     fn start(project: &Project, seed: u64, reader: &mut Reader) -> Result<Self, Problems> {
         let program = Program::load(project, reader, &Layout::default(), None)?;
         let mut sim = Self::assemble(project, program, seed, WorldState::default())?;
-        spawn::populate(&sim.scenario, &mut sim.world, seed)?.into_iter().for_each(|warning| sim.journal.note(warning));
+        spawn::populate(&sim.edition.scenario, &mut sim.world, seed)?
+            .into_iter()
+            .for_each(|warning| sim.journal.note(warning));
         sim.settle_on_roadmap();
         sim.admit_newcomers();
         sim.start_rules();
@@ -89,8 +117,8 @@ impl Sim {
     }
 
     fn assemble(project: &Project, program: Program, seed: u64, state: WorldState) -> Result<Self, Problems> {
-        let Program { scenario, library, vms, printed, digest } = program;
-        let level = scenario.level();
+        let Program { edition, vms, printed } = program;
+        let (scenario, level) = (&edition.scenario, edition.scenario.level());
         let mut journal = Journal::default();
         journal.loaded(&scenario.warnings, printed, state.tick);
         Ok(Self {
@@ -102,11 +130,10 @@ impl Sim {
             sightings: Vec::new(),
             referee: Referee::new(Random::new(seed, "rules", 0)),
             moved: Vec::new(),
-            level_figures: OnceLock::new(),
-            scenario,
-            library,
+            level_figures: Default::default(),
+            probe: Probe::default(),
+            edition,
             seed,
-            digest,
             journal,
         })
     }
@@ -118,7 +145,7 @@ impl Sim {
 
     /// A hash of the files and overrides that are loaded. Equal digests and seeds give equal runs.
     pub fn digest(&self) -> u64 {
-        self.digest
+        self.edition.digest
     }
 
     /// Ticks since the start.
@@ -138,7 +165,7 @@ impl Sim {
 
     /// The tick at which the scenario's `duration` is up. Nothing stops a caller from stepping past it.
     pub fn last_tick(&self) -> u64 {
-        (self.scenario.duration * self.world.tick_rate - 1e-6).ceil() as u64
+        (self.edition.scenario.duration * self.world.tick_rate - 1e-6).ceil() as u64
     }
 
     /// Whether the rules have called the game finished, or Lua has run out of memory.
@@ -172,7 +199,7 @@ impl Sim {
     pub fn activity(&self, agent: AgentId) -> String {
         match &self.minds[agent.index()].plan.root {
             Some(Slot::Running(activity)) => activity.path(),
-            None => self.library.castings[self.world.body(agent).group.index()]
+            None => self.edition.library.castings[self.world.body(agent).group.index()]
                 .call
                 .as_ref()
                 .map_or("idle".into(), |call| call.name.to_string()),
@@ -187,10 +214,7 @@ impl Sim {
     }
 
     fn measure(&mut self) -> Table {
-        let (stage, mut outbox) = (
-            Stage { library: &self.library, navigator: &self.navigator, sightings: &self.sightings },
-            Outbox::default(),
-        );
+        let (stage, mut outbox) = (stage!(self), Outbox::default());
         let metrics = self.referee.metrics(stage, &self.world, &self.minds, self.workers.first(), &mut outbox);
         // How often it is asked is up to whoever watches, so its errors count once.
         outbox.problems.retain(|problem| !self.journal.has(problem));
@@ -201,6 +225,11 @@ impl Sim {
     /// The errors and warnings of the code that is running now, each once, with a count.
     pub fn problems(&self) -> &[Diagnostic] {
         &self.journal.problems
+    }
+
+    /// Warnings of agents that have been stuck, dithered, or failed at one thing over and over, each with a count.
+    pub fn troubles(&self) -> &[Diagnostic] {
+        &self.journal.watchdog.found
     }
 
     /// The script errors of the whole run, including those of code that has since been reloaded.

@@ -1,14 +1,15 @@
 //! Swapping new code and settings into a run, between ticks.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use super::Sim;
 use super::tick::thinker;
 use crate::base::{AgentId, Diagnostic, Problems};
-use crate::mind::{Handover, Library, Outbox, Stage};
+use crate::mind::{Handover, Library, Outbox};
 use crate::nav::Navigator;
-use crate::pack::{Program, Reader, Scenario};
-use crate::world::{Placer, World};
+use crate::pack::{Edition, Program, Reader, Scenario};
+use crate::world::{Placer, World, WorldState};
 
 impl Sim {
     /// Reads the project's files again and carries the run over to them. Agents keep their places, memory,
@@ -20,50 +21,44 @@ impl Sim {
     }
 
     pub(super) fn reload_with(&mut self, reader: &mut Reader) -> Result<Vec<String>, Problems> {
-        let Program { mut scenario, library, vms, printed, digest } =
-            Program::load(&self.project, reader, &self.scenario.layout(), Some(&self.scenario))?;
-        check_emptied(&self.library, &library)?;
-        let notices = [needs_restart(&self.scenario, &scenario), vanished(&self.scenario, &scenario)].concat();
-        scenario.tick_rate = self.scenario.tick_rate;
+        let Edition { scenario, library, .. } = &self.edition;
+        let mut program = Program::load(&self.project, reader, &scenario.layout(), Some(&self.edition))?;
+        check_emptied(library, &program.edition.library)?;
+        let now = Arc::make_mut(&mut program.edition.scenario);
+        let notices = [needs_restart(scenario, now), vanished(scenario, now)].concat();
+        now.tick_rate = scenario.tick_rate;
+        Ok([notices, self.swap(program)].concat())
+    }
 
-        let (stage, mut outbox) = (
-            Stage { library: &self.library, navigator: &self.navigator, sightings: &self.sightings },
-            Outbox::default(),
-        );
+    pub(super) fn swap(&mut self, Program { edition, vms, printed }: Program) -> Vec<String> {
+        let (stage, mut outbox) = (stage!(self), Outbox::default());
         let mut handovers = Vec::new();
         for (index, mind) in self.minds.iter_mut().enumerate() {
             let (thinker, plan) =
                 thinker(stage, &self.world, AgentId::at(index), mind, self.workers.first(), &mut outbox);
-            handovers.push(thinker.hand_over(plan, &library));
+            handovers.push(thinker.hand_over(plan, &edition.library));
         }
         self.apply(outbox);
 
-        let before = std::mem::replace(&mut self.scenario, scenario);
-        (self.library, self.digest) = (library, digest);
+        let before = std::mem::replace(&mut self.edition, edition).scenario;
         self.workers.replace(vms);
-        self.journal.loaded(&self.scenario.warnings, printed, self.world.state.tick);
+        self.journal.loaded(&self.edition.scenario.warnings, printed, self.world.state.tick);
         self.rebuild_world(&before);
-        let mut notices = [notices, self.dig_out(), self.take_over(handovers)].concat();
+        let mut notices = [self.dig_out(), self.take_over(handovers)].concat();
         let rules = |scenario: &Scenario| scenario.rules.as_ref().map(|(name, _)| name.clone());
-        if rules(&before) != rules(&self.scenario) {
+        if rules(&before) != rules(&self.edition.scenario) {
             notices.push("the rules have been replaced, so the new ones start now".into());
             (self.referee.data, self.referee.started, self.referee.finished) = Default::default();
         }
         if !self.referee.started {
             self.start_rules();
         }
-        Ok(notices)
+        notices
     }
 
     fn rebuild_world(&mut self, before: &Scenario) {
-        let mut level = self.world.level.clone();
-        if !self.scenario.has_level_of(before) {
-            level = self.scenario.level();
-            (self.navigator, self.level_figures) =
-                (Navigator::new(level.clone(), self.scenario.roadmap.plan.clone()), Default::default());
-        }
         let mut state = std::mem::take(&mut self.world.state);
-        for ((door, old), state) in level.doors.iter().zip(&before.doors).zip(&mut state.doors) {
+        for ((door, old), state) in self.edition.scenario.doors.iter().zip(&before.doors).zip(&mut state.doors) {
             if (door.starts_open, door.starts_locked, door.line) != (old.starts_open, old.starts_locked, old.line) {
                 *state = door.initial_state();
             }
@@ -71,19 +66,24 @@ impl Sim {
         for profile in &mut state.profiles {
             let (old, new) = (
                 &before.groups[profile.group.index()].group.look.tags,
-                &self.scenario.groups[profile.group.index()].group.look.tags,
+                &self.edition.scenario.groups[profile.group.index()].group.look.tags,
             );
             profile.tags.retain(|tag| new.contains(tag) || !old.contains(tag));
             new.iter().filter(|tag| !old.contains(tag)).for_each(|tag| profile.add_tag(tag.clone()));
         }
-        self.world = World::new(
-            level,
-            self.scenario.bodies(),
-            self.world.tick_rate,
-            self.scenario.roadmap.fading.clone(),
-            state,
-        );
+        self.build_world(before, state);
         self.settle_on_roadmap();
+    }
+
+    /// The world of the present edition. Its level, and all that is derived from that, is kept if `before` had the same.
+    pub(super) fn build_world(&mut self, before: &Scenario, state: WorldState) {
+        let (scenario, mut level) = (&self.edition.scenario, self.world.level.clone());
+        if !scenario.has_level_of(before) {
+            level = scenario.level();
+            (self.navigator, self.level_figures) =
+                (Navigator::new(level.clone(), scenario.roadmap.plan.clone()), Default::default());
+        }
+        self.world = World::new(level, scenario.bodies(), self.world.tick_rate, scenario.roadmap.fading.clone(), state);
     }
 
     /// Moves agents out of any wall that has appeared on top of them.
@@ -111,10 +111,7 @@ impl Sim {
 
     /// Points every tree at the library that is now loaded.
     pub(super) fn take_over(&mut self, handovers: impl IntoIterator<Item = Handover>) -> Vec<String> {
-        let (stage, mut outbox) = (
-            Stage { library: &self.library, navigator: &self.navigator, sightings: &self.sightings },
-            Outbox::default(),
-        );
+        let (stage, mut outbox) = (stage!(self), Outbox::default());
         let mut restarts = BTreeMap::<String, usize>::new();
         for ((index, mind), mut handover) in self.minds.iter_mut().enumerate().zip(handovers) {
             let (thinker, plan) =

@@ -4,14 +4,16 @@
 //! the state in MessagePack with named fields.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::Sim;
-use crate::base::{Diagnostic, Problems};
-use crate::mind::{Handover, Mind, Referee};
-use crate::pack::{Layout, Program, Project, Reader};
+use super::tick::thinker;
+use crate::base::{AgentId, Diagnostic, Problems};
+use crate::mind::{Handover, Mind, Outbox, Referee};
+use crate::pack::{Edition, Layout, Program, Project, Reader};
 use crate::sense::Sightings;
 use crate::world::WorldState;
 
@@ -34,7 +36,7 @@ impl Sim {
         State {
             seed: self.seed,
             tick_rate: self.world.tick_rate,
-            layout: self.scenario.layout(),
+            layout: self.edition.scenario.layout(),
             world: Cow::Borrowed(&self.world.state),
             minds: Cow::Borrowed(&self.minds),
             sightings: Cow::Borrowed(&self.sightings),
@@ -44,7 +46,29 @@ impl Sim {
 
     /// A hash of the whole state. Two runs of one pack with equal hashes will go on alike.
     pub fn hash(&self) -> u64 {
-        xxh3_64(&rmp_serde::to_vec(&self.state()).expect("state is plain data"))
+        xxh3_64(&self.packed())
+    }
+
+    /// The state without the names of its fields, so only for this very program to read back.
+    pub(super) fn packed(&self) -> Vec<u8> {
+        rmp_serde::to_vec(&self.state()).expect("state is plain data")
+    }
+
+    /// Goes back to a state that was packed under `edition`.
+    pub(super) fn unpack(&mut self, packed: &[u8], edition: &Edition) {
+        let State { world, minds, sightings, referee, .. } = rmp_serde::from_slice(packed).expect("we packed it");
+        let before = std::mem::replace(&mut self.edition, edition.clone());
+        if !Arc::ptr_eq(&before.library, &edition.library) {
+            self.workers.replace(edition.vms(self.project.threads).expect("it loaded before"));
+        }
+        self.build_world(&before.scenario, world.into_owned());
+        (self.minds, self.sightings, self.referee) = (minds.into_owned(), sightings.into_owned(), referee.into_owned());
+        let (stage, mut outbox) = (stage!(self), Outbox::default());
+        for (index, mind) in self.minds.iter_mut().enumerate() {
+            let (thinker, plan) =
+                thinker(stage, &self.world, AgentId::at(index), mind, self.workers.first(), &mut outbox);
+            thinker.relink(plan);
+        }
     }
 
     /// The whole state, for [`Sim::load`]. It holds no scripts or level: those come from the project.
@@ -64,8 +88,10 @@ impl Sim {
         let mut program = Program::load(project, reader, &layout, None)?;
         let mut notices = Vec::new();
         let has_agents = |slot: &usize| world.bodies.iter().any(|body| body.alive && body.group.index() == *slot);
-        let lost: Vec<usize> =
-            (0..layout.groups.len()).filter(has_agents).filter(|&slot| program.scenario.groups[slot].removed).collect();
+        let lost: Vec<usize> = (0..layout.groups.len())
+            .filter(has_agents)
+            .filter(|&slot| program.edition.scenario.groups[slot].removed)
+            .collect();
         if !lost.is_empty() && lost.len() == (0..layout.groups.len()).filter(has_agents).count() {
             let message = format!(
                 "this save is of another scenario, with the groups {}; load it with the one it was saved from",
@@ -79,7 +105,7 @@ impl Sim {
                 layout.groups[slot]
             )
         }));
-        if std::mem::replace(&mut program.scenario.tick_rate, tick_rate) != tick_rate {
+        if std::mem::replace(&mut Arc::make_mut(&mut program.edition.scenario).tick_rate, tick_rate) != tick_rate {
             notices.push(format!("the save keeps its own `tick_rate` of {tick_rate}"));
         }
         let mut sim = Self::assemble(project, program, seed, world.into_owned())?;

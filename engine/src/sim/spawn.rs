@@ -4,7 +4,7 @@ use std::f32::consts::PI;
 
 use glam::Vec2;
 
-use crate::base::{Diagnostic, GroupId, Random};
+use crate::base::{AgentId, Diagnostic, GroupId, Random};
 use crate::geometry::direction;
 use crate::pack::{GroupSpec, Scenario};
 use crate::world::{Placer, World};
@@ -14,23 +14,56 @@ pub fn populate(scenario: &Scenario, world: &mut World, seed: u64) -> Result<Vec
     let (mut placer, mut warnings) = (Placer::new(world, None), Vec::new());
     // Those with a spot of their own go first, so that a scattered group cannot take it.
     let mut placed: Vec<Vec<Vec2>> =
-        scenario.groups.iter().map(|spec| at_spots(spec, &mut placer, &mut warnings)).collect::<Result<_, _>>()?;
+        scenario.groups.iter().map(|spec| at_spots(spec, 0, &mut placer, &mut warnings)).collect::<Result<_, _>>()?;
     // Each group has its own stream, so that adding one does not move the others.
     let stream = |spec: &GroupSpec, purpose: &str| Random::new(seed, &format!("{purpose} {}", spec.group.name), 0);
     for (spec, spots) in scenario.groups.iter().zip(&mut placed).filter(|(spec, _)| spec.entrance.at.is_empty()) {
-        *spots = scattered(spec, world, &mut placer, &mut stream(spec, "spawn"))?;
+        *spots = scattered(spec, spec.entrance.count, world, &mut placer, &mut stream(spec, "spawn"))?;
     }
     for (index, (spec, spots)) in scenario.groups.iter().zip(placed).enumerate() {
         let mut random = stream(spec, "heading");
         for spot in spots {
-            let heading = spec
-                .entrance
-                .heading
-                .unwrap_or_else(|| if spec.entrance.at.is_empty() { random.between(-PI, PI) } else { 0.0 });
-            world.add_agent(GroupId::at(index), spot, direction(heading));
+            world.add_agent(GroupId::at(index), spot, facing(spec, &mut random));
         }
     }
     Ok(warnings)
+}
+
+/// Places a group in a world that is running. The first `staying` of its `cast` stay where they are, the others move,
+/// and newcomers make up its count.
+pub fn regroup(
+    world: &mut World,
+    (id, spec): (GroupId, &GroupSpec),
+    cast: &[AgentId],
+    staying: usize,
+    seed: u64,
+) -> Result<(), Diagnostic> {
+    let moving = &cast[staying..];
+    let mut random = Random::new(seed, &format!("regroup {}", spec.group.name), world.state.bodies.len() as u64);
+    // So that they are not in their own way.
+    moving.iter().for_each(|agent| world.bodies_mut()[agent.index()].alive = false);
+    world.index();
+    let mut placer = Placer::new(world, None);
+    let spots = match spec.entrance.at.is_empty() {
+        true => scattered(spec, spec.entrance.count - staying, world, &mut placer, &mut random),
+        false => at_spots(spec, staying, &mut placer, &mut Vec::new()),
+    };
+    moving.iter().for_each(|agent| world.bodies_mut()[agent.index()].alive = true);
+    for (index, spot) in spots?.into_iter().enumerate() {
+        match moving.get(index) {
+            Some(agent) => world.bodies_mut()[agent.index()].position = spot,
+            None => drop(world.add_agent(id, spot, facing(spec, &mut random))),
+        }
+    }
+    Ok(())
+}
+
+fn facing(spec: &GroupSpec, random: &mut Random) -> Vec2 {
+    direction(
+        spec.entrance
+            .heading
+            .unwrap_or_else(|| if spec.entrance.at.is_empty() { random.between(-PI, PI) } else { 0.0 }),
+    )
 }
 
 fn no_room(spec: &GroupSpec, fitted: usize) -> Diagnostic {
@@ -43,9 +76,14 @@ fn no_room(spec: &GroupSpec, fitted: usize) -> Diagnostic {
 }
 
 /// With more agents than spots, the rest stand beside them.
-fn at_spots(spec: &GroupSpec, placer: &mut Placer, warnings: &mut Vec<Diagnostic>) -> Result<Vec<Vec2>, Diagnostic> {
+fn at_spots(
+    spec: &GroupSpec,
+    skipped: usize,
+    placer: &mut Placer,
+    warnings: &mut Vec<Diagnostic>,
+) -> Result<Vec<Vec2>, Diagnostic> {
     let (group, mut spots) = (&spec.group, Vec::new());
-    for &wanted in spec.entrance.at.iter().cycle().take(spec.entrance.count) {
+    for &wanted in spec.entrance.at.iter().cycle().take(spec.entrance.count).skip(skipped) {
         let spot = placer.near(wanted, group.radius, group.solid).ok_or_else(|| no_room(spec, spots.len()))?;
         if spot != wanted && spots.len() < spec.entrance.at.len() {
             let message = format!(
@@ -62,11 +100,12 @@ fn at_spots(spec: &GroupSpec, placer: &mut Placer, warnings: &mut Vec<Diagnostic
 
 fn scattered(
     spec: &GroupSpec,
+    count: usize,
     world: &World,
     placer: &mut Placer,
     random: &mut Random,
 ) -> Result<Vec<Vec2>, Diagnostic> {
-    let (group, count) = (&spec.group, spec.entrance.count);
+    let group = &spec.group;
     let place = spec.entrance.spawn.as_ref().and_then(|name| world.level.place_named(name));
     let shape = place.map(|place| &world.level.places[place.index()].shape);
     let mut trial = placer.clone();

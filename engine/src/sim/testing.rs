@@ -18,14 +18,14 @@ pub struct Test {
 impl Sim {
     /// The scenario's `[test]`; with none, one seed that must only run without a script error.
     pub fn test(&self) -> Test {
-        let test = &self.scenario.test;
+        let test = &self.edition.scenario.test;
         Test { seeds: test.seeds.clone(), at_least: test.at_least, expectations: test.expect.len() }
     }
 
     /// The lines of the test's `expect` that do not hold now, or cannot be evaluated.
     pub fn unmet(&mut self) -> Vec<Diagnostic> {
         let metrics = self.measure();
-        let expectations = self.scenario.test.expect.iter();
+        let expectations = self.edition.scenario.test.expect.iter();
         let verdicts =
             expectations.filter_map(|(expression, spot)| match self.workers.first().judge(expression, &metrics) {
                 Ok((true, _)) => None,

@@ -6,8 +6,9 @@ use crate::locomotion::{DriveKind, Motor, Subject};
 use crate::mind::{Actor, Context, Mind, Outbox, Own, Plan, Request, Stage, Thinker, Vocabulary};
 use crate::script::Vm;
 use crate::sense::{Eye, Sightings};
-use crate::world::{Selector, Target, World, WorldState};
+use crate::world::{Command, Selector, Target, World, WorldState};
 
+pub const PHASES: [&str; 4] = ["think", "apply", "sense and move", "rules"];
 /// Messages that may wait for one agent. Later ones are dropped, with a warning.
 const FULLEST_INBOX: usize = 10_000;
 
@@ -51,35 +52,46 @@ impl Sim {
     /// Advances by one tick.
     pub fn step(&mut self) {
         self.world.state.tick += 1;
-        self.think();
-        self.walk();
-        let (stage, mut outbox) = (
-            Stage { library: &self.library, navigator: &self.navigator, sightings: &self.sightings },
-            Outbox::default(),
-        );
+        let outboxes = self.timed(0, Self::think);
+        self.timed(1, |sim| sim.apply_thoughts(outboxes));
+        self.timed(2, Self::walk);
+        self.timed(3, Self::judge);
+        self.journal.ticks_timed += 1;
+        self.keep_watch();
+    }
+
+    /// Runs one of the `PHASES`, and times it if there is a clock.
+    fn timed<T>(&mut self, phase: usize, work: impl FnOnce(&mut Self) -> T) -> T {
+        let began = self.probe.clock.map(|clock| (clock, clock()));
+        let result = work(self);
+        self.journal.phases[phase] += began.map_or(0, |(clock, began)| clock().saturating_sub(began));
+        result
+    }
+
+    fn judge(&mut self) {
+        let (stage, mut outbox) = (stage!(self), Outbox::default());
         self.referee.tick(stage, &mut self.world, &self.minds, self.workers.first(), &mut outbox);
         self.apply(outbox);
     }
 
     pub(super) fn start_rules(&mut self) {
-        let (stage, mut outbox) = (
-            Stage { library: &self.library, navigator: &self.navigator, sightings: &self.sightings },
-            Outbox::default(),
-        );
+        let (stage, mut outbox) = (stage!(self), Outbox::default());
         self.referee.start(stage, &mut self.world, &self.minds, self.workers.first(), &mut outbox);
         self.apply(outbox);
     }
 
-    fn think(&mut self) {
-        let (stage, world) =
-            (Stage { library: &self.library, navigator: &self.navigator, sightings: &self.sightings }, &self.world);
-        let outboxes = self.workers.think(&mut self.minds, |index, mind, vm, outbox| {
+    fn think(&mut self) -> Vec<Outbox> {
+        let (stage, world) = (stage!(self), &self.world);
+        self.workers.think(&mut self.minds, |index, mind, vm, outbox| {
             let id = AgentId::at(index);
             if world.body(id).alive && (mind.plan.root.is_none() || is_due(world, id)) {
                 let (thinker, plan) = thinker(stage, world, id, mind, vm, outbox);
                 thinker.think(plan);
             }
-        });
+        })
+    }
+
+    fn apply_thoughts(&mut self, outboxes: Vec<Outbox>) {
         // Not `apply` for each: a sound must carry the same whichever outbox an earlier `join` was in.
         let mut requests = Vec::new();
         for mut outbox in outboxes {
@@ -91,7 +103,7 @@ impl Sim {
 
     fn walk(&mut self) {
         let (world, navigator, Vocabulary { recalls, counts_visits, .. }) =
-            (&self.world, &self.navigator, &self.library.vocabulary);
+            (&self.world, &self.navigator, &self.edition.library.vocabulary);
         self.moved.clone_from(&world.state.bodies);
         self.workers.each((&mut self.minds, &mut self.sightings, &mut self.moved), |index, mind, sightings, body| {
             if body.alive {
@@ -156,7 +168,7 @@ impl Sim {
     }
 
     fn cancel_activities(&mut self, id: AgentId, outbox: &mut Outbox) {
-        let stage = Stage { library: &self.library, navigator: &self.navigator, sightings: &self.sightings };
+        let stage = stage!(self);
         let (world, mind) = (&self.world, &mut self.minds[id.index()]);
         let mut unread = Vec::new();
         // Only a repertoire has a use for them.
@@ -172,6 +184,9 @@ impl Sim {
         let (tick, mut deliveries) = (self.world.state.tick, Vec::new());
         self.journal.absorb(outbox, tick);
         for command in outbox.commands.drain(..) {
+            if let (Command::Sound { range, message }, true) = (&command, self.probe.recording) {
+                self.journal.heard(&self.world, *range, message);
+            }
             self.world.apply(command, |to, message| deliveries.push((to, message)));
             for (to, message) in deliveries.drain(..) {
                 match to.map(|id| (self.world.body(id).alive, &mut self.minds[id.index()].plan.inbox)) {

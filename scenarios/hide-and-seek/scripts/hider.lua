@@ -35,6 +35,7 @@ local function choose_spot(self, agent)
       for _, claim in ipairs(self.claims) do
         score = score - self.cunning * math.max(0, 1 - claim:distance(spot.position) / ELBOW_ROOM)
       end
+      debug.score(spot, score)
       if score > best_score then
         best, best_score = spot.position, score
       end

@@ -61,6 +61,16 @@ return machine {
         { when = meets_seekers_eye, to = "evade" },
         { on = "done", to = "evade" },
         { on = "failed", to = "evade" },
+        -- Someone who has taken it over may walk it home while it still means to hide.
+        {
+          after = function(self)
+            return self.count + 5
+          end,
+          when = function(_, agent)
+            return agent:reached("home")
+          end,
+          to = "evade",
+        },
       },
     },
     evade = {
@@ -90,9 +100,6 @@ return machine {
         agent:limit { sight_range = 0 }
         agent:send("hiders", "start")
         agent:emit("started")
-      end,
-      update = function()
-        debug.text("counting")
       end,
       run = function(self)
         return { "wait", seconds = self.count }

@@ -289,7 +289,8 @@ impl<'c> Native<'_, 'c> {
         }
         let caller = stack.frame(1).and_then(|frame| Some(Spot::new(library.scripts.get(&frame.script)?, frame.line)));
         let warning = caller.map(|spot| {
-            Diagnostic::at(&spot, format!("no group or tag is called `{name}`, so this selects nobody")).warning()
+            Diagnostic::at(&spot, format!("no group, and no agent's tag, is called `{name}`, so this selects nobody"))
+                .warning()
         });
         context.outbox.problems.extend(warning);
         stack.burn(100).map(|()| Selector::Tag(name.clone()))

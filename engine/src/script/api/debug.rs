@@ -17,6 +17,11 @@ pub const FUNCTIONS: &[(&str, Binding)] = &[
         mark(native, |native| Ok(Mark::Line(position(native, 1)?, position(native, 2)?, color(native, 3)?)))
     }),
     ("text", |native| mark(native, text)),
+    ("score", |native| {
+        mark(native, |native| {
+            Ok(Mark::Spot { at: position(native, 1)?, value: native.number(2, "the score")? as f32, scored: true })
+        })
+    }),
 ];
 
 pub fn print(native: &mut Native) -> Result<usize, String> {

@@ -154,7 +154,7 @@ fn custom(native: &mut Native) -> Result<usize, String> {
     };
     let context = native.context()?;
     let library = context.stage.library;
-    let key = library.drive(&name, &library.get(context.def).script)?;
+    let key = library.drive(&name, context.script())?;
     let definition = library.get(key);
     let known: Vec<&str> =
         PLAIN.iter().copied().chain(definition.params.iter().map(|param| param.name.as_str())).collect();

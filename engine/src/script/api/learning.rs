@@ -12,7 +12,7 @@ pub const MEMBERS: &[Member] = &[("learned", Call, learned), ("forget", Call, fo
 fn repertoire(native: &mut Native) -> Result<Option<Name>, String> {
     let name = (native.stack.type_of(2) != Type::Nil).then(|| native.name(2, "a repertoire")).transpose()?;
     let context = native.context()?;
-    let (library, script) = (context.stage.library, &context.stage.library.get(context.def).script);
+    let (library, script) = (context.stage.library, context.script());
     let key = name.map(|name| library.resolve(&name, script, ("a repertoire", |def| def.repertoire().is_some())));
     Ok(key.transpose()?.map(|key| library.get(key).name.clone()))
 }

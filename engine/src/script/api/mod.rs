@@ -163,6 +163,9 @@ fn dispatch(native: &mut Native, atom: i32, access: Access) -> Result<usize, Str
             let settable = class.members().filter(|(_, access, _)| *access == Access::Set).map(|(name, ..)| name);
             format!("`{name}` of {noun} cannot be set; {}", suggest(&name, settable, "keep your own values in `self`"))
         }
+        (Access::Call, Class::Node) if name == "mark" => {
+            "a node has no method `mark`; write `agent:mark(node, key, amount)`".into()
+        }
         (Access::Call, Class::Door) if ["lock", "unlock", "close"].contains(&name.as_str()) => {
             format!(
                 "a door has no method `{name}`; set `door.locked` or `door.open`, or run `open_door` or `close_door`"

@@ -108,6 +108,9 @@ fn write(native: &mut Native, site: Site) -> Result<usize, String> {
 }
 
 fn mark(native: &mut Native) -> Result<usize, String> {
+    if native.stack.type_of(3) != Type::Text {
+        return Err("`mark` takes a node and then a key, as in `agent:mark(agent:node(), \"scent\", 1)`".into());
+    }
     let site = Site::Mark(node_at(native, 2)?, native.name(3, "a mark")?);
     write(native, site)
 }

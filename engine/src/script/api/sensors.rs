@@ -8,6 +8,7 @@ use super::arguments::Options;
 use crate::base::{AgentId, DoorId, Handle, Table, Value};
 use crate::geometry::{Segment, angle_between};
 use crate::locomotion::Subject;
+use crate::mind::Mark;
 use crate::nav::Path;
 use crate::script::stack::Native;
 use crate::sense::{self, Sighting, SpotQuery};
@@ -202,7 +203,12 @@ fn spots(native: &mut Native) -> Result<usize, String> {
         within: options.amount("within")?.unwrap_or(15.0),
         limit: options.amount("limit")?.map_or(8, |limit| (limit as usize).clamp(1, 500)),
     };
-    let found = sense::spots(context.world(), context.stage.navigator, agent, &query).into_iter().map(|spot| {
+    let found = sense::spots(context.world(), context.stage.navigator, agent, &query);
+    if context.stage.probe.recording {
+        let marks = found.iter().map(|spot| Mark::Spot { at: spot.position, value: spot.distance, scored: false });
+        context.outbox.marks.extend(marks.map(|mark| (Some(agent), mark)));
+    }
+    let found = found.into_iter().map(|spot| {
         let wall = Value::Handle(Handle::Wall(spot.wall));
         Value::Table(Table::record([
             ("position", Value::Vector(spot.position)),

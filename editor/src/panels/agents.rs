@@ -1,0 +1,39 @@
+//! The list of agents.
+
+use eframe::egui::{Button, CollapsingHeader, RichText, ScrollArea, Ui};
+
+use super::{Desk, widgets};
+use crate::session::Run;
+use crate::theme::legible;
+
+/// A group with more agents than this starts folded.
+const FOLDED: usize = 30;
+
+pub fn show(ui: &mut Ui, desk: &mut Desk, run: &Run) {
+    widgets::field(ui, &mut desk.wants.filter, "Filter agents", "Filter: group, #, activity");
+    let selected = run.selected.as_ref().map(|selected| selected.id);
+    ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+        for (name, roster) in &run.lists.groups {
+            let title = RichText::new(format!("{name} ({})", roster.count)).color(legible(ui, roster.color));
+            let header = CollapsingHeader::new(title).id_salt(name).default_open(roster.count <= FOLDED);
+            header.open((!desk.wants.filter.is_empty()).then_some(true)).show(ui, |ui| {
+                for &(id, ref doing) in &roster.listed {
+                    let row = Button::selectable(selected == Some(id), format!("#{} {doing}", id.number())).truncate();
+                    if ui.add(row).clicked() {
+                        desk.link.send(move |session| session.select(Some(id)));
+                    }
+                }
+                if roster.count > roster.listed.len() {
+                    ui.weak(format!("and {} more; filter to find one", roster.count - roster.listed.len()));
+                }
+            });
+        }
+        if run.lists.groups.is_empty() {
+            ui.weak(if desk.wants.filter.is_empty() {
+                "There are no agents. Add some with the Group tool."
+            } else {
+                "No agent matches."
+            });
+        }
+    });
+}

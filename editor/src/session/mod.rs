@@ -1,0 +1,237 @@
+//! One open scenario: its run, its history, and what the designer does to them. It knows nothing of egui.
+
+mod breaks;
+mod compose;
+mod draft;
+mod files;
+mod frame;
+mod playback;
+mod record;
+mod trails;
+
+use std::path::PathBuf;
+use std::sync::{Arc, LazyLock, Mutex, MutexGuard};
+use std::time::Instant;
+
+use zaroff_engine::studio::{Act, Clue, History, Thing};
+use zaroff_engine::{AgentId, Live, Problems, Project, Sim, Start, Update, Vec2};
+
+pub use breaks::Breaks;
+pub use compose::Drawn;
+pub use frame::{Frame, Run, Selected, Told, Wants};
+pub use record::{Kind, Question, Record, Series, Tone};
+
+use crate::link::lock;
+
+/// Bytes of keyframes and logged acts.
+pub const HISTORY_BUDGET: usize = 256 << 20;
+
+pub struct Session {
+    pub live: Live,
+    /// `None` until the files have loaded.
+    pub history: Option<History>,
+    pub record: Arc<Mutex<Record>>,
+    pub playback: playback::Playback,
+    pub selected: Option<AgentId>,
+    pub breaks: Breaks,
+    /// Counts every change that could show.
+    pub version: u64,
+    /// Counts every change to the files or to the edits.
+    generation: u64,
+    seed: u64,
+    draft: draft::Draft,
+    trails: trails::Trails,
+    digest: frame::Digest,
+    /// What is being dragged.
+    held: Option<Thing>,
+    /// Where a built-in pack is copied to.
+    home: PathBuf,
+}
+
+fn clock() -> u64 {
+    static START: LazyLock<Instant> = LazyLock::new(Instant::now);
+    START.elapsed().as_nanos() as u64
+}
+
+impl Session {
+    pub fn new(project: Project, seed: u64, home: PathBuf) -> Result<Self, Problems> {
+        let mut session = Self {
+            live: Live::new(project, Start::Seed(seed))?,
+            history: None,
+            record: Arc::default(),
+            playback: Default::default(),
+            selected: None,
+            breaks: Breaks::default(),
+            version: 0,
+            generation: 0,
+            seed,
+            draft: Default::default(),
+            trails: Default::default(),
+            digest: Default::default(),
+            held: None,
+            home,
+        };
+        session.begin();
+        Ok(session)
+    }
+
+    fn record(&self) -> MutexGuard<'_, Record> {
+        lock(&self.record)
+    }
+
+    fn tick(&self) -> u64 {
+        self.live.sim().map_or(0, Sim::tick)
+    }
+
+    /// Puts a line in the status bar.
+    pub fn say(&self, tone: Tone, text: impl Into<String>) {
+        self.record().status = Some((tone, text.into()));
+    }
+
+    /// Starts the history and the record of a run that has just been loaded.
+    fn begin(&mut self) {
+        self.record().clear();
+        (self.trails, self.generation) = (Default::default(), self.generation + 1);
+        self.playback.restarted();
+        self.history = self.live.sim_mut().map(|sim| {
+            sim.watch_closely(clock);
+            History::new(sim, HISTORY_BUDGET)
+        });
+        self.collect(true);
+    }
+
+    pub fn restart(&mut self, seed: u64) {
+        self.seed = seed;
+        if self.live.restart(Start::Seed(seed)) {
+            self.begin();
+            self.say(Tone::Good, format!("Restarted with seed {seed}"));
+        }
+    }
+
+    /// Leaves this scenario for another, and any unsaved edits with it.
+    pub fn open(&mut self, project: Project) {
+        match Live::new(project, Start::Seed(self.seed)) {
+            Ok(live) => {
+                (self.live, self.draft, self.selected, self.playback.playing) = (live, Default::default(), None, true);
+                self.begin();
+            }
+            Err(problems) => self.say(Tone::Bad, &problems.0[0].message),
+        }
+    }
+
+    /// Reloads if the files have changed, then runs whatever ticks are due.
+    pub fn work(&mut self) {
+        if let Some(update) = self.live.poll() {
+            self.reloaded(&update);
+        }
+        self.advance();
+    }
+
+    fn reloaded(&mut self, update: &Update) {
+        (self.version, self.generation) = (self.version + 1, self.generation + 1);
+        let names: Vec<&str> = update.files.iter().filter_map(|file| file.file_name()?.to_str()).collect();
+        let files = if names.is_empty() { "the files".into() } else { names.join(", ") };
+        let Ok(notices) = &update.result else {
+            return self.record().write(self.tick(), Tone::Bad, format!("not loaded after the change to {files}"));
+        };
+        match self.live.sim().filter(|_| self.history.is_some()) {
+            Some(sim) => self.commit(sim.last_reload()),
+            None => self.begin(),
+        }
+        self.record().mark(self.tick(), Kind::Change, None, format!("Reloaded {files}"));
+        notices.iter().for_each(|notice| self.record().write(self.tick(), Tone::Warning, notice.clone()));
+        let tone = if notices.is_empty() { Tone::Good } else { Tone::Warning };
+        self.say(tone, [&[format!("Reloaded {files}")], &notices[..]].concat().join("; "));
+    }
+
+    /// Leaves the old run behind at this tick, and goes on with the files and edits as they are now.
+    pub fn branch(&mut self) {
+        let update = self.live.refresh();
+        self.reloaded(&update);
+    }
+
+    /// Logs an act that has been done, so that history can do it again.
+    fn commit(&mut self, act: Act) {
+        let Some((sim, history)) = self.live.sim().zip(self.history.as_mut()) else { return };
+        if sim.tick() < history.span().1 {
+            lock(&self.record).truncate(sim.tick());
+            self.trails.branch(sim.tick());
+        }
+        history.commit(sim, act);
+        self.playback.seeking = None;
+        self.collect(true);
+    }
+
+    /// Does an act. One that changes nothing, such as a question typed in the console, leaves history as it is.
+    pub fn act(&mut self, act: Act) -> Result<String, String> {
+        let sim = self.live.sim_mut().ok_or("the pack has not loaded yet")?;
+        let before = matches!(act, Act::Lua(..)).then(|| sim.hash());
+        let result = sim.act(&act);
+        if before.is_none_or(|before| before != sim.hash()) {
+            self.commit(act);
+        }
+        result
+    }
+
+    /// The same, for an act whose failure only needs saying.
+    pub fn perform(&mut self, act: Act) {
+        if let Err(why) = self.act(act) {
+            self.say(Tone::Warning, why);
+        }
+    }
+
+    /// Runs a line from the console.
+    pub fn evaluate(&mut self, code: String) {
+        let who = self.selected.map_or("rules".into(), |agent| format!("#{}", agent.number()));
+        let (mut lines, logged) = (vec![(Tone::Faint, format!("{who}> {code}"))], self.record().written);
+        let result = self.act(Act::Lua(self.selected, code));
+        self.collect(true);
+        let mut record = self.record();
+        let printed = record.log.iter().rev().take((record.written - logged) as usize).rev();
+        lines.extend(printed.map(|line| (line.tone, line.text.clone())));
+        lines.push(result.map_or_else(|why| (Tone::Bad, why), |value| (Tone::Plain, value)));
+        record.console.extend(lines);
+    }
+
+    pub fn select(&mut self, agent: Option<AgentId>) {
+        if let Some(pilot) = self.piloted().filter(|&pilot| Some(pilot) != agent && !self.is_in_the_past()) {
+            self.perform(Act::Pilot(pilot, None));
+        }
+        self.selected = agent;
+    }
+
+    pub fn select_at(&mut self, point: Vec2, slack: f32) {
+        self.select(self.live.sim().and_then(|sim| sim.thing_at(point, slack)?.agent));
+    }
+
+    fn piloted(&self) -> Option<AgentId> {
+        self.selected.filter(|&agent| self.live.sim().is_some_and(|sim| sim.is_piloted(agent)))
+    }
+
+    fn is_in_the_past(&self) -> bool {
+        self.history.as_ref().is_some_and(|history| self.tick() < history.span().1)
+    }
+
+    /// Has the window show the line that a clue leads to.
+    pub fn reveal(&mut self, clue: &Clue) {
+        match self.live.sim().and_then(|sim| sim.line_of(clue)) {
+            Some(line) => self.record().jump = Some(line),
+            None => self.say(Tone::Plain, "No line of a script spells that out"),
+        }
+    }
+
+    /// Takes what the run has to tell. Only what is `fresh` is kept: a tick that is run again is already on record.
+    /// Returns why it should pause, if it should.
+    fn collect(&mut self, fresh: bool) -> Option<(String, Option<AgentId>)> {
+        let sim = self.live.sim_mut()?;
+        let (entries, happenings) = (sim.take_log(), sim.take_happenings());
+        let pause = self.breaks.fired(&entries, &happenings, self.selected);
+        if fresh {
+            self.trails.sample(sim, self.selected);
+            // The metrics are Lua and may be slow, so they are asked for before the record is locked.
+            let readings = record::is_due(sim).then(|| record::readings(sim, self.selected));
+            lock(&self.record).absorb(sim, entries, happenings, readings.unwrap_or_default());
+        }
+        pause
+    }
+}

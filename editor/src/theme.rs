@@ -1,0 +1,58 @@
+//! Colours and spacing, in light and dark.
+
+use eframe::egui::{Color32, Context, Ui, vec2};
+use zaroff_engine::Rgba;
+
+use crate::session::{Kind, Tone};
+
+pub fn apply(context: &Context) {
+    context.all_styles_mut(|style| {
+        let dark = style.visuals.dark_mode;
+        style.spacing.item_spacing = vec2(6.0, 4.0);
+        style.spacing.indent = 12.0;
+        style.interaction.selectable_labels = false;
+        style.visuals.widgets.noninteractive.fg_stroke.color = Color32::from_gray(if dark { 200 } else { 40 });
+        style.visuals.widgets.inactive.fg_stroke.color = Color32::from_gray(if dark { 215 } else { 30 });
+    });
+}
+
+pub fn color([r, g, b, a]: Rgba) -> Color32 {
+    Color32::from_rgba_unmultiplied(r, g, b, a)
+}
+
+/// A colour that was chosen for a dark ground, made to show as text on this one.
+pub fn legible(ui: &Ui, rgba: Rgba) -> Color32 {
+    if ui.visuals().dark_mode { color(rgba) } else { color(rgba).lerp_to_gamma(Color32::BLACK, 0.4) }
+}
+
+impl Tone {
+    pub fn color(self, ui: &Ui) -> Color32 {
+        match self {
+            Self::Plain => ui.visuals().text_color(),
+            Self::Faint => ui.visuals().weak_text_color(),
+            Self::Good => legible(ui, [110, 210, 130, 255]),
+            Self::Warning => legible(ui, [255, 180, 60, 255]),
+            Self::Bad => legible(ui, [255, 105, 95, 255]),
+        }
+    }
+}
+
+impl Kind {
+    pub const ALL: [(Self, &str); 5] = [
+        (Self::Event, "event"),
+        (Self::Change, "change"),
+        (Self::Pause, "pause"),
+        (Self::Trouble, "trouble"),
+        (Self::Error, "error"),
+    ];
+
+    pub fn color(self, ui: &Ui) -> Color32 {
+        match self {
+            Self::Event => legible(ui, [110, 170, 240, 255]),
+            Self::Change => Tone::Good.color(ui),
+            Self::Pause => legible(ui, [200, 140, 255, 255]),
+            Self::Trouble => Tone::Warning.color(ui),
+            Self::Error => Tone::Bad.color(ui),
+        }
+    }
+}

@@ -1,0 +1,111 @@
+//! What activities tell an observer of their decisions. None of it is state.
+
+use super::{Event, Given, Thinker, Transition};
+use crate::base::{AgentId, Name, Value};
+use crate::locomotion::Signal;
+
+/// How closely a run is being watched.
+#[derive(Clone, Copy, Default)]
+pub struct Probe {
+    /// Whether to take every note, rather than only those that trouble is detected from.
+    pub recording: bool,
+    /// Nanoseconds from any fixed moment. The engine has no clock of its own.
+    pub clock: Option<fn() -> u64>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Note {
+    /// `from` is `None` as the machine starts.
+    Entered {
+        machine: Name,
+        from: Option<Name>,
+        to: Name,
+        cause: Cause,
+    },
+    /// `failure` is `None` if the step is done.
+    Stepped {
+        task: Name,
+        step: Name,
+        failure: Option<Name>,
+    },
+    Chose {
+        repertoire: Name,
+        behavior: Name,
+        chance: f32,
+    },
+    Scored {
+        repertoire: Name,
+        behavior: Name,
+        utility: f64,
+    },
+    Received {
+        name: Name,
+        sender: Option<AgentId>,
+        data: Value,
+        handled: bool,
+    },
+}
+
+/// The conditions of a transition.
+#[derive(Clone, Debug, Default)]
+pub struct Cause {
+    pub on: Option<Event>,
+    /// The seconds, unless a function gives them.
+    pub after: Option<Option<f32>>,
+    pub when: bool,
+    /// What came with `on`.
+    pub data: Value,
+}
+
+impl Cause {
+    pub fn of(transition: &Transition, data: Value) -> Self {
+        let seconds = |after: &Given<f64>| if let Given::Fixed(seconds) = after { Some(*seconds as f32) } else { None };
+        Self {
+            on: transition.on.clone(),
+            after: transition.after.as_ref().map(seconds),
+            when: transition.when.is_some(),
+            data,
+        }
+    }
+}
+
+impl std::fmt::Display for Cause {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let on = self.on.as_ref().map(|event| match event {
+            Event::Done => "on done".to_owned(),
+            Event::Failed => "on failed".to_owned(),
+            Event::Message(name) => format!("on {name}"),
+            Event::Signal(signal) => {
+                format!("on {}", Signal::NAMES.iter().find(|(_, it)| it == signal).map_or("", |(name, _)| name))
+            }
+        });
+        let after =
+            self.after.map(|seconds| seconds.map_or("after its wait".into(), |seconds| format!("after {seconds} s")));
+        let parts: Vec<String> = on.into_iter().chain(after).chain(self.when.then(|| "on its `when`".into())).collect();
+        f.write_str(&if parts.is_empty() { "at once".into() } else { parts.join(", ") })
+    }
+}
+
+impl Thinker<'_> {
+    pub(super) fn note(&mut self, note: impl FnOnce() -> Note) {
+        if self.context.stage.probe.recording {
+            self.context.outbox.notes.extend(self.context.me().map(|me| (me, note())));
+        }
+    }
+
+    /// Takes a note that is wanted of the pack's own activities even when nobody is recording.
+    pub(super) fn note_always(&mut self, note: impl FnOnce() -> Note) {
+        let own = self.chain.last().is_some_and(|link| !self.library.get(link.def).spot.file.standard);
+        if own || self.context.stage.probe.recording {
+            self.context.outbox.notes.extend(self.context.me().map(|me| (me, note())));
+        }
+    }
+
+    /// Notes this think's messages, each with whether anything took notice of it.
+    pub(super) fn note_messages(&mut self) {
+        for (index, message) in std::mem::take(&mut self.messages).into_iter().enumerate() {
+            let handled = self.heard.contains(&index) || !self.counted.is_empty();
+            self.note(|| Note::Received { name: message.name, sender: message.sender, data: message.data, handled });
+        }
+    }
+}

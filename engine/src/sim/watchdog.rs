@@ -1,0 +1,165 @@
+//! Noticing agents that are getting nowhere. It only reads the run.
+
+use std::collections::BTreeMap;
+
+use glam::Vec2;
+
+use super::{Clue, Entry, Happening, Sim};
+use crate::base::{AgentId, Diagnostic, Handle, Name, Value};
+use crate::locomotion::Motor;
+use crate::mind::{Event, Note};
+
+/// Seconds on one spot, while bound elsewhere, that count as stuck: alone, and among others who want to move.
+const STUCK: [f64; 2] = [8.0, 40.0];
+/// Metres that count as leaving a spot.
+const SPOT: f32 = 0.6;
+/// Turns back and forth between two states, each within `HASTY` seconds of the last, that count as dithering.
+const FLIPS: u32 = 8;
+const HASTY: f64 = 0.5;
+/// Failures in a row of one state or step that count as endless.
+const FAILURES: u32 = 8;
+/// Seconds before the same trouble of the same agent is told again.
+const QUIET: f64 = 30.0;
+const MOST_FOUND: usize = 20;
+
+/// A way of getting nowhere.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Trouble {
+    /// It is bound somewhere, and has not moved for a while.
+    Stuck,
+    /// A machine flips between two states.
+    Dithering,
+    /// One state or step fails again and again.
+    Replanning,
+}
+
+#[derive(Clone, Default)]
+pub struct Watchdog {
+    /// By agent: where it has been since which tick.
+    spots: Vec<(Vec2, u64)>,
+    /// By agent and machine: the state that it last left, when, and the flips so far with the tick of the first.
+    flips: BTreeMap<(AgentId, Name), (Name, u64, Streak)>,
+    /// By agent, definition, and state or step.
+    failures: BTreeMap<(AgentId, Name, Name), Streak>,
+    told: BTreeMap<(AgentId, Trouble), u64>,
+    pub found: Vec<Diagnostic>,
+}
+
+/// How many, since which tick.
+type Streak = (u32, u64);
+
+impl Sim {
+    /// Goes through the notes taken since the last tick and, once a second, looks at who is stuck.
+    pub(super) fn keep_watch(&mut self) {
+        let (tick, mut notes) = (self.tick(), std::mem::take(&mut self.journal.notes));
+        for (agent, note) in notes.drain(..) {
+            self.weigh_note(agent, &note);
+            if self.probe.recording {
+                self.journal.happenings.push(Happening { tick, agent, note });
+            }
+        }
+        self.journal.notes = notes;
+        if tick.is_multiple_of(self.world.tick_rate.ceil() as u64) {
+            self.look_for_stuck();
+        }
+    }
+
+    fn weigh_note(&mut self, agent: AgentId, note: &Note) {
+        let is_own = |name: &Name| {
+            self.edition.library.named(name).is_some_and(|key| !self.edition.library.get(key).spot.file.standard)
+        };
+        match note {
+            Note::Entered { machine, from: Some(from), to, cause } if is_own(machine) => match cause.on {
+                Some(Event::Done) => self.ended(agent, machine, from, None),
+                Some(Event::Failed) => self.ended(agent, machine, from, Some(self.world.describe(&cause.data))),
+                // One that is told to, or that waits on a timer, is doing as it was written to.
+                None | Some(Event::Signal(_)) if cause.after.is_none() && (cause.when || cause.on.is_some()) => {
+                    self.flipped(agent, machine, from, to)
+                }
+                _ => {}
+            },
+            Note::Stepped { task, step, failure } if is_own(task) => {
+                self.ended(agent, task, step, failure.as_ref().map(Name::to_string))
+            }
+            _ => {}
+        }
+    }
+
+    fn flipped(&mut self, agent: AgentId, machine: &Name, from: &Name, to: &Name) {
+        let now = self.tick();
+        let (left, when, streak) = self.journal.watchdog.flips.entry((agent, machine.clone())).or_default();
+        *streak = if left == to && from != to && self.world.seconds_since(*when) <= HASTY {
+            (streak.0 + 1, streak.1)
+        } else {
+            (1, now)
+        };
+        (*left, *when) = (from.clone(), now);
+        if let (FLIPS.., since) = *streak {
+            let (a, b) = (from.min(to), from.max(to));
+            let what = format!(
+                "dithers between `{a}` and `{b}` of `{machine}`; give their conditions a margin, or one of them an `after`"
+            );
+            self.raise(agent, Trouble::Dithering, since, what, &Clue::state(machine, a));
+        }
+    }
+
+    fn ended(&mut self, agent: AgentId, definition: &Name, part: &Name, failure: Option<String>) {
+        let (key, now) = ((agent, definition.clone(), part.clone()), self.tick());
+        let Some(why) = failure else {
+            self.journal.watchdog.failures.remove(&key);
+            return;
+        };
+        let streak = self.journal.watchdog.failures.entry(key).or_insert((0, now));
+        streak.0 += 1;
+        if let (FAILURES.., since) = *streak {
+            let what = format!("keeps trying `{part}` of `{definition}`, which keeps failing with {why}");
+            self.raise(agent, Trouble::Replanning, since, what, &Clue::within(definition, &[part]));
+        }
+    }
+
+    fn look_for_stuck(&mut self) {
+        let (world, now, spots) = (&self.world, self.tick(), &mut self.journal.watchdog.spots);
+        spots.resize(self.minds.len(), (Vec2::MAX, now));
+        let mut stuck = Vec::new();
+        for id in world.living() {
+            let (position, (spot, since)) = (world.body(id).position, &mut spots[id.index()]);
+            if spot.distance(position) > SPOT || !self.minds[id.index()].own.motor.is_bound_somewhere(world, id) {
+                (*spot, *since) = (position, now);
+            } else if world.seconds_since(*since) >= STUCK[usize::from(Motor::is_queueing(world, id))] {
+                stuck.push((id, *since, position));
+            }
+        }
+        for (id, since, position) in stuck {
+            let what = format!("is stuck at [{:.1}, {:.1}], in {}", position.x, position.y, self.activity(id));
+            let root = self.minds[id.index()].plan.root.as_ref().and_then(|root| root.running());
+            let clue = root.map_or_else(Clue::default, |root| Clue::within(&root.name, &[]));
+            self.raise(id, Trouble::Stuck, since, what, &clue);
+        }
+    }
+
+    fn raise(&mut self, agent: AgentId, kind: Trouble, since: u64, what: String, clue: &Clue) {
+        let told = self.journal.watchdog.told.get(&(agent, kind)).copied();
+        if told.is_some_and(|told| self.world.seconds_since(told) < QUIET) {
+            return;
+        }
+        self.journal.watchdog.told.insert((agent, kind), self.tick());
+        let text = format!("{} {what}", self.world.describe(&Value::Handle(Handle::Agent(agent))));
+        let message = format!("from {:.1} s, {text}", since as f64 / self.world.tick_rate);
+        let warning = self
+            .spot_of(clue)
+            .map_or_else(|| Diagnostic::error(&message), |spot| Diagnostic::at(&spot, &message))
+            .warning();
+        let verb = what.split(' ').next().unwrap_or_default();
+        let found = &mut self.journal.watchdog.found;
+        match found
+            .iter()
+            .position(|known| known.location() == warning.location() && known.message.contains(&format!(" {verb} ")))
+        {
+            Some(at) => found[at].count += 1,
+            None if found.len() < MOST_FOUND => found.push(Diagnostic { excerpt: Vec::new(), ..warning }),
+            None => {}
+        }
+        self.journal.troubled(Entry::Trouble { tick: since, agent, kind, text });
+    }
+}

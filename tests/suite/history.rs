@@ -1,0 +1,78 @@
+//! Any tick of a run can be gone back to exactly, within a budget of memory.
+
+use zaroff_engine::studio::{Act, History};
+use zaroff_engine::{Overlay, Project, Sim, View};
+
+use crate::builtins::builtins;
+use crate::pack::Pack;
+
+fn seek(history: &mut History, sim: &mut Sim, tick: u64) {
+    history.approach(sim, tick);
+    while sim.tick() < tick {
+        history.step(sim);
+    }
+}
+
+#[test]
+fn in_every_built_in_pack_a_watched_run_and_any_tick_gone_back_to_have_the_hashes_of_a_straight_run() {
+    for pack in builtins().packs() {
+        let project = Project::builtin(&pack, &builtins()).unwrap();
+        let (mut straight, mut sim) = (Sim::new(&project, 1).unwrap(), Sim::new(&project.threads(2), 1).unwrap());
+        sim.watch_closely(|| 0);
+        let (mut history, mut view, mut hashes) = (History::new(&sim, usize::MAX), View::default(), vec![straight.hash()]);
+        (view.overlays, view.selected) = (Overlay::ALL.iter().copied().collect(), sim.poses().next().map(|pose| pose.id));
+        for tick in 0..420 {
+            straight.step();
+            hashes.push(straight.hash());
+            history.step(&mut sim);
+            if tick % 10 == 0 {
+                sim.figures(&view);
+                sim.metrics();
+            }
+        }
+        for tick in (0..=420).rev().step_by(7) {
+            seek(&mut history, &mut sim, tick);
+            assert_eq!(sim.hash(), hashes[tick as usize], "{pack} at {tick}");
+        }
+    }
+}
+
+#[test]
+fn history_thins_out_to_its_budget_and_stays_exact_across_the_reloads_in_it() {
+    let pack = Pack::sample("gossip");
+    let mut sim = pack.sim();
+    let budget = 12 * History::new(&sim, 0).weight() + (4 << 20);
+    let (mut history, mut hashes) = (History::new(&sim, budget), vec![sim.hash()]);
+    let scenario = pack.read("market.toml");
+    for tick in 1..=3000 {
+        history.step(&mut sim);
+        if tick % 500 == 250 {
+            pack.write("market.toml", &format!("{scenario}\n[walls.stall]\ncircle = [{}, 5, 1]", tick / 500 + 3));
+            sim.reload().unwrap();
+            history.commit(&sim, sim.last_reload());
+        }
+        hashes.push(if tick % 50 == 0 { sim.hash() } else { 0 });
+        assert!(history.weight() <= budget);
+    }
+    assert!(history.span() == (0, 3000) && history.weight() > budget * 9 / 10);
+    for tick in [2950, 250, 1300, 0, 2250, 200] {
+        seek(&mut history, &mut sim, tick);
+        assert_eq!(sim.hash(), hashes[tick as usize], "at {tick}");
+    }
+}
+
+#[test]
+fn when_the_acts_alone_outgrow_the_budget_the_start_is_given_up() {
+    let mut sim = Pack::new("[groups.g]").sim();
+    let (mut history, agent) = (History::new(&sim, 20_000), sim.poses().next().unwrap().id);
+    for _ in 0..2000 {
+        history.step(&mut sim);
+        let act = Act::Lua(Some(agent), "agent.memory.n = (agent.memory.n or 0) + 1".into());
+        sim.act(&act).unwrap();
+        history.commit(&sim, act);
+    }
+    let (first, _) = history.span();
+    seek(&mut history, &mut sim, first + 3);
+    assert!(first > 1000 && history.weight() <= 20_000);
+    assert_eq!(sim.inspect(agent).unwrap().memory, [("n".into(), (first + 3).to_string())]);
+}
