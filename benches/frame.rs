@@ -25,19 +25,23 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     std::fs::write(folder.path().join("crowd.toml"), SCENARIO)?;
     let project = Project::find(&folder.path().to_string_lossy(), &builtins::builtins())?;
     let (mut sim, mut editor) = (Sim::new(&project, 1)?, Editor::new(project, 1, folder.path().into())?);
-    let (context, screen) = (egui::Context::default(), egui::Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(1280.0, 800.0)));
+    let (context, screen) =
+        (egui::Context::default(), egui::Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(1280.0, 800.0)));
     let (mut ticks, mut frames) = (Vec::new(), Vec::new());
     for tick in 1..=WARM_UP + ROUNDS {
         let began = Instant::now();
         sim.step();
         let (ticking, describing) = (began.elapsed(), editor.redraw_at(tick));
         let began = Instant::now();
-        let mut output = context.run_ui(egui::RawInput { screen_rect: Some(screen), ..Default::default() }, |ui| editor.show(ui));
+        let mut output =
+            context.run_ui(egui::RawInput { screen_rect: Some(screen), ..Default::default() }, |ui| editor.show(ui));
         let meshes = context.tessellate(std::mem::take(&mut output.shapes), 1.0);
         let drawing = began.elapsed();
         output.drop_without_applying_deltas();
         if tick > WARM_UP {
-            let corners = |it: &egui::ClippedPrimitive| if let egui::epaint::Primitive::Mesh(mesh) = &it.primitive { mesh.vertices.len() } else { 0 };
+            let corners = |it: &egui::ClippedPrimitive| {
+                if let egui::epaint::Primitive::Mesh(mesh) = &it.primitive { mesh.vertices.len() } else { 0 }
+            };
             assert!(meshes.iter().map(corners).sum::<usize>() > 30_000, "the frame must show every agent");
             ticks.push(ticking);
             frames.push(describing + drawing);

@@ -23,7 +23,7 @@ pub fn figure(painter: &Painter, lens: Lens, figure: &Figure, halo: Color32) {
             painter.extend(edges.map(|points| Shape::closed_line(points, Stroke::new(1.0, color(*fill)))));
         }
         Figure::Darts(darts) => {
-            drop(painter.add(mesh(lens, darts.iter().map(|dart| (&dart.points, color(dart.color))))))
+            painter.add(mesh(lens, darts.iter().map(|dart| (&dart.points, color(dart.color)))));
         }
         Figure::Convex { points, color: fill } => {
             painter.extend(on_screen(points).map(|points| Shape::convex_polygon(points, color(*fill), Stroke::NONE)))

@@ -19,8 +19,10 @@ fn in_every_built_in_pack_a_watched_run_and_any_tick_gone_back_to_have_the_hashe
         let project = Project::builtin(&pack, &builtins()).unwrap();
         let (mut straight, mut sim) = (Sim::new(&project, 1).unwrap(), Sim::new(&project.threads(2), 1).unwrap());
         sim.watch_closely(|| 0);
-        let (mut history, mut view, mut hashes) = (History::new(&sim, usize::MAX), View::default(), vec![straight.hash()]);
-        (view.overlays, view.selected) = (Overlay::ALL.iter().copied().collect(), sim.poses().next().map(|pose| pose.id));
+        let (mut history, mut view, mut hashes) =
+            (History::new(&sim, usize::MAX), View::default(), vec![straight.hash()]);
+        (view.overlays, view.selected) =
+            (Overlay::ALL.iter().copied().collect(), sim.poses().next().map(|pose| pose.id));
         for tick in 0..420 {
             straight.step();
             hashes.push(straight.hash());
@@ -39,15 +41,15 @@ fn in_every_built_in_pack_a_watched_run_and_any_tick_gone_back_to_have_the_hashe
 
 #[test]
 fn history_thins_out_to_its_budget_and_stays_exact_across_the_reloads_in_it() {
-    let pack = Pack::sample("gossip");
+    let pack = Pack::new("[groups.g]\ncount = 30\nrun = 'wander'");
     let mut sim = pack.sim();
-    let budget = 12 * History::new(&sim, 0).weight() + (4 << 20);
+    let budget = 1_200_000;
     let (mut history, mut hashes) = (History::new(&sim, budget), vec![sim.hash()]);
-    let scenario = pack.read("market.toml");
+    let scenario = pack.read("test.toml");
     for tick in 1..=3000 {
         history.step(&mut sim);
         if tick % 500 == 250 {
-            pack.write("market.toml", &format!("{scenario}\n[walls.stall]\ncircle = [{}, 5, 1]", tick / 500 + 3));
+            pack.write("test.toml", &format!("{scenario}\n[walls.stall]\ncircle = [{}, 5, 1]", tick / 500 + 3));
             sim.reload().unwrap();
             history.commit(&sim, sim.last_reload());
         }

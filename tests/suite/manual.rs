@@ -160,11 +160,11 @@ fn each_engine_folder_uses_only_those_listed_above_it() {
 fn the_examples_of_learning_and_of_the_roadmap_run() {
     let (learning, roadmap) = (page("docs/learning.md"), page("docs/roadmap.md"));
     let [(_, rabbit), (_, freeze), (_, params), _, (_, trained)] = blocks(&learning)[..] else { panic!() };
-    let groups = "[groups.rabbits]\ncount = 3\nrun = 'rabbit'\n[groups.fox]\nrun = 'scent'\nprey = ['rabbits']";
+    let groups = "[groups.rabbits]\ncount = 30\nrun = 'rabbit'\n[groups.fox]\nrun = 'scent'\nprey = ['rabbits']";
     let pack = Pack::new(&format!("learned = 'trained.toml'\n{groups}\n{params}")).script("rabbit", rabbit);
     pack.write("trained.toml", trained);
     let pack = pack.script("evade/freeze", freeze).script("scent", blocks(&roadmap)[0].1);
     let mut sim = zaroff_engine::Sim::new(&pack.project().set("params.rabbit.explore=1"), 1).unwrap();
-    sim.run(2000);
+    sim.run(300);
     assert!(sim.learned().contains("evade.freeze"));
 }

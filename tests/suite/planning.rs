@@ -40,7 +40,10 @@ fn a_failed_step_tries_the_next_method_and_the_reasons_are_kept() {
         report.rejected,
         [("a".into(), "not applicable".into()), ("b".into(), "fail failed: on purpose".into())]
     );
-    assert_eq!((report.steps[0].clone(), &*report.steps[1].0, report.step), (("slow".into(), "word = \"c\"".into()), "get", 0));
+    assert_eq!(
+        (report.steps[0].clone(), &*report.steps[1].0, report.step),
+        (("slow".into(), "word = \"c\"".into()), "get", 0)
+    );
     assert!(sim.run(30)[0].ends_with("c: get failed: d.get is not applicable)"));
 }
 

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, VecDeque};
 
 use eframe::egui::epaint::QuadraticBezierShape;
-use eframe::egui::{Button, Color32, TextStyle, Painter, Pos2, Rect, Sense, Shape, Stroke, Ui, pos2, vec2};
+use eframe::egui::{Button, Color32, Painter, Pos2, Rect, Sense, Shape, Stroke, TextStyle, Ui, pos2, vec2};
 use zaroff_engine::studio::{Clue, Graph};
 
 use super::{Desk, widgets};
@@ -47,7 +47,9 @@ fn rows(graph: &Graph, widths: &[f32], room: f32) -> Vec<Vec<usize>> {
 
 pub fn show(ui: &mut Ui, desk: &Desk, machine: &str, graph: &Graph) {
     let width = |name: &String| {
-        ui.painter().layout_no_wrap(name.clone(), TextStyle::Button.resolve(ui.style()), Color32::WHITE).size().x + 2.0 * ui.spacing().button_padding.x + 2.0
+        ui.painter().layout_no_wrap(name.clone(), TextStyle::Button.resolve(ui.style()), Color32::WHITE).size().x
+            + 2.0 * ui.spacing().button_padding.x
+            + 2.0
     };
     let (widths, room): (Vec<f32>, f32) = (graph.states.iter().map(width).collect(), ui.available_width() - 16.0);
     let rows = rows(graph, &widths, room);
@@ -81,9 +83,10 @@ pub fn show(ui: &mut Ui, desk: &Desk, machine: &str, graph: &Graph) {
         arrow(ui.painter(), from, boxes[to], stroke);
     }
     for (index, (name, rect)) in graph.states.iter().zip(boxes).enumerate() {
-        let button = ui
-            .new_child(eframe::egui::UiBuilder::new().id_salt(name).max_rect(rect))
-            .add_sized(rect.size(), Button::new(name).selected(index == graph.live).wrap_mode(eframe::egui::TextWrapMode::Extend));
+        let button = ui.new_child(eframe::egui::UiBuilder::new().id_salt(name).max_rect(rect)).add_sized(
+            rect.size(),
+            Button::new(name).selected(index == graph.live).wrap_mode(eframe::egui::TextWrapMode::Extend),
+        );
         let button = button.on_hover_ui(|ui| {
             ui.strong(if index == graph.live { format!("In {name} for {:.1} s", graph.seconds) } else { name.clone() });
             for (from, to, cause) in

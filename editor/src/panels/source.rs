@@ -144,6 +144,7 @@ impl Source {
                             .clicked()
                         {
                             picked = Some(file.path.clone());
+                            ui.close();
                         }
                     }
                 },

@@ -70,7 +70,10 @@ fn controls(ui: &mut Ui, desk: &Desk, state: &mut Timeline) {
     }
     let Some(run) = &frame.run else { return };
     let (label, mut tick) = (ui.label("Tick"), frame.seeking.unwrap_or(run.tick));
-    let field = ui.add(DragValue::new(&mut tick).update_while_editing(false)).labelled_by(label.id).on_hover_text("Type a tick to go to it");
+    let field = ui
+        .add(DragValue::new(&mut tick).update_while_editing(false))
+        .labelled_by(label.id)
+        .on_hover_text("Type a tick to go to it");
     // While it plays, each tick would wipe out what is being typed.
     if field.changed() || (field.has_focus() && frame.playing) {
         link.send_latest(SCRUBBING, move |session| session.seek(tick));

@@ -133,7 +133,11 @@ fn edit(ui: &mut Ui, datum: &mut Datum, path: &[String]) -> (Response, bool) {
                 ComboBox::from_id_salt(path).width(ui.available_width() - 12.0).truncate().selected_text(&before);
             let mut response = list
                 .show_ui(ui, |ui| {
-                    options.iter().for_each(|option| drop(ui.selectable_value(value, option.clone(), option)))
+                    for option in options.iter() {
+                        if ui.selectable_value(value, option.clone(), option).clicked() {
+                            ui.close();
+                        }
+                    }
                 })
                 .response;
             if *value != before {

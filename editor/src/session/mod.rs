@@ -14,7 +14,7 @@ use std::sync::{Arc, LazyLock, Mutex, MutexGuard};
 use std::time::Instant;
 
 use zaroff_engine::studio::{Act, Clue, History, Thing};
-use zaroff_engine::{AgentId, Live, Problems, Project, Sim, Start, Update, Vec2};
+use zaroff_engine::{AgentId, Entry, Live, Problems, Project, Sim, Start, Update, Vec2};
 
 pub use breaks::Breaks;
 pub use compose::Drawn;
@@ -162,35 +162,33 @@ impl Session {
         self.collect(true);
     }
 
-    /// Does an act. One that changes nothing, such as a question typed in the console, leaves history as it is.
-    pub fn act(&mut self, act: Act) -> Result<String, String> {
-        let sim = self.live.sim_mut().ok_or("the pack has not loaded yet")?;
-        let before = matches!(act, Act::Lua(..)).then(|| sim.hash());
-        let result = sim.act(&act);
-        if before.is_none_or(|before| before != sim.hash()) {
-            self.commit(act);
-        }
-        result
-    }
-
-    /// The same, for an act whose failure only needs saying.
+    /// Does an act, and says so if it cannot.
     pub fn perform(&mut self, act: Act) {
-        if let Err(why) = self.act(act) {
-            self.say(Tone::Warning, why);
+        match self.live.sim_mut().map(|sim| sim.act(&act)) {
+            Some(Ok(_)) => self.commit(act),
+            Some(Err(why)) => self.say(Tone::Warning, why),
+            None => {}
         }
     }
 
-    /// Runs a line from the console.
+    /// Runs a line from the console. One that only asks something leaves history as it is.
     pub fn evaluate(&mut self, code: String) {
+        let Some(sim) = self.live.sim_mut() else { return };
         let who = self.selected.map_or("rules".into(), |agent| format!("#{}", agent.number()));
-        let (mut lines, logged) = (vec![(Tone::Faint, format!("{who}> {code}"))], self.record().written);
-        let result = self.act(Act::Lua(self.selected, code));
-        self.collect(true);
-        let mut record = self.record();
-        let printed = record.log.iter().rev().take((record.written - logged) as usize).rev();
-        lines.extend(printed.map(|line| (line.tone, line.text.clone())));
+        let mut lines = vec![(Tone::Faint, format!("{who}> {code}"))];
+        let (act, before) = (Act::Lua(self.selected, code), sim.hash());
+        let result = sim.act(&act);
+        lines.extend(sim.take_log().into_iter().filter_map(|entry| match entry {
+            Entry::Printed { text, .. } => Some((Tone::Plain, text)),
+            Entry::Problem(problem) => Some((Tone::Warning, problem.message)),
+            _ => None,
+        }));
         lines.push(result.map_or_else(|why| (Tone::Bad, why), |value| (Tone::Plain, value)));
-        record.console.extend(lines);
+        if sim.hash() != before {
+            self.commit(act);
+            self.record().mark(self.tick(), Kind::Change, self.selected, lines[0].1.clone());
+        }
+        self.record().console.extend(lines);
     }
 
     pub fn select(&mut self, agent: Option<AgentId>) {

@@ -70,8 +70,6 @@ pub enum Question {
 #[derive(Default)]
 pub struct Record {
     pub log: VecDeque<Line>,
-    /// Lines ever written to it.
-    pub(super) written: u64,
     pub marks: VecDeque<Mark>,
     pub happenings: VecDeque<Happening>,
     /// Each point is a time and a value.
@@ -135,7 +133,6 @@ impl Record {
     }
 
     pub(super) fn write(&mut self, tick: u64, tone: Tone, text: String) {
-        self.written += 1;
         push(&mut self.log, MOST_LINES, Line { tick, tone, text: text.replace('\n', " ") });
     }
 

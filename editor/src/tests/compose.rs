@@ -2,8 +2,6 @@
 
 use eframe::egui::{Key, Modifiers};
 
-use egui_kittest::kittest::Queryable;
-
 use super::{Window, YARD};
 
 fn way_to_the_gate(window: &Window) -> Option<f64> {
@@ -13,7 +11,12 @@ fn way_to_the_gate(window: &Window) -> Option<f64> {
 #[test]
 fn walls_doors_and_places_are_drawn_moved_erased_undone_and_saved_as_a_scenario() {
     let mut window = Window::open(&[]);
-    for (tool, from, to) in [("Wall", [8.0, 0.0], [8.0, 15.0]), ("Door", [8.0, 15.0], [8.0, 16.5]), ("Block", [7.0, 16.5], [9.0, 20.0]), ("Place", [1.0, 1.0], [3.0, 4.0])] {
+    for (tool, from, to) in [
+        ("Wall", [8.0, 0.0], [8.0, 15.0]),
+        ("Door", [8.0, 15.0], [8.0, 16.5]),
+        ("Block", [7.0, 16.5], [9.0, 20.0]),
+        ("Place", [1.0, 1.0], [3.0, 4.0]),
+    ] {
         window.click(&[tool]);
         window.drag(&[from, [10.0, 18.0], to]);
     }
@@ -32,10 +35,20 @@ fn walls_doors_and_places_are_drawn_moved_erased_undone_and_saved_as_a_scenario(
     window.widget("Name").type_text("night");
     window.click(&["Create"]);
     let night = window.read("night.toml");
-    for text in ["# Keep this comment.\n[walls.shed]\nrect = [14, 2.5, 3, 3]", "[walls.wall_1]\nline = [[8, 0], [8, 15]]", "[doors.door_1]", "rect = [7, 16.5, 2, 3.5]", "[places.place_1]"] {
+    for text in [
+        "# Keep this comment.\n[walls.shed]\nrect = [14, 2.5, 3, 3]",
+        "[walls.wall_1]\nline = [[8, 0], [8, 15]]",
+        "[doors.door_1]",
+        "rect = [7, 16.5, 2, 3.5]",
+        "[places.place_1]",
+    ] {
         assert!(night.contains(text), "no {text} in {night}");
     }
-    assert!(!night.contains("gate") && window.read("yard.toml") == YARD && window.read("pack.toml") == "default = \"yard\"\n");
+    assert!(
+        !night.contains("gate")
+            && window.read("yard.toml") == YARD
+            && window.read("pack.toml") == "default = \"yard\"\n"
+    );
     window.click(&["Restart"]);
     assert_eq!(window.sim(|sim| sim.hash()), window.headless_hash("night.toml", 0));
 }
@@ -45,10 +58,8 @@ fn groups_are_added_given_something_to_run_dragged_and_erased() {
     let mut window = Window::open(&[]);
     window.click(&["Group"]);
     window.drag(&[[5.0, 15.0]]);
-    window.click(&["group_1 run"]);
-    window.harness.query_all_by_label("guard").last().unwrap().click_accesskit();
-    window.settle();
-    window.click(&["Move"]);
+    window.enter("Filter settings", "group_1");
+    window.click(&["group_1 run", "guard", "Move"]);
     window.drag(&[[5.0, 15.0], [6.0, 16.0], [7.0, 17.0]]);
     window.click(&["Erase"]);
     window.drag(&[[12.0, 10.0]]);
@@ -56,7 +67,10 @@ fn groups_are_added_given_something_to_run_dragged_and_erased() {
     let agents = window.agents();
     assert!(agents.len() == 2 && agents[1].1.x > 8.0 && (agents[1].1.y - 17.0).abs() < 0.01, "{agents:?}");
     window.click(&["Save"]);
-    assert_eq!(window.read("yard.toml"), YARD.replace("[groups.thieves]\nat = [[12, 10]]", "[groups.group_1]\nat = [[7, 17]]\nrun = \"guard\""));
+    assert_eq!(
+        window.read("yard.toml"),
+        YARD.replace("[groups.thieves]\nat = [[12, 10]]", "[groups.group_1]\nat = [[7, 17]]\nrun = \"guard\"")
+    );
     window.press(Modifiers::COMMAND, Key::Z);
     assert_eq!(window.agents().len(), 3);
 }
@@ -67,10 +81,15 @@ fn what_is_inherited_is_erased_by_way_of_remove_and_leaving_asks_about_edits() {
     window.click(&["Packs", "night", "Pause", "Erase"]);
     window.drag(&[[13.0, 3.0]]);
     window.click(&["patrol/yard", "Cancel", "Save"]);
-    assert_eq!((window.read("night.toml"), window.read("yard.toml")), ("extends = \"yard\"\nremove = [\"walls.shed\"]\n".into(), YARD.into()));
+    assert_eq!(
+        (window.read("night.toml"), window.read("yard.toml")),
+        ("extends = \"yard\"\nremove = [\"walls.shed\"]\n".into(), YARD.into())
+    );
     window.drag(&[[17.0, 10.0]]);
     window.click(&["patrol/yard", "Discard them"]);
-    assert!(window.session(|session| session.live.project().is_builtin()) && !window.read("night.toml").contains("gate"));
+    assert!(
+        window.session(|session| session.live.project().is_builtin()) && !window.read("night.toml").contains("gate")
+    );
     window.click(&["night.toml"]);
     assert!(window.session(|session| session.live.project().name().ends_with("/night")));
 }

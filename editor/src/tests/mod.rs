@@ -99,7 +99,8 @@ impl Window {
             session.restart(1);
         });
         let harness = Harness::builder().with_size([1280.0, 800.0]).with_step_dt(0.05);
-        let mut window = Self { harness: harness.build_ui_state(|ui, editor: &mut Editor| editor.show(ui), editor), folder };
+        let mut window =
+            Self { harness: harness.build_ui_state(|ui, editor: &mut Editor| editor.show(ui), editor), folder };
         window.settle();
         window
     }
@@ -118,7 +119,11 @@ impl Window {
     fn until(&mut self, holds: impl Fn(&Self) -> bool) {
         let began = Instant::now();
         while !holds(self) {
-            assert!(began.elapsed() < Duration::from_secs(60), "it never happened; the window shows {:#?}", self.labels());
+            assert!(
+                began.elapsed() < Duration::from_secs(60),
+                "it never happened; the window shows {:#?}",
+                self.labels()
+            );
             std::thread::sleep(Duration::from_millis(1));
             self.harness.step();
         }
@@ -141,7 +146,11 @@ impl Window {
     /// The widget with this label or, if there is none, the first whose label holds it.
     #[track_caller]
     fn widget<'a>(&'a self, label: &'a str) -> Node<'a> {
-        let found = self.harness.query_all_by_label(label).next().or_else(|| self.harness.query_all_by_label_contains(label).next());
+        let found = self
+            .harness
+            .query_all_by_label(label)
+            .next()
+            .or_else(|| self.harness.query_all_by_label_contains(label).next());
         found.unwrap_or_else(|| panic!("no {label:?} in {:#?}", self.labels()))
     }
 
@@ -168,7 +177,11 @@ impl Window {
 
     fn slide(&mut self, label: &str, value: f64) {
         let numeric = |node: &Node| node.accesskit_node().numeric_value().is_some();
-        self.harness.query_all_by_label(label).find(numeric).unwrap_or_else(|| panic!("no {label:?} in {:#?}", self.labels())).set_value_accesskit(value);
+        self.harness
+            .query_all_by_label(label)
+            .find(numeric)
+            .unwrap_or_else(|| panic!("no {label:?} in {:#?}", self.labels()))
+            .set_value_accesskit(value);
         self.settle();
     }
 
@@ -184,10 +197,17 @@ impl Window {
 
     /// Presses at the first point of the screen, passes through the others and lets go.
     fn stroke(&mut self, points: &[Pos2]) {
-        let button = |pos, pressed| Event::PointerButton { pos, button: PointerButton::Primary, pressed, modifiers: Modifiers::NONE };
+        let button = |pos, pressed| Event::PointerButton {
+            pos,
+            button: PointerButton::Primary,
+            pressed,
+            modifiers: Modifiers::NONE,
+        };
         let (first, last) = (points[0], points[points.len() - 1]);
         let moves = points[1..].iter().map(|&point| Event::PointerMoved(point));
-        for event in [Event::PointerMoved(first), button(first, true)].into_iter().chain(moves).chain([button(last, false)]) {
+        for event in
+            [Event::PointerMoved(first), button(first, true)].into_iter().chain(moves).chain([button(last, false)])
+        {
             self.harness.event(event);
             self.harness.step();
         }
@@ -196,7 +216,8 @@ impl Window {
 
     /// The same, in metres of the world.
     fn drag(&mut self, points: &[[f32; 2]]) {
-        let lens = self.harness.state().panels.world.camera.lens(self.widget("The world").rect(), self.sim(|sim| sim.size()));
+        let lens =
+            self.harness.state().panels.world.camera.lens(self.widget("The world").rect(), self.sim(|sim| sim.size()));
         self.stroke(&points.iter().map(|&point| lens.to_screen(point.into())).collect::<Vec<_>>());
     }
 

@@ -55,15 +55,23 @@ fn an_edit_in_the_past_starts_a_branch_with_the_old_run_as_ghosts() {
 #[test]
 fn it_pauses_on_a_state_a_message_a_condition_and_an_error() {
     let failing = GUARD.replace("debug.watch", "assert(world.tick < 500) debug.watch");
+    let seen = Window::open(&[]).sim(|sim| {
+        let guard = sim.poses().next().unwrap().id;
+        (1..).find(|_| (sim.step(), sim.activity(guard)).1 == "guard:stare").unwrap()
+    });
     for (label, text, script, tick) in [
-        ("Entering a state", "stare", GUARD, 205),
-        ("A message or event", "praise", GUARD, 206),
+        ("Entering a state", "stare", GUARD, seen),
+        ("A message or event", "praise", GUARD, seen + 1),
         ("A Lua condition", "world.tick >= 77", GUARD, 77),
         ("A new script error", "", &failing.replace("self.pace, 0", "0, 0"), 500),
     ] {
         let mut window = Window::open(&[("scripts/guard.lua", script)]);
         window.click(&["Pause on"]);
-        if text.is_empty() { window.click(&[label]) } else { window.enter(label, text) }
+        if text.is_empty() {
+            window.click(&[label])
+        } else {
+            window.enter(label, text)
+        }
         window.slide("Speed", 64.0);
         window.click(&["Play"]);
         window.until(|window| window.shows("Paused: "));

@@ -44,7 +44,17 @@ fn every_overlay_draws_something_and_none_changes_the_run() {
         window.click(&[overlay.words().0][..usize::from(was_on)]);
     }
     assert_eq!(window.harness.state().wants.view.overlays.len(), Overlay::ALL.len());
-    let labels = window.harness.state().link.frame().run.as_ref().unwrap().figures.iter().any(|figure| matches!(figure, Figure::Label { text, .. } if text == "guard: avoid walls"));
+    let labels = window
+        .harness
+        .state()
+        .link
+        .frame()
+        .run
+        .as_ref()
+        .unwrap()
+        .figures
+        .iter()
+        .any(|figure| matches!(figure, Figure::Label { text, .. } if text == "guard: avoid walls"));
     assert!(labels);
     window.slide("Speed", 10.0);
     window.click(&["Play"]);
@@ -136,7 +146,13 @@ impl Storage for Memory {
 fn panels_dock_and_are_remembered_and_the_world_follows_the_theme() {
     let (mut window, mut memory) = (Window::open(&[]), Memory::default());
     let (tab, world) = (window.widget("Tweak").rect().center(), window.widget("The world").rect());
-    window.stroke(&[tab, tab + [-40.0, 40.0].into(), world.center(), world.left_center() + [9.0, 0.0].into(), world.left_center() + [8.0, 0.0].into()]);
+    window.stroke(&[
+        tab,
+        tab + [-40.0, 40.0].into(),
+        world.center(),
+        world.left_center() + [9.0, 0.0].into(),
+        world.left_center() + [8.0, 0.0].into(),
+    ]);
     window.click(&["Overlays", "Roadmap", "View", "Light"]);
     let side_by_side = |window: &Window| window.shows("Params for") && window.shows("Click an agent");
     assert!(side_by_side(&window) && window.harness.state().wants.view.light);

@@ -19,7 +19,8 @@ fn a_slider_acts_at_once_and_save_changes_nothing_else_in_the_file() {
     window.click(&["Step"]);
     assert!(window.doing() == "guard:stare" && window.read("yard.toml").contains("speed = 1.0"));
     window.click(&["Save"]);
-    let expected = YARD.replace("1.0 # brisk", "2.5 # brisk").replace("range = 4", "range = 15") + "\n[params.guard]\npace = 0.25\n";
+    let expected = YARD.replace("1.0 # brisk", "2.5 # brisk").replace("range = 4", "range = 15")
+        + "\n[params.guard]\npace = 0.25\n";
     assert_eq!(window.read("yard.toml"), expected.replace('\n', "\r\n"));
     for _ in 0..3 {
         window.press(Modifiers::COMMAND, Key::Z);
@@ -44,7 +45,11 @@ fn fields_count_and_params_for_one_group_act_at_once_and_a_bad_value_is_refused(
     assert!(window.agents()[0].1.x < 3.1);
     window.click(&["Save"]);
     let saved = window.read("yard.toml");
-    assert!(saved.contains("count = 3\ntags = [\"armed\"]\n\n[groups.guards.params.guard]\npace = 0\n") && !saved.contains("mauvish"), "{saved}");
+    assert!(
+        saved.contains("count = 3\ntags = [\"armed\"]\n\n[groups.guards.params.guard]\npace = 0\n")
+            && !saved.contains("mauvish"),
+        "{saved}"
+    );
 }
 
 #[test]
@@ -90,7 +95,10 @@ fn the_designers_own_editor_opens_at_the_line() {
     window.click(&["#1 ", "Step", "stare", "Open in my editor"]);
     window.until(|window| window.path("scripts/guard.lua.at13").exists());
     let words = |editor: &str| command_line(Some(editor), "/a b.lua".as_ref(), 7);
-    assert_eq!([words("code -r"), words("emacs")], [&["code", "-r", "--goto", "/a b.lua:7"][..], &["emacs", "+7", "/a b.lua"]]);
+    assert_eq!(
+        [words("code -r"), words("emacs")],
+        [&["code", "-r", "--goto", "/a b.lua:7"][..], &["emacs", "+7", "/a b.lua"]]
+    );
 }
 
 #[test]
@@ -102,7 +110,10 @@ fn a_built_in_pack_is_copied_to_a_new_folder_when_it_is_first_saved() {
     window.go_to(20);
     window.slide("guards speed", 2.0);
     window.click(&["Save"]);
-    assert!(window.read("patrol-2/yard.toml").contains("speed = 2 #") && window.path("patrol").read_dir().unwrap().count() == 0);
+    assert!(
+        window.read("patrol-2/yard.toml").contains("speed = 2 #")
+            && window.path("patrol").read_dir().unwrap().count() == 0
+    );
     window.change("patrol-2/scripts/guard.lua", "\"march\",", "\"stare\",");
     assert!(window.shows("Reloaded guard.lua") && window.sim(|sim| sim.tick()) == 20);
 }
@@ -115,7 +126,7 @@ fn the_console_runs_as_the_selected_agent_or_as_the_rules() {
     window.enter("Lua", "agent.memory.steps + self.pace");
     window.enter("Lua", "agent.memory.steps = 1000 print('set')");
     window.enter("Lua", "agent:fly()");
-    window.expect(&["40.5", "#1: set", "an agent has no method `fly`", "steps = 1000"]);
+    window.expect(&["40.5", "set", "an agent has no method `fly`", "steps = 1000"]);
     window.click(&["View", "Select nobody"]);
     window.enter("Lua", "world:remove(world:agents('thieves')[1])");
     assert_eq!(window.agents().len(), 1);

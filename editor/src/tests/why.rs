@@ -31,10 +31,21 @@ fn a_plan_shows_its_steps_its_search_and_why_methods_were_rejected() {
       { name = "jump", steps = { "trip" } },
       { name = "walk", steps = { "nod", { "nod", at = find("thieves") } } } } }"#;
     let trip = "return behavior { update = function() return 'failed', 'too high' end }";
-    let files = [("scripts/guard.lua", plan), ("scripts/trip.lua", trip), ("scripts/nod.lua", "return operator {}"), ("scripts/find.lua", "return behavior {}")];
+    let files = [
+        ("scripts/guard.lua", plan),
+        ("scripts/trip.lua", trip),
+        ("scripts/nod.lua", "return operator {}"),
+        ("scripts/find.lua", "return behavior {}"),
+    ];
     let mut window = Window::open(&files);
     window.click(&["#1 ", "Step"]);
-    window.expect(&["guard: walk", "not \"fly\": not applicable", "2. nod at = find(\"thieves\")", "find, for nod", "guard: nod is done"]);
+    window.expect(&[
+        "guard: walk",
+        "not \"fly\": not applicable",
+        "2. nod at = find(\"thieves\")",
+        "find, for nod",
+        "guard: nod is done",
+    ]);
     window.click(&["not \"jump\": trip failed: too high"]);
     assert_eq!(window.harness.state().panels.source.place(), ("scripts/guard.lua", 3));
 }
@@ -43,12 +54,17 @@ fn a_plan_shows_its_steps_its_search_and_why_methods_were_rejected() {
 fn a_repertoire_shows_every_behavior_and_can_be_pinned_frozen_reset_and_saved() {
     let worth = |utility: u32| format!("return behavior {{ update = function() return 'done', {utility} end }}");
     let mut window = Window::open(&[
-        ("scripts/guard.lua", "return repertoire { behaviors = { 'b.*' }, dwell = 0, carry = 0, utility = function(_, _, e) return e.result end }"),
+        (
+            "scripts/guard.lua",
+            "return repertoire { behaviors = { 'b.*' }, dwell = 0, carry = 0, utility = function(_, _, e) return e.result end }",
+        ),
         ("scripts/b/good.lua", &worth(3)),
         ("scripts/b/poor.lua", &worth(1)),
         ("scripts/b/never.lua", "return behavior { applicable = function() return false end }"),
     ]);
-    let choices = |window: &Window| window.sim(|sim| sim.inspect(sim.poses().next().unwrap().id).unwrap().activity.unwrap().choices);
+    let choices = |window: &Window| {
+        window.sim(|sim| sim.inspect(sim.poses().next().unwrap().id).unwrap().activity.unwrap().choices)
+    };
     window.click(&["#1 "]);
     window.go_to(100);
     window.expect(&["b.never", "n/a", "3.00", "97%", "b.good earned 3"]);
@@ -64,15 +80,24 @@ fn a_repertoire_shows_every_behavior_and_can_be_pinned_frozen_reset_and_saved() 
     window.click(&["Save learned", "Save", "Save learned"]);
     window.expect(&["There is already a yard.learned.toml"]);
     window.click(&["Cancel", "Forget"]);
-    assert!(window.read("yard.learned.toml").contains("behavior = \"b.good\", utility = 3.0") && choices(&window)[0].samples == 0);
+    assert!(
+        window.read("yard.learned.toml").contains("behavior = \"b.good\", utility = 3.0")
+            && choices(&window)[0].samples == 0
+    );
     let saved = window.read("yard.toml");
-    assert!(["learned = \"yard.learned.toml\"", "pinned = { \"b.poor\" = 9 }", "learn = false"].iter().all(|text| saved.contains(text)), "{saved}");
+    assert!(
+        ["learned = \"yard.learned.toml\"", "pinned = { \"b.poor\" = 9 }", "learn = false"]
+            .iter()
+            .all(|text| saved.contains(text)),
+        "{saved}"
+    );
 }
 
 #[test]
 fn an_agent_that_is_stuck_is_marked_on_the_timeline_and_the_mark_leads_to_it() {
     let pushing = "return behavior { enter = function(_, agent) agent:attract(vec(13.5, 0.5)) end }";
-    let mut window = Window::open(&[("scripts/guard.lua", pushing), ("yard.toml", &YARD.replace("[[3, 10]]", "[[13.5, 7]]"))]);
+    let mut window =
+        Window::open(&[("scripts/guard.lua", pushing), ("yard.toml", &YARD.replace("[[3, 10]]", "[[13.5, 7]]"))]);
     window.go_to(400);
     window.expect(&["guards #1 is stuck at [13.5, 5."]);
     let since = window.harness.state().link.record().marks[0].tick;

@@ -42,7 +42,7 @@ impl Sim {
         Act::Reload(self.edition.clone())
     }
 
-    /// Returns what a line of Lua came to, or why the act could not be done.
+    /// Returns what a line of Lua came to, or why the act could not be done. Only Lua can fail half way.
     pub fn act(&mut self, act: &Act) -> Result<String, String> {
         match act {
             Act::Reload(edition) => {
@@ -70,7 +70,7 @@ impl Sim {
             Act::Door(agent) => self.work_door(self.living(*agent)?)?,
             Act::Forget(agent) => self.forget(*agent),
             Act::Settle { group, key } => {
-                self.settle(self.world.group_named(group).ok_or("there is no such group")?, key)?
+                self.settle(self.world.group_named(group).ok_or("there is no such group")?, key)
             }
         }
         self.world.index();
@@ -160,7 +160,7 @@ impl Sim {
         self.world.living().filter(|id| self.minds[id.index()].plan.cast_as == group).collect()
     }
 
-    fn settle(&mut self, group: GroupId, key: &str) -> Result<(), String> {
+    fn settle(&mut self, group: GroupId, key: &str) {
         let (scenario, mut cast) = (self.edition.scenario.clone(), self.cast_of(group));
         let spec = &scenario.groups[group.index()];
         let (wanted, mut outbox) = (if spec.removed { 0 } else { spec.entrance.count }, Outbox::default());
@@ -188,10 +188,10 @@ impl Sim {
                     spawn::regroup(&mut self.world, (group, spec), &cast, staying, self.seed)
                 };
                 self.apply(outbox);
-                return placed.map_err(|problem| problem.message);
+                // Not an error, since the rest of it has been done.
+                placed.unwrap_or_else(|no_room| self.journal.note(no_room.warning()));
             }
         }
-        Ok(())
     }
 }
 
