@@ -85,6 +85,9 @@ impl Why {
 
     fn agent(&mut self, ui: &mut Ui, desk: &mut Desk, run: &Run, selected: &Selected) {
         let report = &selected.report;
+        if !report.sight.is_empty() {
+            section(ui, "Sight", |ui| sight(ui, desk, selected));
+        }
         section(ui, "Activity", |ui| {
             match &report.activity {
                 Some(root) => tree::Tree { desk, selected, changes: &mut self.changes }.activity(ui, root, ""),
@@ -164,6 +167,21 @@ fn header(ui: &mut Ui, desk: &mut Desk, run: &Run, selected: &Selected, camera: 
     });
     let facts: Vec<String> = selected.report.body.iter().map(|(name, value)| format!("{name} {value}")).collect();
     ui.add(eframe::egui::Label::new(RichText::new(facts.join("   ")).weak()).truncate());
+}
+
+/// Whom it sees of those nearest, and what keeps it from seeing the others.
+fn sight(ui: &mut Ui, desk: &Desk, selected: &Selected) {
+    ui.spacing_mut().item_spacing.y = 2.0;
+    for &(other, ref who, ref obstacles) in &selected.report.sight {
+        // Only its own senses stand in the way of one that is in the open, and those can be tweaked.
+        let (tone, verdict) = match obstacles.first() {
+            None => (Tone::Good, "in sight".into()),
+            Some(first) => (if first.starts_with("behind") { Tone::Faint } else { Tone::Warning }, obstacles.join("; ")),
+        };
+        if widgets::row(ui, RichText::new(format!("{who}: {verdict}")).color(tone.color(ui))).clicked() {
+            desk.link.send(move |session| session.select(Some(other)));
+        }
+    }
 }
 
 /// Things that happened, newest first. The time leads back to that moment, and the text to its line.

@@ -9,6 +9,7 @@ fn a_machine_shows_its_states_history_data_and_messages_and_each_leads_to_its_li
     window.go_to(10);
     window.go_to(11);
     window.expect(&["guards #1", "guard: march", "• steps = 11", "» steer along vec(0.5, 0)"]);
+    window.expect(&["thieves #2, 8.8 m: beyond its 4.0 m"]);
     assert!(window.shows("pace = 0.5") && !window.shows("• pace"));
     let leads_to = |window: &mut Window, label: &str, file: &str, line: u32| {
         window.click(&[label]);
@@ -18,6 +19,7 @@ fn a_machine_shows_its_states_history_data_and_messages_and_each_leads_to_its_li
         leads_to(&mut window, label, "scripts/guard.lua", line);
     }
     window.go_to(300);
+    window.expect(&["m: in sight"]);
     leads_to(&mut window, "guard: march to stare, on its `when`", "scripts/guard.lua", 11);
     leads_to(&mut window, "unhandled: praise from the rules", "scripts/game.lua", 3);
     window.click(&["  0.05"]);

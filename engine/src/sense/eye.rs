@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use glam::Vec2;
 
 use crate::base::{AgentId, DoorId, GroupId, WallId};
-use crate::geometry::{Segment, direction};
+use crate::geometry::{Segment, angle_between, direction};
 use crate::world::{Neighbor, Selector, Target, World};
 
 /// One agent's view of the world.
@@ -51,6 +51,18 @@ impl<'a> Eye<'a> {
 
     pub fn sees_point(&self, point: Vec2) -> bool {
         self.covers(self.world.space().offset(self.position, point)) && self.world.line_of_sight(self.position, point)
+    }
+
+    /// Every reason why a point cannot be seen; none if it can.
+    pub fn obstacles_to(&self, point: Vec2) -> Vec<String> {
+        let offset = self.world.space().offset(self.position, point);
+        let (aside, clear) = (angle_between(self.facing, offset).abs(), self.world.level.is_clear(Segment::new(self.position, self.position + offset)));
+        let reasons = [
+            (!self.world.line_of_sight(self.position, point)).then(|| format!("behind a {}", if clear { "door" } else { "wall" })),
+            (offset.length() > self.range).then(|| format!("beyond its {:.1} m", self.range)),
+            (!self.faces(offset)).then(|| format!("{:.0}° aside, and it sees {:.0}°", aside.to_degrees(), self.fov.to_degrees() / 2.0)),
+        ];
+        reasons.into_iter().flatten().collect()
     }
 
     pub fn sees(&self, target: Target) -> bool {
@@ -170,7 +182,7 @@ impl<'a> Eye<'a> {
         for corner in
             sides.iter().flat_map(|(side, _)| [side.a, side.b]).filter(|corner| corner.distance(from) <= range)
         {
-            let angle = crate::geometry::angle_between(self.facing, corner - from);
+            let angle = angle_between(self.facing, corner - from);
             angles.extend([angle - 1e-3, angle + 1e-3].into_iter().filter(|angle| angle.abs() < self.fov / 2.0));
         }
         angles.sort_by(f32::total_cmp);

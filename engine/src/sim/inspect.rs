@@ -9,7 +9,11 @@ use crate::mind::{
     settings,
 };
 use crate::pack::Edit;
+use crate::sense::Eye;
 use crate::world::{Selector, Target};
+
+/// Agents that a report tells of seeing or not.
+const NEAREST: usize = 5;
 
 /// A name and its value, as text.
 pub type Row = (String, String);
@@ -28,6 +32,8 @@ pub struct AgentReport {
     pub activity: Option<ActivityReport>,
     /// The drives that it keeps for life.
     pub lasting_drives: Vec<String>,
+    /// The nearest other agents, each with its distance and the reasons why it is not seen, if there are any.
+    pub sight: Vec<(AgentId, String, Vec<String>)>,
     /// `agent.memory`.
     pub memory: Vec<Row>,
     /// `agent.public`.
@@ -135,6 +141,7 @@ impl Sim {
                 .filter(|drive| drive.life == Life::Lasting)
                 .map(|drive| self.report_drive(drive))
                 .collect(),
+            sight: if body.alive { self.report_sight(agent) } else { Vec::new() },
             memory: self.rows(&mind.own.memory),
             public: self.rows(&profile.public),
             watches: watches.map(|(name, value)| (name.to_string(), world.describe(value))).collect(),
@@ -171,6 +178,18 @@ impl Sim {
             .flatten()
             .map(|(name, value)| (name.to_string(), self.world.describe(value)));
         self.rows(&self.referee.data).into_iter().chain(watches).collect()
+    }
+
+    fn report_sight(&self, agent: AgentId) -> Vec<(AgentId, String, Vec<String>)> {
+        let (world, eye, mut near) = (&self.world, Eye::of(&self.world, agent), Vec::new());
+        world.crowd.around(eye.position, 2.0 * world.group_of(agent).sight_range.max(5.0), |other, offset| {
+            near.extend((other.id != agent).then(|| (offset.length(), other.id)));
+        });
+        near.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let row = |(distance, other): (f32, AgentId)| {
+            (other, format!("{}, {distance:.1} m", world.describe(&Target::Agent(other).into())), eye.obstacles_to(world.body(other).position))
+        };
+        near.into_iter().take(NEAREST).map(row).collect()
     }
 
     fn rows(&self, table: &Table) -> Vec<Row> {

@@ -16,8 +16,9 @@ const SPOT: f32 = 0.6;
 /// Turns back and forth between two states, each within `HASTY` seconds of the last, that count as dithering.
 const FLIPS: u32 = 8;
 const HASTY: f64 = 0.5;
-/// Failures in a row of one state or step that count as endless.
+/// Failures in a row of one state or step, each within `RETRY` seconds of the last, that count as endless.
 const FAILURES: u32 = 8;
+const RETRY: f64 = 10.0;
 /// Seconds before the same trouble of the same agent is told again.
 const QUIET: f64 = 30.0;
 const MOST_FOUND: usize = 20;
@@ -40,8 +41,8 @@ pub struct Watchdog {
     spots: Vec<(Vec2, u64)>,
     /// By agent and machine: the state that it last left, when, and the flips so far with the tick of the first.
     flips: BTreeMap<(AgentId, Name), (Name, u64, Streak)>,
-    /// By agent, definition, and state or step.
-    failures: BTreeMap<(AgentId, Name, Name), Streak>,
+    /// By agent, definition, and state or step: when it last failed, and the failures so far.
+    failures: BTreeMap<(AgentId, Name, Name), (u64, Streak)>,
     told: BTreeMap<(AgentId, Trouble), u64>,
     pub found: Vec<Diagnostic>,
 }
@@ -110,11 +111,11 @@ impl Sim {
             self.journal.watchdog.failures.remove(&key);
             return;
         };
-        let streak = self.journal.watchdog.failures.entry(key).or_insert((0, now));
-        streak.0 += 1;
+        let (last, streak) = self.journal.watchdog.failures.entry(key).or_insert((now, (0, now)));
+        *streak = if self.world.seconds_since(std::mem::replace(last, now)) <= RETRY { (streak.0 + 1, streak.1) } else { (1, now) };
         if let (FAILURES.., since) = *streak {
             let what = format!("keeps trying `{part}` of `{definition}`, which keeps failing with {why}");
-            self.raise(agent, Trouble::Replanning, since, what, &Clue::within(definition, &[part]));
+            self.raise(agent, Trouble::Replanning, since, what, &Clue::within(definition, &[part]).then(format!("{part} =")));
         }
     }
 
