@@ -32,7 +32,7 @@ pub fn usual() -> Tree<Pane> {
         let panes = panes.iter().map(|&pane| tiles.insert_pane(pane)).collect();
         tiles.insert_tab_tile(panes)
     });
-    let middle = tiles.insert_container(Linear::new_binary(LinearDir::Vertical, [world, below], 0.68));
+    let middle = tiles.insert_container(Linear::new_binary(LinearDir::Vertical, [world, below], 0.64));
     let mut across = Linear::new(LinearDir::Horizontal, vec![left, middle, right]);
     [(left, 0.5), (middle, 1.6), (right, 0.9)]
         .into_iter()

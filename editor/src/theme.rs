@@ -48,7 +48,7 @@ impl Kind {
 
     pub fn color(self, ui: &Ui) -> Color32 {
         match self {
-            Self::Event => legible(ui, [110, 170, 240, 255]),
+            Self::Event => legible(ui, [70, 150, 255, 255]),
             Self::Change => Tone::Good.color(ui),
             Self::Pause => legible(ui, [200, 140, 255, 255]),
             Self::Trouble => Tone::Warning.color(ui),

@@ -18,8 +18,9 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, run: &Run) {
             let header = CollapsingHeader::new(title).id_salt(name).default_open(roster.count <= FOLDED);
             header.open((!desk.wants.filter.is_empty()).then_some(true)).show(ui, |ui| {
                 for &(id, ref doing) in &roster.listed {
-                    let row = Button::selectable(selected == Some(id), format!("#{} {doing}", id.number())).truncate();
-                    if ui.add(row).clicked() {
+                    let row = Button::selectable(selected == Some(id), format!("#{} {}", id.number(), gist(doing)))
+                        .truncate();
+                    if ui.add(row).on_hover_text(doing).clicked() {
                         desk.link.send(move |session| session.select(Some(id)));
                     }
                 }
@@ -36,4 +37,15 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, run: &Run) {
             });
         }
     });
+}
+
+/// An activity's path without what the whole group shares: the root's state, then the names of what that runs.
+fn gist(path: &str) -> String {
+    let parts = path.split('/').enumerate().filter(|(index, part)| *index > 0 || part.contains(':') || *part == path);
+    let words = parts.map(|(index, part)| match part.split_once(':') {
+        Some((_, state)) if index == 0 => state,
+        Some((name, _)) => name,
+        None => part,
+    });
+    words.collect::<Vec<_>>().join(" › ")
 }

@@ -76,7 +76,7 @@ impl Panels {
 
     pub fn show(&mut self, ui: &mut Ui, pane: Pane, desk: &mut Desk) {
         let scrolling = |ui: &mut Ui, contents: &mut dyn FnMut(&mut Ui)| {
-            drop(ScrollArea::vertical().auto_shrink(false).show(ui, contents))
+            ScrollArea::vertical().auto_shrink(false).show(ui, contents);
         };
         match (pane, &desk.frame.run) {
             (Pane::World, _) => self.world.show(ui, desk),

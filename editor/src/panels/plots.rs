@@ -51,9 +51,11 @@ impl Plots {
             ui.weak(advice);
             return;
         }
-        egui::Panel::right("legend").frame(egui::Frame::NONE).default_size(190.0).show_separator_line(false).show(
-            ui,
-            |ui| {
+        egui::Panel::right("legend")
+            .frame(egui::Frame::NONE.inner_margin(egui::Margin { left: 8, ..egui::Margin::ZERO }))
+            .default_size(190.0)
+            .show_separator_line(false)
+            .show(ui, |ui| {
                 ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
                     ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
                     for &(name, points, color) in &series {
@@ -67,8 +69,7 @@ impl Plots {
                         }
                     }
                 });
-            },
-        );
+            });
         let cursor = ui.visuals().strong_text_color();
         Plot::new(("plot", self.kind))
             .include_y(0.0)

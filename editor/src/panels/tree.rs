@@ -3,7 +3,7 @@
 use eframe::egui::collapsing_header::CollapsingState;
 use eframe::egui::{DragValue, Grid, ProgressBar, RichText, Ui};
 use zaroff_engine::Overlay;
-use zaroff_engine::studio::{Act, ActivityReport, Choice, Clue};
+use zaroff_engine::studio::{ActivityReport, Choice, Clue};
 
 use super::why::Changes;
 use super::widgets::{self, lead};
@@ -108,7 +108,7 @@ impl Tree<'_, '_> {
             .as_ref()
             .map_or("No behavior applies".into(), |situation| format!("Last chose at: {situation}"));
         ui.add(eframe::egui::Label::new(RichText::new(situation).weak()).truncate());
-        Grid::new("choices").striped(true).min_col_width(0.0).spacing([6.0, 2.0]).show(ui, |ui| {
+        Grid::new("choices").striped(true).min_col_width(0.0).spacing([11.0, 2.0]).show(ui, |ui| {
             ["", "utility", "runs", "chance", "pin"].into_iter().for_each(|title| drop(ui.weak(title)));
             ui.end_row();
             report.choices.iter().for_each(|choice| self.choice(ui, &report.definition, choice));
@@ -122,7 +122,7 @@ impl Tree<'_, '_> {
                 link.send(move |session| session.set(path.into(), (!frozen).to_string(), None));
             }
             if ui.button("Forget").on_hover_text("Every agent forgets what it has learned").clicked() {
-                link.send(|session| session.perform(Act::Forget(None)));
+                link.send(|session| session.forget());
             }
             if ui
                 .button("Save learned")

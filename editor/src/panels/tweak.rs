@@ -103,7 +103,7 @@ impl Tweak {
                 Datum::Number { value, .. } => value.to_string(),
                 Datum::Flag(flag) => flag.to_string(),
                 Datum::Word { value, .. } => serde_json::json!(value).to_string(),
-                Datum::Toml(text) => text.clone(),
+                Datum::Toml(text) => as_toml(text, &setting.value),
             };
             // Keys below 2 are for other drags.
             let (path, gesture) = (setting.path.clone(), self.gesture + 2);
@@ -151,4 +151,12 @@ fn edit(ui: &mut Ui, datum: &mut Datum, path: &[String]) -> (Response, bool) {
         }
     };
     (response.clone(), response.changed())
+}
+
+/// Bare words typed over a list are a list of names.
+fn as_toml(typed: &str, before: &Datum) -> String {
+    let is_word = |word: &&str| word.starts_with(char::is_alphabetic) && !word.contains(['"', '\'', '=', ']']);
+    let words: Vec<&str> = typed.split([',', ' ']).filter(|word| !word.is_empty()).collect();
+    let was_list = matches!(before, Datum::Toml(text) if text.starts_with('['));
+    if was_list && words.iter().all(is_word) { serde_json::json!(words).to_string() } else { typed.to_owned() }
 }

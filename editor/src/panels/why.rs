@@ -166,7 +166,7 @@ fn header(ui: &mut Ui, desk: &mut Desk, run: &Run, selected: &Selected, camera: 
         }
     });
     let facts: Vec<String> = selected.report.body.iter().map(|(name, value)| format!("{name} {value}")).collect();
-    ui.add(eframe::egui::Label::new(RichText::new(facts.join("   ")).weak()).truncate());
+    ui.add(eframe::egui::Label::new(RichText::new(facts.join("   ")).weak()).wrap());
 }
 
 /// Whom it sees of those nearest, and what keeps it from seeing the others.
@@ -176,7 +176,9 @@ fn sight(ui: &mut Ui, desk: &Desk, selected: &Selected) {
         // Only its own senses stand in the way of one that is in the open, and those can be tweaked.
         let (tone, verdict) = match obstacles.first() {
             None => (Tone::Good, "in sight".into()),
-            Some(first) => (if first.starts_with("behind") { Tone::Faint } else { Tone::Warning }, obstacles.join("; ")),
+            Some(first) => {
+                (if first.starts_with("behind") { Tone::Faint } else { Tone::Warning }, obstacles.join("; "))
+            }
         };
         if widgets::row(ui, RichText::new(format!("{who}: {verdict}")).color(tone.color(ui))).clicked() {
             desk.link.send(move |session| session.select(Some(other)));

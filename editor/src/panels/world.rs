@@ -88,7 +88,7 @@ impl World {
             return;
         };
         let lens = self.aim(ui, desk, run, &response);
-        run.level.iter().chain(&run.figures).for_each(|figure| paint::figure(&painter, lens, figure, halo));
+        paint::figures(&painter, lens, run.level.iter().chain(&run.figures), halo);
         self.use_tool(ui, desk, &response, lens);
         self.preview(ui, &painter, lens, run);
         let piloted = run.selected.as_ref().filter(|selected| selected.piloted);
@@ -102,13 +102,12 @@ impl World {
             None if run.has_ghosts => "Dashes and diamonds show the run before your change".into(),
             None => String::new(),
         };
-        painter.text(
-            response.rect.left_bottom() + vec2(6.0, -3.0),
-            Align2::LEFT_BOTTOM,
-            hint,
-            FontId::proportional(12.0),
-            ui.visuals().strong_text_color(),
-        );
+        if !hint.is_empty() {
+            let hint = painter.layout_no_wrap(hint, FontId::proportional(12.0), ui.visuals().strong_text_color());
+            let rect = Align2::LEFT_BOTTOM.anchor_size(response.rect.left_bottom() + vec2(4.0, -2.0), hint.size());
+            painter.rect_filled(rect.expand2(vec2(4.0, 2.0)), 0.0, ui.visuals().panel_fill);
+            painter.galley(rect.min, hint, ui.visuals().strong_text_color());
+        }
         if let Some((about, thing)) = run.under.as_ref().filter(|_| response.hovered() && self.drag.is_none()) {
             let cursor = if thing.agent.is_some() || matches!(self.tool, Tool::Move | Tool::Erase) {
                 CursorIcon::PointingHand

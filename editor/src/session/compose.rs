@@ -91,7 +91,11 @@ impl Session {
                 None => change.acts[0] = vec![settle],
             }
         }
-        self.change(change, None);
+        if !self.change(change, None) {
+            let status = self.record().status.take().map(|(_, text)| text).unwrap_or_default();
+            let why = status.trim_start_matches("Not changed: ").split(';').next().unwrap_or_default();
+            self.say(Tone::Bad, format!("Not deleted, since a group or a script still uses {name}. Without it, {why}"));
+        }
     }
 
     /// Pins a behavior's utility for an agent's group, or with `None` lets it be learned again.

@@ -27,6 +27,8 @@ pub struct Step {
     back: Vec<Act>,
     /// Changes that are one drag of one slider have the same, and are undone together.
     gesture: Option<u64>,
+    /// When in the run it was taken.
+    tick: u64,
 }
 
 pub struct Change {
@@ -37,6 +39,11 @@ pub struct Change {
 }
 
 impl Draft {
+    /// A new run has every edit from its start.
+    pub fn restarted(&mut self) {
+        self.undo.iter_mut().for_each(|step| step.tick = 0);
+    }
+
     /// Once the edits are in the file, what lies before and after them starts from its old text.
     pub fn saved(&mut self, old_text: &str) {
         self.undo.iter_mut().chain(&mut self.redo).for_each(|step| step.edits.insert(0, Edit::Text(old_text.into())));
@@ -82,7 +89,14 @@ impl Session {
         }
         self.record().mark(self.tick(), Kind::Change, None, title.clone());
         self.draft.redo.clear();
-        self.draft.undo.push(Step { title, edits: resumed.map_or(before, |step| step.edits), there, back, gesture });
+        self.draft.undo.push(Step {
+            title,
+            edits: resumed.map_or(before, |step| step.edits),
+            there,
+            back,
+            gesture,
+            tick: self.tick(),
+        });
         true
     }
 
@@ -102,11 +116,22 @@ impl Session {
             None => self.begin(),
         }
         // The acts do what a reload by itself leaves for a restart.
-        if acts.is_empty() && !notices.is_empty() {
+        if !self.catch_up() && acts.is_empty() && !notices.is_empty() {
             self.say(Tone::Warning, notices.join("; "));
         }
         acts.iter().for_each(|act| self.perform(act.clone()));
         Some(std::mem::replace(&mut self.draft.edits, edits))
+    }
+
+    /// After a reload in the past, brings in the agents of the edits that were made later. Returns whether it did.
+    pub(super) fn catch_up(&mut self) -> bool {
+        let (now, mut settles) = (self.tick(), Vec::new());
+        for step in self.draft.undo.iter_mut().filter(|step| step.tick > now) {
+            step.tick = now;
+            settles.extend(step.back.iter().filter(|act| matches!(act, Act::Settle { .. })).cloned());
+        }
+        settles.iter().for_each(|act| self.perform(act.clone()));
+        !settles.is_empty()
     }
 
     /// Undo if `backward`, else redo.
@@ -119,7 +144,7 @@ impl Session {
             let text = format!("{} {title}", if backward { "Undid" } else { "Redid" });
             self.record().mark(self.tick(), Kind::Change, None, text.clone());
             self.say(Tone::Plain, text);
-            to.push(Step { title, edits, there: back, back: there, gesture: None });
+            to.push(Step { title, edits, there: back, back: there, gesture: None, tick: self.tick() });
         }
         (self.draft.undo, self.draft.redo) = if backward { (from, to) } else { (to, from) };
     }

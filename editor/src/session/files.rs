@@ -35,7 +35,8 @@ impl Session {
     /// Says how some saving went.
     fn saving(&mut self, work: impl FnOnce(&mut Self) -> Result<Option<PathBuf>, String>) {
         let was_builtin = self.live.project().is_builtin();
-        match work(self) {
+        let saved = work(self).map(|path| path.map(|path| path.strip_prefix(&self.home).unwrap_or(&path).to_owned()));
+        match saved {
             Ok(Some(path)) if was_builtin => {
                 self.say(Tone::Good, format!("Copied the built-in pack to a folder, and saved {}", path.display()))
             }

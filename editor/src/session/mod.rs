@@ -93,6 +93,7 @@ impl Session {
         self.record().clear();
         (self.trails, self.generation) = (Default::default(), self.generation + 1);
         self.playback.restarted();
+        self.draft.restarted();
         self.history = self.live.sim_mut().map(|sim| {
             sim.watch_closely(clock);
             History::new(sim, HISTORY_BUDGET)
@@ -138,6 +139,7 @@ impl Session {
             Some(sim) => self.commit(sim.last_reload()),
             None => self.begin(),
         }
+        let notices = if self.catch_up() { &Vec::new() } else { notices };
         self.record().mark(self.tick(), Kind::Change, None, format!("Reloaded {files}"));
         notices.iter().for_each(|notice| self.record().write(self.tick(), Tone::Warning, notice.clone()));
         let tone = if notices.is_empty() { Tone::Good } else { Tone::Warning };
@@ -169,6 +171,16 @@ impl Session {
             Some(Err(why)) => self.say(Tone::Warning, why),
             None => {}
         }
+    }
+
+    /// Has every agent forget what it has learned. Their plots start again with them.
+    pub fn forget(&mut self) {
+        self.perform(Act::Forget(None));
+        self.record().series.retain(|(series, ..), _| *series != Series::Utility);
+        self.say(
+            Tone::Good,
+            "Everyone has forgotten what they learned. To take that back, step back a tick and Branch here",
+        );
     }
 
     /// Runs a line from the console. One that only asks something leaves history as it is.

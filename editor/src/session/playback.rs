@@ -49,6 +49,7 @@ impl Session {
 
     pub fn play(&mut self, playing: bool) {
         (self.playback.playing, self.playback.owed, self.playback.clocked) = (playing, 1.0, Instant::now());
+        self.record().status.take_if(|(tone, text)| playing && (*tone == Tone::Bad || text.starts_with("Paused")));
     }
 
     /// Pauses, and goes to a tick. Past the end of the history, that runs the ticks in between.

@@ -78,3 +78,16 @@ fn it_pauses_on_a_state_a_message_a_condition_and_an_error() {
         assert_eq!(window.sim(|sim| sim.tick()), tick, "{label}");
     }
 }
+
+#[test]
+fn agents_added_later_come_along_into_a_branch() {
+    let mut window = Window::open(&[]);
+    window.click(&["#1 ", "Tweak"]);
+    window.go_to(40);
+    let before = window.sim(|sim| sim.poses().count());
+    window.slide("guards count", 3.0);
+    window.go_to(10);
+    assert_eq!(window.sim(|sim| sim.poses().count()), before);
+    window.slide("guards speed", 2.0);
+    assert_eq!(window.sim(|sim| sim.poses().count()), before + 2);
+}

@@ -69,8 +69,8 @@ fn the_list_filters_and_the_camera_follows() {
     let mut window = Window::open(&[]);
     window.enter("Filter agents", "march");
     window.go_to(1);
-    assert!(window.shows("#1 guard:march") && !window.shows("#2 "));
-    window.click(&["#1 guard:march", "Follow"]);
+    assert!(window.shows("#1 march") && !window.shows("#2 "));
+    window.click(&["#1 march", "Follow"]);
     window.go_to(100);
     let rect = window.widget("The world").rect();
     let lens = window.harness.state().panels.world.camera.lens(rect, [20.0, 20.0].into());

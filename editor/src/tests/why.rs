@@ -20,7 +20,7 @@ fn a_machine_shows_its_states_history_data_and_messages_and_each_leads_to_its_li
     }
     window.go_to(300);
     window.expect(&["m: in sight"]);
-    leads_to(&mut window, "guard: march to stare, on its `when`", "scripts/guard.lua", 11);
+    leads_to(&mut window, "guard: march to stare, when agent:sees(\"thieves\")", "scripts/guard.lua", 11);
     leads_to(&mut window, "unhandled: praise from the rules", "scripts/game.lua", 3);
     window.click(&["  0.05"]);
     assert!(window.sim(|sim| sim.tick()) == 1 && !window.shows("march to stare"));

@@ -183,11 +183,12 @@ impl Thinker<'_> {
             (_, Destination::Done) => Status::Done,
             (_, Destination::State(_)) => Status::Cancelled,
         };
+        let library = self.library;
         self.note_always(|| Note::Entered {
             machine: activity.name.clone(),
             from: activity.visit.as_ref().map(|visit| visit.state.clone()),
             to: machine.name_of(transition.to),
-            cause: Cause::of(transition, payload[0].clone()),
+            cause: Cause::of(transition, payload[0].clone(), library),
         });
         self.leave_state(activity, reason)?;
         if let Destination::State(index) = transition.to {

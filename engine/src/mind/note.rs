@@ -1,7 +1,7 @@
 //! What activities tell an observer of their decisions. None of it is state.
 
-use super::{Event, Given, Thinker, Transition};
-use crate::base::{AgentId, Name, Value};
+use super::{Event, Given, Library, Thinker, Transition};
+use crate::base::{AgentId, Name, Spot, Value};
 use crate::locomotion::Signal;
 
 /// How closely a run is being watched.
@@ -52,36 +52,62 @@ pub struct Cause {
     pub on: Option<Event>,
     /// The seconds, unless a function gives them.
     pub after: Option<Option<f32>>,
-    pub when: bool,
+    /// Where its `when` is written.
+    pub when: Option<Spot>,
     /// What came with `on`.
     pub data: Value,
 }
 
 impl Cause {
-    pub fn of(transition: &Transition, data: Value) -> Self {
+    pub fn of(transition: &Transition, data: Value, library: &Library) -> Self {
         let seconds = |after: &Given<f64>| if let Given::Fixed(seconds) = after { Some(*seconds as f32) } else { None };
         Self {
             on: transition.on.clone(),
             after: transition.after.as_ref().map(seconds),
-            when: transition.when.is_some(),
+            when: transition.when.map(|when| library.spot_of(when).clone()),
             data,
+        }
+    }
+
+    /// Words that tell its line from those of other transitions to the same state.
+    pub fn telltale(&self) -> Option<String> {
+        match (&self.when, &self.on) {
+            (Some(spot), _) => Some(spot.file.line(spot.line)?.split("--").next()?.trim().replace('\'', "\"")),
+            (None, Some(on)) => Some(format!("on = \"{}\"", name_of(on))),
+            (None, None) => self.after.map(|_| "after".into()),
         }
     }
 }
 
+fn name_of(event: &Event) -> &str {
+    match event {
+        Event::Done => "done",
+        Event::Failed => "failed",
+        Event::Message(name) => name,
+        Event::Signal(signal) => Signal::NAMES.iter().find(|(_, it)| it == signal).map_or("", |(name, _)| name),
+    }
+}
+
+/// What the function at `spot` returns, if that is all that it does; else its name, if it has one.
+fn condition(spot: &Spot) -> Option<String> {
+    let lines = (spot.line..spot.line + 3).filter_map(|number| spot.file.line(number)?.split("--").next());
+    let code = lines.map(str::trim).collect::<Vec<_>>().join(" ");
+    let head = spot.file.line(spot.line)?.find("when").and_then(|_| code.split_once("when")).map_or(&*code, |it| it.1);
+    let (name, body) = head.split_once("function")?.1.split_once('(')?;
+    let returned = body.split_once(')')?.1.trim().strip_prefix("return ").and_then(|rest| rest.split_once(" end"));
+    returned.map(|(test, _)| test).or(Some(name.trim()).filter(|name| !name.is_empty())).map(str::to_owned)
+}
+
 impl std::fmt::Display for Cause {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let on = self.on.as_ref().map(|event| match event {
-            Event::Done => "on done".to_owned(),
-            Event::Failed => "on failed".to_owned(),
-            Event::Message(name) => format!("on {name}"),
-            Event::Signal(signal) => {
-                format!("on {}", Signal::NAMES.iter().find(|(_, it)| it == signal).map_or("", |(name, _)| name))
-            }
-        });
+        let on = self.on.as_ref().map(|event| format!("on {}", name_of(event)));
+        let when = self
+            .when
+            .as_ref()
+            .map(|spot| condition(spot).map_or("its condition held".into(), |test| format!("when {test}")));
         let after =
             self.after.map(|seconds| seconds.map_or("after its wait".into(), |seconds| format!("after {seconds} s")));
-        let parts: Vec<String> = on.into_iter().chain(after).chain(self.when.then(|| "on its `when`".into())).collect();
+        let parts: Vec<String> = on.into_iter().chain(after).chain(when).collect();
         f.write_str(&if parts.is_empty() { "at once".into() } else { parts.join(", ") })
     }
 }

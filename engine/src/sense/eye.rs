@@ -56,11 +56,17 @@ impl<'a> Eye<'a> {
     /// Every reason why a point cannot be seen; none if it can.
     pub fn obstacles_to(&self, point: Vec2) -> Vec<String> {
         let offset = self.world.space().offset(self.position, point);
-        let (aside, clear) = (angle_between(self.facing, offset).abs(), self.world.level.is_clear(Segment::new(self.position, self.position + offset)));
+        let (aside, clear) = (
+            angle_between(self.facing, offset).abs(),
+            self.world.level.is_clear(Segment::new(self.position, self.position + offset)),
+        );
         let reasons = [
-            (!self.world.line_of_sight(self.position, point)).then(|| format!("behind a {}", if clear { "door" } else { "wall" })),
+            (!self.world.line_of_sight(self.position, point))
+                .then(|| format!("behind a {}", if clear { "door" } else { "wall" })),
             (offset.length() > self.range).then(|| format!("beyond its {:.1} m", self.range)),
-            (!self.faces(offset)).then(|| format!("{:.0}° aside, and it sees {:.0}°", aside.to_degrees(), self.fov.to_degrees() / 2.0)),
+            (!self.faces(offset)).then(|| {
+                format!("{:.0}° to its side, where it sees to {:.0}°", aside.to_degrees(), self.fov.to_degrees() / 2.0)
+            }),
         ];
         reasons.into_iter().flatten().collect()
     }

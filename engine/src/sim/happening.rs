@@ -51,7 +51,9 @@ impl Happening {
     pub fn clue(&self) -> Clue {
         match &self.note {
             Note::Entered { machine, from: None, .. } => Clue::within(machine, &["start"]),
-            Note::Entered { machine, from: Some(from), to, .. } => Clue::state(machine, from).then(format!("\"{to}\"")),
+            Note::Entered { machine, from: Some(from), to, cause } => {
+                Clue::state(machine, from).then(cause.telltale().unwrap_or_else(|| format!("\"{to}\"")))
+            }
             Note::Stepped { task, step, .. } => Clue::within(task, &[&format!("\"{step}\"")]),
             Note::Chose { behavior, .. } => Clue::within(behavior, &[]),
             Note::Scored { repertoire, .. } => Clue::within(repertoire, &["utility"]),

@@ -5,8 +5,8 @@ use super::settings::toml_of;
 use crate::base::{AgentId, Name, Table, Value};
 use crate::locomotion::{Aim, Avoided, Drive, DriveKind, Life, Subject};
 use crate::mind::{
-    Activity, Basis, Call, Cause, Destination, Given, Machine, Policy, Prospect, Situation, Slot, WANTED, prospects,
-    settings,
+    Activity, Basis, Call, Cause, Destination, Given, Library, Machine, Policy, Prospect, Situation, Slot, WANTED,
+    prospects, settings,
 };
 use crate::pack::Edit;
 use crate::sense::Eye;
@@ -154,10 +154,8 @@ impl Sim {
         let number =
             |value: &Value| if let Value::Bool(flag) = value { Some(f64::from(*flag)) } else { value.as_number() };
         let watches = self.journal.watches.get(&agent).into_iter().flatten();
-        let learned = agent
-            .and_then(|agent| self.minds.get(agent.index()))
-            .into_iter()
-            .flat_map(|mind| mind.own.experience.values());
+        let mind = agent.and_then(|agent| self.minds.get(agent.index()));
+        let learned = mind.into_iter().flat_map(|mind| mind.own.experience.values());
         [
             watches.filter_map(|(name, value)| Some((name.as_str(), number(value)?))).collect(),
             learned
@@ -182,14 +180,22 @@ impl Sim {
 
     fn report_sight(&self, agent: AgentId) -> Vec<(AgentId, String, Vec<String>)> {
         let (world, eye, mut near) = (&self.world, Eye::of(&self.world, agent), Vec::new());
-        world.crowd.around(eye.position, 2.0 * world.group_of(agent).sight_range.max(5.0), |other, offset| {
+        world.crowd.around(eye.position, world.space().size.length(), |other, offset| {
             near.extend((other.id != agent).then(|| (offset.length(), other.id)));
         });
+        if near.len() > NEAREST {
+            near.select_nth_unstable_by(NEAREST, |a, b| a.0.total_cmp(&b.0));
+            near.truncate(NEAREST);
+        }
         near.sort_by(|a, b| a.0.total_cmp(&b.0));
         let row = |(distance, other): (f32, AgentId)| {
-            (other, format!("{}, {distance:.1} m", world.describe(&Target::Agent(other).into())), eye.obstacles_to(world.body(other).position))
+            (
+                other,
+                format!("{}, {distance:.1} m", world.describe(&Target::Agent(other).into())),
+                eye.obstacles_to(world.body(other).position),
+            )
         };
-        near.into_iter().take(NEAREST).map(row).collect()
+        near.into_iter().map(row).collect()
     }
 
     fn rows(&self, table: &Table) -> Vec<Row> {
@@ -250,12 +256,11 @@ impl Sim {
             definition: activity.name.to_string(),
             kind: definition.kind_name(),
             standard: definition.spot.file.standard,
-            learning: self.minds[agent.index()].own.experience.get(&activity.name).is_some_and(|it| it.learning),
+            learning: definition.repertoire().is_some() && self.policy_of(activity, agent).flag("learn"),
             elapsed: self.world.seconds_since(activity.started),
-            graph: definition
-                .machine()
-                .zip(visit)
-                .map(|(machine, visit)| graph(machine, visit.index, self.world.seconds_since(visit.entered))),
+            graph: definition.machine().zip(visit).map(|(machine, visit)| {
+                graph(machine, visit.index, self.world.seconds_since(visit.entered), &self.edition.library)
+            }),
             situation: activity
                 .choosing
                 .as_ref()
@@ -293,19 +298,24 @@ impl Sim {
         Some(Edit::Set(path.into(), if table.is_empty() { "{}".into() } else { toml_of(&Value::Table(table)) }))
     }
 
-    fn report_choices(&self, activity: &Activity, agent: AgentId) -> Vec<Choice> {
-        let Some(choosing) = &activity.choosing else { return Vec::new() };
-        let policy = Policy {
+    fn policy_of<'a>(&'a self, activity: &'a Activity, agent: AgentId) -> Policy<'a> {
+        Policy {
             data: &activity.data,
             params: self.edition.library.params(activity.def, Some(self.world.body(agent).group)),
-        };
+        }
+    }
+
+    fn report_choices(&self, activity: &Activity, agent: AgentId) -> Vec<Choice> {
+        let Some(choosing) = &activity.choosing else { return Vec::new() };
+        let policy = self.policy_of(activity, agent);
         let experience = self.minds[agent.index()].own.experience.get(&activity.name).map(|it| &**it);
         let (situation, offered) = choosing.offer.clone().unwrap_or((Situation::Named("".into()), Vec::new()));
         let weighed = prospects(&offered, &situation, experience, policy);
         let choice = |name: Name| {
             let applied = offered.iter().position(|other| *other == name).map(|at| weighed[at].clone());
             let chance = applied.as_ref().map(|prospect| prospect.chance);
-            let Prospect { utility, basis, samples, .. } =
+            let samples = experience.and_then(|it| it.overall.get(&name)).map_or(0, |overall| overall.samples);
+            let Prospect { utility, basis, .. } =
                 applied.unwrap_or_else(|| Prospect::of(&name, &situation, experience, policy));
             let basis = match basis {
                 _ if choosing.broken.contains(&name) => "left out after a script error",
@@ -367,7 +377,7 @@ impl Sim {
     }
 }
 
-fn graph(machine: &Machine, live: usize, seconds: f64) -> Graph {
+fn graph(machine: &Machine, live: usize, seconds: f64, library: &Library) -> Graph {
     let own = machine
         .states
         .iter()
@@ -375,7 +385,7 @@ fn graph(machine: &Machine, live: usize, seconds: f64) -> Graph {
         .flat_map(|(from, state)| state.transitions.iter().map(move |it| (Some(from), it)));
     let edges = own.chain(machine.transitions.iter().map(|it| (None, it))).filter_map(|(from, transition)| {
         match transition.to {
-            Destination::State(to) => Some((from, to, Cause::of(transition, Value::Nil).to_string())),
+            Destination::State(to) => Some((from, to, Cause::of(transition, Value::Nil, library).to_string())),
             _ => None,
         }
     });

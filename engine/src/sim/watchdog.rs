@@ -75,7 +75,9 @@ impl Sim {
                 Some(Event::Done) => self.ended(agent, machine, from, None),
                 Some(Event::Failed) => self.ended(agent, machine, from, Some(self.world.describe(&cause.data))),
                 // One that is told to, or that waits on a timer, is doing as it was written to.
-                None | Some(Event::Signal(_)) if cause.after.is_none() && (cause.when || cause.on.is_some()) => {
+                None | Some(Event::Signal(_))
+                    if cause.after.is_none() && (cause.when.is_some() || cause.on.is_some()) =>
+                {
                     self.flipped(agent, machine, from, to)
                 }
                 _ => {}
@@ -112,10 +114,20 @@ impl Sim {
             return;
         };
         let (last, streak) = self.journal.watchdog.failures.entry(key).or_insert((now, (0, now)));
-        *streak = if self.world.seconds_since(std::mem::replace(last, now)) <= RETRY { (streak.0 + 1, streak.1) } else { (1, now) };
+        *streak = if self.world.seconds_since(std::mem::replace(last, now)) <= RETRY {
+            (streak.0 + 1, streak.1)
+        } else {
+            (1, now)
+        };
         if let (FAILURES.., since) = *streak {
             let what = format!("keeps trying `{part}` of `{definition}`, which keeps failing with {why}");
-            self.raise(agent, Trouble::Replanning, since, what, &Clue::within(definition, &[part]).then(format!("{part} =")));
+            self.raise(
+                agent,
+                Trouble::Replanning,
+                since,
+                what,
+                &Clue::within(definition, &[part]).then(format!("{part} =")),
+            );
         }
     }
 

@@ -11,7 +11,7 @@ pub fn describe(world: Option<&World>, value: &Value) -> String {
     match (value, world) {
         (Value::Nil, _) => "nil".into(),
         (Value::Bool(value), _) => value.to_string(),
-        (Value::Number(number), _) => round(*number).to_string(),
+        (Value::Number(number), _) => (round(*number) + 0.0).to_string(),
         (Value::Text(text), _) => format!("{:?}", text.as_str()),
         (Value::Vector(v), _) => format!("vec({}, {})", round(v.x.into()), round(v.y.into())),
         (Value::Handle(Handle::Agent(id)), Some(world)) => format!("{} #{}", world.group_of(*id).name, id.number()),

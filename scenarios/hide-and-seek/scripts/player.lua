@@ -35,8 +35,8 @@ return machine {
     return agent.group == "seekers" and "go_home" or "ready"
   end,
   transitions = {
-    { on = "new_round", when = next_role_is("seeker"), to = "go_home" },
-    { on = "new_round", when = next_role_is("hider"), to = "ready" },
+    { on = "new_round", when = next_role_is("seeker"), action = leave_play, to = "go_home" },
+    { on = "new_round", when = next_role_is("hider"), action = leave_play, to = "ready" },
   },
   states = {
     ready = {

@@ -7,7 +7,7 @@ use glam::Vec2;
 use super::motion::shares;
 use super::{Overlay, Rgba, Scene, faded, mixed};
 use crate::base::{AgentId, Name, NodeId};
-use crate::mind::{Mark, Situation};
+use crate::mind::{Mark, Policy, Situation};
 use crate::sense::Eye;
 use crate::world::Target;
 
@@ -110,7 +110,14 @@ impl Scene<'_> {
 
     pub(super) fn learned(&mut self, id: AgentId) {
         let experience = self.sim.minds[id.index()].own.experience.values();
-        let behaviors: BTreeSet<&Name> = experience.clone().flat_map(|experience| experience.overall.keys()).collect();
+        // All that it might choose, so that a colour does not change hands as more are tried.
+        let library = &self.sim.edition.library;
+        let members =
+            self.sim.minds[id.index()].own.experience.keys().filter_map(|name| library.named(name)).flat_map(|key| {
+                let params = library.params(key, Some(self.sim.world.body(id).group));
+                Policy { data: params, params }.behaviors(library, library.get(key))
+            });
+        let behaviors: BTreeSet<Name> = members.collect();
         let mut best = BTreeMap::<NodeId, (f64, &Name)>::new();
         for (situation, (_, estimates)) in experience.flat_map(|experience| &experience.situations) {
             let Situation::At(node, _) = situation else { continue };
@@ -122,7 +129,7 @@ impl Scene<'_> {
         for (node, (_, behavior)) in best {
             let color = self.legible(
                 BEHAVIOR_COLORS
-                    [behaviors.iter().position(|other| *other == behavior).unwrap_or(0) % BEHAVIOR_COLORS.len()],
+                    [behaviors.iter().position(|other| other == behavior).unwrap_or(0) % BEHAVIOR_COLORS.len()],
             );
             self.dot(node.position(), 5.0, color);
             self.label(node.position(), -0.9, behavior.rsplit('.').next().unwrap_or_default().into(), color);
