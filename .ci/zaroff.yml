@@ -13,6 +13,7 @@ globals:
   vec: { args: [{ type: number }, { type: number }] }
   table.move: { args: [{ type: "..." }] }
   world: { any: true }
+  host: { any: true }
   debug.watch: { args: [{ type: string }, { type: any }] }
   debug.point: { args: [{ type: "..." }] }
   debug.line: { args: [{ type: "..." }] }

@@ -2,10 +2,6 @@
 //!
 //! A frame is the run's thread describing it, the window laying it out, and tessellation. Painting is left to the GPU.
 
-#[allow(dead_code)]
-#[path = "../cli/builtins.rs"]
-mod builtins;
-
 use std::time::{Duration, Instant};
 
 use zaroff_editor::Editor;
@@ -23,7 +19,7 @@ fn median(mut times: Vec<Duration>) -> f64 {
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let folder = tempfile::tempdir()?;
     std::fs::write(folder.path().join("crowd.toml"), SCENARIO)?;
-    let project = Project::find(&folder.path().to_string_lossy(), &builtins::builtins())?;
+    let project = Project::find(&folder.path().to_string_lossy(), &zaroff::builtins())?;
     let (mut sim, mut editor) = (Sim::new(&project, 1)?, Editor::new(project, 1, folder.path().into())?);
     let (context, screen) =
         (egui::Context::default(), egui::Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(1280.0, 800.0)));

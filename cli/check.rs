@@ -12,11 +12,18 @@ use crate::target::Target;
 pub struct Check {
     #[command(flatten)]
     target: Target,
+    /// Leave out the scenario, and where its values and scripts come from
+    #[arg(long)]
+    quiet: bool,
 }
 
 impl Check {
     pub fn execute(self) -> Outcome {
-        let scenarios = self.target.project()?.scenarios();
+        let project = self.target.project()?;
+        let scenarios = project.scenarios();
+        if let Some(listing) = Sim::new(&project, 1).ok().filter(|_| !self.quiet).and_then(|sim| sim.resolved()) {
+            listing.lines().chain([""]).for_each(|line| console::out(console::tame(line)));
+        }
         let mut found: Vec<Diagnostic> = Vec::new();
         for scenario in &scenarios {
             let problems = Sim::new(scenario, 1).map_or_else(

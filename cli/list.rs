@@ -5,8 +5,8 @@ use std::process::ExitCode;
 use zaroff_engine::Project;
 
 use crate::Outcome;
-use crate::builtins::builtins;
 use crate::console::{self, STRONG};
+use zaroff::builtins;
 
 #[derive(clap::Args)]
 pub struct List {

@@ -1,13 +1,13 @@
 //! The `zaroff` program.
 
 mod batch;
-mod builtins;
 mod check;
 mod console;
 mod list;
 mod new;
 mod open;
 mod output;
+mod pack;
 mod paint;
 mod path;
 mod picture;
@@ -42,7 +42,7 @@ enum Command {
     Open(open::Open),
     /// Run a scenario without a window
     Run(run::Run),
-    /// Report every mistake that can be found without running
+    /// Report every mistake that can be found without running, and where each value comes from
     Check(check::Check),
     /// Run a pack's tests
     Test(test::Test),
@@ -52,6 +52,8 @@ enum Command {
     New(new::New),
     /// List the built-in scenarios, or those of a pack
     List(list::List),
+    /// Write a pack and its dependencies as one zip file
+    Pack(pack::Pack),
     /// Print the lengths of shortest paths across a level
     Path(path::Path),
 }
@@ -68,6 +70,7 @@ fn main() -> ExitCode {
         Command::Sweep(command) => command.execute(),
         Command::New(command) => command.execute(),
         Command::List(command) => command.execute(),
+        Command::Pack(command) => command.execute(),
         Command::Path(command) => command.execute(),
     };
     outcome.unwrap_or_else(|problems| {

@@ -3,13 +3,16 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use include_dir::{Dir, include_dir};
 use serde_json::json;
-use zaroff_engine::Diagnostic;
+use zaroff::{builtins, files};
+use zaroff_engine::{Diagnostic, Project};
 
 use crate::Outcome;
-use crate::builtins::{TEMPLATE, builtins, files};
 use crate::console::{self, GOOD};
 use crate::output::{Output, cannot_write};
+
+static TEMPLATE: Dir = include_dir!("$CARGO_MANIFEST_DIR/cli/template");
 
 #[derive(clap::Args)]
 pub struct New {
@@ -36,11 +39,12 @@ impl New {
             "format = 1\nname = {}\nversion = \"0.1.0\"\ndefault = \"garden\"\n",
             json!(name.unwrap_or("pack".into()))
         );
-        let contents = builtins.new_pack(self.from.as_deref()).into_iter();
-        let mut contents: Vec<(PathBuf, &[u8])> = contents.map(|(path, bytes)| (path.into(), bytes)).collect();
+        let copied = self.from.as_ref().map(|pack| Project::builtin(pack, &builtins)).transpose()?;
+        let contents = copied.map_or_else(|| builtins.completion(), |pack| pack.copy()).into_iter();
+        let mut contents: Vec<(PathBuf, Vec<u8>)> = contents.map(|(path, bytes)| (path.into(), bytes)).collect();
         if self.from.is_none() {
-            contents.push(("pack.toml".into(), manifest.as_bytes()));
-            contents.extend(files(&TEMPLATE).iter().map(|file| (file.path().to_owned(), file.contents())));
+            contents.push(("pack.toml".into(), manifest.into()));
+            contents.extend(files(&TEMPLATE).into_iter().map(|(path, bytes)| (path.into(), bytes.into())));
         }
         let occupied = self.folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.file_name());
         if let Some(entry) = occupied.into_iter().find(|entry| {
@@ -55,7 +59,7 @@ impl New {
         for (path, bytes) in contents {
             let path = self.folder.join(path);
             path.parent().map_or(Ok(()), std::fs::create_dir_all).map_err(|error| cannot_write(&path, error))?;
-            Output::create(&path, false)?.finish_with(bytes)?;
+            Output::create(&path, false)?.finish_with(&bytes)?;
         }
         let folder = self.folder.display();
         console::out(format!(

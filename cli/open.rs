@@ -1,9 +1,11 @@
 //! `zaroff open`, and plain `zaroff`.
 
-use crate::builtins::DEFAULT;
 use crate::console::{self, WARNING};
 use crate::target::{Target, usual_threads};
 use crate::{Outcome, terminal};
+
+/// The scenario that plain `zaroff` opens.
+const DEFAULT: &str = "hide-and-seek";
 
 #[derive(clap::Args)]
 #[command(mut_arg("name", |target| target.required(false).default_value(DEFAULT)))]

@@ -2,11 +2,11 @@
 
 use zaroff_engine::{Problems, Project};
 
-use crate::builtins::builtins;
+use zaroff::builtins;
 
 #[derive(clap::Args)]
 pub struct Target {
-    /// A scenario file, a pack's folder, a level file, or a built-in name from `zaroff list`
+    /// A scenario file, a pack's folder or archive, a level file, or a built-in name from `zaroff list`
     #[arg(value_name = "TARGET")]
     pub name: String,
     /// Override a setting, as in `groups.guards.speed=2`; the value is TOML or a bare word

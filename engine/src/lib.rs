@@ -28,4 +28,4 @@ pub mod studio {
     };
 }
 
-pub use sim::{Dart, Entry, Figure, Live, Overlay, Pose, Rgba, Sim, Start, Test, Trouble, Update, View};
+pub use sim::{Dart, DoorPose, Entry, Figure, Live, Overlay, Pose, Rgba, Sim, Start, Test, Trouble, Update, View};

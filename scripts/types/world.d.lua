@@ -205,3 +205,7 @@ function debug.text(at, text, color) end
 ---@param at Target
 ---@param score number Higher is better.
 function debug.score(at, score) end
+
+---The functions of a game that embeds Zaroff. One that it has not given is nil.
+---@type table<string, fun(...): any>
+host = {}

@@ -106,7 +106,7 @@ fn every_listed_scenario_passes_check() {
     let (_, listing, _) = here.zaroff("list");
     assert!(listing.contains("tag/playground") && listing.contains("flocking/starlings"));
     for name in listing.lines().filter_map(|line| line.split(' ').next()) {
-        assert_eq!(here.zaroff(&format!("check {name}")).1, "ok: no mistakes in 1 scenario\n");
+        assert_eq!(here.zaroff(&format!("check {name} --quiet")).1, "ok: no mistakes in 1 scenario\n");
     }
 }
 

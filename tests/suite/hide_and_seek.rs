@@ -2,8 +2,8 @@
 
 use zaroff_engine::{Entry, Project, Sim, Vec2};
 
-use crate::builtins::builtins;
 use crate::pack::{Drive, Pack};
+use zaroff::builtins;
 
 fn game(scenario: &str, settings: &[&str]) -> Sim {
     let project = Project::builtin(&format!("hide-and-seek/{scenario}"), &builtins()).unwrap();

@@ -3,8 +3,8 @@
 use zaroff_engine::studio::{Act, History};
 use zaroff_engine::{Overlay, Project, Sim, View};
 
-use crate::builtins::builtins;
 use crate::pack::Pack;
+use zaroff::builtins;
 
 fn seek(history: &mut History, sim: &mut Sim, tick: u64) {
     history.approach(sim, tick);

@@ -1,18 +1,18 @@
 //! Whole-program tests. They are one binary so that they link once.
 
-#[allow(dead_code)]
-#[path = "../../cli/builtins.rs"]
-mod builtins;
 mod pack;
 
 mod activities;
 mod commands;
 mod crowds;
+mod dependencies;
 mod determinism;
 mod drives;
+mod embedding;
 mod hide_and_seek;
 mod history;
 mod learning;
+mod levels;
 mod manual;
 mod mistakes;
 mod planning;
@@ -23,6 +23,7 @@ mod rules;
 mod sandbox;
 mod searching;
 mod senses;
+mod shipping;
 mod standard_library;
 mod sweeping;
 mod table_two;

@@ -2,8 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::builtins::{SCRIPTS, files};
+use zaroff::files;
+
 use crate::pack::{Drive, Pack, repository};
+
+static SCRIPTS: include_dir::Dir = include_dir::include_dir!("$CARGO_MANIFEST_DIR/scripts");
 
 fn page(path: &str) -> String {
     std::fs::read_to_string(repository().join(path)).unwrap().replace("\r\n", "\n")
@@ -13,7 +16,9 @@ fn page(path: &str) -> String {
 fn declared() -> BTreeMap<String, BTreeSet<String>> {
     let (mut classes, mut parents, mut class) =
         (BTreeMap::<String, BTreeSet<String>>::new(), Vec::new(), String::new());
-    for line in files(SCRIPTS.get_dir("types").unwrap()).iter().flat_map(|file| file.contents_utf8().unwrap().lines()) {
+    for line in
+        files(SCRIPTS.get_dir("types").unwrap()).iter().flat_map(|(_, bytes)| str::from_utf8(bytes).unwrap().lines())
+    {
         let words: Vec<&str> = line.split([' ', '(', '?']).filter(|word| !word.is_empty()).collect();
         let (owner, member) = match words[..] {
             ["---@class", name, ref parent @ ..] => {
@@ -23,7 +28,7 @@ fn declared() -> BTreeMap<String, BTreeSet<String>> {
             }
             ["---@field", name, ..] => (class.as_str(), name),
             ["function", name, ..] => name.split_once([':', '.']).unwrap_or(("globals", name)),
-            ["world", "=", ..] => ("globals", "world"),
+            [name @ ("world" | "host"), "=", ..] => ("globals", name),
             _ => continue,
         };
         classes.entry(owner.into()).or_default().insert(member.into());
@@ -62,8 +67,8 @@ fn the_manual_mentions_every_name() {
         zaroff_engine::lua_surface().into_values().flatten().filter(|name| !quoted.contains(name)).collect();
     assert_eq!(missing, [""; 0]);
     let library = page("docs/standard-library.md");
-    for script in files(&SCRIPTS).iter().map(|script| script.path()).filter(|path| !path.starts_with("types")) {
-        let name = script.with_extension("").display().to_string().replace(['/', '\\'], ".");
+    for script in files(&SCRIPTS).iter().map(|(path, _)| path).filter(|path| !path.starts_with("types")) {
+        let name = script.trim_end_matches(".lua").replace('/', ".");
         assert!(library.contains(&format!("| `{name}` |")), "{name}");
     }
 }
@@ -167,4 +172,35 @@ fn the_examples_of_learning_and_of_the_roadmap_run() {
     let mut sim = zaroff_engine::Sim::new(&pack.project().set("params.rabbit.explore=1"), 1).unwrap();
     sim.run(300);
     assert!(sim.learned().contains("evade.freeze"));
+}
+
+#[test]
+fn the_schemas_have_the_keys_that_are_read() {
+    let pack = Pack::empty();
+    pack.zaroff("new .");
+    let schema = |name: &str| {
+        serde_json::from_str::<serde_json::Value>(&pack.read(&format!(".zaroff/{name}.schema.json"))).unwrap()
+    };
+    let (scenario, manifest) = (schema("scenario"), schema("pack"));
+    let group = "/definitions/group";
+    for (file, table, schema, pointer) in [
+        ("garden.toml", "", &scenario, ""),
+        ("garden.toml", "[world]", &scenario, "/properties/world"),
+        ("garden.toml", "[roadmap]", &scenario, "/properties/roadmap"),
+        ("garden.toml", "[test]", &scenario, "/properties/test"),
+        ("garden.toml", "[walls.a]", &scenario, "/definitions/area"),
+        ("garden.toml", "[places.a]", &scenario, "/definitions/area"),
+        ("garden.toml", "[doors.a]", &scenario, "/definitions/door"),
+        ("garden.toml", "[groups.a]", &scenario, group),
+        ("garden.toml", "[groups.a.sight]", &scenario, &format!("{group}/properties/sight")),
+        ("garden.toml", "[groups.a.hearing]", &scenario, &format!("{group}/properties/hearing")),
+        ("pack.toml", "", &manifest, ""),
+        ("pack.toml", "[dependencies.a]", &manifest, "/properties/dependencies/additionalProperties"),
+    ] {
+        pack.write(file, &format!("{table}\nqqqqqqqqq = 1"));
+        let keys: Vec<&str> =
+            schema.pointer(pointer).unwrap()["properties"].as_object().unwrap().keys().map(String::as_str).collect();
+        let complaints = pack.complaints(0);
+        assert!(complaints.contains(&format!("expected one of: {}\n", keys.join(", "))), "{table}: {complaints}");
+    }
 }

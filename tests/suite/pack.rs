@@ -6,7 +6,7 @@ use std::process::{Command, Output};
 use tempfile::TempDir;
 use zaroff_engine::{Entry, Project, Sim, Vec2};
 
-use crate::builtins::{builtins, files};
+use zaroff::{builtins, files};
 
 pub const GAITS: [&str; 2] = ["forces", "steps"];
 
@@ -38,8 +38,8 @@ impl Pack {
     pub fn sample(name: &str) -> Self {
         static PACKS: include_dir::Dir = include_dir::include_dir!("$CARGO_MANIFEST_DIR/tests/data/packs");
         let pack = Self::empty();
-        for file in files(PACKS.get_dir(name).unwrap()) {
-            pack.write(file.path().strip_prefix(name).unwrap().to_str().unwrap(), file.contents_utf8().unwrap());
+        for (path, bytes) in files(PACKS.get_dir(name).unwrap()) {
+            pack.write(&path[name.len() + 1..], str::from_utf8(bytes).unwrap());
         }
         pack
     }

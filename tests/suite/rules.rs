@@ -2,8 +2,8 @@
 
 use zaroff_engine::{Project, Sim};
 
-use crate::builtins::builtins;
 use crate::pack::{Drive, GAITS, Pack, on_enter};
+use zaroff::builtins;
 
 fn refereed(scenario: &str, rules: &str) -> Pack {
     Pack::new(&format!("rules = \"game\"\n{scenario}")).script("game", rules)

@@ -1,7 +1,7 @@
 //! `zaroff test`, and with it the tests of every built-in pack.
 
-use crate::builtins::builtins;
 use crate::pack::{Pack, on_update};
+use zaroff::builtins;
 
 #[test]
 fn every_built_in_pack_has_tests_and_passes_them() {

@@ -34,11 +34,11 @@ fn read(project: &Project, path: &str) -> Result<Option<String>, String> {
 impl Session {
     /// Says how some saving went.
     fn saving(&mut self, work: impl FnOnce(&mut Self) -> Result<Option<PathBuf>, String>) {
-        let was_builtin = self.live.project().is_builtin();
+        let was_builtin = self.live.project().folder().is_none();
         let saved = work(self).map(|path| path.map(|path| path.strip_prefix(&self.home).unwrap_or(&path).to_owned()));
         match saved {
             Ok(Some(path)) if was_builtin => {
-                self.say(Tone::Good, format!("Copied the built-in pack to a folder, and saved {}", path.display()))
+                self.say(Tone::Good, format!("Copied the pack to a folder, and saved {}", path.display()))
             }
             Ok(Some(path)) if self.live.broken().is_none() => self.say(Tone::Good, format!("Saved {}", path.display())),
             Ok(_) => {}
@@ -47,7 +47,7 @@ impl Session {
         self.generation += 1;
     }
 
-    /// The pack's folder. A built-in pack is first copied to one.
+    /// The pack's folder. One that is built in, or in an archive, is first copied to one.
     fn folder(&mut self) -> Result<PathBuf, String> {
         let project = self.live.project();
         if let Some(folder) = project.folder() {
@@ -60,8 +60,11 @@ impl Session {
             .map(|name| self.home.join(name))
             .find(|folder| folder.symlink_metadata().is_err())
             .expect("numbers do not run out");
-        for (path, bytes) in project.builtins().new_pack(Some(pack)) {
-            write(&folder.join(path), &String::from_utf8_lossy(bytes))?;
+        for (path, bytes) in project.copy() {
+            let file = folder.join(path);
+            let written =
+                std::fs::create_dir_all(file.parent().unwrap_or(&folder)).and_then(|()| std::fs::write(&file, bytes));
+            written.map_err(|error| format!("{} cannot be written: {error}", file.display()))?;
         }
         self.live.follow(project.moved_to(&folder));
         Ok(folder)

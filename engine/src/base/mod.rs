@@ -2,6 +2,7 @@
 
 mod color;
 mod diagnostic;
+mod family;
 mod ids;
 mod random;
 mod source;
@@ -10,6 +11,7 @@ mod value;
 
 pub use color::Color;
 pub use diagnostic::{Diagnostic, Problems, Severity};
+pub use family::{Family, Homes, ROOT, STANDARD, plain};
 pub use ids::{AgentId, DoorId, GroupId, Handle, NodeId, PlaceId, WallId};
 pub use random::Random;
 pub use source::{SourceFile, Spot};

@@ -10,11 +10,13 @@ pub struct SourceFile {
     pub text: String,
     /// Part of the standard library, so never the place to blame for a designer's mistake.
     pub standard: bool,
+    /// The number of its pack, in the run's `Family`.
+    pub pack: usize,
 }
 
 impl SourceFile {
     pub fn new(path: impl Into<String>, text: impl Into<String>) -> Arc<Self> {
-        Arc::new(Self { path: path.into(), text: text.into(), standard: false })
+        Arc::new(Self { path: path.into(), text: text.into(), standard: false, pack: super::ROOT })
     }
 
     /// The text of a line, counted from 1.

@@ -30,6 +30,25 @@ impl Value {
         Self::Number((f64::from(number) * 1e5).round() / 1e5)
     }
 
+    pub fn from_json(json: &serde_json::Value) -> Result<Self, String> {
+        fn convert(json: &serde_json::Value, depth: usize) -> Option<Value> {
+            use serde_json::Value::{Array, Bool, Null, Number, Object, String};
+            let inner = |json| convert(json, depth.checked_sub(1)?);
+            Some(match json {
+                Null => Value::Nil,
+                Bool(flag) => Value::Bool(*flag),
+                Number(number) => Value::Number(number.as_f64()?),
+                String(text) => Value::text(text),
+                Array(items) => Value::Table(Table::list(items.iter().map(inner).collect::<Option<Vec<_>>>()?)),
+                Object(fields) => {
+                    let fields = fields.iter().map(|(name, json)| Some((name.as_str(), inner(json)?)));
+                    Value::Table(Table::record(fields.collect::<Option<Vec<_>>>()?))
+                }
+            })
+        }
+        convert(json, 16).ok_or_else(|| "the data is nested more than 16 deep".into())
+    }
+
     pub fn is_nil(&self) -> bool {
         matches!(self, Self::Nil)
     }

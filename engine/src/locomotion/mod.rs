@@ -14,7 +14,7 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use crate::base::AgentId;
-use crate::world::{Body, Gait, Group, Target, World};
+use crate::world::{Body, Gait, Group, Signals, Target, World};
 use courtesy::Patience;
 use field::Field;
 
@@ -33,6 +33,9 @@ pub struct Motor {
     /// The way that a person is steering it, in place of its drives.
     #[serde(default)]
     pub pilot: Option<Vec2>,
+    /// Where a game has put it, and the way that it faces.
+    #[serde(default)]
+    pub held: Option<Box<[Vec2; 2]>>,
 }
 
 /// An agent at the start of its move.
@@ -78,6 +81,12 @@ impl Motor {
         let (speed_limit, sight_limit) = self.limits();
         let mover = Mover::new(world, id, speed_limit);
         let Mover { body, group, .. } = mover;
+        if let Some(&[position, facing]) = self.held.as_deref() {
+            let velocity = world.space().offset(body.position, position) / mover.dt;
+            let signals = Signals { wish: velocity, way: velocity.normalize_or_zero(), ..Signals::default() };
+            self.feet = None;
+            return Body { position, velocity, facing, signals, sight_limit, ..*body };
+        }
         let mut quarry = None;
         for drive in &mut self.drives {
             if let DriveKind::Seek(seek) = &mut drive.kind {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use slotmap::{SecondaryMap, SlotMap};
 
 use super::{Call, Callback, Definition, Kind};
-use crate::base::{Diagnostic, GroupId, Name, SourceFile, Spot, Table, suggest};
+use crate::base::{Diagnostic, GroupId, Homes, Name, ROOT, SourceFile, Spot, Table, plain, suggest};
 
 slotmap::new_key_type! {
     /// A definition in one library. Running activities are given new keys, by name, at each reload.
@@ -16,7 +16,9 @@ slotmap::new_key_type! {
 #[derive(Debug, Default)]
 pub struct Library {
     definitions: SlotMap<DefKey, Definition>,
+    /// By full name.
     names: BTreeMap<Name, DefKey>,
+    pub homes: Homes,
     /// For each script that returns several definitions, their short names.
     siblings: BTreeMap<Name, BTreeMap<Name, DefKey>>,
     /// Each definition's params for the rules, then for each group.
@@ -57,15 +59,11 @@ impl Library {
     pub fn add(&mut self, definition: Definition) -> Result<(), Diagnostic> {
         let (name, script) = (definition.name.clone(), definition.script.clone());
         if let Some(other) = self.named(&name).map(|key| self.get(key)) {
-            if definition.spot.file.standard {
-                return Ok(());
-            } else if !other.spot.file.standard {
-                let message = format!("`{name}` is also defined in {}; rename one of them", other.spot.file.path);
-                return Err(Diagnostic::at(&definition.spot, message));
-            }
+            let message = format!("`{name}` is also defined in {}; rename one of them", other.spot.file.path);
+            return Err(Diagnostic::at(&definition.spot, message));
         }
         let key = self.definitions.insert(definition);
-        if let Some(short) = name.strip_prefix(script.as_str()).and_then(|rest| rest.strip_prefix('.')) {
+        if let Some(short) = plain(&name).strip_prefix(plain(&script)).and_then(|rest| rest.strip_prefix('.')) {
             self.siblings.entry(script).or_default().insert(short.into(), key);
         }
         self.names.insert(name, key);
@@ -89,10 +87,14 @@ impl Library {
         self.names.values().map(|&key| (key, self.get(key)))
     }
 
-    /// In the order of their names.
-    pub fn starting_with<'a>(&'a self, prefix: &'a str) -> impl Iterator<Item = &'a Definition> {
-        let from = self.names.range(Name::from(prefix)..);
-        from.take_while(move |(name, _)| name.starts_with(prefix)).map(|(_, &key)| self.get(key))
+    pub fn pack_of(&self, script: &str) -> usize {
+        self.scripts.get(script).map_or(ROOT, |file| file.pack)
+    }
+
+    /// The full name of what a pack means by `name`; or `name` itself, if that is nothing.
+    pub fn full_name(&self, name: &str, pack: usize) -> Result<Name, String> {
+        let file_of = |name: &str| self.get(self.names[name]).spot.file.path.clone();
+        Ok(self.homes.find(name, pack, file_of)?.unwrap_or_else(|| name.into()))
     }
 
     /// Looks a name up as `script` would: among its own definitions first. `wanted` is what it must be, as
@@ -100,7 +102,11 @@ impl Library {
     pub fn resolve(&self, name: &str, script: &str, wanted: (&str, fn(&Definition) -> bool)) -> Result<DefKey, String> {
         let (noun, fits) = wanted;
         let siblings = self.siblings.get(script);
-        match siblings.and_then(|siblings| siblings.get(name).copied()).or_else(|| self.named(name)) {
+        let found = match siblings.and_then(|siblings| siblings.get(name)) {
+            Some(&sibling) => Some(sibling),
+            None => self.named(&self.full_name(name, self.pack_of(script))?),
+        };
+        match found {
             Some(key) if fits(self.get(key)) => Ok(key),
             Some(key) => {
                 Err(format!("`{name}` is defined with `{} {{}}`, but this needs {noun}", self.get(key).kind_name()))

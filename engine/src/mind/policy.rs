@@ -128,17 +128,27 @@ fn flocking(setting: &Value) -> Option<Call> {
 
 impl Library {
     /// The activities whose names begin as a pattern does. Helpers that no script returns are left out.
-    pub fn matching<'a>(&'a self, pattern: &'a str) -> impl Iterator<Item = &'a Definition> {
-        self.starting_with(pattern.trim_end_matches('*')).filter(|def| def.is_activity() && !def.name.contains('#'))
+    pub fn matching(&self, pattern: &str, script: &str) -> Result<Vec<&Definition>, String> {
+        let (pack, mut found) = (self.pack_of(script), Vec::new());
+        for name in self.homes.starting_with(pattern.trim_end_matches('*'), pack) {
+            let definition = self.named(&self.full_name(&name, pack)?).map(|key| self.get(key));
+            found.extend(definition.filter(|def| def.is_activity() && !def.name.contains('#')));
+        }
+        Ok(found)
     }
 
     /// What one entry of `behaviors` stands for.
     fn members<'a>(&'a self, entry: &'a Name, repertoire: &Definition) -> Result<Vec<&'a Name>, String> {
         if entry.ends_with('*') {
             let fits = |def: &&Definition| def.name != repertoire.name && def.check_args(&Table::default()).is_ok();
-            return Ok(self.matching(entry).filter(fits).map(|def| &def.name).collect());
+            return Ok(self
+                .matching(entry, &repertoire.script)?
+                .into_iter()
+                .filter(fits)
+                .map(|def| &def.name)
+                .collect());
         }
-        if self.named(entry).is_none() && self.matching(&format!("{entry}.")).next().is_some() {
+        if self.named(entry).is_none() && !self.matching(&format!("{entry}."), &repertoire.script)?.is_empty() {
             return Err(format!("`{entry}` is a folder of behaviors; for all of them, write `{entry}.*`"));
         }
         let member = self.get(self.resolve(entry, &repertoire.script, ("an activity", Definition::is_activity))?);

@@ -123,6 +123,37 @@ impl Node {
         }
     }
 
+    /// Fills in the keys that it lacks from `under`, and keeps its own order.
+    pub fn underlay(&mut self, under: Self) {
+        let (Data::Table(entries), Data::Table(older)) = (&mut self.data, under.data) else { return };
+        for (key, node) in older {
+            match entries.iter_mut().find(|(other, _)| *other == key) {
+                Some((_, newer)) => newer.underlay(node),
+                None => entries.push((key, node)),
+            }
+        }
+    }
+
+    /// For text that we made up, whose lines the designer has never seen.
+    pub fn forget_lines(&mut self) {
+        self.spot.line = 0;
+        match &mut self.data {
+            Data::List(items) => items.iter_mut().for_each(Self::forget_lines),
+            Data::Table(entries) => entries.iter_mut().for_each(|(_, node)| node.forget_lines()),
+            _ => {}
+        }
+    }
+
+    /// A table that is written where this is.
+    pub fn holding(&self, entries: impl IntoIterator<Item = (Name, Self)>) -> Self {
+        Self { data: Data::Table(entries.into_iter().collect()), spot: self.spot.clone(), layer: self.layer }
+    }
+
+    pub fn take(&mut self, key: &str) -> Option<Self> {
+        let Data::Table(entries) = &mut self.data else { return None };
+        Some(entries.remove(entries.iter().position(|(other, _)| other == key)?).1)
+    }
+
     /// Takes out what the `remove` of `over` lists, before that is merged in.
     pub fn remove_listed(&mut self, over: &Self) -> Result<(), Diagnostic> {
         let Some(list) = over.get("remove") else { return Ok(()) };

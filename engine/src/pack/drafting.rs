@@ -4,9 +4,10 @@ use std::path::Path;
 
 use toml_edit::Key;
 
-use super::folder::{Folder, LARGEST_TEXT, Reader};
+use super::folder::{Folder, LARGEST_TEXT};
+use super::packs::Packs;
 use super::project::{Entry, Project, scenario_files};
-use super::{Builtins, Edit, layers};
+use super::{Builtins, Edit, Reader, archive, layers, maps};
 use crate::base::Problems;
 
 /// A script or a scenario.
@@ -16,7 +17,7 @@ pub struct Source {
     pub path: String,
     /// As errors name it.
     pub shown: String,
-    /// Whether it is of the standard library. Saved into the pack, it replaces that.
+    /// Whether it is of a dependency or of the standard library. Saved into the pack, it replaces that.
     pub standard: bool,
 }
 
@@ -35,7 +36,8 @@ impl Project {
 
     /// The scenario's own file, with the edits made.
     pub fn draft(&self) -> Result<String, Problems> {
-        layers::edited(self, &mut Reader::default()).map(|(_, file)| file.text.clone())
+        let reader = &mut Reader::default();
+        layers::edited(self, &Packs::gather(self, reader)?, reader).map(|(_, file)| file.text.clone())
     }
 
     /// From the pack's folder; `None` for a level by itself.
@@ -54,41 +56,58 @@ impl Project {
 
     /// Whether a file of this name could be a TARGET.
     pub fn opens(name: &str) -> bool {
-        (name.ends_with(".toml") && !super::project::NOT_SCENARIOS.contains(&name)) || name.ends_with(".map")
+        (name.ends_with(".toml") && !super::project::NOT_SCENARIOS.contains(&name))
+            || maps::is_level(name)
+            || archive::is_archive(name)
     }
 
     pub fn builtins(&self) -> &Builtins {
         &self.builtins
     }
 
-    /// `None` for a built-in pack.
+    /// `None` for a pack that is built in or in an archive.
     pub fn folder(&self) -> Option<&Path> {
         if let Folder::Disk(root) = &self.folder { Some(root) } else { None }
     }
 
     /// The same project, read from a copy of its pack.
     pub fn moved_to(&self, folder: &Path) -> Self {
-        Self { folder: Folder::Disk(folder.to_owned()), ..self.clone() }
+        Self { folder: Folder::Disk(folder.to_owned()), archive: None, ..self.clone() }
     }
 
-    /// The pack's scripts, its scenarios, then what is left of the standard library.
+    /// The files of such a copy, for a pack that has no folder.
+    pub fn copy(&self) -> Vec<(String, Vec<u8>)> {
+        let paths = if self.folder().is_some() { Vec::new() } else { self.folder.walk("").0 };
+        let own =
+            paths.into_iter().filter_map(|path| Some((self.folder.bytes(&path, u64::MAX).ok()?.into_owned(), path)));
+        own.map(|(bytes, path)| (path, bytes)).chain(self.builtins.completion()).collect()
+    }
+
+    /// The pack's scripts, its scenarios, then the scripts that it builds on and does not replace.
     pub fn sources(&self) -> Vec<Source> {
-        let (folder, library) = (&self.folder, self.folder_of(true));
-        let own = [folder.scripts().0, scenario_files(folder, ""), scenario_files(folder, "tests/")].concat();
-        let standard = library.scripts().0.into_iter().filter(|path| !own.contains(path)).map(|path| (path, true));
-        let all: Vec<(String, bool)> = own.iter().map(|path| (path.clone(), false)).chain(standard).collect();
-        all.into_iter()
-            .map(|(path, standard)| Source { shown: self.folder_of(standard).show(&path), path, standard })
-            .collect()
+        let own =
+            [self.folder.scripts(), scenario_files(&self.folder, ""), scenario_files(&self.folder, "tests/")].concat();
+        let mut sources: Vec<Source> =
+            own.into_iter().map(|path| Source { shown: self.folder.show(&path), path, standard: false }).collect();
+        for folder in self.foundations() {
+            let mut paths = folder.scripts();
+            paths.retain(|path| sources.iter().all(|source| source.path != *path));
+            sources.extend(paths.into_iter().map(|path| Source { shown: folder.show(&path), path, standard: true }));
+        }
+        sources
     }
 
-    fn folder_of(&self, standard: bool) -> Folder {
-        if standard { Folder::Builtin(self.builtins.clone(), String::new()) } else { self.folder.clone() }
+    /// Its dependencies, if they can be found, then the standard library.
+    fn foundations(&self) -> Vec<Folder> {
+        let packs = Packs::gather(self, &mut Reader::default()).map_or(Vec::new(), |packs| packs.0);
+        packs.into_iter().skip(1).map(|pack| pack.folder).chain([self.builtins.standard()]).collect()
     }
 
-    /// A file of the pack or, failing that, of the standard library, with its lines ending in `\n`.
+    /// A file of the pack or, failing that, a script that it builds on, with its lines ending in `\n`.
     pub fn read(&self, path: &str) -> Result<Option<String>, Problems> {
-        let read = |standard| Reader::default().text(&self.folder_of(standard), path, LARGEST_TEXT);
-        Ok(read(false)?.map_or_else(|| read(true), |file| Ok(Some(file)))?.map(|file| file.text.clone()))
+        let is_inherited = path.starts_with("scripts/") && !self.folder.has(path);
+        let inherited = is_inherited.then(|| self.foundations().into_iter().find(|folder| folder.has(path))).flatten();
+        let file = Reader::default().text(inherited.as_ref().unwrap_or(&self.folder), path, LARGEST_TEXT)?;
+        Ok(file.map(|file| file.text.clone()))
     }
 }

@@ -48,6 +48,11 @@ impl<'a> Fields<'a> {
         &self.node.get(key).unwrap_or(self.node).spot
     }
 
+    /// Whether a key comes from `--set`, and so from the user rather than the pack.
+    pub fn is_overridden(&self, key: &str) -> bool {
+        self.node.get(key).is_some_and(|node| node.layer > super::layers::LAYERS)
+    }
+
     pub fn complain(&self, key: &str, message: impl Into<String>) {
         self.findings.error(self.spot(key), message);
     }

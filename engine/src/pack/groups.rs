@@ -2,13 +2,14 @@
 
 use glam::Vec2;
 
-use super::document::Node;
+use super::document::{Data, Node};
 use super::fields::{FURTHEST, Fields};
 use crate::base::{Name, Spot, suggest};
 use crate::mind::{Call, Casting};
 use crate::world::{Gait, Group, MOST_AGENTS};
 
 const KEYS: &[&str] = &[
+    "extends",
     "count",
     "spawn",
     "at",
@@ -58,8 +59,8 @@ pub struct Entrance {
 }
 
 impl GroupSpec {
-    /// `index` picks its colour if it names none.
-    pub fn parse(name: Name, index: usize, fields: &Fields) -> Self {
+    /// `index` picks its colour if it names none. `spots` are what the selectors of its `at` chose in the map.
+    pub fn parse(name: Name, index: usize, fields: &Fields, spots: Option<Vec<Vec2>>) -> Self {
         fields.allow(KEYS);
         if name == "walls" || name == "doors" {
             fields.findings.error(
@@ -100,7 +101,7 @@ impl GroupSpec {
         Self {
             group,
             prey: (fields.names("prey"), fields.spot("prey").clone()),
-            entrance: entrance(fields),
+            entrance: entrance(fields, spots),
             casting: Casting {
                 call: fields.text("run").map(|name| Call { name, args }),
                 spot: fields.spot("run").clone(),
@@ -132,8 +133,24 @@ fn knows_roadmap(fields: &Fields) -> bool {
     word != "explored"
 }
 
-fn entrance(fields: &Fields) -> Entrance {
+/// Whether a group's `at` is selectors, rather than points.
+pub fn selects_spots(group: &Fields) -> bool {
+    let is_text = |node: &Node| matches!(node.data, Data::Text(_));
+    group.one_of(&["at", "spawn"]) == Some("at")
+        && group.node.get("at").is_some_and(|at| is_text(at.items().first().unwrap_or(at)))
+}
+
+fn entrance(fields: &Fields, spots: Option<Vec<Vec2>>) -> Entrance {
     let (at, spawn) = match fields.one_of(&["at", "spawn"]) {
+        Some("at") if selects_spots(fields) => {
+            if spots.is_none() {
+                fields.complain(
+                    "at",
+                    "`at` is points, [[x, y], ...], or selectors for a Tiled or LDtk `map`; for a place, write `spawn`",
+                );
+            }
+            (spots, None)
+        }
         Some("at") => (fields.points("at", 0), None),
         _ => (None, fields.text("spawn")),
     };

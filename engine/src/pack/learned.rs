@@ -9,7 +9,7 @@ use toml_edit::{Key, Value};
 
 use super::document::Data;
 use super::fields::{Fields, Findings};
-use super::folder::{Folder, Reader};
+use super::files::Files;
 use super::sidecar;
 use crate::base::{Diagnostic, Name, NodeId, Spot};
 use crate::mind::{Definition, Estimate, Experience, LARGEST_UTILITY, Library, Situation};
@@ -29,8 +29,8 @@ pub struct Lesson {
 }
 
 /// Reads the file that a scenario's `learned` names.
-pub fn read_lessons(scenario: &Fields, folder: &Folder, reader: &mut Reader) -> Vec<Lesson> {
-    let Some(root) = sidecar::open(scenario, "learned", ("learned", FORMAT), folder, reader) else { return Vec::new() };
+pub fn read_lessons(scenario: &Fields, files: &mut Files) -> Vec<Lesson> {
+    let Some(root) = sidecar::open(scenario, "learned", ("learned", FORMAT), files) else { return Vec::new() };
     let file = Fields::new(&root, "a file of learned utilities", scenario.findings);
     file.allow(&["kind", "format", "groups"]);
     let mut lessons = Vec::new();

@@ -5,13 +5,20 @@ use std::collections::BTreeSet;
 use super::Scenario;
 use super::document::{Data, Node};
 use super::fields::Findings;
-use crate::base::{Diagnostic, GroupId, Name, Spot, Table, Value, nearest, suggest};
+use crate::base::{Diagnostic, GroupId, Name, Spot, Table, Value, nearest, plain, suggest};
 use crate::mind::{Casting, DefKey, Kind, Library, Policy, Scripts, Whereabouts};
 
 pub fn link(scenario: &mut Scenario, library: &mut Library, scripts: &mut dyn Scripts, findings: &Findings) {
     library.vocabulary.tags.extend(scenario.groups.iter().flat_map(|spec| spec.group.look.tags.iter().cloned()));
     link_prey(scenario, library, findings);
     link_params(scenario, library, findings);
+    // A scenario of a dependency means by a name what the scripts of that pack do.
+    let calls =
+        scenario.groups.iter_mut().filter_map(|spec| Some((&mut spec.casting.call.as_mut()?.name, &spec.casting.spot)));
+    for (name, spot) in calls.chain(scenario.rules.as_mut().map(|(name, spot)| (name, &*spot))) {
+        // What is wrong with one is found again below.
+        *name = library.full_name(name, spot.file.pack).unwrap_or(name.clone());
+    }
     library.castings = scenario.groups.iter().map(|spec| spec.casting.clone()).collect();
     if let Some((name, spot)) = &scenario.rules {
         let rules = library.resolve(name, "", ("a set of rules", |def| matches!(def.kind, Kind::Rules { .. })));
@@ -92,10 +99,9 @@ fn read_params(
     findings: &Findings,
     settings: &mut Vec<(DefKey, Name, Node)>,
 ) {
-    let definition = library.named(name).map(|key| (key, library.get(key)));
     let leads_on = |prefix: &str| {
         library.all().any(|(_, def)| {
-            def.name == prefix || def.name.strip_prefix(prefix).is_some_and(|rest| rest.starts_with('.'))
+            plain(&def.name).strip_prefix(plain(prefix)).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
         })
     };
     if !matches!(node.data, Data::Table(_)) {
@@ -104,20 +110,35 @@ fn read_params(
     }
     for (key, value) in node.entries() {
         let deeper = format!("{name}.{key}");
-        match definition.map(|(def, definition)| (def, definition, definition.param(key))) {
-            Some((def, definition, Some(_))) => match library.check_param(definition, key, &value.to_value()) {
-                Ok(()) => settings.push((def, key.clone(), value.clone())),
-                Err(message) => findings.error(&value.spot, message),
-            },
+        // A param also reaches what its script overrides, since that may be what does the work.
+        let versions = library.homes.versions(name, value.spot.file.pack);
+        let versions: Vec<DefKey> = versions.iter().filter_map(|name| library.named(name)).collect();
+        let takers: Vec<DefKey> =
+            versions.iter().copied().filter(|&def| library.get(def).param(key).is_some()).collect();
+        let meant = library.full_name(name, value.spot.file.pack);
+        let definition = meant.as_ref().ok().and_then(|name| library.named(name)).map(|def| library.get(def));
+        match (definition, meant) {
+            (_, Err(message)) if name.contains('/') || !takers.is_empty() => findings.error(&value.spot, message),
+            _ if !takers.is_empty() => {
+                let check = |def: DefKey| library.check_param(library.get(def), key, &value.to_value());
+                let fitting: Vec<DefKey> = takers.iter().copied().filter(|&def| check(def).is_ok()).collect();
+                let own = definition
+                    .and_then(|definition| library.named(&definition.name))
+                    .filter(|def| takers.contains(def));
+                match own.or(fitting.is_empty().then_some(takers[0])).map(check) {
+                    Some(Err(message)) => findings.error(&value.spot, message),
+                    _ => settings.extend(fitting.into_iter().map(|def| (def, key.clone(), value.clone()))),
+                }
+            }
             _ if matches!(value.data, Data::Table(_)) && (definition.is_none() || leads_on(&deeper)) => {
                 read_params(&deeper, value, library, findings, settings)
             }
-            Some((_, definition, None)) => {
+            (Some(definition), _) => {
                 let advice =
                     suggest(key, definition.params.iter().map(|param| &param.name), "add it to `params` in the script");
                 findings.error(&value.spot, format!("`{name}` has no param `{key}`; {advice}"));
             }
-            None => {
+            (None, _) => {
                 let known = library.all().filter(|(_, def)| !def.params.is_empty()).map(|(_, def)| &def.name);
                 findings.error(
                     &node.spot,
@@ -182,7 +203,8 @@ fn check_repertoire(key: DefKey, library: &Library, findings: &Findings) {
     let patterns: BTreeSet<&Name> = tables.flat_map(|params| Policy { data: params, params }.patterns()).collect();
     for pattern in patterns {
         let warn = |spot: &Spot, message: String| findings.add(Diagnostic::at(spot, message).warning());
-        if library.matching(pattern).next().is_none() {
+        let Ok(matches) = library.matching(pattern, &definition.script) else { continue };
+        if matches.is_empty() {
             let folders = library.all().filter_map(|(_, def)| Some(format!("{}.*", def.name.rsplit_once('.')?.0)));
             let create = format!("add a script to scripts/{}", pattern.trim_end_matches('*').replace('.', "/"));
             let advice = nearest(pattern, folders).map_or(create, |meant| format!("did you mean `{meant}`?"));
@@ -191,7 +213,7 @@ fn check_repertoire(key: DefKey, library: &Library, findings: &Findings) {
                 format!("no behavior matches `{pattern}`; {advice}"),
             );
         }
-        for member in library.matching(pattern).filter(|member| !member.spot.file.standard) {
+        for member in matches.into_iter().filter(|member| !member.spot.file.standard) {
             if let Err(message) = member.check_args(&Table::default()) {
                 warn(&member.spot, format!("`{}` leaves this out of `{pattern}`: {message}", definition.name));
             }

@@ -1,33 +1,41 @@
 //! From files to a scenario and a library of definitions, and noticing when those files change.
 
+mod archive;
+mod builtins;
 mod document;
 mod drafting;
 mod edits;
 mod fields;
+mod files;
 mod fixtures;
 mod folder;
 mod groups;
 mod layers;
 mod learned;
 mod link;
-mod movingai;
+mod manifest;
+mod maps;
+mod packs;
 mod program;
 mod project;
 mod proofread;
+mod reader;
 mod roadmap;
 mod scenario;
+mod shipping;
 mod sidecar;
 mod test;
 mod watch;
 
+pub use builtins::Builtins;
 pub use document::{Data, Node};
 pub use drafting::Source;
 pub use edits::Edit;
-pub use folder::{Builtins, Reader};
 pub use groups::GroupSpec;
 pub use learned::write_lessons;
 pub use program::{Edition, Layout, Program};
 pub use project::Project;
+pub use reader::Reader;
 pub use roadmap::write_roadmap;
 pub use scenario::Scenario;
 pub use test::{TestSpec, parse_seeds};

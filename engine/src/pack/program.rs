@@ -7,9 +7,9 @@ use serde::{Deserialize, Serialize};
 
 use super::document::Node;
 use super::fields::{Fields, Findings};
-use super::folder::{Folder, Reader};
+use super::packs::Packs;
 use super::project::Entry;
-use super::{GroupSpec, Project, Scenario, link, proofread};
+use super::{GroupSpec, Project, Reader, Scenario, link, proofread};
 use crate::base::{Diagnostic, Name, Problems, SourceFile};
 use crate::geometry::Segment;
 use crate::mind::Library;
@@ -64,13 +64,14 @@ impl Program {
         layout: &Layout,
         running: Option<&Edition>,
     ) -> Result<Self, Problems> {
-        let scenario = Scenario::load(project, reader);
+        let packs = Packs::gather(project, reader)?;
+        let scenario = Scenario::load(project, &packs, reader);
         let mut problems = scenario.as_ref().err().map_or(Vec::new(), |problems| problems.0.clone());
-        let mut files = reader.scripts(&Folder::Builtin(project.builtins.clone(), String::new()), &mut problems);
+        let mut files = Vec::from_iter(reader.scripts((packs.0.len(), &project.builtins.standard()), &mut problems));
         if !matches!(project.entry, Entry::Level(_)) {
-            files.append(&mut reader.scripts(&project.folder, &mut problems));
+            files.extend((0..packs.0.len()).flat_map(|pack| reader.scripts(packs.at(pack), &mut problems)));
         }
-        let loaded = Compiled::new(&files, running.map(|old| &*old.compiled))
+        let loaded = Compiled::new(&files, &packs.family(), &project.functions, running.map(|old| &*old.compiled))
             .map(Arc::new)
             .and_then(|compiled| Ok((Vm::load(&compiled)?, compiled)));
         problems.extend(loaded.as_ref().err().into_iter().flat_map(|problems| problems.0.clone()));
@@ -169,5 +170,10 @@ impl Scenario {
 /// A group with every setting at its default, for the agents of a save whose group is gone.
 fn plain_group(name: &Name, slot: usize) -> GroupSpec {
     let empty: Result<Node, Diagnostic> = Node::parse(&SourceFile::new("", ""), 0);
-    GroupSpec::parse(name.clone(), slot, &Fields::new(&empty.expect("nothing is valid TOML"), "", &Findings::default()))
+    GroupSpec::parse(
+        name.clone(),
+        slot,
+        &Fields::new(&empty.expect("nothing is valid TOML"), "", &Findings::default()),
+        None,
+    )
 }

@@ -2,28 +2,38 @@
 
 use std::path::{Path, PathBuf};
 
-use super::document::Node;
-use super::fields::{Fields, Findings};
-use super::folder::{Builtins, Folder, LARGEST_TEXT, Reader};
+use super::folder::{Folder, LARGEST_TEXT, join, tidy};
+use super::manifest::Manifest;
 use super::sidecar::is_sidecar;
-use crate::base::{Diagnostic, Problems, Spot, suggest};
+use super::{Builtins, Reader, archive};
+use crate::base::{Diagnostic, Problems, ROOT, suggest};
+use crate::script::HostFunctions;
 
-/// The newest `format` of `pack.toml`.
-const PACK_FORMAT: f64 = 1.0;
 /// TOML files that live beside scenarios without being one.
-pub(super) const NOT_SCENARIOS: [&str; 7] =
-    ["pack.toml", "stylua.toml", "selene.toml", "Cargo.toml", "taplo.toml", "rustfmt.toml", "pyproject.toml"];
+pub(super) const NOT_SCENARIOS: [&str; 8] = [
+    "pack.toml",
+    "tombi.toml",
+    "stylua.toml",
+    "selene.toml",
+    "Cargo.toml",
+    "taplo.toml",
+    "rustfmt.toml",
+    "pyproject.toml",
+];
 
 /// Something to simulate, and how: a pack, one of its scenarios, and any settings to override.
 #[derive(Clone, Debug)]
 pub struct Project {
     pub(super) builtins: Builtins,
     pub(super) folder: Folder,
+    /// The file that `folder` was unpacked from.
+    pub(super) archive: Option<PathBuf>,
     pub(super) entry: Entry,
     pub(super) overrides: Vec<String>,
     /// To the scenario's own file, and not yet saved.
     pub(super) edits: Vec<super::Edit>,
     pub(crate) threads: usize,
+    pub(super) functions: HostFunctions,
 }
 
 /// Paths are relative to the pack.
@@ -43,15 +53,29 @@ pub(super) fn scenario_files(folder: &Folder, within: &str) -> Vec<String> {
     files.filter(|file| !is_sidecar(&folder.peek(file))).collect()
 }
 
-fn stem(file: &str) -> &str {
+pub(super) fn stem(file: &str) -> &str {
     file.strip_suffix(".toml").unwrap_or(file)
 }
 
 impl Project {
-    /// Finds a scenario file, a pack folder, a level file, or a built-in `pack` or `pack/scenario`. What is on
+    /// Finds a scenario file, a pack's folder or archive, a level file, or a built-in `pack` or `pack/scenario`. What is on
     /// disk wins over a built-in of the same name.
     pub fn find(target: &str, builtins: &Builtins) -> Result<Self, Problems> {
         let path = Path::new(target);
+        let is_archive = |file: &&Path| archive::is_archive(&file.to_string_lossy()) && file.is_file();
+        if let Some(file) = path.ancestors().find(is_archive) {
+            let (folder, inside) =
+                (archive::open(file, &mut Reader::default())?, path.strip_prefix(file).unwrap_or(path));
+            let entry = locate_in(&folder, &inside.to_string_lossy()).map_err(|known| {
+                let advice = suggest(stem(&inside.to_string_lossy()), known, "it has none");
+                Diagnostic::in_file(
+                    file.display(),
+                    0,
+                    format!("there is no scenario `{}` in this archive; {advice}", inside.display()),
+                )
+            })?;
+            return Ok(Self { archive: Some(file.to_owned()), ..Self::new((folder, entry), builtins) });
+        }
         match [path.to_owned(), PathBuf::from(format!("{target}.toml"))].into_iter().find(|file| file.is_file()) {
             _ if path.is_dir() => Ok(Self::new((Folder::Disk(path.to_owned()), Entry::Default), builtins)),
             Some(file) => Ok(Self::new(locate_file(&file)?, builtins)),
@@ -65,7 +89,16 @@ impl Project {
     }
 
     fn new((folder, entry): (Folder, Entry), builtins: &Builtins) -> Self {
-        Self { builtins: builtins.clone(), folder, entry, overrides: Vec::new(), edits: Vec::new(), threads: 1 }
+        Self {
+            builtins: builtins.clone(),
+            folder,
+            archive: None,
+            entry,
+            overrides: Vec::new(),
+            edits: Vec::new(),
+            threads: 1,
+            functions: HostFunctions::default(),
+        }
     }
 
     /// Overrides a setting of the scenario, given as `dotted.key=value`. The value is TOML, or a bare word.
@@ -77,6 +110,24 @@ impl Project {
     /// Thinks and moves on this many threads. The results do not depend on it.
     pub fn threads(self, count: usize) -> Self {
         Self { threads: count.max(1), ..self }
+    }
+
+    /// Gives the scripts `host.name(...)`. Arguments and the result are plain data, with an agent as its number and a
+    /// vector as `[x, y]`; an `Err` is a script error at the line of the call.
+    ///
+    /// It is called on any of the run's threads, in no fixed order. A run repeats only if the result depends on nothing
+    /// that changes during a tick.
+    pub fn function(
+        mut self,
+        name: &str,
+        function: impl Fn(&[serde_json::Value]) -> Result<serde_json::Value, String> + Send + Sync + 'static,
+    ) -> Self {
+        self.functions.add(name, std::sync::Arc::new(function));
+        self
+    }
+
+    pub(super) fn has_scenarios(&self) -> bool {
+        !scenario_files(&self.folder, "").is_empty()
     }
 
     /// If this names a whole pack, each of its scenarios and tests; otherwise just itself.
@@ -95,7 +146,7 @@ impl Project {
         let all = scenario_files(&self.folder, "tests/");
         let wanted = |test: &String| match &self.entry {
             Entry::Default => true,
-            Entry::Scenario(file) => super::layers::lineage(&self.folder, test).contains(file),
+            Entry::Scenario(file) => super::layers::lineage(self, test).contains(file),
             Entry::Level(_) => false,
         };
         all.into_iter().filter(wanted).map(|file| Self { entry: Entry::Scenario(file), ..self.clone() }).collect()
@@ -109,7 +160,8 @@ impl Project {
     /// What to type as a command's TARGET to get this scenario.
     pub fn target(&self) -> String {
         match (&self.folder, &self.entry) {
-            (Folder::Builtin(..), _) => self.name(),
+            _ if self.is_builtin() => self.name(),
+            (Folder::Packed(bundle, _), Entry::Default) => bundle.archive.clone().unwrap_or_default(),
             (_, Entry::Default) => self.folder.show("."),
             (_, Entry::Scenario(file) | Entry::Level(file)) => self.folder.show(file),
         }
@@ -117,14 +169,14 @@ impl Project {
 
     /// Whether the files are part of the program, and so cannot be edited.
     pub fn is_builtin(&self) -> bool {
-        matches!(self.folder, Folder::Builtin(..))
+        matches!(self.folder, Folder::Packed(..)) && self.archive.is_none()
     }
 
     /// `pack/scenario`, for showing.
     pub fn name(&self) -> String {
         let root = match &self.folder {
             Folder::Disk(root) => Path::new(".").join(root).canonicalize().unwrap_or_default(),
-            Folder::Builtin(_, root) => root.into(),
+            Folder::Packed(_, root) => self.archive.as_ref().map_or(root.into(), |file| file.with_extension("")),
         };
         let pack = root.file_name().unwrap_or_default().to_string_lossy();
         match self.entry(&mut Reader::default()) {
@@ -139,7 +191,13 @@ impl Project {
         let mut reader = Reader::default();
         let Ok(Entry::Scenario(file)) = self.entry(&mut reader) else { return String::new() };
         let Ok(Some(file)) = reader.text(&self.folder, &file, LARGEST_TEXT) else { return String::new() };
-        file.text.lines().map_while(|line| line.strip_prefix('#')).map(str::trim).collect::<Vec<_>>().join(" ")
+        file.text
+            .lines()
+            .map_while(|line| line.strip_prefix('#'))
+            .filter(|line| !line.starts_with(":schema"))
+            .map(str::trim)
+            .collect::<Vec<_>>()
+            .join(" ")
     }
 
     /// Checks `pack.toml`, and settles which scenario is the default.
@@ -147,9 +205,12 @@ impl Project {
         if let Entry::Level(_) = self.entry {
             return Ok(self.entry.clone());
         }
-        reader.survey(&self.folder);
-        let files = scenario_files(&self.folder, "");
-        match (&self.entry, self.declared_default(reader, &files)?, &files[..]) {
+        self.entry_in(&self.folder, &Manifest::read((ROOT, &self.folder), reader)?)
+    }
+
+    pub(super) fn entry_in(&self, folder: &Folder, manifest: &Manifest) -> Result<Entry, Problems> {
+        let files = scenario_files(folder, "");
+        match (&self.entry, manifest.default.clone(), &files[..]) {
             (Entry::Default, Some(file), _) => Ok(Entry::Scenario(file)),
             (Entry::Default, None, [only]) => Ok(Entry::Scenario(only.clone())),
             (Entry::Default, None, []) => Err(Diagnostic::in_file(
@@ -169,44 +230,28 @@ impl Project {
             _ => Ok(self.entry.clone()),
         }
     }
+}
 
-    fn declared_default(&self, reader: &mut Reader, files: &[String]) -> Result<Option<String>, Problems> {
-        let Some(file) = reader.text(&self.folder, "pack.toml", LARGEST_TEXT)? else { return Ok(None) };
-        let (root, findings) = (Node::parse(&file, 0)?, Findings::default());
-        let manifest = Fields::new(&root, "pack.toml", &findings);
-        if let Some(format) = manifest.whole("format", 1, u32::MAX).filter(|&format| f64::from(format) > PACK_FORMAT) {
-            let message = format!(
-                "this pack is in format {format}, and this Zaroff reads up to format {PACK_FORMAT}; install a newer one"
-            );
-            return Err(Diagnostic::at(&Spot::new(&file, 1).find("format"), message).into());
-        }
-        manifest.allow(&["format", "name", "version", "default"]);
-        let _ = (manifest.text("name"), manifest.text("version"));
-        let default = manifest.text("default").map(|name| format!("{}.toml", stem(&name)));
-        if let Some(name) = default.as_ref().filter(|default| !files.contains(default)).map(|default| stem(default)) {
-            manifest.complain(
-                "default",
-                format!(
-                    "there is no scenario `{name}`; {}",
-                    suggest(name, files.iter().map(|file| stem(file)), "create it")
-                ),
-            );
-        }
-        findings.into_result().map(|_| default)
+/// A scenario by its name or, with none, the default. `Err` holds the names that there are.
+fn locate_in(folder: &Folder, scenario: &str) -> Result<Entry, Vec<String>> {
+    let files = [scenario_files(folder, ""), scenario_files(folder, "tests/")].concat();
+    let wanted = format!("{}.toml", stem(&tidy(scenario)));
+    let within = if let Folder::Packed(_, root) = folder { root } else { "" };
+    match files.iter().find(|file| **file == wanted || join(within, file) == wanted) {
+        _ if scenario.is_empty() => Ok(Entry::Default),
+        Some(file) => Ok(Entry::Scenario(file.clone())),
+        None => Err(files.iter().map(|file| stem(file).to_owned()).collect()),
     }
 }
 
 fn locate_builtin(target: &str, builtins: &Builtins) -> Result<(Folder, Entry), Diagnostic> {
     let path = Path::new(target);
     let (pack, scenario) = target.split_once('/').map_or((target, None), |(pack, scenario)| (pack, Some(scenario)));
-    let folder = |pack: &str| Folder::Builtin(builtins.clone(), format!("scenarios/{pack}"));
     let mut known = builtins.packs();
-    if known.iter().any(|known| known == pack) {
-        let files = [scenario_files(&folder(pack), ""), scenario_files(&folder(pack), "tests/")].concat();
-        match scenario.map(|scenario| format!("{}.toml", stem(scenario))) {
-            None => return Ok((folder(pack), Entry::Default)),
-            Some(file) if files.contains(&file) => return Ok((folder(pack), Entry::Scenario(file))),
-            Some(_) => known = files.iter().map(|file| format!("{pack}/{}", stem(file))).collect(),
+    if let Some(folder) = builtins.pack(pack) {
+        match locate_in(&folder, scenario.unwrap_or_default()) {
+            Ok(entry) => return Ok((folder, entry)),
+            Err(names) => known = names.iter().map(|name| format!("{pack}/{name}")).collect(),
         }
     }
     let parent = path.parent().unwrap_or(path);

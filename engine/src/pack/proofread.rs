@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 
 use super::Scenario;
 use super::fields::Findings;
-use crate::base::{Diagnostic, Name, Spot, Table, Value, nearest};
+use crate::base::{Diagnostic, Name, ROOT, Spot, Table, Value, nearest};
 use crate::mind::{Call, Definition, Event, Library};
 use crate::script::{Compiled, Mention};
 use crate::world::Selector;
@@ -37,11 +37,12 @@ pub fn proofread(scenario: &Scenario, library: &Library, compiled: &Compiled, fi
                 library.activity(&Call { name: name.clone(), args }, script).err()
             }
             Mention::Drive(name) => library.drive(name, script).err(),
-            Mention::Thing(name) => {
+            // A dependency's scripts were written for its own scenarios.
+            Mention::Thing(name) if spot.file.pack == ROOT => {
                 check_thing(name, &spot);
                 None
             }
-            Mention::Field(_) | Mention::Stored(_) | Mention::Sent(_) => None,
+            Mention::Thing(_) | Mention::Field(_) | Mention::Stored(_) | Mention::Sent(_) => None,
         };
         undefined.into_iter().for_each(|message| findings.add(Diagnostic::at(&spot, message).latent()));
     }

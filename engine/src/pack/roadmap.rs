@@ -5,7 +5,7 @@ use std::fmt::Write;
 
 use super::document::{Data, Node};
 use super::fields::{FURTHEST, Fields};
-use super::folder::{Folder, Reader};
+use super::files::Files;
 use super::sidecar;
 use crate::base::{NodeId, Spot};
 use crate::geometry::Space;
@@ -26,7 +26,7 @@ pub struct RoadmapSpec {
 }
 
 impl RoadmapSpec {
-    pub fn parse(scenario: &Fields, space: Space, folder: &Folder, reader: &mut Reader) -> Self {
+    pub fn parse(scenario: &Fields, space: Space, files: &mut Files) -> Self {
         let spacing_for = |tiles: f32| (space.size.x * space.size.y / tiles).sqrt();
         let mut spec = Self::default();
         spec.plan.spacing = spec.plan.spacing.max(spacing_for(USUAL_TILES).ceil());
@@ -47,7 +47,7 @@ impl RoadmapSpec {
         }
         if fields.one_of(&["file", "nodes"]) != Some("file") {
             spec.read_graph(&fields, space);
-        } else if let Some(root) = sidecar::open(&fields, "file", ("roadmap", FORMAT), folder, reader) {
+        } else if let Some(root) = sidecar::open(&fields, "file", ("roadmap", FORMAT), files) {
             let file = Fields::new(&root, "a roadmap", fields.findings);
             file.allow(&["kind", "format", "nodes", "edges"]);
             if root.get("nodes").is_none() {

@@ -2,20 +2,23 @@
 
 use std::collections::BTreeSet;
 
-use glam::Vec2;
+use glam::{DVec2, Vec2};
 
 use super::document::Node;
 use super::fields::{FURTHEST, Fields, Findings};
-use super::folder::{Folder, LARGEST_LEVEL, Reader};
+use super::files::Files;
 use super::learned::{Lesson, read_lessons};
+use super::maps::{self, Chart};
+use super::packs::Packs;
 use super::project::Project;
 use super::roadmap::RoadmapSpec;
-use super::{GroupSpec, TestSpec, fixtures, layers, movingai};
-use crate::base::{Color, Diagnostic, Name, Problems, Spot, Table, suggest};
-use crate::geometry::{Shape, Space};
-use crate::world::{Door, Fixture, Look, MOST_AGENTS};
+use super::{GroupSpec, Reader, TestSpec, fixtures, layers};
+use crate::base::{Diagnostic, Name, Problems, Spot, suggest};
+use crate::geometry::Space;
+use crate::world::{Door, Fixture, MOST_AGENTS};
 
-const KEYS: &[&str] = &[
+pub const WORLD_KEYS: &[&str] = &["size", "wrap", "map", "cell", "level", "solid", "doors", "places"];
+pub const KEYS: &[&str] = &[
     "extends",
     "remove",
     "rules",
@@ -39,6 +42,10 @@ pub struct Scenario {
     pub duration: f64,
     pub tick_rate: f64,
     pub space: Space,
+    /// The pixel of its map that is at (0, 0).
+    pub origin: DVec2,
+    /// The names of the doors, and of the places, that its map draws.
+    pub drawn: [(&'static str, Vec<Name>); 2],
     pub walls: Vec<Fixture>,
     pub doors: Vec<Door>,
     pub places: Vec<Fixture>,
@@ -53,45 +60,52 @@ pub struct Scenario {
 }
 
 impl Scenario {
-    pub fn load(project: &Project, reader: &mut Reader) -> Result<Self, Problems> {
-        let root = layers::resolve(project, reader)?;
+    pub fn load(project: &Project, packs: &Packs, reader: &mut Reader) -> Result<Self, Problems> {
+        let root = layers::resolve(project, packs, reader)?;
         let findings = Findings::default();
-        let scenario = Self::read(&Fields::new(&root, "a scenario", &findings), &project.folder, reader);
+        let scenario = Self::read(&Fields::new(&root, "a scenario", &findings), &mut Files { packs, reader });
         findings.into_result().map(|warnings| Self { warnings, ..scenario })
     }
 
-    fn read(fields: &Fields, folder: &Folder, reader: &mut Reader) -> Self {
+    fn read(fields: &Fields, files: &mut Files) -> Self {
         fields.allow(KEYS);
-        let (space, blocks) = world(fields, folder, reader);
-        let look = Look { color: Color::named(fixtures::WALL_COLOR), tags: Vec::new(), public: Table::default() };
-        let blocks = blocks
-            .into_iter()
-            .zip(1..)
-            .map(|(shape, number)| Fixture::new(format!("map.{number}").into(), look.clone(), shape));
-        let all = |key: &str| fields.named_tables(key).into_iter();
+        let (groups, world) = (fields.named_tables("groups"), fields.table("world"));
+        let chart = chart(fields, &groups, files);
+        // What an unread map would have drawn is unknown, so nothing that may depend on that is complained of.
+        let is_known = chart.is_some() || world.as_ref().is_none_or(|world| world.node.get("map").is_none());
+        let all = |key: &str| if is_known { fields.named_tables(key) } else { Vec::new() };
+        let mut chart = chart.unwrap_or(Chart { size: Vec2::splat(FURTHEST), ..Chart::default() });
+        let space = Space { size: chart.size, wrap: world.and_then(|world| world.flag("wrap")).unwrap_or(false) };
+        let drawn = [
+            ("doors", chart.doors.iter().map(|door| door.frame.name.clone()).collect()),
+            ("places", chart.places.iter().map(|place| place.name.clone()).collect()),
+        ];
+        let group = |(index, (name, group)): (usize, &(Name, Fields))| {
+            GroupSpec::parse(name.clone(), index, group, chart.spots.remove(name).or((!is_known).then(Vec::new)))
+        };
         let scenario = Self {
             rules: fields.text("rules").map(|name| (name, fields.spot("rules").clone())),
             duration: fields.number("duration", 0.0, 1e9).unwrap_or(60.0),
             tick_rate: fields.number("tick_rate", 0.1, 1000.0).unwrap_or(20.0),
             space,
-            walls: all("walls").filter_map(|(name, wall)| fixtures::wall(name, &wall)).chain(blocks).collect(),
-            doors: all("doors").filter_map(|(name, door)| fixtures::door(name, &door)).collect(),
-            places: all("places").filter_map(|(name, place)| fixtures::place(name, &place)).collect(),
-            groups: all("groups")
-                .enumerate()
-                .map(|(index, (name, group))| GroupSpec::parse(name, index, &group))
-                .collect(),
+            origin: chart.origin,
+            drawn,
+            walls: merged(all("walls"), chart.walls, |wall| &wall.name, fixtures::wall),
+            doors: merged(all("doors"), chart.doors, |door| &door.frame.name, fixtures::door),
+            places: merged(all("places"), chart.places, |place| &place.name, fixtures::place),
+            groups: groups.iter().enumerate().map(group).collect(),
             params: fields.table("params").map(|params| params.node.clone()),
-            roadmap: RoadmapSpec::parse(fields, space, folder, reader),
-            lessons: read_lessons(fields, folder, reader),
+            roadmap: RoadmapSpec::parse(fields, space, files),
+            lessons: read_lessons(fields, files),
             test: TestSpec::parse(fields),
             root: fields.node.clone(),
             warnings: Vec::new(),
         };
-        let places: BTreeSet<Name> = all("places").map(|(name, _)| name).collect();
+        let places: BTreeSet<Name> =
+            all("places").into_iter().map(|(name, _)| name).chain(scenario.drawn[1].1.iter().cloned()).collect();
         let mut total = 0;
-        for ((_, group), spec) in all("groups").zip(&scenario.groups) {
-            if let Some(name) = spec.entrance.spawn.as_ref().filter(|name| !places.contains(*name)) {
+        for ((_, group), spec) in groups.iter().zip(&scenario.groups) {
+            if let Some(name) = spec.entrance.spawn.as_ref().filter(|name| is_known && !places.contains(*name)) {
                 group.complain(
                     "spawn",
                     format!("there is no place `{name}`; {}", suggest(name, &places, &format!("add [places.{name}]"))),
@@ -115,53 +129,41 @@ impl Scenario {
     }
 }
 
-/// `[world]`: the space, and the walls of its map.
-fn world(scenario: &Fields, folder: &Folder, reader: &mut Reader) -> (Space, Vec<Shape>) {
-    // Large enough to add no complaints of its own, when the real size could not be read.
-    let unknown = (Vec2::splat(FURTHEST), Vec::new());
+/// `[world]`: its size, and what its map draws.
+fn chart(scenario: &Fields, groups: &[(Name, Fields)], files: &mut Files) -> Option<Chart> {
     let world = scenario.table("world");
-    world.iter().for_each(|world| world.allow(&["size", "wrap", "map", "cell"]));
-    let (size, blocks) = match world.as_ref().and_then(|world| Some((world, world.one_of(&["size", "map"])?))) {
-        Some((world, "map")) => map(world, folder, reader).unwrap_or(unknown),
+    world.iter().for_each(|world| world.allow(WORLD_KEYS));
+    match world.as_ref().and_then(|world| Some((world, world.one_of(&["size", "map"])?))) {
+        Some((world, "map")) => maps::read(world, groups, files),
         Some((world, _)) => {
-            let size = world.coordinates("size", "[width, height]").map(Vec2::from);
-            if size.is_some_and(|size| size.min_element() < 0.1) {
+            let size = world.coordinates("size", "[width, height]").map(Vec2::from)?;
+            if size.min_element() < 0.1 {
                 world.complain("size", "the world must be at least 0.1 metres each way");
             }
-            size.map_or(unknown, |size| (size, Vec::new()))
+            let is_moot = |key: &&str| world.node.get(key).is_some() && world.node.get("map").is_none();
+            for key in ["solid", "doors", "places", "level"].into_iter().filter(is_moot) {
+                world.complain(key, format!("`{key}` chooses from a `map`, and this world has a `size`; draw with [walls.name], [doors.name] and [places.name]"));
+            }
+            Some(Chart { size, ..Chart::default() })
         }
         None => {
             scenario.complain("world", "a scenario needs a [world] with `size = [width, height]` or a `map`");
-            unknown
+            None
         }
-    };
-    (Space { size, wrap: world.and_then(|world| world.flag("wrap")).unwrap_or(false) }, blocks)
+    }
 }
 
-fn map(world: &Fields, folder: &Folder, reader: &mut Reader) -> Option<(Vec2, Vec<Shape>)> {
-    let (path, cell) = (world.text("map")?.replace('\\', "/"), world.float("cell", 0.01, 1000.0).unwrap_or(1.0));
-    let parsed = match reader.text(folder, &path, LARGEST_LEVEL) {
-        _ if !path.to_ascii_lowercase().ends_with(".map") => Err(Diagnostic::at(
-            world.spot("map"),
-            format!("`{path}` is not a level that Zaroff reads; it reads Moving AI `.map` files"),
-        )),
-        Ok(Some(file)) => movingai::parse(&file, cell),
-        Ok(None) => {
-            let within = path.rfind('/').map_or("", |end| &path[..=end]);
-            let maps = folder
-                .entries(within)
-                .into_iter()
-                .map(|(name, _)| format!("{within}{name}"))
-                .filter(|name| name.ends_with(".map"));
-            Err(Diagnostic::at(
-                world.spot("map"),
-                format!(
-                    "there is no file `{path}`; {}",
-                    suggest(&path, maps, "the path starts from the pack's folder")
-                ),
-            ))
-        }
-        Err(problem) => Err(problem),
-    };
-    parsed.map_err(|problem| world.findings.add(problem)).ok()
+/// What the scenario writes, then what is left of what its map draws. A table amends the map's thing of its name.
+fn merged<T>(
+    tables: Vec<(Name, Fields)>,
+    mut drawn: Vec<T>,
+    name_of: fn(&T) -> &Name,
+    read: fn(Name, &Fields, Option<T>) -> Option<T>,
+) -> Vec<T> {
+    let mut all = Vec::new();
+    for (name, fields) in tables {
+        let namesake = drawn.iter().position(|it| *name_of(it) == name).map(|at| drawn.remove(at));
+        all.extend(read(name, &fields, namesake));
+    }
+    all.into_iter().chain(drawn).collect()
 }

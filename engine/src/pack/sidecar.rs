@@ -2,8 +2,7 @@
 
 use super::document::Node;
 use super::fields::Fields;
-use super::folder::{Folder, LARGEST_LEVEL, Reader};
-use crate::base::Diagnostic;
+use super::files::Files;
 
 /// What a file is, and the newest format of that.
 type Stamp = (&'static str, u32);
@@ -23,13 +22,9 @@ pub fn is_sidecar(text: &str) -> bool {
 }
 
 /// Reads the file whose path is the value of `key`.
-pub fn open(fields: &Fields, key: &str, (kind, format): Stamp, folder: &Folder, reader: &mut Reader) -> Option<Node> {
-    let path = fields.text(key)?.replace('\\', "/");
-    let missing = || {
-        Diagnostic::at(fields.spot(key), format!("there is no file `{path}`; the path starts from the pack's folder"))
-    };
-    let file = reader.text(folder, &path, LARGEST_LEVEL).and_then(|file| file.ok_or_else(missing));
-    let root = file.and_then(|file| Node::parse(&file, 0)).map_err(|problem| fields.findings.add(problem)).ok()?;
+pub fn open(fields: &Fields, key: &str, (kind, format): Stamp, files: &mut Files) -> Option<Node> {
+    let file = files.open(&fields.text(key)?, fields.spot(key), fields.is_overridden(key));
+    let root = file.and_then(|file| Node::parse(&file.file, 0)).map_err(|problem| fields.findings.add(problem)).ok()?;
     let stamp = Fields::new(&root, "", fields.findings);
     if let Some(other) = stamp.text("kind").filter(|other| other != kind) {
         stamp.complain("kind", format!("`{key}` needs a file of the kind \"{kind}\", and this is \"{other}\""));

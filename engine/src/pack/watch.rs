@@ -13,6 +13,7 @@ use std::time::Duration;
 use notify::{Config, Event, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher as _};
 
 use super::folder::is_litter;
+use super::maps::{EXTENSIONS, PARTS};
 
 /// A save is over when its folder has been quiet this long, so that a half-written file is not loaded.
 const QUIET: Duration = Duration::from_millis(80);
@@ -30,7 +31,9 @@ impl Watcher {
         let (sender, events) = mpsc::channel();
         let matters = |path: &PathBuf| {
             let extension = path.extension().map(|extension| extension.to_string_lossy().to_ascii_lowercase());
-            let source = extension.is_none_or(|extension| ["lua", "toml", "map"].contains(&extension.as_str()));
+            let source = extension.is_none_or(|extension| {
+                ["lua", "toml", "zip"].iter().chain(&EXTENSIONS).chain(&PARTS).any(|known| *known == extension)
+            });
             source && !is_litter(&path.file_name().unwrap_or_default().to_string_lossy())
         };
         let on_event = move |event: notify::Result<Event>| {

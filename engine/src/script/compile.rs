@@ -6,17 +6,20 @@ use std::sync::Arc;
 use mlua::chunk::Compiler;
 
 use super::survey::{Mention, Survey};
-use super::{explain, sandbox};
-use crate::base::{Diagnostic, Name, Problems, SourceFile, Spot};
+use super::{HostFunctions, explain, sandbox};
+use crate::base::{Diagnostic, Family, Homes, Name, Problems, SourceFile, Spot};
 use crate::mind::Vocabulary;
 
 /// The syntax tree is walked recursively, as deep as Luau allows a script to nest.
 const SURVEY_STACK: usize = 256 << 20;
 
-/// Every script of a pack and of the standard library, by name.
+/// Every script of a pack, of its dependencies and of the standard library.
 #[derive(Default)]
 pub struct Compiled {
+    /// By full name.
     pub(super) scripts: BTreeMap<Name, Arc<Script>>,
+    pub(super) homes: Homes,
+    pub(super) functions: HostFunctions,
 }
 
 pub(super) struct Script {
@@ -27,7 +30,13 @@ pub(super) struct Script {
 
 impl Compiled {
     /// Scripts that are unchanged since `earlier` are not compiled again.
-    pub fn new(files: &BTreeMap<Name, Arc<SourceFile>>, earlier: Option<&Self>) -> Result<Self, Problems> {
+    pub fn new(
+        files: &[(Name, Arc<SourceFile>)],
+        family: &Arc<Family>,
+        functions: &HostFunctions,
+        earlier: Option<&Self>,
+    ) -> Result<Self, Problems> {
+        let homes = Homes::new(family, files.iter().map(|(name, file)| (file.pack, name)));
         let script = |name: &Name, file: &Arc<SourceFile>| {
             let unchanged = earlier.and_then(|earlier| earlier.scripts.get(name)).filter(|script| script.file == *file);
             unchanged.cloned().map_or_else(|| compile(file).map(Arc::new), Ok)
@@ -35,12 +44,13 @@ impl Compiled {
         let compile_all = || {
             files
                 .iter()
-                .map(|(name, file)| Ok((name.clone(), script(name, file)?)))
+                .map(|(name, file)| (homes.full_name(file.pack, name), file))
+                .map(|(name, file)| Ok((name.clone(), script(&name, file)?)))
                 .collect::<Vec<Result<_, Diagnostic>>>()
         };
         let results = with_deep_stack(compile_all);
         Problems::check(results.iter().filter_map(|result| result.as_ref().err().cloned()).collect())?;
-        Ok(Self { scripts: results.into_iter().flatten().collect() })
+        Ok(Self { scripts: results.into_iter().flatten().collect(), homes, functions: functions.clone() })
     }
 
     fn own(&self) -> impl Iterator<Item = (&Name, &Arc<Script>)> {

@@ -7,7 +7,7 @@ use super::spec::Spec;
 use super::stack::{Binding, Engine, Native, Ref, Type};
 use super::vm::{FUEL, Registry};
 use super::{Compiled, definitions, explain};
-use crate::base::{Diagnostic, Name, Problems, SourceFile, Spot, suggest};
+use crate::base::{Diagnostic, Homes, Name, Problems, ROOT, SourceFile, Spot, plain, suggest};
 use crate::mind::{Fault, Library, Whereabouts};
 
 /// The key under which `param` leaves its default. No Lua name can clash with it.
@@ -27,7 +27,7 @@ pub const FUNCTIONS: &[(&str, Binding)] = &[
 
 #[derive(Default)]
 pub struct Modules {
-    compiled: Arc<Compiled>,
+    pub compiled: Arc<Compiled>,
     loaded: BTreeMap<Name, Ref>,
     /// The chain of scripts that are running now, outermost first.
     loading: Vec<Name>,
@@ -45,8 +45,8 @@ struct Declared {
     identity: usize,
     script: Name,
     spot: Spot,
-    /// More than one if another script returns it too.
-    names: Vec<Name>,
+    /// Plain, each with its pack. There are more than one if another script returns it too.
+    names: Vec<(usize, Name)>,
 }
 
 impl Modules {
@@ -59,7 +59,6 @@ impl Modules {
         registry: &mut Registry,
         compiled: &Arc<Compiled>,
     ) -> Result<Library, Problems> {
-        registry.modules.compiled = compiled.clone();
         let mut library = Library::default();
         library.scripts = registry.modules.files();
         library.vocabulary = compiled.vocabulary();
@@ -83,9 +82,15 @@ impl Modules {
         for one in &mut declared {
             if one.names.is_empty() {
                 let count = unnamed.entry(one.script.clone()).and_modify(|count| *count += 1).or_insert(1);
-                one.names.push(format!("{}#{count}", one.script).into());
+                one.names
+                    .push((compiled.scripts[&one.script].file.pack, format!("{}#{count}", plain(&one.script)).into()));
             }
-            registry.definition_names.insert(one.identity, one.names[0].clone());
+        }
+        let names = declared.iter().flat_map(|one| &one.names).map(|(pack, name)| (*pack, name));
+        library.homes = Homes::new(&compiled.homes.family, names);
+        for one in &mut declared {
+            one.names.iter_mut().for_each(|(pack, name)| *name = library.homes.full_name(*pack, name));
+            registry.definition_names.insert(one.identity, one.names[0].1.clone());
         }
         let mut problems = Vec::new();
         for Declared { kind, table, script, spot, names, .. } in declared {
@@ -97,7 +102,7 @@ impl Modules {
             let added = spec.and_then(|spec| {
                 names
                     .into_iter()
-                    .try_for_each(|name| library.add(definitions::parse(kind, name, &script, &spot, &spec)?))
+                    .try_for_each(|(_, name)| library.add(definitions::parse(kind, name, &script, &spot, &spec)?))
             });
             problems.extend(added.err());
         }
@@ -113,15 +118,14 @@ fn run(native: &mut Native, name: &Name) -> Result<(), String> {
         return Ok(());
     } else if let Some(first) = modules.loading.iter().position(|loading| loading == name) {
         let circle = modules.loading[first..].join(" -> ");
-        return Err(format!(
-            "scripts require each other in a circle: {circle} -> {name}; move what they share into a script of its own"
-        ));
+        let advice = match modules.compiled.homes.versions(name, ROOT).iter().find(|other| *other != name) {
+            Some(original) if circle == *name => format!("the script that this one overrides is `{original}`"),
+            _ => "move what they share into a script of its own".into(),
+        };
+        return Err(format!("scripts require each other in a circle: {circle} -> {name}; {advice}"));
     }
     let compiled = modules.compiled.clone();
-    let Some(script) = compiled.scripts.get(name) else {
-        let create = format!("create scripts/{}.lua", name.replace('.', "/"));
-        return Err(format!("there is no script `{name}`; {}", suggest(name, compiled.scripts.keys(), &create)));
-    };
+    let script = &compiled.scripts[name];
     modules.loading.push(name.clone());
     if !native.load(name, &script.bytecode) {
         return Err(format!("`{name}` could not be loaded: {}", native.display(stack.top())));
@@ -141,13 +145,18 @@ fn run(native: &mut Native, name: &Name) -> Result<(), String> {
     }
 
     let mut call_it = |identity: usize, name: Name| {
-        modules.declared.iter_mut().find(|one| one.identity == identity).map(|one| one.names.push(name)).is_some()
+        modules
+            .declared
+            .iter_mut()
+            .find(|one| one.identity == identity)
+            .map(|one| one.names.push((script.file.pack, name)))
+            .is_some()
     };
-    if stack.type_of(module) == Type::Table && !call_it(stack.identity(module), name.clone()) {
+    if stack.type_of(module) == Type::Table && !call_it(stack.identity(module), plain(name).into()) {
         let mut cursor = 0;
         while stack.next_pair(module, &mut cursor) {
             if let Some(field) = stack.bytes(-2).filter(|_| stack.type_of(-1) == Type::Table) {
-                call_it(stack.identity(-1), format!("{name}.{}", String::from_utf8_lossy(field)).into());
+                call_it(stack.identity(-1), format!("{}.{}", plain(name), String::from_utf8_lossy(field)).into());
             }
             stack.pop(2);
         }
@@ -210,6 +219,13 @@ fn freeze(native: &mut Native, roots: Vec<Ref>) -> Result<(), String> {
 
 fn require(native: &mut Native) -> Result<usize, String> {
     let name = native.name(1, "the script")?;
+    let (compiled, stack) = (&native.registry.modules.compiled, native.stack);
+    let caller = (1..4).find_map(|level| compiled.scripts.get(&stack.frame(level)?.script));
+    let file_of = |name: &str| compiled.scripts[name].file.path.clone();
+    let Some(name) = compiled.homes.find(&name, caller.map_or(ROOT, |caller| caller.file.pack), file_of)? else {
+        let create = format!("create scripts/{}.lua", name.replace('.', "/"));
+        return Err(format!("there is no script `{name}`; {}", suggest(&name, compiled.scripts.keys(), &create)));
+    };
     run(native, &name).map(|()| 1)
 }
 

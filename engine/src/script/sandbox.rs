@@ -72,7 +72,7 @@ pub fn disabled_builtins() -> impl Iterator<Item = String> {
 
 pub fn global_names() -> impl Iterator<Item = &'static str> {
     let bound = REPLACED.iter().chain(modules::FUNCTIONS).chain(api::GLOBALS).map(|(name, _)| *name);
-    KEPT.into_iter().chain(bound).chain(["debug", "world"])
+    KEPT.into_iter().chain(bound).chain(["debug", "world", "host"])
 }
 
 pub fn library_names(library: &str) -> Option<Vec<&'static str>> {
@@ -139,6 +139,9 @@ pub fn set_up(native: &mut Native) {
         stack.pop(1);
     }
     [REPLACED, HIDDEN, modules::FUNCTIONS, api::GLOBALS].iter().for_each(|bindings| bind(stack, bindings));
+    stack.push_text("host");
+    super::host::push(native);
+    stack.set_pair();
     stack.push_text("world");
     stack.push_handle(tag::WORLD, 0);
     stack.set_pair();

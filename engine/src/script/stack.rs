@@ -397,6 +397,19 @@ impl Stack<'_> {
         }
     }
 
+    /// The binding can ask for its `binding_number`.
+    pub fn push_numbered_binding(self, binding: Binding, number: usize) {
+        unsafe {
+            ffi::lua_pushlightuserdata(self.state, binding as *mut c_void);
+            self.push_number(number as f64);
+            ffi::lua_pushcclosure(self.state, run_binding, 2);
+        }
+    }
+
+    pub fn binding_number(self) -> usize {
+        self.number(ffi::lua_upvalueindex(2)).unwrap_or_default() as usize
+    }
+
     /// Pops the top value and keeps it.
     pub fn keep(self) -> Ref {
         let kept = Ref(unsafe { ffi::lua_ref(self.state, -1) });

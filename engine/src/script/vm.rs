@@ -61,6 +61,7 @@ impl Vm {
             samples: Vec::new(),
             adopted: BTreeMap::new(),
         };
+        vm.registry.modules.compiled = scripts.clone();
         let set_up = |native: &mut Native| {
             sandbox::set_up(native);
             Ok(())

@@ -106,7 +106,7 @@ impl Sim {
         values.map(|[value, _]| !matches!(value, Value::Nil | Value::Bool(false))).map_err(plainly)
     }
 
-    fn living(&self, agent: AgentId) -> Result<AgentId, String> {
+    pub(super) fn living(&self, agent: AgentId) -> Result<AgentId, String> {
         let alive = self.world.state.bodies.get(agent.index()).is_some_and(|body| body.alive);
         alive.then_some(agent).ok_or_else(|| format!("agent #{} is not in the world now", agent.number()))
     }

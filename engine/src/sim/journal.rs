@@ -3,12 +3,11 @@
 use std::collections::{BTreeMap, VecDeque};
 
 use glam::Vec2;
-use serde_json::json;
 
 use super::Happening;
 use super::tick::PHASES;
 use super::watchdog::{Trouble, Watchdog};
-use crate::base::{AgentId, Diagnostic, Handle, Name, Severity, Value};
+use crate::base::{AgentId, Diagnostic, Name, Severity, Value};
 use crate::mind::{DefKey, Mark, Note, Outbox};
 use crate::world::{Message, World};
 
@@ -246,35 +245,9 @@ impl Journal {
         let entry = |line: Line| match line {
             Line::Ready(entry) => entry,
             Line::Emitted(tick, Message { name, data, sender }) => {
-                Entry::Event { tick, agent: sender, name: name.into(), data: to_json(world, &data) }
+                Entry::Event { tick, agent: sender, name: name.into(), data: world.to_json(&data) }
             }
         };
         self.log.drain(..).map(entry).collect()
-    }
-}
-
-/// Whole numbers lose their `.0`; NaN and the infinities, which JSON lacks, become null.
-pub fn to_json(world: &World, value: &Value) -> serde_json::Value {
-    match value {
-        Value::Nil | Value::Handle(Handle::Drive(..)) => json!(null),
-        Value::Bool(flag) => json!(flag),
-        Value::Number(number) if number.fract() == 0.0 && number.abs() < 9e15 => json!(*number as i64),
-        Value::Number(number) => json!(number),
-        Value::Text(text) => json!(text.as_str()),
-        Value::Vector(vector) => json!([vector.x, vector.y]),
-        Value::Handle(Handle::Agent(agent)) => json!(agent.number()),
-        Value::Handle(Handle::Place(id)) => json!(world.level.places[id.index()].name.as_str()),
-        Value::Handle(Handle::Door(id)) => json!(world.level.doors[id.index()].frame.name.as_str()),
-        Value::Handle(Handle::Wall(id)) => json!(world.level.walls[id.index()].name.as_str()),
-        Value::Handle(Handle::Node(node)) => json!([f64::from(node.0) / 100.0, f64::from(node.1) / 100.0]),
-        Value::Table(table) => match table.as_list() {
-            Some(items) => items.map(|item| to_json(world, item)).collect(),
-            None => {
-                let key = |key: &Value| {
-                    to_json(world, key).as_str().map_or_else(|| to_json(world, key).to_string(), str::to_owned)
-                };
-                table.entries().iter().map(|(name, value)| (key(name), to_json(world, value))).collect()
-            }
-        },
     }
 }

@@ -14,6 +14,7 @@ macro_rules! stage {
 
 mod acts;
 mod clue;
+mod embedding;
 mod happening;
 mod history;
 mod inspect;
@@ -21,6 +22,7 @@ mod journal;
 mod learning;
 mod live;
 mod reload;
+mod resolved;
 mod save;
 mod scene;
 mod settings;
@@ -47,6 +49,7 @@ use workers::Workers;
 
 pub use acts::Act;
 pub use clue::Clue;
+pub use embedding::DoorPose;
 pub use happening::{Happening, Timings};
 pub use history::History;
 pub use inspect::{ActivityReport, AgentReport, Choice, Graph, Row};
@@ -210,7 +213,7 @@ impl Sim {
     /// What the rules' `metrics` returns now. Asking does not change the run.
     pub fn metrics(&mut self) -> serde_json::Map<String, serde_json::Value> {
         let metrics = self.measure();
-        metrics.fields().map(|(name, value)| (name.to_string(), journal::to_json(&self.world, value))).collect()
+        metrics.fields().map(|(name, value)| (name.to_string(), self.world.to_json(value))).collect()
     }
 
     fn measure(&mut self) -> Table {

@@ -147,6 +147,9 @@ fn needs_restart(before: &Scenario, now: &Scenario) -> Vec<String> {
     if before.tick_rate != now.tick_rate {
         changes.push("`tick_rate`".to_owned());
     }
+    if before.origin != now.origin {
+        changes.push("moving the agents with the map, whose top left corner has moved,".to_owned());
+    }
     let lessons = |scenario: &Scenario| scenario.lessons.iter().map(|lesson| lesson.spot.file.text.clone()).next();
     if lessons(before) != lessons(now) {
         changes.push("`learned`".to_owned());

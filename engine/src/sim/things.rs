@@ -58,7 +58,10 @@ impl Sim {
             .filter(|wall| self.written("walls", &wall.name).is_some())
             .map(|wall| ("walls", wall, wall.shape.clone()));
         let places = level.places.iter().map(|place| ("places", place, place.shape.clone()));
-        let mut fixtures = doors.chain(walls).chain(places);
+        let mut fixtures = doors
+            .chain(walls)
+            .chain(places)
+            .filter(|(section, fixture, _)| self.written(section, &fixture.name).is_some());
         let (section, fixture, shape) =
             fixtures.find(|(_, fixture, shape)| fixture.present && shape.distance_to(point) <= slack / 2.0)?;
         Some(Thing { path: [section.into(), fixture.name.to_string()], agent: None, outlines: shape.contours() })

@@ -5,6 +5,7 @@ mod command;
 mod describe;
 mod door;
 mod group;
+mod json;
 mod level;
 mod placement;
 mod selector;

@@ -220,7 +220,7 @@ pub fn lua_surface() -> BTreeMap<String, BTreeSet<&'static str>> {
         .iter()
         .chain(modules::FUNCTIONS)
         .map(|(name, _)| *name)
-        .chain(["world"])
+        .chain(["world", "host"])
         .filter(|name| !["print", "require"].contains(name));
     let libraries = [("debug".into(), DEBUG.iter().map(|(name, _)| *name).collect())];
     classes

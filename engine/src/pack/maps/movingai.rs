@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use glam::Vec2;
 
-use super::fields::FURTHEST;
 use crate::base::{Diagnostic, SourceFile, Spot};
 use crate::geometry::{Contour, Shape, separate};
+use crate::pack::fields::FURTHEST;
 
 const FREE: &[u8] = b".GS";
 const BLOCKED: &[u8] = b"@OTW";

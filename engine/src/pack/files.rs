@@ -1,0 +1,78 @@
+//! The levels and other files that a scenario names, which must be in its pack or in a dependency.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::folder::{Folder, LARGEST_LEVEL, is_absolute, on_disk, tidy};
+use super::packs::Packs;
+use super::reader::Reader;
+use crate::base::{Diagnostic, ROOT, SourceFile, Spot, nearest};
+
+/// A file that a scenario or a level names.
+#[derive(Clone)]
+pub struct Opened {
+    pub file: Arc<SourceFile>,
+    /// `None` if the user has named it, so that it is anywhere on disk.
+    pack: Option<usize>,
+    path: String,
+}
+
+/// The files that a scenario can reach.
+pub struct Files<'a> {
+    pub packs: &'a Packs,
+    pub reader: &'a mut Reader,
+}
+
+impl Files<'_> {
+    /// By its path from the pack in which `spot` is. One that is `loose` may also be anywhere else.
+    pub fn open(&mut self, path: &str, spot: &Spot, loose: bool) -> Result<Opened, Diagnostic> {
+        match (self.packs.locate(spot.file.pack, &tidy(path)), &self.packs.0[ROOT].folder) {
+            (Some((ROOT, _)) | None, Folder::Disk(root)) if loose => {
+                self.read(None, tidy(&root.join(tidy(path)).to_string_lossy()), spot)
+            }
+            (None, _) if loose => self.read(None, tidy(path), spot),
+            _ => self.within(spot.file.pack, &tidy(path), spot),
+        }
+    }
+
+    /// By its path from another file.
+    pub fn beside(&mut self, other: &Opened, path: &str, spot: &Spot) -> Result<Opened, Diagnostic> {
+        let path = match tidy(path) {
+            path if is_absolute(&path) => path,
+            path => tidy(&format!("{}/../{path}", other.path)),
+        };
+        match other.pack {
+            Some(pack) => self.within(pack, &path, spot),
+            None => self.read(None, path, spot),
+        }
+    }
+
+    fn within(&mut self, pack: usize, path: &str, spot: &Spot) -> Result<Opened, Diagnostic> {
+        let (pack, path) = self.packs.locate(pack, path).ok_or_else(|| {
+            let advice = "move it in, or add its folder to [dependencies] in pack.toml";
+            Diagnostic::at(
+                spot,
+                format!("`{path}` is outside this pack, which reads only itself and its dependencies; {advice}"),
+            )
+        })?;
+        self.read(Some(pack), path, spot)
+    }
+
+    fn read(&mut self, pack: Option<usize>, path: String, spot: &Spot) -> Result<Opened, Diagnostic> {
+        let anywhere = Folder::Disk(PathBuf::new());
+        let (found, folder) = match pack {
+            Some(pack) => (self.reader.text_in(self.packs.at(pack), &path, LARGEST_LEVEL), self.packs.at(pack).1),
+            None => (self.reader.loose_text(&on_disk(Path::new(""), &path), LARGEST_LEVEL), &anywhere),
+        };
+        let file = found?.ok_or_else(|| {
+            let within = path.rfind('/').map_or("", |end| &path[..=end]);
+            let others = folder.entries(within).into_iter().map(|(name, _)| format!("{within}{name}"));
+            let advice = nearest(&path, others.chain(folder.walk("maps").0))
+                .map_or("a scenario's paths start from its pack's folder".into(), |meant| {
+                    format!("did you mean `{meant}`?")
+                });
+            Diagnostic::at(spot, format!("there is no file `{path}`; {advice}"))
+        })?;
+        Ok(Opened { file, pack, path })
+    }
+}

@@ -1,0 +1,95 @@
+//! Levels from other programs: Tiled, LDtk and the Moving AI benchmarks.
+
+mod cells;
+mod chart;
+mod drawing;
+mod json;
+mod ldtk;
+mod movingai;
+mod outline;
+mod selection;
+mod tiled;
+mod tileset;
+mod tmx;
+
+use std::sync::Arc;
+
+use serde_json::Value as Json;
+
+use super::fields::Fields;
+use super::files::Files;
+use crate::base::{Diagnostic, Name, SourceFile};
+
+pub use chart::Chart;
+
+/// Of the files that are levels, and of those that they draw on.
+pub const EXTENSIONS: [&str; 6] = ["tmx", "tmj", "json", "xml", "ldtk", "map"];
+pub const PARTS: [&str; 5] = ["tsx", "tsj", "tx", "tj", "ldtkl"];
+
+fn extension(path: &str) -> String {
+    path.rsplit_once('.').map_or("", |(_, extension)| extension).to_ascii_lowercase()
+}
+
+pub fn is_level(path: &str) -> bool {
+    EXTENSIONS.contains(&extension(path).as_str())
+}
+
+/// The level that `[world]` names.
+pub fn read(world: &Fields, groups: &[(Name, Fields)], files: &mut Files) -> Option<Chart> {
+    let path = world.text("map")?;
+    load(&path, world, groups, files).map_err(|problem| world.findings.add(problem)).ok()?
+}
+
+/// `Ok(None)` if what is wrong has been noted already.
+fn load(path: &str, world: &Fields, groups: &[(Name, Fields)], files: &mut Files) -> Result<Option<Chart>, Diagnostic> {
+    let (spot, cell) = (world.spot("map"), world.float("cell", 0.01, 1000.0).unwrap_or(1.0));
+    let refuse = |what: &str| Diagnostic::at(spot, format!("`{path}` is {what}"));
+    let unknown = || {
+        refuse("not a level that Zaroff reads; it reads Tiled (.tmx, .tmj, .json), LDtk (.ldtk) and Moving AI (.map)")
+    };
+    match extension(path).as_str() {
+        "ldtkl" => {
+            return Err(refuse(
+                "one level of an LDtk project; name the project's .ldtk file, and the level in `level`",
+            ));
+        }
+        "world" => return Err(refuse("a Tiled world, which is not supported; name one of its maps")),
+        other if !is_level(path) && !PARTS.contains(&other) => return Err(unknown()),
+        _ => {}
+    }
+    // A level that is a command's TARGET stands for its own scenario.
+    let is_target = !spot.file.path.ends_with(".toml");
+    let opened = files.open(path, spot, is_target || world.is_overridden("map"))?;
+    if extension(path) == "map" {
+        let (size, shapes) = movingai::parse(&opened.file, cell)?;
+        for key in ["solid", "doors", "places"].into_iter().filter(|key| !world.names(key).is_empty()) {
+            world.complain(
+                key,
+                format!("a Moving AI map has only walls, so `{key}` has nothing to choose from; take it out"),
+            );
+        }
+        return Ok(Some(Chart { size, walls: chart::blocks(shapes).collect(), ..Chart::default() }));
+    }
+    let (json, level) = (parse(&opened.file)?, world.text("level").map(|name| (name, world.spot("level"))));
+    let drawing = match json["type"].as_str() {
+        _ if json["defs"].is_object() => ldtk::read(&json, &opened, level, files)?,
+        Some(part @ ("tileset" | "template")) => {
+            return Err(refuse(&format!("a Tiled {part}; name a map that uses it")));
+        }
+        Some("map") | None if json.get("tilewidth").is_some() && json.get("orientation").is_some() => {
+            level.iter().for_each(|_| {
+                world.complain(
+                    "level",
+                    "`level` chooses among those of an LDtk project, and a Tiled map is one level; take it out",
+                )
+            });
+            tiled::read(&json, &opened, files)?
+        }
+        _ => return Err(unknown()),
+    };
+    Ok(Chart::new(drawing, cell, world, groups))
+}
+
+fn parse(file: &Arc<SourceFile>) -> Result<Json, Diagnostic> {
+    if file.text.trim_start().starts_with('<') { tmx::parse(file) } else { json::parse(file) }
+}
