@@ -1,0 +1,37 @@
+-- The referee. The night ends when a guard lays hands on the thief, or the thief gets home with the loot.
+
+return rules {
+  start = function(self)
+    self.stolen, self.caught, self.alarms, self.investigations = false, false, 0, 0
+  end,
+  on = {
+    investigating = function(self)
+      self.investigations = self.investigations + 1
+    end,
+    looted = function(self, _, thief)
+      self.carrier = thief
+    end,
+    -- These two come from hide-and-seek's `seeker.point_out` and `seeker.catch`.
+    spotted = function(self)
+      self.alarms = self.alarms + 1
+    end,
+    tagged = function(self)
+      self.caught = true
+    end,
+  },
+  update = function(self)
+    self.stolen = not self.caught and self.carrier ~= nil and world:place("home"):contains(self.carrier)
+  end,
+  finished = function(self)
+    return self.stolen or self.caught
+  end,
+  metrics = function(self)
+    return {
+      stolen = self.stolen,
+      caught = self.caught,
+      alarms = self.alarms,
+      investigations = self.investigations,
+      seconds = world.time,
+    }
+  end,
+}
