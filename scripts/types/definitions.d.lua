@@ -74,6 +74,7 @@
 ---@field start string|fun(self: Self, agent: Agent): string The first state.
 ---@field states table<string, StateSpec>
 ---@field transitions? TransitionSpec[] Checked first, in every state but their own target.
+---@field alongside? CallOrFunction[] Activities that run in parallel with every state, from start to end.
 
 ---@class StateSpec
 ---@field enter? fun(self: Self, agent: Agent)

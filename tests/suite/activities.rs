@@ -179,3 +179,23 @@ fn an_error_ends_only_its_own_activity_and_undoes_the_call() {
     assert_eq!(sim.stumble(5), ["error", "memory nil"]);
     assert_eq!(sim.doing(0), "main:after");
 }
+
+#[test]
+fn a_machines_own_alongside_runs_through_its_states_and_follows_edits() {
+    let logging = "return behavior { args = { 'name' }, enter = function(self) print('enter', self.name) end, exit = function(self, _, why) print('exit', self.name, why) end }";
+    let main = "return machine { alongside = { { 'log', name = 'ears' } }, start = 'a', exit = function() print('over') end, states = {
+        a = { run = { 'log', name = 'a' }, transitions = { { after = 0.2, to = 'b' } } },
+        b = { transitions = { { after = 1, to = 'done' } } } } }";
+    let pack = Pack::solo(main, "").script("log", logging);
+    let mut sim = pack.sim();
+    assert_eq!(sim.run(10), ["enter ears", "enter a", "exit a cancelled"]);
+    pack.edit("scripts/main.lua", "'ears' }", "'ears' }, { 'log', name = 'nose' }");
+    sim.reload().unwrap();
+    assert_eq!(sim.run(1), ["enter nose"]);
+    pack.edit("scripts/main.lua", "{ 'log', name = 'ears' }, { 'log', name = 'nose' }", "{ 'log', name = 'eyes' }");
+    sim.reload().unwrap();
+    assert_eq!(
+        sim.run(20),
+        ["exit nose cancelled", "exit ears cancelled", "enter eyes", "exit eyes cancelled", "over"]
+    );
+}

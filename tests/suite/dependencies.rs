@@ -59,6 +59,11 @@ fn an_override_reaches_into_the_dependency_and_can_call_the_original() {
     let (_, out, _) = pack.zaroff("check . --set groups.cats.speed=2");
     insta::assert_snapshot!(out.replace('\\', "/"));
 
+    let pack = family(&["cat"], "extends = 'cat/yard'").script("moves/purr", &on_enter("print('my purr')"));
+    pack.write("libs/cat/scripts/helper.lua", "return behavior { run = 'moves.greet' }");
+    pack.write("libs/cat/scripts/moves.lua", "return { greet = behavior { run = 'purr' }, purr = behavior {} }");
+    assert_eq!(said(&pack), "cat tool of cat; my purr");
+
     let pack = Pack::solo("return behavior { run = { 'wait', seconds = 1 } }", "").script(
         "wait",
         "return behavior { run = function(self) print('waiting') return { 'std/wait', seconds = self.seconds } end }",

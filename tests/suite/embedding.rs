@@ -50,7 +50,7 @@ fn messages_sounds_and_doors_reach_the_scripts() {
     assert_eq!(sim.run(30), ["two", "2 7 true"]);
     assert_eq!(sim.public(hero)["mood"], "glad");
     let gate = sim.doors().next().unwrap();
-    assert!(gate.open && gate.locked && (gate.tip.x - 12.0).abs() > 0.9);
+    assert!(gate.open && gate.locked && gate.hinge == Vec2::new(12.0, 4.0) && gate.tip.y < 4.2);
     assert_eq!(sim.open_door("gaet", true).unwrap_err().0[0].message, "there is no door `gaet`; did you mean `gate`?");
     sim.emit(player, "won", &json!(3)).unwrap();
     assert!(matches!(&sim.take_log()[..], [Entry::Event { name, data, .. }] if name == "won" && *data == 3));

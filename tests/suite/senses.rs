@@ -91,3 +91,13 @@ fn spots_hide_from_a_watcher_that_is_behind_the_agent() {
         ["false nil"]
     );
 }
+
+#[test]
+fn no_spot_is_in_a_doorway_and_an_agent_can_use_a_door_that_it_has_just_unlocked() {
+    let house = "[walls.a]\nrect = [8, 0, 1, 5]\n[walls.b]\nrect = [8, 6, 1, 14]\n[doors.gate]\nline = [[8.5, 5], [8.5, 6]]\nlocked = true";
+    let body = "local gate = world:door('gate')
+        print(#agent:spots { near = gate, within = 0.4 }, agent:path_length(vec(12, 5)))
+        gate.locked = false
+        print(gate.locked, agent:path_length(vec(12, 5)) < 8)";
+    assert_eq!(Pack::solo(&on_enter(body), house).prints(1), ["0 inf", "false true"]);
+}

@@ -23,6 +23,9 @@ pub struct Activity {
     pub visit: Option<Visit>,
     /// What it, or its state, runs.
     pub child: Option<Slot>,
+    /// What a machine runs alongside all its states.
+    #[serde(default)]
+    pub throughout: Vec<Slot>,
     /// A task's progress.
     #[serde(default)]
     pub agenda: Option<Box<Agenda>>,
@@ -115,6 +118,7 @@ impl Activity {
             args,
             visit: None,
             child: None,
+            throughout: Vec::new(),
             agenda: None,
             choosing: None,
             then: None,
@@ -128,12 +132,20 @@ impl Activity {
 
     pub fn slots_mut(&mut self) -> impl Iterator<Item = &mut Slot> {
         let underneath = self.choosing.iter_mut().flat_map(|choosing| &mut choosing.underneath).map(|(_, slot)| slot);
-        self.child.iter_mut().chain(self.visit.iter_mut().flat_map(|visit| &mut visit.alongside)).chain(underneath)
+        self.child
+            .iter_mut()
+            .chain(self.visit.iter_mut().flat_map(|visit| &mut visit.alongside))
+            .chain(underneath)
+            .chain(&mut self.throughout)
     }
 
     pub fn slots(&self) -> impl Iterator<Item = &Slot> {
         let underneath = self.choosing.iter().flat_map(|choosing| &choosing.underneath).map(|(_, slot)| slot);
-        self.child.iter().chain(self.visit.iter().flat_map(|visit| &visit.alongside)).chain(underneath)
+        self.child
+            .iter()
+            .chain(self.visit.iter().flat_map(|visit| &visit.alongside))
+            .chain(underneath)
+            .chain(&self.throughout)
     }
 
     /// The line of activities from this one down, as `guard:pursue/chase:run`.

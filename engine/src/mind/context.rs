@@ -5,14 +5,16 @@ use std::collections::BTreeMap;
 use glam::Vec2;
 
 use super::{DefKey, Library, Mind, Note, Own, Probe};
-use crate::base::{AgentId, Color, Diagnostic, GroupId, Handle, Name, NodeId, Random, Value};
+use crate::base::{AgentId, Color, Diagnostic, DoorId, GroupId, Handle, Name, NodeId, Random, Value};
 use crate::locomotion::{Drive, DriveKind, Life, Signal};
 use crate::nav::Navigator;
 use crate::sense::{Eye, Sightings};
-use crate::world::{Command, Profile, World};
+use crate::world::{Command, DoorState, Profile, World};
 
 /// Drives that one agent may have bound at once.
 const MOST_DRIVES: usize = 256;
+/// Commands of one think that are searched for a lock that it has turned.
+const LOOK_BACK: usize = 64;
 
 /// What is the same for everyone during a phase of the tick.
 #[derive(Clone, Copy)]
@@ -45,6 +47,8 @@ pub struct Context<'a> {
     pub(super) scope: u32,
     pub(super) life: Life,
     pub(super) entering: bool,
+    /// Where in the outbox its own commands begin.
+    first_command: usize,
 }
 
 /// What callbacks leave for the simulation to act on.
@@ -90,7 +94,21 @@ pub enum Mark {
 
 impl<'a> Context<'a> {
     pub fn new(stage: Stage<'a>, actor: Actor<'a>, outbox: &'a mut Outbox) -> Self {
-        Self { stage, actor, outbox, minds: &[], def: DefKey::default(), scope: 0, life: Life::Think, entering: false }
+        Self {
+            stage,
+            actor,
+            first_command: outbox.commands.len(),
+            outbox,
+            minds: &[],
+            def: DefKey::default(),
+            scope: 0,
+            life: Life::Think,
+            entering: false,
+        }
+    }
+
+    pub fn among(self, minds: &'a [Mind]) -> Self {
+        Self { minds, ..self }
     }
 
     #[inline]
@@ -165,6 +183,17 @@ impl<'a> Context<'a> {
     pub(super) fn raised(&self, signal: Signal, scopes: [u32; 2]) -> Option<Value> {
         let Actor::Agent { world, id, own } = &self.actor else { return None };
         own.motor.raised(signal, scopes, world, *id)
+    }
+
+    /// As the caller has left it. Others see a lock turn only in the next tick.
+    pub fn door(&self, door: DoorId) -> DoorState {
+        let own = self.outbox.commands.get(self.first_command..).unwrap_or_default().iter().rev().take(LOOK_BACK);
+        let mut turns = own.filter_map(|command| match *command {
+            Command::Lock { door: turned, locked } if turned == door => Some(locked),
+            _ => None,
+        });
+        let state = self.world().state.doors[door.index()];
+        DoorState { locked: turns.next().unwrap_or(state.locked), ..state }
     }
 
     pub fn profile(&self, agent: AgentId) -> &Profile {

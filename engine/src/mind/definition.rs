@@ -96,6 +96,8 @@ pub enum Steps {
 pub struct Machine {
     pub start: Given<usize>,
     pub states: Vec<State>,
+    /// What runs in every state, and is not restarted by a transition.
+    pub alongside: Vec<Given<Call>>,
     pub transitions: Vec<Transition>,
 }
 
@@ -234,6 +236,7 @@ impl Definition {
                 .states
                 .iter()
                 .flat_map(|state| state.run.iter().chain(&state.alongside).map(|call| (call, &state.spot)))
+                .chain(machine.alongside.iter().map(|call| (call, &self.spot)))
                 .collect(),
             Kind::Repertoire(_) | Kind::Drive { .. } | Kind::Rules { .. } => Vec::new(),
         };

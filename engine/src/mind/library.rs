@@ -103,7 +103,11 @@ impl Library {
         let (noun, fits) = wanted;
         let siblings = self.siblings.get(script);
         let found = match siblings.and_then(|siblings| siblings.get(name)) {
-            Some(&sibling) => Some(sibling),
+            // Its full name has a pack in front only if another pack has one too, which may override it.
+            Some(&sibling) => match self.get(sibling).name.split_once('/') {
+                Some((_, name)) => self.named(&self.full_name(name, self.pack_of(script))?),
+                None => Some(sibling),
+            },
             None => self.named(&self.full_name(name, self.pack_of(script))?),
         };
         match found {
@@ -114,7 +118,11 @@ impl Library {
             None => {
                 let known = siblings.into_iter().flatten().chain(&self.names).filter(|(_, key)| fits(self.get(**key)));
                 let create = format!("create scripts/{}.lua", name.replace('.', "/"));
+                let slashed = name.replacen('.', "/", 1);
                 let advice = match self.scripts.get(name) {
+                    _ if slashed != name && !self.homes.versions(&slashed, ROOT).is_empty() => {
+                        format!("did you mean `{slashed}`?")
+                    }
                     Some(file) => {
                         format!("{} must return one, or a table of them to call as `{name}.field`", file.path)
                     }

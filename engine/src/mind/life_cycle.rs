@@ -10,7 +10,7 @@ use super::{
     Activity, Actor, Call, Callback, Context, Definition, Fault, Given, Invocation, Kind, Library, Outcome, Own, Plan,
     Returns, Scripts, Slot, Status,
 };
-use crate::base::{Diagnostic, GroupId, Handle, Name, Table, Value};
+use crate::base::{Diagnostic, GroupId, Handle, Name, ROOT, Table, Value};
 use crate::locomotion::{DriveKind, Life};
 use crate::world::{Command, Message};
 
@@ -195,9 +195,11 @@ impl<'a> Thinker<'a> {
 
     pub(super) fn runs_away(&mut self, name: &Name) -> Outcome {
         self.runaway = true;
-        let message = format!(
-            "`{name}` keeps starting activities inside one another; does it run itself? See \"Loops\" in the manual's page on planning"
-        );
+        let advice = match self.library.homes.versions(name, ROOT).iter().find(|other| *other != name) {
+            Some(original) if !name.contains('/') => format!("The one that it overrides is `{original}`"),
+            _ => "See \"Loops\" in the manual's page on planning".into(),
+        };
+        let message = format!("`{name}` keeps starting activities inside one another; does it run itself? {advice}");
         self.report(&message.into(), None, Some(name))
     }
 
@@ -320,6 +322,7 @@ impl<'a> Thinker<'a> {
     fn stop(&mut self, activity: &mut Activity, reason: Status) {
         let definition = self.library.get(activity.def);
         let _ = self.leave_state(activity, reason);
+        activity.throughout.iter_mut().for_each(|slot| self.cancel(slot));
         if let Some(repertoire) = definition.repertoire() {
             self.close_repertoire(activity, repertoire);
         }

@@ -29,6 +29,10 @@ impl Thinker<'_> {
             to: machine.states[first].name.clone(),
             cause: Cause::default(),
         });
+        for call in &machine.alongside {
+            let slot = self.start_given(activity, call)?;
+            activity.throughout.push(slot);
+        }
         let scope = self.own().next_serial();
         self.enter_state(activity, machine, first, scope)
     }
@@ -77,7 +81,8 @@ impl Thinker<'_> {
 
     /// Cancels the children and, for a machine, leaves its state.
     pub(super) fn leave_state(&mut self, activity: &mut Activity, reason: Status) -> Result<(), Outcome> {
-        activity.slots_mut().for_each(|slot| self.cancel(slot));
+        let own = activity.slots().count() - activity.throughout.len();
+        activity.slots_mut().take(own).for_each(|slot| self.cancel(slot));
         activity.child = None;
         let Some((Visit { index, scope, .. }, machine)) =
             activity.visit.take().zip(self.library.get(activity.def).machine())

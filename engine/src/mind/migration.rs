@@ -31,6 +31,8 @@ struct Rehearsal {
     waits: Option<Vec<f64>>,
     /// `run`, then each of `alongside`.
     calls: Vec<Option<Call>>,
+    /// Each of a machine's own `alongside`.
+    throughout: Vec<Option<Call>>,
     /// What a task's present method comes to; with `lookahead`, what the whole task does.
     steps: Planned,
 }
@@ -215,6 +217,20 @@ impl<'a> Thinker<'a> {
             if altered || visit(activity).waits.len() != computed_waits(machine, state).count() {
                 visit(activity).waits = self.waits(activity, machine, state)?;
             }
+            let surplus = activity.throughout.split_off(machine.alongside.len().min(activity.throughout.len()));
+            surplus.into_iter().for_each(|mut slot| self.cancel(&mut slot));
+            for (index, call) in machine.alongside.iter().enumerate() {
+                let rehearsed = |rehearsal: &Rehearsal| rehearsal.throughout.get(index).cloned().flatten();
+                let (before, now) =
+                    change.as_ref().map_or((None, None), |(before, now)| (rehearsed(before), rehearsed(now)));
+                let slot = activity.throughout.get_mut(index);
+                if !slot.is_some_and(|slot| {
+                    self.carry_on(slot, before.as_ref(), now.as_ref().or(before.as_ref()), handover)
+                }) {
+                    let started = self.start_given(activity, call)?;
+                    activity.throughout.splice(index..activity.throughout.len().min(index + 1), [started]);
+                }
+            }
         }
 
         if let Some(task) = self.library.get(activity.def).task() {
@@ -338,14 +354,17 @@ impl<'a> Thinker<'a> {
             drives: enters.map(|enter| self.dry(activity, |this, activity| this.bound_by(activity, enter))),
             waits: machine
                 .and_then(|(machine, state)| self.dry(activity, |this, activity| this.waits(activity, machine, state))),
-            calls: calls
-                .map(|call| {
-                    call.and_then(|call| {
-                        self.dry(activity, |this, activity| this.evaluate(activity, call, Call::parse))
-                    })
-                })
+            calls: calls.map(|call| self.rehearse_call(activity, call?)).collect(),
+            throughout: machine
+                .iter()
+                .flat_map(|(machine, _)| &machine.alongside)
+                .map(|call| self.rehearse_call(activity, call))
                 .collect(),
         }
+    }
+
+    fn rehearse_call(&mut self, activity: &mut Activity, call: &Given<Call>) -> Option<Call> {
+        self.dry(activity, |this, activity| this.evaluate(activity, call, Call::parse))
     }
 
     fn bound_by(&mut self, activity: &mut Activity, enter: Option<Callback>) -> Result<Vec<Drive>, Outcome> {

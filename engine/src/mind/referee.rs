@@ -41,8 +41,7 @@ impl Referee {
         outbox: &mut Outbox,
     ) {
         let Some(def) = stage.library.rules else { return };
-        let context =
-            Context { minds, ..Context::new(stage, Actor::Rules { world, random: &mut self.random }, outbox) };
+        let context = Context::new(stage, Actor::Rules { world, random: &mut self.random }, outbox).among(minds);
         let mut bench = Bench { context, scripts, def, data: &mut self.data };
         self.started =
             stage.library.get(def).enter.is_none_or(|start| bench.call(start, &[], Returns::Nothing).is_some());
@@ -60,8 +59,7 @@ impl Referee {
         let inbox = std::mem::take(&mut self.inbox);
         let Some(def) = stage.library.rules else { return };
         let (rules, dt) = (stage.library.get(def), 1.0 / world.tick_rate);
-        let context =
-            Context { minds, ..Context::new(stage, Actor::Rules { world, random: &mut self.random }, outbox) };
+        let context = Context::new(stage, Actor::Rules { world, random: &mut self.random }, outbox).among(minds);
         let mut bench = Bench { context, scripts, def, data: &mut self.data };
         for Message { name, data, sender } in inbox {
             if let Some(&(_, handler)) = rules.on.iter().find(|(handled, _)| *handled == name) {
@@ -90,8 +88,7 @@ impl Referee {
     ) -> Table {
         let Some(def) = stage.library.rules else { return Table::default() };
         let Kind::Rules { metrics: Some(metrics), .. } = stage.library.get(def).kind else { return Table::default() };
-        let context =
-            Context { minds, ..Context::new(stage, Actor::Observer { world, random: self.random.clone() }, outbox) };
+        let context = Context::new(stage, Actor::Observer { world, random: self.random.clone() }, outbox).among(minds);
         let mut bench = Bench { context, scripts, def, data: &mut self.data.clone() };
         match bench.call(metrics, &[], Returns::Values) {
             Some(Value::Table(table)) if table.fields().count() == table.entries().len() => return table,

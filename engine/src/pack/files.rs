@@ -67,10 +67,17 @@ impl Files<'_> {
         let file = found?.ok_or_else(|| {
             let within = path.rfind('/').map_or("", |end| &path[..=end]);
             let others = folder.entries(within).into_iter().map(|(name, _)| format!("{within}{name}"));
-            let advice = nearest(&path, others.chain(folder.walk("maps").0))
-                .map_or("a scenario's paths start from its pack's folder".into(), |meant| {
-                    format!("did you mean `{meant}`?")
-                });
+            let advice =
+                nearest(&path, others.chain(folder.walk("maps").0).filter(|other| !spot.file.path.ends_with(other)))
+                    .map_or(
+                        if spot.file.path.ends_with(".toml") {
+                            "a scenario's paths start from its pack's folder"
+                        } else {
+                            "put it there"
+                        }
+                        .into(),
+                        |meant| format!("did you mean `{meant}`?"),
+                    );
             Diagnostic::at(spot, format!("there is no file `{path}`; {advice}"))
         })?;
         Ok(Opened { file, pack, path })

@@ -120,7 +120,7 @@ impl Layering<'_> {
         let mut lent = Vec::new();
         for (name, group) in node.get("groups").map_or(&[][..], Node::entries) {
             if let Some((wanted, spot)) = extended(group, "a group, as \"dependency/scenario/group\"")? {
-                lent.push((self.borrowed_group(name, wanted, spot)?, wanted.to_owned()));
+                lent.push((self.borrowed_group((name, group), wanted, spot)?, wanted.to_owned()));
             }
         }
         base.merge(node);
@@ -132,13 +132,16 @@ impl Layering<'_> {
     }
 
     /// A scenario of one group from another, called `name`, with the params that it had there and no place to stand.
-    fn borrowed_group(&mut self, name: &Name, wanted: &str, spot: &Spot) -> Result<Node, Diagnostic> {
-        let (scenario, theirs) = wanted.rsplit_once('/').ok_or_else(|| {
-            Diagnostic::at(
-                spot,
-                format!("a group extends \"scenario/group\" or \"dependency/scenario/group\", not \"{wanted}\""),
-            )
-        })?;
+    fn borrowed_group(&mut self, (name, own): (&Name, &Node), wanted: &str, spot: &Spot) -> Result<Node, Diagnostic> {
+        let (scenario, theirs) = wanted
+            .rsplit_once('/')
+            .filter(|(first, _)| self.packs.dependencies(spot.file.pack).all(|(it, _)| it.name != *first))
+            .ok_or_else(|| {
+                Diagnostic::at(
+                    spot,
+                    format!("a group extends \"scenario/group\" or \"dependency/scenario/group\", not \"{wanted}\""),
+                )
+            })?;
         let (mut other, file) = self.scenario(scenario, spot, &[])?;
         let mut groups = other.take("groups").unwrap_or_else(|| other.holding([]));
         let Some(mut group) = groups.take(theirs) else {
@@ -146,7 +149,9 @@ impl Layering<'_> {
             return Err(Diagnostic::at(spot, format!("there is no group `{theirs}` in {}; {advice}", file.path)));
         };
         let (at, _) = (group.take("at"), group.take("spawn"));
-        if let Some(at) = at.filter(|at| at.items().iter().any(|item| !item.items().is_empty())) {
+        if own.get("at").is_some() {
+            group.take("count");
+        } else if let Some(at) = at.filter(|at| at.items().iter().any(|item| !item.items().is_empty())) {
             let count = Node { data: Data::Number(at.items().len() as f64), ..at };
             group.underlay(group.holding([("count".into(), count)]));
         }

@@ -119,7 +119,9 @@ fn check_messages(library: &Library, compiled: &Compiled, findings: &Findings) {
             }
             None => continue,
         };
-        findings
-            .add(Diagnostic::at(&spot.find(name), format!("no script sends or emits `{name}`; {advice}")).warning());
+        // A transition that several states share is written once, above them.
+        let below = spot.find(name);
+        let spot = if below.holds(name) { below } else { Spot::new(&spot.file, 0).find(name) };
+        findings.add(Diagnostic::at(&spot, format!("no script sends or emits `{name}`; {advice}")).warning());
     }
 }

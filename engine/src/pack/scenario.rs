@@ -108,7 +108,15 @@ impl Scenario {
             if let Some(name) = spec.entrance.spawn.as_ref().filter(|name| is_known && !places.contains(*name)) {
                 group.complain(
                     "spawn",
-                    format!("there is no place `{name}`; {}", suggest(name, &places, &format!("add [places.{name}]"))),
+                    match name.contains(':') {
+                        true => {
+                            format!("`spawn` is the name of a place; for things in the map, write `at = \"{name}\"`")
+                        }
+                        false => format!(
+                            "there is no place `{name}`; {}",
+                            suggest(name, &places, &format!("add [places.{name}]"))
+                        ),
+                    },
                 );
             }
             if let Some(point) = spec.entrance.at.iter().find(|&&point| !space.contains(point)) {

@@ -16,7 +16,7 @@ pub const PARAM_FIELDS: &[&str] = &["min", "max"];
 pub fn fields(kind: &str) -> Vec<&'static str> {
     match kind {
         "behavior" => [&ACTIVITY_FIELDS[..], &["run"]].concat(),
-        "machine" => [&ACTIVITY_FIELDS[..], &["start", "states", "transitions"]].concat(),
+        "machine" => [&ACTIVITY_FIELDS[..], &["start", "states", "transitions", "alongside"]].concat(),
         "operator" => [&ACTIVITY_FIELDS[..], &["run", "effect"]].concat(),
         "task" => [&ACTIVITY_FIELDS[..], &["methods", "lookahead", "retries"]].concat(),
         "repertoire" => ACTIVITY_FIELDS
@@ -314,11 +314,7 @@ impl<'a> Part<'a> {
                 update: part.function("update")?,
                 exit: part.function("exit")?,
                 run: part.run()?,
-                alongside: part
-                    .list("alongside")?
-                    .into_iter()
-                    .map(|call| part.given("alongside", call, Call::parse))
-                    .collect::<Parsed<_>>()?,
+                alongside: part.alongside()?,
                 transitions: part.transitions(&names)?,
             })
         };
@@ -326,7 +322,12 @@ impl<'a> Part<'a> {
             start: self.given("start", start, |value| state_number(value, &names, &[]))?,
             states: states.iter().map(state).collect::<Parsed<_>>()?,
             transitions: self.transitions(&names)?,
+            alongside: self.alongside()?,
         })
+    }
+
+    fn alongside(self) -> Parsed<Vec<Given<Call>>> {
+        self.list("alongside")?.into_iter().map(|call| self.given("alongside", call, Call::parse)).collect()
     }
 
     fn transitions(self, states: &[&Name]) -> Parsed<Vec<Transition>> {

@@ -38,11 +38,16 @@ pub fn spots(world: &World, navigator: &Navigator, agent: AgentId, query: &SpotQ
             [spot, spot + shoulder, spot - shoulder].iter().all(|&point| !world.line_of_sight(eye, point))
         })
     };
+    let in_doorway =
+        |spot: Vec2| world.level.doorways.around(spot, radius).any(|(door, _)| door.distance_to(spot) < radius);
     let mut candidates: Vec<HidingSpot> = Vec::new();
     for (side, wall) in world.level.sides.distinct(query.near, query.within + radius) {
         let Some(wall) = wall else { continue };
         let usable = |&spot: &Vec2| {
-            spot.distance(query.near) <= query.within && world.level.has_room(spot, radius) && hidden(spot)
+            spot.distance(query.near) <= query.within
+                && world.level.has_room(spot, radius)
+                && !in_doorway(spot)
+                && hidden(spot)
         };
         let spot = |position: Vec2| HidingSpot {
             position: space.wrapped(position),

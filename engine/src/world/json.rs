@@ -14,7 +14,9 @@ impl World {
             Value::Number(number) if number.fract() == 0.0 && number.abs() < 9e15 => json!(*number as i64),
             Value::Number(number) => json!(number),
             Value::Text(text) => json!(text.as_str()),
-            Value::Vector(vector) => json!([vector.x, vector.y]),
+            Value::Vector(vector) => {
+                vector.to_array().map(|part| json!(Value::decimal(part).as_number())).into_iter().collect()
+            }
             Value::Handle(Handle::Agent(agent)) => json!(agent.number()),
             Value::Handle(Handle::Place(id)) => json!(self.level.places[id.index()].name.as_str()),
             Value::Handle(Handle::Door(id)) => json!(self.level.doors[id.index()].frame.name.as_str()),

@@ -4,12 +4,14 @@ return machine {
   start = "waiting",
   states = {
     waiting = {
-      transitions = { {
-        when = function(_, agent)
-          return agent:sees("player")
-        end,
-        to = "asking",
-      } },
+      transitions = {
+        {
+          when = function(_, agent)
+            return agent:sees("player")
+          end,
+          to = "asking",
+        },
+      },
     },
     asking = {
       enter = function(_, agent)

@@ -34,7 +34,6 @@ local function note_alarm(_, agent, alarm)
   agent.public.suspicion, agent.memory.clue = 1, alarm.thief
 end
 
-local ALWAYS = { "suspicion", "footsteps" }
 local CERTAIN = { when = certain, to = "raise_alarm" }
 local CALLED = { on = "alarm", action = note_alarm, to = "respond" }
 
@@ -49,18 +48,17 @@ return machine {
   enter = function(_, agent)
     agent.public.suspicion = 0
   end,
+  alongside = { "suspicion", "footsteps" },
   start = "patrol",
   states = {
     patrol = {
       enter = walk,
       run = "patrol",
-      alongside = ALWAYS,
       transitions = { CERTAIN, CALLED, { when = curious, to = "investigate" } },
     },
     investigate = {
       enter = walk,
       run = "investigate",
-      alongside = ALWAYS,
       transitions = { CERTAIN, CALLED, { on = "done", to = "patrol" } },
     },
     raise_alarm = {
@@ -73,7 +71,6 @@ return machine {
       run = function(self)
         return { "seeker.point_out", target = self.thief }
       end,
-      alongside = ALWAYS,
       transitions = {
         {
           after = function(self)
@@ -88,7 +85,6 @@ return machine {
       run = function(_, agent)
         return { "go_to", target = agent.memory.clue, within = 3 * agent.radius }
       end,
-      alongside = ALWAYS,
       transitions = {
         { when = sees_thief, to = "chase" },
         CALLED,
@@ -100,14 +96,12 @@ return machine {
       run = function(_, agent)
         return { "seeker.catch", target = agent:nearest("prey") }
       end,
-      alongside = ALWAYS,
       transitions = { { on = "done", to = "patrol" }, { on = "failed", to = "search" } },
     },
     -- The standard `find` goes through the rooms one by one.
     search = {
       enter = walk,
       run = { "find", what = "prey" },
-      alongside = ALWAYS,
       transitions = {
         { when = sees_thief, to = "raise_alarm" },
         CALLED,

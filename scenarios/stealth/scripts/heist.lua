@@ -59,13 +59,12 @@ return {
     applicable = function(_, agent)
       return agent.memory.has_key
     end,
-    -- Paths lead through a door only from the tick after it is unlocked, so this cannot be left to the end.
-    enter = function()
-      world:door("vault_door").locked = false
-    end,
     run = take_time,
     effect = function(_, agent)
       agent.memory.vault_unlocked = true
+    end,
+    exit = function(_, _, reason)
+      world:door("vault_door").locked = reason ~= "done"
     end,
   },
 

@@ -38,7 +38,6 @@ local function reaction(self)
   return self.reaction
 end
 
-local ALWAYS = { "footsteps", "lookout" }
 local SPOTTED = { on = "spotted", action = note_guard, to = "flee" }
 
 return machine {
@@ -49,6 +48,7 @@ return machine {
     calm = param(2, { min = 0.1, max = 60 }), -- seconds with no sign of a guard before it goes on
     reaction = param(2, { min = 0.6, max = 60 }), -- seconds that it gives a hiding place before it picks another
   },
+  alongside = { "footsteps", "lookout" },
   start = "loiter",
   states = {
     loiter = {
@@ -62,7 +62,6 @@ return machine {
         agent:limit { speed = self.creep }
       end,
       run = "heist.steal",
-      alongside = ALWAYS,
       transitions = { SPOTTED, { when = in_danger, to = "hide" } },
     },
     hide = {
@@ -72,7 +71,6 @@ return machine {
       run = function(_, agent)
         return { "cover", from = agent.memory.danger.guard }
       end,
-      alongside = ALWAYS,
       transitions = {
         SPOTTED,
         { after = reaction, when = meets_guards_eye, action = note_guard, to = "hide" },
@@ -83,7 +81,6 @@ return machine {
       run = function(_, agent)
         return { "bolt", from = agent.memory.danger.guard }
       end,
-      alongside = ALWAYS,
       transitions = {
         SPOTTED,
         { after = reaction, when = meets_guards_eye, action = note_guard, to = "flee" },

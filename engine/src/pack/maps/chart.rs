@@ -27,12 +27,11 @@ pub struct Chart {
 }
 
 /// Nameless walls, called `map.1`, `map.2` and so on.
-pub fn blocks(shapes: impl IntoIterator<Item = Shape>) -> impl Iterator<Item = Fixture> {
-    let look = Look { color: Color::named(WALL_COLOR), tags: Vec::new(), public: Table::default() };
+pub fn blocks(shapes: impl Iterator<Item = (Shape, Color)>) -> impl Iterator<Item = Fixture> {
+    let look = |color| Look { color, tags: Vec::new(), public: Table::default() };
     shapes
-        .into_iter()
         .zip(1..)
-        .map(move |(shape, number)| Fixture::new(format!("map.{number}").into(), look.clone(), shape))
+        .map(move |((shape, color), number)| Fixture::new(format!("map.{number}").into(), look(color), shape))
 }
 
 impl Chart {
@@ -105,7 +104,15 @@ impl Chart {
         {
             self.walls.extend(inside(shape).map(|shape| Fixture::new(name, look(feature, WALL_COLOR, scale), shape)));
         }
-        self.walls.extend(blocks(scale.pieces(&tiles).into_iter().map(Shape::Area).filter_map(inside)));
+        let mut by_color = BTreeMap::<[u8; 4], Vec<Chosen>>::new();
+        tiles
+            .into_iter()
+            .for_each(|tile| by_color.entry(look(tile.0, WALL_COLOR, scale).color.rgba).or_default().push(tile));
+        let patches = by_color.values().flat_map(|tiles| {
+            let color = look(tiles[0].0, WALL_COLOR, scale).color;
+            scale.pieces(tiles).into_iter().map(Shape::Area).filter_map(inside).map(move |shape| (shape, color.clone()))
+        });
+        self.walls.extend(blocks(patches));
     }
 
     fn add_door(&mut self, Thing { name, feature, shape, path }: Thing, scale: Scale, world: &Fields) {

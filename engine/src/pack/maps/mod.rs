@@ -18,7 +18,8 @@ use serde_json::Value as Json;
 
 use super::fields::Fields;
 use super::files::Files;
-use crate::base::{Diagnostic, Name, SourceFile};
+use super::fixtures::WALL_COLOR;
+use crate::base::{Color, Diagnostic, Name, SourceFile};
 
 pub use chart::Chart;
 
@@ -68,7 +69,11 @@ fn load(path: &str, world: &Fields, groups: &[(Name, Fields)], files: &mut Files
                 format!("a Moving AI map has only walls, so `{key}` has nothing to choose from; take it out"),
             );
         }
-        return Ok(Some(Chart { size, walls: chart::blocks(shapes).collect(), ..Chart::default() }));
+        return Ok(Some(Chart {
+            size,
+            walls: chart::blocks(shapes.into_iter().map(|shape| (shape, Color::named(WALL_COLOR)))).collect(),
+            ..Chart::default()
+        }));
     }
     let (json, level) = (parse(&opened.file)?, world.text("level").map(|name| (name, world.spot("level"))));
     let drawing = match json["type"].as_str() {

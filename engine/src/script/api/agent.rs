@@ -115,6 +115,9 @@ fn replace(native: &mut Native, store: Store) -> Result<usize, String> {
 fn has_tag(native: &mut Native) -> Result<usize, String> {
     let (agent, tag) = (native.agent(1)?, native.name(2, "a tag")?);
     let has = native.context()?.profile(agent).has_tag(&tag);
+    if !has {
+        native.doubt_tag(&tag)?;
+    }
     native.give(Value::Bool(has))
 }
 

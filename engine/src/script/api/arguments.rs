@@ -276,7 +276,7 @@ impl<'c> Native<'_, 'c> {
     /// A name one slip from a real one is an error. Any other may be a group that only some scenarios have, so it
     /// selects nobody, with a warning.
     fn unknown_selector(&mut self, name: &Name, also: &[&str]) -> Result<Selector, String> {
-        let (stack, context) = (self.stack, self.context()?);
+        let context = self.context()?;
         let (world, library) = (context.world(), context.stage.library);
         if library.vocabulary.computes_tags {
             return Ok(Selector::Tag(name.clone()));
@@ -287,13 +287,28 @@ impl<'c> Native<'_, 'c> {
         {
             return Err(format!("there is no group or tag `{name}`; did you mean `{meant}`?"));
         }
-        let caller = stack.frame(1).and_then(|frame| Some(Spot::new(library.scripts.get(&frame.script)?, frame.line)));
-        let warning = caller.map(|spot| {
-            Diagnostic::at(&spot, format!("no group, and no agent's tag, is called `{name}`, so this selects nobody"))
-                .warning()
-        });
-        context.outbox.problems.extend(warning);
-        stack.burn(100).map(|()| Selector::Tag(name.clone()))
+        self.warn(format!("no group, and no agent's tag, is called `{name}`, so this selects nobody"))?;
+        Ok(Selector::Tag(name.clone()))
+    }
+
+    /// Warns of a tag that no agent can ever have.
+    pub fn doubt_tag(&mut self, tag: &Name) -> Result<(), String> {
+        let vocabulary = &self.context()?.stage.library.vocabulary;
+        if vocabulary.computes_tags || vocabulary.tags.contains(tag) {
+            return Ok(());
+        }
+        let advice = nearest(tag, &vocabulary.tags)
+            .map_or("add it to a group's `tags`".into(), |meant| format!("did you mean `{meant}`?"));
+        self.warn(format!("nothing gives an agent the tag `{tag}`, so this is always false; {advice}"))
+    }
+
+    /// At the line of the caller.
+    fn warn(&mut self, message: String) -> Result<(), String> {
+        let (stack, context) = (self.stack, self.context()?);
+        let scripts = &context.stage.library.scripts;
+        let caller = stack.frame(1).and_then(|frame| Some(Spot::new(scripts.get(&frame.script)?, frame.line)));
+        context.outbox.problems.extend(caller.map(|spot| Diagnostic::at(&spot, message).warning()));
+        stack.burn(100)
     }
 
     /// A target or a selector. `also` are other words that the caller accepts, for suggesting.

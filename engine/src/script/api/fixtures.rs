@@ -52,8 +52,8 @@ fn of_fixture(native: &mut Native, field: impl FnOnce(&Fixture) -> Value) -> Res
 }
 
 fn of_door(native: &mut Native, field: impl FnOnce(&Door, &DoorState) -> Value) -> Result<usize, String> {
-    let (id, world) = (door(native), native.world()?);
-    let value = field(&world.level.doors[id.index()], &world.state.doors[id.index()]);
+    let (id, context) = (door(native), native.context()?);
+    let value = field(&context.world().level.doors[id.index()], &context.door(id));
     native.give(value)
 }
 

@@ -151,7 +151,7 @@ fn path(native: &mut Native) -> Result<Option<Path>, String> {
     let slack = options.amount("within")?.unwrap_or(0.0)
         + if let Target::Place(id) = target { size(world.level.places[id.index()].shape.bounds()) } else { 0.0 };
     let barred = |door: DoorId| {
-        let state = &world.state.doors[door.index()];
+        let state = context.door(door);
         if opens_doors { state.is_barred() } else { !state.is_open() }
     };
     let (navigator, to) = (context.stage.navigator, world.locate(target, from));

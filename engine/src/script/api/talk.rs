@@ -69,12 +69,12 @@ fn swing(native: &mut Native, open: bool) -> Result<usize, String> {
     let Target::Door(door) = target else {
         return Err(format!("{} is not a door", native.world()?.describe(&target.into())));
     };
-    let world = native.world()?;
+    let (barred, world) = (native.context()?.door(door).is_barred(), native.world()?);
     let refusal = match () {
         () if !world.reached(agent, target, Some(world.group_of(agent).radius + DOOR_REACH)) => {
             Value::text("out of reach")
         }
-        () if open && world.is_barred(door) => Value::text("locked"),
+        () if open && barred => Value::text("locked"),
         () => post(native, Command::Swing { door, open, by: Some(agent) }).map(|_| Value::Nil)?,
     };
     native.stack.push_bool(refusal.is_nil());

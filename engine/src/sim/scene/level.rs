@@ -14,12 +14,13 @@ impl Sim {
         let build = || {
             let level = &self.world.level;
             let mut figures = vec![area(vec![Shape::rectangle(Vec2::ZERO, level.space.size)], ground(light))];
+            let mut names = Vec::new();
             for place in level.places.iter().filter(|place| place.present) {
                 let (color, (low, high)) = (place.look.color.rgba, place.shape.bounds());
                 figures.push(area(place.shape.contours(), faded(color, 0.13)));
                 figures
                     .extend(place.shape.contours().into_iter().map(|points| outline(points, 0.03, faded(color, 0.6))));
-                figures.push(Figure::Label {
+                names.push(Figure::Label {
                     at: Vec2::new(place.position.x, low.y.midpoint(high.y)),
                     text: place.name.to_string(),
                     color: mixed(color, ink(light), if light { 0.55 } else { 0.3 }),
@@ -35,6 +36,7 @@ impl Sim {
             if !level.space.wrap {
                 figures.push(outline(Shape::rectangle(Vec2::ZERO, level.space.size), 0.06, [112, 128, 144, 255]));
             }
+            figures.append(&mut names);
             figures.into()
         };
         self.level_figures[usize::from(light)].get_or_init(build).clone()
