@@ -24,7 +24,7 @@ pub struct Batch {
 impl Batch {
     pub fn new(cores: &Cores) -> Self {
         let usual = || std::thread::available_parallelism().map_or(1, usize::from);
-        Self { threads: cores.threads.map_or_else(usual, usize::from), stop: crate::run::interrupted() }
+        Self { threads: cores.threads.map_or_else(usual, usize::from), stop: crate::interrupt::interrupted() }
     }
 
     pub fn is_stopped(&self) -> bool {

@@ -3,6 +3,7 @@
 mod batch;
 mod check;
 mod console;
+mod interrupt;
 mod list;
 mod new;
 mod open;
@@ -73,6 +74,7 @@ fn main() -> ExitCode {
         Command::Pack(command) => command.execute(),
         Command::Path(command) => command.execute(),
     };
+    let outcome = outcome.and_then(|status| console::failure().map_or(Ok(status), |problem| Err(problem.into())));
     outcome.unwrap_or_else(|problems| {
         problems.0.iter().for_each(console::problem);
         ExitCode::from(2)

@@ -2,7 +2,6 @@
 
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
@@ -12,6 +11,7 @@ use zaroff_engine::{Diagnostic, Entry, Live, Problems, Sim, Start, Update};
 
 use crate::Outcome;
 use crate::console::{self, FAINT, GOOD, STRONG, WARNING};
+use crate::interrupt::{self, interrupted};
 use crate::recorder::{Files, Recorder};
 use crate::target::{Target, usual_threads};
 
@@ -61,19 +61,6 @@ impl Session {
     }
 }
 
-/// Set by Ctrl-C. A second one ends the program at once.
-pub fn interrupted() -> Arc<AtomicBool> {
-    let flag = Arc::new(AtomicBool::new(false));
-    let raised = flag.clone();
-    // Without a handler, Ctrl-C still ends the program; it only loses the summary.
-    let _ = ctrlc::set_handler(move || {
-        if raised.swap(true, Ordering::Relaxed) {
-            std::process::exit(130);
-        }
-    });
-    flag
-}
-
 impl Run {
     pub fn execute(self) -> Outcome {
         let stop = interrupted();
@@ -114,6 +101,7 @@ impl Run {
             }
             bar.set_position(sim.tick());
         }
+        interrupt::heed();
         bar.finish_and_clear();
 
         let unmended = if let Session::Watched(live) = &session {

@@ -19,7 +19,7 @@ const STILLS: u64 = 3;
 
 /// On a terminal it plays in real time and reloads; into anything else it runs flat out and prints a few frames.
 pub fn play(project: Project, seed: u64) -> Outcome {
-    let (animated, stop) = (std::io::stdout().is_terminal(), run::interrupted());
+    let (animated, stop) = (std::io::stdout().is_terminal(), crate::interrupt::interrupted());
     let mut live = Live::new(project, Start::Seed(seed))?;
     if let Some(problems) = live.broken() {
         return Err(problems.clone());

@@ -101,6 +101,14 @@ function Agent:seen_by(selector) end
 ---@return Agent[]
 function Agent:visible(selector) end
 
+---How many selected agents are in sight, with their mean offset and velocity. Far cheaper than a loop over `visible`.
+---@param selector? Selector
+---@param within? number Metres; by default its sight range.
+---@return integer count
+---@return Vector offset Zero if there are none.
+---@return Vector velocity
+function Agent:crowd(selector, within) end
+
 ---The walls in sight, nearest first.
 ---@return Wall[]
 function Agent:visible_walls() end

@@ -1,6 +1,6 @@
 //! The promise: the same pack and seed give the same run, however it is computed.
 
-use zaroff_engine::{Sim, View};
+use zaroff_engine::{Project, Sim, View};
 
 use crate::pack::{Drive, Pack, repository};
 
@@ -11,6 +11,56 @@ fn the_hash_is_the_same_on_any_number_of_threads_and_differs_by_seed() {
     assert!(one["metrics"]["calls"].as_u64().unwrap() > 30 && one["errors"] == serde_json::json!([]), "{one}");
     others.iter().for_each(|other| assert_eq!(other["hash"], one["hash"]));
     assert_ne!(pack.json("run . --ticks 200 --seed 2")["metrics"], one["metrics"]);
+}
+
+fn built_in_scenarios() -> Vec<Project> {
+    zaroff::builtins().packs().iter().flat_map(|pack| zaroff::project(pack).unwrap().scenarios()).collect()
+}
+
+/// The snapshot changes whenever a change to the engine or a pack changes a run. Accept it only if that was meant.
+#[test]
+fn the_golden_hashes_hold_on_any_number_of_threads_and_without_fused_multiply_add() {
+    let folder = Pack::empty();
+    let line = |name: &str, ticks: u64| {
+        let hash = |threads: u32, tunables: &str| {
+            let mut command = folder.command(&format!("run {name} --ticks {ticks} --threads {threads} --json"));
+            let out = command.env("GLIBC_TUNABLES", tunables).output().unwrap().stdout;
+            serde_json::from_slice::<serde_json::Value>(&out).unwrap()["hash"].as_str().unwrap().to_owned()
+        };
+        let hashes = [hash(1, ""), hash(2, ""), hash(3, ""), hash(8, ""), hash(1, "glibc.cpu.hwcaps=-FMA,-FMA4,-AVX2")];
+        assert!(hashes.iter().all(|hash| *hash == hashes[0]), "{name}: {hashes:?}");
+        format!("{name} at {ticks}: {}\n", hashes[0])
+    };
+    let ticks = |pack: &str| if ["flocking", "evacuation"].contains(&pack) { 40 } else { 400 };
+    insta::assert_snapshot!(zaroff::builtins().packs().iter().map(|pack| line(pack, ticks(pack))).collect::<String>());
+}
+
+/// From `first` on, one of two runs is saved and loaded into fresh VMs at every tick.
+fn restored_at_every_tick(project: Project, first: u64, ticks: u64) {
+    let project = project.threads(1);
+    let mut plain = Sim::new(&project, 1).unwrap();
+    plain.stumble(if plain.poses().count() > 300 { first.min(20) } else { first });
+    let mut save = plain.save();
+    for _ in 0..ticks {
+        let mut restored = Sim::load(&project, &save).unwrap();
+        restored.step();
+        plain.step();
+        assert_eq!(restored.hash(), plain.hash(), "{} at tick {}", project.name(), plain.tick());
+        save = restored.save();
+    }
+}
+
+#[test]
+fn every_built_in_scenario_goes_on_alike_from_a_save() {
+    built_in_scenarios().into_iter().for_each(|project| restored_at_every_tick(project, 150, 2));
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn every_built_in_scenario_goes_on_alike_from_a_save_at_every_tick() {
+    for project in built_in_scenarios() {
+        [0, 600].into_iter().for_each(|first| restored_at_every_tick(project.clone(), first, 100));
+    }
 }
 
 #[test]

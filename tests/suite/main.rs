@@ -1,7 +1,9 @@
 //! Whole-program tests. They are one binary so that they link once.
 
+mod dice;
 mod pack;
 
+mod absurdities;
 mod activities;
 mod commands;
 mod crowds;
@@ -9,6 +11,9 @@ mod dependencies;
 mod determinism;
 mod drives;
 mod embedding;
+mod files;
+mod formats;
+mod fuzzing;
 mod hide_and_seek;
 mod history;
 mod learning;
@@ -16,14 +21,17 @@ mod levels;
 mod manual;
 mod mistakes;
 mod planning;
+mod properties;
 mod reloading;
 mod repertoires;
 mod roadmap;
 mod rules;
+mod runaways;
 mod sandbox;
 mod searching;
 mod senses;
 mod shipping;
+mod soak;
 mod standard_library;
 mod sweeping;
 mod table_two;

@@ -34,7 +34,9 @@ fn nothing_runs_for_ever() {
 
 #[test]
 fn running_out_of_memory_ends_the_run() {
-    let mut sim = Pack::solo(&on_update("local s = 'x' while true do s = s .. s end"), "").sim();
+    // Small blocks, many to a loop turn, are what neither the fuel nor the cap on large ones catches.
+    let row = format!("{{ {} }},", "0,".repeat(100)).repeat(20);
+    let mut sim = Pack::solo(&on_update(&format!("local all while true do all = {{ all, {row} }} end")), "").sim();
     sim.stumble(1);
     assert!(sim.is_finished() && sim.errors()[0].message.contains("512 MB"), "{:?}", sim.errors());
 }

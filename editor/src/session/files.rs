@@ -60,12 +60,16 @@ impl Session {
             .map(|name| self.home.join(name))
             .find(|folder| folder.symlink_metadata().is_err())
             .expect("numbers do not run out");
-        for (path, bytes) in project.copy() {
-            let file = folder.join(path);
-            let written =
-                std::fs::create_dir_all(file.parent().unwrap_or(&folder)).and_then(|()| std::fs::write(&file, bytes));
-            written.map_err(|error| format!("{} cannot be written: {error}", file.display()))?;
-        }
+        let copy = || {
+            let draft = tempfile::Builder::new().prefix(".zaroff-").tempdir_in(Path::new(".").join(&self.home))?;
+            for (file, bytes) in
+                project.copy().into_iter().map(|(path, bytes)| (draft.path().join("pack").join(path), bytes))
+            {
+                std::fs::create_dir_all(file.parent().unwrap_or(&file)).and_then(|()| std::fs::write(&file, bytes))?;
+            }
+            std::fs::rename(draft.path().join("pack"), &folder)
+        };
+        copy().map_err(|error| format!("{} cannot be written: {error}", folder.display()))?;
         self.live.follow(project.moved_to(&folder));
         Ok(folder)
     }

@@ -2,11 +2,13 @@
 
 mod color;
 mod diagnostic;
+pub mod effort;
 mod family;
 mod ids;
 mod random;
 mod source;
 mod spelling;
+mod lean_map;
 mod value;
 
 pub use color::Color;
@@ -16,6 +18,7 @@ pub use ids::{AgentId, DoorId, GroupId, Handle, NodeId, PlaceId, WallId};
 pub use random::Random;
 pub use source::{SourceFile, Spot};
 pub use spelling::{nearest, suggest};
+pub use lean_map::LeanMap;
 pub use value::{Table, Value};
 
 /// A short string that is cheap to copy: the name of anything.

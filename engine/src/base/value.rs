@@ -133,6 +133,18 @@ impl Table {
         self.0.is_none()
     }
 
+    /// Roughly its bytes; of one that is shared, its share.
+    pub fn weight(&self) -> usize {
+        let inner = |value: &Value| match value {
+            Value::Table(table) => table.weight(),
+            Value::Text(text) => text.len(),
+            _ => 0,
+        };
+        let Some(entries) = &self.0 else { return 0 };
+        (size_of_val(&**entries) + entries.iter().map(|(key, value)| inner(key) + inner(value)).sum::<usize>())
+            / Arc::strong_count(entries)
+    }
+
     /// The entries whose keys are strings.
     pub fn fields(&self) -> impl Iterator<Item = (&Name, &Value)> {
         self.entries().iter().filter_map(|(key, value)| Some((key.as_text()?, value)))

@@ -13,5 +13,5 @@ pub use polygons::{Contour, LATTICE, inflate, intersect, separate, subtract, to_
 pub use segment::Segment;
 pub use segment_grid::SegmentGrid;
 pub use shape::Shape;
-pub use space::{Space, angle_between, direction, heading_of, turn_toward};
+pub use space::{Space, angle_between, cone_edge, direction, heading_of, turn_toward};
 pub use triangulation::{NONE, Triangulation};

@@ -3,6 +3,7 @@
 use glam::Vec2;
 
 use super::Segment;
+use crate::base::effort;
 
 /// Queries may meet a segment more than once, since it is listed in every cell it touches.
 #[derive(Debug)]
@@ -18,17 +19,21 @@ pub struct SegmentGrid<T> {
 struct Cells {
     origin: Vec2,
     size: f32,
+    /// Cells a metre.
+    scale: f32,
     columns: usize,
     rows: usize,
 }
 
 impl Cells {
+    #[inline]
     fn column(self, x: f32) -> usize {
-        (((x - self.origin.x) / self.size) as usize).min(self.columns - 1)
+        (((x - self.origin.x) * self.scale) as u32 as usize).min(self.columns - 1)
     }
 
+    #[inline]
     fn row(self, y: f32) -> usize {
-        (((y - self.origin.y) / self.size) as usize).min(self.rows - 1)
+        (((y - self.origin.y) * self.scale) as u32 as usize).min(self.rows - 1)
     }
 
     /// For each row, the run of cells within `pad` of the segment.
@@ -54,8 +59,13 @@ impl<T: Copy> SegmentGrid<T> {
     pub fn new(items: Vec<(Segment, T)>, (low, high): (Vec2, Vec2)) -> Self {
         let extent = high - low;
         let size = (extent.x * extent.y / (2 * items.len() + 64) as f32).sqrt().max(1.0);
-        let cells =
-            Cells { origin: low, size, columns: (extent.x / size) as usize + 1, rows: (extent.y / size) as usize + 1 };
+        let cells = Cells {
+            origin: low,
+            size,
+            scale: 1.0 / size,
+            columns: (extent.x / size) as usize + 1,
+            rows: (extent.y / size) as usize + 1,
+        };
         let mut pairs: Vec<(u32, u32)> = Vec::new();
         for (index, (segment, _)) in items.iter().enumerate() {
             pairs.extend(cells.along(*segment, 0.0).flatten().map(|cell| (cell as u32, index as u32)));
@@ -73,7 +83,9 @@ impl<T: Copy> SegmentGrid<T> {
 
     #[inline]
     fn listed_in(&self, cells: std::ops::Range<usize>) -> &[u32] {
-        &self.listed[self.starts[cells.start] as usize..self.starts[cells.end] as usize]
+        let listed = &self.listed[self.starts[cells.start] as usize..self.starts[cells.end] as usize];
+        effort::spend(3 + listed.len());
+        listed
     }
 
     /// At least the segments within `pad` of `path`.
@@ -85,7 +97,10 @@ impl<T: Copy> SegmentGrid<T> {
     /// At least the segments within `range` of `point`.
     #[inline]
     pub fn around(&self, point: Vec2, range: f32) -> impl Iterator<Item = (Segment, T)> {
-        self.along(Segment::new(point, point), range)
+        let (cells, pad) = (self.cells, range + self.cells.size * 0.001);
+        let (left, right) = (cells.column(point.x - pad), cells.column(point.x + pad));
+        let rows = (cells.row(point.y - pad)..cells.row(point.y + pad) + 1).map(move |row| row * cells.columns);
+        rows.flat_map(move |row| self.listed_in(row + left..row + right + 1)).map(|&index| self.items[index as usize])
     }
 
     /// The segments within `range` of `point`, each once, in the order they were given.

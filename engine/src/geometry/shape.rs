@@ -23,6 +23,16 @@ impl Shape {
         Self::Area(separate(&[points]).concat())
     }
 
+    /// Whether a run of points is too long, or crosses itself too often, to be made into a shape in good time.
+    pub fn is_tangled(points: &[Vec2]) -> bool {
+        let sides: Vec<Segment> = Segment::around(points).collect();
+        let pairs = sides
+            .iter()
+            .enumerate()
+            .flat_map(|(at, side)| sides[..at.saturating_sub(1)].iter().map(move |other| (side, other)));
+        points.len() > 10_000 || pairs.filter(|(side, other)| side.crossing(**other).is_some()).nth(1000).is_some()
+    }
+
     pub fn rectangle(low: Vec2, high: Vec2) -> Contour {
         vec![low, Vec2::new(high.x, low.y), high, Vec2::new(low.x, high.y)]
     }

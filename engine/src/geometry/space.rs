@@ -58,6 +58,11 @@ pub fn direction(heading: f32) -> Vec2 {
     Vec2::new(cos, sin)
 }
 
+/// The cosine of half a cone's width; exactly -1 for one that goes all round.
+pub fn cone_edge(width: f32) -> f32 {
+    if width >= std::f32::consts::TAU - 1e-4 { -1.0 } else { direction(width / 2.0).x }
+}
+
 pub fn heading_of(vector: Vec2) -> f32 {
     libm::atan2f(vector.y, vector.x)
 }

@@ -1,10 +1,10 @@
-//! How solid bodies get past one another: they step aside early, and at close quarters one gives way.
+//! How solid bodies get past one another: they step aside early and, where walls leave no way round, take turns.
 
-use glam::Vec2;
+use glam::{Vec2, Vec4};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use super::collision::{self, Contact};
+use super::collision::{self, Contact, Nearby};
 use super::{Intent, Mover};
 use crate::base::AgentId;
 use crate::geometry::Segment;
@@ -22,8 +22,11 @@ pub(super) const PERSONAL_SPACE: f32 = 0.15;
 const QUEUE_SPACE: f32 = 0.1;
 /// The cosine of the widest angle between two ways that are not opposed.
 const SAME_WAY: f32 = -0.3;
-/// The share of its speed with which it bears right against oncoming traffic.
-const KEEP_RIGHT: f32 = 0.6;
+/// How hard it bears right against oncoming traffic, for each part of its own way. It is scaled by what the gait sheds
+/// in a tick, so that it comes to the same in either gait and at any tick rate.
+const KEEP_RIGHT: f32 = 2.4;
+/// How many bodies back from a wall a crowd that is held up takes turns.
+const QUEUE_DEPTH: u8 = 30;
 /// Seconds in which it would close up on the one in front.
 pub(super) const HEADWAY: f32 = 0.35;
 
@@ -36,25 +39,33 @@ pub(super) fn sidestep(mover: &Mover, offset: Vec2, stops_there: bool, target: T
     }
     let reach = (speed * FORESIGHT).clamp(1.0, 4.0) / 2.0 + group.radius;
     let centre = way * (reach - group.radius);
-    let mut swerve = 0.0;
-    world.crowd.around(world.space().wrapped(body.position + centre), reach + world.widest, |other, from_centre| {
-        let (to_other, closing) = (from_centre + centre, way * speed - other.velocity);
-        let beyond_goal = stops_there && to_other.dot(way) > offset.length();
-        let ignored = !other.solid || other.id == mover.id || target == Target::Agent(other.id);
-        let seconds = to_other.dot(closing) / closing.length_squared();
-        if ignored || beyond_goal || to_other.dot(way) <= 0.0 || !(0.0..FORESIGHT).contains(&seconds) {
-            return;
-        }
-        let (miss, needed) = (to_other - closing * seconds, group.radius + other.radius + PERSONAL_SPACE);
-        if miss.length() < needed {
-            let away = if way.perp_dot(miss) > 0.02 { -1.0 } else { 1.0 };
-            swerve += away * (1.0 - seconds / FORESIGHT) * (1.0 - miss.length() / needed) * 2.0;
-        }
+    let (mut swerve, own, widest) = (0.0, way * speed, group.radius + world.widest + PERSONAL_SPACE);
+    let furthest = Vec4::splat(if stops_there { offset.length() } else { f32::MAX });
+    world.crowd.quads(body.position + centre, reach + world.widest, |quad| {
+        let ((x, y), velocity) = ((quad.x + centre.x, quad.y + centre.y), quad.vectors(|other| other.velocity));
+        let (closing, ahead) = ((own.x - velocity.0, own.y - velocity.1), x * way.x + y * way.y);
+        let (pace, gain) = (closing.0 * closing.0 + closing.1 * closing.1, x * closing.0 + y * closing.1);
+        let aside = x * closing.1 - y * closing.0;
+        let on_the_way = quad.in_range & ahead.cmpgt(Vec4::ZERO) & ahead.cmple(furthest);
+        let on_course =
+            gain.cmpge(Vec4::ZERO) & gain.cmplt(pace * FORESIGHT) & (aside * aside).cmplt(pace * (widest * widest));
+        quad.each(on_the_way & on_course, |other, from_centre| {
+            let (to_other, closing) = (from_centre + centre, own - other.velocity);
+            let seconds = to_other.dot(closing) / closing.length_squared();
+            let (miss, needed) = (to_other - closing * seconds, group.radius + other.radius + PERSONAL_SPACE);
+            if other.solid && other.id != mover.id && target != Target::Agent(other.id) {
+                let away = if way.perp_dot(miss) > 0.02 { -2.0 } else { 2.0 };
+                swerve += away * (1.0 - seconds / FORESIGHT) * (1.0 - miss.length() / needed).max(0.0);
+            }
+        });
     });
+    if swerve == 0.0 {
+        return way;
+    }
     let bent = (way + way.perp() * f32::clamp(swerve, -1.0, 1.0)).normalize_or_zero();
     // There is no passing on the side where a wall is.
     let probe = Segment::new(body.position, body.position + bent * (group.radius + 0.4));
-    if swerve == 0.0 || world.level.is_clear(probe) { bent } else { way }
+    if world.level.is_clear(probe) { bent } else { way }
 }
 
 /// Whether it is shoulder to shoulder with another agent that is also trying to move.
@@ -93,14 +104,41 @@ impl Patience {
         self.waited = if self.free > CLAIM_LAPSES { 0.0 } else { self.waited + dt };
     }
 
-    /// Of any two bodies that meet, one keeps its distance and the other carries on. That distance is the slack
-    /// which lets a crowd back out of a wedge.
-    pub fn negotiate(&self, mover: &Mover, intent: &Intent, contacts: &[Contact], quarry: Option<AgentId>) -> Manners {
-        let way = intent.wish.normalize_or_zero();
+    /// In the open there is always a way round, and waiting for one another would only start a jam.
+    #[inline]
+    pub fn negotiate(&self, mover: &Mover, intent: &Intent, nearby: &Nearby, quarry: Option<AgentId>) -> Manners {
+        let (way, contacts) = (intent.wish.normalize_or_zero(), &nearby.contacts[..]);
         // A fraction from the id settles ties.
         let rank = (mover.id.0.wrapping_mul(40_503) % 1024) as f32 / 1024.0;
         let claim = if way == Vec2::ZERO { 0.0 } else { 1.0 + self.waited + rank };
-        let mut signals = Signals { wish: intent.wish, way, claim, quarry };
+        let passed_on = || contacts.iter().map(|it| mover.world.body(it.id).signals.hemmed).max().unwrap_or(0);
+        let hemmed = match nearby.by_wall {
+            true => QUEUE_DEPTH,
+            false if mover.world.level.sides.is_empty() || (self.waited == 0.0 && way != Vec2::ZERO) => 0,
+            false => passed_on().saturating_sub(1),
+        };
+        let signals = Signals { wish: intent.wish, way, claim, quarry, hemmed };
+        if hemmed > 0 {
+            self.take_turns(mover, intent, contacts, signals, rank)
+        } else if way == Vec2::ZERO {
+            let aside = contacts.iter().map(|contact| make_way(mover, contact)).sum::<Vec2>() * mover.speed;
+            Manners { velocity: (intent.velocity + aside * intent.response).clamp_length_max(mover.speed), signals }
+        } else {
+            Manners { velocity: intent.velocity, signals }
+        }
+    }
+
+    /// Of any two bodies that meet, one keeps its distance and the other carries on. That distance is the slack
+    /// which lets a crowd back out of a wedge.
+    fn take_turns(
+        &self,
+        mover: &Mover,
+        intent: &Intent,
+        contacts: &[Contact],
+        mut signals: Signals,
+        rank: f32,
+    ) -> Manners {
+        let Signals { way, quarry, .. } = signals;
         let (mut betters, mut opposed) = (SmallVec::<[(&Contact, bool); 8]>::new(), false);
         // Nobody keeps its distance from the one it is after, or makes way for the one that is after it.
         for contact in contacts.iter().filter(|contact| Some(contact.id) != quarry) {
@@ -131,8 +169,8 @@ impl Patience {
         }
 
         // Keeping right against oncoming traffic makes lanes, and fidgeting shakes a jam loose.
-        let lean =
-            if opposed { KEEP_RIGHT } else { 0.0 } + if contacts.is_empty() { 0.0 } else { self.fidget(mover, rank) };
+        let lean = if opposed { KEEP_RIGHT * intent.response } else { 0.0 }
+            + if contacts.is_empty() { 0.0 } else { self.fidget(mover, rank) };
         let lean = if intent.bound_somewhere { lean } else { 0.0 };
         let mut velocity = intent.velocity + way.perp() * intent.wish.length() * lean;
         // The nearest is allowed for last, so that it has the last word.
@@ -157,6 +195,15 @@ impl Patience {
         let noise = beat.wrapping_add(mover.id.0.wrapping_mul(7919)).wrapping_mul(2_654_435_761) >> 16;
         (noise as f32 / 32768.0 - 1.0) * 0.2
     }
+}
+
+/// The share of its speed at which a bystander in the open steps out of a neighbour's way.
+fn make_way(mover: &Mover, contact: &Contact) -> Vec2 {
+    let Signals { way, quarry, .. } = mover.world.body(contact.id).signals;
+    if way.dot(contact.toward) >= 0.0 || quarry == Some(mover.id) {
+        return Vec2::ZERO;
+    }
+    way.perp() * -way.perp_dot(contact.toward).signum() * (1.0 - contact.gap / (2.0 * PERSONAL_SPACE)).clamp(0.0, 1.0)
 }
 
 /// Slows, or backs off, so as to leave `space` metres to a neighbour.

@@ -36,7 +36,7 @@ pub enum Life {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum DriveKind {
-    Seek(Box<Seek>),
+    Seek(Seek),
     Avoid {
         what: Avoided,
         range: f32,
@@ -161,17 +161,44 @@ impl Signal {
         ("@seen", Self::Seen),
         ("@lost", Self::Lost),
     ];
+
+    pub fn bit(self) -> u16 {
+        1 << self as u16
+    }
 }
 
 impl Motor {
     /// Whether a drive of one of the `scopes` raises `signal`, and with what data.
     pub fn raised(&self, signal: Signal, scopes: [u32; 2], world: &World, agent: AgentId) -> Option<Value> {
         if signal == Signal::Settled {
-            return self.feet.as_ref().is_none_or(|feet| feet.settled()).then_some(Value::Nil);
+            return self.is_settled().then_some(Value::Nil);
         }
-        let eye = || Eye::limited(world, agent, self.limits().1);
         let mut own = self.drives.iter().filter(|drive| scopes.contains(&drive.scope));
-        own.find_map(|drive| match (&drive.kind, signal) {
+        own.find_map(|drive| self.raised_by(drive, signal, world, agent))
+    }
+
+    /// Whether any drive raises one of the `signals`, which has the `bit` of each.
+    #[inline]
+    pub fn raises_any(&self, signals: u16, world: &World, agent: AgentId) -> bool {
+        let by = |drive: &Drive| {
+            macro_rules! any {
+                ($($name:ident)*) => {
+                    $(signals & Signal::$name.bit() != 0 && self.raised_by(drive, Signal::$name, world, agent).is_some())||*
+                };
+            }
+            any!(Arrived Gone Stuck Strayed Door Faced Seen Lost)
+        };
+        signals != 0 && ((signals & Signal::Settled.bit() != 0 && self.is_settled()) || self.drives.iter().any(by))
+    }
+
+    fn is_settled(&self) -> bool {
+        self.feet.as_ref().is_none_or(|feet| feet.settled())
+    }
+
+    #[inline(always)]
+    fn raised_by(&self, drive: &Drive, signal: Signal, world: &World, agent: AgentId) -> Option<Value> {
+        let eye = || Eye::limited(world, agent, self.limits().1);
+        match (&drive.kind, signal) {
             (DriveKind::Seek(seek), Signal::Arrived) => seek.arrived(world, agent).then(|| seek.target.into()),
             (DriveKind::Seek(seek), Signal::Gone) => (!world.exists(seek.target)).then_some(Value::Nil),
             (DriveKind::Seek(seek), Signal::Stuck) => seek.stuck_for(world).map(|seconds| {
@@ -191,6 +218,6 @@ impl Motor {
             (DriveKind::Watch(subject), Signal::Seen) => subject.seen_with(&eye()).map(Value::from),
             (DriveKind::Watch(subject), Signal::Lost) => subject.seen_with(&eye()).is_none().then_some(Value::Nil),
             _ => None,
-        })
+        }
     }
 }

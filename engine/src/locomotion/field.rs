@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 
 use super::{Avoided, Drive, DriveKind, Flock, Mover, StressTable, Subject, courtesy};
 use crate::geometry::{Segment, angle_between, direction};
-use crate::sense::Eye;
+use crate::sense::{Eye, Tally};
 use crate::world::Target;
 
 /// Being seen from 10 m is as stressful as being one metre further from a goal.
@@ -22,7 +22,7 @@ const SEPARATION: f32 = 10.0;
 
 /// Positions are relative to the agent.
 pub struct Field<'a> {
-    mover: Mover<'a>,
+    mover: &'a Mover<'a>,
     pub goals: SmallVec<[Goal; 2]>,
     obstacles: SmallVec<[Obstacle; 4]>,
     observers: Vec<(Eye<'a>, f32)>,
@@ -59,9 +59,10 @@ impl Obstacle {
 }
 
 impl<'a> Field<'a> {
-    pub(super) fn new(mover: Mover<'a>, drives: &'a [Drive]) -> Self {
-        let Mover { world, id, body, .. } = mover;
-        let mut field = Self {
+    /// With nothing in it. It is large, so it is filled where it stands.
+    #[inline(always)]
+    pub(super) fn new(mover: &'a Mover<'a>) -> Self {
+        Self {
             mover,
             goals: SmallVec::new(),
             obstacles: SmallVec::new(),
@@ -69,7 +70,13 @@ impl<'a> Field<'a> {
             custom: Vec::new(),
             flocking: None,
             face: None,
-        };
+        }
+    }
+
+    #[inline]
+    pub(super) fn fill(&mut self, drives: &'a [Drive]) -> &mut Self {
+        let (mover, field) = (self.mover, self);
+        let Mover { world, id, body, .. } = *mover;
         for Drive { kind, weight, .. } in drives.iter().filter(|drive| drive.weight != 0.0) {
             let weight = *weight;
             match kind {
@@ -79,7 +86,7 @@ impl<'a> Field<'a> {
                     // It runs at another agent rather than up to it, or it would never catch one that flees.
                     let stops = last && seek.brake && weight > 0.0 && !matches!(seek.target, Target::Agent(_));
                     let distance = if stops { offset.length() } else { f32::INFINITY };
-                    let direction = courtesy::sidestep(&mover, offset, last, seek.target);
+                    let direction = courtesy::sidestep(mover, offset, last, seek.target);
                     field.goals.push(Goal { direction, distance, pace: 1.0, weight });
                 }
                 DriveKind::Steer(vector) => field.goals.push(Goal::paced(*vector, weight)),
@@ -87,7 +94,7 @@ impl<'a> Field<'a> {
                 DriveKind::AvoidSight(selector) => {
                     Eye::of(world, id).observers(selector, 1.0, |_, eye| field.observers.push((eye, weight)));
                 }
-                DriveKind::Flock(flock) => *field.flocking.get_or_insert_default() += flocking(&mover, flock) * weight,
+                DriveKind::Flock(flock) => *field.flocking.get_or_insert_default() += flocking(mover, flock) * weight,
                 DriveKind::Face { aim, .. } => field.face = Some(aim.direction(world, id)),
                 DriveKind::Custom { subject, table: Some(table), .. } => {
                     field.sense(subject, Eye::of(world, id), |field, offset, _| {
@@ -113,8 +120,9 @@ impl<'a> Field<'a> {
         }
     }
 
+    #[inline(never)]
     fn sense_obstacles(&mut self, what: &Avoided, range: f32, fov: f32, weight: f32) {
-        let Mover { world, id, body, group, .. } = self.mover;
+        let Mover { world, id, body, group, .. } = *self.mover;
         // It senses a stride further than it cares about, since that is where its next step may put it.
         let reach = range + group.radius + 0.7;
         let sector = Eye::sector(world, id, reach + world.widest, fov);
@@ -197,6 +205,7 @@ impl<'a> Field<'a> {
     }
 
     /// The way downhill in stress, as a share of top speed. It may be longer than 1.
+    #[inline]
     pub fn pull(&self) -> Vec2 {
         let braking = (self.mover.speed * (0.45 + self.mover.dt)).max(1e-3);
         let mut pull: Vec2 =
@@ -226,15 +235,10 @@ impl Goal {
 fn flocking(mover: &Mover, flock: &Flock) -> Vec2 {
     let mut eye = Eye::of(mover.world, mover.id);
     eye.range = flock.range.min(mover.body.sight_limit);
-    let (mut count, mut offsets, mut crowding, mut velocities) = (0u32, Vec2::ZERO, Vec2::ZERO, Vec2::ZERO);
-    eye.each(&flock.with, |other, offset| {
-        count += 1;
-        offsets += offset;
-        velocities += other.velocity;
-        if offset.length_squared() < flock.spacing * flock.spacing {
-            let (toward, distance) = offset.normalize_and_length();
-            crowding += if flock.linear { offset } else { toward * (SEPARATION * (1.0 - distance / flock.spacing)) };
-        }
+    let mut crowding = Vec2::ZERO;
+    let Tally { count, offsets, velocities } = eye.tally(&flock.with, flock.spacing, |offset| {
+        crowding +=
+            if flock.linear { offset } else { offset * SEPARATION * (1.0 / offset.length() - 1.0 / flock.spacing) };
     });
     let count = count.max(1) as f32;
     let crowding = if flock.linear { crowding / count } else { crowding };

@@ -1,22 +1,22 @@
 //! The `forces` gait: drives accelerate a body that has momentum.
 
-use std::f32::consts::PI;
-
 use glam::Vec2;
 
 use super::{Field, Intent, Mover};
-use crate::geometry::{direction, turn_toward};
+use crate::geometry::turn_toward;
 
 /// Seconds to close most of the gap between its velocity and the one it wants.
 const RESPONSE: f32 = 0.2;
 
+#[inline]
 pub(super) fn intent(mover: &Mover, field: &Field) -> Intent {
     let Mover { body, group, speed, dt, .. } = *mover;
     let wanted = field.pull().clamp_length_max(1.0) * speed;
     // A flock with nowhere to go keeps its momentum; anything else brakes toward the velocity it wants.
     let coasting = field.flocking.is_some() && !field.has_destination();
     let gap = if coasting { wanted } else { wanted - body.velocity };
-    let mut velocity = body.velocity + gap * (dt / RESPONSE).min(1.0) + field.flocking.unwrap_or_default() * dt;
+    let response = (dt / RESPONSE).min(1.0);
+    let mut velocity = body.velocity + gap * response + field.flocking.unwrap_or_default() * dt;
     let (way, length) = velocity.normalize_and_length();
     if length < group.min_speed {
         velocity = if length > 1e-6 { way } else { body.facing } * group.min_speed.min(speed);
@@ -30,10 +30,10 @@ pub(super) fn intent(mover: &Mover, field: &Field) -> Intent {
     // It looks where it is going, but not where it is merely being shoved, or it would spin in a crowd.
     let going =
         (wish.length_squared() > 0.01 * speed * speed).then(|| (velocity + wish * 0.25).normalize_or(body.facing));
-    let facing = match field.face.or(going) {
-        Some(aim) if group.turn_rate * dt >= PI => aim,
-        Some(aim) => turn_toward(body.facing, aim, direction(group.turn_rate * dt)),
-        None => body.facing,
+    let facing = match (field.face.or(going), mover.world.constants(body.group).turn) {
+        (Some(aim), None) => aim,
+        (Some(aim), Some(most)) => turn_toward(body.facing, aim, most),
+        (None, _) => body.facing,
     };
-    Intent { velocity, facing, wish, bound_somewhere: !field.goals.is_empty() }
+    Intent { velocity, facing, wish, bound_somewhere: !field.goals.is_empty(), response }
 }

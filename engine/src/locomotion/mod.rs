@@ -12,10 +12,12 @@ mod stress_table;
 
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
 use crate::base::AgentId;
 use crate::world::{Body, Gait, Group, Signals, Target, World};
-use courtesy::Patience;
+use collision::Nearby;
+use courtesy::{Manners, Patience};
 use field::Field;
 
 pub use drive::{Aim, Avoided, Drive, DriveKind, Flock, Life, Signal, Subject};
@@ -26,7 +28,8 @@ pub use stress_table::StressTable;
 /// Everything about how one agent moves that others cannot see.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Motor {
-    pub drives: Vec<Drive>,
+    /// The first is inline, since most agents have one and every tick reads it.
+    pub drives: SmallVec<[Drive; 1]>,
     /// In the `steps` gait.
     pub feet: Option<Box<Feet>>,
     patience: Patience,
@@ -58,6 +61,8 @@ struct Intent {
     wish: Vec2,
     /// Whether it has a goal to get past others to, rather than only a spot to settle on.
     bound_somewhere: bool,
+    /// The share of any other velocity that it sheds in a tick.
+    response: f32,
 }
 
 impl<'a> Mover<'a> {
@@ -69,6 +74,7 @@ impl<'a> Mover<'a> {
 
 impl Motor {
     /// The tightest limits in force on speed and on sight range.
+    #[inline]
     pub fn limits(&self) -> (f32, f32) {
         self.drives.iter().fold((f32::MAX, f32::MAX), |(most, furthest), drive| match drive.kind {
             DriveKind::Limit { speed, sight_range } => (most.min(speed), furthest.min(sight_range)),
@@ -77,6 +83,7 @@ impl Motor {
     }
 
     /// The agent's body one tick later. It reads only where the others were, so all can move at once.
+    #[inline]
     pub fn advance(&mut self, world: &World, id: AgentId) -> Body {
         let (speed_limit, sight_limit) = self.limits();
         let mover = Mover::new(world, id, speed_limit);
@@ -102,19 +109,32 @@ impl Motor {
             weight: 1.0,
             kind: DriveKind::Steer(way),
         };
-        let piloted = self.pilot.map(|way| [steer(way)]);
-        let drives = piloted.as_ref().map_or(&self.drives[..], |drives| drives);
+        let piloted;
+        let drives = match self.pilot {
+            None => &self.drives[..],
+            Some(way) => {
+                piloted = [steer(way)];
+                &piloted
+            }
+        };
         let intent = match group.gait {
             Gait::Forces => {
                 self.feet = None;
-                forces::intent(&mover, &Field::new(mover, drives))
+                forces::intent(&mover, Field::new(&mover).fill(drives))
             }
             Gait::Steps => self.feet.get_or_insert_with(|| Box::new(Feet::under(body, group))).intent(&mover, drives),
         };
 
-        let neighbors = collision::touching(&mover);
-        let manners = self.patience.negotiate(&mover, &intent, &neighbors, quarry);
-        let step = collision::allowed_step(&mover, manners.velocity * mover.dt, &neighbors);
+        let mut nearby = Nearby::default();
+        nearby.gather(&mover);
+        let manners = match group.solid {
+            true => self.patience.negotiate(&mover, &intent, &nearby, quarry),
+            false => Manners {
+                velocity: intent.velocity,
+                signals: Signals { wish: intent.wish, quarry, ..Signals::default() },
+            },
+        };
+        let step = nearby.allowed_step(&mover, manners.velocity * mover.dt);
         let moved = Body {
             position: world.space().wrapped(body.position + step),
             velocity: step / mover.dt,

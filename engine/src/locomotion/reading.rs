@@ -7,30 +7,32 @@ use crate::base::AgentId;
 use crate::world::{Target, World};
 
 impl Motor {
-    fn field<'a>(&'a self, world: &'a World, id: AgentId) -> (Mover<'a>, Field<'a>) {
-        let mover = Mover::new(world, id, self.limits().0);
-        (mover, Field::new(mover, &self.drives))
-    }
-
     /// The pull of each drive by itself, as a share of top speed.
     pub fn pulls<'a>(&'a self, world: &'a World, id: AgentId) -> impl Iterator<Item = (&'a Drive, Vec2)> {
         let mover = Mover::new(world, id, self.limits().0);
         self.drives.iter().map(move |drive| {
-            let field = Field::new(mover, std::slice::from_ref(drive));
+            let mut field = Field::new(&mover);
+            field.fill(std::slice::from_ref(drive));
             (drive, field.pull() + field.flocking.unwrap_or_default() / mover.speed.max(0.1))
         })
     }
 
     /// The steps that it would choose among now, each with its stress.
     pub fn fan(&self, world: &World, id: AgentId) -> Vec<(Vec2, f32)> {
-        let (mover, field) = self.field(world, id);
+        let mover = Mover::new(world, id, self.limits().0);
         let stride = mover.speed * steps::step_seconds(&mover);
-        if stride > 0.0 { steps::candidates(&mover, &field, stride).to_vec() } else { Vec::new() }
+        if stride > 0.0 {
+            steps::candidates(&mover, Field::new(&mover).fill(&self.drives), stride).to_vec()
+        } else {
+            Vec::new()
+        }
     }
 
     /// The stress at each of some offsets from it.
     pub fn stresses(&self, world: &World, id: AgentId, offsets: &[Vec2]) -> Vec<f32> {
-        let (mover, field) = self.field(world, id);
+        let mover = Mover::new(world, id, self.limits().0);
+        let mut field = Field::new(&mover);
+        field.fill(&self.drives);
         offsets.iter().map(|&offset| field.stress(offset, offset.normalize_or(mover.body.facing), 1.0)).collect()
     }
 

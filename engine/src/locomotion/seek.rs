@@ -60,14 +60,16 @@ impl Seek {
     }
 
     /// The point it is drawn to now, and whether that is the target itself.
+    #[inline]
     pub fn aim(&self, world: &World, from: Vec2) -> (Vec2, bool) {
         if self.on_last_leg() { (world.locate(self.target, from), true) } else { (self.path[self.next], false) }
     }
 
+    #[inline]
     pub fn arrived(&self, world: &World, agent: AgentId) -> bool {
         // A point tucked into a corner has been reached when the body is as near as it can get.
         let as_near_as_it_gets = || match (self.target, self.ahead()) {
-            (Target::Point(_), [end]) => world.space().distance(world.body(agent).position, *end) < 0.02,
+            (Target::Point(_), [end]) => world.space().offset(world.body(agent).position, *end).length_squared() < 4e-4,
             _ => false,
         };
         let reached = || world.reached(agent, self.target, self.within) && !self.on_threshold(world, agent);
@@ -114,7 +116,9 @@ impl Seek {
 
     pub(super) fn advance(&mut self, mover: &Mover) {
         let (world, from) = (mover.world, mover.body.position);
-        if !self.path.is_empty() {
+        // With no walls and no doors, the last leg cannot be lost.
+        let plain = !world.has_cover() && self.on_last_leg() && !self.strayed;
+        if !self.path.is_empty() && !plain {
             self.pick_corner(mover);
         }
         // Gaining on a moving target is not up to the pursuer, so there any movement is progress.
@@ -137,7 +141,8 @@ impl Seek {
             let barred = |(doorway, door): (Segment, DoorId)| {
                 world.is_barred(door) && self.target != Target::Door(door) && leg(point).crossing(doorway).is_some()
             };
-            world.level.is_walkable(leg(point), room) && !world.level.doorways.along(leg(point), 0.0).any(barred)
+            world.level.is_walkable(leg(point), room)
+                && !(world.level.longest_door > 0.0 && world.level.doorways.along(leg(point), 0.0).any(barred))
         };
         let looking = (world.state.tick + u64::from(mover.id.0)).is_multiple_of(LOOK_EVERY);
         let close = radius + ELBOW_ROOM + mover.speed * mover.dt;

@@ -70,7 +70,7 @@ impl Feet {
 
     pub(super) fn intent(&mut self, mover: &Mover, drives: &[Drive]) -> Intent {
         if self.step.is_none() {
-            self.step = self.choose(mover, Field::new(*mover, drives));
+            self.step = self.choose(mover, Field::new(mover).fill(drives));
         }
         let Step { velocity: wish, turn, .. } = self.step.unwrap_or(Step {
             velocity: Vec2::ZERO,
@@ -81,15 +81,16 @@ impl Feet {
         });
         let wish = wish.clamp_length_max(mover.speed);
         // The body eases from one step's velocity into the next.
-        let velocity = mover.body.velocity.lerp(wish, (mover.dt / 0.09).min(1.0)).clamp_length_max(mover.speed);
+        let response = (mover.dt / 0.09).min(1.0);
+        let velocity = mover.body.velocity.lerp(wish, response).clamp_length_max(mover.speed);
         let velocity = if wish == Vec2::ZERO && velocity.length() < 0.01 { Vec2::ZERO } else { velocity };
         let facing =
             if turn == 0.0 { mover.body.facing } else { direction(turn).rotate(mover.body.facing).normalize() };
         let bound_somewhere = drives.iter().any(|drive| matches!(drive.kind, DriveKind::Seek(_) | DriveKind::Steer(_)));
-        Intent { velocity, facing, wish, bound_somewhere }
+        Intent { velocity, facing, wish, bound_somewhere, response }
     }
 
-    fn choose(&mut self, mover: &Mover, mut field: Field) -> Option<Step> {
+    fn choose(&mut self, mover: &Mover, field: &mut Field) -> Option<Step> {
         let Mover { body, group, speed, dt, .. } = *mover;
         let ticks_for = |seconds: f32| (seconds / dt).round().max(1.0) as u32;
         let ticks = ticks_for(step_seconds(mover));
@@ -97,7 +98,7 @@ impl Feet {
         if let Some(acceleration) = field.flocking.filter(|_| speed > 0.0) {
             field.goals.push(Goal::paced((body.velocity + acceleration * seconds) / speed, 1.0));
         }
-        let stride = least_stress(mover, &field, speed * seconds);
+        let stride = least_stress(mover, field, speed * seconds);
         let aim = field.face.unwrap_or_else(|| stride.normalize_or(body.facing));
         let mut turn = angle_between(body.facing, turn_toward(body.facing, aim, Vec2::Y));
         let walking = stride != Vec2::ZERO;

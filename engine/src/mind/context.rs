@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use glam::Vec2;
 
-use super::{DefKey, Library, Mind, Note, Own, Probe};
+use super::{Conduct, DefKey, Library, Mind, Note, Own, Probe, Strikes};
 use crate::base::{AgentId, Color, Diagnostic, DoorId, GroupId, Handle, Name, NodeId, Random, Value};
 use crate::locomotion::{Drive, DriveKind, Life, Signal};
 use crate::nav::Navigator;
@@ -24,6 +24,10 @@ pub struct Stage<'a> {
     /// By agent.
     pub sightings: &'a [Sightings],
     pub probe: Probe,
+    /// As they stood before this phase.
+    pub strikes: &'a Strikes,
+    /// The bytes that one callback may hand over in a tick: for a block of agents, and for the rules.
+    pub allowance: [usize; 2],
 }
 
 pub enum Actor<'a> {
@@ -58,6 +62,7 @@ pub struct Outbox {
     pub requests: Vec<Request>,
     pub problems: Vec<Diagnostic>,
     pub fatal: bool,
+    pub conduct: Conduct,
     /// By agent, or the rules.
     pub prints: Vec<(Option<AgentId>, String)>,
     pub marks: Vec<(Option<AgentId>, Mark)>,
@@ -93,6 +98,7 @@ pub enum Mark {
 }
 
 impl<'a> Context<'a> {
+    #[inline(always)]
     pub fn new(stage: Stage<'a>, actor: Actor<'a>, outbox: &'a mut Outbox) -> Self {
         Self {
             stage,

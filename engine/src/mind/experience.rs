@@ -1,11 +1,11 @@
 //! What one agent has learned of one repertoire: how each behavior has paid, overall and in each situation.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::base::{Name, NodeId};
+use crate::base::{LeanMap, Name, NodeId};
 
 /// Situations remembered. The one met longest ago is forgotten first.
 const MOST_SITUATIONS: usize = 256;
@@ -28,13 +28,13 @@ pub struct Estimate {
 }
 
 /// By behavior.
-pub type Estimates = BTreeMap<Name, Estimate>;
+pub type Estimates = LeanMap<Name, Estimate>;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Experience {
     pub overall: Estimates,
     /// Each with the tick at which it was last met.
-    pub situations: BTreeMap<Situation, (u64, Estimates)>,
+    pub situations: LeanMap<Situation, (u64, Estimates)>,
     /// The repertoire's `share` and `learn`, when it last ran.
     pub shared: bool,
     pub learning: bool,
@@ -87,13 +87,17 @@ impl Estimate {
 
 /// Keeps whichever has more samples. Adding them up would count twice what the two had already shared.
 fn keep_surer(mine: &mut Estimates, theirs: &Estimates) {
-    for (behavior, estimate) in theirs {
-        match mine.get_mut(behavior) {
-            Some(own) if own.samples >= estimate.samples => {}
-            Some(own) => *own = *estimate,
-            None => drop(mine.insert(behavior.clone(), *estimate)),
-        }
+    mine.merge(theirs, |own, other| (other.samples > own.samples).then_some(*other));
+}
+
+/// What is known of one situation after hearing what another knows of it; `None` if that is nothing new.
+fn take_in((met, mine): &(u64, Estimates), (tick, theirs): &(u64, Estimates)) -> Option<(u64, Estimates)> {
+    if met >= tick && mine.is(theirs) {
+        return None;
     }
+    let mut merged = mine.clone();
+    keep_surer(&mut merged, theirs);
+    (met < tick || !merged.is(mine)).then(|| (*met.max(tick), merged))
 }
 
 impl Experience {
@@ -103,22 +107,16 @@ impl Experience {
 
     /// A behavior's estimates, overall and in a situation that is being met at `tick`.
     pub fn entries(&mut self, situation: &Situation, behavior: &Name, tick: u64) -> [&mut Estimate; 2] {
-        self.situations.entry(situation.clone()).or_default().0 = tick;
+        self.situations.entry(situation).0 = tick;
         self.trim(Some(situation));
         let (_, local) = self.situations.get_mut(situation).expect("it was spared");
-        [&mut self.overall, local].map(|estimates| estimates.entry(behavior.clone()).or_default())
+        [&mut self.overall, local].map(|estimates| estimates.entry(behavior))
     }
 
     pub fn learn_from(&mut self, other: &Self) {
         keep_surer(&mut self.overall, &other.overall);
-        other.situations.iter().for_each(|(situation, theirs)| self.take_in(situation, theirs));
+        self.situations.merge(&other.situations, take_in);
         self.trim(None);
-    }
-
-    fn take_in(&mut self, situation: &Situation, (tick, estimates): &(u64, Estimates)) {
-        let (met, mine) = self.situations.entry(situation.clone()).or_default();
-        *met = (*met).max(*tick);
-        keep_surer(mine, estimates);
     }
 
     /// Carries it over to another roadmap.
@@ -128,10 +126,11 @@ impl Experience {
             named => named.clone(),
         };
         if this.situations.keys().any(|situation| moved(situation) != *situation) {
-            let this = Arc::make_mut(this);
-            std::mem::take(&mut this.situations)
-                .iter()
-                .for_each(|(situation, entry)| this.take_in(&moved(situation), entry));
+            let situations = &mut Arc::make_mut(this).situations;
+            for (situation, theirs) in std::mem::take(situations).iter() {
+                let mine = situations.entry(&moved(situation));
+                take_in(mine, theirs).into_iter().for_each(|merged| *mine = merged);
+            }
         }
     }
 
@@ -139,11 +138,12 @@ impl Experience {
     pub fn trim(&mut self, spared: Option<&Situation>) {
         let Some(excess @ 1..) = self.situations.len().checked_sub(MOST_SITUATIONS) else { return };
         let samples = |estimates: &Estimates| estimates.values().map(|one| u64::from(one.samples)).sum::<u64>();
-        let others = self.situations.iter().filter(|(situation, _)| Some(*situation) != spared);
+        let others = self.situations.iter().filter(|(situation, _)| Some(situation) != spared);
         let mut ranked: Vec<_> =
             others.map(|(key, (tick, estimates))| (*tick, samples(estimates), key.clone())).collect();
         ranked.sort_unstable();
-        ranked[..excess].iter().for_each(|(.., situation)| drop(self.situations.remove(situation)));
+        let dropped: BTreeSet<Situation> = ranked.into_iter().take(excess).map(|(.., situation)| situation).collect();
+        self.situations.retain(|situation| !dropped.contains(situation));
     }
 
     /// What several agents know, as one. Means are weighted by samples; the samples are those of the surest, since
@@ -163,18 +163,15 @@ impl Experience {
                 }
             }
         }
-        let mut pooled = Self::default();
-        for ((situation, behavior), (_, estimate)) in sums {
-            pooled.estimates_mut(situation.cloned()).insert(behavior.clone(), estimate);
-        }
-        pooled
+        Self::of(sums.into_iter().map(|((situation, behavior), (_, pool))| ((situation.cloned(), behavior.clone()), pool)))
     }
 
-    /// Those of a situation or, with none, the overall ones.
-    pub fn estimates_mut(&mut self, situation: Option<Situation>) -> &mut Estimates {
-        match situation {
-            Some(situation) => &mut self.situations.entry(situation).or_default().1,
-            None => &mut self.overall,
-        }
+    /// From estimates by situation and behavior. Those with no situation are the overall ones.
+    pub fn of(rows: impl IntoIterator<Item = ((Option<Situation>, Name), Estimate)>) -> Self {
+        let mut all = BTreeMap::<Option<Situation>, Estimates>::new();
+        rows.into_iter().for_each(|((situation, behavior), one)| *all.entry(situation).or_default().entry(&behavior) = one);
+        let overall = all.remove(&None).unwrap_or_default();
+        let situations = all.into_iter().filter_map(|(situation, estimates)| Some((situation?, (0, estimates))));
+        Self { overall, situations: situations.collect::<BTreeMap<_, _>>().into(), ..Self::default() }
     }
 }

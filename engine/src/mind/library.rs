@@ -1,11 +1,12 @@
 //! Every definition of a pack, by name, with the params that its scenario gives them.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use slotmap::{SecondaryMap, SlotMap};
 
-use super::{Call, Callback, Definition, Kind};
+use super::policy::Routine;
+use super::{Call, Callback, Definition, Kind, Policy};
 use crate::base::{Diagnostic, GroupId, Homes, Name, ROOT, SourceFile, Spot, Table, plain, suggest};
 
 slotmap::new_key_type! {
@@ -22,7 +23,7 @@ pub struct Library {
     /// For each script that returns several definitions, their short names.
     siblings: BTreeMap<Name, BTreeMap<Name, DefKey>>,
     /// Each definition's params for the rules, then for each group.
-    params: SecondaryMap<DefKey, Vec<Table>>,
+    params: SecondaryMap<DefKey, Vec<(Table, OnceLock<Box<Routine>>)>>,
     pub scripts: BTreeMap<Name, Arc<SourceFile>>,
     /// Where each callback is written.
     pub callbacks: Vec<Spot>,
@@ -146,12 +147,18 @@ impl Library {
     /// A definition's params for an agent of `group`, or for the rules.
     pub fn params(&self, key: DefKey, group: Option<GroupId>) -> &Table {
         static NONE: Table = Table::EMPTY;
-        self.params.get(key).map_or(&NONE, |tables| &tables[group.map_or(0, |group| group.index() + 1)])
+        self.params.get(key).map_or(&NONE, |tables| &tables[group.map_or(0, |group| group.index() + 1)].0)
+    }
+
+    /// What a repertoire's params come to for an agent of `group`.
+    pub(super) fn routine(&self, key: DefKey, group: GroupId) -> &Routine {
+        let (params, routine) = &self.params[key][group.index() + 1];
+        routine.get_or_init(|| Box::new(Policy { data: &Table::EMPTY, params }.routine(self, self.get(key))))
     }
 
     /// For the rules, then for each group.
     pub fn set_params(&mut self, key: DefKey, tables: Vec<Table>) {
-        self.params.insert(key, tables);
+        self.params.insert(key, tables.into_iter().map(|table| (table, OnceLock::new())).collect());
     }
 
     pub fn spot_of(&self, callback: Callback) -> &Spot {

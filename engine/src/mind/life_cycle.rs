@@ -6,9 +6,10 @@
 use smallvec::SmallVec;
 
 use super::blame::{Link, Whereabouts};
+use super::conduct::{Culprit, suspension};
 use super::{
     Activity, Actor, Call, Callback, Context, Definition, Fault, Given, Invocation, Kind, Library, Outcome, Own, Plan,
-    Returns, Scripts, Slot, Status,
+    Returns, Scripts, Sleep, Slot, Status,
 };
 use crate::base::{Diagnostic, GroupId, Handle, Name, ROOT, Table, Value};
 use crate::locomotion::{DriveKind, Life};
@@ -41,6 +42,7 @@ pub struct Thinker<'a> {
     pub(super) counted: SmallVec<[u32; 2]>,
     /// Messages that a handler or a transition has taken.
     pub(super) heard: SmallVec<[usize; 2]>,
+    pub(super) sleep: Sleep,
 }
 
 /// Why a callback is called, which decides what it returns and how long its drives last.
@@ -56,7 +58,12 @@ pub(super) enum Role {
     Compute(u32),
 }
 
+fn suspended(name: &str) -> Outcome {
+    Outcome::new(Status::Error, Value::text(format!("{name} is suspended until the next save")))
+}
+
 impl<'a> Thinker<'a> {
+    #[inline(always)]
     pub fn new(context: Context<'a>, scripts: &'a mut dyn Scripts, cast_as: GroupId) -> Self {
         let (library, spent, chain) = (context.stage.library, SmallVec::new(), SmallVec::new());
         Self {
@@ -74,13 +81,17 @@ impl<'a> Thinker<'a> {
             kept: false,
             counted: SmallVec::new(),
             heard: SmallVec::new(),
+            sleep: Sleep::FOR_EVER,
         }
     }
 
-    pub fn think(mut self, plan: &mut Plan) {
+    pub fn think(&mut self, plan: &mut Plan) {
         self.dt = self.context.world().seconds_since(plan.last_think);
         plan.last_think = self.now();
         self.messages = std::mem::take(&mut plan.inbox);
+        if plan.root.is_none() || !self.messages.is_empty() {
+            self.sleep.wake();
+        }
         self.own()
             .motor
             .drives
@@ -106,6 +117,7 @@ impl<'a> Thinker<'a> {
         self.own().motor.drives.retain(|drive| drive.life != Life::Expiring);
         self.note_messages();
         self.publish();
+        plan.sleep = self.sleep;
     }
 
     /// Ends whatever the agent is running, so that its next think starts afresh. `unread` are the messages that were
@@ -160,6 +172,10 @@ impl<'a> Thinker<'a> {
             Err(message) => return Slot::Ended(self.report(&message.into(), None, Some(&call.name))),
         };
         let name = self.library.get(def).name.clone();
+        if self.context.is_suspended(|| Culprit::Definition(name.clone())) {
+            self.runaway = true;
+            return Slot::Ended(suspended(&name));
+        }
         if let Some((_, wanted)) = call.unbound() {
             return self.start_search(Call { name, args: call.args.clone() }, wanted);
         }
@@ -179,7 +195,9 @@ impl<'a> Thinker<'a> {
     /// Starts an activity whose `applicable` a repertoire has already asked.
     pub(super) fn begin(&mut self, activity: Activity) -> Slot {
         self.starts += 1;
-        if self.chain.len() >= DEEPEST || self.starts > MOST_STARTS {
+        if self.context.is_suspended(|| Culprit::Definition(activity.name.clone())) {
+            return Slot::Ended(suspended(&activity.name));
+        } else if self.chain.len() >= DEEPEST || self.starts > MOST_STARTS {
             return Slot::Ended(self.runs_away(&activity.name));
         }
         let scope = self.own().next_serial();
@@ -194,7 +212,11 @@ impl<'a> Thinker<'a> {
     }
 
     pub(super) fn runs_away(&mut self, name: &Name) -> Outcome {
-        self.runaway = true;
+        // One that recurs is at fault. The last of a long chain may only have been in the wrong place.
+        let recurs = self.chain.iter().filter(|link| self.library.get(link.def).name == *name).nth(1).is_some();
+        if !std::mem::replace(&mut self.runaway, true) && recurs {
+            self.context.outbox.conduct.strikes.add(Culprit::Definition(name.clone()));
+        }
         let advice = match self.library.homes.versions(name, ROOT).iter().find(|other| *other != name) {
             Some(original) if !name.contains('/') => format!("The one that it overrides is `{original}`"),
             _ => "See \"Loops\" in the manual's page on planning".into(),
@@ -265,8 +287,10 @@ impl<'a> Thinker<'a> {
         }
         self.update(activity, definition.update, activity.scope)?.map_or(Ok(()), Err)?;
         if let Kind::Task(task) = &definition.kind {
+            self.sleep.wake();
             return self.think_task(activity, definition, task);
         } else if let Kind::Repertoire(repertoire) = &definition.kind {
+            self.sleep.wake();
             return self.think_repertoire(activity, repertoire);
         }
         if let Some(child) = &mut activity.child {
@@ -320,6 +344,7 @@ impl<'a> Thinker<'a> {
 
     /// Children first, then the state, then the activity. An `exit` that fails is reported and changes nothing.
     fn stop(&mut self, activity: &mut Activity, reason: Status) {
+        self.sleep.wake();
         let definition = self.library.get(activity.def);
         let _ = self.leave_state(activity, reason);
         activity.throughout.iter_mut().for_each(|slot| self.cancel(slot));
@@ -380,6 +405,11 @@ impl<'a> Thinker<'a> {
             Role::Enter(scope) | Role::Act(scope) => (Returns::Nothing, scope, Life::Scope),
             Role::Compute(scope) => (Returns::Values, scope, Life::Scope),
         };
+        self.sleep.wake();
+        if self.context.is_suspended(|| callback.into()) || self.own().failures.suspends(callback) {
+            return Err(suspended(&activity.name));
+        }
+        let random = self.own().random.clone();
         let context = &mut self.context;
         (context.def, context.scope, context.life, context.entering) =
             (activity.def, scope, life, matches!(role, Role::Enter(_)));
@@ -387,7 +417,20 @@ impl<'a> Thinker<'a> {
         let (sent, asked) = (context.outbox.commands.len(), context.outbox.requests.len());
         let invocation = Invocation { callback, def: activity.def, this: &mut activity.data, elapsed, args, returns };
         let result = self.scripts.call(context, invocation).and_then(|values| self.sample_drives().map(|()| values));
+        let accounted = self.context.account((callback, activity.def), sent);
+        let result = result.and_then(|values| accounted.map(|()| values).map_err(Fault::from));
+        // The standard library fails for what it is given, and may be given something better next time.
+        let failed = result.is_err() && !self.library.spot_of(callback).file.standard;
+        if self.own().failures.record(callback, failed) {
+            self.file(suspension(self.library.spot_of(callback), "for the agents that it keeps failing for"));
+        }
         result.map_err(|fault| {
+            if fault.runaway {
+                // How far it got can depend on the VM's history, and the run must not.
+                self.own().random = random;
+                self.context.outbox.conduct.strikes.add(callback.into());
+            }
+            self.context.outbox.conduct.senders.pop_if(|(first, _)| *first >= sent);
             self.context.outbox.commands.truncate(sent);
             self.context.outbox.requests.truncate(asked);
             self.report(&fault, Some(callback), None)

@@ -101,6 +101,7 @@ impl Thinker<'_> {
         machine: &Machine,
     ) -> Result<(), Outcome> {
         if let Some(firing) = self.first_firing(activity, machine)? {
+            self.sleep.wake();
             self.spent.extend(firing.message);
             self.heard.extend(firing.message);
             self.fire(activity, machine, firing)?;
@@ -141,6 +142,7 @@ impl Thinker<'_> {
             };
             // The slack absorbs rounding, so that `after = 0.3` is six ticks of 0.05 and not seven.
             if seconds + 1e-6 < wait {
+                self.sleep.set_timer(entered, wait, self.context.world());
                 failure_awaited |= transition.on == Some(Event::Failed);
             } else if let Some(firing) = self.try_transition(activity, transition, ended.as_ref())? {
                 return Ok(Some(firing));
@@ -161,7 +163,10 @@ impl Thinker<'_> {
             None => Some(Value::Nil),
             Some(Event::Done) => result_of(Status::Done),
             Some(Event::Failed) => result_of(Status::Failed),
-            Some(Event::Signal(signal)) => self.context.raised(*signal, activity.scopes()),
+            Some(Event::Signal(signal)) => {
+                self.sleep.listen_for(*signal);
+                self.context.raised(*signal, activity.scopes())
+            }
             Some(Event::Message(name)) => {
                 for index in 0..self.messages.len() {
                     if self.messages[index].name == *name && !self.spent.contains(&index) {

@@ -18,10 +18,19 @@ pub struct Handover {
     /// By the scope of the activity.
     rehearsals: BTreeMap<u32, Rehearsal>,
     root_call: Option<Call>,
-    /// False when a save is opened, where an activity that ended in an error must stay ended.
+    /// False when a save is opened, whose old code is not there to rehearse.
     edited: bool,
+    /// Whether the files may have changed, so that what ended in an error gets another go.
+    mended: bool,
     /// What had to be restarted or dropped.
     pub notices: Vec<String>,
+}
+
+impl Handover {
+    /// For opening a save, under the files that it was made with or `others`.
+    pub fn from_save(others: bool) -> Self {
+        Self { mended: others, ..Self::default() }
+    }
 }
 
 /// What the once-only parts of an activity come to at this moment.
@@ -74,7 +83,7 @@ impl<'a> Thinker<'a> {
     /// The last act of the old code: ends what has no place under `next`, and rehearses the rest.
     pub fn hand_over(mut self, plan: &mut Plan, next: &Library) -> Handover {
         let root_call = self.library.castings[self.cast_as.index()].call.clone();
-        let mut handover = Handover { root_call, edited: true, ..Handover::default() };
+        let mut handover = Handover { root_call, edited: true, mended: true, ..Handover::default() };
         plan.root.iter_mut().for_each(|root| self.hand_over_slot(root, next, &mut handover));
         self.publish();
         handover
@@ -99,10 +108,13 @@ impl<'a> Thinker<'a> {
         });
     }
 
-    /// The first act of the new code. With a default `handover`, it opens a save.
+    /// The first act of the new code. It also opens a save.
     pub fn take_over(mut self, plan: &mut Plan, handover: &mut Handover) {
         plan.root.iter_mut().for_each(|root| self.link(root, handover));
         let library = self.library;
+        if handover.mended {
+            self.own().failures = Default::default();
+        }
         for drive in &mut self.own().motor.drives {
             if let DriveKind::Custom { name, table, .. } = &mut drive.kind {
                 *table = None;
@@ -118,7 +130,7 @@ impl<'a> Thinker<'a> {
             let call = &self.library.castings[self.cast_as.index()].call;
             let before = if handover.edited { handover.root_call.clone() } else { call.clone() };
             // Whatever made it give up, such as a wall or a misspelt place, the edit may have mended.
-            let gave_up = handover.edited && root.outcome().is_some_and(|outcome| outcome.status == Status::Failed);
+            let gave_up = handover.mended && root.outcome().is_some_and(|outcome| outcome.status == Status::Failed);
             if gave_up || !self.carry_on(root, before.as_ref(), call.as_ref(), handover) {
                 plan.root = None;
             }
@@ -171,7 +183,7 @@ impl<'a> Thinker<'a> {
         let activity = match slot {
             Slot::Running(activity) => activity,
             Slot::Ended(outcome) => {
-                return before == now && !(outcome.broken && (handover.edited || outcome.status == Status::Cancelled));
+                return before == now && !(outcome.broken && (handover.mended || outcome.status == Status::Cancelled));
             }
         };
         let retuned = match (before, now) {
@@ -244,7 +256,7 @@ impl<'a> Thinker<'a> {
             for slot in activity.slots_mut().filter(|slot| slot.running().is_some()) {
                 self.carry_on(slot, None, None, handover);
             }
-            self.drop_stale_episode(activity, handover.edited);
+            self.drop_stale_episode(activity, handover.mended);
             return Ok(());
         }
 
@@ -308,7 +320,7 @@ impl<'a> Thinker<'a> {
             Some((_, None)) => goes_on = false,
             None => {}
         }
-        if handover.edited {
+        if handover.mended {
             agenda.rejected.clear();
         }
         if !goes_on {
@@ -351,9 +363,14 @@ impl<'a> Thinker<'a> {
         let calls = self.calls(activity).into_iter();
         Rehearsal {
             steps: self.rehearse_steps(activity),
-            drives: enters.map(|enter| self.dry(activity, |this, activity| this.bound_by(activity, enter))),
-            waits: machine
-                .and_then(|(machine, state)| self.dry(activity, |this, activity| this.waits(activity, machine, state))),
+            drives: enters.map(|enter| match enter {
+                None => Some(Vec::new()),
+                Some(_) => self.dry(activity, |this, activity| this.bound_by(activity, enter)),
+            }),
+            waits: machine.and_then(|(machine, state)| match computed_waits(machine, state).next() {
+                None => Some(Vec::new()),
+                Some(_) => self.dry(activity, |this, activity| this.waits(activity, machine, state)),
+            }),
             calls: calls.map(|call| self.rehearse_call(activity, call?)).collect(),
             throughout: machine
                 .iter()
@@ -364,7 +381,10 @@ impl<'a> Thinker<'a> {
     }
 
     fn rehearse_call(&mut self, activity: &mut Activity, call: &Given<Call>) -> Option<Call> {
-        self.dry(activity, |this, activity| this.evaluate(activity, call, Call::parse))
+        match call {
+            Given::Fixed(call) => Some(call.clone()),
+            Given::Computed(_) => self.dry(activity, |this, activity| this.evaluate(activity, call, Call::parse)),
+        }
     }
 
     fn bound_by(&mut self, activity: &mut Activity, enter: Option<Callback>) -> Result<Vec<Drive>, Outcome> {
@@ -379,8 +399,10 @@ impl<'a> Thinker<'a> {
         activity: &mut Activity,
         work: impl FnOnce(&mut Self, &mut Activity) -> Result<T, Outcome>,
     ) -> Option<T> {
-        let saved = (self.own().clone(), activity.data.clone(), std::mem::take::<Outbox>(self.context.outbox));
+        let mut saved = (self.own().clone(), activity.data.clone(), std::mem::take::<Outbox>(self.context.outbox));
+        self.context.outbox.conduct.strikes = std::mem::take(&mut saved.2.conduct.rehearsed);
         let result = work(self, activity);
+        saved.2.conduct.rehearsed = std::mem::take(&mut self.context.outbox.conduct.strikes);
         (*self.own(), activity.data, *self.context.outbox) = saved;
         result.ok()
     }

@@ -4,6 +4,7 @@
 mod activity;
 mod blame;
 mod choice;
+mod conduct;
 mod console;
 mod context;
 mod definition;
@@ -19,14 +20,14 @@ mod policy;
 mod referee;
 mod repertoire;
 mod scripts;
+mod sleep;
 mod task;
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::base::{GroupId, Name, Random, Table};
+use crate::base::{GroupId, LeanMap, Name, Random, Table};
 use crate::locomotion::{Life, Motor};
 use crate::sense::{Atlas, Visits};
 use crate::world::{Message, Profile};
@@ -34,6 +35,7 @@ use crate::world::{Message, Profile};
 pub use activity::{Activity, Outcome, Slot, Status};
 pub use blame::Whereabouts;
 pub use choice::{Basis, Prospect, prospects};
+pub use conduct::{Conduct, Failures, OUTPUT_BYTES, Strikes};
 pub use console::evaluate;
 pub use context::{Actor, Context, Mark, Outbox, Request, Stage};
 pub use definition::{
@@ -49,6 +51,7 @@ pub use note::{Cause, Note, Probe};
 pub use policy::{LARGEST_UTILITY, Policy, settings};
 pub use referee::Referee;
 pub use scripts::{Fault, Frame, Invocation, Returns, Scripts};
+pub use sleep::Sleep;
 
 /// Everything about one agent but its body.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -71,7 +74,9 @@ pub struct Own {
     pub visits: Option<Box<Visits>>,
     /// By repertoire. Agents that have loaded the same file hold one copy until they learn more.
     #[serde(default)]
-    pub experience: BTreeMap<Name, Arc<Experience>>,
+    pub experience: LeanMap<Name, Arc<Experience>>,
+    #[serde(default)]
+    pub failures: Failures,
     /// The last number given to a scope or a drive.
     serial: u32,
     /// Its profile as changed in this think. Others see it from the next tick.
@@ -88,6 +93,8 @@ pub struct Plan {
     pub cast_as: GroupId,
     pub inbox: Vec<Message>,
     pub last_think: u64,
+    #[serde(skip)]
+    pub sleep: Sleep,
 }
 
 impl Mind {
@@ -99,12 +106,23 @@ impl Mind {
                 motor: Motor::default(),
                 atlas: None,
                 visits: None,
-                experience: BTreeMap::new(),
+                experience: LeanMap::default(),
+                failures: Failures::default(),
                 serial: 0,
                 profile: None,
             },
-            plan: Plan { root: None, cast_as: group, inbox: Vec::new(), last_think: tick },
+            plan: Plan { root: None, cast_as: group, inbox: Vec::new(), last_think: tick, sleep: Sleep::default() },
         }
+    }
+}
+
+impl Mind {
+    /// Roughly the bytes of its `memory`, and of the `self` of all that it runs.
+    pub fn weight(&self) -> usize {
+        fn below(slot: &Slot) -> usize {
+            slot.running().map_or(0, |activity| activity.data.weight() + activity.slots().map(below).sum::<usize>())
+        }
+        self.own.memory.weight() + self.plan.root.as_ref().map_or(0, below)
     }
 }
 

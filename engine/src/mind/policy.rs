@@ -1,6 +1,6 @@
 //! How a repertoire chooses and learns. Each setting is a param, so a script, a scenario or a call can give it.
 
-use super::{Call, Definition, Library};
+use super::{Call, DefKey, Definition, Library};
 use crate::base::{Name, Table, Value, suggest};
 
 /// The largest utility, which keeps sums of squares finite.
@@ -32,6 +32,19 @@ pub enum Rule {
 pub struct Policy<'a> {
     pub data: &'a Table,
     pub params: &'a Table,
+}
+
+/// The settings that a repertoire needs at every think or choice, looked up once.
+#[derive(Clone, Debug)]
+pub struct Routine {
+    pub shares: bool,
+    pub learns: bool,
+    pub dwell: f64,
+    pub longest: f64,
+    /// What runs underneath every behavior.
+    pub flock: Option<Call>,
+    pub behaviors: Vec<DefKey>,
+    pub urgent: Vec<DefKey>,
 }
 
 /// Every setting, with its default and its bounds.
@@ -89,9 +102,17 @@ impl<'a> Policy<'a> {
         found
     }
 
-    /// What runs underneath every behavior.
-    pub fn flock(&self) -> Option<Call> {
-        flocking(self.get("flock"))
+    pub fn routine(&self, library: &Library, repertoire: &Definition) -> Routine {
+        let keys = |lists| self.members(lists, library, repertoire).iter().filter_map(|name| library.named(name)).collect();
+        Routine {
+            shares: self.flag("share"),
+            learns: self.flag("learn"),
+            dwell: self.number("dwell"),
+            longest: self.number("longest"),
+            flock: flocking(self.get("flock")),
+            behaviors: keys(&LISTS),
+            urgent: keys(&["urgent"]),
+        }
     }
 
     /// The full names of its behaviors, each once, in the order listed.
@@ -99,7 +120,7 @@ impl<'a> Policy<'a> {
         self.members(&LISTS, library, repertoire)
     }
 
-    pub fn members(&self, lists: &[&str], library: &Library, repertoire: &Definition) -> Vec<Name> {
+    fn members(&self, lists: &[&str], library: &Library, repertoire: &Definition) -> Vec<Name> {
         let mut found: Vec<Name> = Vec::new();
         for entry in lists.iter().filter_map(|setting| names(self.get(setting))).flatten() {
             for name in library.members(entry, repertoire).unwrap_or_default() {

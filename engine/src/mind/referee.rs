@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::blame::{Link, Whereabouts};
+use super::conduct::{Failures, suspension};
 use super::{Actor, Callback, Context, DefKey, Fault, Invocation, Kind, Mind, Outbox, Returns, Scripts, Stage};
 use crate::base::{Handle, Random, Table, Value};
 use crate::world::{Message, World};
@@ -17,6 +18,8 @@ pub struct Referee {
     /// What agents have emitted since the rules last ran.
     pub inbox: Vec<Message>,
     pub finished: bool,
+    #[serde(default)]
+    pub failures: Failures,
 }
 
 /// The rules, ready to be called.
@@ -25,11 +28,19 @@ struct Bench<'a> {
     scripts: &'a mut dyn Scripts,
     def: DefKey,
     data: &'a mut Table,
+    failures: &'a mut Failures,
 }
 
 impl Referee {
     pub fn new(random: Random) -> Self {
-        Self { data: Table::default(), random, started: false, inbox: Vec::new(), finished: false }
+        Self {
+            data: Table::default(),
+            random,
+            started: false,
+            inbox: Vec::new(),
+            finished: false,
+            failures: Failures::default(),
+        }
     }
 
     pub fn start(
@@ -42,7 +53,7 @@ impl Referee {
     ) {
         let Some(def) = stage.library.rules else { return };
         let context = Context::new(stage, Actor::Rules { world, random: &mut self.random }, outbox).among(minds);
-        let mut bench = Bench { context, scripts, def, data: &mut self.data };
+        let mut bench = Bench { context, scripts, def, data: &mut self.data, failures: &mut self.failures };
         self.started =
             stage.library.get(def).enter.is_none_or(|start| bench.call(start, &[], Returns::Nothing).is_some());
     }
@@ -60,7 +71,7 @@ impl Referee {
         let Some(def) = stage.library.rules else { return };
         let (rules, dt) = (stage.library.get(def), 1.0 / world.tick_rate);
         let context = Context::new(stage, Actor::Rules { world, random: &mut self.random }, outbox).among(minds);
-        let mut bench = Bench { context, scripts, def, data: &mut self.data };
+        let mut bench = Bench { context, scripts, def, data: &mut self.data, failures: &mut self.failures };
         for Message { name, data, sender } in inbox {
             if let Some(&(_, handler)) = rules.on.iter().find(|(handled, _)| *handled == name) {
                 bench.call(
@@ -89,7 +100,8 @@ impl Referee {
         let Some(def) = stage.library.rules else { return Table::default() };
         let Kind::Rules { metrics: Some(metrics), .. } = stage.library.get(def).kind else { return Table::default() };
         let context = Context::new(stage, Actor::Observer { world, random: self.random.clone() }, outbox).among(minds);
-        let mut bench = Bench { context, scripts, def, data: &mut self.data.clone() };
+        let mut bench =
+            Bench { context, scripts, def, data: &mut self.data.clone(), failures: &mut Failures::default() };
         match bench.call(metrics, &[], Returns::Values) {
             Some(Value::Table(table)) if table.fields().count() == table.entries().len() => return table,
             None | Some(Value::Nil) => {}
@@ -105,6 +117,10 @@ impl Referee {
 
 impl Bench<'_> {
     fn call(&mut self, callback: Callback, args: &[Value], returns: Returns) -> Option<Value> {
+        if self.context.is_suspended(|| callback.into()) || self.failures.suspends(callback) {
+            return None;
+        }
+        let sent = self.context.outbox.commands.len();
         self.context.def = self.def;
         let invocation = Invocation {
             callback,
@@ -115,6 +131,16 @@ impl Bench<'_> {
             returns,
         };
         let result = self.scripts.call(&mut self.context, invocation);
+        let accounted = self.context.account((callback, self.def), sent);
+        let result = result.and_then(|values| accounted.map(|()| values).map_err(Fault::from));
+        if self.failures.record(callback, result.is_err()) {
+            self.context
+                .outbox
+                .problems
+                .push(suspension(self.context.stage.library.spot_of(callback), "since it keeps failing"));
+        } else if result.as_ref().is_err_and(|fault| fault.runaway) {
+            self.context.outbox.conduct.strikes.add(callback.into());
+        }
         result.map(|[value, _]| value).map_err(|fault| self.report(&fault, callback)).ok()
     }
 

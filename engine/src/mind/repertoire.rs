@@ -1,5 +1,6 @@
 //! Repertoires: choosing a behavior, running it as an episode, and scoring it.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -8,8 +9,8 @@ use serde::{Deserialize, Serialize};
 use super::choice::{self, PRESET_SAMPLES};
 use super::experience::{Estimate, Situation};
 use super::life_cycle::Role;
-use super::policy::{LARGEST_UTILITY, Policy};
-use super::{Activity, Call, Fault, Note, Outcome, Repertoire, Request, Slot, Status, Thinker};
+use super::policy::{LARGEST_UTILITY, Policy, Routine};
+use super::{Activity, Call, DefKey, Fault, Note, Outcome, Repertoire, Request, Slot, Status, Thinker};
 use crate::base::{Name, Table, Value};
 use crate::world::{Command, Selector};
 
@@ -59,17 +60,17 @@ impl<'a> Thinker<'a> {
     }
 
     pub(super) fn think_repertoire(&mut self, activity: &mut Activity, repertoire: &Repertoire) -> Result<(), Outcome> {
-        self.check_settings(activity)?;
+        let routine = self.routine(activity)?;
         self.count_messages(activity);
-        self.flock_underneath(activity);
-        self.share(activity);
+        self.flock_underneath(activity, routine.flock.as_ref());
+        self.share(activity, &routine);
         let before = self.context.outbox.commands.len();
         let had_profile = self.own().profile.is_some();
-        self.supervise(activity);
+        self.supervise(activity, &routine);
         // Replies come at the next think, and must not be taken for replies to the next behavior.
         let awaits_reply = self.own().profile.is_some() != had_profile
             || self.context.outbox.commands[before..].iter().any(|command| !matches!(command, Command::Trace(..)));
-        if activity.child.is_none() && !awaits_reply && !self.dwelling(activity) {
+        if activity.child.is_none() && !awaits_reply && !self.dwelling(activity, &routine) {
             // A mistake in `utility` has been reported. It costs that lesson, and need not stop the agent.
             let _ = self.score(activity, repertoire);
             self.start_episode(activity, repertoire)?;
@@ -78,11 +79,16 @@ impl<'a> Thinker<'a> {
     }
 
     /// The params were checked when they were loaded, but a call or a callback may have put anything over them.
-    fn check_settings(&mut self, activity: &Activity) -> Result<(), Outcome> {
+    fn routine(&mut self, activity: &Activity) -> Result<Cow<'a, Routine>, Outcome> {
         let (library, definition) = (self.library, self.library.get(activity.def));
-        let mut given = activity.data.fields().filter(|(name, _)| super::settings().any(|(known, ..)| known == *name));
+        let is_setting = |name: &Name| super::settings().any(|(known, ..)| known == name);
+        let mut given = activity.data.fields().filter(|(name, _)| is_setting(name)).peekable();
+        if given.peek().is_none() {
+            return Ok(Cow::Borrowed(library.routine(activity.def, self.context.group().unwrap_or_default())));
+        }
         let checked = given.try_for_each(|(name, value)| library.check_param(definition, name, value));
-        checked.map_err(|message| self.report(&message.into(), None, None))
+        checked.map_err(|message| self.report(&message.into(), None, None))?;
+        Ok(Cow::Owned(self.policy(activity).routine(library, definition)))
     }
 
     fn count_messages(&mut self, activity: &mut Activity) {
@@ -92,19 +98,17 @@ impl<'a> Thinker<'a> {
         self.counted.push(activity.scope);
     }
 
-    fn flock_underneath(&mut self, activity: &mut Activity) {
-        let (wanted, underneath) = (self.policy(activity).flock(), &mut choosing(activity).underneath);
-        if underneath.as_ref().map(|(call, _)| call) != wanted.as_ref() {
+    fn flock_underneath(&mut self, activity: &mut Activity, wanted: Option<&Call>) {
+        let underneath = &mut choosing(activity).underneath;
+        if underneath.as_ref().map(|(call, _)| call) != wanted {
             underneath.take().iter_mut().for_each(|(_, slot)| self.cancel(slot));
-            *underneath = wanted.map(|call| (call.clone(), self.start_from("", &call, None)));
+            *underneath = wanted.map(|call| (call.clone(), self.start_from("", call, None)));
         }
         underneath.iter_mut().for_each(|(_, slot)| self.think_slot(slot));
     }
 
-    fn share(&mut self, activity: &mut Activity) {
-        let policy = self.policy(activity);
-        let (shares, learns, last) = (policy.flag("share"), policy.flag("learn"), choosing(activity).shared);
-        let experience = self.own().experience.entry(activity.name.clone()).or_default();
+    fn share(&mut self, activity: &mut Activity, &Routine { shares, learns, .. }: &Routine) {
+        let (last, experience) = (choosing(activity).shared, self.own().experience.entry(&activity.name));
         if (experience.shared, experience.learning, experience.used) != (shares, learns, true) {
             let experience = Arc::make_mut(experience);
             (experience.shared, experience.learning, experience.used) = (shares, learns, true);
@@ -116,16 +120,16 @@ impl<'a> Thinker<'a> {
     }
 
     /// Whether the last choice is too recent for another.
-    fn dwelling(&self, activity: &Activity) -> bool {
+    fn dwelling(&self, activity: &Activity, routine: &Routine) -> bool {
         let episode = activity.choosing.as_ref().and_then(|choosing| choosing.episode.as_ref());
         let seconds = episode.map_or(f64::INFINITY, |episode| self.context.world().seconds_since(episode.started));
-        seconds + 1e-6 < self.policy(activity).number("dwell")
+        seconds + 1e-6 < routine.dwell
     }
 
     /// Lets the running behavior think, unless its time is up or it has stopped applying.
-    fn supervise(&mut self, activity: &mut Activity) {
-        let (longest, dwelling) = (self.policy(activity).number("longest"), self.dwelling(activity));
-        let (mut cut_short, urged) = (None, !dwelling && self.is_urged(activity));
+    fn supervise(&mut self, activity: &mut Activity, routine: &Routine) {
+        let (longest, dwelling) = (routine.longest, self.dwelling(activity, routine));
+        let (mut cut_short, urged) = (None, !dwelling && self.is_urged(activity, &routine.urgent));
         if let Some(slot @ Slot::Running(_)) = &mut activity.child {
             let Slot::Running(child) = slot else { unreachable!("it was matched") };
             let definition = self.library.get(child.def);
@@ -156,20 +160,21 @@ impl<'a> Thinker<'a> {
     }
 
     /// Whether one of the `urgent` behaviors has come to apply since the last choice.
-    fn is_urged(&mut self, activity: &mut Activity) -> bool {
-        let mut urgent = self.policy(activity).members(&["urgent"], self.library, self.library.get(activity.def));
-        let offer = choosing(activity).offer.as_ref();
-        urgent.retain(|name| offer.is_some_and(|(_, offered)| !offered.contains(name)));
-        activity.child.is_some() && urgent.into_iter().any(|name| self.candidate(activity, name).is_some())
+    fn is_urged(&mut self, activity: &mut Activity, urgent: &[DefKey]) -> bool {
+        urgent.iter().any(|&def| {
+            let (name, offer) = (&self.library.get(def).name, choosing(activity).offer.as_ref());
+            let unoffered = offer.is_some_and(|(_, offered)| !offered.contains(name));
+            unoffered && activity.child.is_some() && self.candidate(activity, def).is_some()
+        })
     }
 
     /// A behavior that is ready to start, if it applies.
-    fn candidate(&mut self, activity: &mut Activity, name: Name) -> Option<Activity> {
-        if choosing(activity).broken.contains(&name) {
+    fn candidate(&mut self, activity: &mut Activity, def: DefKey) -> Option<Activity> {
+        let name = &self.library.get(def).name;
+        if choosing(activity).broken.contains(name) {
             return None;
         }
-        let def = self.library.named(&name).expect("the library gave this name");
-        let mut candidate = Activity::new(name, def, activity.scope, self.now(), Table::default());
+        let mut candidate = Activity::new(name.clone(), def, activity.scope, self.now(), Table::default());
         let applicable = self.library.get(def).applicable;
         let applies = self.within(&mut candidate, |this, candidate| this.holds(candidate, applicable, &[]));
         applies.inspect_err(|_| choosing(activity).broken.push(candidate.name.clone())).ok()?.then_some(candidate)
@@ -187,9 +192,9 @@ impl<'a> Thinker<'a> {
     }
 
     fn start_episode(&mut self, activity: &mut Activity, repertoire: &Repertoire) -> Result<(), Outcome> {
-        let behaviors = self.policy(activity).behaviors(self.library, self.library.get(activity.def));
-        let mut candidates: Vec<Activity> =
-            behaviors.into_iter().filter_map(|name| self.candidate(activity, name)).collect();
+        // Its `utility` may just have changed a setting.
+        let routine = self.routine(activity)?;
+        let mut candidates: Vec<Activity> = routine.behaviors.iter().filter_map(|&def| self.candidate(activity, def)).collect();
         if candidates.is_empty() {
             choosing(activity).offer = None;
             return Ok(());
@@ -269,7 +274,7 @@ impl<'a> Thinker<'a> {
         let (policy, now) = (self.policy(activity), self.now());
         let (carry, window) = (policy.number("carry"), policy.number("window") as u32);
         let preset = policy.utility("preset", &behavior);
-        let experience = Arc::make_mut(self.own().experience.entry(activity.name.clone()).or_default());
+        let experience = Arc::make_mut(self.own().experience.entry(&activity.name));
         let trail = &mut choosing(activity).trail;
         let mut share = utility;
         for (situation, behavior, earned) in trail.iter_mut() {
@@ -306,7 +311,12 @@ impl<'a> Thinker<'a> {
 
     /// After a reload, ends the episode unscored if its behavior has left the list or could not carry on.
     pub(super) fn drop_stale_episode(&mut self, activity: &mut Activity, edited: bool) {
-        let listed = self.policy(activity).behaviors(self.library, self.library.get(activity.def));
+        let (library, group) = (self.library, self.context.group().unwrap_or_default());
+        let routine = match activity.data.is_empty() {
+            true => Cow::Borrowed(library.routine(activity.def, group)),
+            false => Cow::Owned(self.policy(activity).routine(library, library.get(activity.def))),
+        };
+        let listed = |name: &Name| routine.behaviors.iter().any(|&def| library.get(def).name == *name);
         let displaced = activity.child.as_ref().is_some_and(|child| child.outcome().is_some());
         let choosing = choosing(activity);
         if edited {
@@ -315,8 +325,8 @@ impl<'a> Thinker<'a> {
         choosing
             .underneath
             .take_if(|(_, slot)| slot.outcome().is_some_and(|outcome| edited || outcome.status == Status::Cancelled));
-        choosing.offer.iter_mut().for_each(|(_, offered)| offered.retain(|name| listed.contains(name)));
-        if choosing.episode.take_if(|episode| displaced || !listed.contains(&episode.behavior)).is_some() {
+        choosing.offer.iter_mut().for_each(|(_, offered)| offered.retain(listed));
+        if choosing.episode.take_if(|episode| displaced || !listed(&episode.behavior)).is_some() {
             activity.child.take().iter_mut().for_each(|child| self.cancel(child));
         }
     }

@@ -44,6 +44,8 @@ pub struct Fault {
     pub clue: Option<String>,
     /// Lua ran out of memory. When that happens depends on its collector, so the run cannot go on repeatably.
     pub fatal: bool,
+    /// It was stopped for going on too long, or too deep, which is dear to do twice.
+    pub runaway: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -61,7 +61,7 @@ impl Roadmap {
         };
         let (mut graph, mut grid) = (UnGraph::default(), PointGrid::new(level.space));
         let numbers = nodes.iter().map(|&node| (node, graph.add_node(node))).collect();
-        grid.rebuild(level.space, nodes.iter().copied());
+        grid.rebuild(level.space, nodes.len(), nodes.iter().map(Located::position), nodes.iter().copied());
         let mut roadmap = Self { graph, numbers, grid, spacing: plan.spacing };
         for (a, b) in links {
             roadmap.link(navigator, nodes[a], nodes[b]);
@@ -118,7 +118,15 @@ impl Roadmap {
     pub fn nearest(&self, level: &Level, point: Vec2) -> NodeId {
         let point = level.space.wrapped(point);
         let in_the_open = |node: &NodeId| level.is_clear(Segment::new(point, level.space.near(point, node.position())));
-        let mut range = self.spacing;
+        let (mut range, mut best) = (self.spacing, None);
+        // Nearly always it is simply the nearest, which needs no sorting.
+        self.grid.around(point, range * COVER, |&node, offset| {
+            let found = (offset.length_squared().to_bits(), node);
+            best = Some(best.map_or(found, |best| found.min(best)));
+        });
+        if let Some(node) = best.map(|(_, node)| node).filter(in_the_open) {
+            return node;
+        }
         loop {
             let found = self.around(point, range);
             let hopeless = found.first().filter(|_| range > 3.0 * self.spacing);

@@ -106,7 +106,12 @@ impl<'a> Fields<'a> {
     /// The tables inside a table, as in `[walls.crate]`, with their names.
     pub fn named_tables(&self, key: &str) -> Vec<(Name, Self)> {
         let Some(outer) = self.table(key) else { return Vec::new() };
-        outer.node.entries().iter().filter_map(|(name, _)| Some((name.clone(), outer.table(name)?))).collect()
+        let inner = |(name, node): &'a (Name, Node)| match node.data {
+            // Not through `table`, which would search the names again for each of them.
+            Data::Table(_) => Some((name.clone(), Self::new(node, format!("[{key}.{name}]"), self.findings))),
+            _ => outer.table(name).map(|table| (name.clone(), table)),
+        };
+        outer.node.entries().iter().filter_map(inner).collect()
     }
 
     pub fn number(&self, key: &str, low: f64, high: f64) -> Option<f64> {

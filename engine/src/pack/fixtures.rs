@@ -15,6 +15,8 @@ pub const PLACE_COLOR: &str = "mediumseagreen";
 pub const DOOR_COLOR: &str = "peru";
 /// Metres.
 pub const DOOR_LENGTHS: std::ops::RangeInclusive<f32> = 0.1..=50.0;
+pub const TANGLED: &str =
+    "has more than 10,000 points, or crosses itself more than 1,000 times; draw it as several simpler ones";
 pub const SWING_SECONDS: f32 = 0.6;
 
 // In each of these, `drawn` is what the map has by the same name, and gives whatever the table leaves out.
@@ -89,6 +91,14 @@ fn shape(name: &str, fields: &Fields, drawn: Option<&Fixture>) -> Option<Shape> 
         }
         return None;
     };
+    let points = |fewest: usize| {
+        let points = fields.points(key, fewest)?;
+        if Shape::is_tangled(&points) {
+            fields.complain(key, format!("the `{key}` of `{name}` {TANGLED}"));
+            return None;
+        }
+        Some(points)
+    };
     let shape = match key {
         "rect" => fields.coordinates(key, "[x, y, width, height]").map(|[x, y, width, height]| {
             let corners = Shape::rectangle(Vec2::new(x, y), Vec2::new(x + width.max(0.0), y + height.max(0.0)));
@@ -97,8 +107,8 @@ fn shape(name: &str, fields: &Fields, drawn: Option<&Fixture>) -> Option<Shape> 
         "circle" => {
             fields.coordinates(key, "[x, y, radius]").map(|[x, y, radius]| Shape::Circle(Vec2::new(x, y), radius))
         }
-        "polygon" => fields.points(key, 3).map(Shape::polygon),
-        "line" => fields.points(key, 2).map(|points| Shape::line(&points, thickness(fields))),
+        "polygon" => points(3).map(Shape::polygon),
+        "line" => points(2).map(|points| Shape::line(&points, thickness(fields))),
         _ => fields.coordinates(key, "[x, y]").map(|point| Shape::Point(point.into())),
     }?;
     if matches!(&shape, Shape::Area(contours) if contours.is_empty()) || matches!(shape, Shape::Circle(_, ..0.005)) {

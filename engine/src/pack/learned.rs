@@ -36,7 +36,7 @@ pub fn read_lessons(scenario: &Fields, files: &mut Files) -> Vec<Lesson> {
     let mut lessons = Vec::new();
     for (group, repertoires) in file.named_tables("groups") {
         for (repertoire, node) in repertoires.node.entries() {
-            let (mut experience, mut behaviors) = (Experience::default(), BTreeMap::new());
+            let (mut rows, mut behaviors) = (BTreeMap::new(), BTreeMap::new());
             let expected = || "a list of rows, each { behavior = \"...\", utility = ... }".to_owned();
             let tables = repertoires.read(repertoire, expected, |node| match &node.data {
                 Data::List(rows) if rows.iter().all(|row| matches!(row.data, Data::Table(_))) => Some(rows),
@@ -47,11 +47,12 @@ pub fn read_lessons(scenario: &Fields, files: &mut Files) -> Vec<Lesson> {
                     continue;
                 };
                 behaviors.entry(behavior.clone()).or_insert(node.spot.clone());
-                if experience.estimates_mut(situation).insert(behavior.clone(), estimate).is_some() {
+                if rows.insert((situation, behavior.clone()), estimate).is_some() {
                     file.findings
                         .error(&node.spot, format!("`{behavior}` already has a row for this situation; keep one"));
                 }
             }
+            let mut experience = Experience::of(rows);
             experience.trim(None);
             let (group, repertoire, spot) = (group.clone(), repertoire.clone(), node.spot.clone());
             lessons.push(Lesson { group, repertoire, experience: Arc::new(experience), spot, behaviors });
@@ -108,7 +109,7 @@ pub fn write_lessons(groups: &BTreeMap<&Name, BTreeMap<&Name, Experience>>) -> S
                 Situation::Named(name) => (format!("situation = {}, ", Value::from(name.as_str())), estimates),
             });
             for (situation, estimates) in [(String::new(), &experience.overall)].into_iter().chain(local) {
-                for (behavior, estimate) in estimates {
+                for (behavior, estimate) in estimates.iter() {
                     let (behavior, utility) = (Value::from(behavior.as_str()), rounded(estimate.mean));
                     let spread = situation.is_empty().then(|| format!(", spread = {}", rounded(estimate.spread())));
                     let (samples, spread) = (estimate.samples, spread.unwrap_or_default());

@@ -22,6 +22,7 @@ mod proofread;
 mod reader;
 mod roadmap;
 mod scenario;
+mod seams;
 mod shipping;
 mod sidecar;
 mod test;

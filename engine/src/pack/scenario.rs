@@ -12,11 +12,13 @@ use super::maps::{self, Chart};
 use super::packs::Packs;
 use super::project::Project;
 use super::roadmap::RoadmapSpec;
+use super::seams::close_seams;
 use super::{GroupSpec, Reader, TestSpec, fixtures, layers};
 use crate::base::{Diagnostic, Name, Problems, Spot, suggest};
 use crate::geometry::Space;
 use crate::world::{Door, Fixture, MOST_AGENTS};
 
+const MOST_GROUPS: usize = 1000;
 pub const WORLD_KEYS: &[&str] = &["size", "wrap", "map", "cell", "level", "solid", "doors", "places"];
 pub const KEYS: &[&str] = &[
     "extends",
@@ -69,7 +71,13 @@ impl Scenario {
 
     fn read(fields: &Fields, files: &mut Files) -> Self {
         fields.allow(KEYS);
-        let (groups, world) = (fields.named_tables("groups"), fields.table("world"));
+        let (mut groups, world) = (fields.named_tables("groups"), fields.table("world"));
+        if let Some((_, surplus)) = groups.drain(MOST_GROUPS.min(groups.len())..).next() {
+            let message = format!(
+                "a scenario can have {MOST_GROUPS} groups; give agents that are alike one group, with a `count`"
+            );
+            fields.findings.error(&surplus.node.spot, message);
+        }
         let chart = chart(fields, &groups, files);
         // What an unread map would have drawn is unknown, so nothing that may depend on that is complained of.
         let is_known = chart.is_some() || world.as_ref().is_none_or(|world| world.node.get("map").is_none());
@@ -90,7 +98,7 @@ impl Scenario {
             space,
             origin: chart.origin,
             drawn,
-            walls: merged(all("walls"), chart.walls, |wall| &wall.name, fixtures::wall),
+            walls: close_seams(merged(all("walls"), chart.walls, |wall| &wall.name, fixtures::wall), space),
             doors: merged(all("doors"), chart.doors, |door| &door.frame.name, fixtures::door),
             places: merged(all("places"), chart.places, |place| &place.name, fixtures::place),
             groups: groups.iter().enumerate().map(group).collect(),

@@ -32,7 +32,7 @@ pub fn push(native: &Native) {
     stack.push_table(0, functions.len());
     for (number, name) in functions.keys().enumerate() {
         stack.push_text(name.as_str());
-        stack.push_numbered_binding(call, number);
+        stack.push_numbered_binding(call, c"host", number);
         stack.set_pair();
     }
     stack.freeze(-1);

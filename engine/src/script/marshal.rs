@@ -10,6 +10,8 @@ const LARGEST: usize = 100_000;
 const DEEPEST: usize = 32;
 /// Bytes in one stored string.
 const LONGEST: usize = 1 << 16;
+/// Bytes in all the strings of one stored table.
+const WORDIEST: usize = 4 << 20;
 
 /// Handles are light userdata with these tags. They cost no allocation, compare by value, and as keys they
 /// iterate in the same order in every process.
@@ -64,17 +66,24 @@ impl Stack<'_> {
             Value::Number(number) => self.push_number(*number),
             Value::Text(text) => self.push_text(text.as_str()),
             Value::Vector(vector) => self.push_vector(*vector),
-            Value::Handle(Handle::Agent(id)) => self.push_handle(tag::AGENT, id.index()),
-            Value::Handle(Handle::Wall(id)) => self.push_handle(tag::WALL, id.index()),
-            Value::Handle(Handle::Door(id)) => self.push_handle(tag::DOOR, id.index()),
-            Value::Handle(Handle::Place(id)) => self.push_handle(tag::PLACE, id.index()),
-            Value::Handle(Handle::Drive(id, serial)) => {
-                self.push_handle(tag::DRIVE, (u64::from(id.0) << 32 | u64::from(*serial)) as usize)
-            }
-            Value::Handle(Handle::Node(NodeId(x, y))) => {
-                self.push_handle(tag::NODE, (u64::from(*x as u32) << 32 | u64::from(*y as u32)) as usize)
-            }
+            Value::Handle(handle) => self.push_handle_of(*handle),
             Value::Table(table) => self.push_entries(table, 0, frozen),
+        }
+    }
+
+    #[inline(always)]
+    pub fn push_handle_of(self, handle: Handle) {
+        match handle {
+            Handle::Agent(id) => self.push_handle(tag::AGENT, id.index()),
+            Handle::Wall(id) => self.push_handle(tag::WALL, id.index()),
+            Handle::Door(id) => self.push_handle(tag::DOOR, id.index()),
+            Handle::Place(id) => self.push_handle(tag::PLACE, id.index()),
+            Handle::Drive(id, serial) => {
+                self.push_handle(tag::DRIVE, (u64::from(id.0) << 32 | u64::from(serial)) as usize)
+            }
+            Handle::Node(NodeId(x, y)) => {
+                self.push_handle(tag::NODE, (u64::from(x as u32) << 32 | u64::from(y as u32)) as usize)
+            }
         }
     }
 
@@ -144,21 +153,32 @@ struct Reader<'n, 'a, 'c> {
     native: &'n Native<'a, 'c>,
     ancestors: SmallVec<[usize; 8]>,
     count: usize,
+    /// In its strings.
+    bytes: usize,
 }
 
 impl Native<'_, '_> {
     /// Copies the value at the absolute position `at` out of Lua.
     #[inline]
     pub fn read(&self, at: i32) -> Result<Value, Unstorable> {
-        if self.stack.type_of(at) == Type::Table { self.read_without(at, None) } else { self.stack.scalar(at) }
+        if self.stack.type_of(at) == Type::Table {
+            return self.read_without(at, None);
+        }
+        let long = self.stack.bytes(at).map_or(0, <[u8]>::len);
+        if long > 64 {
+            let _ = self.stack.burn(long / 16);
+            self.stack.hand_over(long);
+        }
+        self.stack.scalar(at)
     }
 
     /// Copies the table at `at`, leaving out one of its fields.
     pub fn read_without(&self, at: i32, field: Option<&str>) -> Result<Value, Unstorable> {
-        let mut reader = Reader { native: self, ancestors: SmallVec::new(), count: 0 };
+        let mut reader = Reader { native: self, ancestors: SmallVec::new(), count: 0, bytes: 0 };
         let value = reader.table(at, field);
         // Running dry is noticed at the next interrupt, or when the call returns.
-        let _ = self.stack.burn(reader.count);
+        let _ = self.stack.burn(reader.count + reader.bytes / 16);
+        self.stack.hand_over(reader.count * size_of::<(Value, Value)>() + reader.bytes);
         value
     }
 }
@@ -187,6 +207,7 @@ impl Reader<'_, '_, '_> {
         while stack.next_pair(at, &mut cursor) {
             if skipped.is_none_or(|field| stack.bytes(top + 1) != Some(field.as_bytes())) {
                 self.count += 1;
+                self.bytes += [top + 1, top + 2].map(|at| stack.bytes(at).map_or(0, <[u8]>::len)).iter().sum::<usize>();
                 let key = stack.scalar(top + 1).map_err(|bad| {
                     if bad.what == "is a function" {
                         Unstorable { what: "has a function as a key", ..bad }
@@ -197,6 +218,9 @@ impl Reader<'_, '_, '_> {
                 let value = match stack.type_of(top + 2) {
                     _ if self.count > LARGEST => {
                         return refuse("holds more than 100,000 values; drop old entries as you add new ones");
+                    }
+                    _ if self.bytes > WORDIEST => {
+                        return refuse("holds more than 4 MB of strings; drop old entries as you add new ones");
                     }
                     Type::Table => self.table(top + 2, None),
                     _ => stack.scalar(top + 2),

@@ -7,6 +7,7 @@ mod explain;
 mod expression;
 mod host;
 mod marshal;
+mod metering;
 mod modules;
 mod sandbox;
 mod spec;

@@ -2,8 +2,8 @@
 
 use super::api::{self, math};
 use super::marshal::tag;
-use super::modules;
 use super::stack::{Binding, Builtin, Native, Ref, Stack, Type};
+use super::{metering, modules};
 use crate::base::{nearest, suggest};
 
 /// Bytes in a string, or items in a table, that one library call may make.
@@ -67,7 +67,9 @@ pub struct Originals {
 /// depend on the collector, and with them the count of interrupts.
 pub fn disabled_builtins() -> impl Iterator<Item = String> {
     let math = math::FUNCTIONS.iter().map(|(name, _)| format!("math.{name}"));
-    math.chain(["tostring", "typeof", "string.sub", "string.char"].map(String::from))
+    math.chain(
+        ["tostring", "typeof", "string.sub", "string.char"].into_iter().chain(metering::INLINED).map(String::from),
+    )
 }
 
 pub fn global_names() -> impl Iterator<Item = &'static str> {
@@ -118,6 +120,7 @@ pub fn set_up(native: &mut Native) {
         table_move: builtin(Some("table"), "move"),
     });
 
+    metering::install(native);
     stack.push_copy(Stack::GLOBALS);
     keep_only(stack, &KEPT);
     for (name, kept, bound) in LIBRARIES {

@@ -11,7 +11,6 @@
 
 use std::cell::{Cell, RefCell};
 use std::ffi::{CStr, c_char, c_int, c_void};
-use std::marker::PhantomData;
 
 use glam::Vec2;
 use mlua::ffi::{self, lua_State};
@@ -23,11 +22,16 @@ use crate::mind::{Context, Fault, Frame};
 
 /// Bytes that one VM may hold, garbage included.
 const MEMORY_LIMIT: usize = 512 << 20;
+/// Bytes in a large block, and bytes of those that a call may allocate for each unit of its fuel.
+const LARGE: usize = 2048;
+const BULK: i64 = 32;
 /// Levels of a traceback that are worth collecting.
 const LEVELS: c_int = 24;
 
 pub const OUT_OF_FUEL: &str =
     "this ran for too long and was stopped; look for a loop that never ends, or spread the work over several thinks";
+
+const OUT_OF_BULK: &str = "this made too many large strings or tables and was stopped; look for one that keeps growing, and join strings with `table.concat`";
 
 /// A function of ours that Lua can call. It returns how many results it has pushed, or an error to raise.
 pub type Binding = fn(&mut Native) -> Result<usize, String>;
@@ -57,6 +61,11 @@ pub enum Type {
 #[derive(Default)]
 struct Link {
     fuel: Cell<i64>,
+    /// Bytes that the call may still allocate in large blocks. Joining two strings is one instruction, however long
+    /// they are, so fuel alone would not bound it.
+    bulk: Cell<i64>,
+    /// Bytes that the call has handed to the engine.
+    load: Cell<usize>,
     native: Cell<*mut c_void>,
     frames: RefCell<Vec<Frame>>,
 }
@@ -85,7 +94,7 @@ pub struct Native<'a, 'c> {
 #[derive(Clone, Copy)]
 pub struct Stack<'a> {
     state: *mut lua_State,
-    engine: PhantomData<&'a Engine>,
+    link: &'a Link,
 }
 
 /// Where a Lua function was written, and how many parameters it names.
@@ -110,9 +119,10 @@ impl Engine {
                 ffi::lua_setthreaddata(state, (&raw const *link).cast_mut().cast());
                 (*ffi::lua_callbacks(state)).interrupt = Some(interrupt);
                 (*ffi::lua_callbacks(state)).useratom = Some(atom);
+                (*ffi::lua_callbacks(state)).onallocate = Some(allocated);
                 let [handler, entry] = [trace as ffi::lua_CFunction, run_job].map(|function| {
                     ffi::lua_pushcfunction(state, function);
-                    Stack { state, engine: PhantomData }.keep()
+                    Stack { state, link: &link }.keep()
                 });
                 made = Some((state, handler, entry));
             })
@@ -130,11 +140,13 @@ impl Engine {
         fuel: i64,
         body: impl FnOnce(&mut Native) -> Result<T, Fault>,
     ) -> Result<T, Fault> {
-        let stack = Stack { state: self.state, engine: PhantomData };
+        let stack = Stack { state: self.state, link: &self.link };
         let mut native = Native { stack, registry, context };
         let (mut body, mut result) = (Some(body), None);
         let mut job: Job = &mut || result = body.take().map(|body| body(&mut native));
         self.link.fuel.set(fuel);
+        self.link.bulk.set(fuel * BULK);
+        self.link.load.set(0);
         // SAFETY: `job` outlives the call, and the stack is put back afterwards.
         let (status, message) = unsafe {
             let base = ffi::lua_gettop(self.state);
@@ -148,7 +160,7 @@ impl Engine {
             (status, message.flatten())
         };
         self.link.native.set(std::ptr::null_mut());
-        match result {
+        let result = match result {
             // A `pcall` that was the function's last act can swallow the interrupt's error.
             Some(Ok(_)) if self.link.fuel.get() < 0 => Err(OUT_OF_FUEL.to_owned().into()),
             Some(result) => result,
@@ -157,8 +169,19 @@ impl Engine {
                 frames: self.link.frames.take(),
                 clue: None,
                 fatal: status == ffi::LUA_ERRMEM,
+                runaway: false,
             }),
-        }
+        };
+        result.map_err(|fault| {
+            let runaway = self.link.fuel.get() < 0 || fault.message.contains("stack overflow");
+            let message = if self.link.bulk.get() < 0 { OUT_OF_BULK.into() } else { fault.message };
+            Fault { message, runaway, ..fault }
+        })
+    }
+
+    /// The bytes that the last call handed over.
+    pub fn load(&self) -> usize {
+        self.link.load.get()
     }
 }
 
@@ -173,19 +196,40 @@ unsafe extern "C-unwind" fn run_job(state: *mut lua_State) -> c_int {
 }
 
 unsafe extern "C-unwind" fn trace(state: *mut lua_State) -> c_int {
-    let stack = Stack { state, engine: PhantomData };
-    *stack.link().frames.borrow_mut() = (1..LEVELS).filter_map(|level| stack.frame(level)).collect();
+    // SAFETY: Luau calls this with the state that it was installed in.
+    let stack = unsafe { Stack::of(state) };
+    *stack.link.frames.borrow_mut() = (1..LEVELS).filter_map(|level| stack.frame(level)).collect();
     1
 }
 
 unsafe extern "C-unwind" fn interrupt(state: *mut lua_State, collector: c_int) {
     // The collector's interrupts depend on the VM's history, so they must not count.
-    let stack = Stack { state, engine: PhantomData };
+    // SAFETY: Luau calls this with the state that it was installed in.
+    let stack = unsafe { Stack::of(state) };
     if collector < 0 && stack.burn(1).is_err() {
         stack.reserve(1);
         stack.push_text(OUT_OF_FUEL);
         // SAFETY: Luau allows its interrupt to raise, outside the collector.
         unsafe { ffi::lua_error(state) }
+    }
+}
+
+unsafe extern "C-unwind" fn allocated(
+    state: *mut lua_State,
+    _: *mut c_void,
+    old: usize,
+    new: usize,
+    _: u8,
+    _: c_int,
+    _: c_int,
+) {
+    if new >= old + LARGE {
+        // SAFETY: the pointer is null, or to the link, which outlives the state.
+        let Some(link) = (unsafe { ffi::lua_getthreaddata(state).cast::<Link>().as_ref() }) else { return };
+        link.bulk.set(link.bulk.get().saturating_sub((new - old) as i64));
+        if link.bulk.get() < 0 {
+            link.fuel.set(-1);
+        }
     }
 }
 
@@ -195,12 +239,13 @@ unsafe extern "C-unwind" fn atom(_: *mut lua_State, text: *const c_char, length:
 }
 
 unsafe extern "C-unwind" fn run_binding(state: *mut lua_State) -> c_int {
-    let stack = Stack { state, engine: PhantomData };
+    // SAFETY: Luau calls this with the state that it was installed in.
+    let stack = unsafe { Stack::of(state) };
     // SAFETY: `push_binding` put a `Binding` in the upvalue. The `Native` is the one that `call` has lent out; there is
     // none only when `luau_load` looks up a global ahead of time, and it discards the error.
     unsafe {
         let binding: Binding = std::mem::transmute(ffi::lua_tolightuserdata(state, ffi::lua_upvalueindex(1)));
-        let message = match stack.link().native.get().cast::<Native>().as_mut().map(binding) {
+        let message = match stack.link.native.get().cast::<Native>().as_mut().map(binding) {
             Some(Ok(results)) => return results as c_int,
             Some(Err(message)) => message,
             None => String::new(),
@@ -216,7 +261,7 @@ impl Native<'_, '_> {
     /// Calls the function that lies under `arguments` values, leaving `results` in their place.
     pub fn call(&mut self, arguments: usize, results: usize) {
         let stack = self.stack;
-        stack.link().native.set(std::ptr::from_mut(self).cast());
+        stack.link.native.set(std::ptr::from_mut(self).cast());
         // SAFETY: `self` is not used again until the call returns.
         unsafe { ffi::lua_call(stack.state, arguments as c_int, results as c_int) }
     }
@@ -224,7 +269,7 @@ impl Native<'_, '_> {
     /// Runs a library function on the arguments of the current binding.
     pub fn delegate(&mut self, builtin: Builtin) -> usize {
         let stack = self.stack;
-        stack.link().native.set(std::ptr::from_mut(self).cast());
+        stack.link.native.set(std::ptr::from_mut(self).cast());
         // SAFETY: `Stack::builtin` takes only C functions without upvalues, which need nothing but the stack.
         unsafe { builtin.0(stack.state) as usize }
     }
@@ -232,11 +277,11 @@ impl Native<'_, '_> {
     /// Pushes the function that `bytecode` compiles to, or returns false.
     pub fn load(&mut self, name: &str, bytecode: &[u8]) -> bool {
         let (stack, name) = (self.stack, format!("={name}\0"));
-        let lent = stack.link().native.replace(std::ptr::null_mut());
+        let lent = stack.link.native.replace(std::ptr::null_mut());
         // SAFETY: the bytecode comes from the compiler that is linked in.
         let status =
             unsafe { ffi::luau_load(stack.state, name.as_ptr().cast(), bytecode.as_ptr().cast(), bytecode.len(), 0) };
-        stack.link().native.set(lent);
+        stack.link.native.set(lent);
         status == 0
     }
 }
@@ -245,31 +290,48 @@ impl Native<'_, '_> {
 impl Stack<'_> {
     pub const GLOBALS: i32 = ffi::LUA_GLOBALSINDEX;
 
+    /// `state` must be an `Engine`'s.
     #[inline]
-    fn link(&self) -> &Link {
-        unsafe { &*ffi::lua_getthreaddata(self.state).cast::<Link>() }
+    unsafe fn of(state: *mut lua_State) -> Self {
+        Self { state, link: unsafe { &*ffi::lua_getthreaddata(state).cast::<Link>() } }
     }
 
     /// Charges the call's budget for work done natively.
     #[inline]
     pub fn burn(self, fuel: usize) -> Result<(), String> {
-        let left = self.link().fuel.get().saturating_sub(fuel.min(i64::MAX as usize) as i64);
-        self.link().fuel.set(left);
+        let left = self.link.fuel.get().saturating_sub(fuel.min(i64::MAX as usize) as i64);
+        self.link.fuel.set(left);
         if left < 0 { Err(OUT_OF_FUEL.into()) } else { Ok(()) }
     }
 
+    /// Notes bytes that the engine will have to hold for the call.
+    #[inline]
+    pub fn hand_over(self, bytes: usize) {
+        self.link.load.set(self.link.load.get().saturating_add(bytes));
+    }
+
+    /// The bytes of a string, or the items of a list.
+    pub fn length(self, at: i32) -> usize {
+        let has_one = matches!(self.type_of(at), Type::Text | Type::Table);
+        if has_one { unsafe { ffi::lua_objlen(self.state, at) as usize } } else { 0 }
+    }
+
+    #[inline]
     pub fn top(self) -> i32 {
         unsafe { ffi::lua_gettop(self.state) }
     }
 
+    #[inline]
     pub fn set_top(self, top: i32) {
         unsafe { ffi::lua_settop(self.state, top) }
     }
 
+    #[inline]
     pub fn pop(self, count: i32) {
         self.set_top(-count - 1);
     }
 
+    #[inline]
     pub fn reserve(self, slots: i32) {
         unsafe { ffi::lua_rawcheckstack(self.state, slots) }
     }
@@ -294,6 +356,7 @@ impl Stack<'_> {
         }
     }
 
+    #[inline]
     pub fn truth(self, at: i32) -> bool {
         unsafe { ffi::lua_toboolean(self.state, at) != 0 }
     }
@@ -343,11 +406,25 @@ impl Stack<'_> {
     /// A light userdata's tag and bits.
     #[inline]
     pub fn handle(self, at: i32) -> Option<(i32, usize)> {
-        let tag = unsafe { ffi::lua_lightuserdatatag(self.state, at) };
+        let tag = self.tag(at);
         (tag > 0).then(|| (tag, unsafe { ffi::lua_tolightuserdatatagged(self.state, at, tag) }.addr()))
     }
 
+    /// A light userdata's tag; for anything else, a negative number.
+    #[inline]
+    pub fn tag(self, at: i32) -> i32 {
+        unsafe { ffi::lua_lightuserdatatag(self.state, at) }
+    }
+
+    /// The bits of a light userdata, if it has this tag.
+    #[inline]
+    pub fn tagged(self, at: i32, tag: i32) -> Option<usize> {
+        let bits = unsafe { ffi::lua_tolightuserdatatagged(self.state, at, tag) }.addr();
+        (bits != 0 || self.tag(at) == tag).then_some(bits)
+    }
+
     /// What tells one table or function from another.
+    #[inline]
     pub fn identity(self, at: i32) -> usize {
         unsafe { ffi::lua_topointer(self.state, at) }.addr()
     }
@@ -357,35 +434,43 @@ impl Stack<'_> {
         unsafe { ffi::lua_tocfunction(self.state, at) }.filter(|_| plain).map(Builtin)
     }
 
+    #[inline]
     pub fn push_nil(self) {
         unsafe { ffi::lua_pushnil(self.state) }
     }
 
+    #[inline]
     pub fn push_bool(self, value: bool) {
         unsafe { ffi::lua_pushboolean(self.state, value.into()) }
     }
 
+    #[inline]
     pub fn push_number(self, value: f64) {
         unsafe { ffi::lua_pushnumber(self.state, value) }
     }
 
+    #[inline]
     pub fn push_vector(self, value: Vec2) {
         unsafe { ffi::lua_pushvector(self.state, value.x, value.y, 0.0) }
     }
 
+    #[inline]
     pub fn push_text(self, value: impl AsRef<[u8]>) {
         let bytes = value.as_ref();
         unsafe { ffi::lua_pushlstring_(self.state, bytes.as_ptr().cast(), bytes.len()) }
     }
 
+    #[inline]
     pub fn push_handle(self, tag: i32, bits: usize) {
         unsafe { ffi::lua_pushlightuserdatatagged(self.state, std::ptr::without_provenance_mut(bits), tag) }
     }
 
+    #[inline]
     pub fn push_copy(self, at: i32) {
         unsafe { ffi::lua_pushvalue(self.state, at) }
     }
 
+    #[inline]
     pub fn push_table(self, listed: usize, keyed: usize) {
         unsafe { ffi::lua_createtable(self.state, listed as c_int, keyed as c_int) }
     }
@@ -397,12 +482,12 @@ impl Stack<'_> {
         }
     }
 
-    /// The binding can ask for its `binding_number`.
-    pub fn push_numbered_binding(self, binding: Binding, number: usize) {
+    /// The binding can ask for its `binding_number`. Luau's messages about its arguments use the `name`.
+    pub fn push_numbered_binding(self, binding: Binding, name: &'static CStr, number: usize) {
         unsafe {
             ffi::lua_pushlightuserdata(self.state, binding as *mut c_void);
             self.push_number(number as f64);
-            ffi::lua_pushcclosure(self.state, run_binding, 2);
+            ffi::lua_pushcclosured(self.state, run_binding, name.as_ptr(), 2);
         }
     }
 
@@ -417,6 +502,7 @@ impl Stack<'_> {
         kept
     }
 
+    #[inline]
     pub fn push_ref(self, kept: Ref) {
         unsafe { ffi::lua_rawgeti_(self.state, ffi::LUA_REGISTRYINDEX, kept.0) };
     }
@@ -432,11 +518,13 @@ impl Stack<'_> {
     }
 
     /// Pops a value and the key under it into the table under both.
+    #[inline]
     pub fn set_pair(self) {
         unsafe { ffi::lua_rawset(self.state, -3) }
     }
 
     /// Pops a value into a list position of the table under it.
+    #[inline]
     pub fn set_item(self, position: usize) {
         unsafe { ffi::lua_rawseti_(self.state, -2, position as c_int) }
     }

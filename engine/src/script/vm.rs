@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::marshal::Unstorable;
 use super::modules::Modules;
 use super::sandbox::{self, Originals};
-use super::stack::{Engine, Native, Ref};
+use super::stack::{Builtin, Engine, Native, Ref};
 use super::{Compiled, explain};
 use crate::base::{AgentId, GroupId, Handle, Name, Problems, Table, Value};
 use crate::locomotion::StressTable;
@@ -32,6 +32,8 @@ pub struct Vm {
 pub struct Registry {
     pub modules: Modules,
     pub originals: Option<Originals>,
+    /// In the order of `metering`'s list.
+    pub metered: Vec<Builtin>,
     /// By callback: the function, and how many parameters it names.
     pub functions: Vec<(Ref, usize)>,
     /// By the identity of a definition's table, which stands for its name wherever data is expected.
@@ -80,6 +82,7 @@ impl Scripts for Vm {
         let began = context.stage.probe.clock.map(|clock| (clock, clock()));
         let result =
             self.engine.protect(&mut self.registry, Some(context), fuel, |native| invoke(native, &mut invocation));
+        context.outbox.conduct.last_load = self.engine.load();
         if let Some((clock, began)) = began {
             let (calls, nanoseconds) = context.outbox.timings.entry(invocation.def).or_default();
             (*calls, *nanoseconds) = (*calls + 1, *nanoseconds + clock().saturating_sub(began));
@@ -132,7 +135,9 @@ fn unstorable(root: &str) -> impl Fn(Unstorable) -> Fault {
 fn invoke(native: &mut Native, invocation: &mut Invocation) -> Result<[Value; 2], Fault> {
     let stack = native.stack;
     // A call that failed leaves its tables behind.
-    std::mem::take(&mut native.registry.touched).into_values().for_each(|table| stack.release(table));
+    if !native.registry.touched.is_empty() {
+        std::mem::take(&mut native.registry.touched).into_values().for_each(|table| stack.release(table));
+    }
     let (function, arity) = native.registry.functions[invocation.callback.0 as usize];
     if arity > 0 {
         push_self(native, invocation);

@@ -1,11 +1,9 @@
 //! The sight cone. Walls and closed doors block it; bodies do not.
 
-use std::f32::consts::TAU;
+use glam::{BVec4A, Vec2, Vec4};
 
-use glam::Vec2;
-
-use crate::base::{AgentId, DoorId, GroupId, WallId};
-use crate::geometry::{Segment, angle_between, direction};
+use crate::base::{AgentId, DoorId, GroupId, WallId, effort};
+use crate::geometry::{Segment, angle_between, cone_edge, direction};
 use crate::world::{Neighbor, Selector, Target, World};
 
 /// One agent's view of the world.
@@ -21,28 +19,60 @@ pub struct Eye<'a> {
     edge: f32,
 }
 
+/// Sums over some agents.
+#[derive(Clone, Copy, Default)]
+pub struct Tally {
+    pub count: i32,
+    pub offsets: Vec2,
+    pub velocities: Vec2,
+}
+
+impl Tally {
+    #[inline]
+    fn add(&mut self, count: i32, offsets: Vec2, velocities: Vec2) {
+        *self = Self {
+            count: self.count + count,
+            offsets: self.offsets + offsets,
+            velocities: self.velocities + velocities,
+        };
+    }
+}
+
+/// It keeps order, and spares a square root on the other side of a comparison.
+#[inline]
+fn signed_square(number: f32) -> f32 {
+    number * number.abs()
+}
+
 impl<'a> Eye<'a> {
+    #[inline]
     pub fn of(world: &'a World, agent: AgentId) -> Self {
         Self::limited(world, agent, world.body(agent).sight_limit)
     }
 
     /// With another limit on its range than the one its body had at the last tick.
+    #[inline]
     pub fn limited(world: &'a World, agent: AgentId, limit: f32) -> Self {
         let (body, group) = (world.body(agent), world.group_of(agent));
         let range = if body.alive { group.sight_range.min(limit) } else { 0.0 };
-        Self::sector(world, agent, range, group.fov)
+        Self::cone(world, agent, range, (group.fov, world.constants(body.group).edge))
     }
 
     /// Any sector in front of an agent, whatever its own sight.
     pub fn sector(world: &'a World, agent: AgentId, range: f32, fov: f32) -> Self {
+        Self::cone(world, agent, range, (fov, cone_edge(fov)))
+    }
+
+    #[inline]
+    fn cone(world: &'a World, agent: AgentId, range: f32, (fov, edge): (f32, f32)) -> Self {
         let body = world.body(agent);
-        let edge = if fov >= TAU - 1e-4 { -1.0 } else { direction(fov / 2.0).x };
         Self { world, owner: (agent, body.group), position: body.position, facing: body.facing, range, fov, edge }
     }
 
     #[inline]
     pub fn faces(&self, offset: Vec2) -> bool {
-        self.edge <= -1.0 || self.facing.dot(offset) >= self.edge * offset.length()
+        self.edge <= -1.0
+            || signed_square(self.facing.dot(offset)) >= signed_square(self.edge) * offset.length_squared()
     }
 
     fn covers(&self, offset: Vec2) -> bool {
@@ -113,6 +143,49 @@ impl<'a> Eye<'a> {
                 visit(other, offset);
             }
         });
+    }
+
+    /// Adds up the agents in sight, and visits the offset of each that is `near` but not on the very same spot.
+    #[inline]
+    pub fn tally(&self, selector: &Selector, near: f32, mut visit: impl FnMut(Vec2)) -> Tally {
+        let (world, mut tally) = (self.world, Tally::default());
+        let by_group = matches!(selector, Selector::Anyone | Selector::OwnGroup | Selector::Group(_));
+        if !by_group || world.has_cover() || self.range <= 0.0 {
+            self.each(selector, |other, offset| {
+                tally.add(1, offset, other.velocity);
+                if offset != Vec2::ZERO && offset.length_squared() < near * near {
+                    visit(offset);
+                }
+            });
+            return tally;
+        }
+        // In the open, whether one is seen is only arithmetic, which is several times as fast without branches.
+        let group = if let Selector::Group(group) = selector { *group } else { self.owner.1 };
+        let everyone = *selector == Selector::Anyone || world.groups.len() == 1;
+        let (mut sums, facing, edge) = ([Vec4::ZERO; 5], self.facing, self.edge);
+        world.crowd.quads(self.position, self.range, |quad| {
+            let mut seen = quad.in_range;
+            if !everyone {
+                seen &= BVec4A::from_array(quad.items.each_ref().map(|other| other.group == group));
+            }
+            if edge > -1.0 {
+                let ahead = quad.x * facing.x + quad.y * facing.y;
+                seen &= (ahead * ahead.abs()).cmpge(quad.square * signed_square(edge));
+            }
+            let velocity = quad.vectors(|other| other.velocity);
+            for (sum, part) in sums.iter_mut().zip([Vec4::ONE, quad.x, quad.y, velocity.0, velocity.1]) {
+                *sum += Vec4::select(seen, part, Vec4::ZERO);
+            }
+            let close = quad.square.cmplt(Vec4::splat(near * near)) & quad.square.cmpgt(Vec4::ZERO);
+            quad.each(seen & close, |_, offset| visit(offset));
+        });
+        // Not `element_sum`, whose order differs between processors.
+        let [count, x, y, vx, vy] = sums.map(|sum| (sum.x + sum.z) + (sum.y + sum.w));
+        tally.add(count as i32, Vec2::new(x, y), Vec2::new(vx, vy));
+        if everyone || group == self.owner.1 {
+            tally.add(-1, Vec2::ZERO, -world.body(self.owner.0).velocity);
+        }
+        tally
     }
 
     pub fn count(&self, selector: &Selector) -> usize {
@@ -193,6 +266,7 @@ impl<'a> Eye<'a> {
         }
         angles.sort_by(f32::total_cmp);
         angles.dedup();
+        effort::spend(angles.len() * (10 + sides.len()));
         let facing = self.facing;
         angles.into_iter().map(move |angle| {
             let ray = Segment::new(from, from + direction(angle).rotate(facing) * range);

@@ -7,7 +7,7 @@ mod spots;
 mod visits;
 
 pub use atlas::Atlas;
-pub use eye::Eye;
+pub use eye::{Eye, Tally};
 pub use sightings::{Sighting, Sightings};
 pub use spots::{SpotQuery, spots};
 pub use visits::Visits;

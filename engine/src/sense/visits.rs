@@ -1,10 +1,8 @@
 //! Where on the roadmap one agent has been.
 
-use std::collections::BTreeMap;
-
 use serde::{Deserialize, Serialize};
 
-use crate::base::NodeId;
+use crate::base::{LeanMap, NodeId};
 use crate::world::World;
 
 /// Nodes remembered. The one visited longest ago is forgotten first.
@@ -12,11 +10,14 @@ const MOST_NODES: usize = 1024;
 /// Seconds that it must have been away for a return to count, or standing between two nodes would run up both.
 const AWAY: f64 = 2.0;
 
-/// For each node: how often it has become the nearest, and the last tick at which it was.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Visits {
-    nodes: BTreeMap<NodeId, (u32, u64)>,
+    /// For each node: how often it has become the nearest, and the last tick at which it was before it left.
+    nodes: LeanMap<NodeId, (u32, u64)>,
     here: Option<NodeId>,
+    /// The last tick at which it was `here`.
+    #[serde(default)]
+    tick: u64,
 }
 
 impl Visits {
@@ -29,22 +30,33 @@ impl Visits {
     }
 
     /// Notes the node that it is at.
+    #[inline]
     pub fn record(&mut self, world: &World, node: NodeId) {
-        if self.nodes.len() >= MOST_NODES && !self.nodes.contains_key(&node) {
+        if self.here != Some(node) {
+            self.move_to(world, node);
+        }
+        self.tick = world.state.tick;
+    }
+
+    fn move_to(&mut self, world: &World, node: NodeId) {
+        if let Some((_, tick)) = self.here.replace(node).and_then(|left| self.nodes.get_mut(&left)) {
+            *tick = self.tick;
+        }
+        if self.nodes.len() >= MOST_NODES && self.nodes.get(&node).is_none() {
             let oldest = self.nodes.iter().min_by_key(|(_, (_, tick))| *tick).map(|(node, _)| *node);
-            self.nodes.remove(&oldest.expect("it is full"));
+            self.nodes.retain(|node| Some(*node) != oldest);
         }
-        let (count, tick) = self.nodes.entry(node).or_default();
-        if self.here.replace(node) != Some(node) && (*count == 0 || world.seconds_since(*tick) >= AWAY) {
-            *count += 1;
-        }
-        *tick = world.state.tick;
+        let (count, tick) = self.nodes.entry(&node);
+        *count += u32::from(*count == 0 || world.seconds_since(*tick) >= AWAY);
     }
 
     /// Carries them over to another roadmap.
     pub fn relocate(&mut self, successor: impl Fn(NodeId) -> NodeId) {
-        for (node, (count, tick)) in std::mem::take(&mut self.nodes) {
-            let entry = self.nodes.entry(successor(node)).or_default();
+        if self.nodes().all(|node| successor(node) == node) {
+            return;
+        }
+        for &(node, (count, tick)) in std::mem::take(&mut self.nodes).iter() {
+            let entry = self.nodes.entry(&successor(node));
             *entry = (entry.0.max(count), entry.1.max(tick));
         }
         self.here = self.here.map(successor);

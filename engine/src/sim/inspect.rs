@@ -159,7 +159,7 @@ impl Sim {
         [
             watches.filter_map(|(name, value)| Some((name.as_str(), number(value)?))).collect(),
             learned
-                .flat_map(|experience| &experience.overall)
+                .flat_map(|experience| experience.overall.iter())
                 .map(|(name, estimate)| (name.as_str(), estimate.mean))
                 .collect(),
         ]

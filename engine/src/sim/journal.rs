@@ -204,14 +204,6 @@ impl Journal {
         (self.problems.len() + self.earlier_errors.len()) * 1024 + (marks + watches + self.noises.len()) * 96
     }
 
-    pub fn dropped(&mut self, message: &Message) {
-        let text = format!(
-            "an agent had 10,000 messages waiting, so a `{}` for it was dropped; send fewer, or less often",
-            message.name
-        );
-        self.note(Diagnostic::error(text).warning());
-    }
-
     /// Takes everything but the commands and requests.
     pub fn absorb(&mut self, outbox: &mut Outbox, tick: u64) {
         self.fatal |= outbox.fatal;

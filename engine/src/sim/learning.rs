@@ -36,7 +36,7 @@ impl Sim {
     /// Makes one agent, or all of them, forget what they have learned.
     pub(super) fn forget(&mut self, agent: Option<AgentId>) {
         let minds = self.minds.iter_mut().enumerate().filter(|(index, _)| agent.is_none_or(|id| id.index() == *index));
-        minds.for_each(|(_, mind)| mind.own.experience.clear());
+        minds.for_each(|(_, mind)| mind.own.experience = Default::default());
     }
 
     /// Gives an agent what the scenario's `learned` holds: its own group's if that is there, else the first group's.
@@ -44,7 +44,9 @@ impl Sim {
         let (group, own) = (&self.world.group_of(agent).name, &mut self.minds[agent.index()].own);
         let lessons = self.edition.scenario.lessons.iter();
         for lesson in lessons.clone().filter(|lesson| lesson.group == *group).chain(lessons) {
-            own.experience.entry(lesson.repertoire.clone()).or_insert_with(|| lesson.experience.clone());
+            if own.experience.get(&lesson.repertoire).is_none() {
+                *own.experience.entry(&lesson.repertoire) = lesson.experience.clone();
+            }
         }
     }
 
@@ -88,14 +90,20 @@ impl Sim {
         }
     }
 
+    /// Moves what the scenario's `learned` holds onto the present roadmap.
+    pub(super) fn settle_lessons(&mut self) {
+        if !self.edition.scenario.lessons.is_empty() {
+            let (lessons, successor) =
+                (&mut Arc::make_mut(&mut self.edition.scenario).lessons, |node| self.navigator.successor(node));
+            lessons.iter_mut().for_each(|lesson| Experience::relocate(&mut lesson.experience, successor));
+        }
+    }
+
     /// Moves whatever is kept by node onto the present roadmap. It changes nothing that is already on it.
     pub(super) fn settle_on_roadmap(&mut self) {
+        self.settle_lessons();
         let successor = |node| self.navigator.successor(node);
         self.world.move_traces(successor);
-        if !self.edition.scenario.lessons.is_empty() {
-            let lessons = Arc::make_mut(&mut self.edition.scenario).lessons.iter_mut();
-            lessons.for_each(|lesson| Experience::relocate(&mut lesson.experience, successor));
-        }
         for Own { visits, experience, .. } in self.minds.iter_mut().map(|mind| &mut mind.own) {
             visits.iter_mut().for_each(|visits| visits.relocate(successor));
             experience.values_mut().for_each(|experience| Experience::relocate(experience, successor));

@@ -8,6 +8,8 @@ macro_rules! stage {
             navigator: &$sim.navigator,
             sightings: &$sim.sightings,
             probe: $sim.probe,
+            strikes: &$sim.strikes,
+            allowance: crate::sim::limits::allowance($sim.minds.len()),
         }
     };
 }
@@ -20,6 +22,7 @@ mod history;
 mod inspect;
 mod journal;
 mod learning;
+mod limits;
 mod live;
 mod reload;
 mod resolved;
@@ -39,12 +42,13 @@ use glam::Vec2;
 
 use crate::base::{AgentId, Diagnostic, Problems, Random, Table};
 use crate::geometry::heading_of;
-use crate::mind::{Mind, Outbox, Probe, Referee, Slot};
+use crate::mind::{Mind, Outbox, Probe, Referee, Slot, Strikes};
 use crate::nav::Navigator;
 use crate::pack::{Edition, Layout, Program, Project, Reader};
 use crate::sense::Sightings;
 use crate::world::{Body, World, WorldState};
 use journal::Journal;
+use limits::Traffic;
 use workers::Workers;
 
 pub use acts::Act;
@@ -73,6 +77,8 @@ pub struct Sim {
     minds: Vec<Mind>,
     sightings: Vec<Sightings>,
     referee: Referee,
+    strikes: Strikes,
+    traffic: Traffic,
     journal: Journal,
     probe: Probe,
     /// Where the bodies are moving to, kept to spare an allocation each tick.
@@ -132,6 +138,8 @@ impl Sim {
             minds: Vec::new(),
             sightings: Vec::new(),
             referee: Referee::new(Random::new(seed, "rules", 0)),
+            strikes: Strikes::default(),
+            traffic: Traffic::default(),
             moved: Vec::new(),
             level_figures: Default::default(),
             probe: Probe::default(),

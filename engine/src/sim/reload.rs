@@ -42,6 +42,7 @@ impl Sim {
 
         let before = std::mem::replace(&mut self.edition, edition).scenario;
         self.workers.replace(vms);
+        (self.strikes, self.traffic, self.referee.failures) = Default::default();
         self.journal.loaded(&self.edition.scenario.warnings, printed, self.world.state.tick);
         self.rebuild_world(&before);
         let mut notices = [self.dig_out(), self.take_over(handovers)].concat();
@@ -71,8 +72,9 @@ impl Sim {
             profile.tags.retain(|tag| new.contains(tag) || !old.contains(tag));
             new.iter().filter(|tag| !old.contains(tag)).for_each(|tag| profile.add_tag(tag.clone()));
         }
+        let level = self.world.level.clone();
         self.build_world(before, state);
-        self.settle_on_roadmap();
+        if Arc::ptr_eq(&level, &self.world.level) { self.settle_lessons() } else { self.settle_on_roadmap() }
     }
 
     /// The world of the present edition. Its level, and all that is derived from that, is kept if `before` had the same.

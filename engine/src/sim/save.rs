@@ -12,7 +12,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::Sim;
 use super::tick::thinker;
 use crate::base::{AgentId, Diagnostic, Problems};
-use crate::mind::{Handover, Mind, Outbox, Referee};
+use crate::mind::{Handover, Mind, Outbox, Referee, Strikes};
 use crate::pack::{Edition, Layout, Program, Project, Reader};
 use crate::sense::Sightings;
 use crate::world::WorldState;
@@ -29,6 +29,11 @@ struct State<'a> {
     minds: Cow<'a, [Mind]>,
     sightings: Cow<'a, [Sightings]>,
     referee: Cow<'a, Referee>,
+    #[serde(default)]
+    strikes: Cow<'a, Strikes>,
+    /// Of the files that it ran under. Only a save has it, since it is no part of how a run goes on.
+    #[serde(default)]
+    digest: Option<u64>,
 }
 
 impl Sim {
@@ -41,6 +46,8 @@ impl Sim {
             minds: Cow::Borrowed(&self.minds),
             sightings: Cow::Borrowed(&self.sightings),
             referee: Cow::Borrowed(&self.referee),
+            strikes: Cow::Borrowed(&self.strikes),
+            digest: None,
         }
     }
 
@@ -56,12 +63,14 @@ impl Sim {
 
     /// Goes back to a state that was packed under `edition`.
     pub(super) fn unpack(&mut self, packed: &[u8], edition: &Edition) {
-        let State { world, minds, sightings, referee, .. } = rmp_serde::from_slice(packed).expect("we packed it");
+        let State { world, minds, sightings, referee, strikes, .. } =
+            rmp_serde::from_slice(packed).expect("we packed it");
         let before = std::mem::replace(&mut self.edition, edition.clone());
         if !Arc::ptr_eq(&before.library, &edition.library) {
             self.workers.replace(edition.vms(self.project.threads).expect("it loaded before"));
         }
         self.build_world(&before.scenario, world.into_owned());
+        (self.strikes, self.traffic) = (strikes.into_owned(), Default::default());
         (self.minds, self.sightings, self.referee) = (minds.into_owned(), sightings.into_owned(), referee.into_owned());
         let (stage, mut outbox) = (stage!(self), Outbox::default());
         for (index, mind) in self.minds.iter_mut().enumerate() {
@@ -73,7 +82,8 @@ impl Sim {
 
     /// The whole state, for [`Sim::load`]. It holds no scripts or level: those come from the project.
     pub fn save(&self) -> Vec<u8> {
-        let body = rmp_serde::to_vec_named(&self.state()).expect("state is plain data");
+        let body = rmp_serde::to_vec_named(&State { digest: Some(self.digest()), ..self.state() })
+            .expect("state is plain data");
         [MAGIC, &FORMAT.to_le_bytes(), &xxh3_64(&body).to_le_bytes(), &body].concat()
     }
 
@@ -83,7 +93,7 @@ impl Sim {
     }
 
     pub(super) fn resume(project: &Project, save: &[u8], reader: &mut Reader) -> Result<Self, Problems> {
-        let State { seed, tick_rate, layout, world, minds, sightings, referee } =
+        let State { seed, tick_rate, layout, world, minds, sightings, referee, strikes, digest } =
             decode(save).map_err(Diagnostic::error)?;
         let mut program = Program::load(project, reader, &layout, None)?;
         let mut notices = Vec::new();
@@ -111,7 +121,16 @@ impl Sim {
         let mut sim = Self::assemble(project, program, seed, world.into_owned())?;
         (sim.minds, sim.sightings, sim.referee) = (minds.into_owned(), sightings.into_owned(), referee.into_owned());
         sim.settle_on_roadmap();
-        notices.extend([sim.dig_out(), sim.take_over(std::iter::repeat_with(Handover::default))].concat());
+        let edited = digest.is_some_and(|digest| digest != sim.digest());
+        if edited {
+            sim.referee.failures = Default::default();
+        } else {
+            sim.strikes = strikes.into_owned();
+        }
+        notices.extend([sim.dig_out(), sim.take_over(std::iter::repeat_with(|| Handover::from_save(edited)))].concat());
+        if edited && !sim.referee.started {
+            sim.start_rules();
+        }
         notices.into_iter().for_each(|notice| sim.journal.note(Diagnostic::error(notice).warning()));
         Ok(sim)
     }

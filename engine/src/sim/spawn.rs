@@ -83,8 +83,19 @@ fn at_spots(
     warnings: &mut Vec<Diagnostic>,
 ) -> Result<Vec<Vec2>, Diagnostic> {
     let (group, mut spots) = (&spec.group, Vec::new());
-    for &wanted in spec.entrance.at.iter().cycle().take(spec.entrance.count).skip(skipped) {
-        let spot = placer.near(wanted, group.radius, group.solid).ok_or_else(|| no_room(spec, spots.len()))?;
+    let (mut full, mut rest) = (vec![[0.0; 2]; spec.entrance.at.len()], None);
+    for (index, &wanted) in spec.entrance.at.iter().enumerate().cycle().take(spec.entrance.count).skip(skipped) {
+        let spot = placer.near_beyond(wanted, group.radius, group.solid, &mut full[index]).or_else(|| {
+            // Far out, the rings have gaps between their spots.
+            let rest = rest.get_or_insert_with(|| {
+                let mut cells = placer.honeycomb(None, group.radius, group.solid);
+                cells.sort_by(|a, b| b.distance(wanted).total_cmp(&a.distance(wanted)));
+                cells
+            });
+            full[index] = [f32::MAX; 2];
+            std::iter::from_fn(|| rest.pop()).find(|&cell| placer.fits(cell, group.radius, group.solid))
+        });
+        let spot = spot.ok_or_else(|| no_room(spec, spots.len()))?;
         if spot != wanted && spots.len() < spec.entrance.at.len() {
             let message = format!(
                 "an agent of `{}` does not fit at [{}, {}], so it starts at [{:.2}, {:.2}]",

@@ -9,9 +9,8 @@ use crate::sense::{Eye, Sightings};
 use crate::world::{Command, Selector, Target, World, WorldState};
 
 pub const PHASES: [&str; 4] = ["think", "apply", "sense and move", "rules"];
-/// Messages that may wait for one agent. Later ones are dropped, with a warning.
-const FULLEST_INBOX: usize = 10_000;
 
+#[inline(always)]
 pub(super) fn thinker<'a>(
     stage: Stage<'a>,
     world: &'a World,
@@ -21,17 +20,19 @@ pub(super) fn thinker<'a>(
     outbox: &'a mut Outbox,
 ) -> (Thinker<'a>, &'a mut Plan) {
     let Mind { own, plan } = mind;
+    plan.sleep.wake();
     (Thinker::new(Context::new(stage, Actor::Agent { world, id, own }, outbox), vm, plan.cast_as), plan)
 }
 
 /// Each agent of a group gets a different phase, so that they do not all think on the same tick.
 fn is_due(world: &World, id: AgentId) -> bool {
-    let share = world.group_of(id).think_rate / world.tick_rate;
-    let beat = world.state.tick + u64::from(id.0);
-    share >= 1.0 || ((beat + 1) as f64 * share + 1e-9) as u64 != (beat as f64 * share + 1e-9) as u64
+    let share = world.constants(world.body(id).group).thinks;
+    let beat = (world.state.tick + u64::from(id.0)) as i64;
+    share >= 1.0 || ((beat + 1) as f64 * share + 1e-9) as i64 != (beat as f64 * share + 1e-9) as i64
 }
 
 /// Notes where the agents in sight are, if any script could ask later.
+#[inline]
 fn look_around(world: &World, id: AgentId, motor: &Motor, everyone: bool, sightings: &mut Sightings) {
     let eye = || Eye::limited(world, id, motor.limits().1);
     if everyone {
@@ -52,11 +53,13 @@ impl Sim {
     /// Advances by one tick.
     pub fn step(&mut self) {
         self.world.state.tick += 1;
+        self.traffic.next_tick();
         let outboxes = self.timed(0, Self::think);
         self.timed(1, |sim| sim.apply_thoughts(outboxes));
         self.timed(2, Self::walk);
         self.timed(3, Self::judge);
         self.journal.ticks_timed += 1;
+        self.weigh_stores();
         self.keep_watch();
     }
 
@@ -84,8 +87,13 @@ impl Sim {
         let (stage, world) = (stage!(self), &self.world);
         self.workers.think(&mut self.minds, |index, mind, vm, outbox| {
             let id = AgentId::at(index);
-            if world.body(id).alive && (mind.plan.root.is_none() || is_due(world, id)) {
-                let (thinker, plan) = thinker(stage, world, id, mind, vm, outbox);
+            let plan = &mind.plan;
+            if !world.body(id).alive || (plan.root.is_some() && !is_due(world, id)) {
+                outbox.conduct.backlog += plan.inbox.len();
+            } else if mind.sleeps_on(world, id) {
+                mind.plan.last_think = world.state.tick;
+            } else {
+                let (mut thinker, plan) = thinker(stage, world, id, mind, vm, outbox);
                 thinker.think(plan);
             }
         })
@@ -104,14 +112,18 @@ impl Sim {
     fn walk(&mut self) {
         let (world, navigator, Vocabulary { recalls, counts_visits, .. }) =
             (&self.world, &self.navigator, &self.edition.library.vocabulary);
-        self.moved.clone_from(&world.state.bodies);
+        self.moved.truncate(world.state.bodies.len());
+        self.moved.extend_from_slice(&world.state.bodies[self.moved.len()..]);
         self.workers.each((&mut self.minds, &mut self.sightings, &mut self.moved), |index, mind, sightings, body| {
-            if body.alive {
+            let before = &world.state.bodies[index];
+            if !before.alive {
+                *body = *before;
+            } else {
                 if mind.plan.last_think == world.state.tick {
                     let (id, Own { motor, atlas, visits, .. }) = (AgentId::at(index), &mut mind.own);
                     look_around(world, id, motor, *recalls, sightings);
                     if *counts_visits || visits.is_some() {
-                        visits.get_or_insert_default().record(world, navigator.node_at(body.position));
+                        visits.get_or_insert_default().record(world, navigator.node_at(before.position));
                     }
                     if let Some(atlas) = atlas {
                         atlas.look(
@@ -158,7 +170,7 @@ impl Sim {
                         (*memory, *motor, *visits, plan.inbox) = Default::default();
                     }
                     Request::Forget(id, None) => self.forget(Some(id)),
-                    Request::Forget(id, Some(name)) => drop(self.minds[id.index()].own.experience.remove(&name)),
+                    Request::Forget(id, Some(name)) => self.minds[id.index()].own.experience.retain(|other| *other != name),
                     Request::Learn(id, repertoire) => self.learn_from_neighbor(id, &repertoire),
                 }
             }
@@ -181,24 +193,22 @@ impl Sim {
     }
 
     fn carry_out(&mut self, outbox: &mut Outbox) {
-        let (tick, mut deliveries) = (self.world.state.tick, Vec::new());
-        self.journal.absorb(outbox, tick);
-        for command in outbox.commands.drain(..) {
-            if let (Command::Sound { range, message }, true) = (&command, self.probe.recording) {
-                self.journal.heard(&self.world, *range, message);
+        let (senders, mut deliveries) = (std::mem::take(&mut outbox.conduct.senders), Vec::new());
+        self.journal.absorb(outbox, self.world.state.tick);
+        self.review(&mut outbox.conduct);
+        for (index, command) in outbox.commands.drain(..).enumerate() {
+            let sender = senders[..senders.partition_point(|(first, _)| *first <= index)].last().map(|(_, it)| *it);
+            match &command {
+                Command::Send { .. } | Command::Sound { .. } if sender.is_some_and(|it| self.is_silenced(it)) => {
+                    continue;
+                }
+                Command::Sound { range, message } if self.probe.recording => {
+                    self.journal.heard(&self.world, *range, message)
+                }
+                _ => {}
             }
             self.world.apply(command, |to, message| deliveries.push((to, message)));
-            for (to, message) in deliveries.drain(..) {
-                match to.map(|id| (self.world.body(id).alive, &mut self.minds[id.index()].plan.inbox)) {
-                    None => {
-                        self.journal.emitted(&message, tick);
-                        self.referee.inbox.push(message);
-                    }
-                    Some((true, inbox)) if inbox.len() < FULLEST_INBOX => inbox.push(message),
-                    Some((true, _)) => self.journal.dropped(&message),
-                    Some((false, _)) => {}
-                }
-            }
+            self.deliver(&mut deliveries, sender.filter(|&it| !self.is_silenced(it)));
         }
     }
 }

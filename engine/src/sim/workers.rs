@@ -42,7 +42,7 @@ impl Workers {
         Some((pool, count.div_ceil(4 * self.vms.len()).max(SMALLEST_SHARE)))
     }
 
-    /// Runs `work` on every item. The outboxes come back in item order, however the items were shared out.
+    /// Runs `work` on every item. There is an outbox for each block of them, in order, on any number of threads.
     pub fn think<T: Send>(
         &self,
         items: &mut [T],
@@ -53,7 +53,10 @@ impl Workers {
             items.iter_mut().zip(first..).for_each(|(item, index)| work(index, item, &mut vm, &mut outbox));
             outbox
         };
-        let Some((pool, share)) = self.split(items.len()) else { return vec![run(0, 0, items)] };
+        let share = super::limits::block_size(items.len());
+        let Some((pool, _)) = self.split(items.len()) else {
+            return items.chunks_mut(share).enumerate().map(|(block, items)| run(0, block * share, items)).collect();
+        };
         let worker = || rayon::current_thread_index().expect("this runs in the pool");
         pool.install(|| {
             items.par_chunks_mut(share).enumerate().map(|(chunk, items)| run(worker(), chunk * share, items)).collect()

@@ -31,6 +31,9 @@ pub struct Signals {
     pub claim: f32,
     /// The agent that it is making for.
     pub quarry: Option<AgentId>,
+    /// Above zero if it is jostled by a wall, or held up behind one that is; less with each body between.
+    #[serde(default)]
+    pub hemmed: u8,
 }
 
 impl Body {
@@ -81,6 +84,7 @@ impl Profile {
 
 /// What a search of the crowd needs of a body, packed into 32 bytes.
 #[derive(Clone, Copy, Debug, Default)]
+#[repr(C)]
 pub struct Neighbor {
     pub position: Vec2,
     pub velocity: Vec2,

@@ -36,7 +36,11 @@ impl Door {
     pub(super) fn room_to_swing(&self, is_solid: impl Fn(Vec2) -> bool) -> [f32; 2] {
         [-1.0f32, 1.0].map(|way| {
             // Not right at the hinge, which may be set into its wall.
-            let fits = |angle: &f32| [0.35, 0.7, 1.0].into_iter().all(|share| !is_solid(self.line.a + direction(angle * way).rotate(self.line.span()) * share));
+            let fits = |angle: &f32| {
+                [0.35, 0.7, 1.0]
+                    .into_iter()
+                    .all(|share| !is_solid(self.line.a + direction(angle * way).rotate(self.line.span()) * share))
+            };
             let wider = (1..=8).map(|step| FRAC_PI_2 + step as f32 * PI / 18.0);
             wider.take_while(fits).last().unwrap_or(FRAC_PI_2) * way
         })

@@ -1,7 +1,12 @@
 //! The body, senses and relations that a group's agents share.
 
+use std::f32::consts::PI;
+
+use glam::Vec2;
+
 use super::Look;
 use crate::base::{GroupId, Name};
+use crate::geometry::{cone_edge, direction};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Gait {
@@ -34,4 +39,26 @@ pub struct Group {
     pub knows_roadmap: bool,
     /// Thinks a second.
     pub think_rate: f64,
+}
+
+/// What follows from a group's settings, worked out once rather than for each agent in each tick.
+#[derive(Clone, Copy, Debug)]
+pub struct Constants {
+    /// The `cone_edge` of its sight.
+    pub edge: f32,
+    /// The direction of the furthest turn in a tick; `None` if that is right round.
+    pub turn: Option<Vec2>,
+    /// The share of ticks in which it thinks.
+    pub thinks: f64,
+}
+
+impl Constants {
+    pub fn of(group: &Group, tick_rate: f64) -> Self {
+        let turn = group.turn_rate * (1.0 / tick_rate) as f32;
+        Self {
+            edge: cone_edge(group.fov),
+            turn: (turn < PI).then(|| direction(turn)),
+            thinks: group.think_rate / tick_rate,
+        }
+    }
 }

@@ -24,7 +24,7 @@ pub use body::{Body, Neighbor, Profile, Signals};
 pub use command::{Command, Message};
 pub use describe::describe;
 pub use door::{Door, DoorState};
-pub use group::{Gait, Group};
+pub use group::{Constants, Gait, Group};
 pub use level::{Fixture, Level, Look};
 pub use placement::Placer;
 pub use selector::Selector;
@@ -59,10 +59,15 @@ pub struct World {
     pub crowd: PointGrid<Neighbor>,
     /// Whether a body has changed since `index`.
     stale: bool,
+    /// Those that have, if all of them went through `body_mut`.
+    unindexed: Option<Vec<AgentId>>,
     /// The greatest radius, speed and sight range of any group, which bound every search of the crowd.
     pub widest: f32,
     pub fastest: f32,
     pub keenest: f32,
+    /// By group.
+    constants: Vec<Constants>,
+    dt: f32,
 }
 
 impl World {
@@ -72,7 +77,21 @@ impl World {
         let crowd = PointGrid::new(level.space);
         let most = |measure: fn(&Group) -> f32| groups.iter().map(measure).fold(0.0, f32::max);
         let (widest, fastest, keenest) = (most(|g| g.radius), most(|g| g.speed), most(|g| g.sight_range));
-        let mut world = Self { level, groups, tick_rate, fading, state, crowd, stale: true, widest, fastest, keenest };
+        let mut world = Self {
+            constants: groups.iter().map(|group| Constants::of(group, tick_rate)).collect(),
+            dt: (1.0 / tick_rate) as f32,
+            level,
+            groups,
+            tick_rate,
+            fading,
+            state,
+            crowd,
+            stale: true,
+            unindexed: None,
+            widest,
+            fastest,
+            keenest,
+        };
         world.index();
         world
     }
@@ -82,7 +101,12 @@ impl World {
     }
 
     pub fn dt(&self) -> f32 {
-        (1.0 / self.tick_rate) as f32
+        self.dt
+    }
+
+    #[inline]
+    pub fn constants(&self, group: GroupId) -> &Constants {
+        &self.constants[group.index()]
     }
 
     pub fn time(&self) -> f64 {
@@ -99,8 +123,26 @@ impl World {
     }
 
     pub fn bodies_mut(&mut self) -> &mut Vec<Body> {
-        self.stale = true;
+        (self.stale, self.unindexed) = (true, None);
         &mut self.state.bodies
+    }
+
+    pub fn body_mut(&mut self, agent: AgentId) -> &mut Body {
+        self.stale = true;
+        self.unindexed.iter_mut().for_each(|changed| changed.push(agent));
+        &mut self.state.bodies[agent.index()]
+    }
+
+    /// Makes it fit for a `Placer`, which looks at a few changed bodies one by one. So the rules can spawn or move
+    /// thousands without the crowd being sorted again for each.
+    pub fn index_for_placing(&mut self) {
+        if self
+            .unindexed
+            .as_ref()
+            .is_none_or(|changed| changed.len() * changed.len() > 1024.max(self.state.bodies.len()))
+        {
+            self.index();
+        }
     }
 
     pub fn profile(&self, agent: AgentId) -> &Profile {
@@ -130,9 +172,11 @@ impl World {
         if !std::mem::take(&mut self.stale) {
             return;
         }
-        let living: Vec<Neighbor> =
-            self.living().map(|id| Neighbor::new(id, self.body(id), self.group_of(id))).collect();
-        self.crowd.rebuild(self.level.space, living.iter().copied());
+        self.unindexed = Some(Vec::new());
+        let living = self.state.bodies.iter().zip(0..).filter(|(body, _)| body.alive);
+        let neighbors =
+            living.clone().map(|(body, id)| Neighbor::new(AgentId(id), body, &self.groups[body.group.index()]));
+        self.crowd.rebuild(self.level.space, self.state.bodies.len(), living.map(|(body, _)| body.position), neighbors);
     }
 
     /// Whether a door is locked and not standing open.

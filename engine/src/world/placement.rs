@@ -6,7 +6,7 @@ use std::f32::consts::TAU;
 use glam::Vec2;
 
 use super::{Body, Group, Profile, World};
-use crate::base::{AgentId, GroupId, Random};
+use crate::base::{AgentId, GroupId, Random, effort};
 use crate::geometry::{Segment, Shape, direction};
 
 /// Places bodies clear of walls, closed doors, the indexed crowd and one another.
@@ -42,10 +42,20 @@ impl<'a> Placer<'a> {
         let placed =
             (x - 1..=x + 1).flat_map(|x| self.taken.range((x, y - 1)..=(x, y + 1))).flat_map(|(_, bodies)| bodies);
         let mut overlaps = placed.into_iter().any(|&(at, other)| at.distance(point) < radius + other);
-        self.world.crowd.around(point, radius + self.world.widest, |other, offset| {
-            overlaps |= other.solid && Some(other.id) != self.ignore && offset.length() < radius + other.radius;
+        let (world, changed) = (self.world, self.world.unindexed.as_deref().unwrap_or_default());
+        world.crowd.around(point, radius + world.widest, |other, offset| {
+            let touches = other.solid && Some(other.id) != self.ignore && offset.length() < radius + other.radius;
+            overlaps = overlaps || (touches && !changed.contains(&other.id));
         });
-        overlaps
+        let touches = |&id: &AgentId| {
+            let (body, group) = (world.body(id), world.group_of(id));
+            body.alive
+                && group.solid
+                && Some(id) != self.ignore
+                && world.space().distance(point, body.position) < radius + group.radius
+        };
+        effort::spend(10 + changed.len());
+        overlaps || changed.iter().any(touches)
     }
 
     /// Keeps later bodies off this one.
@@ -57,12 +67,19 @@ impl<'a> Placer<'a> {
 
     /// The nearest spot that fits, searching outward in rings.
     pub fn near(&self, point: Vec2, radius: f32, solid: bool) -> Option<Vec2> {
+        self.near_beyond(point, radius, solid, &mut [0.0; 2])
+    }
+
+    /// For placing many at one point. `full` keeps how far out it is full, on this side of the walls and beyond.
+    pub fn near_beyond(&self, point: Vec2, radius: f32, solid: bool, full: &mut [f32; 2]) -> Option<Vec2> {
         let space = self.world.space();
         let point = if space.wrap { space.wrapped(point) } else { point.clamp(Vec2::ZERO, space.size) };
         // From open ground, stay on this side of the walls if there is any room there.
         let open = !self.world.level.is_solid(point);
-        let search = |same_side: bool| {
-            let rings = std::iter::successors(Some(0.0f32), |reach| Some(reach + (reach * 0.05).max(radius * 0.25)));
+        let mut search = |same_side: bool| {
+            let full = &mut full[usize::from(same_side)];
+            let rings = std::iter::successors(Some(*full), |reach| Some(reach + (reach * 0.05).max(radius * 0.25)));
+            let rings = rings.inspect(|&reach| *full = reach);
             let spots = rings.take_while(|&reach| reach <= space.size.length()).flat_map(|reach| {
                 let count = ((reach * TAU / radius / 2.0).ceil() * 4.0).clamp(1.0, 256.0);
                 (0..count as u32).map(move |i| space.wrapped(point + direction(i as f32 * TAU / count) * reach))
@@ -106,8 +123,10 @@ impl<'a> Placer<'a> {
 impl World {
     pub fn add_agent(&mut self, id: GroupId, position: Vec2, facing: Vec2) -> AgentId {
         let (profile, speed) = (Profile::new(id, self.group(id)), self.group(id).min_speed);
-        self.bodies_mut().push(Body::new(id, position, facing, speed));
+        let agent = AgentId::at(self.state.bodies.len());
+        self.state.bodies.push(Body::new(id, position, facing, speed));
         self.state.profiles.push(profile);
-        AgentId::at(self.state.bodies.len() - 1)
+        self.body_mut(agent);
+        agent
     }
 }

@@ -22,6 +22,14 @@ impl Selector {
     pub const RELATIONS: [(&str, Self); 4] =
         [("prey", Self::Prey), ("predator", Self::Predator), ("friend", Self::Friend), ("own_group", Self::OwnGroup)];
 
+    #[inline]
+    pub fn relation(name: &[u8]) -> Option<Self> {
+        const { &Self::RELATIONS }
+            .iter()
+            .find(|(word, _)| word.as_bytes() == name)
+            .map(|(_, relation)| relation.clone())
+    }
+
     pub fn is_relation(&self) -> bool {
         Self::RELATIONS.iter().any(|(_, relation)| relation == self)
     }
@@ -30,8 +38,7 @@ impl Selector {
 impl World {
     /// A relation or a group by that name. Anything else can only be a tag.
     pub fn selector(&self, name: &str) -> Option<Selector> {
-        let relation = Selector::RELATIONS.into_iter().find(|(word, _)| *word == name);
-        relation.map(|(_, selector)| selector).or_else(|| self.group_named(name).map(Selector::Group))
+        Selector::relation(name.as_bytes()).or_else(|| self.group_named(name).map(Selector::Group))
     }
 
     /// Whether `other` is one of those that `selector` means to `asker`. Each is an agent and its group.

@@ -45,7 +45,7 @@ impl World {
     }
 
     /// Where a target is, for someone at `from`: a wall is at its nearest point.
-    #[inline]
+    #[inline(always)]
     pub fn locate(&self, target: Target, from: Vec2) -> Vec2 {
         match target {
             Target::Point(point) => point,
@@ -66,6 +66,7 @@ impl World {
     }
 
     /// Whether an agent has got to a target. `within` widens or narrows the default for that kind of target.
+    #[inline]
     pub fn reached(&self, agent: AgentId, target: Target, within: Option<f32>) -> bool {
         let (from, radius, space) = (self.body(agent).position, self.group_of(agent).radius, self.space());
         let to = self.locate(target, from);
@@ -94,6 +95,7 @@ impl World {
     }
 
     /// False for a removed agent, and for a place, door or wall that a reload took away.
+    #[inline]
     pub fn exists(&self, target: Target) -> bool {
         match target {
             Target::Point(_) => true,

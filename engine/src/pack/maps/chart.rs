@@ -10,7 +10,7 @@ use super::selection::{Selection, catalogue, is_set};
 use crate::base::{Color, Name, Table, Value};
 use crate::geometry::{Segment, Shape, intersect};
 use crate::pack::fields::{FURTHEST, Fields};
-use crate::pack::fixtures::{DOOR_COLOR, DOOR_LENGTHS, PLACE_COLOR, SWING_SECONDS, WALL_COLOR};
+use crate::pack::fixtures::{DOOR_COLOR, DOOR_LENGTHS, PLACE_COLOR, SWING_SECONDS, TANGLED, WALL_COLOR};
 use crate::pack::groups::selects_spots;
 use crate::world::{Door, Fixture, Look};
 
@@ -55,6 +55,18 @@ impl Chart {
             world.complain("map", format!(
                 "say what blocks in this level, by keeping the right ones of these in [world], or with `--set world.solid=SELECTOR`:\n  solid = [\n{list}\n  ]"
             ));
+            return None;
+        }
+        let is_tangled =
+            |it: &&Feature| it.parts.iter().any(|part| Shape::is_tangled(&scale.points(&part.form, DVec2::ZERO)));
+        if let Some(feature) = drawing.features.iter().find(is_tangled) {
+            world.complain(
+                "map",
+                format!(
+                    "the shape of `{}` in this level {TANGLED}",
+                    feature.object.as_ref().map_or(feature.title(), |it| it.name.clone())
+                ),
+            );
             return None;
         }
         let [solid, doors, places] =

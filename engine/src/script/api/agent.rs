@@ -37,7 +37,7 @@ pub const MEMBERS: &[Member] = &[
     ("join", Call, join),
 ];
 
-#[inline]
+#[inline(always)]
 fn of_body(native: &mut Native, field: impl FnOnce(&Body) -> Value) -> Result<usize, String> {
     let agent = native.agent(1)?;
     let value = field(native.world()?.body(agent));

@@ -5,6 +5,7 @@ use glam::Vec2;
 use crate::base::{AgentId, Diagnostic, Handle, Name, Spot, Table, Value, nearest, suggest};
 use crate::locomotion::Subject;
 use crate::mind::{Context, WANTED};
+use crate::script::marshal::tag;
 use crate::script::stack::{Native, Type};
 use crate::script::vm::Store;
 use crate::world::{Selector, Target, World};
@@ -21,20 +22,11 @@ impl Options {
     }
 
     pub fn number(&self, key: &str) -> Result<Option<f32>, String> {
-        match self.get(key) {
-            Value::Nil => Ok(None),
-            Value::Number(number) if number.is_nan() => Err(format!("`{key}` is NaN; look for 0 / 0")),
-            Value::Number(number) => Ok(Some(number.clamp(-LARGEST, LARGEST) as f32)),
-            other => Err(format!("`{key}` must be a number, not {}", other.kind())),
-        }
+        number(self.get(key), key)
     }
 
-    /// A number that cannot be negative.
     pub fn amount(&self, key: &str) -> Result<Option<f32>, String> {
-        match self.number(key)? {
-            Some(number) if number < 0.0 => Err(format!("`{key}` must be 0 or more, not {number}")),
-            number => Ok(number),
-        }
+        amount(self.get(key), key)
     }
 
     pub fn flag(&self, key: &str) -> Result<Option<bool>, String> {
@@ -43,6 +35,25 @@ impl Options {
             Value::Bool(flag) => Ok(Some(*flag)),
             other => Err(format!("`{key}` must be true or false, not {}", other.kind())),
         }
+    }
+}
+
+#[inline]
+fn number(value: &Value, key: &str) -> Result<Option<f32>, String> {
+    match value {
+        Value::Nil => Ok(None),
+        Value::Number(number) if number.is_nan() => Err(format!("`{key}` is NaN; look for 0 / 0")),
+        Value::Number(number) => Ok(Some(number.clamp(-LARGEST, LARGEST) as f32)),
+        other => Err(format!("`{key}` must be a number, not {}", other.kind())),
+    }
+}
+
+/// A number that cannot be negative.
+#[inline]
+fn amount(value: &Value, key: &str) -> Result<Option<f32>, String> {
+    match number(value, key)? {
+        Some(number) if number < 0.0 => Err(format!("`{key}` must be 0 or more, not {number}")),
+        number => Ok(number),
     }
 }
 
@@ -65,9 +76,13 @@ impl<'c> Native<'_, 'c> {
     }
 
     /// Pushes one result.
-    #[inline]
+    #[inline(always)]
     pub fn give(&self, value: Value) -> Result<usize, String> {
-        self.stack.push(&value, false);
+        match value {
+            Value::Number(number) => self.stack.push_number(number),
+            Value::Vector(vector) => self.stack.push_vector(vector),
+            other => self.stack.push(&other, false),
+        }
         Ok(1)
     }
 
@@ -79,7 +94,7 @@ impl<'c> Native<'_, 'c> {
         self.stack.burn(handles.len())?;
         self.stack.push_table(handles.len(), 0);
         for (index, handle) in handles.enumerate() {
-            self.stack.push(&Value::Handle(handle), false);
+            self.stack.push_handle_of(handle);
             self.stack.set_item(index + 1);
         }
         Ok(1)
@@ -130,9 +145,14 @@ impl<'c> Native<'_, 'c> {
         self.stack.number(at).ok_or_else(|| format!("{what} must be a number, not {}", self.kind(at)))
     }
 
+    /// An optional argument that cannot be negative.
+    pub fn amount(&self, at: i32, name: &str) -> Result<Option<f32>, String> {
+        amount(&self.value(at, name)?, name)
+    }
+
     #[inline]
     pub fn vector(&self, at: i32) -> Result<Vec2, String> {
-        self.stack.vector(at).ok_or_else(|| format!("expected a vector, not {}", self.kind(at)))
+        self.stack.vector(at).ok_or_else(|| self.mismatch(at, "a vector"))
     }
 
     pub fn name(&self, at: i32, what: &str) -> Result<Name, String> {
@@ -163,13 +183,13 @@ impl<'c> Native<'_, 'c> {
 
     #[inline]
     pub fn agent(&self, at: i32) -> Result<AgentId, String> {
-        match self.stack.handle_at(at) {
-            Some(Handle::Agent(agent)) => Ok(agent),
-            _ => Err(format!(
-                "expected an agent, such as `agent:nearest` or `world:agents` gives, not {}",
-                self.kind(at)
-            )),
-        }
+        let expected = "an agent, such as `agent:nearest` or `world:agents` gives";
+        self.stack.tagged(at, tag::AGENT).map(AgentId::at).ok_or_else(|| self.mismatch(at, expected))
+    }
+
+    #[cold]
+    fn mismatch(&self, at: i32, expected: &str) -> String {
+        format!("expected {expected}, not {}", self.kind(at))
     }
 
     /// The agent that a method was called on, which must be the one thinking.
@@ -189,13 +209,19 @@ impl<'c> Native<'_, 'c> {
         self.agent(1).ok().or_else(|| self.context.as_ref()?.me())
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn target(&mut self, at: i32) -> Result<Target, String> {
+        match self.stack.tagged(at, tag::AGENT) {
+            Some(index) => Ok(Target::Agent(AgentId::at(index))),
+            None => self.any_target(at),
+        }
+    }
+
+    fn any_target(&mut self, at: i32) -> Result<Target, String> {
         let value = self.value(at, "the target")?;
         self.target_of(&value)
     }
 
-    #[inline]
     pub fn target_of(&mut self, value: &Value) -> Result<Target, String> {
         let pair = |table: &Table| match table.entries() {
             [(_, Value::Number(x)), (_, Value::Number(y))]
@@ -255,8 +281,8 @@ impl<'c> Native<'_, 'c> {
 
     #[inline]
     pub fn selector(&mut self, at: i32) -> Result<Selector, String> {
-        let value = self.value(at, "the selector")?;
-        self.selector_of(&value)
+        let name = self.stack.bytes(at).and_then(Selector::relation);
+        name.map_or_else(|| self.value(at, "the selector").and_then(|value| self.selector_of(&value)), Ok)
     }
 
     pub fn selector_of(&mut self, value: &Value) -> Result<Selector, String> {
@@ -326,6 +352,9 @@ impl<'c> Native<'_, 'c> {
     }
 
     pub fn subject(&mut self, at: i32) -> Result<Subject, String> {
+        if let Some(relation) = self.stack.bytes(at).and_then(Selector::relation) {
+            return Ok(Subject::Agents(relation));
+        }
         let value = self.value(at, "the target")?;
         self.subject_of(&value, &[])
     }

@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use crate::base::{Color, Value};
-use crate::mind::Mark;
+use crate::mind::{Mark, OUTPUT_BYTES};
 use crate::script::stack::{Binding, Native, Type};
 
 /// What showing something costs of a call's budget.
@@ -27,7 +27,10 @@ pub const FUNCTIONS: &[(&str, Binding)] = &[
 pub fn print(native: &mut Native) -> Result<usize, String> {
     native.stack.burn(FUEL)?;
     let mut line = (1..=native.stack.top()).map(|at| native.display(at)).collect::<Vec<_>>().join("\t");
+    native.stack.burn(line.len() / 16)?;
     line.truncate(line.floor_char_boundary(LONGEST_LINE));
+    line.shrink_to_fit();
+    native.stack.hand_over(OUTPUT_BYTES + line.len());
     match &mut native.context {
         Some(context) => context.outbox.prints.push((context.me(), line)),
         None => native.registry.modules.printed.push(line),
@@ -37,6 +40,7 @@ pub fn print(native: &mut Native) -> Result<usize, String> {
 
 fn mark(native: &mut Native, make: impl FnOnce(&mut Native) -> Result<Mark, String>) -> Result<usize, String> {
     native.stack.burn(FUEL)?;
+    native.stack.hand_over(OUTPUT_BYTES / 4);
     let (mark, context) = (make(native)?, native.context()?);
     context.outbox.marks.push((context.me(), mark));
     Ok(0)

@@ -72,7 +72,7 @@ fn attract(native: &mut Native) -> Result<usize, String> {
         options.amount("within")?,
         options.flag("brake")?.unwrap_or(true),
     );
-    bind(native, DriveKind::Seek(Box::new(seek)), &options)
+    bind(native, DriveKind::Seek(seek), &options)
 }
 
 fn follow(native: &mut Native) -> Result<usize, String> {
@@ -90,7 +90,7 @@ fn follow(native: &mut Native) -> Result<usize, String> {
         target => native.target_of(target)?,
     };
     let seek = Seek::new(native.world()?, agent, target, &points, options.amount("within")?, true);
-    bind(native, DriveKind::Seek(Box::new(seek)), &options)
+    bind(native, DriveKind::Seek(seek), &options)
 }
 
 fn avoid(native: &mut Native) -> Result<usize, String> {

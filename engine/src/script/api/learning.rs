@@ -19,10 +19,10 @@ fn repertoire(native: &mut Native) -> Result<Option<Name>, String> {
 
 fn learned(native: &mut Native) -> Result<usize, String> {
     let (agent, wanted) = (super::sensors::perceiver(native)?, repertoire(native)?);
-    let all = native.context()?.own_of(agent).into_iter().flat_map(|own| &own.experience);
+    let all = native.context()?.own_of(agent).into_iter().flat_map(|own| own.experience.iter());
     let mut table = Table::default();
-    for (_, experience) in all.filter(|(name, _)| wanted.as_ref().is_none_or(|wanted| wanted == *name)) {
-        for (behavior, estimate) in &experience.overall {
+    for (_, experience) in all.filter(|(name, _)| wanted.as_ref().is_none_or(|wanted| wanted == name)) {
+        for (behavior, estimate) in experience.overall.iter() {
             let row = [("utility", estimate.mean), ("samples", estimate.samples.into())];
             table.set(behavior, Value::Table(Table::record(row.map(|(key, number)| (key, Value::Number(number))))));
         }

@@ -20,9 +20,14 @@ use std::sync::LazyLock;
 use super::marshal::tag;
 use super::stack::{Binding, Native, Stack, Type};
 use super::{definitions, modules};
-use crate::base::{nearest, suggest};
+use crate::base::{effort, nearest, suggest};
 
 pub use debug::FUNCTIONS as DEBUG;
+
+/// What using any field or method costs.
+const MEMBER_FUEL: usize = 10;
+/// Searching beyond this is charged far less, and only so far, or a large level would put one path out of reach.
+const DEAR: usize = super::vm::FUEL as usize / 200;
 
 pub const GLOBALS: &[(&str, Binding)] = &[("vec", vector::new), ("print", debug::print), ("find", search::find)];
 
@@ -102,15 +107,15 @@ impl Class {
 
     #[inline]
     fn of(stack: Stack) -> Self {
-        match stack.handle(1) {
-            Some((tag::AGENT, _)) => Self::Agent,
-            Some((tag::WALL, _)) => Self::Wall,
-            Some((tag::DOOR, _)) => Self::Door,
-            Some((tag::PLACE, _)) => Self::Place,
-            Some((tag::DRIVE, _)) => Self::Drive,
-            Some((tag::NODE, _)) => Self::Node,
-            Some(_) => Self::World,
-            None => Self::Vector,
+        match stack.tag(1) {
+            tag::AGENT => Self::Agent,
+            tag::WALL => Self::Wall,
+            tag::DOOR => Self::Door,
+            tag::PLACE => Self::Place,
+            tag::DRIVE => Self::Drive,
+            tag::NODE => Self::Node,
+            tag::WORLD => Self::World,
+            _ => Self::Vector,
         }
     }
 }
@@ -139,14 +144,27 @@ pub fn atom(name: &[u8]) -> i16 {
     DISPATCH.names.binary_search_by(|known| known.as_bytes().cmp(name)).map_or(-1, |at| at as i16)
 }
 
-#[inline]
+#[inline(always)]
 fn dispatch(native: &mut Native, atom: i32, access: Access) -> Result<usize, String> {
     let class = Class::of(native.stack);
     if let Some(binding) =
         DISPATCH.bindings.get(atom as usize).and_then(|classes| classes[class as usize][access as usize])
     {
-        return binding(native);
+        native.stack.burn(MEMBER_FUEL)?;
+        if access != Access::Call {
+            return binding(native);
+        }
+        let (results, spent) = effort::measure(|| binding(native));
+        if spent > 0 {
+            native.stack.burn((spent / 4).min(DEAR + spent / 100).min(60 * DEAR))?;
+        }
+        return results;
     }
+    no_such_member(native, class, access)
+}
+
+#[cold]
+fn no_such_member(native: &mut Native, class: Class, access: Access) -> Result<usize, String> {
     let name = if access == Access::Call { native.stack.method_name() } else { native.display(2) };
     let (noun, _) = class.words();
     Err(match (access, class) {

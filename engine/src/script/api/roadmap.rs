@@ -4,8 +4,7 @@ use std::collections::BTreeSet;
 
 use super::Access::{Call, Get};
 use super::Member;
-use super::arguments::Options;
-use crate::base::{AgentId, Handle, NodeId, Table, Value};
+use crate::base::{AgentId, Handle, NodeId, Value};
 use crate::mind::{Actor, Context, LARGEST_UTILITY};
 use crate::script::stack::{Native, Type};
 use crate::world::{Command, Site};
@@ -143,7 +142,7 @@ fn visits(native: &mut Native) -> Result<usize, String> {
 
 fn known_nodes(native: &mut Native) -> Result<usize, String> {
     let agent = traveller(native)?;
-    let within = Options(Table::record([("within", native.value(2, "within")?)])).amount("within")?;
+    let within = native.amount(2, "within")?;
     let context = native.context()?;
     let (world, roadmap) = (context.world(), context.stage.navigator.roadmap());
     let mut nodes = roadmap.around(world.body(agent).position, within.unwrap_or(f32::MAX));

@@ -4,20 +4,19 @@ use glam::Vec2;
 
 use super::Access::Call;
 use super::Member;
-use super::arguments::Options;
 use crate::base::{AgentId, DoorId, Handle, Table, Value};
 use crate::geometry::{Segment, angle_between};
 use crate::locomotion::Subject;
 use crate::mind::Mark;
 use crate::nav::Path;
 use crate::script::stack::Native;
-use crate::sense::{self, Sighting, SpotQuery};
+use crate::sense::{self, Sighting, SpotQuery, Tally};
 use crate::world::Target;
 
 /// What a search costs of a call's budget.
 const SCAN_FUEL: usize = 20;
 const PATH_FUEL: usize = 1000;
-const SPOTS_FUEL: usize = 20_000;
+const SPOTS_FUEL: usize = 2000;
 
 const PATH_OPTIONS: &[&str] = &["clearance", "within", "open_doors", "known"];
 const SPOT_OPTIONS: &[&str] = &["hidden_from", "near", "within", "limit"];
@@ -33,6 +32,7 @@ pub const MEMBERS: &[Member] = &[
     ("nearest", Call, nearest),
     ("seen_by", Call, seen_by),
     ("visible", Call, visible),
+    ("crowd", Call, crowd),
     ("visible_walls", Call, visible_walls),
     ("last_seen", Call, last_seen),
     ("path_length", Call, |native| {
@@ -55,7 +55,7 @@ pub fn perceiver(native: &mut Native) -> Result<AgentId, String> {
     ))
 }
 
-#[inline]
+#[inline(always)]
 fn offset(native: &mut Native) -> Result<(Vec2, Vec2), String> {
     let (agent, target, world) = (native.agent(1)?, native.target(2)?, native.world()?);
     let body = world.body(agent);
@@ -71,7 +71,7 @@ fn sense(native: &mut Native) -> Result<usize, String> {
 
 fn reached(native: &mut Native) -> Result<usize, String> {
     let (agent, target) = (native.agent(1)?, native.target(2)?);
-    let within = Options(Table::record([("within", native.value(3, "within")?)])).amount("within")?;
+    let within = native.amount(3, "within")?;
     let reached = native.world()?.reached(agent, target, within);
     native.give(Value::Bool(reached))
 }
@@ -110,6 +110,16 @@ fn visible(native: &mut Native) -> Result<usize, String> {
     let (agent, selector) = (perceiver(native)?, native.selector(2)?);
     let found = native.context()?.eye(agent).visible(&selector);
     native.give_list(found.into_iter().map(Handle::Agent))
+}
+
+fn crowd(native: &mut Native) -> Result<usize, String> {
+    let (agent, selector, within) = (perceiver(native)?, native.selector(2)?, native.amount(3, "within")?);
+    let mut eye = native.context()?.eye(agent);
+    eye.range = eye.range.min(within.unwrap_or(f32::MAX));
+    let Tally { count, offsets, velocities } = eye.tally(&selector, 0.0, |_| {});
+    native.stack.push_number(count.into());
+    [offsets, velocities].into_iter().for_each(|sum| native.stack.push_vector(sum / count.max(1) as f32));
+    Ok(3)
 }
 
 fn visible_walls(native: &mut Native) -> Result<usize, String> {

@@ -11,7 +11,8 @@ use crate::world::{Fixture, MOST_AGENTS, Placer, Selector, Target, World};
 
 pub const OBSERVER: &str = "`metrics` must not change the world; do this in the rules' `update`";
 /// What placing an agent costs of a call's budget.
-const PLACING_FUEL: usize = 200;
+const PLACING_FUEL: usize = 100;
+const MOST_SPAWNS: usize = 20_000;
 
 pub const MEMBERS: &[Member] = &[
     ("time", Get, |native| of_world(native, |world| Value::Number(world.time()))),
@@ -147,7 +148,7 @@ fn standing_room(
     target: Option<Target>,
     moving: Option<AgentId>,
 ) -> Result<Vec2, String> {
-    world.index();
+    world.index_for_placing();
     let (placer, group) = (Placer::new(world, moving), world.group(group));
     let near = |target: Target| placer.near(world.locate(target, Vec2::ZERO), group.radius, group.solid);
     let spot = match target {
@@ -168,6 +169,12 @@ fn standing_room(
 fn spawn(native: &mut Native) -> Result<usize, String> {
     let (group, target) = (super::agent::group_named(native, 2)?, optional_target(native, 3)?);
     native.stack.burn(PLACING_FUEL)?;
+    let context = native.context()?;
+    // Those that it has just spawned have no minds yet.
+    if context.me().is_none() && context.world().state.bodies.len() >= context.minds.len() + MOST_SPAWNS {
+        let _ = native.stack.burn(usize::MAX);
+        return Err("the rules can spawn 20,000 agents in one tick; does each new one lead to more?".into());
+    }
     let (world, random) = rules(native)?;
     if world.state.bodies.len() >= MOST_AGENTS {
         return Err("a run can have 1,000,000 agents at most, the removed included; reuse them with `world:move` and `world:restart`".into());
@@ -187,7 +194,7 @@ fn request(native: &mut Native, request: fn(AgentId) -> Request) -> Result<Agent
 
 fn remove(native: &mut Native) -> Result<usize, String> {
     let agent = request(native, Request::Remove)?;
-    let body = &mut rules(native)?.0.bodies_mut()[agent.index()];
+    let body = rules(native)?.0.body_mut(agent);
     (body.alive, body.velocity) = (false, Vec2::ZERO);
     Ok(0)
 }
@@ -197,7 +204,7 @@ fn move_agent(native: &mut Native) -> Result<usize, String> {
     native.stack.burn(PLACING_FUEL)?;
     let (world, random) = rules(native)?;
     let position = standing_room(world, random, world.body(agent).group, Some(target), Some(agent))?;
-    let body = &mut world.bodies_mut()[agent.index()];
+    let body = world.body_mut(agent);
     (body.position, body.velocity) = (position, Vec2::ZERO);
     Ok(0)
 }

@@ -1,0 +1,74 @@
+// `node yuka.cjs SIDE STEPS`, with `x y vx vy` for each bird. Prints the seconds and the mean number of neighbours.
+
+const { CellSpacePartitioning, EntityManager, SteeringBehavior, Vector3, Vehicle } = require("yuka");
+
+const VISION = 15;
+const [side, steps] = process.argv.slice(2).map(Number);
+const numbers = require("node:fs").readFileSync(0, "utf8").trim().split(/\s+/).map(Number);
+// A query tests every cell, so few and large ones are quickest.
+const cells = Number(process.env.YUKA_CELLS ?? Math.round(Math.pow(numbers.length / 4, 0.25) * 2));
+// Yuka takes cell 0 to mean "not indexed", so a spare column on the left keeps the birds out of it.
+const [left, top] = [(side / cells - side) / 2, -side / 2];
+const [centre, candidates] = [new Vector3(), []];
+let sightings = 0;
+
+/** @param {number} along @returns {number[]} The shifts of the copies of a query that a seam calls for. */
+const shifts = (along) => (along < VISION ? FORWARD : along > side - VISION ? BACK : NONE);
+const [NONE, FORWARD, BACK] = [[0], [0, side], [0, -side]];
+
+class Flocking extends SteeringBehavior {
+  /** @param {Vehicle} bird @param {Vector3} force @returns {Vector3} */
+  calculate(bird, force) {
+    let [x, z, count] = [0, 0, 0];
+    for (const across of shifts(bird.position.x - left)) {
+      for (const down of shifts(bird.position.z - top)) {
+        centre.set(bird.position.x + across, 0, bird.position.z + down);
+        for (const other of bird.manager.spatialIndex.query(centre, VISION, candidates)) {
+          const dx = other.position.x - centre.x;
+          const dz = other.position.z - centre.z;
+          if (dx * dx + dz * dz <= VISION * VISION && other !== bird) {
+            const pull = dx * dx + dz * dz < 1 ? 0.015 : 0.03;
+            x += pull * dx + 0.05 * other.velocity.x;
+            z += pull * dz + 0.05 * other.velocity.z;
+            count += 1;
+          }
+        }
+      }
+    }
+    sightings += count;
+    return force.set(x, 0, z).divideScalar(Math.max(count, 1)).add(bird.velocity).normalize().sub(bird.velocity);
+  }
+}
+
+class Bird extends Vehicle {
+  /** @param {number} dt @returns {Bird} */
+  update(dt) {
+    super.update(dt);
+    this.position.x -= side * Math.floor((this.position.x - left) / side);
+    this.position.z -= side * Math.floor((this.position.z - top) / side);
+    return this;
+  }
+}
+
+/** @param {number} count @returns {number} The seconds that this many steps take. */
+function fly(count) {
+  const [manager, flocking] = [new EntityManager(), new Flocking()];
+  manager.spatialIndex = new CellSpacePartitioning(side + side / cells, 1, side, cells + 1, 1, cells);
+  for (let at = 0; at < numbers.length; at += 4) {
+    const bird = new Bird();
+    bird.position.set(left + numbers[at], 0, top + numbers[at + 1]);
+    bird.velocity.set(numbers[at + 2], 0, numbers[at + 3]);
+    bird.updateOrientation = false;
+    bird.steering.add(flocking);
+    manager.add(bird);
+    // Otherwise a bird is indexed only after its first move.
+    manager._indexMap.set(bird, manager.spatialIndex.updateEntity(bird));
+  }
+  sightings = 0;
+  const began = performance.now();
+  for (let step = 0; step < count; step++) manager.update(1);
+  return (performance.now() - began) / 1000;
+}
+
+fly(5); // for the JIT
+console.log(fly(steps), sightings / (steps * numbers.length / 4));

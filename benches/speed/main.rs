@@ -1,0 +1,42 @@
+//! Zaroff against other engines, as ratios measured in one run. `docs/performance.md` defines the workloads.
+//!
+//! `cargo bench --no-default-features --bench speed [-- PART...]` runs the parts that are named, or all of them.
+
+mod crowd;
+mod flock;
+mod minds;
+mod paths;
+mod peers;
+mod report;
+mod scaling;
+mod workshop;
+
+type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
+type Part = (&'static str, fn() -> Outcome);
+
+const PARTS: [Part; 8] = [
+    ("flock", flock::compare),
+    ("crowd", crowd::compare),
+    ("minds", minds::compare),
+    ("paths", paths::compare),
+    ("memory", scaling::memory),
+    ("flock-scaling", || scaling::compare("FLOCK", |count, threads| flock::start("bound", count, threads), 50)),
+    ("crowd-scaling", || scaling::compare("CROWD", |count, threads| crowd::start("forces", count, threads), 100)),
+    ("minds-scaling", || scaling::compare("MINDS", minds::start, 40)),
+];
+
+fn main() -> Outcome {
+    let wanted: Vec<String> = std::env::args().skip(1).filter(|word| word != "--bench").collect();
+    if let [flag, rest @ ..] = &wanted[..]
+        && flag == scaling::ALONE
+    {
+        return scaling::alone(rest);
+    }
+    if let Some(unknown) = wanted.iter().find(|word| PARTS.iter().all(|(name, _)| name != word)) {
+        return Err(format!("there is no part `{unknown}`; there are {:?}", PARTS.map(|(name, _)| name)).into());
+    }
+    PARTS
+        .iter()
+        .filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|it| it == name))
+        .try_for_each(|(_, run)| run())
+}

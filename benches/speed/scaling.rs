@@ -1,0 +1,64 @@
+//! How time and memory grow with agents, threads and the level.
+
+use std::process::Command;
+
+use crate::report::{Bar, both, interleaved, row, seconds};
+use crate::workshop::Run;
+use crate::{Outcome, minds};
+
+/// The flag with which the benchmark runs itself, to measure memory in a process that has done nothing else.
+pub const ALONE: &str = "--alone";
+
+/// Each round times the next `ticks` of all three runs, after as many that are not timed.
+pub fn compare(name: &str, start: fn(usize, usize) -> Outcome<Run>, ticks: usize) -> Outcome {
+    let mut runs = [start(10_000, 1)?, start(100_000, 1)?, start(100_000, 2)?];
+    let mut round = || -> Outcome<[f64; 3]> {
+        let [small, large, shared] = runs.each_mut().map(|run| run.time(ticks, |_| {}));
+        Ok([small?, large?, shared?])
+    };
+    round()?;
+    let [small, large, shared] = interleaved(round)?;
+    row(
+        &format!("{name}, cost of an agent at 100,000 over 10,000"),
+        large / small,
+        Bar::AtMost(1.5),
+        &both(large, small),
+    );
+    row(&format!("{name} at 100,000, two threads over one"), large / shared, Bar::AtLeast(1.6), &both(shared, large));
+    Ok(())
+}
+
+/// Runs MINDS, given the room, the count and the ticks. Prints the seconds to the end of the first 20 ticks, by when
+/// everything has been built, and then its resident and its peak kilobytes.
+pub fn alone(arguments: &[String]) -> Outcome {
+    let numbers = arguments.iter().map(|word| word.parse()).collect::<Result<Vec<usize>, _>>()?;
+    let mut run = Err("not started".into());
+    let loading = seconds(|| {
+        run = minds::start_with(numbers[0], numbers[1], 1).and_then(|mut run| run.time(20, |_| {}).map(|_| run));
+    });
+    let mut run = run?;
+    run.time(numbers[2], |_| {})?;
+    let status = std::fs::read_to_string("/proc/self/status")?;
+    let field = |name| status.lines().find_map(|line| line.strip_prefix(name)?.split_whitespace().next());
+    println!("{loading} {} {}", field("VmRSS:").unwrap_or_default(), field("VmHWM:").unwrap_or_default());
+    Ok(())
+}
+
+pub fn memory() -> Outcome {
+    let measure = |numbers: [usize; 3]| -> Outcome<Vec<f64>> {
+        let output =
+            Command::new(std::env::current_exe()?).arg(ALONE).args(numbers.map(|it| it.to_string())).output()?;
+        let figures =
+            String::from_utf8(output.stdout)?.split_whitespace().map(str::parse).collect::<Result<Vec<_>, _>>()?;
+        if figures.len() == 3 { Ok(figures) } else { Err(String::from_utf8(output.stderr)?.into()) }
+    };
+    let (bare, small, large) = (measure([5, 5, 1])?, measure([2000, 5, 1])?, measure([20_000, 5, 1])?);
+    let peopled = measure([2000, 2000, 12_000])?;
+    let level = format!("and {:.1} KB for its share of the level", (small[1] - bare[1]) / 2000.0);
+    row("MINDS, KB for an agent after 10 minutes", (peopled[1] - small[1]) / 1995.0, Bar::AtMost(8.0), &level);
+    let times = format!("{:.2} s against {:.2}", large[0], small[0]);
+    row("A level ten times the size, time to load", large[0] / small[0], Bar::AtMost(10.0), &times);
+    let sizes = format!("{:.0} MB against {:.0}", large[2] / 1024.0, small[2] / 1024.0);
+    row("A level ten times the size, peak memory", large[2] / small[2], Bar::AtMost(10.0), &sizes);
+    Ok(())
+}

@@ -1,0 +1,41 @@
+//! Ctrl-C. It asks a command to stop and write what it has; if that is busy for too long, it ends the program.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use crate::output::Output;
+
+/// How long a tick, or a load, may take to notice.
+const GRACE: Duration = Duration::from_secs(3);
+
+static HEEDED: AtomicBool = AtomicBool::new(false);
+
+/// The flag that Ctrl-C sets. A second one ends the program at once.
+pub fn interrupted() -> Arc<AtomicBool> {
+    let flag = Arc::new(AtomicBool::new(false));
+    let raised = flag.clone();
+    // Without a handler, Ctrl-C still ends the program; it only loses the summary.
+    let _ = ctrlc::set_handler(move || {
+        if raised.swap(true, Ordering::Relaxed) {
+            abandon();
+        }
+        std::thread::spawn(|| {
+            std::thread::sleep(GRACE);
+            if !HEEDED.load(Ordering::Relaxed) {
+                abandon();
+            }
+        });
+    });
+    flag
+}
+
+/// The command has stopped, and is only writing its files, which may take as long as it needs.
+pub fn heed() {
+    HEEDED.store(true, Ordering::Relaxed);
+}
+
+fn abandon() -> ! {
+    Output::discard_drafts();
+    std::process::exit(130)
+}

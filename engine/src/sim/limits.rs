@@ -1,0 +1,117 @@
+//! What all the agents together may store and send. Whichever callback goes beyond that is suspended.
+
+use std::collections::BTreeMap;
+
+use super::Sim;
+use crate::base::{AgentId, Diagnostic};
+use crate::mind::{Callback, Conduct, Mind, Strikes};
+use crate::world::Message;
+
+/// Bytes that one callback may hand over in a tick, for all agents together, and more for each of them.
+const HANDED_OVER: (usize, usize) = (256 << 20, 8 << 10);
+/// Messages that one callback may deliver in a tick, and more for each agent.
+const DELIVERED: (usize, usize) = (1_000_000, 20);
+/// Messages that may wait for one agent, unless there are so many agents that each could not send it two.
+const FULLEST_INBOX: usize = 10_000;
+/// A callback that has delivered fewer than this in a tick is not to blame for a full inbox.
+const FLOOD: usize = 1000;
+/// Bytes in every `memory`, `self` and `public` together.
+const STORED: usize = 1 << 30;
+
+#[derive(Default)]
+pub struct Traffic {
+    /// In this tick, by callback.
+    delivered: BTreeMap<u32, usize>,
+    /// Left from earlier ticks.
+    backlog: usize,
+    /// Bytes handed over since everything was last weighed, by callback, and what it weighed then.
+    handed_over: BTreeMap<u32, usize>,
+    weight: usize,
+}
+
+/// The agents in each block that thinks into one outbox. It depends on their number alone.
+pub fn block_size(agents: usize) -> usize {
+    agents.div_ceil(32).clamp(16, 4096)
+}
+
+pub fn allowance(agents: usize) -> [usize; 2] {
+    let whole = HANDED_OVER.0 + HANDED_OVER.1 * agents;
+    [whole / agents.div_ceil(block_size(agents)).max(1), whole]
+}
+
+impl Traffic {
+    pub fn next_tick(&mut self) {
+        self.delivered.clear();
+        self.backlog = 0;
+    }
+}
+
+impl Sim {
+    /// Takes note of how a block has behaved.
+    pub(super) fn review(&mut self, conduct: &mut Conduct) {
+        for warning in self.strikes.absorb(std::mem::take(&mut conduct.strikes), &self.edition.library) {
+            self.journal.note(warning);
+        }
+        self.traffic.backlog += std::mem::take(&mut conduct.backlog);
+        for (callback, bytes) in conduct.loads.drain(..) {
+            *self.traffic.handed_over.entry(callback.0).or_default() += bytes;
+        }
+    }
+
+    /// Weighs what is stored, whenever enough has been handed over for that to have changed much.
+    pub(super) fn weigh_stores(&mut self) {
+        if self.traffic.handed_over.values().sum::<usize>() < STORED / 4 {
+            return;
+        }
+        let busiest = std::mem::take(&mut self.traffic.handed_over).into_iter().max_by_key(|(_, bytes)| *bytes);
+        let public = self.world.state.profiles.iter().map(|profile| profile.public.weight());
+        let weight = self.minds.iter().map(Mind::weight).chain(public).sum();
+        // Once the culprit has been stopped, what it left is no reason to stop another.
+        if let Some((callback, _)) = busiest.filter(|_| weight > STORED.max(self.traffic.weight + STORED / 16)) {
+            self.traffic.weight = weight;
+            self.suspend(Callback(callback), "the agents now store more than 1 GB between them, and this adds the most; drop old entries as you add new ones");
+        }
+    }
+
+    fn suspend(&mut self, callback: Callback, why: &str) {
+        let mut strikes = Strikes::default();
+        strikes.suspend(callback.into());
+        self.journal.note(Diagnostic::at(self.edition.library.spot_of(callback), why));
+        self.review(&mut Conduct { strikes, ..Conduct::default() });
+    }
+
+    /// Whether a callback has sent so much in this tick that the rest of it is thrown away.
+    pub(super) fn is_silenced(&self, sender: Callback) -> bool {
+        self.traffic.delivered.get(&sender.0) == Some(&usize::MAX)
+    }
+
+    /// Hands on the messages of one command. `sender` is `None` if no script sent them.
+    pub(super) fn deliver(&mut self, messages: &mut Vec<(Option<AgentId>, Message)>, sender: Option<Callback>) {
+        let (agents, count, mut overflow) = (self.minds.len(), messages.len(), None);
+        for (to, message) in messages.drain(..) {
+            match to.map(|id| (self.world.body(id).alive, &mut self.minds[id.index()].plan.inbox)) {
+                None => {
+                    self.journal.emitted(&message, self.world.state.tick);
+                    self.referee.inbox.push(message);
+                }
+                Some((true, inbox)) if inbox.len() < FULLEST_INBOX.max(2 * agents) => inbox.push(message),
+                Some((true, _)) => overflow = Some(message.name),
+                Some((false, _)) => {}
+            }
+        }
+        let Some(sender) = sender.filter(|_| count > 0) else { return };
+        let delivered = self.traffic.delivered.entry(sender.0).or_default();
+        *delivered += count;
+        let too_many =
+            *delivered + self.traffic.backlog > DELIVERED.0 + DELIVERED.1 * agents && *delivered > FLOOD + 2 * agents;
+        if too_many || (overflow.is_some() && *delivered >= FLOOD) {
+            *delivered = usize::MAX;
+            self.suspend(sender, "this sends a storm of messages; look for one that is answered with more of itself, and send to fewer agents, or less often");
+        } else if let Some(name) = overflow {
+            let message = format!(
+                "an agent had too many messages waiting, so a `{name}` for it was dropped; send fewer, or raise its `think_rate`"
+            );
+            self.journal.note(Diagnostic::at(self.edition.library.spot_of(sender), message).warning());
+        }
+    }
+}

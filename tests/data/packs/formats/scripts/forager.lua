@@ -1,0 +1,1 @@
+return repertoire { behaviors = { "wander", "search.random" } }
