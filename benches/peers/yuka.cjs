@@ -6,7 +6,7 @@ const VISION = 15;
 const [side, steps] = process.argv.slice(2).map(Number);
 const numbers = require("node:fs").readFileSync(0, "utf8").trim().split(/\s+/).map(Number);
 // A query tests every cell, so few and large ones are quickest.
-const cells = Number(process.env.YUKA_CELLS ?? Math.round(Math.pow(numbers.length / 4, 0.25) * 2));
+const cells = Math.round(Math.pow(numbers.length / 4, 0.25) * 2);
 // Yuka takes cell 0 to mean "not indexed", so a spare column on the left keeps the birds out of it.
 const [left, top] = [(side / cells - side) / 2, -side / 2];
 const [centre, candidates] = [new Vector3(), []];

@@ -112,7 +112,7 @@ fn spawning_without_end_is_stopped_and_a_large_wave_is_not() {
         .script("game", "return rules { start = function() for _ = 1, 9999 do world:spawn('people') end end }");
     assert_eq!((wave.complaints(1), wave.sim().poses().count()), (String::new(), 10_000));
     for (update, advice) in [
-        ("while true do world:spawn('ghosts') end", "a loop that never ends"),
+        ("while true do world:spawn('ghosts') end", "can spawn 20,000 agents in one tick"),
         ("for _ in world:agents() do world:spawn('people') end", "no room"),
     ] {
         let pack = Pack::new("rules = 'game'\n[groups.ghosts]\nsolid = false\n[groups.people]\nradius = 1")

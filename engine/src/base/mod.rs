@@ -5,20 +5,20 @@ mod diagnostic;
 pub mod effort;
 mod family;
 mod ids;
+mod lean_map;
 mod random;
 mod source;
 mod spelling;
-mod lean_map;
 mod value;
 
 pub use color::Color;
 pub use diagnostic::{Diagnostic, Problems, Severity};
 pub use family::{Family, Homes, ROOT, STANDARD, plain};
 pub use ids::{AgentId, DoorId, GroupId, Handle, NodeId, PlaceId, WallId};
+pub use lean_map::LeanMap;
 pub use random::Random;
 pub use source::{SourceFile, Spot};
 pub use spelling::{nearest, suggest};
-pub use lean_map::LeanMap;
 pub use value::{Table, Value};
 
 /// A short string that is cheap to copy: the name of anything.

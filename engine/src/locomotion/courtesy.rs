@@ -27,8 +27,11 @@ const SAME_WAY: f32 = -0.3;
 const KEEP_RIGHT: f32 = 2.4;
 /// How many bodies back from a wall a crowd that is held up takes turns.
 const QUEUE_DEPTH: u8 = 30;
+/// Seconds at a standstill in the open after which it is boxed in, and how many bodies around it then take turns.
+const BOXED_IN: f32 = 2.0;
+const BOX_DEPTH: u8 = 6;
 /// Seconds in which it would close up on the one in front.
-pub(super) const HEADWAY: f32 = 0.35;
+pub(super) const HEADWAY: f32 = 0.2;
 
 /// The direction of `offset`, bent so as to pass those on a collision course. Head-on, both keep right.
 pub(super) fn sidestep(mover: &Mover, offset: Vec2, stops_there: bool, target: Target) -> Vec2 {
@@ -88,6 +91,9 @@ pub(super) struct Patience {
     waited: f32,
     /// Seconds that it has been moving freely.
     free: f32,
+    /// Rises while it gets nowhere, and falls while it does.
+    #[serde(default)]
+    stalled: f32,
 }
 
 /// How an agent moves once it has allowed for its neighbours, and what it tells them.
@@ -100,11 +106,13 @@ impl Patience {
     /// The claim lapses only after a spell of free movement, so whoever wins a doorway keeps it until through.
     pub fn observe(&mut self, wish: Vec2, velocity: Vec2, dt: f32) {
         let held = velocity.dot(wish) < 0.5 * wish.length_squared();
+        let stalled = velocity.dot(wish) < 0.1 * wish.length_squared();
+        self.stalled = (self.stalled + if stalled { dt } else { -dt }).clamp(0.0, 2.0 * BOXED_IN);
         self.free = if held { 0.0 } else { (self.free + dt).min(2.0 * CLAIM_LAPSES) };
         self.waited = if self.free > CLAIM_LAPSES { 0.0 } else { self.waited + dt };
     }
 
-    /// In the open there is always a way round, and waiting for one another would only start a jam.
+    /// In the open there is nearly always a way round, and waiting for one another would only start a jam.
     #[inline]
     pub fn negotiate(&self, mover: &Mover, intent: &Intent, nearby: &Nearby, quarry: Option<AgentId>) -> Manners {
         let (way, contacts) = (intent.wish.normalize_or_zero(), &nearby.contacts[..]);
@@ -114,8 +122,8 @@ impl Patience {
         let passed_on = || contacts.iter().map(|it| mover.world.body(it.id).signals.hemmed).max().unwrap_or(0);
         let hemmed = match nearby.by_wall {
             true => QUEUE_DEPTH,
-            false if mover.world.level.sides.is_empty() || (self.waited == 0.0 && way != Vec2::ZERO) => 0,
-            false => passed_on().saturating_sub(1),
+            false if self.waited == 0.0 && way != Vec2::ZERO => 0,
+            false => passed_on().saturating_sub(1).max(if self.stalled > BOXED_IN { BOX_DEPTH } else { 0 }),
         };
         let signals = Signals { wish: intent.wish, way, claim, quarry, hemmed };
         if hemmed > 0 {
@@ -210,7 +218,7 @@ fn make_way(mover: &Mover, contact: &Contact) -> Vec2 {
 fn keep_distance(mover: &Mover, velocity: Vec2, contact: &Contact, space: f32, steps_aside: bool) -> Vec2 {
     let (other, toward) = (mover.world.body(contact.id), contact.toward);
     let seconds = if contact.gap > space { HEADWAY } else { 0.1 };
-    let allowed = (contact.gap - space) / mover.dt.max(seconds) + 0.5 * other.velocity.dot(toward);
+    let allowed = (contact.gap - space) / mover.dt.max(seconds) + 0.8 * other.velocity.dot(toward);
     let excess = velocity.dot(toward) - allowed;
     if excess <= 0.0 {
         return velocity;

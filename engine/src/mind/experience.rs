@@ -163,13 +163,16 @@ impl Experience {
                 }
             }
         }
-        Self::of(sums.into_iter().map(|((situation, behavior), (_, pool))| ((situation.cloned(), behavior.clone()), pool)))
+        Self::of(
+            sums.into_iter().map(|((situation, behavior), (_, pool))| ((situation.cloned(), behavior.clone()), pool)),
+        )
     }
 
     /// From estimates by situation and behavior. Those with no situation are the overall ones.
     pub fn of(rows: impl IntoIterator<Item = ((Option<Situation>, Name), Estimate)>) -> Self {
         let mut all = BTreeMap::<Option<Situation>, Estimates>::new();
-        rows.into_iter().for_each(|((situation, behavior), one)| *all.entry(situation).or_default().entry(&behavior) = one);
+        rows.into_iter()
+            .for_each(|((situation, behavior), one)| *all.entry(situation).or_default().entry(&behavior) = one);
         let overall = all.remove(&None).unwrap_or_default();
         let situations = all.into_iter().filter_map(|(situation, estimates)| Some((situation?, (0, estimates))));
         Self { overall, situations: situations.collect::<BTreeMap<_, _>>().into(), ..Self::default() }

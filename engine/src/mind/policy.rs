@@ -103,7 +103,8 @@ impl<'a> Policy<'a> {
     }
 
     pub fn routine(&self, library: &Library, repertoire: &Definition) -> Routine {
-        let keys = |lists| self.members(lists, library, repertoire).iter().filter_map(|name| library.named(name)).collect();
+        let keys =
+            |lists| self.members(lists, library, repertoire).iter().filter_map(|name| library.named(name)).collect();
         Routine {
             shares: self.flag("share"),
             learns: self.flag("learn"),

@@ -194,7 +194,8 @@ impl<'a> Thinker<'a> {
     fn start_episode(&mut self, activity: &mut Activity, repertoire: &Repertoire) -> Result<(), Outcome> {
         // Its `utility` may just have changed a setting.
         let routine = self.routine(activity)?;
-        let mut candidates: Vec<Activity> = routine.behaviors.iter().filter_map(|&def| self.candidate(activity, def)).collect();
+        let mut candidates: Vec<Activity> =
+            routine.behaviors.iter().filter_map(|&def| self.candidate(activity, def)).collect();
         if candidates.is_empty() {
             choosing(activity).offer = None;
             return Ok(());

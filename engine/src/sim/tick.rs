@@ -170,7 +170,9 @@ impl Sim {
                         (*memory, *motor, *visits, plan.inbox) = Default::default();
                     }
                     Request::Forget(id, None) => self.forget(Some(id)),
-                    Request::Forget(id, Some(name)) => self.minds[id.index()].own.experience.retain(|other| *other != name),
+                    Request::Forget(id, Some(name)) => {
+                        self.minds[id.index()].own.experience.retain(|other| *other != name)
+                    }
                     Request::Learn(id, repertoire) => self.learn_from_neighbor(id, &repertoire),
                 }
             }

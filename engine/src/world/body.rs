@@ -31,7 +31,7 @@ pub struct Signals {
     pub claim: f32,
     /// The agent that it is making for.
     pub quarry: Option<AgentId>,
-    /// Above zero if it is jostled by a wall, or held up behind one that is; less with each body between.
+    /// Above zero if it is jostled by a wall or boxed in, or held up behind one that is; less with each body between.
     #[serde(default)]
     pub hemmed: u8,
 }

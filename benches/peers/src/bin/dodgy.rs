@@ -11,12 +11,17 @@ const DT: f32 = 0.1;
 const SPEED: f32 = 1.2;
 const RANGE: f32 = 3.0;
 const NEIGHBORS: usize = 10;
-const OPTIONS: AvoidanceOptions = AvoidanceOptions { obstacle_margin: 0.2, time_horizon: 2.0, obstacle_time_horizon: 2.0 };
+const OPTIONS: AvoidanceOptions =
+    AvoidanceOptions { obstacle_margin: 0.2, time_horizon: 2.0, obstacle_time_horizon: 2.0 };
 
 fn main() {
     let (side, steps, starts) = (peers::argument(1), peers::argument(2) as usize, peers::records());
-    let walker =
-        |&at| Agent { position: Vec2::from_array(at), velocity: Vec2::ZERO, radius: 0.2, avoidance_responsibility: 1.0 };
+    let walker = |&at| Agent {
+        position: Vec2::from_array(at),
+        velocity: Vec2::ZERO,
+        radius: 0.2,
+        avoidance_responsibility: 1.0,
+    };
     let mut walkers: Vec<Agent> = starts.iter().map(walker).collect();
     let goals: Vec<Vec2> = starts.iter().map(|&[x, y]| Vec2::new(side - x, y)).collect();
     // With a rim of empty cells, every walker's cell has eight around it.

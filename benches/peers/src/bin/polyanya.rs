@@ -18,7 +18,8 @@ fn mesh(map: &str) -> Mesh {
         }
     }
     let largest = unary_union(&runs).into_iter().max_by(|a, b| a.unsigned_area().total_cmp(&b.unsigned_area()));
-    let mut mesh = Triangulation::from_geo_polygon(largest.expect("the map has free cells").simplify(0.001)).as_navmesh();
+    let mut mesh =
+        Triangulation::from_geo_polygon(largest.expect("the map has free cells").simplify(0.001)).as_navmesh();
     while mesh.merge_polygons() {}
     mesh.bake();
     mesh
