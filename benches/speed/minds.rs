@@ -61,7 +61,8 @@ pub fn compare() -> Outcome {
     let [ours, theirs, keyframe, reload] = interleaved(|| {
         let (ours, theirs) = (run.time(200, |_| {})?, crate::crowd::dodgy(&peer)?.0);
         let keyframe = seconds(|| drop(History::new(&run.sim, usize::MAX)));
-        let script = run.folder.path().join("scripts/endless.lua");
+        // The grazers' patrol requires it.
+        let script = run.folder.path().join("scripts/meadow.lua");
         std::fs::write(&script, std::fs::read_to_string(&script)? + "-- edited\n")?;
         let mut reloaded = Ok(Vec::new());
         let reload = seconds(|| reloaded = run.sim.reload());

@@ -15,6 +15,12 @@ impl<K: PartialEq, V: PartialEq> PartialEq for LeanMap<K, V> {
     }
 }
 
+impl<K, V> LeanMap<K, V> {
+    pub fn warm(&self) {
+        super::warm(&*self.0);
+    }
+}
+
 impl<K, V> Default for LeanMap<K, V> {
     fn default() -> Self {
         Self(Arc::default())

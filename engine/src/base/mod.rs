@@ -10,6 +10,7 @@ mod random;
 mod source;
 mod spelling;
 mod value;
+mod warm;
 
 pub use color::Color;
 pub use diagnostic::{Diagnostic, Problems, Severity};
@@ -20,6 +21,7 @@ pub use random::Random;
 pub use source::{SourceFile, Spot};
 pub use spelling::{nearest, suggest};
 pub use value::{Table, Value};
+pub use warm::warm;
 
 /// A short string that is cheap to copy: the name of anything.
 pub type Name = smol_str::SmolStr;

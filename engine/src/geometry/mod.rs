@@ -8,7 +8,7 @@ mod shape;
 mod space;
 mod triangulation;
 
-pub use point_grid::{Located, PointGrid};
+pub use point_grid::{Located, PointGrid, Quad};
 pub use polygons::{Contour, LATTICE, inflate, intersect, separate, subtract, to_lattice};
 pub use segment::Segment;
 pub use segment_grid::SegmentGrid;

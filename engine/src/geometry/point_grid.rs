@@ -5,7 +5,7 @@ use std::ops::Range;
 use glam::{BVec4A, Vec2, Vec4};
 
 use super::Space;
-use crate::base::effort;
+use crate::base::{effort, warm};
 
 /// A cell is this many times as tall as a square of its area.
 const TALL: f32 = 2.0;
@@ -13,6 +13,10 @@ const LANES: Vec4 = Vec4::new(0.0, 1.0, 2.0, 3.0);
 
 pub trait Located: Copy + Default {
     fn position(&self) -> Vec2;
+
+    fn velocity(&self) -> Vec2 {
+        Vec2::ZERO
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -24,15 +28,44 @@ pub struct PointGrid<T> {
     rows: i32,
     /// Where each cell's run of `items` starts. A row's cells are adjacent, so a query reads a few long slices.
     starts: Vec<u32>,
-    /// With three to spare, so that a run can be read in fours.
+    /// Padded to a multiple of four.
     items: Vec<T>,
+    /// For each four `items`.
+    blocks: Vec<Block>,
     /// The cell of each item as it came, kept to spare an allocation.
     cells: Vec<u32>,
 }
 
+/// The positions and velocities of four items, ready for vector instructions. Padding is infinitely far away.
+#[derive(Clone, Copy, Debug)]
+#[repr(align(64))]
+struct Block {
+    x: Vec4,
+    y: Vec4,
+    velocity: (Vec4, Vec4),
+}
+
+impl Block {
+    #[inline(always)]
+    fn of<T: Located>([a, b, c, d]: &[T; 4]) -> Self {
+        let lanes = |vector: fn(&T) -> Vec2| {
+            let (a, b, c, d) = (vector(a), vector(b), vector(c), vector(d));
+            (Vec4::new(a.x, b.x, c.x, d.x), Vec4::new(a.y, b.y, c.y, d.y))
+        };
+        let (x, y) = lanes(T::position);
+        Self { x, y, velocity: lanes(T::velocity) }
+    }
+}
+
 impl<T: Located> PointGrid<T> {
     pub fn new(space: Space) -> Self {
-        Self { space, scale: Vec2::ZERO, columns: 1, rows: 1, starts: vec![0, 0], items: Vec::new(), cells: Vec::new() }
+        let (items, blocks, cells) = Default::default();
+        Self { space, scale: Vec2::ZERO, columns: 1, rows: 1, starts: vec![0, 0], items, blocks, cells }
+    }
+
+    /// In cell order.
+    pub fn items(&self) -> &[T] {
+        &self.items[..self.cells.len()]
     }
 
     /// A stable counting sort, so the order depends on nothing but the items and the order they come in. `points` are
@@ -62,11 +95,16 @@ impl<T: Located> PointGrid<T> {
             total += *start;
             *start = total;
         }
-        self.items.resize(cells.len() + 3, T::default());
+        self.items.resize(cells.len().next_multiple_of(4), T::default());
         for (item, &cell) in items.zip(&cells) {
             let cursor = &mut self.starts[cell as usize + 1];
             self.items[*cursor as usize] = item;
             *cursor += 1;
+        }
+        self.blocks.clear();
+        self.blocks.extend(self.items.as_chunks().0.iter().map(Block::of));
+        for spare in cells.len()..self.items.len() {
+            self.blocks[spare / 4].x[spare % 4] = f32::INFINITY;
         }
         self.cells = cells;
     }
@@ -85,42 +123,82 @@ impl<T: Located> PointGrid<T> {
     /// lane by lane comes to the same bits with any processor's vector instructions, or with none.
     #[inline(always)]
     pub fn quads(&self, centre: Vec2, range: f32, mut visit: impl FnMut(Quad<T>)) {
-        let (size, limit) = (self.space.size, Vec4::splat(range * range));
-        let crosses = self.space.wrap && !(self.space.contains(centre - range) && self.space.contains(centre + range));
-        let centre = if crosses { self.space.wrapped(centre) } else { centre };
-        let (low, high) = (centre - range, centre + range);
-        let (rows, columns) = match crosses {
-            false => (self.row(low.y)..self.row(high.y) + 1, self.column(low.x)..self.column(high.x) + 1),
-            true => (span(low.y, high.y, self.scale.y, self.rows), span(low.x, high.x, self.scale.x, self.columns)),
-        };
-        let (around, mut looked) = (Vec4::from((centre, centre)), 0);
-        for row in rows {
-            let row = (if row >= self.rows { row - self.rows } else { row } * self.columns) as usize;
-            let (mut first, mut last) = (columns.start, columns.end);
-            while last > first {
-                let start = self.starts[row + first as usize] as usize;
-                let count = self.starts[row + last.min(self.columns) as usize] as usize - start;
-                let mut left = Vec4::splat(count as i32 as f32);
-                for items in self.items[start..start + count.next_multiple_of(4)].as_chunks::<4>().0 {
-                    let (a, b) = pairs(items, T::position);
-                    let (mut x, mut y) = lanes((a - around, b - around));
-                    if crosses {
-                        (x, y) = (short_way(x, size.x), short_way(y, size.y));
-                    }
-                    let square = x * x + y * y;
-                    visit(Quad { items, x, y, square, in_range: square.cmple(limit) & left.cmpgt(LANES) });
-                    left -= 4.0;
-                }
-                (first, last, looked) = (0, last - self.columns, looked + 1 + 2 * count);
+        let (low, high, limit) = (centre - range, centre + range, Vec4::splat((range * range).min(f32::MAX)));
+        if self.space.wrap && !(self.space.contains(low) && self.space.contains(high)) {
+            return self.across_seams(self.space.wrapped(centre), range, visit);
+        }
+        let (left, right, mut done, mut looked) = (self.column(low.x), self.column(high.x), 0, 0);
+        for row in self.row(low.y)..self.row(high.y) + 1 {
+            let run = self.run(row, left..right + 1);
+            looked += 1 + 2 * run.len();
+            if run.is_empty() {
+                continue;
+            }
+            // Whatever else is in the blocks at its ends does no harm, so long as no block is visited twice.
+            let blocks = (run.start / 4).max(done)..run.end.div_ceil(4);
+            done = blocks.end;
+            for (block, items) in self.blocks[blocks.clone()].iter().zip(&self.items.as_chunks().0[blocks]) {
+                let (x, y) = (block.x - centre.x, block.y - centre.y);
+                let square = x * x + y * y;
+                visit(Quad { items, x, y, velocity: block.velocity, square, in_range: square.cmple(limit) });
             }
         }
         effort::spend(looked);
     }
 
+    #[inline(always)]
+    fn across_seams(&self, centre: Vec2, range: f32, mut visit: impl FnMut(Quad<T>)) {
+        let (size, limit, low, high) = (self.space.size, Vec4::splat(range * range), centre - range, centre + range);
+        let columns = span(low.x, high.x, self.scale.x, self.columns);
+        for row in span(low.y, high.y, self.scale.y, self.rows) {
+            let row = if row >= self.rows { row - self.rows } else { row };
+            let (mut first, mut last) = (columns.start, columns.end);
+            while last > first {
+                let run = self.run(row, first..last.min(self.columns));
+                effort::spend(1 + 2 * run.len());
+                for at in run.start / 4..run.end.div_ceil(4) {
+                    let (block, items) = (&self.blocks[at], &self.items.as_chunks().0[at]);
+                    let (x, y) = (short_way(block.x - centre.x, size.x), short_way(block.y - centre.y, size.y));
+                    let (square, edge) = (x * x + y * y, |end: usize| Vec4::splat((end as i32 - 4 * at as i32) as f32));
+                    let in_range = square.cmple(limit) & LANES.cmpge(edge(run.start)) & LANES.cmplt(edge(run.end));
+                    visit(Quad { items, x, y, velocity: block.velocity, square, in_range });
+                }
+                (first, last) = (0, last - self.columns);
+            }
+        }
+    }
+
+    /// Where the items of some cells of a row are.
+    #[inline(always)]
+    fn run(&self, row: i32, columns: Range<i32>) -> Range<usize> {
+        let start = |column: i32| self.starts[(row * self.columns + column) as usize] as usize;
+        start(columns.start)..start(columns.end)
+    }
+
+    /// Asks for the memory that a query will read: its index at `depth` 0, and a little later its items at 1.
+    #[inline]
+    pub fn warm(&self, centre: Vec2, range: f32, depth: usize) {
+        let (left, right) = (self.column(centre.x - range), self.column(centre.x + range));
+        for row in self.row(centre.y - range)..self.row(centre.y + range) + 1 {
+            if depth == 0 {
+                warm(&self.starts[(row * self.columns + left) as usize]);
+            } else {
+                let run = self.run(row, left..right + 1);
+                warm(&self.blocks[run.start / 4..run.end.div_ceil(4)]);
+                warm(&self.items[run]);
+            }
+        }
+    }
+
     /// Visits every item within `range` of `centre` once, with the shortest vector to it.
     #[inline]
     pub fn around(&self, centre: Vec2, range: f32, mut visit: impl FnMut(&T, Vec2)) {
-        self.quads(centre, range, |quad| quad.each(quad.in_range, &mut visit));
+        self.quads(
+            centre,
+            range,
+            #[inline(always)]
+            |quad| quad.each(quad.in_range, &mut visit),
+        );
     }
 }
 
@@ -138,22 +216,13 @@ fn short_way(offset: Vec4, size: f32) -> Vec4 {
     offset - Vec4::select(offset.cmpgt(half), size, Vec4::ZERO) + Vec4::select(offset.cmplt(-half), size, Vec4::ZERO)
 }
 
-#[inline(always)]
-fn pairs<T>([a, b, c, d]: &[T; 4], vector: impl Fn(&T) -> Vec2) -> (Vec4, Vec4) {
-    (Vec4::from((vector(a), vector(b))), Vec4::from((vector(c), vector(d))))
-}
-
-/// Two pairs of vectors as their four x and their four y.
-#[inline(always)]
-fn lanes((a, b): (Vec4, Vec4)) -> (Vec4, Vec4) {
-    (Vec4::new(a.x, a.z, b.x, b.z), Vec4::new(a.y, a.w, b.y, b.w))
-}
-
 /// Four items, with the shortest vector to each.
 pub struct Quad<'a, T> {
     pub items: &'a [T; 4],
     pub x: Vec4,
     pub y: Vec4,
+    /// Its x and its y.
+    pub velocity: (Vec4, Vec4),
     /// Of the distance.
     pub square: Vec4,
     /// The other lanes must be ignored.
@@ -161,19 +230,13 @@ pub struct Quad<'a, T> {
 }
 
 impl<T> Quad<'_, T> {
-    /// The x and the y of a vector that each item has.
-    #[inline(always)]
-    pub fn vectors(&self, vector: impl Fn(&T) -> Vec2) -> (Vec4, Vec4) {
-        lanes(pairs(self.items, vector))
-    }
-
     /// Visits the items of some lanes, each with the vector to it.
     #[inline(always)]
     pub fn each(&self, chosen: BVec4A, mut visit: impl FnMut(&T, Vec2)) {
         let mut chosen = chosen.bitmask();
         while chosen != 0 {
-            let lane = chosen.trailing_zeros() as usize % 4;
-            visit(&self.items[lane], Vec2::new(self.x.to_array()[lane], self.y.to_array()[lane]));
+            let (lane, x, y) = (chosen.trailing_zeros() as usize % 4, self.x.to_array(), self.y.to_array());
+            visit(&self.items[lane], Vec2::new(x[lane], y[lane]));
             chosen &= chosen - 1;
         }
     }

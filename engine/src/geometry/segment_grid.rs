@@ -1,18 +1,21 @@
 //! A uniform grid over segments that never move.
 
+use std::ops::Range;
+
 use glam::Vec2;
 
 use super::Segment;
-use crate::base::effort;
+use crate::base::{effort, warm};
 
 /// Queries may meet a segment more than once, since it is listed in every cell it touches.
 #[derive(Debug)]
 pub struct SegmentGrid<T> {
-    items: Vec<(Segment, T)>,
     cells: Cells,
     /// Where each cell's run of `listed` starts.
     starts: Vec<u32>,
-    listed: Vec<u32>,
+    listed: Vec<(Segment, T)>,
+    /// Where each of those came among the segments given.
+    numbers: Vec<u32>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -36,9 +39,18 @@ impl Cells {
         (((y - self.origin.y) * self.scale) as u32 as usize).min(self.rows - 1)
     }
 
+    /// For each row, the run of cells within `range` of the point.
+    #[inline]
+    fn around(self, point: Vec2, range: f32) -> impl Iterator<Item = Range<usize>> {
+        let pad = range + self.size * 0.001;
+        let (left, right) = (self.column(point.x - pad), self.column(point.x + pad));
+        let rows = self.row(point.y - pad)..self.row(point.y + pad) + 1;
+        rows.map(move |row| row * self.columns + left..row * self.columns + right + 1)
+    }
+
     /// For each row, the run of cells within `pad` of the segment.
     #[inline]
-    fn along(self, segment: Segment, pad: f32) -> impl Iterator<Item = std::ops::Range<usize>> {
+    fn along(self, segment: Segment, pad: f32) -> impl Iterator<Item = Range<usize>> {
         // A little extra, so that rounding cannot lose a cell that the segment only touches.
         let pad = pad + self.size * 0.001;
         let (top, bottom) = if segment.a.y <= segment.b.y { (segment.a, segment.b) } else { (segment.b, segment.a) };
@@ -74,46 +86,54 @@ impl<T: Copy> SegmentGrid<T> {
         let mut starts = vec![0; cells.columns * cells.rows + 1];
         pairs.iter().for_each(|&(cell, _)| starts[cell as usize + 1] += 1);
         (1..starts.len()).for_each(|cell| starts[cell] += starts[cell - 1]);
-        Self { items, cells, starts, listed: pairs.into_iter().map(|(_, index)| index).collect() }
+        let numbers: Vec<u32> = pairs.iter().map(|&(_, index)| index).collect();
+        Self { cells, starts, listed: numbers.iter().map(|&index| items[index as usize]).collect(), numbers }
     }
 
     pub fn is_empty(&self) -> bool {
-        self.items.is_empty()
+        self.listed.is_empty()
     }
 
     #[inline]
-    fn listed_in(&self, cells: std::ops::Range<usize>) -> &[u32] {
-        let listed = &self.listed[self.starts[cells.start] as usize..self.starts[cells.end] as usize];
+    fn run(&self, cells: Range<usize>) -> Range<usize> {
+        self.starts[cells.start] as usize..self.starts[cells.end] as usize
+    }
+
+    #[inline]
+    fn listed_in(&self, cells: Range<usize>) -> &[(Segment, T)] {
+        let listed = &self.listed[self.run(cells)];
         effort::spend(3 + listed.len());
         listed
+    }
+
+    /// Asks for the memory that a query will read: its index at `depth` 0, and a little later its segments at 1.
+    #[inline]
+    pub fn warm(&self, point: Vec2, range: f32, depth: usize) {
+        for cells in self.cells.around(point, range) {
+            if depth == 0 { warm(&self.starts[cells.start]) } else { warm(&self.listed[self.run(cells)]) }
+        }
     }
 
     /// At least the segments within `pad` of `path`.
     #[inline]
     pub fn along(&self, path: Segment, pad: f32) -> impl Iterator<Item = (Segment, T)> {
-        self.cells.along(path, pad).flat_map(|run| self.listed_in(run)).map(|&index| self.items[index as usize])
+        self.cells.along(path, pad).flat_map(|run| self.listed_in(run)).copied()
     }
 
     /// At least the segments within `range` of `point`.
     #[inline]
     pub fn around(&self, point: Vec2, range: f32) -> impl Iterator<Item = (Segment, T)> {
-        let (cells, pad) = (self.cells, range + self.cells.size * 0.001);
-        let (left, right) = (cells.column(point.x - pad), cells.column(point.x + pad));
-        let rows = (cells.row(point.y - pad)..cells.row(point.y + pad) + 1).map(move |row| row * cells.columns);
-        rows.flat_map(move |row| self.listed_in(row + left..row + right + 1)).map(|&index| self.items[index as usize])
+        self.cells.around(point, range).flat_map(|run| self.listed_in(run)).copied()
     }
 
     /// The segments within `range` of `point`, each once, in the order they were given.
     pub fn distinct(&self, point: Vec2, range: f32) -> Vec<(Segment, T)> {
         let runs = self.cells.along(Segment::new(point, point), range);
-        let mut found: Vec<u32> = runs.flat_map(|run| self.listed_in(run)).copied().collect();
-        found.sort_unstable();
-        found.dedup();
-        found
-            .into_iter()
-            .map(|index| self.items[index as usize])
-            .filter(|(s, _)| s.distance_to(point) <= range)
-            .collect()
+        let mut found: Vec<usize> = runs.flat_map(|cells| self.run(cells)).collect();
+        effort::spend(3 + found.len());
+        found.sort_unstable_by_key(|&at| self.numbers[at]);
+        found.dedup_by_key(|at| self.numbers[*at]);
+        found.into_iter().map(|at| self.listed[at]).filter(|(segment, _)| segment.distance_to(point) <= range).collect()
     }
 
     /// The winding number at `point` of the closed outlines whose sides are `counted`.
@@ -121,8 +141,7 @@ impl<T: Copy> SegmentGrid<T> {
         let row = self.cells.row(point.y) * self.cells.columns;
         let mut total = 0;
         for column in self.cells.column(point.x)..self.cells.columns {
-            for &index in self.listed_in(row + column..row + column + 1) {
-                let (segment, item) = self.items[index as usize];
+            for &(segment, item) in self.listed_in(row + column..row + column + 1) {
                 // Count a side only in the cell where it crosses the ray, however many cells list it.
                 match segment.winding(point) {
                     Some((turn, x)) if self.cells.column(x) == column && counted(item) => total += turn,

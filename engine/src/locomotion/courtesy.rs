@@ -44,24 +44,29 @@ pub(super) fn sidestep(mover: &Mover, offset: Vec2, stops_there: bool, target: T
     let centre = way * (reach - group.radius);
     let (mut swerve, own, widest) = (0.0, way * speed, group.radius + world.widest + PERSONAL_SPACE);
     let furthest = Vec4::splat(if stops_there { offset.length() } else { f32::MAX });
-    world.crowd.quads(body.position + centre, reach + world.widest, |quad| {
-        let ((x, y), velocity) = ((quad.x + centre.x, quad.y + centre.y), quad.vectors(|other| other.velocity));
-        let (closing, ahead) = ((own.x - velocity.0, own.y - velocity.1), x * way.x + y * way.y);
-        let (pace, gain) = (closing.0 * closing.0 + closing.1 * closing.1, x * closing.0 + y * closing.1);
-        let aside = x * closing.1 - y * closing.0;
-        let on_the_way = quad.in_range & ahead.cmpgt(Vec4::ZERO) & ahead.cmple(furthest);
-        let on_course =
-            gain.cmpge(Vec4::ZERO) & gain.cmplt(pace * FORESIGHT) & (aside * aside).cmplt(pace * (widest * widest));
-        quad.each(on_the_way & on_course, |other, from_centre| {
-            let (to_other, closing) = (from_centre + centre, own - other.velocity);
-            let seconds = to_other.dot(closing) / closing.length_squared();
-            let (miss, needed) = (to_other - closing * seconds, group.radius + other.radius + PERSONAL_SPACE);
-            if other.solid && other.id != mover.id && target != Target::Agent(other.id) {
-                let away = if way.perp_dot(miss) > 0.02 { -2.0 } else { 2.0 };
-                swerve += away * (1.0 - seconds / FORESIGHT) * (1.0 - miss.length() / needed).max(0.0);
-            }
-        });
-    });
+    world.crowd.quads(
+        body.position + centre,
+        reach + world.widest,
+        #[inline(always)]
+        |quad| {
+            let ((x, y), velocity) = ((quad.x + centre.x, quad.y + centre.y), quad.velocity);
+            let (closing, ahead) = ((own.x - velocity.0, own.y - velocity.1), x * way.x + y * way.y);
+            let (pace, gain) = (closing.0 * closing.0 + closing.1 * closing.1, x * closing.0 + y * closing.1);
+            let aside = x * closing.1 - y * closing.0;
+            let on_the_way = quad.in_range & ahead.cmpgt(Vec4::ZERO) & ahead.cmple(furthest);
+            let on_course =
+                gain.cmpge(Vec4::ZERO) & gain.cmplt(pace * FORESIGHT) & (aside * aside).cmplt(pace * (widest * widest));
+            quad.each(on_the_way & on_course, |other, from_centre| {
+                let (to_other, closing) = (from_centre + centre, own - other.velocity);
+                let seconds = to_other.dot(closing) / closing.length_squared();
+                let (miss, needed) = (to_other - closing * seconds, group.radius + other.radius + PERSONAL_SPACE);
+                if other.solid && other.id != mover.id && target != Target::Agent(other.id) {
+                    let away = if way.perp_dot(miss) > 0.02 { -2.0 } else { 2.0 };
+                    swerve += away * (1.0 - seconds / FORESIGHT) * (1.0 - miss.length() / needed).max(0.0);
+                }
+            });
+        },
+    );
     if swerve == 0.0 {
         return way;
     }

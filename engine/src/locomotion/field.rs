@@ -4,7 +4,7 @@
 
 use std::f32::consts::TAU;
 
-use glam::Vec2;
+use glam::{Vec2, Vec4};
 use smallvec::SmallVec;
 
 use super::{Avoided, Drive, DriveKind, Flock, Mover, StressTable, Subject, courtesy};
@@ -235,12 +235,15 @@ impl Goal {
 fn flocking(mover: &Mover, flock: &Flock) -> Vec2 {
     let mut eye = Eye::of(mover.world, mover.id);
     eye.range = flock.range.min(mover.body.sight_limit);
-    let mut crowding = Vec2::ZERO;
-    let Tally { count, offsets, velocities } = eye.tally(&flock.with, flock.spacing, |offset| {
-        crowding +=
-            if flock.linear { offset } else { offset * SEPARATION * (1.0 / offset.length() - 1.0 / flock.spacing) };
-    });
-    let count = count.max(1) as f32;
-    let crowding = if flock.linear { crowding / count } else { crowding };
-    (offsets * flock.cohesion + velocities * flock.alignment) / count - crowding * flock.separation
+    let near = |square: Vec4| square.cmplt(Vec4::splat(flock.spacing * flock.spacing));
+    let Tally { count, offsets, velocities, weighted } = match flock.linear {
+        true => eye.tally(&flock.with, |square| Vec4::select(near(square), Vec4::ONE, Vec4::ZERO)),
+        false => eye.tally(&flock.with, |square| {
+            let push = (square.map(f32::sqrt).recip() - 1.0 / flock.spacing) * SEPARATION;
+            Vec4::select(near(square) & square.cmpgt(Vec4::ZERO), push, Vec4::ZERO)
+        }),
+    };
+    let share = 1.0 / count.max(1) as f32;
+    let crowding = if flock.linear { weighted * share } else { weighted };
+    (offsets * flock.cohesion + velocities * flock.alignment) * share - crowding * flock.separation
 }

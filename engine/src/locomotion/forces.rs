@@ -16,20 +16,17 @@ pub(super) fn intent(mover: &Mover, field: &Field) -> Intent {
     let coasting = field.flocking.is_some() && !field.has_destination();
     let gap = if coasting { wanted } else { wanted - body.velocity };
     let response = (dt / RESPONSE).min(1.0);
-    let mut velocity = body.velocity + gap * response + field.flocking.unwrap_or_default() * dt;
-    let (way, length) = velocity.normalize_and_length();
-    if length < group.min_speed {
-        velocity = if length > 1e-6 { way } else { body.facing } * group.min_speed.min(speed);
-    } else if length > speed {
-        velocity = way * speed;
-    } else if length < 0.01 && wanted == Vec2::ZERO && !coasting {
-        velocity = Vec2::ZERO;
-    }
+    let unlimited = body.velocity + gap * response + field.flocking.unwrap_or_default() * dt;
+    let (length, least) = (unlimited.length(), group.min_speed.min(speed));
+    let way = if length > 1e-6 { unlimited / length } else { body.facing };
+    let comes_to_rest = length <= 1e-6 || (length < 0.01 && wanted == Vec2::ZERO && !coasting);
+    let velocity = way * if comes_to_rest { least } else { length.max(least).min(speed) };
 
-    let wish = if coasting || group.min_speed > 0.0 { velocity } else { wanted };
+    let keeps_going = coasting || group.min_speed > 0.0;
+    let wish = if keeps_going { velocity } else { wanted };
     // It looks where it is going, but not where it is merely being shoved, or it would spin in a crowd.
-    let going =
-        (wish.length_squared() > 0.01 * speed * speed).then(|| (velocity + wish * 0.25).normalize_or(body.facing));
+    let going = (wish.length_squared() > 0.01 * speed * speed)
+        .then(|| if keeps_going { way } else { (velocity + wish * 0.25).normalize_or(body.facing) });
     let facing = match (field.face.or(going), mover.world.constants(body.group).turn) {
         (Some(aim), None) => aim,
         (Some(aim), Some(most)) => turn_toward(body.facing, aim, most),

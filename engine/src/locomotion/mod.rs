@@ -143,7 +143,9 @@ impl Motor {
             sight_limit,
             ..*body
         };
-        self.patience.observe(intent.wish, moved.velocity, mover.dt);
+        if group.solid {
+            self.patience.observe(intent.wish, moved.velocity, mover.dt);
+        }
         if let Some(feet) = &mut self.feet {
             feet.follow(&mover, &moved);
         }

@@ -4,12 +4,12 @@
 //! came round again. To find out whether an edit matters, each is rehearsed twice, under the old code and the new,
 //! from the same state and with every effect thrown away. Only what comes out differently is replaced.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::life_cycle::Role;
 use super::machine::{computed_waits, visit};
 use super::{Activity, Call, Callback, Given, Kind, Library, Outbox, Outcome, Plan, Slot, Status, Task, Thinker};
-use crate::base::{Table, Value};
+use crate::base::{Name, Table, Value};
 use crate::locomotion::{Drive, DriveKind};
 
 /// What the old code leaves for the new, for one agent.
@@ -80,16 +80,22 @@ fn displaced() -> Slot {
 }
 
 impl<'a> Thinker<'a> {
-    /// The last act of the old code: ends what has no place under `next`, and rehearses the rest.
-    pub fn hand_over(mut self, plan: &mut Plan, next: &Library) -> Handover {
+    /// The last act of the old code: ends what has no place under `next`, and rehearses the rest. The scripts
+    /// that are `unaffected` need no rehearsal.
+    pub fn hand_over(mut self, plan: &mut Plan, next: &Library, unaffected: &BTreeSet<Name>) -> Handover {
         let root_call = self.library.castings[self.cast_as.index()].call.clone();
         let mut handover = Handover { root_call, edited: true, mended: true, ..Handover::default() };
-        plan.root.iter_mut().for_each(|root| self.hand_over_slot(root, next, &mut handover));
+        plan.root.iter_mut().for_each(|root| self.hand_over_slot(root, (next, unaffected), &mut handover));
         self.publish();
         handover
     }
 
-    fn hand_over_slot(&mut self, slot: &mut Slot, next: &Library, handover: &mut Handover) {
+    fn hand_over_slot(
+        &mut self,
+        slot: &mut Slot,
+        (next, unaffected): (&Library, &BTreeSet<Name>),
+        handover: &mut Handover,
+    ) {
         let Slot::Running(activity) = slot else { return };
         if let Some(notice) = misfit(activity, next) {
             handover.notices.push(format!("{notice}, so it restarted"));
@@ -98,13 +104,18 @@ impl<'a> Thinker<'a> {
             return;
         }
         let (key, group) = (next.named(&activity.name).expect("it fits"), self.context.group());
-        let standard = self.library.get(activity.def).spot.file.standard && next.get(key).spot.file.standard;
-        let untouched = standard && self.library.params(activity.def, group) == next.params(key, group);
+        let (old, new) = (self.library.get(activity.def), next.get(key));
+        // A task that looks ahead runs the code of its steps as well.
+        let same_code = (old.spot.file.standard && new.spot.file.standard)
+            || (old.script == new.script
+                && unaffected.contains(&new.script)
+                && new.task().is_none_or(|it| !it.lookahead));
+        let untouched = same_code && self.library.params(activity.def, group) == next.params(key, group);
         self.within(activity, |this, activity| {
             if !untouched {
                 handover.rehearsals.insert(activity.scope, this.rehearse(activity));
             }
-            activity.slots_mut().for_each(|slot| this.hand_over_slot(slot, next, handover));
+            activity.slots_mut().for_each(|slot| this.hand_over_slot(slot, (next, unaffected), handover));
         });
     }
 

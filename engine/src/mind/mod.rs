@@ -22,6 +22,7 @@ mod repertoire;
 mod scripts;
 mod sleep;
 mod task;
+mod warming;
 
 use std::sync::Arc;
 

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use serde::{Deserialize, Serialize};
 
@@ -81,7 +81,8 @@ impl<'a> Thinker<'a> {
     /// The params were checked when they were loaded, but a call or a callback may have put anything over them.
     fn routine(&mut self, activity: &Activity) -> Result<Cow<'a, Routine>, Outcome> {
         let (library, definition) = (self.library, self.library.get(activity.def));
-        let is_setting = |name: &Name| super::settings().any(|(known, ..)| known == name);
+        static SETTINGS: LazyLock<Vec<&str>> = LazyLock::new(|| super::settings().map(|(name, ..)| name).collect());
+        let is_setting = |name: &Name| SETTINGS.contains(&name.as_str());
         let mut given = activity.data.fields().filter(|(name, _)| is_setting(name)).peekable();
         if given.peek().is_none() {
             return Ok(Cow::Borrowed(library.routine(activity.def, self.context.group().unwrap_or_default())));

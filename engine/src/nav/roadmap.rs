@@ -139,6 +139,12 @@ impl Roadmap {
         }
     }
 
+    /// Asks for the memory that `nearest` will read.
+    #[inline]
+    pub fn warm(&self, point: Vec2, depth: usize) {
+        self.grid.warm(point, self.spacing * COVER, depth);
+    }
+
     /// A node itself or, for one from an earlier roadmap, the one that has taken its place.
     pub fn successor(&self, level: &Level, node: NodeId) -> NodeId {
         if self.numbers.contains_key(&node) { node } else { self.nearest(level, node.position()) }

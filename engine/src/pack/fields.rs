@@ -23,6 +23,10 @@ impl Findings {
         self.add(Diagnostic::at(spot, message));
     }
 
+    pub fn count(&self) -> usize {
+        self.0.borrow().len()
+    }
+
     /// The errors if there are any, else the warnings.
     pub fn into_result(self) -> Result<Vec<Diagnostic>, Problems> {
         let (errors, warnings) =

@@ -3,9 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
+
 use super::folder::{Folder, LARGEST_LEVEL, is_absolute, on_disk, tidy};
 use super::packs::Packs;
-use super::reader::Reader;
+use super::reader::{Found, Reader};
 use crate::base::{Diagnostic, ROOT, SourceFile, Spot, nearest};
 
 /// A file that a scenario or a level names.
@@ -21,7 +23,12 @@ pub struct Opened {
 pub struct Files<'a> {
     pub packs: &'a Packs,
     pub reader: &'a mut Reader,
+    pub opened: Vec<Receipt>,
 }
+
+/// A file that was asked for, as `Opened` places it, and a hash of what was found.
+#[derive(Debug, PartialEq)]
+pub struct Receipt(Option<usize>, String, Option<u64>);
 
 impl Files<'_> {
     /// By its path from the pack in which `spot` is. One that is `loose` may also be anywhere else.
@@ -58,12 +65,32 @@ impl Files<'_> {
         self.read(Some(pack), path, spot)
     }
 
-    fn read(&mut self, pack: Option<usize>, path: String, spot: &Spot) -> Result<Opened, Diagnostic> {
-        let anywhere = Folder::Disk(PathBuf::new());
-        let (found, folder) = match pack {
-            Some(pack) => (self.reader.text_in(self.packs.at(pack), &path, LARGEST_LEVEL), self.packs.at(pack).1),
-            None => (self.reader.loose_text(&on_disk(Path::new(""), &path), LARGEST_LEVEL), &anywhere),
+    /// Whether files are still as they were. If so they count as read; if not, nothing has happened.
+    pub fn reopen(&mut self, receipts: &[Receipt]) -> bool {
+        let mut trial = Files { packs: self.packs, reader: &mut self.reader.clone(), opened: Vec::new() };
+        for Receipt(pack, path, _) in receipts.iter().filter(|it| it.0.is_none_or(|pack| pack < self.packs.0.len())) {
+            let _ = trial.find(*pack, path);
+        }
+        let same = trial.opened == receipts;
+        if same {
+            std::mem::swap(self.reader, trial.reader);
+        }
+        same
+    }
+
+    fn find(&mut self, pack: Option<usize>, path: &str) -> Found {
+        let found = match pack {
+            Some(pack) => self.reader.text_in(self.packs.at(pack), path, LARGEST_LEVEL),
+            None => self.reader.loose_text(&on_disk(Path::new(""), path), LARGEST_LEVEL),
         };
+        let hash = |file: &Arc<SourceFile>| xxh3_64_with_seed(file.text.as_bytes(), xxh3_64(file.path.as_bytes()));
+        self.opened.push(Receipt(pack, path.to_owned(), found.iter().flatten().map(hash).next()));
+        found
+    }
+
+    fn read(&mut self, pack: Option<usize>, path: String, spot: &Spot) -> Result<Opened, Diagnostic> {
+        let (found, anywhere) = (self.find(pack, &path), Folder::Disk(PathBuf::new()));
+        let folder = pack.map_or(&anywhere, |pack| self.packs.at(pack).1);
         let file = found?.ok_or_else(|| {
             let within = path.rfind('/').map_or("", |end| &path[..=end]);
             let others = folder.entries(within).into_iter().map(|(name, _)| format!("{within}{name}"));

@@ -9,6 +9,7 @@ mod fields;
 mod files;
 mod fixtures;
 mod folder;
+mod ground;
 mod groups;
 mod layers;
 mod learned;

@@ -65,7 +65,7 @@ impl Program {
         running: Option<&Edition>,
     ) -> Result<Self, Problems> {
         let packs = Packs::gather(project, reader)?;
-        let scenario = Scenario::load(project, &packs, reader);
+        let scenario = Scenario::load(project, &packs, reader, running.map(|old| &*old.scenario));
         let mut problems = scenario.as_ref().err().map_or(Vec::new(), |problems| problems.0.clone());
         let mut files = Vec::from_iter(reader.scripts((packs.0.len(), &project.builtins.standard()), &mut problems));
         if !matches!(project.entry, Entry::Level(_)) {

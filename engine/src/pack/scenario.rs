@@ -1,19 +1,19 @@
 //! What a scenario says.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
-use glam::{DVec2, Vec2};
+use glam::DVec2;
 
 use super::document::Node;
-use super::fields::{FURTHEST, Fields, Findings};
+use super::fields::{Fields, Findings};
 use super::files::Files;
+use super::ground::Ground;
 use super::learned::{Lesson, read_lessons};
-use super::maps::{self, Chart};
 use super::packs::Packs;
 use super::project::Project;
 use super::roadmap::RoadmapSpec;
-use super::seams::close_seams;
-use super::{GroupSpec, Reader, TestSpec, fixtures, layers};
+use super::{GroupSpec, Reader, TestSpec, layers};
 use crate::base::{Diagnostic, Name, Problems, Spot, suggest};
 use crate::geometry::Space;
 use crate::world::{Door, Fixture, MOST_AGENTS};
@@ -51,6 +51,8 @@ pub struct Scenario {
     pub walls: Vec<Fixture>,
     pub doors: Vec<Door>,
     pub places: Vec<Fixture>,
+    /// Those three as they were read, before any reload put them into its slots.
+    ground: Arc<Ground>,
     pub groups: Vec<GroupSpec>,
     pub params: Option<Node>,
     /// Everything as it was written, after merging.
@@ -62,34 +64,32 @@ pub struct Scenario {
 }
 
 impl Scenario {
-    pub fn load(project: &Project, packs: &Packs, reader: &mut Reader) -> Result<Self, Problems> {
+    pub fn load(
+        project: &Project,
+        packs: &Packs,
+        reader: &mut Reader,
+        running: Option<&Self>,
+    ) -> Result<Self, Problems> {
         let root = layers::resolve(project, packs, reader)?;
         let findings = Findings::default();
-        let scenario = Self::read(&Fields::new(&root, "a scenario", &findings), &mut Files { packs, reader });
+        let files = &mut Files { packs, reader, opened: Vec::new() };
+        let scenario = Self::read(&Fields::new(&root, "a scenario", &findings), files, running);
         findings.into_result().map(|warnings| Self { warnings, ..scenario })
     }
 
-    fn read(fields: &Fields, files: &mut Files) -> Self {
+    fn read(fields: &Fields, files: &mut Files, running: Option<&Self>) -> Self {
         fields.allow(KEYS);
-        let (mut groups, world) = (fields.named_tables("groups"), fields.table("world"));
+        let mut groups = fields.named_tables("groups");
         if let Some((_, surplus)) = groups.drain(MOST_GROUPS.min(groups.len())..).next() {
             let message = format!(
                 "a scenario can have {MOST_GROUPS} groups; give agents that are alike one group, with a `count`"
             );
             fields.findings.error(&surplus.node.spot, message);
         }
-        let chart = chart(fields, &groups, files);
-        // What an unread map would have drawn is unknown, so nothing that may depend on that is complained of.
-        let is_known = chart.is_some() || world.as_ref().is_none_or(|world| world.node.get("map").is_none());
-        let all = |key: &str| if is_known { fields.named_tables(key) } else { Vec::new() };
-        let mut chart = chart.unwrap_or(Chart { size: Vec2::splat(FURTHEST), ..Chart::default() });
-        let space = Space { size: chart.size, wrap: world.and_then(|world| world.flag("wrap")).unwrap_or(false) };
-        let drawn = [
-            ("doors", chart.doors.iter().map(|door| door.frame.name.clone()).collect()),
-            ("places", chart.places.iter().map(|place| place.name.clone()).collect()),
-        ];
+        let ground = Ground::read(fields, &groups, files, running.map(|running| &running.ground));
+        let Ground { ref chart, space, is_known, ref drawn, .. } = *ground;
         let group = |(index, (name, group)): (usize, &(Name, Fields))| {
-            GroupSpec::parse(name.clone(), index, group, chart.spots.remove(name).or((!is_known).then(Vec::new)))
+            GroupSpec::parse(name.clone(), index, group, chart.spots.get(name).cloned().or((!is_known).then(Vec::new)))
         };
         let scenario = Self {
             rules: fields.text("rules").map(|name| (name, fields.spot("rules").clone())),
@@ -97,10 +97,11 @@ impl Scenario {
             tick_rate: fields.number("tick_rate", 0.1, 1000.0).unwrap_or(20.0),
             space,
             origin: chart.origin,
-            drawn,
-            walls: close_seams(merged(all("walls"), chart.walls, |wall| &wall.name, fixtures::wall), space),
-            doors: merged(all("doors"), chart.doors, |door| &door.frame.name, fixtures::door),
-            places: merged(all("places"), chart.places, |place| &place.name, fixtures::place),
+            drawn: drawn.clone(),
+            walls: chart.walls.clone(),
+            doors: chart.doors.clone(),
+            places: chart.places.clone(),
+            ground: ground.clone(),
             groups: groups.iter().enumerate().map(group).collect(),
             params: fields.table("params").map(|params| params.node.clone()),
             roadmap: RoadmapSpec::parse(fields, space, files),
@@ -109,8 +110,9 @@ impl Scenario {
             root: fields.node.clone(),
             warnings: Vec::new(),
         };
+        let written = if is_known { fields.named_tables("places") } else { Vec::new() };
         let places: BTreeSet<Name> =
-            all("places").into_iter().map(|(name, _)| name).chain(scenario.drawn[1].1.iter().cloned()).collect();
+            written.into_iter().map(|(name, _)| name).chain(scenario.drawn[1].1.iter().cloned()).collect();
         let mut total = 0;
         for ((_, group), spec) in groups.iter().zip(&scenario.groups) {
             if let Some(name) = spec.entrance.spawn.as_ref().filter(|name| is_known && !places.contains(*name)) {
@@ -143,43 +145,4 @@ impl Scenario {
         }
         scenario
     }
-}
-
-/// `[world]`: its size, and what its map draws.
-fn chart(scenario: &Fields, groups: &[(Name, Fields)], files: &mut Files) -> Option<Chart> {
-    let world = scenario.table("world");
-    world.iter().for_each(|world| world.allow(WORLD_KEYS));
-    match world.as_ref().and_then(|world| Some((world, world.one_of(&["size", "map"])?))) {
-        Some((world, "map")) => maps::read(world, groups, files),
-        Some((world, _)) => {
-            let size = world.coordinates("size", "[width, height]").map(Vec2::from)?;
-            if size.min_element() < 0.1 {
-                world.complain("size", "the world must be at least 0.1 metres each way");
-            }
-            let is_moot = |key: &&str| world.node.get(key).is_some() && world.node.get("map").is_none();
-            for key in ["solid", "doors", "places", "level"].into_iter().filter(is_moot) {
-                world.complain(key, format!("`{key}` chooses from a `map`, and this world has a `size`; draw with [walls.name], [doors.name] and [places.name]"));
-            }
-            Some(Chart { size, ..Chart::default() })
-        }
-        None => {
-            scenario.complain("world", "a scenario needs a [world] with `size = [width, height]` or a `map`");
-            None
-        }
-    }
-}
-
-/// What the scenario writes, then what is left of what its map draws. A table amends the map's thing of its name.
-fn merged<T>(
-    tables: Vec<(Name, Fields)>,
-    mut drawn: Vec<T>,
-    name_of: fn(&T) -> &Name,
-    read: fn(Name, &Fields, Option<T>) -> Option<T>,
-) -> Vec<T> {
-    let mut all = Vec::new();
-    for (name, fields) in tables {
-        let namesake = drawn.iter().position(|it| *name_of(it) == name).map(|at| drawn.remove(at));
-        all.extend(read(name, &fields, namesake));
-    }
-    all.into_iter().chain(drawn).collect()
 }

@@ -1,6 +1,6 @@
 //! Source to bytecode, once for all the VMs.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use mlua::chunk::Compiler;
@@ -53,6 +53,34 @@ impl Compiled {
         Ok(Self { scripts: results.into_iter().flatten().collect(), homes, functions: functions.clone() })
     }
 
+    /// The scripts that are as they were in `earlier`, and so is all that they may require.
+    pub fn unaffected_since(&self, earlier: &Self) -> BTreeSet<Name> {
+        if !self.scripts.keys().eq(earlier.scripts.keys()) {
+            return BTreeSet::new();
+        }
+        let mut same: BTreeSet<Name> = self
+            .scripts
+            .iter()
+            .filter(|(name, it)| it.file == earlier.scripts[*name].file)
+            .map(|it| it.0.clone())
+            .collect();
+        loop {
+            let is_affected = |name: &&Name| {
+                let script = &self.scripts[*name];
+                let is_same = |required: &str| {
+                    let found = self.homes.find(required, script.file.pack, |_| String::new());
+                    found.is_ok_and(|name| name.is_none_or(|name| same.contains(&name)))
+                };
+                !required(&script.file.text).all(|name| name.map_or(same.len() == self.scripts.len(), is_same))
+            };
+            let affected: Vec<Name> = same.iter().filter(is_affected).cloned().collect();
+            if affected.is_empty() {
+                return same;
+            }
+            same.retain(|name| !affected.contains(name));
+        }
+    }
+
     fn own(&self) -> impl Iterator<Item = (&Name, &Arc<Script>)> {
         self.scripts.iter().filter(|(_, script)| !script.file.standard)
     }
@@ -79,6 +107,14 @@ impl Compiled {
             counts_visits: self.own().any(|(_, script)| script.survey.counts_visits),
         }
     }
+}
+
+/// For each use of the word `require`: the name that it is called with, or `None` if that is not plainly spelt out.
+fn required(source: &str) -> impl Iterator<Item = Option<&str>> {
+    source.split("require").skip(1).filter(|rest| !rest.starts_with(char::is_alphanumeric)).map(|rest| {
+        let (name, after) = rest.strip_prefix('(')?.strip_prefix(['"', '\''])?.split_once(['"', '\'', '\\'])?;
+        after.starts_with(')').then_some(name)
+    })
 }
 
 pub(super) fn with_deep_stack<T: Send>(compiling: impl FnOnce() -> T + Send) -> T {

@@ -3,7 +3,7 @@
 use super::Vm;
 use super::compile::{Script, compile, with_deep_stack};
 use super::survey::Survey;
-use super::vm::FUEL;
+use super::vm::{FUEL, Function};
 use crate::base::{Name, SourceFile, Table, Value, suggest};
 use crate::mind::{Callback, Fault};
 
@@ -36,7 +36,8 @@ impl Vm {
             native.call(0, 1);
             Ok(native.stack.keep())
         });
-        self.registry.functions.push((function.map_err(|fault| fault.message)?, 2));
+        let kept = function.map_err(|fault| fault.message)?;
+        self.registry.functions.push(Function { kept, arity: 2, wants_self: true });
         let callback = Callback(self.registry.functions.len() as u32 - 1);
         self.adopted.insert(code.to_owned(), callback);
         Ok(callback)

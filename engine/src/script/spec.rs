@@ -1,6 +1,7 @@
 //! A definition's table, copied out of Lua with its functions numbered.
 
 use super::stack::{Native, Type};
+use super::vm::Function;
 use crate::base::{Spot, Table, Value};
 use crate::mind::{Callback, Library};
 
@@ -47,7 +48,12 @@ impl Spec {
                         .as_ref()
                         .and_then(|info| Some(Spot::new(library.scripts.get(info.script.as_str())?, info.line)));
                     library.callbacks.push(written.unwrap_or_else(|| spot.clone()));
-                    native.registry.functions.push((kept, info.map_or(usize::MAX, |info| info.arity)));
+                    let arity = info.as_ref().map_or(usize::MAX, |info| info.arity);
+                    let scripts = &native.registry.modules.compiled.scripts;
+                    let used =
+                        info.and_then(|info| scripts.get(info.script.as_str())?.survey.wants_self.get(&info.line));
+                    let wants_self = arity > 0 && used != Some(&false);
+                    native.registry.functions.push(Function { kept, arity, wants_self });
                     Self::Function(Callback(library.callbacks.len() as u32 - 1))
                 }
                 Type::Table => match native.registry.definition_names.get(&stack.identity(at + 1)) {

@@ -1,5 +1,7 @@
 //! What can be learned from a script's syntax tree without running it.
 
+use std::collections::BTreeMap;
+
 use full_moon::ast::{
     self, BinOp, Block, Expression, Field, FunctionArgs, FunctionBody, Index, Parameter, Prefix, Suffix, Var,
 };
@@ -23,6 +25,8 @@ pub struct Survey {
     pub computes_tags: bool,
     pub recalls: bool,
     pub counts_visits: bool,
+    /// By line: whether any function that starts there may use its first parameter.
+    pub wants_self: BTreeMap<u32, bool>,
     /// Whether there is any code at all.
     pub blank: bool,
     /// Text to put in at a byte offset, and how many bytes it replaces.
@@ -121,6 +125,8 @@ struct Function {
     line: u32,
     first_scope: usize,
     returns_call: bool,
+    /// The name of its first parameter, until something of that name is used.
+    unused: Option<String>,
 }
 
 fn word(token: &TokenReference) -> String {
@@ -170,8 +176,13 @@ impl Walker {
         self.scopes.last_mut().expect("a statement is in a block").extend(names);
     }
 
+    fn note_use(&mut self, name: &str) {
+        self.functions.iter_mut().for_each(|function| drop(function.unused.take_if(|first| first == name)));
+    }
+
     fn read(&mut self, token: &TokenReference) {
         let name = word(token);
+        self.note_use(&name);
         if self.scope_of(&name).is_none() && !sandbox::global_names().any(|global| global == name) {
             let locals = self.scopes.iter().flatten().map(String::as_str);
             self.survey.suspicions.push((line_of(token), sandbox::unknown_global(&name, locals)));
@@ -181,6 +192,7 @@ impl Walker {
 
     fn write(&mut self, token: &TokenReference) {
         let (name, line) = (word(token), line_of(token));
+        self.note_use(&name);
         let Some(scope) = self.scope_of(&name) else {
             return self.survey.suspicions.push((line, sandbox::global_write(&name)));
         };
@@ -265,21 +277,28 @@ impl Visitor for Walker {
             .parameters()
             .iter()
             .filter_map(|parameter| if let Parameter::Name(name) = parameter { Some(word(name)) } else { None });
-        self.waiting.push((body.block(), names.collect()));
+        let is_method = self.waiting.iter().any(|(block, _)| std::ptr::eq(*block, body.block()));
+        let names: Vec<String> = names.collect();
+        let unused = names.first().filter(|_| !is_method).cloned();
+        self.waiting.push((body.block(), names));
         let returns_call = self.run_functions.contains(&std::ptr::from_ref(body));
         self.functions.push(Function {
             line: line_of(body.parameters_parentheses().tokens().0),
             first_scope: self.scopes.len(),
             returns_call,
+            unused,
         });
     }
 
     fn visit_function_body_end(&mut self, _: &FunctionBody) {
-        self.functions.pop();
+        if let Some(Function { line, unused, .. }) = self.functions.pop() {
+            *self.survey.wants_self.entry(line).or_default() |= unused.is_none();
+        }
     }
 
     fn visit_function_declaration(&mut self, function: &ast::FunctionDeclaration) {
         let name = function.name();
+        name.names().iter().take(1).for_each(|owner| self.note_use(&word(owner)));
         if name.method_name().is_some() {
             self.waiting.push((function.body().block(), vec!["self".into()]));
         } else if let [only] = name.names().iter().collect::<Vec<_>>()[..] {

@@ -34,8 +34,8 @@ pub struct Registry {
     pub originals: Option<Originals>,
     /// In the order of `metering`'s list.
     pub metered: Vec<Builtin>,
-    /// By callback: the function, and how many parameters it names.
-    pub functions: Vec<(Ref, usize)>,
+    /// By callback.
+    pub functions: Vec<Function>,
     /// By the identity of a definition's table, which stands for its name wherever data is expected.
     pub definition_names: BTreeMap<usize, Name>,
     /// The metatables that show params through `self`, and their identities.
@@ -43,6 +43,15 @@ pub struct Registry {
     pub self_metatables: BTreeSet<usize>,
     /// The stores that this call has asked for, as the tables that it was given.
     pub touched: BTreeMap<Store, Ref>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Function {
+    pub kept: Ref,
+    /// How many parameters it names.
+    pub arity: usize,
+    /// Building `self` and reading it back is most of the cost of a call, so one that never looks at it gets none.
+    pub wants_self: bool,
 }
 
 /// Data that becomes a Lua table only if a script asks for it.
@@ -99,7 +108,7 @@ impl Scripts for Vm {
         {
             return Ok(table.clone());
         }
-        let (function, arity) = self.registry.functions[stress.0 as usize];
+        let Function { kept: function, arity, .. } = self.registry.functions[stress.0 as usize];
         let sampled = self.engine.protect(&mut self.registry, None, 10 * FUEL, |native| {
             let stack = native.stack;
             stack.push_entries(params, 0, true);
@@ -138,8 +147,8 @@ fn invoke(native: &mut Native, invocation: &mut Invocation) -> Result<[Value; 2]
     if !native.registry.touched.is_empty() {
         std::mem::take(&mut native.registry.touched).into_values().for_each(|table| stack.release(table));
     }
-    let (function, arity) = native.registry.functions[invocation.callback.0 as usize];
-    if arity > 0 {
+    let Function { kept: function, wants_self, .. } = native.registry.functions[invocation.callback.0 as usize];
+    if wants_self {
         push_self(native, invocation);
     } else {
         stack.push_nil();
@@ -159,7 +168,7 @@ fn invoke(native: &mut Native, invocation: &mut Invocation) -> Result<[Value; 2]
             [native.read(2).map_err(unstorable("result"))?, native.read(3).map_err(unstorable("result"))?]
         }
     };
-    let this = (arity > 0).then(|| native.read_without(1, Some("elapsed"))).transpose().map_err(unstorable("self"))?;
+    let this = wants_self.then(|| native.read_without(1, Some("elapsed"))).transpose().map_err(unstorable("self"))?;
     let mut stores = Vec::new();
     for (&store, &table) in native.registry.touched.iter().filter(|(store, _)| !matches!(store, Store::Borrowed(_))) {
         stack.push_ref(table);

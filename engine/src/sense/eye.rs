@@ -2,8 +2,8 @@
 
 use glam::{BVec4A, Vec2, Vec4};
 
-use crate::base::{AgentId, DoorId, GroupId, WallId, effort};
-use crate::geometry::{Segment, angle_between, cone_edge, direction};
+use crate::base::{AgentId, DoorId, GroupId, WallId, effort, warm};
+use crate::geometry::{Quad, Segment, angle_between, cone_edge, direction};
 use crate::world::{Neighbor, Selector, Target, World};
 
 /// One agent's view of the world.
@@ -25,17 +25,8 @@ pub struct Tally {
     pub count: i32,
     pub offsets: Vec2,
     pub velocities: Vec2,
-}
-
-impl Tally {
-    #[inline]
-    fn add(&mut self, count: i32, offsets: Vec2, velocities: Vec2) {
-        *self = Self {
-            count: self.count + count,
-            offsets: self.offsets + offsets,
-            velocities: self.velocities + velocities,
-        };
-    }
+    /// The offsets again, each with a weight.
+    pub weighted: Vec2,
 }
 
 /// It keeps order, and spares a square root on the other side of a comparison.
@@ -145,47 +136,71 @@ impl<'a> Eye<'a> {
         });
     }
 
-    /// Adds up the agents in sight, and visits the offset of each that is `near` but not on the very same spot.
+    /// Adds up the agents in sight. `weigh` turns four squared distances into finite weights, even 0 and NaN.
     #[inline]
-    pub fn tally(&self, selector: &Selector, near: f32, mut visit: impl FnMut(Vec2)) -> Tally {
+    pub fn tally(&self, selector: &Selector, weigh: impl Fn(Vec4) -> Vec4) -> Tally {
         let (world, mut tally) = (self.world, Tally::default());
         let by_group = matches!(selector, Selector::Anyone | Selector::OwnGroup | Selector::Group(_));
         if !by_group || world.has_cover() || self.range <= 0.0 {
             self.each(selector, |other, offset| {
-                tally.add(1, offset, other.velocity);
-                if offset != Vec2::ZERO && offset.length_squared() < near * near {
-                    visit(offset);
-                }
+                tally.count += 1;
+                tally.offsets += offset;
+                tally.velocities += other.velocity;
+                tally.weighted += offset * weigh(Vec4::splat(offset.length_squared())).x;
             });
             return tally;
         }
         // In the open, whether one is seen is only arithmetic, which is several times as fast without branches.
         let group = if let Selector::Group(group) = selector { *group } else { self.owner.1 };
         let everyone = *selector == Selector::Anyone || world.groups.len() == 1;
-        let (mut sums, facing, edge) = ([Vec4::ZERO; 5], self.facing, self.edge);
-        world.crowd.quads(self.position, self.range, |quad| {
-            let mut seen = quad.in_range;
-            if !everyone {
-                seen &= BVec4A::from_array(quad.items.each_ref().map(|other| other.group == group));
+        let (facing, edge) = (self.facing, signed_square(self.edge));
+        let in_cone = |quad: &Quad<Neighbor>| {
+            let ahead = quad.x * facing.x + quad.y * facing.y;
+            quad.in_range & ((ahead * ahead.abs()).cmpge(quad.square * edge) | BVec4A::splat(edge <= -1.0))
+        };
+        let sums = match (everyone, edge <= -1.0) {
+            (true, true) => self.sum(|quad| quad.in_range, weigh),
+            (true, false) => self.sum(in_cone, weigh),
+            (false, _) => {
+                let is_member = |[a, b, c, d]: &[Neighbor; 4]| {
+                    BVec4A::new(a.group == group, b.group == group, c.group == group, d.group == group)
+                };
+                self.sum(|quad| in_cone(quad) & is_member(quad.items), weigh)
             }
-            if edge > -1.0 {
-                let ahead = quad.x * facing.x + quad.y * facing.y;
-                seen &= (ahead * ahead.abs()).cmpge(quad.square * signed_square(edge));
-            }
-            let velocity = quad.vectors(|other| other.velocity);
-            for (sum, part) in sums.iter_mut().zip([Vec4::ONE, quad.x, quad.y, velocity.0, velocity.1]) {
-                *sum += Vec4::select(seen, part, Vec4::ZERO);
-            }
-            let close = quad.square.cmplt(Vec4::splat(near * near)) & quad.square.cmpgt(Vec4::ZERO);
-            quad.each(seen & close, |_, offset| visit(offset));
-        });
+        };
         // Not `element_sum`, whose order differs between processors.
-        let [count, x, y, vx, vy] = sums.map(|sum| (sum.x + sum.z) + (sum.y + sum.w));
-        tally.add(count as i32, Vec2::new(x, y), Vec2::new(vx, vy));
+        let total = |sum: Vec4| (sum.x + sum.z) + (sum.y + sum.w);
+        let vector = |at: usize| Vec2::new(total(sums[at]), total(sums[at + 1]));
+        let tally =
+            Tally { count: total(sums[0]) as i32, offsets: vector(1), velocities: vector(3), weighted: vector(5) };
         if everyone || group == self.owner.1 {
-            tally.add(-1, Vec2::ZERO, -world.body(self.owner.0).velocity);
+            return Tally {
+                count: tally.count - 1,
+                velocities: tally.velocities - world.body(self.owner.0).velocity,
+                ..tally
+            };
         }
         tally
+    }
+
+    /// The parts of a `Tally` of those that are `seen`, lane by lane.
+    #[inline(always)]
+    fn sum(&self, seen: impl Fn(&Quad<Neighbor>) -> BVec4A, weigh: impl Fn(Vec4) -> Vec4) -> [Vec4; 7] {
+        let mut sums = [Vec4::ZERO; 7];
+        self.world.crowd.quads(
+            self.position,
+            self.range,
+            #[inline(always)]
+            |quad| {
+                let (seen, weight) = (seen(&quad), weigh(quad.square));
+                let only = |part: Vec4| Vec4::select(seen, part, Vec4::ZERO);
+                let (x, y) = (only(quad.x), only(quad.y));
+                let parts =
+                    [only(Vec4::ONE), x, y, only(quad.velocity.0), only(quad.velocity.1), x * weight, y * weight];
+                sums.iter_mut().zip(parts).for_each(|(sum, part)| *sum += part);
+            },
+        );
+        sums
     }
 
     pub fn count(&self, selector: &Selector) -> usize {
@@ -199,6 +214,8 @@ impl<'a> Eye<'a> {
         // The bits of a distance sort as the distance does.
         let mut found: Vec<u64> = Vec::with_capacity(32);
         self.each(selector, |other, offset| {
+            // Whoever asks is about to look at them.
+            warm(&self.world.body(other.id).position);
             found.push(u64::from(offset.length_squared().to_bits()) << 32 | u64::from(other.id.0))
         });
         found.sort_unstable();

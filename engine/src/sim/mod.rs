@@ -33,6 +33,7 @@ mod spawn;
 mod testing;
 mod things;
 mod tick;
+mod walking;
 mod watchdog;
 mod workers;
 
@@ -83,6 +84,8 @@ pub struct Sim {
     probe: Probe,
     /// Where the bodies are moving to, kept to spare an allocation each tick.
     moved: Vec<Body>,
+    /// The bytes that the state last came to, which spares growing the buffer for the next time.
+    packed_size: std::sync::atomic::AtomicUsize,
     /// On a dark ground, then on a light one.
     level_figures: [OnceLock<Arc<[Figure]>>; 2],
 }
@@ -141,6 +144,7 @@ impl Sim {
             strikes: Strikes::default(),
             traffic: Traffic::default(),
             moved: Vec::new(),
+            packed_size: Default::default(),
             level_figures: Default::default(),
             probe: Probe::default(),
             edition,

@@ -1,6 +1,6 @@
 //! Swapping new code and settings into a run, between ticks.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::Sim;
@@ -32,11 +32,17 @@ impl Sim {
 
     pub(super) fn swap(&mut self, Program { edition, vms, printed }: Program) -> Vec<String> {
         let (stage, mut outbox) = (stage!(self), Outbox::default());
-        let mut handovers = Vec::new();
+        let (old, mut handovers) = (&self.edition.scenario, Vec::with_capacity(self.minds.len()));
+        let same_level = edition.scenario.has_level_of(old);
+        // Even a script that has not changed may come to something else in another world.
+        let unaffected = match same_level && edition.scenario.bodies() == old.bodies() {
+            true => edition.compiled.unaffected_since(&self.edition.compiled),
+            false => BTreeSet::new(),
+        };
         for (index, mind) in self.minds.iter_mut().enumerate() {
             let (thinker, plan) =
                 thinker(stage, &self.world, AgentId::at(index), mind, self.workers.first(), &mut outbox);
-            handovers.push(thinker.hand_over(plan, &edition.library));
+            handovers.push(thinker.hand_over(plan, &edition.library, &unaffected));
         }
         self.apply(outbox);
 
@@ -45,7 +51,7 @@ impl Sim {
         (self.strikes, self.traffic, self.referee.failures) = Default::default();
         self.journal.loaded(&self.edition.scenario.warnings, printed, self.world.state.tick);
         self.rebuild_world(&before);
-        let mut notices = [self.dig_out(), self.take_over(handovers)].concat();
+        let mut notices = [if same_level { Vec::new() } else { self.dig_out() }, self.take_over(handovers)].concat();
         let rules = |scenario: &Scenario| scenario.rules.as_ref().map(|(name, _)| name.clone());
         if rules(&before) != rules(&self.edition.scenario) {
             notices.push("the rules have been replaced, so the new ones start now".into());

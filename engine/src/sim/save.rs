@@ -5,6 +5,7 @@
 
 use std::borrow::Cow;
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
@@ -58,7 +59,10 @@ impl Sim {
 
     /// The state without the names of its fields, so only for this very program to read back.
     pub(super) fn packed(&self) -> Vec<u8> {
-        rmp_serde::to_vec(&self.state()).expect("state is plain data")
+        let mut bytes = Vec::with_capacity(self.packed_size.load(Relaxed) / 8 * 9);
+        rmp_serde::encode::write(&mut bytes, &self.state()).expect("state is plain data");
+        self.packed_size.store(bytes.len(), Relaxed);
+        bytes
     }
 
     /// Goes back to a state that was packed under `edition`.

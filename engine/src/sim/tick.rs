@@ -1,14 +1,27 @@
 //! One tick: think, apply, sense and move, then the rules.
 
 use super::Sim;
-use crate::base::{AgentId, Random};
-use crate::locomotion::{DriveKind, Motor, Subject};
-use crate::mind::{Actor, Context, Mind, Outbox, Own, Plan, Request, Stage, Thinker, Vocabulary};
+use crate::base::{AgentId, Random, warm};
+use crate::mind::{Actor, Context, Mind, Outbox, Own, Plan, Request, Stage, Thinker};
 use crate::script::Vm;
-use crate::sense::{Eye, Sightings};
-use crate::world::{Command, Selector, Target, World, WorldState};
+use crate::sense::Sightings;
+use crate::world::{Command, World, WorldState};
 
 pub const PHASES: [&str; 4] = ["think", "apply", "sense and move", "rules"];
+
+/// Agents whose trees are fetched from memory together, before they think.
+const BATCH: usize = 32;
+/// Metres within which their neighbours are fetched too.
+const NEAR: f32 = 15.0;
+
+/// The positions of the bits that are set, from the lowest.
+fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize);
+        bits &= bits.wrapping_sub(1);
+        lowest
+    })
+}
 
 #[inline(always)]
 pub(super) fn thinker<'a>(
@@ -29,24 +42,6 @@ fn is_due(world: &World, id: AgentId) -> bool {
     let share = world.constants(world.body(id).group).thinks;
     let beat = (world.state.tick + u64::from(id.0)) as i64;
     share >= 1.0 || ((beat + 1) as f64 * share + 1e-9) as i64 != (beat as f64 * share + 1e-9) as i64
-}
-
-/// Notes where the agents in sight are, if any script could ask later.
-#[inline]
-fn look_around(world: &World, id: AgentId, motor: &Motor, everyone: bool, sightings: &mut Sightings) {
-    let eye = || Eye::limited(world, id, motor.limits().1);
-    if everyone {
-        sightings.record(world, eye().visible(&Selector::Anyone));
-    }
-    for drive in &motor.drives {
-        match &drive.kind {
-            DriveKind::Watch(Subject::Target(target @ Target::Agent(other))) if eye().sees(*target) => {
-                sightings.record(world, [*other])
-            }
-            DriveKind::Watch(Subject::Agents(selector)) => sightings.record(world, eye().visible(selector)),
-            _ => {}
-        }
-    }
 }
 
 impl Sim {
@@ -85,16 +80,45 @@ impl Sim {
 
     fn think(&mut self) -> Vec<Outbox> {
         let (stage, world) = (stage!(self), &self.world);
-        self.workers.think(&mut self.minds, |index, mind, vm, outbox| {
-            let id = AgentId::at(index);
-            let plan = &mind.plan;
-            if !world.body(id).alive || (plan.root.is_some() && !is_due(world, id)) {
-                outbox.conduct.backlog += plan.inbox.len();
-            } else if mind.sleeps_on(world, id) {
-                mind.plan.last_think = world.state.tick;
-            } else {
-                let (mut thinker, plan) = thinker(stage, world, id, mind, vm, outbox);
-                thinker.think(plan);
+        self.workers.think(&mut self.minds, |first, minds, vm, outbox| {
+            let mut batches = minds.chunks_mut(BATCH).zip((first..).step_by(BATCH)).peekable();
+            while let Some((minds, first)) = batches.next() {
+                let (mut awake, mut resting) = (0u64, 0u64);
+                for (at, mind) in minds.iter_mut().enumerate() {
+                    let id = AgentId::at(first + at);
+                    if !world.body(id).alive || (mind.plan.root.is_some() && !is_due(world, id)) {
+                        resting |= u64::from(!mind.plan.inbox.is_empty()) << at;
+                    } else if mind.sleeps_on(world, id) {
+                        mind.plan.last_think = world.state.tick;
+                    } else {
+                        awake |= 1 << at;
+                    }
+                }
+                for depth in 0..Mind::WARMED {
+                    for at in ones(awake) {
+                        let (body, group) = (&world.state.bodies[first + at], world.group_of(AgentId::at(first + at)));
+                        minds[at].warm(depth);
+                        if depth < 2 && world.level.has_walls {
+                            world.crowd.warm(body.position, group.sight_range.min(NEAR), depth);
+                            world.level.sides.warm(body.position, 1.0, depth);
+                        }
+                    }
+                }
+                for (mind, body) in
+                    batches.peek().iter().flat_map(|(next, at)| next.iter().zip(&world.state.bodies[*at..]))
+                {
+                    warm(&mind.plan);
+                    warm(body);
+                }
+                for at in ones(awake | resting) {
+                    if resting >> at & 1 == 1 {
+                        outbox.conduct.backlog += minds[at].plan.inbox.len();
+                    } else {
+                        let (mut thinker, plan) =
+                            thinker(stage, world, AgentId::at(first + at), &mut minds[at], vm, outbox);
+                        thinker.think(plan);
+                    }
+                }
             }
         })
     }
@@ -107,39 +131,6 @@ impl Sim {
             requests.append(&mut outbox.requests);
         }
         self.apply(Outbox { requests, ..Outbox::default() });
-    }
-
-    fn walk(&mut self) {
-        let (world, navigator, Vocabulary { recalls, counts_visits, .. }) =
-            (&self.world, &self.navigator, &self.edition.library.vocabulary);
-        self.moved.truncate(world.state.bodies.len());
-        self.moved.extend_from_slice(&world.state.bodies[self.moved.len()..]);
-        self.workers.each((&mut self.minds, &mut self.sightings, &mut self.moved), |index, mind, sightings, body| {
-            let before = &world.state.bodies[index];
-            if !before.alive {
-                *body = *before;
-            } else {
-                if mind.plan.last_think == world.state.tick {
-                    let (id, Own { motor, atlas, visits, .. }) = (AgentId::at(index), &mut mind.own);
-                    look_around(world, id, motor, *recalls, sightings);
-                    if *counts_visits || visits.is_some() {
-                        visits.get_or_insert_default().record(world, navigator.node_at(before.position));
-                    }
-                    if let Some(atlas) = atlas {
-                        atlas.look(
-                            &navigator.regions(world.group_of(id).radius),
-                            world,
-                            id,
-                            &Eye::limited(world, id, motor.limits().1),
-                        );
-                    }
-                }
-                *body = mind.own.motor.advance(world, AgentId::at(index));
-            }
-        });
-        std::mem::swap(self.world.bodies_mut(), &mut self.moved);
-        self.world.index();
-        self.world.swing_doors();
     }
 
     /// Gives a mind to each body that has none yet.

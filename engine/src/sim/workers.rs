@@ -36,25 +36,25 @@ impl Workers {
         self.vms[0].get_mut().expect("no worker has panicked")
     }
 
-    /// The pool, and how many items to hand a thread at a time; `None` if one thread should do them all.
-    fn split(&self, count: usize) -> Option<(&ThreadPool, usize)> {
-        let pool = self.pool.as_ref().filter(|_| count > SMALLEST_SHARE)?;
-        Some((pool, count.div_ceil(4 * self.vms.len()).max(SMALLEST_SHARE)))
+    /// `None` if one thread should do all of so many items.
+    fn pool_for(&self, count: usize) -> Option<&ThreadPool> {
+        self.pool.as_ref().filter(|_| count > SMALLEST_SHARE)
     }
 
-    /// Runs `work` on every item. There is an outbox for each block of them, in order, on any number of threads.
+    /// Runs `work` on each block of items, with the index of its first. The blocks, and their outboxes, are the same on
+    /// any number of threads.
     pub fn think<T: Send>(
         &self,
         items: &mut [T],
-        work: impl Fn(usize, &mut T, &mut Vm, &mut Outbox) + Sync,
+        work: impl Fn(usize, &mut [T], &mut Vm, &mut Outbox) + Sync,
     ) -> Vec<Outbox> {
         let run = |worker: usize, first: usize, items: &mut [T]| {
             let (mut vm, mut outbox) = (self.vms[worker].lock().expect("no worker has panicked"), Outbox::default());
-            items.iter_mut().zip(first..).for_each(|(item, index)| work(index, item, &mut vm, &mut outbox));
+            work(first, items, &mut vm, &mut outbox);
             outbox
         };
         let share = super::limits::block_size(items.len());
-        let Some((pool, _)) = self.split(items.len()) else {
+        let Some(pool) = self.pool_for(items.len()) else {
             return items.chunks_mut(share).enumerate().map(|(block, items)| run(0, block * share, items)).collect();
         };
         let worker = || rayon::current_thread_index().expect("this runs in the pool");
@@ -63,18 +63,15 @@ impl Workers {
         })
     }
 
-    /// Runs `work` on the items of three slices in step.
-    pub fn each<A: Send, B: Send, C: Send>(
+    /// Runs `work` on a few large shares of three slices in step, with the index of the first item.
+    pub fn share<A: Send, B: Send, C: Send>(
         &self,
         (a, b, c): (&mut [A], &mut [B], &mut [C]),
-        work: impl Fn(usize, &mut A, &mut B, &mut C) + Sync,
+        work: impl Fn(usize, &mut [A], &mut [B], &mut [C]) + Sync,
     ) {
-        let work = |(index, ((a, b), c))| work(index, a, b, c);
-        match self.split(a.len()) {
-            None => a.iter_mut().zip(b).zip(c).enumerate().for_each(work),
-            Some((pool, share)) => {
-                pool.install(|| a.par_iter_mut().zip(b).zip(c).enumerate().with_min_len(share).for_each(work))
-            }
-        }
+        let Some(pool) = self.pool_for(a.len()) else { return work(0, a, b, c) };
+        let share = a.len().div_ceil(2 * self.vms.len()).max(SMALLEST_SHARE);
+        let shares = a.par_chunks_mut(share).zip(b.par_chunks_mut(share)).zip(c.par_chunks_mut(share));
+        pool.install(|| shares.enumerate().for_each(|(number, ((a, b), c))| work(number * share, a, b, c)))
     }
 }

@@ -106,4 +106,9 @@ impl Located for Neighbor {
     fn position(&self) -> Vec2 {
         self.position
     }
+
+    #[inline]
+    fn velocity(&self) -> Vec2 {
+        self.velocity
+    }
 }

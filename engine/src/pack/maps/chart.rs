@@ -14,7 +14,7 @@ use crate::pack::fixtures::{DOOR_COLOR, DOOR_LENGTHS, PLACE_COLOR, SWING_SECONDS
 use crate::pack::groups::selects_spots;
 use crate::world::{Door, Fixture, Look};
 
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub struct Chart {
     pub size: Vec2,
     /// The pixel of the map that is at (0, 0).

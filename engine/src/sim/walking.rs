@@ -1,0 +1,96 @@
+//! The phase of a tick in which every agent senses and moves.
+
+use super::Sim;
+use crate::base::{AgentId, warm};
+use crate::locomotion::{DriveKind, Motor, Subject};
+use crate::mind::{Mind, Own, Vocabulary};
+use crate::nav::Navigator;
+use crate::sense::{Eye, Sightings};
+use crate::world::{Body, Selector, Target, World};
+
+/// Agents between asking for some memory and following the pointers in it.
+const AHEAD: usize = 2;
+
+impl Sim {
+    /// Agents go in cell order, so that each finds its surroundings in the cache. The order changes no result.
+    pub(super) fn walk(&mut self) {
+        let (world, navigator, vocabulary) = (&self.world, &self.navigator, &self.edition.library.vocabulary);
+        let (bodies, crowd) = (&world.state.bodies, world.crowd.items());
+        self.moved.truncate(bodies.len());
+        self.moved.extend_from_slice(&bodies[self.moved.len()..]);
+        if crowd.len() < bodies.len() {
+            bodies.iter().zip(&mut self.moved).filter(|(body, _)| !body.alive).for_each(|(body, moved)| *moved = *body);
+        }
+        self.workers.share(
+            (&mut self.minds, &mut self.sightings, &mut self.moved),
+            |first, minds, sightings, moved| {
+                let (mut order, mut count) = (vec![0; minds.len() + 1], 0);
+                for at in crowd.iter().map(|agent| agent.id.0.wrapping_sub(first as u32)) {
+                    order[count] = at;
+                    count += usize::from((at as usize) < minds.len());
+                }
+                let order = &order[..count];
+                for (place, at) in order.iter().map(|&at| at as usize).enumerate() {
+                    if let Some(ahead) = order.get(place..=place + 3 * AHEAD) {
+                        let later = |steps: usize| ahead[steps * AHEAD] as usize;
+                        warm(&minds[later(3)]);
+                        warm(&bodies[first + later(3)]);
+                        warm(&moved[later(3)]);
+                        minds[later(2)].own.warm_for_moving();
+                        if world.level.has_walls {
+                            warm_surroundings(world, navigator, (&minds[later(2)], &bodies[first + later(2)]), 0);
+                            warm_surroundings(world, navigator, (&minds[later(1)], &bodies[first + later(1)]), 1);
+                        }
+                    }
+                    let (id, mind) = (AgentId::at(first + at), &mut minds[at]);
+                    if mind.plan.last_think == world.state.tick {
+                        look_around(world, id, &mind.own.motor, vocabulary.recalls, &mut sightings[at]);
+                        keep_maps(world, navigator, id, vocabulary, &mut mind.own);
+                    }
+                    moved[at] = mind.own.motor.advance(world, id);
+                }
+            },
+        );
+        std::mem::swap(self.world.bodies_mut(), &mut self.moved);
+        self.world.index();
+        self.world.swing_doors();
+    }
+}
+
+#[inline]
+fn warm_surroundings(world: &World, navigator: &Navigator, (mind, body): (&Mind, &Body), depth: usize) {
+    world.level.sides.warm(body.position, 1.0, depth);
+    if mind.plan.last_think == world.state.tick && mind.own.visits.is_some() {
+        navigator.roadmap().warm(body.position, depth);
+    }
+}
+
+/// Notes where the agents in sight are, if any script could ask later.
+#[inline]
+fn look_around(world: &World, id: AgentId, motor: &Motor, everyone: bool, sightings: &mut Sightings) {
+    let eye = || Eye::limited(world, id, motor.limits().1);
+    if everyone {
+        sightings.record(world, eye().visible(&Selector::Anyone));
+    }
+    for drive in &motor.drives {
+        match &drive.kind {
+            DriveKind::Watch(Subject::Target(target @ Target::Agent(other))) if eye().sees(*target) => {
+                sightings.record(world, [*other])
+            }
+            DriveKind::Watch(Subject::Agents(selector)) => sightings.record(world, eye().visible(selector)),
+            _ => {}
+        }
+    }
+}
+
+/// Brings its visits and its map of regions up to date, if it has them.
+#[inline]
+fn keep_maps(world: &World, navigator: &Navigator, id: AgentId, vocabulary: &Vocabulary, own: &mut Own) {
+    if vocabulary.counts_visits || own.visits.is_some() {
+        own.visits.get_or_insert_default().record(world, navigator.node_at(world.body(id).position));
+    }
+    if let Some(atlas) = &mut own.atlas {
+        let eye = Eye::limited(world, id, own.motor.limits().1);
+        atlas.look(&navigator.regions(world.group_of(id).radius), world, id, &eye);
+    }
+}
