@@ -26,7 +26,7 @@ const PARTS: [Part; 8] = [
     ("memory", scaling::memory),
     ("flock-scaling", || scaling::compare("FLOCK", |count, threads| flock::start("bound", count, threads), 50)),
     ("crowd-scaling", || scaling::compare("CROWD", |count, threads| crowd::start("forces", count, threads), 100)),
-    ("minds-scaling", || scaling::compare("MINDS", minds::start, 40)),
+    ("minds-scaling", || scaling::compare("MINDS", minds::start_coarse, 40)),
 ];
 
 fn main() -> Outcome {

@@ -41,21 +41,24 @@ fn level(meadows: usize, peopled: usize) -> Json {
     })
 }
 
-pub fn start(count: usize, threads: usize) -> Outcome<Run> {
-    start_with(count, count, threads)
+/// With the finest roadmap that the level for 100,000 is allowed.
+pub fn start_coarse(count: usize, threads: usize) -> Outcome<Run> {
+    start(count, count, 10, threads)
 }
 
-/// The level for `room` agents, with only `count` in it.
-pub fn start_with(room: usize, count: usize, threads: usize) -> Outcome<Run> {
-    let scenario = "rules = 'endless'\nroadmap.spacing = 4\n[world]\nmap = 'meadows.tmj'\nsolid = 'layer:walls'
+/// The level for `room` agents, with only `count` in it. The pursuit pack's roadmap has a `spacing` of 4.
+pub fn start(room: usize, count: usize, spacing: u32, threads: usize) -> Outcome<Run> {
+    let scenario = format!(
+        "rules = 'endless'\nroadmap.spacing = {spacing}\n[world]\nmap = 'meadows.tmj'\nsolid = 'layer:walls'
         [groups.predator]\nextends = 'pursuit/least-visited/predator'\nat = 'class:predator'\nthink_rate = 5
-        [groups.grazers]\nextends = 'pursuit/least-visited/grazers'\nat = 'class:grazer'\nthink_rate = 5";
+        [groups.grazers]\nextends = 'pursuit/least-visited/grazers'\nat = 'class:grazer'\nthink_rate = 5"
+    );
     let level = level(room / STARTS.len(), count / STARTS.len());
-    Run::new(&[("minds.toml", scenario.into()), ("meadows.tmj", level.to_string())], threads)
+    Run::new(&[("minds.toml", scenario), ("meadows.tmj", level.to_string())], threads)
 }
 
 pub fn compare() -> Outcome {
-    let (peer, mut run) = (Peer::rust("dodgy")?, start(COUNT, 1)?);
+    let (peer, mut run) = (Peer::rust("dodgy")?, start(COUNT, COUNT, 4, 1)?);
     // A minute, in which the predators find their prey.
     run.time(1200, |_| {})?;
     let [ours, theirs, keyframe, reload] = interleaved(|| {

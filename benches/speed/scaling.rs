@@ -34,7 +34,7 @@ pub fn alone(arguments: &[String]) -> Outcome {
     let numbers = arguments.iter().map(|word| word.parse()).collect::<Result<Vec<usize>, _>>()?;
     let mut run = Err("not started".into());
     let loading = seconds(|| {
-        run = minds::start_with(numbers[0], numbers[1], 1).and_then(|mut run| run.time(20, |_| {}).map(|_| run));
+        run = minds::start(numbers[0], numbers[1], 4, 1).and_then(|mut run| run.time(20, |_| {}).map(|_| run));
     });
     let mut run = run?;
     run.time(numbers[2], |_| {})?;
@@ -52,10 +52,10 @@ pub fn memory() -> Outcome {
             String::from_utf8(output.stdout)?.split_whitespace().map(str::parse).collect::<Result<Vec<_>, _>>()?;
         if figures.len() == 3 { Ok(figures) } else { Err(String::from_utf8(output.stderr)?.into()) }
     };
-    let (bare, small, large) = (measure([5, 5, 1])?, measure([2000, 5, 1])?, measure([20_000, 5, 1])?);
-    let peopled = measure([2000, 2000, 12_000])?;
-    let level = format!("and {:.1} KB for its share of the level", (small[1] - bare[1]) / 2000.0);
-    row("MINDS, KB for an agent after 10 minutes", (peopled[1] - small[1]) / 1995.0, Bar::AtMost(8.0), &level);
+    let (bare, small, large) = (measure([5, 5, 1])?, measure([1000, 5, 1])?, measure([10_000, 5, 1])?);
+    let peopled = measure([10_000, 10_000, 12_000])?;
+    let level = format!("and {:.1} KB for its share of the level", (large[1] - bare[1]) / 10_000.0);
+    row("MINDS, KB for an agent after 10 minutes", (peopled[1] - large[1]) / 9995.0, Bar::AtMost(8.0), &level);
     let times = format!("{:.2} s against {:.2}", large[0], small[0]);
     row("A level ten times the size, time to load", large[0] / small[0], Bar::AtMost(10.0), &times);
     let sizes = format!("{:.0} MB against {:.0}", large[2] / 1024.0, small[2] / 1024.0);

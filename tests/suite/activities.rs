@@ -199,3 +199,32 @@ fn a_machines_own_alongside_runs_through_its_states_and_follows_edits() {
         ["exit nose cancelled", "exit ears cancelled", "enter eyes", "exit eyes cancelled", "over"]
     );
 }
+
+#[test]
+fn a_callback_gets_self_however_it_comes_to_use_it() {
+    let main = "local spec = { params = { n = 1 }, keep = function(_, agent) return agent end, on = {} }
+      function spec:enter() self.n = 2 end
+      spec.update = function(_, agent) (function() print(_.n) end)() agent:send(agent, 'a') agent:send(agent, 'b') end
+      spec.on.a, spec.on.b = function(_) end, function(...) (...).n = 3 end
+      return behavior(spec)";
+    assert_eq!(Pack::solo(main, "").prints(2), ["2", "3"]);
+}
+
+#[test]
+fn an_agent_that_only_waits_reacts_on_the_same_tick_as_one_that_is_asked_at_every_think() {
+    let run = |update: &str| {
+        let main = format!(
+            "local function say() print(world.tick) end
+            return machine {{ start = 'a', {update} states = {{
+              a = {{ transitions = {{ {{ after = 0.35, action = say, to = 'b' }} }} }},
+              b = {{ run = {{ 'go_to', target = vec(9, 5) }}, transitions = {{ {{ on = 'done', action = say, to = 'c' }} }} }},
+              c = {{ enter = function(_, agent) agent:watch('other') end, transitions = {{ {{ on = '@seen', action = say, to = 'd' }} }} }},
+              d = {{ transitions = {{ {{ on = 'hello', action = say, to = 'done' }} }} }} }} }}"
+        );
+        let other = on_update("agent:attract(vec(11, 5)) if world.tick == 250 then agent:sound('hello') end");
+        let more = "sight.range = 3\n[groups.other]\nat = [[19, 5]]\nspeed = 1\nrun = 'other'";
+        Pack::solo(&main, more).script("other", &other).prints(260)
+    };
+    let asleep = run("");
+    assert_eq!((asleep.len(), asleep), (4, run("update = function() end,")));
+}

@@ -152,3 +152,26 @@ fn an_agent_that_gave_up_on_a_misspelt_place_sets_off_again_when_it_is_mended() 
     sim.run(200);
     assert!(sim.at(0).x > 14.5, "{}", sim.at(0));
 }
+
+#[test]
+fn an_edit_to_a_module_reaches_an_enter_however_it_is_required() {
+    for require in ["require('middle')", "require 'middle'", "require('mid' .. 'dle')"] {
+        let pack = Pack::solo(&on_enter(&format!("agent:steer({require}.way())")), "")
+            .script("middle", "return { way = function() return require('lib').way end }")
+            .script("lib", "return { way = vec(1, 0) }");
+        let (mut sim, _) = edited(&pack, "scripts/lib.lua", "vec(1, 0)", "vec(0, 1)");
+        sim.run(40);
+        assert!(sim.at(0).x < 6.5 && sim.at(0).y > 7.0, "{require}: {}", sim.at(0));
+    }
+}
+
+#[test]
+fn an_edit_to_a_place_or_a_group_reaches_the_enter_of_an_unchanged_script() {
+    let main = on_enter("agent:attract(world:place('goal').position + vec(0, agent.sight_range))");
+    for (from, to) in [("[9, 3, 1]", "[9, 7, 1]"), ("range = 2", "range = 6")] {
+        let pack = Pack::solo(&main, "sight.range = 2\n[places.goal]\ncircle = [9, 3, 1]");
+        let (mut sim, _) = edited(&pack, "test.toml", from, to);
+        sim.run(200);
+        assert!(sim.at(0).distance([9.0, 9.0].into()) < 0.4, "{to}: {}", sim.at(0));
+    }
+}

@@ -101,3 +101,27 @@ fn no_spot_is_in_a_doorway_and_an_agent_can_use_a_door_that_it_has_just_unlocked
         print(gate.locked, agent:path_length(vec(12, 5)) < 8)";
     assert_eq!(Pack::solo(&on_enter(body), house).prints(1), ["0 inf", "false true"]);
 }
+
+#[test]
+fn crowd_sums_up_exactly_those_that_are_visible() {
+    let main = on_update(
+        "for _, selector in ipairs { 'anyone', 'a', 'b', 'marked' } do
+          local chosen = selector ~= 'anyone' and selector or nil
+          local seen, offsets, velocities = agent:visible(chosen), vec(0, 0), vec(0, 0)
+          for _, other in ipairs(seen) do offsets, velocities = offsets + agent:offset(other), velocities + other.velocity end
+          local count, offset, velocity = agent:crowd(chosen)
+          assert(count == #seen and (offset * count):distance(offsets) < 1e-3 and (velocity * count):distance(velocities) < 1e-3)
+          if count > 3 and agent:crowd(chosen, 1) < count then print(selector) end
+        end
+        agent:steer(vec(1, 0):rotate(agent.id))",
+    );
+    for (world, fov) in
+        [("wrap = true", 360), ("wrap = true", 140), ("", 250), ("[walls.w]\nrect = [9, 4, 1, 12]", 360)]
+    {
+        let group = format!("count = 61\nrun = 'main'\nsight = {{ range = 6, fov_deg = {fov} }}");
+        let scenario =
+            format!("[world]\nsize = [20, 20]\n{world}\n[groups.a]\n{group}\n[groups.b]\ntags = ['marked']\n{group}");
+        let printed = Pack::new(&scenario).script("main", &main).prints(5);
+        assert!(["anyone", "a", "b", "marked"].iter().all(|selector| printed.iter().any(|line| line == selector)));
+    }
+}

@@ -113,8 +113,13 @@ impl Table {
     /// Keys must be distinct.
     pub fn new(mut entries: Vec<(Value, Value)>) -> Self {
         entries.retain(|(_, value)| !value.is_nil());
+        Self::taking(&mut entries)
+    }
+
+    /// Keys must be distinct, and no value nil. It leaves nils behind.
+    pub fn taking(entries: &mut [(Value, Value)]) -> Self {
         entries.sort_unstable_by(|a, b| a.0.key_order(&b.0));
-        Self((!entries.is_empty()).then(|| entries.into()))
+        Self((!entries.is_empty()).then(|| entries.iter_mut().map(std::mem::take).collect()))
     }
 
     pub fn list(items: impl IntoIterator<Item = Value>) -> Self {

@@ -3,15 +3,18 @@
 use std::ops::Range;
 
 use glam::{BVec4A, Vec2, Vec4};
+use rayon::prelude::*;
 
 use super::Space;
 use crate::base::{effort, warm};
 
 /// A cell is this many times as tall as a square of its area.
 const TALL: f32 = 2.0;
+/// Items that one thread puts in place at a time.
+const SHARE: usize = 2048;
 const LANES: Vec4 = Vec4::new(0.0, 1.0, 2.0, 3.0);
 
-pub trait Located: Copy + Default {
+pub trait Located: Copy + Default + Send + Sync {
     fn position(&self) -> Vec2;
 
     fn velocity(&self) -> Vec2 {
@@ -32,7 +35,9 @@ pub struct PointGrid<T> {
     items: Vec<T>,
     /// For each four `items`.
     blocks: Vec<Block>,
-    /// The cell of each item as it came, kept to spare an allocation.
+    /// The number that each item came with, in cell order.
+    order: Vec<u32>,
+    /// The cell for each number, kept to spare an allocation.
     cells: Vec<u32>,
 }
 
@@ -59,23 +64,24 @@ impl Block {
 
 impl<T: Located> PointGrid<T> {
     pub fn new(space: Space) -> Self {
-        let (items, blocks, cells) = Default::default();
-        Self { space, scale: Vec2::ZERO, columns: 1, rows: 1, starts: vec![0, 0], items, blocks, cells }
+        let (items, blocks, order, cells) = Default::default();
+        Self { space, scale: Vec2::ZERO, columns: 1, rows: 1, starts: vec![0, 0], items, blocks, order, cells }
     }
 
-    /// In cell order.
-    pub fn items(&self) -> &[T] {
-        &self.items[..self.cells.len()]
+    /// The numbers of the items, in cell order.
+    pub fn order(&self) -> &[u32] {
+        &self.order
     }
 
-    /// A stable counting sort, so the order depends on nothing but the items and the order they come in. `points` are
-    /// the positions of the `items`, of which there are at most `room`.
+    /// A stable counting sort of the items numbered below `room` that have a `position`, so the order depends on nothing
+    /// else. With `threads`, it uses those of the pool that it is called in.
     pub fn rebuild(
         &mut self,
         space: Space,
         room: usize,
-        points: impl Iterator<Item = Vec2>,
-        items: impl Iterator<Item = T>,
+        threads: bool,
+        position: impl Fn(usize) -> Option<Vec2> + Sync,
+        item: impl Fn(usize) -> T + Sync,
     ) {
         effort::spend(4 * room);
         // A query pays for each row and nothing for each column, so cells are tall and thin.
@@ -84,29 +90,58 @@ impl<T: Located> PointGrid<T> {
         self.columns = ((space.size.x / cell * TALL) as i32).max(1);
         self.rows = ((space.size.y / cell / TALL) as i32).max(1);
         self.scale = Vec2::new(self.columns as f32, self.rows as f32) / space.size;
-        let mut cells = std::mem::take(&mut self.cells);
-        cells.clear();
-        points.for_each(|point| cells.push((self.row(point.y) * self.columns + self.column(point.x)) as u32));
+        // Those with no position go in a cell past the last.
+        let (mut cells, nowhere) = (std::mem::take(&mut self.cells), (self.columns * self.rows) as u32);
+        cells.resize(room, 0);
+        let place = |(share, cells): (usize, &mut [u32])| {
+            for (cell, number) in cells.iter_mut().zip(share * SHARE..) {
+                *cell =
+                    position(number).map_or(nowhere, |at| (self.row(at.y) * self.columns + self.column(at.x)) as u32);
+            }
+        };
+        match threads {
+            true => cells.par_chunks_mut(SHARE).enumerate().for_each(place),
+            false => place((0, &mut cells)),
+        }
+        self.sort(&cells, nowhere as usize);
+        self.cells = cells;
+
+        let (order, blocks) = (&self.order, self.order.len().div_ceil(4));
+        self.items.resize(4 * blocks, T::default());
+        self.blocks.resize(blocks, Block::of(&[T::default(); 4]));
+        let fill = |((items, blocks), order): ((&mut [T], &mut [Block]), &[u32])| {
+            items.iter_mut().zip(order).for_each(|(slot, &number)| *slot = item(number as usize));
+            blocks.iter_mut().zip(items.as_chunks().0).for_each(|(block, items)| *block = Block::of(items));
+            (order.len()..items.len()).for_each(|spare| blocks[spare / 4].x[spare % 4] = f32::INFINITY);
+        };
+        let (items, blocks) = (&mut self.items, &mut self.blocks);
+        match threads {
+            true => items
+                .par_chunks_mut(SHARE)
+                .zip(blocks.par_chunks_mut(SHARE / 4))
+                .zip(order.par_chunks(SHARE))
+                .for_each(fill),
+            false => items.chunks_mut(SHARE).zip(blocks.chunks_mut(SHARE / 4)).zip(order.chunks(SHARE)).for_each(fill),
+        }
+    }
+
+    /// Fills `starts` and `order`.
+    fn sort(&mut self, cells: &[u32], nowhere: usize) {
         self.starts.clear();
-        self.starts.resize((self.columns * self.rows) as usize + 2, 0);
+        self.starts.resize(nowhere + 3, 0);
         cells.iter().for_each(|&cell| self.starts[cell as usize + 2] += 1);
         let mut total = 0;
         for start in &mut self.starts {
             total += *start;
             *start = total;
         }
-        self.items.resize(cells.len().next_multiple_of(4), T::default());
-        for (item, &cell) in items.zip(&cells) {
+        self.order.resize(cells.len(), 0);
+        for (&cell, number) in cells.iter().zip(0..) {
             let cursor = &mut self.starts[cell as usize + 1];
-            self.items[*cursor as usize] = item;
+            self.order[*cursor as usize] = number;
             *cursor += 1;
         }
-        self.blocks.clear();
-        self.blocks.extend(self.items.as_chunks().0.iter().map(Block::of));
-        for spare in cells.len()..self.items.len() {
-            self.blocks[spare / 4].x[spare % 4] = f32::INFINITY;
-        }
-        self.cells = cells;
+        self.order.truncate(self.starts[nowhere] as usize);
     }
 
     #[inline]
@@ -260,11 +295,12 @@ mod tests {
             points in prop::collection::vec((0.0f32..40.0, 0.0f32..25.0), 1..80),
             range in prop_oneof![0.0f32..8.0, 0.0f32..60.0],
             wrap: bool,
+            threads: bool,
         ) {
             let space = Space { size: Vec2::new(40.0, 25.0), wrap };
             let points: Vec<(usize, Vec2)> = points.into_iter().map(Vec2::from).enumerate().collect();
             let mut grid = PointGrid::new(space);
-            grid.rebuild(space, points.len(), points.iter().map(|point| point.1), points.iter().copied());
+            grid.rebuild(space, points.len(), threads, |at| Some(points[at].1), |at| points[at]);
             let centre = points[0].1;
             let mut found = Vec::new();
             grid.around(centre, range, |item, _| found.push(item.0));

@@ -68,7 +68,12 @@ impl Segment {
     }
 
     /// Whether the two come nearer than `distance` anywhere.
+    #[inline]
     pub fn within(self, other: Self, distance: f32) -> bool {
+        let gaps = (self.a.min(self.b) - other.a.max(other.b)).max(other.a.min(other.b) - self.a.max(self.b));
+        if gaps.max_element() > distance {
+            return false;
+        }
         let close = |segment: Self, point: Vec2| segment.offset_from(point).length_squared() < distance * distance;
         self.crossing(other).is_some()
             || close(self, other.a)

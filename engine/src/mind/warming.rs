@@ -6,7 +6,7 @@ use crate::locomotion::DriveKind;
 
 impl Mind {
     /// The levels of a tree that are worth fetching.
-    pub const WARMED: usize = 4;
+    pub const WARMED: usize = 5;
 
     /// Asks for one level of its tree. That follows pointers in the levels above, so they should be asked for first.
     #[inline]

@@ -61,7 +61,7 @@ impl Roadmap {
         };
         let (mut graph, mut grid) = (UnGraph::default(), PointGrid::new(level.space));
         let numbers = nodes.iter().map(|&node| (node, graph.add_node(node))).collect();
-        grid.rebuild(level.space, nodes.len(), nodes.iter().map(Located::position), nodes.iter().copied());
+        grid.rebuild(level.space, nodes.len(), false, |at| Some(nodes[at].position()), |at| nodes[at]);
         let mut roadmap = Self { graph, numbers, grid, spacing: plan.spacing };
         for (a, b) in links {
             roadmap.link(navigator, nodes[a], nodes[b]);

@@ -203,7 +203,7 @@ impl Reader<'_, '_, '_> {
             }
         }
         self.ancestors.push(identity);
-        let (top, mut cursor, mut entries) = (stack.top(), 0, Vec::new());
+        let (top, mut cursor, mut entries) = (stack.top(), 0, SmallVec::<[_; 8]>::new());
         while stack.next_pair(at, &mut cursor) {
             if skipped.is_none_or(|field| stack.bytes(top + 1) != Some(field.as_bytes())) {
                 self.count += 1;
@@ -236,6 +236,6 @@ impl Reader<'_, '_, '_> {
             stack.set_top(top);
         }
         self.ancestors.pop();
-        Ok(Value::Table(Table::new(entries)))
+        Ok(Value::Table(Table::taking(&mut entries)))
     }
 }

@@ -37,6 +37,17 @@ pub(super) fn thinker<'a>(
     (Thinker::new(Context::new(stage, Actor::Agent { world, id, own }, outbox), vm, plan.cast_as), plan)
 }
 
+#[inline]
+fn warm_for_thinking(world: &World, id: AgentId, mind: &Mind, depth: usize) {
+    mind.warm(depth);
+    if depth == 0 {
+        warm(world.profile(id));
+    }
+    if depth < 2 && world.level.has_walls {
+        world.crowd.warm(world.body(id).position, world.group_of(id).sight_range.min(NEAR), depth);
+    }
+}
+
 /// Each agent of a group gets a different phase, so that they do not all think on the same tick.
 fn is_due(world: &World, id: AgentId) -> bool {
     let share = world.constants(world.body(id).group).thinks;
@@ -94,21 +105,14 @@ impl Sim {
                         awake |= 1 << at;
                     }
                 }
-                for depth in 0..Mind::WARMED {
-                    for at in ones(awake) {
-                        let (body, group) = (&world.state.bodies[first + at], world.group_of(AgentId::at(first + at)));
-                        minds[at].warm(depth);
-                        if depth < 2 && world.level.has_walls {
-                            world.crowd.warm(body.position, group.sight_range.min(NEAR), depth);
-                            world.level.sides.warm(body.position, 1.0, depth);
-                        }
+                if world.is_large() {
+                    for depth in 0..Mind::WARMED {
+                        ones(awake).for_each(|at| warm_for_thinking(world, AgentId::at(first + at), &minds[at], depth));
                     }
-                }
-                for (mind, body) in
-                    batches.peek().iter().flat_map(|(next, at)| next.iter().zip(&world.state.bodies[*at..]))
-                {
-                    warm(&mind.plan);
-                    warm(body);
+                    for (next, at) in batches.peek().iter() {
+                        next.iter().for_each(|mind| warm(&mind.plan));
+                        world.state.bodies[*at..][..next.len()].iter().for_each(warm);
+                    }
                 }
                 for at in ones(awake | resting) {
                     if resting >> at & 1 == 1 {

@@ -10,12 +10,14 @@ use crate::world::{Body, Selector, Target, World};
 
 /// Agents between asking for some memory and following the pointers in it.
 const AHEAD: usize = 2;
+/// Agents for whom sorting takes longer than waking the threads.
+const MANY: usize = 10_000;
 
 impl Sim {
     /// Agents go in cell order, so that each finds its surroundings in the cache. The order changes no result.
     pub(super) fn walk(&mut self) {
         let (world, navigator, vocabulary) = (&self.world, &self.navigator, &self.edition.library.vocabulary);
-        let (bodies, crowd) = (&world.state.bodies, world.crowd.items());
+        let (bodies, crowd) = (&world.state.bodies, world.crowd.order());
         self.moved.truncate(bodies.len());
         self.moved.extend_from_slice(&bodies[self.moved.len()..]);
         if crowd.len() < bodies.len() {
@@ -25,13 +27,13 @@ impl Sim {
             (&mut self.minds, &mut self.sightings, &mut self.moved),
             |first, minds, sightings, moved| {
                 let (mut order, mut count) = (vec![0; minds.len() + 1], 0);
-                for at in crowd.iter().map(|agent| agent.id.0.wrapping_sub(first as u32)) {
+                for at in crowd.iter().map(|agent| agent.wrapping_sub(first as u32)) {
                     order[count] = at;
                     count += usize::from((at as usize) < minds.len());
                 }
                 let order = &order[..count];
                 for (place, at) in order.iter().map(|&at| at as usize).enumerate() {
-                    if let Some(ahead) = order.get(place..=place + 3 * AHEAD) {
+                    if let Some(ahead) = order.get(place..=place + 3 * AHEAD).filter(|_| world.is_large()) {
                         let later = |steps: usize| ahead[steps * AHEAD] as usize;
                         warm(&minds[later(3)]);
                         warm(&bodies[first + later(3)]);
@@ -52,7 +54,7 @@ impl Sim {
             },
         );
         std::mem::swap(self.world.bodies_mut(), &mut self.moved);
-        self.world.index();
+        self.workers.with_threads(self.minds.len() >= MANY, |shared| self.world.index_on(shared));
         self.world.swing_doors();
     }
 }

@@ -41,6 +41,14 @@ impl Workers {
         self.pool.as_ref().filter(|_| count > SMALLEST_SHARE)
     }
 
+    /// Runs `work` where it can share itself out among the threads, if that is `worthwhile`.
+    pub fn with_threads(&self, worthwhile: bool, work: impl FnOnce(bool) + Send) {
+        match self.pool.as_ref().filter(|_| worthwhile) {
+            Some(pool) => pool.install(|| work(true)),
+            None => work(false),
+        }
+    }
+
     /// Runs `work` on each block of items, with the index of its first. The blocks, and their outboxes, are the same on
     /// any number of threads.
     pub fn think<T: Send>(

@@ -169,14 +169,25 @@ impl World {
 
     /// Brings `crowd` up to date with the bodies.
     pub fn index(&mut self) {
+        self.index_on(false);
+    }
+
+    /// With `threads`, it uses those of the pool that it is called in.
+    pub fn index_on(&mut self, threads: bool) {
         if !std::mem::take(&mut self.stale) {
             return;
         }
         self.unindexed = Some(Vec::new());
-        let living = self.state.bodies.iter().zip(0..).filter(|(body, _)| body.alive);
-        let neighbors =
-            living.clone().map(|(body, id)| Neighbor::new(AgentId(id), body, &self.groups[body.group.index()]));
-        self.crowd.rebuild(self.level.space, self.state.bodies.len(), living.map(|(body, _)| body.position), neighbors);
+        let (bodies, groups) = (&self.state.bodies[..], &self.groups[..]);
+        let position = |at: usize| bodies[at].alive.then_some(bodies[at].position);
+        let neighbor = |at: usize| Neighbor::new(AgentId::at(at), &bodies[at], &groups[bodies[at].group.index()]);
+        self.crowd.rebuild(self.level.space, bodies.len(), threads, position, neighbor);
+    }
+
+    /// Whether its agents are too many to stay in the processor's cache from one tick to the next.
+    #[inline]
+    pub fn is_large(&self) -> bool {
+        self.state.bodies.len() >= 1000
     }
 
     /// Whether a door is locked and not standing open.
