@@ -1,5 +1,6 @@
 //! Ctrl-C. It asks a command to stop and write what it has; if that is busy for too long, it ends the program.
 
+use std::io::Write;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
@@ -37,5 +38,6 @@ pub fn heed() {
 
 fn abandon() -> ! {
     Output::discard_drafts();
+    let _ = writeln!(std::io::stderr(), "stopped in the middle of its work, so any file still to be written was not");
     std::process::exit(130)
 }

@@ -140,3 +140,17 @@ fn nobody_crosses_a_thin_wall_at_speed_or_is_pushed_through_one_by_a_crowd_or_a_
         }
     }
 }
+
+#[test]
+fn two_streams_take_turns_at_a_long_gate_too_narrow_to_pass_in() {
+    for (gait, (seed, width)) in GAITS.into_iter().flat_map(|gait| (1..).zip([0.6, 0.7, 0.8]).map(move |it| (gait, it)))
+    {
+        let walls = format!("{{ a = {{ rect = [14, 0, 2, 4.6] }}, b = {{ rect = [14, {}, 2, 5] }} }}", 4.6 + width);
+        let project = evacuation("gap", gait).set(format!("groups.opposing.gait={gait}")).set(format!("walls={walls}"));
+        let mut sim = Sim::new(&project, seed).unwrap();
+        while !sim.is_finished() && sim.time() < 200.0 {
+            sim.step();
+        }
+        assert_eq!(sim.metrics()["inside"], 0.0, "{gait}, {width} m");
+    }
+}

@@ -175,3 +175,16 @@ fn an_edit_to_a_place_or_a_group_reaches_the_enter_of_an_unchanged_script() {
         assert!(sim.at(0).distance([9.0, 9.0].into()) < 0.4, "{to}: {}", sim.at(0));
     }
 }
+
+#[test]
+fn a_mistake_saved_into_an_enter_is_reported_and_its_mend_takes_effect() {
+    for mistake in ["vec(0, 1), { wieght = 2 }", "(function() while true do end end)()"] {
+        let pack = Pack::solo(&on_enter("agent:steer(vec(1, 0))"), "");
+        let (mut sim, _) = edited(&pack, MAIN, "vec(1, 0)", mistake);
+        assert!(sim.problems().iter().any(|it| it.to_string().contains("main.lua:2")), "{:?}", sim.problems());
+        pack.edit(MAIN, mistake, "vec(0, 1)");
+        sim.reload().unwrap();
+        sim.stumble(40);
+        assert!(sim.at(0).x < 6.5 && sim.at(0).y > 7.0, "{}", sim.at(0));
+    }
+}

@@ -30,7 +30,7 @@ fn suspended_after(sim: &mut Sim, ticks: u64, advice: &str) -> u64 {
     let before = sim.at(0).x;
     sim.stumble(20);
     assert!(sim.at(0).x > before + 0.5 && sim.errors()[0].count == error.count, "{text}");
-    error.count.into()
+    error.count
 }
 
 #[test]
@@ -144,4 +144,18 @@ fn scripts_that_require_each_other_are_named() {
     let pack = Pack::solo("return require('other')", "").script("other", "return require('main')");
     let complaints = pack.complaints(0);
     assert!(complaints.contains("main -> other -> main") && complaints.contains(".lua:1"), "{complaints}");
+}
+
+#[test]
+fn a_table_that_grows_slowly_is_warned_of_and_a_large_steady_one_is_not() {
+    let complaints = |slot: &str| {
+        let main = format!(
+            "return behavior {{ enter = function(self) self.trail = table.create(3000, 0) end,\nupdate = function(self) self.trail[{slot}] = 1 end }}"
+        );
+        let mut sim = Pack::solo(&main, "").sim();
+        sim.stumble(100);
+        format!("{:?}", sim.problems())
+    };
+    assert!(complaints("#self.trail + 1").contains("keeps growing"));
+    assert_eq!(complaints("world.tick"), "[]");
 }

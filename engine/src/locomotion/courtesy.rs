@@ -228,15 +228,19 @@ fn keep_distance(mover: &Mover, velocity: Vec2, contact: &Contact, space: f32, s
     if excess <= 0.0 {
         return velocity;
     }
-    if allowed < 0.0 {
-        // With a wall at its back, it makes room along the wall instead.
-        let slide = collision::along_walls(mover, -toward * 0.05) / 0.05;
-        if slide.length() < 0.7 {
-            let ahead_of_them = toward.perp() * toward.perp().dot(other.signals.way).signum();
-            return if slide.length() > 1e-3 { slide.normalize() } else { ahead_of_them } * -allowed;
-        }
-    }
     // To their left, which face to face is its own right, unless it is already well over to the other side.
     let side = other.signals.way.perp() * if other.signals.way.perp_dot(toward) > -0.3 { -1.0 } else { 1.0 };
-    velocity - toward * excess + if steps_aside { side * excess * 0.7 } else { Vec2::ZERO }
+    let yielding = velocity - toward * excess + if steps_aside { side * excess * 0.7 } else { Vec2::ZERO };
+    if allowed < 0.0 {
+        let along_walls = |velocity: Vec2| collision::along_walls(mover, velocity * 0.05) / 0.05;
+        let (slide, aside) = (along_walls(-toward), along_walls(yielding.clamp_length_max(mover.speed)));
+        // With a wall at its back, or one that would turn its sidestep against them, it backs along the wall instead.
+        if slide.length() < 0.7 || (steps_aside && aside.dot(toward) > 0.3 * allowed) {
+            let ahead_of_them = toward.perp() * toward.perp().dot(other.signals.way).signum();
+            return if slide.length() > 1e-3 { slide.normalize() } else { ahead_of_them } * -allowed;
+        } else if steps_aside {
+            return aside;
+        }
+    }
+    yielding
 }

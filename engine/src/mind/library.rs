@@ -14,6 +14,9 @@ slotmap::new_key_type! {
     pub struct DefKey;
 }
 
+/// With what they come to for a repertoire, once that is needed.
+type Params = (Table, OnceLock<Box<Routine>>);
+
 #[derive(Debug, Default)]
 pub struct Library {
     definitions: SlotMap<DefKey, Definition>,
@@ -23,7 +26,7 @@ pub struct Library {
     /// For each script that returns several definitions, their short names.
     siblings: BTreeMap<Name, BTreeMap<Name, DefKey>>,
     /// Each definition's params for the rules, then for each group.
-    params: SecondaryMap<DefKey, Vec<(Table, OnceLock<Box<Routine>>)>>,
+    params: SecondaryMap<DefKey, Vec<Params>>,
     pub scripts: BTreeMap<Name, Arc<SourceFile>>,
     /// Where each callback is written.
     pub callbacks: Vec<Spot>,

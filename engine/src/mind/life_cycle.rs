@@ -43,6 +43,8 @@ pub struct Thinker<'a> {
     /// Messages that a handler or a transition has taken.
     pub(super) heard: SmallVec<[usize; 2]>,
     pub(super) sleep: Sleep,
+    /// The errors of the rehearsal that is under way.
+    pub(super) rehearsal_faults: Vec<Diagnostic>,
 }
 
 /// Why a callback is called, which decides what it returns and how long its drives last.
@@ -82,6 +84,7 @@ impl<'a> Thinker<'a> {
             counted: SmallVec::new(),
             heard: SmallVec::new(),
             sleep: Sleep::FOR_EVER,
+            rehearsal_faults: Vec::new(),
         }
     }
 

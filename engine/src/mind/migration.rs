@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::life_cycle::Role;
 use super::machine::{computed_waits, visit};
 use super::{Activity, Call, Callback, Given, Kind, Library, Outbox, Outcome, Plan, Slot, Status, Task, Thinker};
-use crate::base::{Name, Table, Value};
+use crate::base::{Diagnostic, Name, Table, Value};
 use crate::locomotion::{Drive, DriveKind};
 
 /// What the old code leaves for the new, for one agent.
@@ -44,6 +44,8 @@ struct Rehearsal {
     throughout: Vec<Option<Call>>,
     /// What a task's present method comes to; with `lookahead`, what the whole task does.
     steps: Planned,
+    /// What went wrong in any of that.
+    faults: Vec<Diagnostic>,
 }
 
 type Planned = Option<Vec<Option<Call>>>;
@@ -227,11 +229,18 @@ impl<'a> Thinker<'a> {
             activity.data.set(name, value.clone());
         }
         let change = before.map(|before| (before, self.rehearse(activity)));
-        for (part, scope) in activity.scopes().into_iter().enumerate() {
-            if let Some((Some(before), Some(now))) =
-                change.as_ref().map(|(before, now)| (&before.drives[part], &now.drives[part]))
+        if let Some((before, now)) = &change {
+            // What failed alike under the old code only fails for being out of its time.
+            let is_new = |fault: &&Diagnostic| before.faults.iter().all(|old| old.message != fault.message);
+            self.context.outbox.problems.extend(now.faults.iter().filter(is_new).cloned().map(Diagnostic::warning));
+            for ((before, now), scope) in before
+                .drives
+                .iter()
+                .zip(&now.drives)
+                .zip(activity.scopes())
+                .take(1 + usize::from(activity.visit.is_some()))
             {
-                self.rebind(scope, before, now);
+                now.iter().for_each(|now| self.rebind(scope, before.as_deref(), now));
             }
         }
         if let Some(machine) = self.library.get(activity.def).machine() {
@@ -388,6 +397,7 @@ impl<'a> Thinker<'a> {
                 .flat_map(|(machine, _)| &machine.alongside)
                 .map(|call| self.rehearse_call(activity, call))
                 .collect(),
+            faults: std::mem::take(&mut self.rehearsal_faults),
         }
     }
 
@@ -414,18 +424,22 @@ impl<'a> Thinker<'a> {
         self.context.outbox.conduct.strikes = std::mem::take(&mut saved.2.conduct.rehearsed);
         let result = work(self, activity);
         saved.2.conduct.rehearsed = std::mem::take(&mut self.context.outbox.conduct.strikes);
+        self.rehearsal_faults.append(&mut self.context.outbox.problems);
         (*self.own(), activity.data, *self.context.outbox) = saved;
         result.ok()
     }
 
-    /// Replaces the drives that a scope's `enter` bound, where the edit has changed them.
-    fn rebind(&mut self, scope: u32, before: &[Drive], now: &[Drive]) {
-        if before == now {
+    /// Replaces the drives that a scope's `enter` bound, where the edit has changed them; all, if it has mended it.
+    fn rebind(&mut self, scope: u32, before: Option<&[Drive]>, now: &[Drive]) {
+        if before == Some(now) {
             return;
         }
         let own = self.own();
         let from_enter = |drive: &Drive| drive.scope == scope && drive.entered;
-        if before.len() == now.len() && own.motor.drives.iter().filter(|drive| from_enter(drive)).count() == now.len() {
+        if let Some(before) = before
+            && before.len() == now.len()
+            && own.motor.drives.iter().filter(|drive| from_enter(drive)).count() == now.len()
+        {
             // One for one, so that handles stay good and a drive whose weight alone changed keeps its goal.
             for (live, (before, now)) in
                 own.motor.drives.iter_mut().filter(|drive| from_enter(drive)).zip(before.iter().zip(now))

@@ -15,6 +15,10 @@ const DELIVERED: (usize, usize) = (1_000_000, 20);
 const FULLEST_INBOX: usize = 10_000;
 /// A callback that has delivered fewer than this in a tick is not to blame for a full inbox.
 const FLOOD: usize = 1000;
+/// Bytes from one callback in a tick that slow a run down, and more for each agent.
+const BURDEN: (usize, usize) = (64 << 10, 1 << 10);
+/// Times that it may beat its own record for that, before a warning.
+const RISES: u32 = 40;
 /// Bytes in every `memory`, `self` and `public` together.
 const STORED: usize = 1 << 30;
 
@@ -27,6 +31,8 @@ pub struct Traffic {
     /// Bytes handed over since everything was last weighed, by callback, and what it weighed then.
     handed_over: BTreeMap<u32, usize>,
     weight: usize,
+    /// By callback: the bytes in this tick, the most in any tick before, and how often that has been beaten.
+    growth: BTreeMap<u32, (usize, usize, u32)>,
 }
 
 /// The agents in each block that thinks into one outbox. It depends on their number alone.
@@ -55,6 +61,22 @@ impl Sim {
         self.traffic.backlog += std::mem::take(&mut conduct.backlog);
         for (callback, bytes) in conduct.loads.drain(..) {
             *self.traffic.handed_over.entry(callback.0).or_default() += bytes;
+            self.traffic.growth.entry(callback.0).or_default().0 += bytes;
+        }
+    }
+
+    /// A table that grows by a little at every think makes a run crawl long before it meets any limit.
+    pub(super) fn warn_of_growth(&mut self) {
+        let burden = BURDEN.0 + BURDEN.1 * self.minds.len();
+        for (&callback, (now, most, rises)) in &mut self.traffic.growth {
+            let (bytes, spot) = (std::mem::take(now), self.edition.library.spot_of(Callback(callback)));
+            if bytes > burden.max(*most) && !spot.file.standard {
+                (*most, *rises) = (bytes, *rises + 1);
+                if *rises == RISES {
+                    let message = "this stores or sends more and more, which is slowing the run; look for a table that keeps growing, and drop old entries as you add new ones";
+                    self.journal.note(Diagnostic::at(spot, message).warning());
+                }
+            }
         }
     }
 

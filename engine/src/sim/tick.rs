@@ -66,6 +66,7 @@ impl Sim {
         self.timed(3, Self::judge);
         self.journal.ticks_timed += 1;
         self.weigh_stores();
+        self.warn_of_growth();
         self.keep_watch();
     }
 
