@@ -137,7 +137,10 @@ fn a_stored_handle_keeps_its_meaning_when_places_are_added_and_removed() {
         "[places.first]\npoint = [1, 1]\n[places.second]\npoint = [2, 2]",
         "[places.second]\npoint = [3, 3]\n[places.third]\npoint = [4, 4]",
     );
-    assert_eq!(sim.run(1), ["first second vec(3, 3)"]);
+    assert_eq!(sim.stumble(1), ["first second vec(3, 3)"]);
+    // It runs on, with a warning that its `enter` would fail next time.
+    assert!(sim.errors().is_empty());
+    assert!(matches!(sim.problems(), [only] if only.to_string().contains("warning: there is no place `first`")));
 }
 
 #[test]

@@ -150,7 +150,7 @@ fn scripts_that_require_each_other_are_named() {
 fn a_table_that_grows_slowly_is_warned_of_and_a_large_steady_one_is_not() {
     let complaints = |slot: &str| {
         let main = format!(
-            "return behavior {{ enter = function(self) self.trail = table.create(3000, 0) end,\nupdate = function(self) self.trail[{slot}] = 1 end }}"
+            "return behavior {{ enter = function(self) self.trail = {{}} for at = 1, 3000 do self.trail[at] = 0 end end,\nupdate = function(self) self.trail[{slot}] = 1 end }}"
         );
         let mut sim = Pack::solo(&main, "").sim();
         sim.stumble(100);
