@@ -219,12 +219,14 @@ fn mistakes_in_a_file_of_utilities_say_where_they_are() {
     let complaints = [
         "kind = 'learned'\nformat = 2",
         "kind = 'roadmap'",
+        "",
         "kind = 'learned'\n[groups.hero]\nmain = [\n{ behavior = 'b.good', utilty = 1 },\n{ behavior = 'b.good', utility = nan },\n]",
         "kind = 'learned'\n[groups.hero]\nmain = [\n{ behavior = 'b.god', utility = 1 },\n]",
     ]
     .map(|text| {
         let pack = bandit("");
         pack.write("test.toml", &format!("learned = 'brain.toml'\n{}", pack.read("test.toml")));
+        pack.write("pack.toml", "name = 'bandit'\ndefault = 'test'");
         pack.write("brain.toml", text);
         pack.complaints(0)
     });

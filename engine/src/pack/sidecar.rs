@@ -26,7 +26,10 @@ pub fn open(fields: &Fields, key: &str, (kind, format): Stamp, files: &mut Files
     let file = files.open(&fields.text(key)?, fields.spot(key), fields.is_overridden(key));
     let root = file.and_then(|file| Node::parse(&file.file, 0)).map_err(|problem| fields.findings.add(problem)).ok()?;
     let stamp = Fields::new(&root, "", fields.findings);
-    if let Some(other) = stamp.text("kind").filter(|other| other != kind) {
+    if root.entries().is_empty() {
+        fields.complain(key, format!("the file that `{key}` names is empty; save it again, or remove `{key}`"));
+        return None;
+    } else if let Some(other) = stamp.text("kind").filter(|other| other != kind) {
         stamp.complain("kind", format!("`{key}` needs a file of the kind \"{kind}\", and this is \"{other}\""));
         return None;
     } else if let Some(newer) = stamp.whole("format", 1, u32::MAX).filter(|&found| found > format) {
