@@ -1,5 +1,6 @@
 //! A sorted map for what each of very many agents holds: it takes no spare room, and copies share until one changes.
 
+use std::borrow::Borrow;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -42,15 +43,24 @@ impl<K, V> std::ops::Deref for LeanMap<K, V> {
 }
 
 impl<K: Ord + Clone, V: Clone> LeanMap<K, V> {
-    fn find(&self, key: &K) -> Result<usize, usize> {
-        self.0.binary_search_by(|(other, _)| other.cmp(key))
+    fn find<Q: Ord>(&self, key: &Q) -> Result<usize, usize>
+    where
+        K: Borrow<Q>,
+    {
+        self.0.binary_search_by(|(other, _)| other.borrow().cmp(key))
     }
 
-    pub fn get(&self, key: &K) -> Option<&V> {
+    pub fn get<Q: Ord>(&self, key: &Q) -> Option<&V>
+    where
+        K: Borrow<Q>,
+    {
         self.find(key).ok().map(|at| &self.0[at].1)
     }
 
-    pub fn get_mut(&mut self, key: &K) -> Option<&mut V> {
+    pub fn get_mut<Q: Ord>(&mut self, key: &Q) -> Option<&mut V>
+    where
+        K: Borrow<Q>,
+    {
         self.find(key).ok().map(|at| &mut Arc::make_mut(&mut self.0)[at].1)
     }
 
@@ -94,7 +104,7 @@ impl<K: Ord + Clone, V: Clone> LeanMap<K, V> {
         }
         let (mut at, mut added) = (0, Vec::new());
         for (key, theirs) in other.iter() {
-            at += self.0[at..].iter().take_while(|(own, _)| own < key).count();
+            at += self.0[at..].iter().take_while(|(own, _)| own != key && own < key).count();
             match self.0[..].get(at).filter(|(own, _)| own == key) {
                 None => added.push((key.clone(), theirs.clone())),
                 Some((_, mine)) => {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::base::{LeanMap, Name, NodeId};
+use crate::base::{Interned, LeanMap, Name, NodeId};
 
 /// Situations remembered. The one met longest ago is forgotten first.
 const MOST_SITUATIONS: usize = 256;
@@ -14,8 +14,8 @@ const MOST_SITUATIONS: usize = 256;
 pub enum Situation {
     /// The nearest node, and the agents in sight as the least of their bucket: 0, 1, 2 or 4.
     At(NodeId, u8),
-    /// As the repertoire's `situation` gave it.
-    Named(Name),
+    /// As the repertoire's `situation` gave it. Behind a pointer, to keep the far commoner kind small.
+    Named(Arc<Name>),
 }
 
 /// Running means of what a behavior's episodes have earned.
@@ -28,7 +28,7 @@ pub struct Estimate {
 }
 
 /// By behavior.
-pub type Estimates = LeanMap<Name, Estimate>;
+pub type Estimates = LeanMap<Interned, Estimate>;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Experience {
@@ -43,6 +43,10 @@ pub struct Experience {
 }
 
 impl Situation {
+    pub fn named(name: impl Into<Name>) -> Self {
+        Self::Named(Arc::new(name.into()))
+    }
+
     pub fn at(node: NodeId, neighbors: usize) -> Self {
         Self::At(node, [0, 1, 2, 2, 4][neighbors.min(4)])
     }
@@ -110,7 +114,8 @@ impl Experience {
         self.situations.entry(situation).0 = tick;
         self.trim(Some(situation));
         let (_, local) = self.situations.get_mut(situation).expect("it was spared");
-        [&mut self.overall, local].map(|estimates| estimates.entry(behavior))
+        let behavior = Interned::from(behavior);
+        [&mut self.overall, local].map(|estimates| estimates.entry(&behavior))
     }
 
     pub fn learn_from(&mut self, other: &Self) {
@@ -154,7 +159,7 @@ impl Experience {
             let local = experience.situations.iter().map(|(situation, (_, estimates))| (Some(situation), estimates));
             for (situation, estimates) in local.chain([(None, &experience.overall)]) {
                 for (behavior, one) in estimates.iter().filter(|(_, one)| one.samples > 0) {
-                    let (total, pool) = sums.entry((situation, behavior)).or_default();
+                    let (total, pool) = sums.entry((situation, &**behavior)).or_default();
                     *total += f64::from(one.samples);
                     let share = f64::from(one.samples) / *total;
                     pool.samples = pool.samples.max(one.samples);
@@ -171,8 +176,9 @@ impl Experience {
     /// From estimates by situation and behavior. Those with no situation are the overall ones.
     pub fn of(rows: impl IntoIterator<Item = ((Option<Situation>, Name), Estimate)>) -> Self {
         let mut all = BTreeMap::<Option<Situation>, Estimates>::new();
-        rows.into_iter()
-            .for_each(|((situation, behavior), one)| *all.entry(situation).or_default().entry(&behavior) = one);
+        rows.into_iter().for_each(|((situation, behavior), one)| {
+            *all.entry(situation).or_default().entry(&Interned::from(&behavior)) = one
+        });
         let overall = all.remove(&None).unwrap_or_default();
         let situations = all.into_iter().filter_map(|(situation, estimates)| Some((situation?, (0, estimates))));
         Self { overall, situations: situations.collect::<BTreeMap<_, _>>().into(), ..Self::default() }

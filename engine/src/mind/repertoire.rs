@@ -225,8 +225,8 @@ impl<'a> Thinker<'a> {
         let node = self.context.visit();
         Ok(match given.transpose()? {
             None | Some([Value::Nil, _]) => Situation::at(node, self.context.eye(me).count(&Selector::Anyone)),
-            Some([Value::Text(name), _]) => Situation::Named(name),
-            Some([other, _]) => Situation::Named(self.context.world().describe(&other).into()),
+            Some([Value::Text(name), _]) => Situation::named(name),
+            Some([other, _]) => Situation::named(self.context.world().describe(&other)),
         })
     }
 
@@ -281,8 +281,9 @@ impl<'a> Thinker<'a> {
         let mut share = utility;
         for (situation, behavior, earned) in trail.iter_mut() {
             share *= carry;
-            let local = experience.situations.get_mut(situation).and_then(|(_, estimates)| estimates.get_mut(behavior));
-            for estimate in local.into_iter().chain(experience.overall.get_mut(behavior)) {
+            let local =
+                experience.situations.get_mut(situation).and_then(|(_, estimates)| estimates.get_mut(&*behavior));
+            for estimate in local.into_iter().chain(experience.overall.get_mut(&*behavior)) {
                 estimate.revise(*earned, *earned + share, window);
             }
             *earned += share;

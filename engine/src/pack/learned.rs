@@ -71,7 +71,7 @@ fn row(fields: &Fields) -> Option<(Option<Situation>, Name, Estimate)> {
             let node = NodeId::at(Vec2::from(fields.coordinates("node", "[x, y]")?));
             Some(Situation::at(node, fields.whole("neighbors", 0, u32::MAX).unwrap_or(0) as usize))
         }
-        Some(_) => Some(Situation::Named(fields.text("situation")?)),
+        Some(_) => Some(Situation::named(fields.text("situation")?)),
         None => None,
     };
     // Credit from later episodes can make a mean several times the largest utility.

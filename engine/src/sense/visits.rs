@@ -12,17 +12,21 @@ const AWAY: f64 = 2.0;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Visits {
-    /// For each node: how often it has become the nearest, and the last tick at which it was before it left.
-    nodes: LeanMap<NodeId, (u32, u64)>,
+    nodes: LeanMap<NodeId, Visit>,
     here: Option<NodeId>,
     /// The last tick at which it was `here`.
     #[serde(default)]
     tick: u64,
 }
 
+/// How often a node has become the nearest, and the last tick at which it was. Packed, since padding would add half.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[repr(Rust, packed(4))]
+struct Visit(u32, u64);
+
 impl Visits {
     pub fn count(&self, node: NodeId) -> u32 {
-        self.nodes.get(&node).map_or(0, |&(count, _)| count)
+        self.nodes.get(&node).map_or(0, |visit| visit.0)
     }
 
     pub fn nodes(&self) -> impl Iterator<Item = NodeId> {
@@ -39,15 +43,15 @@ impl Visits {
     }
 
     fn move_to(&mut self, world: &World, node: NodeId) {
-        if let Some((_, tick)) = self.here.replace(node).and_then(|left| self.nodes.get_mut(&left)) {
-            *tick = self.tick;
+        if let Some(visit) = self.here.replace(node).and_then(|left| self.nodes.get_mut(&left)) {
+            visit.1 = self.tick;
         }
         if self.nodes.len() >= MOST_NODES && self.nodes.get(&node).is_none() {
-            let oldest = self.nodes.iter().min_by_key(|(_, (_, tick))| *tick).map(|(node, _)| *node);
+            let oldest = self.nodes.iter().min_by_key(|(_, visit)| visit.1).map(|(node, _)| *node);
             self.nodes.retain(|node| Some(*node) != oldest);
         }
-        let (count, tick) = self.nodes.entry(&node);
-        *count += u32::from(*count == 0 || world.seconds_since(*tick) >= AWAY);
+        let visit = self.nodes.entry(&node);
+        visit.0 += u32::from(visit.0 == 0 || world.seconds_since(visit.1) >= AWAY);
     }
 
     /// Carries them over to another roadmap.
@@ -55,9 +59,9 @@ impl Visits {
         if self.nodes().all(|node| successor(node) == node) {
             return;
         }
-        for &(node, (count, tick)) in std::mem::take(&mut self.nodes).iter() {
+        for &(node, Visit(count, tick)) in std::mem::take(&mut self.nodes).iter() {
             let entry = self.nodes.entry(&successor(node));
-            *entry = (entry.0.max(count), entry.1.max(tick));
+            *entry = Visit(entry.0.max(count), entry.1.max(tick));
         }
         self.here = self.here.map(successor);
     }

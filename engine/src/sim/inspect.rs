@@ -309,7 +309,7 @@ impl Sim {
         let Some(choosing) = &activity.choosing else { return Vec::new() };
         let policy = self.policy_of(activity, agent);
         let experience = self.minds[agent.index()].own.experience.get(&activity.name).map(|it| &**it);
-        let (situation, offered) = choosing.offer.clone().unwrap_or((Situation::Named("".into()), Vec::new()));
+        let (situation, offered) = choosing.offer.clone().unwrap_or((Situation::named(""), Vec::new()));
         let weighed = prospects(&offered, &situation, experience, policy);
         let choice = |name: Name| {
             let applied = offered.iter().position(|other| *other == name).map(|at| weighed[at].clone());
