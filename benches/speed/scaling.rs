@@ -46,8 +46,10 @@ pub fn alone(arguments: &[String]) -> Outcome {
 
 pub fn memory() -> Outcome {
     let measure = |numbers: [usize; 3]| -> Outcome<Vec<f64>> {
-        let output =
-            Command::new(std::env::current_exe()?).arg(ALONE).args(numbers.map(|it| it.to_string())).output()?;
+        let mut command = Command::new(std::env::current_exe()?);
+        // Otherwise what was freed after loading stays resident for a while, and the agents would seem to take none.
+        command.env("MIMALLOC_PURGE_DELAY", "0");
+        let output = command.arg(ALONE).args(numbers.map(|it| it.to_string())).output()?;
         let figures =
             String::from_utf8(output.stdout)?.split_whitespace().map(str::parse).collect::<Result<Vec<_>, _>>()?;
         if figures.len() == 3 { Ok(figures) } else { Err(String::from_utf8(output.stderr)?.into()) }
