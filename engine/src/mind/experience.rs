@@ -1,11 +1,11 @@
 //! What one agent has learned of one repertoire: how each behavior has paid, overall and in each situation.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::base::{Interned, LeanMap, Name, NodeId};
+use crate::base::{Interned, LeanMap, Name, NodeId, Shelved, ShelvedMap};
 
 /// Situations remembered. The one met longest ago is forgotten first.
 const MOST_SITUATIONS: usize = 256;
@@ -34,7 +34,7 @@ pub type Estimates = LeanMap<Interned, Estimate>;
 pub struct Experience {
     pub overall: Estimates,
     /// Each with the tick at which it was last met.
-    pub situations: LeanMap<Situation, (u64, Estimates)>,
+    pub situations: ShelvedMap<Situation, (u64, Estimates)>,
     /// The repertoire's `share` and `learn`, when it last ran.
     pub shared: bool,
     pub learning: bool,
@@ -49,6 +49,16 @@ impl Situation {
 
     pub fn at(node: NodeId, neighbors: usize) -> Self {
         Self::At(node, [0, 1, 2, 2, 4][neighbors.min(4)])
+    }
+}
+
+impl Shelved for Situation {
+    /// By node alone, since an agent changes what it knows of one spot at a time.
+    fn scatter(&self) -> u32 {
+        match self {
+            Self::At(NodeId(x, y), _) => (x.wrapping_mul(8191) ^ y) as u32,
+            Self::Named(name) => xxhash_rust::xxh3::xxh3_64(name.as_bytes()) as u32,
+        }
     }
 }
 
@@ -130,7 +140,7 @@ impl Experience {
             Situation::At(node, neighbors) => Situation::At(successor(*node), *neighbors),
             named => named.clone(),
         };
-        if this.situations.keys().any(|situation| moved(situation) != *situation) {
+        if this.situations.unsorted().any(|(situation, _)| moved(situation) != *situation) {
             let situations = &mut Arc::make_mut(this).situations;
             for (situation, theirs) in std::mem::take(situations).iter() {
                 let mine = situations.entry(&moved(situation));
@@ -143,12 +153,11 @@ impl Experience {
     pub fn trim(&mut self, spared: Option<&Situation>) {
         let Some(excess @ 1..) = self.situations.len().checked_sub(MOST_SITUATIONS) else { return };
         let samples = |estimates: &Estimates| estimates.values().map(|one| u64::from(one.samples)).sum::<u64>();
-        let others = self.situations.iter().filter(|(situation, _)| Some(situation) != spared);
+        let others = self.situations.unsorted().filter(|(situation, _)| Some(situation) != spared);
         let mut ranked: Vec<_> =
             others.map(|(key, (tick, estimates))| (*tick, samples(estimates), key.clone())).collect();
         ranked.sort_unstable();
-        let dropped: BTreeSet<Situation> = ranked.into_iter().take(excess).map(|(.., situation)| situation).collect();
-        self.situations.retain(|situation| !dropped.contains(situation));
+        ranked.iter().take(excess).for_each(|(.., situation)| self.situations.remove(situation));
     }
 
     /// What several agents know, as one. Means are weighted by samples; the samples are those of the surest, since
@@ -156,7 +165,7 @@ impl Experience {
     pub fn pooled<'a>(all: impl Iterator<Item = &'a Self>) -> Self {
         let mut sums = BTreeMap::<(Option<&Situation>, &Name), (f64, Estimate)>::new();
         for experience in all {
-            let local = experience.situations.iter().map(|(situation, (_, estimates))| (Some(situation), estimates));
+            let local = experience.situations.unsorted().map(|(situation, (_, estimates))| (Some(situation), estimates));
             for (situation, estimates) in local.chain([(None, &experience.overall)]) {
                 for (behavior, one) in estimates.iter().filter(|(_, one)| one.samples > 0) {
                     let (total, pool) = sums.entry((situation, &**behavior)).or_default();

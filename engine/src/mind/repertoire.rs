@@ -1,7 +1,6 @@
 //! Repertoires: choosing a behavior, running it as an episode, and scoring it.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock};
 
 use serde::{Deserialize, Serialize};
@@ -11,7 +10,7 @@ use super::experience::{Estimate, Situation};
 use super::life_cycle::Role;
 use super::policy::{LARGEST_UTILITY, Policy, Routine};
 use super::{Activity, Call, DefKey, Fault, Note, Outcome, Repertoire, Request, Slot, Status, Thinker};
-use crate::base::{Name, Table, Value};
+use crate::base::{LeanMap, Name, Table, Value};
 use crate::world::{Command, Selector};
 
 /// Earlier episodes that get a share of a utility.
@@ -42,7 +41,7 @@ pub struct Episode {
     situation: Situation,
     started: u64,
     /// How many of each have come.
-    messages: BTreeMap<Name, u32>,
+    messages: LeanMap<Name, u32>,
     /// How it ended, and when.
     ending: Option<(Outcome, u64)>,
 }
@@ -94,7 +93,7 @@ impl<'a> Thinker<'a> {
 
     fn count_messages(&mut self, activity: &mut Activity) {
         if let Some(episode) = &mut choosing(activity).episode {
-            self.messages.iter().for_each(|message| *episode.messages.entry(message.name.clone()).or_default() += 1);
+            self.messages.iter().for_each(|message| *episode.messages.entry(&message.name) += 1);
         }
         self.counted.push(activity.scope);
     }
@@ -211,7 +210,7 @@ impl<'a> Thinker<'a> {
         self.note(|| Note::Chose { repertoire: activity.name.clone(), behavior: chosen.name.clone(), chance });
         let (behavior, started, choosing) = (chosen.name.clone(), self.now(), choosing(activity));
         choosing.offer = Some((situation.clone(), offered));
-        choosing.episode = Some(Episode { behavior, situation, started, messages: BTreeMap::new(), ending: None });
+        choosing.episode = Some(Episode { behavior, situation, started, messages: LeanMap::default(), ending: None });
         let child = activity.child.insert(self.begin(chosen));
         self.think_slot(child);
         self.note_ending(activity);
@@ -294,8 +293,8 @@ impl<'a> Thinker<'a> {
             }
             estimate.add(utility, window);
         }
+        trail.truncate(CREDITED - 1);
         trail.insert(0, (situation, behavior, utility));
-        trail.truncate(CREDITED);
     }
 
     /// Scores the episode that was cut short when the repertoire itself was stopped.

@@ -1,5 +1,7 @@
 //! The free space as small convex regions, cut at doors, for an agent to tick off as it searches.
 
+use std::cmp::Reverse;
+
 use glam::Vec2;
 use petgraph::graph::{NodeIndex, UnGraph};
 use petgraph::unionfind::UnionFind;
@@ -145,7 +147,8 @@ fn merge_convex(mesh: &Mesh) -> (Vec<u32>, Vec<u32>) {
                 && alike(edge as usize / 3, net.twin[edge as usize] as usize / 3)
         })
         .collect();
-    inner.sort_by(|&a, &b| span(b).length_squared().total_cmp(&span(a).length_squared()));
+    // The bits of a length sort as the length does.
+    inner.sort_by_cached_key(|&edge| Reverse(span(edge).length_squared().to_bits()));
     let mut sets = UnionFind::<u32>::new(mesh.ground.len());
     for edge in inner {
         let twin = net.twin[edge as usize];

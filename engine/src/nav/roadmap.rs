@@ -1,5 +1,6 @@
 //! The roadmap: a sparse graph of spots across the free space, on which marks and experience are kept.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use glam::Vec2;
@@ -161,7 +162,8 @@ fn is_straight(level: &Level, plan: &RoadmapPlan, from: Vec2, to: Vec2) -> bool 
 fn derive(level: &Level, plan: &RoadmapPlan) -> (Vec<NodeId>, Vec<(usize, usize)>) {
     let regions = Regions::bare(level, plan.clearance, plan.spacing);
     let mut order: Vec<u32> = (0..regions.graph.node_count() as u32).collect();
-    order.sort_by(|&a, &b| regions.get(b).area.total_cmp(&regions.get(a).area));
+    // The bits of an area sort as the area does.
+    order.sort_by_cached_key(|&region| Reverse(regions.get(region).area.to_bits()));
     let (mut nodes, mut owners) = (Vec::<NodeId>::new(), vec![None::<usize>; order.len()]);
     let mut taken = BTreeMap::new();
     for region in order {

@@ -46,6 +46,10 @@ type Bindings = &'static [(&'static str, Binding)];
 const REPLACED: Bindings = &[("pairs", pairs), ("next", next), ("tostring", tostring)];
 /// What `Survey::rewrite` calls.
 const HIDDEN: Bindings = &[("__iterate", iterate), ("__power", math::power)];
+const ON_GLOBALS: Bindings = &[
+    ("__index", |native| Err(unknown_global(&native.display(2), std::iter::empty()))),
+    ("__newindex", |native| Err(global_write(&native.display(2)))),
+];
 const LIBRARIES: [(&str, &[&str], Bindings); 4] = [
     ("math", KEPT_IN_MATH, math::FUNCTIONS),
     ("string", KEPT_IN_STRING, &[("find", find), ("format", format), ("rep", repeat)]),
@@ -132,7 +136,7 @@ pub fn set_up(native: &mut Native) {
         }
         keep_only(stack, kept);
         bind(stack, bound);
-        set_metatable(stack, &[("__index", missing_from_library)]);
+        set_metatable(stack, |stack| bind(stack, &[("__index", missing_from_library)]));
         stack.freeze(-1);
         stack.set_pair();
     }
@@ -148,19 +152,13 @@ pub fn set_up(native: &mut Native) {
     stack.push_text("world");
     stack.push_handle(tag::WORLD, 0);
     stack.set_pair();
-    set_metatable(
-        stack,
-        &[
-            ("__index", |native| Err(unknown_global(&native.display(2), std::iter::empty()))),
-            ("__newindex", |native| Err(global_write(&native.display(2)))),
-        ],
-    );
+    set_metatable(stack, |stack| bind(stack, ON_GLOBALS));
     stack.seal_globals();
 
     stack.push_handle(tag::WORLD, 0);
-    set_metatable(stack, api::METAMETHODS);
+    set_metatable(stack, Stack::set_metamethods);
     stack.push_vector(glam::Vec2::ZERO);
-    set_metatable(stack, api::METAMETHODS);
+    set_metatable(stack, Stack::set_metamethods);
     stack.push_text("");
     assert!(stack.push_metatable(-1), "strings have a metatable");
     stack.freeze(-1);
@@ -190,9 +188,10 @@ fn bind(stack: Stack, bindings: &[(&str, Binding)]) {
 }
 
 /// Gives the value on top a metatable that scripts can neither see nor change.
-fn set_metatable(stack: Stack, metamethods: &[(&str, Binding)]) {
-    stack.push_table(0, metamethods.len() + 1);
-    bind(stack, metamethods);
+fn set_metatable<'a>(stack: Stack<'a>, fill: impl FnOnce(Stack<'a>)) {
+    // With room to spare, `__index` is found at the first probe.
+    stack.push_table(0, 32);
+    fill(stack);
     stack.push_text("__metatable");
     stack.push_bool(false);
     stack.set_pair();

@@ -239,12 +239,26 @@ unsafe extern "C-unwind" fn atom(_: *mut lua_State, text: *const c_char, length:
 }
 
 unsafe extern "C-unwind" fn run_binding(state: *mut lua_State) -> c_int {
-    // SAFETY: Luau calls this with the state that it was installed in.
-    let stack = unsafe { Stack::of(state) };
-    // SAFETY: `push_binding` put a `Binding` in the upvalue. The `Native` is the one that `call` has lent out; there is
-    // none only when `luau_load` looks up a global ahead of time, and it discards the error.
+    // SAFETY: `push_binding` put a `Binding` in the upvalue.
     unsafe {
         let binding: Binding = std::mem::transmute(ffi::lua_tolightuserdata(state, ffi::lua_upvalueindex(1)));
+        run(state, binding)
+    }
+}
+
+/// Every field and method goes through one of these, so each has a function of its own, with no upvalue to fetch.
+unsafe extern "C-unwind" fn run_metamethod<const NUMBER: usize>(state: *mut lua_State) -> c_int {
+    // SAFETY: Luau calls this with the state that it was installed in.
+    unsafe { run(state, const { api::METAMETHODS[NUMBER].1 }) }
+}
+
+/// `state` must be an `Engine`'s, inside a C function.
+#[inline(always)]
+unsafe fn run(state: *mut lua_State, binding: Binding) -> c_int {
+    // SAFETY: the `Native` is the one that `call` has lent out; there is none only when `luau_load` looks up a global
+    // ahead of time, and it discards the error.
+    unsafe {
+        let stack = Stack::of(state);
         let message = match stack.link.native.get().cast::<Native>().as_mut().map(binding) {
             Some(Ok(results)) => return results as c_int,
             Some(Err(message)) => message,
@@ -479,6 +493,17 @@ impl Stack<'_> {
         unsafe {
             ffi::lua_pushlightuserdata(self.state, binding as *mut c_void);
             ffi::lua_pushcclosure(self.state, run_binding, 1);
+        }
+    }
+
+    /// Sets `api::METAMETHODS` in the table on top.
+    pub fn set_metamethods(self) {
+        let functions: [ffi::lua_CFunction; api::METAMETHODS.len()] =
+            [run_metamethod::<0>, run_metamethod::<1>, run_metamethod::<2>, run_metamethod::<3>];
+        for ((name, _), function) in api::METAMETHODS.into_iter().zip(functions) {
+            self.push_text(name);
+            unsafe { ffi::lua_pushcfunction(self.state, function) };
+            self.set_pair();
         }
     }
 

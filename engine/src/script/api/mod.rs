@@ -32,7 +32,7 @@ const DEAR: usize = super::vm::FUEL as usize / 200;
 pub const GLOBALS: &[(&str, Binding)] = &[("vec", vector::new), ("print", debug::print), ("find", search::find)];
 
 /// For every handle, and for vectors.
-pub const METAMETHODS: &[(&str, Binding)] = &[
+pub const METAMETHODS: [(&str, Binding); 4] = [
     ("__namecall", |native| dispatch(native, native.stack.method_atom(), Access::Call)),
     ("__index", |native| dispatch(native, native.stack.atom(2), Access::Get)),
     ("__newindex", |native| dispatch(native, native.stack.atom(2), Access::Set)),
