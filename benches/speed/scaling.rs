@@ -54,8 +54,11 @@ pub fn memory() -> Outcome {
             String::from_utf8(output.stdout)?.split_whitespace().map(str::parse).collect::<Result<Vec<_>, _>>()?;
         if figures.len() == 3 { Ok(figures) } else { Err(String::from_utf8(output.stderr)?.into()) }
     };
-    let (bare, small, large) = (measure([5, 5, 1])?, measure([1000, 5, 1])?, measure([10_000, 5, 1])?);
-    let peopled = measure([10_000, 10_000, 12_000])?;
+    let medians: [f64; 6] = interleaved(|| {
+        Ok([measure([1000, 5, 1])?, measure([10_000, 5, 1])?].concat().try_into().expect("each has three"))
+    })?;
+    let ((small, large), bare, peopled) =
+        (medians.split_at(3), measure([5, 5, 1])?, measure([10_000, 10_000, 12_000])?);
     let level = format!("and {:.1} KB for its share of the level", (large[1] - bare[1]) / 10_000.0);
     row("MINDS, KB for an agent after 10 minutes", (peopled[1] - large[1]) / 9995.0, Bar::AtMost(8.0), &level);
     let times = format!("{:.2} s against {:.2}", large[0], small[0]);

@@ -43,6 +43,11 @@ impl<K, V> std::ops::Deref for LeanMap<K, V> {
 }
 
 impl<K: Ord + Clone, V: Clone> LeanMap<K, V> {
+    /// The keys must be distinct and in order.
+    pub fn from_sorted(entries: &[(K, V)]) -> Self {
+        Self(entries.into())
+    }
+
     fn find<Q: Ord>(&self, key: &Q) -> Result<usize, usize>
     where
         K: Borrow<Q>,

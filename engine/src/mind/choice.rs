@@ -1,7 +1,7 @@
 //! From what has been learned to the chance of each behavior being chosen.
 
-use super::experience::{Estimate, Experience, Situation};
 use super::policy::{Policy, Rule};
+use super::{Estimate, Experience, Situation};
 use crate::base::{Name, Random};
 
 /// Episodes that a behavior gets before it is judged.
@@ -37,7 +37,7 @@ pub enum Basis {
 impl Prospect {
     pub fn of(behavior: &Name, situation: &Situation, experience: Option<&Experience>, policy: Policy) -> Self {
         let overall = experience.and_then(|experience| experience.overall.get(behavior)).copied();
-        let local = experience.and_then(|experience| experience.local(situation, behavior));
+        let local = experience.and_then(|experience| experience.situations.get(situation, behavior));
         let trials = if policy.flag("learn") { TRIALS } else { 1 };
         let given = |setting| policy.utility(setting, behavior).map(|utility| Estimate::new(0, utility, 0.0));
         let (basis, estimate) = match (given("pinned"), overall, local) {

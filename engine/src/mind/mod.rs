@@ -8,6 +8,7 @@ mod conduct;
 mod console;
 mod context;
 mod definition;
+mod estimate;
 mod experience;
 mod finding;
 mod library;
@@ -20,6 +21,7 @@ mod policy;
 mod referee;
 mod repertoire;
 mod scripts;
+mod situations;
 mod sleep;
 mod task;
 mod warming;
@@ -43,7 +45,8 @@ pub use definition::{
     Call, Callback, Definition, Destination, Event, Given, Kind, Machine, Method, Param, Repertoire, State, Steps,
     Task, Transition,
 };
-pub use experience::{Estimate, Experience, Situation};
+pub use estimate::Estimate;
+pub use experience::Experience;
 pub use finding::WANTED;
 pub use library::{Casting, DefKey, Library, Vocabulary};
 pub use life_cycle::Thinker;
@@ -52,6 +55,7 @@ pub use note::{Cause, Note, Probe};
 pub use policy::{LARGEST_UTILITY, Policy, settings};
 pub use referee::Referee;
 pub use scripts::{Fault, Frame, Invocation, Returns, Scripts};
+pub use situations::Situation;
 pub use sleep::Sleep;
 
 /// Everything about one agent but its body.

@@ -6,10 +6,11 @@ use std::sync::{Arc, LazyLock};
 use serde::{Deserialize, Serialize};
 
 use super::choice::{self, PRESET_SAMPLES};
-use super::experience::{Estimate, Situation};
 use super::life_cycle::Role;
 use super::policy::{LARGEST_UTILITY, Policy, Routine};
-use super::{Activity, Call, DefKey, Fault, Note, Outcome, Repertoire, Request, Slot, Status, Thinker};
+use super::{
+    Activity, Call, DefKey, Estimate, Fault, Note, Outcome, Repertoire, Request, Situation, Slot, Status, Thinker,
+};
 use crate::base::{LeanMap, Name, Table, Value};
 use crate::world::{Command, Selector};
 
@@ -280,19 +281,15 @@ impl<'a> Thinker<'a> {
         let mut share = utility;
         for (situation, behavior, earned) in trail.iter_mut() {
             share *= carry;
-            let local =
-                experience.situations.get_mut(situation).and_then(|(_, estimates)| estimates.get_mut(&*behavior));
-            for estimate in local.into_iter().chain(experience.overall.get_mut(&*behavior)) {
-                estimate.revise(*earned, *earned + share, window);
-            }
+            experience.revise(situation, behavior, |estimate| estimate.revise(*earned, *earned + share, window));
             *earned += share;
         }
-        for estimate in experience.entries(&situation, &behavior, now) {
+        experience.meet(&situation, &behavior, now, |estimate| {
             if let Some(preset) = preset.filter(|_| estimate.samples == 0) {
                 *estimate = Estimate::new(PRESET_SAMPLES, preset, 0.0);
             }
             estimate.add(utility, window);
-        }
+        });
         trail.truncate(CREDITED - 1);
         trail.insert(0, (situation, behavior, utility));
     }

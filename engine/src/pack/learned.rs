@@ -53,7 +53,7 @@ pub fn read_lessons(scenario: &Fields, files: &mut Files) -> Vec<Lesson> {
                 }
             }
             let mut experience = Experience::of(rows);
-            experience.trim(None);
+            experience.situations.trim(None);
             let (group, repertoire, spot) = (group.clone(), repertoire.clone(), node.spot.clone());
             lessons.push(Lesson { group, repertoire, experience: Arc::new(experience), spot, behaviors });
         }
@@ -104,11 +104,11 @@ pub fn write_lessons(groups: &BTreeMap<&Name, BTreeMap<&Name, Experience>>) -> S
         writeln!(text, "[groups.{}]", Key::new(group.as_str())).expect("a string grows");
         for (repertoire, experience) in repertoires {
             writeln!(text, "{} = [", Key::new(repertoire.as_str())).expect("a string grows");
-            let local = experience.situations.iter().map(|(situation, (_, estimates))| match situation {
+            let local = experience.situations.iter().map(|(situation, estimates)| match situation {
                 Situation::At(node, neighbors) => (format!("node = {node}, neighbors = {neighbors}, "), estimates),
                 Situation::Named(name) => (format!("situation = {}, ", Value::from(name.as_str())), estimates),
             });
-            for (situation, estimates) in [(String::new(), &experience.overall)].into_iter().chain(local) {
+            for (situation, estimates) in [(String::new(), &experience.overall[..])].into_iter().chain(local) {
                 for (behavior, estimate) in estimates.iter() {
                     let (behavior, utility) = (Value::from(behavior.as_str()), rounded(estimate.mean));
                     let spread = situation.is_empty().then(|| format!(", spread = {}", rounded(estimate.spread())));

@@ -119,7 +119,7 @@ impl Scene<'_> {
             });
         let behaviors: BTreeSet<Name> = members.collect();
         let mut best = BTreeMap::<NodeId, (f64, &Name)>::new();
-        for (situation, (_, estimates)) in experience.flat_map(|experience| experience.situations.iter()) {
+        for (situation, estimates) in experience.flat_map(|experience| experience.situations.iter()) {
             let Situation::At(node, _) = situation else { continue };
             for (behavior, estimate) in estimates.iter() {
                 let known = best.entry(*node).or_insert((estimate.mean, behavior));

@@ -1,0 +1,256 @@
+//! What an agent knows of each situation that it has met or been told of.
+//!
+//! This is most of a learning agent's memory. So each situation is one small block that never changes, and neighbours
+//! who know the same of it hold the same block.
+
+use std::cmp::Ordering;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use triomphe::ThinArc;
+
+use super::estimate::{Estimate, Estimates, keep_surer};
+use crate::base::{Interned, Name, NodeId};
+
+/// Situations remembered. The one met longest ago is forgotten first.
+const MOST_SITUATIONS: usize = 256;
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Situation {
+    /// The nearest node, and the agents in sight as the least of their bucket: 0, 1, 2 or 4.
+    At(NodeId, u8),
+    /// As the repertoire's `situation` gave it. Behind a pointer, to keep the far commoner kind small.
+    Named(Arc<Name>),
+}
+
+impl Situation {
+    pub fn named(name: impl Into<Name>) -> Self {
+        Self::Named(Arc::new(name.into()))
+    }
+
+    pub fn at(node: NodeId, neighbors: usize) -> Self {
+        Self::At(node, [0, 1, 2, 2, 4][neighbors.min(4)])
+    }
+}
+
+impl std::fmt::Display for Situation {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::At(node, 2) => write!(f, "node {node}, 2 or 3 in sight"),
+            Self::At(node, 4) => write!(f, "node {node}, 4 or more in sight"),
+            Self::At(node, count) => write!(f, "node {node}, {count} in sight"),
+            Self::Named(name) => f.write_str(name),
+        }
+    }
+}
+
+/// A situation, the tick at which it was last met, and the estimates there, sorted by behavior.
+#[derive(Clone, Debug, PartialEq)]
+struct Record(ThinArc<(Situation, u64), (Interned, Estimate)>);
+
+impl Record {
+    fn new(situation: Situation, met: u64, estimates: &[(Interned, Estimate)]) -> Self {
+        Self(ThinArc::from_header_and_slice((situation, met), estimates))
+    }
+
+    fn situation(&self) -> &Situation {
+        &self.0.header.header.0
+    }
+
+    fn met(&self) -> u64 {
+        self.0.header.header.1
+    }
+
+    fn estimates(&self) -> &[(Interned, Estimate)] {
+        &self.0.slice
+    }
+
+    fn is(&self, other: &Self) -> bool {
+        self.0.ptr() == other.0.ptr()
+    }
+
+    /// Hears what another knows of the same situation.
+    fn take_in(&mut self, other: &Self) {
+        let is_news = |(behavior, theirs): &(Interned, Estimate)| {
+            !self.estimates().iter().any(|(own, mine)| own == behavior && !theirs.is_surer_than(mine))
+        };
+        if other.met() > self.met() || other.estimates().iter().any(is_news) {
+            let mut merged = Estimates::from_sorted(self.estimates());
+            keep_surer(&mut merged, &Estimates::from_sorted(other.estimates()));
+            *self = Self::new(self.situation().clone(), self.met().max(other.met()), &merged);
+        }
+        if self == other {
+            self.clone_from(other);
+        }
+    }
+}
+
+/// Sorted by situation.
+#[derive(Clone, Debug, Default)]
+pub struct Situations(Vec<Record>);
+
+impl Situations {
+    fn find(&self, situation: &Situation) -> Result<usize, usize> {
+        self.0.binary_search_by(|record| record.situation().cmp(situation))
+    }
+
+    fn insert(&mut self, at: usize, record: Record) {
+        self.0.reserve_exact(1);
+        self.0.insert(at, record);
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (&Situation, &[(Interned, Estimate)])> {
+        self.0.iter().map(|record| (record.situation(), record.estimates()))
+    }
+
+    pub fn get(&self, situation: &Situation, behavior: &Name) -> Option<Estimate> {
+        let estimates = self.0[self.find(situation).ok()?].estimates();
+        estimates.iter().find(|(known, _)| **known == *behavior).map(|(_, estimate)| *estimate)
+    }
+
+    /// Changes an estimate, if there is one.
+    pub fn revise(&mut self, situation: &Situation, behavior: &Name, change: impl FnOnce(&mut Estimate)) {
+        let Ok(at) = self.find(situation) else { return };
+        let mut estimates = Estimates::from_sorted(self.0[at].estimates());
+        let Some(estimate) = estimates.get_mut(behavior) else { return };
+        change(estimate);
+        self.0[at] = Record::new(situation.clone(), self.0[at].met(), &estimates);
+    }
+
+    /// Changes an estimate, or starts one, in a situation that is being met at `tick`.
+    pub fn meet(&mut self, situation: &Situation, behavior: Interned, tick: u64, change: impl FnOnce(&mut Estimate)) {
+        let found = self.find(situation);
+        let mut estimates = found.map(|at| Estimates::from_sorted(self.0[at].estimates())).unwrap_or_default();
+        change(estimates.entry(&behavior));
+        let record = Record::new(situation.clone(), tick, &estimates);
+        match found {
+            Ok(at) => self.0[at] = record,
+            Err(at) => self.insert(at, record),
+        }
+        self.trim(Some(situation));
+    }
+
+    pub fn learn_from(&mut self, other: &Self) {
+        let mut at = 0;
+        for theirs in &other.0 {
+            let order = |mine: &Record| match mine.is(theirs) {
+                true => Ordering::Equal,
+                false => mine.situation().cmp(theirs.situation()),
+            };
+            at += self.0[at..].iter().take_while(|mine| order(mine).is_lt()).count();
+            match self.0.get_mut(at).filter(|mine| order(mine).is_eq()) {
+                Some(mine) if mine.is(theirs) => {}
+                Some(mine) => mine.take_in(theirs),
+                None => self.insert(at, theirs.clone()),
+            }
+            at += 1;
+        }
+        self.trim(None);
+    }
+
+    /// As it is on another roadmap; `None` if that is as it was.
+    pub fn relocated(&self, successor: impl Fn(NodeId) -> NodeId) -> Option<Self> {
+        let moved = |record: &Record| match record.situation() {
+            Situation::At(node, neighbors) => Situation::At(successor(*node), *neighbors),
+            named => named.clone(),
+        };
+        self.0.iter().find(|record| moved(record) != *record.situation())?;
+        let mut all = Self::default();
+        for record in self.0.iter().map(|old| Record::new(moved(old), old.met(), old.estimates())) {
+            match all.find(record.situation()) {
+                Ok(at) => all.0[at].take_in(&record),
+                Err(at) => all.insert(at, record),
+            }
+        }
+        Some(all)
+    }
+
+    /// Drops the situations met longest ago, and among equals those with the fewest samples.
+    pub fn trim(&mut self, spared: Option<&Situation>) {
+        let Some(excess @ 1..) = self.0.len().checked_sub(MOST_SITUATIONS) else { return };
+        let samples = |record: &Record| record.estimates().iter().map(|(_, one)| u64::from(one.samples)).sum::<u64>();
+        let others = self.0.iter().enumerate().filter(|(_, record)| Some(record.situation()) != spared);
+        let mut ranked: Vec<_> = others.map(|(at, record)| (record.met(), samples(record), at)).collect();
+        ranked.sort_unstable();
+        let dropped: BTreeSet<usize> = ranked.into_iter().take(excess).map(|(.., at)| at).collect();
+        let kept = self.0.drain(..).enumerate().filter(|(at, _)| !dropped.contains(at));
+        self.0 = kept.map(|(_, record)| record).collect();
+        self.0.shrink_to_fit();
+    }
+}
+
+/// Each with the tick at which it was last met.
+impl From<BTreeMap<Situation, (u64, Estimates)>> for Situations {
+    fn from(map: BTreeMap<Situation, (u64, Estimates)>) -> Self {
+        Self(map.into_iter().map(|(situation, (met, estimates))| Record::new(situation, met, &estimates)).collect())
+    }
+}
+
+impl Serialize for Situations {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let entries = self.0.iter().map(|it| (it.situation(), (it.met(), Estimates::from_sorted(it.estimates()))));
+        serializer.collect_map(entries)
+    }
+}
+
+impl<'de> Deserialize<'de> for Situations {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        BTreeMap::deserialize(deserializer).map(Self::from)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    /// Episodes, each as its node, its behavior and its tick.
+    fn lived(episodes: &[(i32, u8, u64)], utility: f64) -> Situations {
+        let mut known = Situations::default();
+        for &(node, behavior, tick) in episodes {
+            known.meet(&spot(node), Interned::from(&name(behavior)), tick, |estimate| estimate.add(utility, 20));
+        }
+        known
+    }
+
+    fn spot(node: i32) -> Situation {
+        Situation::at(NodeId(node, 0), 0)
+    }
+
+    fn name(behavior: u8) -> Name {
+        behavior.to_string().into()
+    }
+
+    #[test]
+    fn forgets_the_situation_met_longest_ago_but_never_the_present_one() {
+        let mut episodes: Vec<_> = (0..MOST_SITUATIONS as i32).map(|node| (node, 0, 1000 - node as u64)).collect();
+        episodes.push((-1, 0, 0));
+        let known = lived(&episodes, 1.0);
+        let forgotten: Vec<i32> = (-1..256).filter(|&node| known.get(&spot(node), &name(0)).is_none()).collect();
+        assert_eq!(forgotten, [255]);
+    }
+
+    proptest! {
+        #[test]
+        fn takes_the_surer_of_each_estimate_and_holds_what_is_alike_once(
+            episodes in prop::array::uniform2(prop::collection::vec((0..8, 0u8..3, 0u64..4), 0..30)),
+        ) {
+            let (before, theirs) = (lived(&episodes[0], 1.0), lived(&episodes[1], 2.0));
+            let mut mine = before.clone();
+            mine.learn_from(&theirs);
+            for (node, behavior) in (0..8).flat_map(|node| (0..3).map(move |behavior| (spot(node), name(behavior)))) {
+                let [own, other, merged] = [&before, &theirs, &mine].map(|known| known.get(&node, &behavior));
+                let samples = |estimate: Option<Estimate>| estimate.map_or(0, |it| it.samples);
+                prop_assert_eq!(merged, if samples(other) > samples(own) { other } else { own });
+            }
+            prop_assert!(mine.0.is_sorted_by(|a, b| a.situation() < b.situation()));
+            for record in &theirs.0 {
+                let own = &mine.0[mine.find(record.situation()).unwrap()];
+                prop_assert!(own.met() >= record.met());
+                prop_assert_eq!(own.is(record), own == record);
+            }
+        }
+    }
+}
