@@ -205,7 +205,7 @@ impl<'a> Field<'a> {
     }
 
     /// The way downhill in stress, as a share of top speed. It may be longer than 1.
-    #[inline]
+    #[inline(always)]
     pub fn pull(&self) -> Vec2 {
         let braking = (self.mover.speed * (0.45 + self.mover.dt)).max(1e-3);
         let mut pull: Vec2 =

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::estimate::{Estimate, Estimates, keep_surer};
-use super::situations::{Situation, Situations};
+use super::situations::{Means, Situation, Situations};
 use crate::base::{Interned, Name, NodeId};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -50,18 +50,13 @@ impl Experience {
     /// agents that share hold the same ones.
     pub fn pooled<'a>(all: impl Iterator<Item = &'a Self>) -> Self {
         let mut sums = BTreeMap::<(Option<&Situation>, &Name), (f64, Estimate)>::new();
-        for experience in all {
-            let local = experience.situations.iter().map(|(situation, estimates)| (Some(situation), estimates));
-            for (situation, estimates) in local.chain([(None, &experience.overall[..])]) {
-                for (behavior, one) in estimates.iter().filter(|(_, one)| one.samples > 0) {
-                    let (total, pool) = sums.entry((situation, &**behavior)).or_default();
-                    *total += f64::from(one.samples);
-                    let share = f64::from(one.samples) / *total;
-                    pool.samples = pool.samples.max(one.samples);
-                    pool.mean += (one.mean - pool.mean) * share;
-                    pool.square += (one.square - pool.square) * share;
-                }
-            }
+        for (situation, behavior, one) in all.flat_map(Self::rows).filter(|(.., one)| one.samples > 0) {
+            let (total, pool) = sums.entry((situation, behavior)).or_default();
+            *total += f64::from(one.samples);
+            let share = f64::from(one.samples) / *total;
+            pool.samples = pool.samples.max(one.samples);
+            pool.mean += (one.mean - pool.mean) * share;
+            pool.square += (one.square - pool.square) * share;
         }
         Self::of(
             sums.into_iter().map(|((situation, behavior), (_, pool))| ((situation.cloned(), behavior.clone()), pool)),
@@ -70,12 +65,20 @@ impl Experience {
 
     /// From estimates by situation and behavior. Those with no situation are the overall ones.
     pub fn of(rows: impl IntoIterator<Item = ((Option<Situation>, Name), Estimate)>) -> Self {
-        let mut all = BTreeMap::<Option<Situation>, Estimates>::new();
-        rows.into_iter().for_each(|((situation, behavior), one)| {
-            *all.entry(situation).or_default().entry(&Interned::from(&behavior)) = one
-        });
-        let overall = all.remove(&None).unwrap_or_default();
-        let situations = all.into_iter().filter_map(|(situation, estimates)| Some((situation?, (0, estimates))));
-        Self { overall, situations: situations.collect::<BTreeMap<_, _>>().into(), ..Self::default() }
+        let (mut overall, mut local) = (Estimates::default(), BTreeMap::<Situation, (u64, Means)>::new());
+        for ((situation, behavior), one) in rows {
+            let behavior = Interned::from(&behavior);
+            match situation {
+                None => *overall.entry(&behavior) = one,
+                Some(situation) => *local.entry(situation).or_default().1.entry(&behavior) = one.into(),
+            }
+        }
+        Self { overall, situations: local.into(), ..Self::default() }
+    }
+
+    /// Each estimate with its situation and behavior. The overall ones have no situation, and come first.
+    pub fn rows(&self) -> impl Iterator<Item = (Option<&Situation>, &Name, Estimate)> {
+        let overall = self.overall.iter().map(|(behavior, one)| (None, &**behavior, *one));
+        overall.chain(self.situations.iter().map(|(situation, behavior, one)| (Some(situation), behavior, one)))
     }
 }

@@ -104,21 +104,20 @@ pub fn write_lessons(groups: &BTreeMap<&Name, BTreeMap<&Name, Experience>>) -> S
         writeln!(text, "[groups.{}]", Key::new(group.as_str())).expect("a string grows");
         for (repertoire, experience) in repertoires {
             writeln!(text, "{} = [", Key::new(repertoire.as_str())).expect("a string grows");
-            let local = experience.situations.iter().map(|(situation, estimates)| match situation {
-                Situation::At(node, neighbors) => (format!("node = {node}, neighbors = {neighbors}, "), estimates),
-                Situation::Named(name) => (format!("situation = {}, ", Value::from(name.as_str())), estimates),
-            });
-            for (situation, estimates) in [(String::new(), &experience.overall[..])].into_iter().chain(local) {
-                for (behavior, estimate) in estimates.iter() {
-                    let (behavior, utility) = (Value::from(behavior.as_str()), rounded(estimate.mean));
-                    let spread = situation.is_empty().then(|| format!(", spread = {}", rounded(estimate.spread())));
-                    let (samples, spread) = (estimate.samples, spread.unwrap_or_default());
-                    writeln!(
-                        text,
-                        "  {{ {situation}behavior = {behavior}, utility = {utility}, samples = {samples}{spread} }},"
-                    )
-                    .expect("a string grows");
-                }
+            for (situation, behavior, estimate) in experience.rows() {
+                let spread = situation.is_none().then(|| format!(", spread = {}", rounded(estimate.spread())));
+                let situation = match situation {
+                    None => String::new(),
+                    Some(Situation::At(node, neighbors)) => format!("node = {node}, neighbors = {neighbors}, "),
+                    Some(Situation::Named(name)) => format!("situation = {}, ", Value::from(name.as_str())),
+                };
+                let (behavior, utility) = (Value::from(behavior.as_str()), rounded(estimate.mean));
+                let (samples, spread) = (estimate.samples, spread.unwrap_or_default());
+                writeln!(
+                    text,
+                    "  {{ {situation}behavior = {behavior}, utility = {utility}, samples = {samples}{spread} }},"
+                )
+                .expect("a string grows");
             }
             text += "]\n\n";
         }

@@ -137,7 +137,7 @@ impl<'a> Eye<'a> {
     }
 
     /// Adds up the agents in sight. `weigh` turns four squared distances into finite weights, even 0 and NaN.
-    #[inline]
+    #[inline(always)]
     pub fn tally(&self, selector: &Selector, weigh: impl Fn(Vec4) -> Vec4) -> Tally {
         let (world, mut tally) = (self.world, Tally::default());
         let by_group = matches!(selector, Selector::Anyone | Selector::OwnGroup | Selector::Group(_));

@@ -119,12 +119,10 @@ impl Scene<'_> {
             });
         let behaviors: BTreeSet<Name> = members.collect();
         let mut best = BTreeMap::<NodeId, (f64, &Name)>::new();
-        for (situation, estimates) in experience.flat_map(|experience| experience.situations.iter()) {
+        for (situation, behavior, estimate) in experience.flat_map(|experience| experience.situations.iter()) {
             let Situation::At(node, _) = situation else { continue };
-            for (behavior, estimate) in estimates.iter() {
-                let known = best.entry(*node).or_insert((estimate.mean, behavior));
-                *known = if estimate.mean > known.0 { (estimate.mean, behavior) } else { *known };
-            }
+            let known = best.entry(*node).or_insert((estimate.mean, behavior));
+            *known = if estimate.mean > known.0 { (estimate.mean, behavior) } else { *known };
         }
         for (node, (_, behavior)) in best {
             let color = self.legible(
