@@ -189,7 +189,7 @@ fn bind(stack: Stack, bindings: &[(&str, Binding)]) {
 
 /// Gives the value on top a metatable that scripts can neither see nor change.
 fn set_metatable<'a>(stack: Stack<'a>, fill: impl FnOnce(Stack<'a>)) {
-    // With room to spare, `__index` is found at the first probe.
+    // Luau looks up `__index` for every field of a handle, and room to spare keeps other keys out of its way.
     stack.push_table(0, 32);
     fill(stack);
     stack.push_text("__metatable");
