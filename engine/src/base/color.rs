@@ -13,14 +13,16 @@ pub struct Color {
 
 impl Color {
     pub fn parse(name: &str) -> Result<Self, String> {
-        match csscolorparser::parse(name) {
-            Ok(color) => Ok(Self { name: name.into(), rgba: color.to_rgba8() }),
-            Err(_) => {
-                let known = csscolorparser::NAMED_COLORS.keys().map(|key| key.as_str());
-                let advice = suggest(name, known, "use a CSS name such as \"tomato\", or \"#rrggbb\"");
-                Err(format!("`{name}` is not a colour; {advice}"))
-            }
-        }
+        Self::of(name).ok_or_else(|| {
+            let known = csscolorparser::NAMED_COLORS.keys().map(|key| key.as_str());
+            let advice = suggest(name, known, "use a CSS name such as \"tomato\", or \"#rrggbb\"");
+            format!("`{name}` is not a colour; {advice}")
+        })
+    }
+
+    /// Without the cost of advice.
+    pub fn of(name: &str) -> Option<Self> {
+        csscolorparser::parse(name).ok().map(|color| Self { name: name.into(), rgba: color.to_rgba8() })
     }
 
     /// One of our own defaults.

@@ -83,6 +83,17 @@ impl Value {
         }
     }
 
+    /// Alike to the bit; for two tables, one copy.
+    fn is(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Table(a), Self::Table(b)) => {
+                std::ptr::eq(a.entries(), b.entries()) || (a.is_empty() && b.is_empty())
+            }
+            (Self::Number(_), Self::Number(_)) | (Self::Vector(_), Self::Vector(_)) => self.key_order(other).is_eq(),
+            _ => self == other,
+        }
+    }
+
     /// The order of keys. Numbers come first, so a list is a prefix of its table.
     fn key_order(&self, other: &Self) -> Ordering {
         let rank = |value: &Self| match value {
@@ -113,12 +124,17 @@ impl Table {
     /// Keys must be distinct.
     pub fn new(mut entries: Vec<(Value, Value)>) -> Self {
         entries.retain(|(_, value)| !value.is_nil());
-        Self::taking(&mut entries)
+        Self::taking(&mut entries, &Self::EMPTY)
     }
 
-    /// Keys must be distinct, and no value nil. It leaves nils behind.
-    pub fn taking(entries: &mut [(Value, Value)]) -> Self {
+    /// Keys must be distinct, and no value nil. It may leave nils behind. If they are those of the table
+    /// `before`, that is shared rather than made again.
+    pub fn taking(entries: &mut [(Value, Value)], before: &Self) -> Self {
         entries.sort_unstable_by(|a, b| a.0.key_order(&b.0));
+        let old = before.entries();
+        if old.len() == entries.len() && old.iter().zip(&*entries).all(|(a, b)| a.0.is(&b.0) && a.1.is(&b.1)) {
+            return before.clone();
+        }
         Self((!entries.is_empty()).then(|| entries.iter_mut().map(std::mem::take).collect()))
     }
 
@@ -164,6 +180,12 @@ impl Table {
 
     pub fn get(&self, field: &str) -> Option<&Value> {
         self.fields().find(|(key, _)| *key == field).map(|(_, value)| value)
+    }
+
+    /// The table under a key, or an empty one.
+    pub fn inner(&self, key: &Value) -> &Self {
+        let found = self.entries().binary_search_by(|(other, _)| other.key_order(key));
+        found.ok().and_then(|at| self.entries()[at].1.as_table()).unwrap_or(const { &Self::EMPTY })
     }
 
     /// Sets a field; nil removes it.

@@ -131,7 +131,7 @@ impl Activity {
     }
 
     pub fn slots_mut(&mut self) -> impl Iterator<Item = &mut Slot> {
-        let underneath = self.choosing.iter_mut().flat_map(|choosing| &mut choosing.underneath).map(|(_, slot)| slot);
+        let underneath = self.choosing.iter_mut().flat_map(|it| it.underneath.as_deref_mut()).map(|(_, slot)| slot);
         self.child
             .iter_mut()
             .chain(self.visit.iter_mut().flat_map(|visit| &mut visit.alongside))
@@ -140,7 +140,7 @@ impl Activity {
     }
 
     pub fn slots(&self) -> impl Iterator<Item = &Slot> {
-        let underneath = self.choosing.iter().flat_map(|choosing| &choosing.underneath).map(|(_, slot)| slot);
+        let underneath = self.choosing.iter().flat_map(|it| it.underneath.as_deref()).map(|(_, slot)| slot);
         self.child
             .iter()
             .chain(self.visit.iter().flat_map(|visit| &visit.alongside))

@@ -31,7 +31,7 @@ pub struct Choosing {
     /// Behaviors that ended in a script error. They are left out until the next reload.
     pub broken: Vec<Name>,
     /// The flocking, and how it was called.
-    pub underneath: Option<(Call, Slot)>,
+    pub underneath: Option<Box<(Call, Slot)>>,
     /// The tick at which it last looked at what its neighbours know.
     shared: u64,
 }
@@ -101,11 +101,11 @@ impl<'a> Thinker<'a> {
 
     fn flock_underneath(&mut self, activity: &mut Activity, wanted: Option<&Call>) {
         let underneath = &mut choosing(activity).underneath;
-        if underneath.as_ref().map(|(call, _)| call) != wanted {
-            underneath.take().iter_mut().for_each(|(_, slot)| self.cancel(slot));
-            *underneath = wanted.map(|call| (call.clone(), self.start_from("", call, None)));
+        if underneath.as_deref().map(|(call, _)| call) != wanted {
+            underneath.take().into_iter().for_each(|mut old| self.cancel(&mut old.1));
+            *underneath = wanted.map(|call| Box::new((call.clone(), self.start_from("", call, None))));
         }
-        underneath.iter_mut().for_each(|(_, slot)| self.think_slot(slot));
+        underneath.iter_mut().for_each(|running| self.think_slot(&mut running.1));
     }
 
     fn share(&mut self, activity: &mut Activity, &Routine { shares, learns, .. }: &Routine) {
@@ -323,7 +323,7 @@ impl<'a> Thinker<'a> {
         }
         choosing
             .underneath
-            .take_if(|(_, slot)| slot.outcome().is_some_and(|outcome| edited || outcome.status == Status::Cancelled));
+            .take_if(|it| it.1.outcome().is_some_and(|outcome| edited || outcome.status == Status::Cancelled));
         choosing.offer.iter_mut().for_each(|(_, offered)| offered.retain(listed));
         if choosing.episode.take_if(|episode| displaced || !listed(&episode.behavior)).is_some() {
             activity.child.take().iter_mut().for_each(|child| self.cancel(child));

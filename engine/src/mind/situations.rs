@@ -115,12 +115,16 @@ impl Situations {
         estimates.iter().find(|(known, _)| **known == *behavior).map(|&(_, mean)| mean.into())
     }
 
-    /// Changes an estimate, if there is one.
+    /// Changes the mean of an estimate, if there is one.
     pub fn revise(&mut self, situation: &Situation, behavior: &Name, change: impl FnOnce(&mut Estimate)) {
         let Ok(at) = self.find(situation) else { return };
         let mut estimates = Means::from_sorted(self.0[at].estimates());
         let Some(estimate) = estimates.get_mut(behavior) else { return };
+        let before = estimate.mean;
         estimate.change(change);
+        if estimate.mean.to_bits() == before.to_bits() {
+            return;
+        }
         self.0[at] = Record::new(situation.clone(), self.0[at].met(), &estimates);
     }
 

@@ -162,7 +162,7 @@ impl Native<'_, '_> {
     #[inline]
     pub fn read(&self, at: i32) -> Result<Value, Unstorable> {
         if self.stack.type_of(at) == Type::Table {
-            return self.read_without(at, None);
+            return self.read_back(at, None, &Table::EMPTY);
         }
         let long = self.stack.bytes(at).map_or(0, <[u8]>::len);
         if long > 64 {
@@ -172,10 +172,10 @@ impl Native<'_, '_> {
         self.stack.scalar(at)
     }
 
-    /// Copies the table at `at`, leaving out one of its fields.
-    pub fn read_without(&self, at: i32, field: Option<&str>) -> Result<Value, Unstorable> {
+    /// Copies the table at `at`, leaving out one of its fields, and sharing whatever is as it was `before`.
+    pub fn read_back(&self, at: i32, field: Option<&str>, before: &Table) -> Result<Value, Unstorable> {
         let mut reader = Reader { native: self, ancestors: SmallVec::new(), count: 0, bytes: 0 };
-        let value = reader.table(at, field);
+        let value = reader.table(at, field, before);
         // Running dry is noticed at the next interrupt, or when the call returns.
         let _ = self.stack.burn(reader.count + reader.bytes / 16);
         self.stack.hand_over(reader.count * size_of::<(Value, Value)>() + reader.bytes);
@@ -184,7 +184,7 @@ impl Native<'_, '_> {
 }
 
 impl Reader<'_, '_, '_> {
-    fn table(&mut self, at: i32, skipped: Option<&str>) -> Result<Value, Unstorable> {
+    fn table(&mut self, at: i32, skipped: Option<&str>, before: &Table) -> Result<Value, Unstorable> {
         let (stack, registry) = (self.native.stack, &self.native.registry);
         let identity = stack.identity(at);
         if let Some(name) = registry.definition_names.get(&identity) {
@@ -222,7 +222,7 @@ impl Reader<'_, '_, '_> {
                     _ if self.bytes > WORDIEST => {
                         return refuse("holds more than 4 MB of strings; drop old entries as you add new ones");
                     }
-                    Type::Table => self.table(top + 2, None),
+                    Type::Table => self.table(top + 2, None, before.inner(&key)),
                     _ => stack.scalar(top + 2),
                 };
                 match value {
@@ -236,6 +236,6 @@ impl Reader<'_, '_, '_> {
             stack.set_top(top);
         }
         self.ancestors.pop();
-        Ok(Value::Table(Table::taking(&mut entries)))
+        Ok(Value::Table(Table::taking(&mut entries, before)))
     }
 }

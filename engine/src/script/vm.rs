@@ -168,7 +168,8 @@ fn invoke(native: &mut Native, invocation: &mut Invocation) -> Result<[Value; 2]
             [native.read(2).map_err(unstorable("result"))?, native.read(3).map_err(unstorable("result"))?]
         }
     };
-    let this = wants_self.then(|| native.read_without(1, Some("elapsed"))).transpose().map_err(unstorable("self"))?;
+    let this = wants_self.then(|| native.read_back(1, Some("elapsed"), invocation.this));
+    let this = this.transpose().map_err(unstorable("self"))?;
     let mut stores = Vec::new();
     for (&store, &table) in native.registry.touched.iter().filter(|(store, _)| !matches!(store, Store::Borrowed(_))) {
         stack.push_ref(table);

@@ -202,7 +202,7 @@ fn look(feature: &Feature, usual_color: &str, scale: Scale) -> Look {
     tags.sort();
     tags.dedup();
     Look {
-        color: Color::parse(text("color")).unwrap_or_else(|_| Color::named(usual_color)),
+        color: Color::of(text("color")).unwrap_or_else(|| Color::named(usual_color)),
         tags,
         public: scale.value(&Value::Table(labels.properties.clone())).as_table().cloned().unwrap_or_default(),
     }
