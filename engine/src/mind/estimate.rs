@@ -13,39 +13,6 @@ pub struct Estimate {
     pub square: f64,
 }
 
-/// An estimate less its spread, which is asked for only overall, and would add a third to each situation.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Mean {
-    pub samples: u32,
-    pub mean: f64,
-}
-
-impl From<Estimate> for Mean {
-    fn from(Estimate { samples, mean, .. }: Estimate) -> Self {
-        Self { samples, mean }
-    }
-}
-
-impl From<Mean> for Estimate {
-    fn from(Mean { samples, mean }: Mean) -> Self {
-        Self::new(samples, mean, 0.0)
-    }
-}
-
-impl Mean {
-    pub fn change(&mut self, change: impl FnOnce(&mut Estimate)) {
-        let mut estimate = Estimate::from(*self);
-        change(&mut estimate);
-        *self = estimate.into();
-    }
-
-    /// Of two agents' estimates, the one with more samples is kept. Adding them up would count twice what the two had
-    /// already shared.
-    pub fn is_surer_than(self, other: Self) -> bool {
-        self.samples > other.samples
-    }
-}
-
 /// By behavior.
 pub type Estimates = LeanMap<Interned, Estimate>;
 
@@ -57,6 +24,12 @@ impl Estimate {
     /// The standard deviation.
     pub fn spread(&self) -> f64 {
         (self.square - self.mean * self.mean).max(0.0).sqrt()
+    }
+
+    /// Of two agents' estimates, the one with more samples is kept. Adding them up would count twice what the two had
+    /// already shared.
+    pub fn is_surer_than(&self, other: &Self) -> bool {
+        self.samples > other.samples
     }
 
     /// Past `window` samples, old ones fade, so that it can follow a world that changes.
@@ -75,6 +48,6 @@ impl Estimate {
     }
 }
 
-pub fn keep_surer<T: Copy + PartialEq + Into<Mean>>(mine: &mut LeanMap<Interned, T>, theirs: &LeanMap<Interned, T>) {
-    mine.merge(theirs, |&own, &other| other.into().is_surer_than(own.into()).then_some(other));
+pub fn keep_surer(mine: &mut Estimates, theirs: &Estimates) {
+    mine.merge(theirs, |own, other| other.is_surer_than(own).then_some(*other));
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::estimate::{Estimate, Estimates, keep_surer};
-use super::situations::{Means, Situation, Situations};
+use super::situations::{Situation, Situations};
 use crate::base::{Interned, Name, NodeId};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

@@ -10,8 +10,8 @@ use std::sync::Arc;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use triomphe::ThinArc;
 
-use super::estimate::{Estimate, Mean, keep_surer};
-use crate::base::{Interned, LeanMap, Name, NodeId};
+use super::estimate::{Estimate, Estimates, keep_surer};
+use crate::base::{Interned, Name, NodeId};
 
 /// Situations remembered. The one met longest ago is forgotten first.
 const MOST_SITUATIONS: usize = 256;
@@ -45,15 +45,12 @@ impl std::fmt::Display for Situation {
     }
 }
 
-/// By behavior.
-pub type Means = LeanMap<Interned, Mean>;
-
 /// A situation, the tick at which it was last met, and the estimates there, sorted by behavior.
 #[derive(Clone, Debug, PartialEq)]
-struct Record(ThinArc<(Situation, u64), (Interned, Mean)>);
+struct Record(ThinArc<(Situation, u64), (Interned, Estimate)>);
 
 impl Record {
-    fn new(situation: Situation, met: u64, estimates: &[(Interned, Mean)]) -> Self {
+    fn new(situation: Situation, met: u64, estimates: &[(Interned, Estimate)]) -> Self {
         Self(ThinArc::from_header_and_slice((situation, met), estimates))
     }
 
@@ -65,7 +62,7 @@ impl Record {
         self.0.header.header.1
     }
 
-    fn estimates(&self) -> &[(Interned, Mean)] {
+    fn estimates(&self) -> &[(Interned, Estimate)] {
         &self.0.slice
     }
 
@@ -75,12 +72,12 @@ impl Record {
 
     /// Hears what another knows of the same situation.
     fn take_in(&mut self, other: &Self) {
-        let is_news = |(behavior, theirs): &(Interned, Mean)| {
-            !self.estimates().iter().any(|(own, mine)| own == behavior && !theirs.is_surer_than(*mine))
+        let is_news = |(behavior, theirs): &(Interned, Estimate)| {
+            !self.estimates().iter().any(|(own, mine)| own == behavior && !theirs.is_surer_than(mine))
         };
         if other.met() > self.met() || other.estimates().iter().any(is_news) {
-            let mut merged = Means::from_sorted(self.estimates());
-            keep_surer(&mut merged, &Means::from_sorted(other.estimates()));
+            let mut merged = Estimates::from_sorted(self.estimates());
+            keep_surer(&mut merged, &Estimates::from_sorted(other.estimates()));
             *self = Self::new(self.situation().clone(), self.met().max(other.met()), &merged);
         }
         if self == other {
@@ -106,33 +103,31 @@ impl Situations {
     /// In order of situation, and then of behavior.
     pub fn iter(&self) -> impl Iterator<Item = (&Situation, &Name, Estimate)> {
         self.0.iter().flat_map(|record| {
-            record.estimates().iter().map(|(behavior, mean)| (record.situation(), &**behavior, (*mean).into()))
+            record.estimates().iter().map(|(behavior, estimate)| (record.situation(), &**behavior, *estimate))
         })
     }
 
     pub fn get(&self, situation: &Situation, behavior: &Name) -> Option<Estimate> {
         let estimates = self.0[self.find(situation).ok()?].estimates();
-        estimates.iter().find(|(known, _)| **known == *behavior).map(|&(_, mean)| mean.into())
+        estimates.iter().find(|(known, _)| **known == *behavior).map(|(_, estimate)| *estimate)
     }
 
-    /// Changes the mean of an estimate, if there is one.
+    /// Changes an estimate, if there is one.
     pub fn revise(&mut self, situation: &Situation, behavior: &Name, change: impl FnOnce(&mut Estimate)) {
         let Ok(at) = self.find(situation) else { return };
-        let mut estimates = Means::from_sorted(self.0[at].estimates());
+        let mut estimates = Estimates::from_sorted(self.0[at].estimates());
         let Some(estimate) = estimates.get_mut(behavior) else { return };
-        let before = estimate.mean;
-        estimate.change(change);
-        if estimate.mean.to_bits() == before.to_bits() {
-            return;
+        change(estimate);
+        if *estimates != *self.0[at].estimates() {
+            self.0[at] = Record::new(situation.clone(), self.0[at].met(), &estimates);
         }
-        self.0[at] = Record::new(situation.clone(), self.0[at].met(), &estimates);
     }
 
     /// Changes an estimate, or starts one, in a situation that is being met at `tick`.
     pub fn meet(&mut self, situation: &Situation, behavior: Interned, tick: u64, change: impl FnOnce(&mut Estimate)) {
         let found = self.find(situation);
-        let mut estimates = found.map(|at| Means::from_sorted(self.0[at].estimates())).unwrap_or_default();
-        estimates.entry(&behavior).change(change);
+        let mut estimates = found.map(|at| Estimates::from_sorted(self.0[at].estimates())).unwrap_or_default();
+        change(estimates.entry(&behavior));
         let record = Record::new(situation.clone(), tick, &estimates);
         match found {
             Ok(at) => self.0[at] = record,
@@ -191,13 +186,13 @@ impl Situations {
 }
 
 /// Each with the tick at which it was last met.
-impl From<BTreeMap<Situation, (u64, Means)>> for Situations {
-    fn from(map: BTreeMap<Situation, (u64, Means)>) -> Self {
+impl From<BTreeMap<Situation, (u64, Estimates)>> for Situations {
+    fn from(map: BTreeMap<Situation, (u64, Estimates)>) -> Self {
         Self(map.into_iter().map(|(situation, (met, estimates))| Record::new(situation, met, &estimates)).collect())
     }
 }
 
-struct AsMap<'a>(&'a [(Interned, Mean)]);
+struct AsMap<'a>(&'a [(Interned, Estimate)]);
 
 impl Serialize for AsMap<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
