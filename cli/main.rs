@@ -12,6 +12,7 @@ mod pack;
 mod paint;
 mod path;
 mod picture;
+mod profile;
 mod recorder;
 mod run;
 mod sweep;

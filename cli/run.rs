@@ -12,6 +12,7 @@ use zaroff_engine::{Diagnostic, Entry, Live, Problems, Sim, Start, Update};
 use crate::Outcome;
 use crate::console::{self, FAINT, GOOD, STRONG, WARNING};
 use crate::interrupt::{self, interrupted};
+use crate::profile;
 use crate::recorder::{Files, Recorder};
 use crate::target::{Target, usual_threads};
 
@@ -39,6 +40,9 @@ pub struct Run {
     /// Run in real time, reloading files as they are saved
     #[arg(long)]
     watch: bool,
+    /// At the end, show the time that each script and each phase of the tick has taken
+    #[arg(long, conflicts_with = "watch")]
+    profile: bool,
     /// Carry on from a save, whose seed replaces --seed
     #[arg(long, value_name = "FILE")]
     load: Option<PathBuf>,
@@ -65,6 +69,9 @@ impl Run {
     pub fn execute(self) -> Outcome {
         let stop = interrupted();
         let mut session = self.begin(&stop)?;
+        if self.profile {
+            session.sim().time_with(profile::clock);
+        }
         let last_tick = |sim: &Sim| self.ticks.unwrap_or(sim.last_tick());
         let planned = last_tick(session.sim());
         if self.load.is_some() && planned < session.sim().tick() {
@@ -115,6 +122,9 @@ impl Run {
         recorder.finish(sim)?;
         let errors = [sim.errors(), unmended].concat();
         self.summarise(sim, &metrics, &errors, stepping);
+        if self.profile {
+            profile::show(sim.take_timings());
+        }
         Ok(ExitCode::from(if stop.load(Ordering::Relaxed) { 130 } else { u8::from(!errors.is_empty()) }))
     }
 

@@ -5,6 +5,22 @@ use serde_json::json;
 use crate::pack::{Pack, on_enter, on_update};
 
 #[test]
+fn a_profile_counts_the_calls_of_each_script_and_changes_no_run() {
+    let pack = Pack::solo(&on_update("agent:steer(vec(1, 0))"), "");
+    let (status, out, err) = pack.zaroff("run . --json --ticks 10 --profile");
+    let result: serde_json::Value = serde_json::from_str(&out).unwrap();
+    assert_eq!((status, &result["hash"]), (0, &pack.json("run . --ticks 10")["hash"]));
+    let row: Vec<&str> = err.lines().last().unwrap().split_whitespace().collect();
+    assert!(row[1..] == ["1.0", "main"] && err.contains("sense and move"), "{err}");
+}
+
+#[test]
+fn a_key_of_a_group_that_is_set_on_the_scenario_is_sent_to_its_place() {
+    let (_, _, err) = Pack::solo(&on_update(""), "").zaroff("run . --set think_rate=5");
+    assert!(err.contains("write `groups.NAME.think_rate`") && !err.contains("tick_rate"), "{err}");
+}
+
+#[test]
 fn json_is_alone_on_standard_output_and_the_status_tells_what_went_wrong() {
     let pack = Pack::solo(&on_update("print('hello') if world.tick == 2 then error('oops') end"), "");
     let (status, out, err) = pack.zaroff("run . --json --ticks 5");

@@ -65,12 +65,12 @@ impl Experience {
 
     /// From estimates by situation and behavior. Those with no situation are the overall ones.
     pub fn of(rows: impl IntoIterator<Item = ((Option<Situation>, Name), Estimate)>) -> Self {
-        let (mut overall, mut local) = (Estimates::default(), BTreeMap::<Situation, (u64, Means)>::new());
+        let (mut overall, mut local) = (Estimates::default(), BTreeMap::<Situation, (u64, Estimates)>::new());
         for ((situation, behavior), one) in rows {
             let behavior = Interned::from(&behavior);
             match situation {
                 None => *overall.entry(&behavior) = one,
-                Some(situation) => *local.entry(situation).or_default().1.entry(&behavior) = one.into(),
+                Some(situation) => *local.entry(situation).or_default().1.entry(&behavior) = one,
             }
         }
         Self { overall, situations: local.into(), ..Self::default() }

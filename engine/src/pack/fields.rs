@@ -63,7 +63,13 @@ impl<'a> Fields<'a> {
 
     /// Complains of every other key.
     pub fn allow(&self, known: &[&str]) {
-        for (key, node) in self.node.entries().iter().filter(|(key, _)| !known.contains(&key.as_str())) {
+        self.allow_but_for(known, &[]);
+    }
+
+    /// Leaving out those that it has `told` of already.
+    pub fn allow_but_for(&self, known: &[&str], told: &[&str]) {
+        let is_new = |key: &str| !known.contains(&key) && !told.contains(&key);
+        for (key, node) in self.node.entries().iter().filter(|(key, _)| is_new(key)) {
             self.findings.error(&node.spot, format!("{} has no key `{key}`; {}", self.title, suggest(key, known, "")));
         }
     }

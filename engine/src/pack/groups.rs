@@ -8,7 +8,7 @@ use crate::base::{Name, Spot, suggest};
 use crate::mind::{Call, Casting};
 use crate::world::{Gait, Group, MOST_AGENTS};
 
-const KEYS: &[&str] = &[
+pub const KEYS: &[&str] = &[
     "extends",
     "count",
     "spawn",

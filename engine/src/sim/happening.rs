@@ -72,6 +72,11 @@ impl Sim {
         self.probe = Probe { recording: true, clock: Some(clock) };
     }
 
+    /// From now on, only times the work.
+    pub fn time_with(&mut self, clock: fn() -> u64) {
+        self.probe.clock = Some(clock);
+    }
+
     pub fn take_happenings(&mut self) -> Vec<Happening> {
         std::mem::take(&mut self.journal.happenings)
     }
