@@ -1,6 +1,5 @@
 //! `zaroff run --profile`: where the time of a tick goes.
 
-use std::cmp::Reverse;
 use std::sync::LazyLock;
 use std::time::Instant;
 
@@ -15,7 +14,7 @@ pub fn clock() -> u64 {
 }
 
 /// On standard error, so that it can go with `--json`.
-pub fn show(Timings { ticks, phases, mut scripts }: Timings) {
+pub fn show(Timings { ticks, phases, scripts }: Timings) {
     let ticks = ticks.max(1) as f64;
     let milliseconds = |time: u64| time as f64 / ticks / 1e6;
     console::note(format!("{STRONG}{:>10}  phase{STRONG:#}", "ms a tick"));
@@ -26,7 +25,6 @@ pub fn show(Timings { ticks, phases, mut scripts }: Timings) {
         "{STRONG}{:>10}  {:>12}  script, on all threads together{STRONG:#}",
         "ms a tick", "calls a tick"
     ));
-    scripts.sort_by_key(|(.., time)| Reverse(*time));
     for (name, calls, time) in scripts {
         console::note(format!("{:10.3}  {:12.1}  {}", milliseconds(time), calls as f64 / ticks, console::tame(&name)));
     }

@@ -16,8 +16,6 @@ pub fn show(ui: &mut Ui, desk: &Desk, run: &Run) {
     let milliseconds = |time: u64| time as f64 / ticks / 1e6;
     let most = 1000.0 / milliseconds(total) / run.tick_rate;
     ui.label(format!("A tick takes {:.3} ms, which allows {most:.1} times real speed.", milliseconds(total)));
-    let mut scripts: Vec<_> = timings.scripts.iter().collect();
-    scripts.sort_by_key(|(.., time)| std::cmp::Reverse(*time));
     let cost = |ui: &mut Ui, time: u64| {
         ui.monospace(format!("{:7.3}", milliseconds(time)));
         ui.add(ProgressBar::new(time as f32 / total as f32).desired_width(60.0).desired_height(8.0).corner_radius(2));
@@ -38,7 +36,7 @@ pub fn show(ui: &mut Ui, desk: &Desk, run: &Run) {
         ui.add_space(14.0);
         Grid::new("scripts").striped(true).show(ui, |ui| {
             titles(ui, &["Script", "ms a tick", "", "calls a tick"]);
-            for (name, calls, time) in scripts {
+            for (name, calls, time) in &timings.scripts {
                 if ui.link(RichText::new(name)).on_hover_text("Its time on all threads together").clicked() {
                     widgets::reveal(desk, Clue::within(name, &[]));
                 }

@@ -66,6 +66,10 @@ impl Record {
         &self.0.slice
     }
 
+    fn row(&self, behavior: &Name) -> Option<(Interned, Estimate)> {
+        self.estimates().iter().find(|(known, _)| **known == *behavior).copied()
+    }
+
     fn is(&self, other: &Self) -> bool {
         self.0.ptr() == other.0.ptr()
     }
@@ -108,17 +112,18 @@ impl Situations {
     }
 
     pub fn get(&self, situation: &Situation, behavior: &Name) -> Option<Estimate> {
-        let estimates = self.0[self.find(situation).ok()?].estimates();
-        estimates.iter().find(|(known, _)| **known == *behavior).map(|(_, estimate)| *estimate)
+        self.0[self.find(situation).ok()?].row(behavior).map(|(_, estimate)| estimate)
     }
 
     /// Changes an estimate, if there is one.
     pub fn revise(&mut self, situation: &Situation, behavior: &Name, change: impl FnOnce(&mut Estimate)) {
         let Ok(at) = self.find(situation) else { return };
-        let mut estimates = Estimates::from_sorted(self.0[at].estimates());
-        let Some(estimate) = estimates.get_mut(behavior) else { return };
-        change(estimate);
-        if *estimates != *self.0[at].estimates() {
+        let Some((behavior, before)) = self.0[at].row(behavior) else { return };
+        let mut after = before;
+        change(&mut after);
+        if after != before {
+            let mut estimates = Estimates::from_sorted(self.0[at].estimates());
+            *estimates.entry(&behavior) = after;
             self.0[at] = Record::new(situation.clone(), self.0[at].met(), &estimates);
         }
     }

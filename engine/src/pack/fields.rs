@@ -63,14 +63,14 @@ impl<'a> Fields<'a> {
 
     /// Complains of every other key.
     pub fn allow(&self, known: &[&str]) {
-        self.allow_but_for(known, &[]);
+        self.allow_advising(known, |_| None);
     }
 
-    /// Leaving out those that it has `told` of already.
-    pub fn allow_but_for(&self, known: &[&str], told: &[&str]) {
-        let is_new = |key: &str| !known.contains(&key) && !told.contains(&key);
-        for (key, node) in self.node.entries().iter().filter(|(key, _)| is_new(key)) {
-            self.findings.error(&node.spot, format!("{} has no key `{key}`; {}", self.title, suggest(key, known, "")));
+    /// `advice` may end the complaint about a key, in place of a guess at its spelling.
+    pub fn allow_advising(&self, known: &[&str], advice: impl Fn(&str) -> Option<String>) {
+        for (key, node) in self.node.entries().iter().filter(|(key, _)| !known.contains(&key.as_str())) {
+            let ending = advice(key).unwrap_or_else(|| format!("; {}", suggest(key, known, "")));
+            self.findings.error(&node.spot, format!("{} has no key `{key}`{ending}", self.title));
         }
     }
 

@@ -78,12 +78,9 @@ impl Scenario {
     }
 
     fn read(fields: &Fields, files: &mut Files, running: Option<&Self>) -> Self {
-        let misplaced = super::groups::KEYS.iter().filter(|key| !KEYS.contains(key) && fields.node.get(key).is_some());
-        let misplaced: Vec<&str> = misplaced.copied().collect();
-        for key in &misplaced {
-            fields.complain(key, format!("a scenario has no key `{key}`, but a group has; write `groups.NAME.{key}`"));
-        }
-        fields.allow_but_for(KEYS, &misplaced);
+        fields.allow_advising(KEYS, |key| {
+            super::groups::KEYS.contains(&key).then(|| format!(", but a group has; write `groups.NAME.{key}`"))
+        });
         let mut groups = fields.named_tables("groups");
         if let Some((_, surplus)) = groups.drain(MOST_GROUPS.min(groups.len())..).next() {
             let message = format!(

@@ -20,7 +20,7 @@ pub struct Happening {
 pub struct Timings {
     pub ticks: u64,
     pub phases: Vec<(&'static str, u64)>,
-    /// Each definition's name, its calls, and their time on all threads together.
+    /// Each definition's name, its calls, and their time on all threads together. The dearest is first.
     pub scripts: Vec<(String, u64, u64)>,
 }
 
@@ -84,12 +84,14 @@ impl Sim {
     pub fn take_timings(&mut self) -> Timings {
         let library = &self.edition.library;
         let scripts = std::mem::take(&mut self.journal.timings).into_iter();
+        let mut scripts: Vec<_> = scripts
+            .filter_map(|(key, (calls, time))| Some((library.find(key)?.name.to_string(), calls, time)))
+            .collect();
+        scripts.sort_by_key(|(.., time)| std::cmp::Reverse(*time));
         Timings {
             ticks: std::mem::take(&mut self.journal.ticks_timed),
             phases: PHASES.into_iter().zip(std::mem::take(&mut self.journal.phases)).collect(),
-            scripts: scripts
-                .filter_map(|(key, (calls, time))| Some((library.find(key)?.name.to_string(), calls, time)))
-                .collect(),
+            scripts,
         }
     }
 
