@@ -1,20 +1,35 @@
-//! A name that takes a third of the room of a `Name`, for tables that each of very many agents holds.
+//! A name that takes four bytes, for tables that each of very many agents holds.
 
 use std::borrow::Borrow;
+use std::cmp::Ordering;
+use std::collections::BTreeMap;
+use std::sync::RwLock;
 
-use internment::Intern;
 use serde::{Deserialize, Serialize};
 
 use super::Name;
 
-/// Ordered and saved as its text. The text is never freed, so it suits the names of definitions, and not what a script makes up.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(transparent)]
-pub struct Interned(Intern<Name>);
+static NAMES: boxcar::Vec<Name> = boxcar::Vec::new();
+static NUMBERS: RwLock<BTreeMap<Name, Interned>> = RwLock::new(BTreeMap::new());
 
-impl From<&Name> for Interned {
-    fn from(name: &Name) -> Self {
-        Self(Intern::new(name.clone()))
+/// Ordered and saved as its text. The text is never freed, so it suits the names of definitions, and not what a script makes up.
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(from = "Name", into = "Name")]
+pub struct Interned(u32);
+
+impl From<Name> for Interned {
+    fn from(name: Name) -> Self {
+        let known = NUMBERS.read().expect("nothing panics under this lock").get(&name).copied();
+        known.unwrap_or_else(|| {
+            let mut numbers = NUMBERS.write().expect("nothing panics under this lock");
+            *numbers.entry(name.clone()).or_insert_with(|| Self(NAMES.push(name) as u32))
+        })
+    }
+}
+
+impl From<Interned> for Name {
+    fn from(name: Interned) -> Self {
+        Self::clone(&name)
     }
 }
 
@@ -22,12 +37,43 @@ impl std::ops::Deref for Interned {
     type Target = Name;
 
     fn deref(&self) -> &Name {
-        &self.0
+        &NAMES[self.0 as usize]
     }
 }
 
 impl Borrow<Name> for Interned {
     fn borrow(&self) -> &Name {
         self
+    }
+}
+
+impl Ord for Interned {
+    fn cmp(&self, other: &Self) -> Ordering {
+        if self == other { Ordering::Equal } else { Name::cmp(self, other) }
+    }
+}
+
+impl PartialOrd for Interned {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl std::fmt::Debug for Interned {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        Name::fmt(self, f)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn goes_by_its_text_whichever_came_first() {
+        let [late, early, again] = ["zigzag", "amble", "zigzag"].map(|text| Interned::from(Name::from(text)));
+        assert!(early < late && late == again);
+        assert_eq!(serde_json::to_string(&late).unwrap(), "\"zigzag\"");
+        assert_eq!(serde_json::from_str::<Interned>("\"amble\"").unwrap(), early);
     }
 }

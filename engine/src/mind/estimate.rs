@@ -4,8 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::base::{Interned, LeanMap};
 
-/// Running means of what a behavior's episodes have earned.
+/// Running means of what a behavior's episodes have earned. Packed, to make 24 bytes with the behavior's name.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[repr(Rust, packed(4))]
 pub struct Estimate {
     pub samples: u32,
     pub mean: f64,

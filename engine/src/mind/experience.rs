@@ -23,7 +23,7 @@ pub struct Experience {
 impl Experience {
     /// Changes a behavior's estimates, or starts them: overall, and in a situation that is being met at `tick`.
     pub fn meet(&mut self, situation: &Situation, behavior: &Name, tick: u64, change: impl Fn(&mut Estimate)) {
-        let behavior = Interned::from(behavior);
+        let behavior = Interned::from(behavior.clone());
         change(self.overall.entry(&behavior));
         self.situations.meet(situation, behavior, tick, change);
     }
@@ -49,7 +49,7 @@ impl Experience {
     /// What several agents know, as one. Means are weighted by samples; the samples are those of the surest, since
     /// agents that share hold the same ones.
     pub fn pooled<'a>(all: impl Iterator<Item = &'a Self>) -> Self {
-        let mut sums = BTreeMap::<(Option<&Situation>, &Name), (f64, Estimate)>::new();
+        let mut sums = BTreeMap::<(Option<Situation>, &Name), (f64, Estimate)>::new();
         for (situation, behavior, one) in all.flat_map(Self::rows).filter(|(.., one)| one.samples > 0) {
             let (total, pool) = sums.entry((situation, behavior)).or_default();
             *total += f64::from(one.samples);
@@ -58,16 +58,14 @@ impl Experience {
             pool.mean += (one.mean - pool.mean) * share;
             pool.square += (one.square - pool.square) * share;
         }
-        Self::of(
-            sums.into_iter().map(|((situation, behavior), (_, pool))| ((situation.cloned(), behavior.clone()), pool)),
-        )
+        Self::of(sums.into_iter().map(|((situation, behavior), (_, pool))| ((situation, behavior.clone()), pool)))
     }
 
     /// From estimates by situation and behavior. Those with no situation are the overall ones.
     pub fn of(rows: impl IntoIterator<Item = ((Option<Situation>, Name), Estimate)>) -> Self {
         let (mut overall, mut local) = (Estimates::default(), BTreeMap::<Situation, (u64, Estimates)>::new());
         for ((situation, behavior), one) in rows {
-            let behavior = Interned::from(&behavior);
+            let behavior = Interned::from(behavior);
             match situation {
                 None => *overall.entry(&behavior) = one,
                 Some(situation) => *local.entry(situation).or_default().1.entry(&behavior) = one,
@@ -77,7 +75,7 @@ impl Experience {
     }
 
     /// Each estimate with its situation and behavior. The overall ones have no situation, and come first.
-    pub fn rows(&self) -> impl Iterator<Item = (Option<&Situation>, &Name, Estimate)> {
+    pub fn rows(&self) -> impl Iterator<Item = (Option<Situation>, &Name, Estimate)> {
         let overall = self.overall.iter().map(|(behavior, one)| (None, &**behavior, *one));
         overall.chain(self.situations.iter().map(|(situation, behavior, one)| (Some(situation), behavior, one)))
     }

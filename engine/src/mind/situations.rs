@@ -45,21 +45,38 @@ impl std::fmt::Display for Situation {
     }
 }
 
-/// A situation, the tick at which it was last met, and the estimates there, sorted by behavior.
+/// A `Situation`, with the tick at which it was last met in the six bytes that would be its padding.
+#[derive(Debug, PartialEq)]
+enum Meeting {
+    At(NodeId, u8, [u8; 6]),
+    Named(Arc<Name>, [u8; 6]),
+}
+
+/// The estimates are sorted by behavior.
 #[derive(Clone, Debug, PartialEq)]
-struct Record(ThinArc<(Situation, u64), (Interned, Estimate)>);
+struct Record(ThinArc<Meeting, (Interned, Estimate)>);
 
 impl Record {
     fn new(situation: Situation, met: u64, estimates: &[(Interned, Estimate)]) -> Self {
-        Self(ThinArc::from_header_and_slice((situation, met), estimates))
+        let [met @ .., _, _] = met.to_le_bytes();
+        let meeting = match situation {
+            Situation::At(node, neighbors) => Meeting::At(node, neighbors, met),
+            Situation::Named(name) => Meeting::Named(name, met),
+        };
+        Self(ThinArc::from_header_and_slice(meeting, estimates))
     }
 
-    fn situation(&self) -> &Situation {
-        &self.0.header.header.0
+    #[inline]
+    fn situation(&self) -> Situation {
+        match &self.0.header.header {
+            Meeting::At(node, neighbors, _) => Situation::At(*node, *neighbors),
+            Meeting::Named(name, _) => Situation::Named(name.clone()),
+        }
     }
 
     fn met(&self) -> u64 {
-        self.0.header.header.1
+        let (Meeting::At(.., [a, b, c, d, e, f]) | Meeting::Named(_, [a, b, c, d, e, f])) = self.0.header.header;
+        u64::from_le_bytes([a, b, c, d, e, f, 0, 0])
     }
 
     fn estimates(&self) -> &[(Interned, Estimate)] {
@@ -82,7 +99,7 @@ impl Record {
         if other.met() > self.met() || other.estimates().iter().any(is_news) {
             let mut merged = Estimates::from_sorted(self.estimates());
             keep_surer(&mut merged, &Estimates::from_sorted(other.estimates()));
-            *self = Self::new(self.situation().clone(), self.met().max(other.met()), &merged);
+            *self = Self::new(self.situation(), self.met().max(other.met()), &merged);
         }
         if self == other {
             self.clone_from(other);
@@ -105,7 +122,7 @@ impl Situations {
     }
 
     /// In order of situation, and then of behavior.
-    pub fn iter(&self) -> impl Iterator<Item = (&Situation, &Name, Estimate)> {
+    pub fn iter(&self) -> impl Iterator<Item = (Situation, &Name, Estimate)> {
         self.0.iter().flat_map(|record| {
             record.estimates().iter().map(|(behavior, estimate)| (record.situation(), &**behavior, *estimate))
         })
@@ -146,7 +163,7 @@ impl Situations {
         for theirs in &other.0 {
             let order = |mine: &Record| match mine.is(theirs) {
                 true => Ordering::Equal,
-                false => mine.situation().cmp(theirs.situation()),
+                false => mine.situation().cmp(&theirs.situation()),
             };
             at += self.0[at..].iter().take_while(|mine| order(mine).is_lt()).count();
             match self.0.get_mut(at).filter(|mine| order(mine).is_eq()) {
@@ -162,13 +179,13 @@ impl Situations {
     /// As it is on another roadmap; `None` if that is as it was.
     pub fn relocated(&self, successor: impl Fn(NodeId) -> NodeId) -> Option<Self> {
         let moved = |record: &Record| match record.situation() {
-            Situation::At(node, neighbors) => Situation::At(successor(*node), *neighbors),
-            named => named.clone(),
+            Situation::At(node, neighbors) => Situation::At(successor(node), neighbors),
+            named => named,
         };
-        self.0.iter().find(|record| moved(record) != *record.situation())?;
+        self.0.iter().find(|record| moved(record) != record.situation())?;
         let mut all = Self::default();
         for record in self.0.iter().map(|old| Record::new(moved(old), old.met(), old.estimates())) {
-            match all.find(record.situation()) {
+            match all.find(&record.situation()) {
                 Ok(at) => all.0[at].take_in(&record),
                 Err(at) => all.insert(at, record),
             }
@@ -180,7 +197,7 @@ impl Situations {
     pub fn trim(&mut self, spared: Option<&Situation>) {
         let Some(excess @ 1..) = self.0.len().checked_sub(MOST_SITUATIONS) else { return };
         let samples = |record: &Record| record.estimates().iter().map(|(_, one)| u64::from(one.samples)).sum::<u64>();
-        let others = self.0.iter().enumerate().filter(|(_, record)| Some(record.situation()) != spared);
+        let others = self.0.iter().enumerate().filter(|(_, record)| Some(&record.situation()) != spared);
         let mut ranked: Vec<_> = others.map(|(at, record)| (record.met(), samples(record), at)).collect();
         ranked.sort_unstable();
         let dropped: BTreeSet<usize> = ranked.into_iter().take(excess).map(|(.., at)| at).collect();
@@ -227,7 +244,7 @@ mod tests {
     fn lived(episodes: &[(i32, u8, u64)], utility: f64) -> Situations {
         let mut known = Situations::default();
         for &(node, behavior, tick) in episodes {
-            known.meet(&spot(node), Interned::from(&name(behavior)), tick, |estimate| estimate.add(utility, 20));
+            known.meet(&spot(node), name(behavior).into(), tick, |estimate| estimate.add(utility, 20));
         }
         known
     }
@@ -249,6 +266,15 @@ mod tests {
         assert_eq!(forgotten, [255]);
     }
 
+    #[test]
+    fn a_record_is_small_and_keeps_a_late_tick() {
+        assert_eq!((size_of::<Meeting>(), size_of::<(Interned, Estimate)>()), (16, 24));
+        for situation in [spot(-7), Situation::named("cornered")] {
+            let record = Record::new(situation.clone(), 0xfedc_ba98_7654, &[]);
+            assert_eq!((record.situation(), record.met()), (situation, 0xfedc_ba98_7654));
+        }
+    }
+
     proptest! {
         #[test]
         fn takes_the_surer_of_each_estimate_and_holds_what_is_alike_once(
@@ -264,7 +290,7 @@ mod tests {
             }
             prop_assert!(mine.0.is_sorted_by(|a, b| a.situation() < b.situation()));
             for record in &theirs.0 {
-                let own = &mine.0[mine.find(record.situation()).unwrap()];
+                let own = &mine.0[mine.find(&record.situation()).unwrap()];
                 prop_assert!(own.met() >= record.met());
                 prop_assert_eq!(own.is(record), own == record);
             }

@@ -121,7 +121,7 @@ impl Scene<'_> {
         let mut best = BTreeMap::<NodeId, (f64, &Name)>::new();
         for (situation, behavior, estimate) in experience.flat_map(|experience| experience.situations.iter()) {
             let Situation::At(node, _) = situation else { continue };
-            let known = best.entry(*node).or_insert((estimate.mean, behavior));
+            let known = best.entry(node).or_insert((estimate.mean, behavior));
             *known = if estimate.mean > known.0 { (estimate.mean, behavior) } else { *known };
         }
         for (node, (_, behavior)) in best {
