@@ -63,6 +63,27 @@ fn every_built_in_scenario_goes_on_alike_from_a_save_at_every_tick() {
     }
 }
 
+/// In the tick after loading, each works out its own flocking. In others it is worked out for neighbours together.
+#[test]
+fn flocking_together_changes_no_run() {
+    let pack = Pack::new(
+        "[world]\nsize = [90, 60]\nwrap = true
+        [groups.gulls]\ncount = 700\nrun = 'bird'\nsolid = false\nmin_speed = 1\nsight = { range = 6, fov_deg = 270 }
+        [groups.terns]\ncount = 400\nrun = 'bird'\nsight.range = 4",
+    )
+    .script(
+        "bird",
+        "return behavior { update = function(_, agent)
+          local pick = math.random(5)
+          if pick > 1 then agent:flock { range = pick, linear = pick == 2, weight = pick / 3 } end
+          if pick > 3 then agent:flock { with = pick == 4 and 'terns' or 'friend', cohesion = -1 } end
+        end }",
+    );
+    restored_at_every_tick(pack.project(), 5, 5);
+    let [one, three] = [1, 3].map(|threads| pack.json(&format!("run . --ticks 10 --threads {threads}")));
+    assert_eq!((&one["hash"], &one["errors"]), (&three["hash"], &serde_json::json!([])));
+}
+
 #[test]
 fn saving_and_loading_in_another_process_changes_nothing() {
     let pack = Pack::sample("gossip");

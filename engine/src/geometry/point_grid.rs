@@ -37,8 +37,8 @@ pub struct PointGrid<T> {
     blocks: Vec<Block>,
     /// The number that each item came with, in cell order.
     order: Vec<u32>,
-    /// The cell for each number, kept to spare an allocation.
-    cells: Vec<u32>,
+    /// For each number, where it is in `order`; while it is being rebuilt, its cell.
+    places: Vec<u32>,
 }
 
 /// The positions and velocities of four items, ready for vector instructions. Padding is infinitely far away.
@@ -64,13 +64,19 @@ impl Block {
 
 impl<T: Located> PointGrid<T> {
     pub fn new(space: Space) -> Self {
-        let (items, blocks, order, cells) = Default::default();
-        Self { space, scale: Vec2::ZERO, columns: 1, rows: 1, starts: vec![0, 0], items, blocks, order, cells }
+        let (items, blocks, order, places) = Default::default();
+        Self { space, scale: Vec2::ZERO, columns: 1, rows: 1, starts: vec![0, 0], items, blocks, order, places }
     }
 
     /// The numbers of the items, in cell order.
     pub fn order(&self) -> &[u32] {
         &self.order
+    }
+
+    /// Where in the `order` an item is.
+    #[inline]
+    pub fn place_of(&self, number: usize) -> usize {
+        self.places[number] as usize
     }
 
     /// A stable counting sort of the items numbered below `room` that have a `position`, so the order depends on nothing
@@ -91,7 +97,7 @@ impl<T: Located> PointGrid<T> {
         self.rows = ((space.size.y / cell / TALL) as i32).max(1);
         self.scale = Vec2::new(self.columns as f32, self.rows as f32) / space.size;
         // Those with no position go in a cell past the last.
-        let (mut cells, nowhere) = (std::mem::take(&mut self.cells), (self.columns * self.rows) as u32);
+        let (mut cells, nowhere) = (std::mem::take(&mut self.places), (self.columns * self.rows) as u32);
         cells.resize(room, 0);
         let place = |(share, cells): (usize, &mut [u32])| {
             for (cell, number) in cells.iter_mut().zip(share * SHARE..) {
@@ -103,8 +109,8 @@ impl<T: Located> PointGrid<T> {
             true => cells.par_chunks_mut(SHARE).enumerate().for_each(place),
             false => place((0, &mut cells)),
         }
-        self.sort(&cells, nowhere as usize);
-        self.cells = cells;
+        self.sort(&mut cells, nowhere as usize);
+        self.places = cells;
 
         let (order, blocks) = (&self.order, self.order.len().div_ceil(4));
         self.items.resize(4 * blocks, T::default());
@@ -125,8 +131,8 @@ impl<T: Located> PointGrid<T> {
         }
     }
 
-    /// Fills `starts` and `order`.
-    fn sort(&mut self, cells: &[u32], nowhere: usize) {
+    /// Fills `starts` and `order`, and turns each cell into a place.
+    fn sort(&mut self, cells: &mut [u32], nowhere: usize) {
         self.starts.clear();
         self.starts.resize(nowhere + 3, 0);
         cells.iter().for_each(|&cell| self.starts[cell as usize + 2] += 1);
@@ -136,9 +142,9 @@ impl<T: Located> PointGrid<T> {
             *start = total;
         }
         self.order.resize(cells.len(), 0);
-        for (&cell, number) in cells.iter().zip(0..) {
-            let cursor = &mut self.starts[cell as usize + 1];
-            self.order[*cursor as usize] = number;
+        for (cell, number) in cells.iter_mut().zip(0..) {
+            let cursor = &mut self.starts[*cell as usize + 1];
+            (self.order[*cursor as usize], *cell) = (number, *cursor);
             *cursor += 1;
         }
         self.order.truncate(self.starts[nowhere] as usize);
@@ -159,7 +165,7 @@ impl<T: Located> PointGrid<T> {
     #[inline(always)]
     pub fn quads(&self, centre: Vec2, range: f32, mut visit: impl FnMut(Quad<T>)) {
         let (low, high, limit) = (centre - range, centre + range, Vec4::splat((range * range).min(f32::MAX)));
-        if self.space.wrap && !(self.space.contains(low) && self.space.contains(high)) {
+        if self.space.crosses_seam(low, high) {
             return self.across_seams(self.space.wrapped(centre), range, visit);
         }
         let (left, right, mut done, mut looked) = (self.column(low.x), self.column(high.x), 0, 0);
@@ -183,13 +189,12 @@ impl<T: Located> PointGrid<T> {
 
     #[inline(always)]
     fn across_seams(&self, centre: Vec2, range: f32, mut visit: impl FnMut(Quad<T>)) {
-        let (size, limit, low, high) = (self.space.size, Vec4::splat(range * range), centre - range, centre + range);
-        let columns = span(low.x, high.x, self.scale.x, self.columns);
-        for row in span(low.y, high.y, self.scale.y, self.rows) {
-            let row = if row >= self.rows { row - self.rows } else { row };
-            let (mut first, mut last) = (columns.start, columns.end);
-            while last > first {
-                let run = self.run(row, first..last.min(self.columns));
+        let (size, limit) = (self.space.size, Vec4::splat(range * range));
+        self.runs_across_seams(
+            centre - range,
+            centre + range,
+            #[inline(always)]
+            |run| {
                 effort::spend(1 + 2 * run.len());
                 for at in run.start / 4..run.end.div_ceil(4) {
                     let (block, items) = (&self.blocks[at], &self.items.as_chunks().0[at]);
@@ -198,9 +203,48 @@ impl<T: Located> PointGrid<T> {
                     let in_range = square.cmple(limit) & LANES.cmpge(edge(run.start)) & LANES.cmplt(edge(run.end));
                     visit(Quad { items, x, y, velocity: block.velocity, square, in_range });
                 }
-                (first, last) = (0, last - self.columns);
+            },
+        );
+    }
+
+    #[inline(always)]
+    fn runs_across_seams(&self, low: Vec2, high: Vec2, mut visit: impl FnMut(Range<usize>)) {
+        let columns = spans(low.x, high.x, self.scale.x, self.columns);
+        for rows in spans(low.y, high.y, self.scale.y, self.rows) {
+            for row in rows {
+                for columns in &columns {
+                    if !columns.is_empty() {
+                        visit(self.run(row, columns.clone()));
+                    }
+                }
             }
         }
+    }
+
+    /// Visits, in cell order, runs of items that include every one in a box once.
+    #[inline(always)]
+    pub fn runs(&self, low: Vec2, high: Vec2, mut visit: impl FnMut(&[T])) {
+        if self.space.crosses_seam(low, high) {
+            return self.runs_across_seams(
+                low,
+                high,
+                #[inline(always)]
+                |run| visit(&self.items[run]),
+            );
+        }
+        let (left, right) = (self.column(low.x), self.column(high.x));
+        for row in self.row(low.y)..self.row(high.y) + 1 {
+            visit(&self.items[self.run(row, left..right + 1)]);
+        }
+    }
+
+    pub fn row_count(&self) -> usize {
+        self.rows as usize
+    }
+
+    /// The places in the `order` of one row of cells, from left to right.
+    pub fn in_row(&self, row: usize) -> Range<usize> {
+        self.run(row as i32, 0..self.columns)
     }
 
     /// Where the items of some cells of a row are.
@@ -225,7 +269,7 @@ impl<T: Located> PointGrid<T> {
         }
     }
 
-    /// Visits every item within `range` of `centre` once, with the shortest vector to it.
+    /// Visits every item within `range` of `centre` once, in cell order, with the shortest vector to it.
     #[inline]
     pub fn around(&self, centre: Vec2, range: f32, mut visit: impl FnMut(&T, Vec2)) {
         self.quads(
@@ -237,12 +281,13 @@ impl<T: Located> PointGrid<T> {
     }
 }
 
-/// The cells of one axis of a torus from `low` to `high`, each at most once. Those past the last go on from the first.
-fn span(low: f32, high: f32, scale: f32, cells: i32) -> Range<i32> {
+/// The cells of one axis of a torus from `low` to `high`, in order and each at most once.
+fn spans(low: f32, high: f32, scale: f32, cells: i32) -> [Range<i32>; 2] {
     let [low, high] = [low, high].map(|end| (end * scale + cells as f32).clamp(0.0, 3.0 * cells as f32));
     // A little extra, since the sum rounds differently from the product that put an item in its cell.
     let (low, high) = ((low - 0.01) as i32, (high + 0.01) as i32);
-    low % cells..low % cells + (high - low + 1).min(cells)
+    let (start, end) = (low % cells, low % cells + (high - low + 1).min(cells));
+    [0..end - cells, start..end.min(cells)]
 }
 
 #[inline(always)]

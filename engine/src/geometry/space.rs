@@ -40,6 +40,12 @@ impl Space {
         point.cmpge(Vec2::ZERO).all() && point.cmple(self.size).all()
     }
 
+    /// Whether part of a box lies on the far side of a torus.
+    #[inline]
+    pub fn crosses_seam(self, low: Vec2, high: Vec2) -> bool {
+        self.wrap && !(self.contains(low) && self.contains(high))
+    }
+
     /// Where to repeat fixed things so that queries across a seam meet them; the unshifted copy is first.
     pub fn copies(self) -> impl Iterator<Item = Vec2> + Clone {
         const SHIFTS: [f32; 3] = [0.0, -1.0, 1.0];

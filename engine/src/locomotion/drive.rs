@@ -6,7 +6,7 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use super::courtesy::is_queueing;
-use super::{Motor, Seek, StressTable};
+use super::{Flock, Motor, Seek, StressTable};
 use crate::base::{AgentId, Handle, Name, Table, Value};
 use crate::geometry::{angle_between, direction};
 use crate::sense::Eye;
@@ -119,20 +119,6 @@ impl Aim {
             }
         }
     }
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Flock {
-    pub with: Selector,
-    pub range: f32,
-    /// Neighbours nearer than this push it away.
-    pub spacing: f32,
-    /// Whether separation is the mean offset to those neighbours, as in many published models, rather than a push
-    /// that grows as they close in.
-    pub linear: bool,
-    pub separation: f32,
-    pub alignment: f32,
-    pub cohesion: f32,
 }
 
 /// A condition that the engine checks natively, so that a machine can wait for it without a script call.

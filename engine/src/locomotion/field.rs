@@ -4,12 +4,12 @@
 
 use std::f32::consts::TAU;
 
-use glam::{Vec2, Vec4};
+use glam::Vec2;
 use smallvec::SmallVec;
 
-use super::{Avoided, Drive, DriveKind, Flock, Mover, StressTable, Subject, courtesy};
+use super::{Avoided, Drive, DriveKind, Mover, StressTable, Subject, courtesy};
 use crate::geometry::{Segment, angle_between, direction};
-use crate::sense::{Eye, Tally};
+use crate::sense::Eye;
 use crate::world::Target;
 
 /// Being seen from 10 m is as stressful as being one metre further from a goal.
@@ -17,8 +17,6 @@ const EXPOSURE: f32 = 10.0;
 /// How far `forces` looks to each side to find the slope of a stress that has no formula for it, in metres.
 const PROBE: f32 = 0.5;
 const PROBES: u32 = 12;
-/// The push from a flockmate on the same spot, at a separation of 1, in metres a second squared.
-const SEPARATION: f32 = 10.0;
 
 /// Positions are relative to the agent.
 pub struct Field<'a> {
@@ -94,7 +92,8 @@ impl<'a> Field<'a> {
                 DriveKind::AvoidSight(selector) => {
                     Eye::of(world, id).observers(selector, 1.0, |_, eye| field.observers.push((eye, weight)));
                 }
-                DriveKind::Flock(flock) => *field.flocking.get_or_insert_default() += flocking(mover, flock) * weight,
+                DriveKind::Flock(_) if mover.flocking.is_some() => field.flocking = mover.flocking,
+                DriveKind::Flock(flock) => *field.flocking.get_or_insert_default() += flock.push(world, id) * weight,
                 DriveKind::Face { aim, .. } => field.face = Some(aim.direction(world, id)),
                 DriveKind::Custom { subject, table: Some(table), .. } => {
                     field.sense(subject, Eye::of(world, id), |field, offset, _| {
@@ -229,21 +228,4 @@ impl Goal {
     pub fn paced(vector: Vec2, weight: f32) -> Self {
         Self { direction: vector.normalize_or_zero(), distance: f32::INFINITY, pace: vector.length().min(1.0), weight }
     }
-}
-
-/// Reynolds's three rules, as an acceleration averaged over the flockmates in sight.
-fn flocking(mover: &Mover, flock: &Flock) -> Vec2 {
-    let mut eye = Eye::of(mover.world, mover.id);
-    eye.range = flock.range.min(mover.body.sight_limit);
-    let near = |square: Vec4| square.cmplt(Vec4::splat(flock.spacing * flock.spacing));
-    let Tally { count, offsets, velocities, weighted } = match flock.linear {
-        true => eye.tally(&flock.with, |square| Vec4::select(near(square), Vec4::ONE, Vec4::ZERO)),
-        false => eye.tally(&flock.with, |square| {
-            let push = (square.map(f32::sqrt).recip() - 1.0 / flock.spacing) * SEPARATION;
-            Vec4::select(near(square) & square.cmpgt(Vec4::ZERO), push, Vec4::ZERO)
-        }),
-    };
-    let share = 1.0 / count.max(1) as f32;
-    let crowding = if flock.linear { weighted * share } else { weighted };
-    (offsets * flock.cohesion + velocities * flock.alignment) * share - crowding * flock.separation
 }

@@ -4,6 +4,7 @@ mod collision;
 mod courtesy;
 mod drive;
 mod field;
+mod flocking;
 mod forces;
 mod reading;
 mod seek;
@@ -20,7 +21,8 @@ use collision::Nearby;
 use courtesy::{Manners, Patience};
 use field::Field;
 
-pub use drive::{Aim, Avoided, Drive, DriveKind, Flock, Life, Signal, Subject};
+pub use drive::{Aim, Avoided, Drive, DriveKind, Life, Signal, Subject};
+pub use flocking::{Flock, Flocking};
 pub use seek::Seek;
 pub use steps::{Feet, Foot};
 pub use stress_table::StressTable;
@@ -51,6 +53,8 @@ struct Mover<'a> {
     /// Its top speed under any limits.
     speed: f32,
     dt: f32,
+    /// What its flock drives come to, if that is already known.
+    flocking: Option<Vec2>,
 }
 
 /// What a gait asks for this tick, before anything gets in the way.
@@ -68,7 +72,7 @@ struct Intent {
 impl<'a> Mover<'a> {
     fn new(world: &'a World, id: AgentId, speed_limit: f32) -> Self {
         let (body, group) = (world.body(id), world.group_of(id));
-        Self { world, id, body, group, speed: group.speed.min(speed_limit), dt: world.dt() }
+        Self { world, id, body, group, speed: group.speed.min(speed_limit), dt: world.dt(), flocking: None }
     }
 }
 
@@ -84,9 +88,9 @@ impl Motor {
 
     /// The agent's body one tick later. It reads only where the others were, so all can move at once.
     #[inline]
-    pub fn advance(&mut self, world: &World, id: AgentId) -> Body {
+    pub fn advance(&mut self, world: &World, id: AgentId, flocking: &Flocking) -> Body {
         let (speed_limit, sight_limit) = self.limits();
-        let mover = Mover::new(world, id, speed_limit);
+        let mover = Mover { flocking: flocking.push_on(world, id, self), ..Mover::new(world, id, speed_limit) };
         let Mover { body, group, .. } = mover;
         if let Some(&[position, facing]) = self.held.as_deref() {
             let velocity = world.space().offset(body.position, position) / mover.dt;

@@ -10,28 +10,34 @@ use crate::world::{Neighbor, Selector, Target, World};
 #[derive(Clone, Copy)]
 pub struct Eye<'a> {
     world: &'a World,
-    owner: (AgentId, GroupId),
+    pub(super) owner: (AgentId, GroupId),
     pub position: Vec2,
-    facing: Vec2,
+    pub(super) facing: Vec2,
     pub range: f32,
     fov: f32,
     /// The cosine of half the cone's width.
-    edge: f32,
+    pub(super) edge: f32,
 }
 
 /// Sums over some agents.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Tally {
     pub count: i32,
     pub offsets: Vec2,
     pub velocities: Vec2,
-    /// The offsets again, each with a weight.
-    pub weighted: Vec2,
+}
+
+impl Tally {
+    pub(super) fn add(&mut self, other: &Neighbor, offset: Vec2) {
+        self.count += 1;
+        self.offsets += offset;
+        self.velocities += other.velocity;
+    }
 }
 
 /// It keeps order, and spares a square root on the other side of a comparison.
 #[inline]
-fn signed_square(number: f32) -> f32 {
+pub(super) fn signed_square(number: f32) -> f32 {
     number * number.abs()
 }
 
@@ -136,44 +142,35 @@ impl<'a> Eye<'a> {
         });
     }
 
-    /// Adds up the agents in sight. `weigh` turns four squared distances into finite weights, even 0 and NaN.
-    #[inline(always)]
-    pub fn tally(&self, selector: &Selector, weigh: impl Fn(Vec4) -> Vec4) -> Tally {
+    /// Adds up the agents in sight.
+    pub fn tally(&self, selector: &Selector) -> Tally {
         let (world, mut tally) = (self.world, Tally::default());
-        let by_group = matches!(selector, Selector::Anyone | Selector::OwnGroup | Selector::Group(_));
-        if !by_group || world.has_cover() || self.range <= 0.0 {
-            self.each(selector, |other, offset| {
-                tally.count += 1;
-                tally.offsets += offset;
-                tally.velocities += other.velocity;
-                tally.weighted += offset * weigh(Vec4::splat(offset.length_squared())).x;
-            });
+        if !selector.is_by_group() || world.has_cover() || self.range <= 0.0 {
+            self.each(selector, |other, offset| tally.add(other, offset));
             return tally;
         }
         // In the open, whether one is seen is only arithmetic, which is several times as fast without branches.
-        let group = if let Selector::Group(group) = selector { *group } else { self.owner.1 };
-        let everyone = *selector == Selector::Anyone || world.groups.len() == 1;
+        let only = self.only_group(selector);
         let (facing, edge) = (self.facing, signed_square(self.edge));
         let in_cone = |quad: &Quad<Neighbor>| {
             let ahead = quad.x * facing.x + quad.y * facing.y;
             quad.in_range & ((ahead * ahead.abs()).cmpge(quad.square * edge) | BVec4A::splat(edge <= -1.0))
         };
-        let sums = match (everyone, edge <= -1.0) {
-            (true, true) => self.sum(|quad| quad.in_range, weigh),
-            (true, false) => self.sum(in_cone, weigh),
-            (false, _) => {
+        let sums = match (only, edge <= -1.0) {
+            (None, true) => self.sum(|quad| quad.in_range),
+            (None, false) => self.sum(in_cone),
+            (Some(group), _) => {
                 let is_member = |[a, b, c, d]: &[Neighbor; 4]| {
                     BVec4A::new(a.group == group, b.group == group, c.group == group, d.group == group)
                 };
-                self.sum(|quad| in_cone(quad) & is_member(quad.items), weigh)
+                self.sum(|quad| in_cone(quad) & is_member(quad.items))
             }
         };
         // Not `element_sum`, whose order differs between processors.
         let total = |sum: Vec4| (sum.x + sum.z) + (sum.y + sum.w);
         let vector = |at: usize| Vec2::new(total(sums[at]), total(sums[at + 1]));
-        let tally =
-            Tally { count: total(sums[0]) as i32, offsets: vector(1), velocities: vector(3), weighted: vector(5) };
-        if everyone || group == self.owner.1 {
+        let tally = Tally { count: total(sums[0]) as i32, offsets: vector(1), velocities: vector(3) };
+        if only.is_none_or(|group| group == self.owner.1) {
             return Tally {
                 count: tally.count - 1,
                 velocities: tally.velocities - world.body(self.owner.0).velocity,
@@ -183,20 +180,29 @@ impl<'a> Eye<'a> {
         tally
     }
 
+    /// The group that a selector which `is_by_group` means; `None` if it means everyone.
+    #[inline]
+    pub(super) fn only_group(&self, selector: &Selector) -> Option<GroupId> {
+        match selector {
+            _ if self.world.groups.len() == 1 => None,
+            Selector::Group(group) => Some(*group),
+            Selector::OwnGroup => Some(self.owner.1),
+            _ => None,
+        }
+    }
+
     /// The parts of a `Tally` of those that are `seen`, lane by lane.
     #[inline(always)]
-    fn sum(&self, seen: impl Fn(&Quad<Neighbor>) -> BVec4A, weigh: impl Fn(Vec4) -> Vec4) -> [Vec4; 7] {
-        let mut sums = [Vec4::ZERO; 7];
+    fn sum(&self, seen: impl Fn(&Quad<Neighbor>) -> BVec4A) -> [Vec4; 5] {
+        let mut sums = [Vec4::ZERO; 5];
         self.world.crowd.quads(
             self.position,
             self.range,
             #[inline(always)]
             |quad| {
-                let (seen, weight) = (seen(&quad), weigh(quad.square));
+                let seen = seen(&quad);
                 let only = |part: Vec4| Vec4::select(seen, part, Vec4::ZERO);
-                let (x, y) = (only(quad.x), only(quad.y));
-                let parts =
-                    [only(Vec4::ONE), x, y, only(quad.velocity.0), only(quad.velocity.1), x * weight, y * weight];
+                let parts = [only(Vec4::ONE), only(quad.x), only(quad.y), only(quad.velocity.0), only(quad.velocity.1)];
                 sums.iter_mut().zip(parts).for_each(|(sum, part)| *sum += part);
             },
         );

@@ -43,6 +43,7 @@ use glam::Vec2;
 
 use crate::base::{AgentId, Diagnostic, Problems, Random, Table};
 use crate::geometry::heading_of;
+use crate::locomotion::Flocking;
 use crate::mind::{Mind, Outbox, Probe, Referee, Slot, Strikes};
 use crate::nav::Navigator;
 use crate::pack::{Edition, Layout, Program, Project, Reader};
@@ -84,6 +85,7 @@ pub struct Sim {
     probe: Probe,
     /// Where the bodies are moving to, kept to spare an allocation each tick.
     moved: Vec<Body>,
+    flocking: Flocking,
     /// The bytes that the state last came to, which spares growing the buffer for the next time.
     packed_size: std::sync::atomic::AtomicUsize,
     /// On a dark ground, then on a light one.
@@ -144,6 +146,7 @@ impl Sim {
             strikes: Strikes::default(),
             traffic: Traffic::default(),
             moved: Vec::new(),
+            flocking: Flocking::default(),
             packed_size: Default::default(),
             level_figures: Default::default(),
             probe: Probe::default(),

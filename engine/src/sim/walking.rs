@@ -1,6 +1,9 @@
 //! The phase of a tick in which every agent senses and moves.
 
+use std::ops::Range;
+
 use super::Sim;
+use super::workers::MANY;
 use crate::base::{AgentId, warm};
 use crate::locomotion::{DriveKind, Motor, Subject};
 use crate::mind::{Mind, Own, Vocabulary};
@@ -10,30 +13,28 @@ use crate::world::{Body, Selector, Target, World};
 
 /// Agents between asking for some memory and following the pointers in it.
 const AHEAD: usize = 2;
-/// Agents for whom sorting takes longer than waking the threads.
-const MANY: usize = 10_000;
 
 impl Sim {
-    /// Agents go in cell order, so that each finds its surroundings in the cache. The order changes no result.
     pub(super) fn walk(&mut self) {
         let (world, navigator, vocabulary) = (&self.world, &self.navigator, &self.edition.library.vocabulary);
-        let (bodies, crowd) = (&world.state.bodies, world.crowd.order());
+        let (bodies, many) = (&world.state.bodies, self.minds.len() >= MANY);
         self.moved.truncate(bodies.len());
         self.moved.extend_from_slice(&bodies[self.moved.len()..]);
-        if crowd.len() < bodies.len() {
+        if world.crowd.order().len() < bodies.len() {
             bodies.iter().zip(&mut self.moved).filter(|(body, _)| !body.alive).for_each(|(body, moved)| *moved = *body);
         }
+        let motor = |id: AgentId| &self.minds[id.index()].own.motor;
+        self.workers.with_threads(world.is_large(), |shared| self.flocking.prepare(world, shared, motor));
+        let flocking = &self.flocking;
+        // In cell order, each finds its surroundings in the cache. Those who need none go faster in the order of their
+        // memory. The order changes no result.
+        let by_cell = world.has_cover() || vocabulary.recalls || world.groups.iter().any(|group| group.solid);
         self.workers.share(
             (&mut self.minds, &mut self.sightings, &mut self.moved),
             |first, minds, sightings, moved| {
-                let (mut order, mut count) = (vec![0; minds.len() + 1], 0);
-                for at in crowd.iter().map(|agent| agent.wrapping_sub(first as u32)) {
-                    order[count] = at;
-                    count += usize::from((at as usize) < minds.len());
-                }
-                let order = &order[..count];
+                let (order, large) = (turns(world, first..first + minds.len(), by_cell), world.is_large());
                 for (place, at) in order.iter().map(|&at| at as usize).enumerate() {
-                    if let Some(ahead) = order.get(place..=place + 3 * AHEAD).filter(|_| world.is_large()) {
+                    if let Some(ahead) = order.get(place..=place + 3 * AHEAD).filter(|_| large && by_cell) {
                         let later = |steps: usize| ahead[steps * AHEAD] as usize;
                         warm(&minds[later(3)]);
                         warm(&bodies[first + later(3)]);
@@ -49,14 +50,33 @@ impl Sim {
                         look_around(world, id, &mind.own.motor, vocabulary.recalls, &mut sightings[at]);
                         keep_maps(world, navigator, id, vocabulary, &mut mind.own);
                     }
-                    moved[at] = mind.own.motor.advance(world, id);
+                    moved[at] = mind.own.motor.advance(world, id, flocking);
                 }
             },
         );
         std::mem::swap(self.world.bodies_mut(), &mut self.moved);
-        self.workers.with_threads(self.minds.len() >= MANY, |shared| self.world.index_on(shared));
+        self.workers.with_threads(many, |shared| self.world.index_on(shared));
         self.world.swing_doors();
     }
+}
+
+/// The living among some agents, counted from the first of those.
+fn turns(world: &World, agents: Range<usize>, by_cell: bool) -> Vec<u32> {
+    let (mut order, mut count) = (vec![0; agents.len() + 1], 0);
+    let mut offer = |at: u32, wanted: bool| {
+        order[count] = at;
+        count += usize::from(wanted);
+    };
+    if by_cell {
+        let all = world.crowd.order().iter().map(|agent| agent.wrapping_sub(agents.start as u32));
+        all.for_each(|at| offer(at, (at as usize) < agents.len()));
+    } else if world.crowd.order().len() == world.state.bodies.len() {
+        (0..agents.len() as u32).for_each(|at| offer(at, true));
+    } else {
+        world.state.bodies[agents].iter().zip(0..).for_each(|(body, at)| offer(at, body.alive));
+    }
+    order.truncate(count);
+    order
 }
 
 #[inline]

@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 
 use glam::Vec2;
+use rayon::prelude::*;
 
+use super::workers::MANY;
 use super::{Clue, Entry, Happening, Sim};
 use crate::base::{AgentId, Diagnostic, Handle, Name, Value};
 use crate::locomotion::Motor;
@@ -134,15 +136,20 @@ impl Sim {
     fn look_for_stuck(&mut self) {
         let (world, now, spots) = (&self.world, self.tick(), &mut self.journal.watchdog.spots);
         spots.resize(self.minds.len(), (Vec2::MAX, now));
-        let mut stuck = Vec::new();
-        for id in world.living() {
-            let (position, (spot, since)) = (world.body(id).position, &mut spots[id.index()]);
-            if spot.distance(position) > SPOT || !self.minds[id.index()].own.motor.is_bound_somewhere(world, id) {
+        let check = |(at, (spot, since)): (usize, &mut (Vec2, u64))| {
+            let id = AgentId::at(at);
+            let position = Some(world.body(id)).filter(|body| body.alive)?.position;
+            if spot.distance(position) > SPOT || !self.minds[at].own.motor.is_bound_somewhere(world, id) {
                 (*spot, *since) = (position, now);
-            } else if world.seconds_since(*since) >= STUCK[usize::from(Motor::is_queueing(world, id))] {
-                stuck.push((id, *since, position));
+                return None;
             }
-        }
+            let patience = STUCK[usize::from(Motor::is_queueing(world, id))];
+            (world.seconds_since(*since) >= patience).then_some((id, *since, position))
+        };
+        let stuck: Vec<_> = self.workers.with_threads(self.minds.len() >= MANY, |shared| match shared {
+            true => spots.par_iter_mut().enumerate().filter_map(check).collect(),
+            false => spots.iter_mut().enumerate().filter_map(check).collect(),
+        });
         for (id, since, position) in stuck {
             let what = format!("is stuck at [{:.1}, {:.1}], in {}", position.x, position.y, self.activity(id));
             let root = self.minds[id.index()].plan.root.as_ref().and_then(|root| root.running());

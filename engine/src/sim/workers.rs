@@ -11,6 +11,8 @@ use crate::script::Vm;
 
 /// Fewer agents than this are not worth waking another thread for.
 const SMALLEST_SHARE: usize = 16;
+/// Nor are fewer than this, for a job that takes each only a few nanoseconds.
+pub const MANY: usize = 10_000;
 
 pub struct Workers {
     /// `None` with one thread.
@@ -42,7 +44,7 @@ impl Workers {
     }
 
     /// Runs `work` where it can share itself out among the threads, if that is `worthwhile`.
-    pub fn with_threads(&self, worthwhile: bool, work: impl FnOnce(bool) + Send) {
+    pub fn with_threads<T: Send>(&self, worthwhile: bool, work: impl FnOnce(bool) -> T + Send) -> T {
         match self.pool.as_ref().filter(|_| worthwhile) {
             Some(pool) => pool.install(|| work(true)),
             None => work(false),

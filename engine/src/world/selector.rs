@@ -30,6 +30,12 @@ impl Selector {
             .map(|(_, relation)| relation.clone())
     }
 
+    /// Whether it means everyone, or one whole group.
+    #[inline]
+    pub fn is_by_group(&self) -> bool {
+        matches!(self, Self::Anyone | Self::OwnGroup | Self::Group(_))
+    }
+
     pub fn is_relation(&self) -> bool {
         Self::RELATIONS.iter().any(|(_, relation)| relation == self)
     }

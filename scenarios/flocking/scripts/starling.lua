@@ -3,7 +3,7 @@
 return behavior {
   params = {
     separation = param(1.2, { min = 0, max = 10 }),
-    alignment = param(1.2, { min = 0, max = 10 }),
+    alignment = param(2.5, { min = 0, max = 10 }),
     cohesion = param(1.2, { min = 0, max = 10 }),
     spacing = param(1.8, { min = 0.1, max = 5 }), -- metres
     fear = param(1.2, { min = 0, max = 5 }),

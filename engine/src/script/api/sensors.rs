@@ -1,6 +1,6 @@
 //! What an agent can find out.
 
-use glam::{Vec2, Vec4};
+use glam::Vec2;
 
 use super::Access::Call;
 use super::Member;
@@ -116,7 +116,7 @@ fn crowd(native: &mut Native) -> Result<usize, String> {
     let (agent, selector, within) = (perceiver(native)?, native.selector(2)?, native.amount(3, "within")?);
     let mut eye = native.context()?.eye(agent);
     eye.range = eye.range.min(within.unwrap_or(f32::MAX));
-    let Tally { count, offsets, velocities, .. } = eye.tally(&selector, |_| Vec4::ZERO);
+    let Tally { count, offsets, velocities } = eye.tally(&selector);
     native.stack.push_number(count.into());
     [offsets, velocities].into_iter().for_each(|sum| native.stack.push_vector(sum / count.max(1) as f32));
     Ok(3)
