@@ -24,9 +24,9 @@ const PARTS: [Part; 8] = [
     ("minds", minds::compare),
     ("paths", paths::compare),
     ("memory", scaling::memory),
-    ("flock-scaling", || scaling::compare("FLOCK", |count, threads| flock::start("bound", count, threads), 50)),
-    ("crowd-scaling", || scaling::compare("CROWD", |count, threads| crowd::start("forces", count, threads), 100)),
-    ("minds-scaling", || scaling::compare("MINDS", minds::start_coarse, 40)),
+    ("flock-scaling", || scaling::compare("FLOCK", |count, threads| flock::start("bound", count, threads), 20)),
+    ("crowd-scaling", || scaling::compare("CROWD", |count, threads| crowd::start("forces", count, threads), 30)),
+    ("minds-scaling", || scaling::compare("MINDS", minds::start_coarse, 20)),
 ];
 
 fn main() -> Outcome {

@@ -28,11 +28,16 @@ pub fn seconds(work: impl FnOnce()) -> f64 {
 }
 
 /// Repeats a `round` in which each contender has one turn, and gives the median of each one's times.
-pub fn interleaved<const N: usize>(mut round: impl FnMut() -> Outcome<[f64; N]>) -> Outcome<[f64; N]> {
-    let mut rounds = (0..ROUNDS).map(|_| round()).collect::<Outcome<Vec<_>>>()?;
+pub fn interleaved<const N: usize>(round: impl FnMut() -> Outcome<[f64; N]>) -> Outcome<[f64; N]> {
+    medians(ROUNDS, round)
+}
+
+/// The same, over an odd `count` of rounds.
+pub fn medians<const N: usize>(count: usize, mut round: impl FnMut() -> Outcome<[f64; N]>) -> Outcome<[f64; N]> {
+    let mut rounds = (0..count).map(|_| round()).collect::<Outcome<Vec<_>>>()?;
     Ok(std::array::from_fn(|at| {
         rounds.sort_by(|a, b| a[at].total_cmp(&b[at]));
-        rounds[ROUNDS / 2][at]
+        rounds[count / 2][at]
     }))
 }
 

@@ -2,22 +2,25 @@
 
 use std::process::Command;
 
-use crate::report::{Bar, both, interleaved, row, seconds};
+use crate::report::{Bar, both, interleaved, medians, row, seconds};
 use crate::workshop::Run;
 use crate::{Outcome, minds};
 
 /// The flag with which the benchmark runs itself, to measure memory in a process that has done nothing else.
 pub const ALONE: &str = "--alone";
+/// Many short turns, since a shared machine's speed changes from one second to the next.
+const ROUNDS: usize = 15;
 
-/// Each round times the next `ticks` of all three runs, after as many that are not timed.
+/// Each round times the next `ticks` of every run, after as many that are not timed.
 pub fn compare(name: &str, start: fn(usize, usize) -> Outcome<Run>, ticks: usize) -> Outcome {
     let mut runs = [start(10_000, 1)?, start(100_000, 1)?, start(100_000, 2)?];
-    let mut round = || -> Outcome<[f64; 3]> {
+    let mut twins = [start(100_000, 1)?, start(100_000, 1)?];
+    let mut round = || -> Outcome<[f64; 4]> {
         let [small, large, shared] = runs.each_mut().map(|run| run.time(ticks, |_| {}));
-        Ok([small?, large?, shared?])
+        Ok([small?, large?, shared?, side_by_side(&mut twins, ticks)?])
     };
     round()?;
-    let [small, large, shared] = interleaved(round)?;
+    let [small, large, shared, apart] = medians(ROUNDS, round)?;
     row(
         &format!("{name}, cost of an agent at 100,000 over 10,000"),
         large / small,
@@ -25,7 +28,18 @@ pub fn compare(name: &str, start: fn(usize, usize) -> Outcome<Run>, ticks: usize
         &both(large, small),
     );
     row(&format!("{name} at 100,000, two threads over one"), large / shared, Bar::AtLeast(1.6), &both(shared, large));
+    row(&format!("{name} at 100,000, two separate runs over one"), large / apart, Bar::None, &both(apart, large));
     Ok(())
+}
+
+/// The seconds for each agent's step, of runs that share nothing but the machine: what its second core is worth.
+fn side_by_side(runs: &mut [Run; 2], ticks: usize) -> Outcome<f64> {
+    let [first, second] = std::thread::scope(|scope| {
+        let turns =
+            runs.each_mut().map(|run| scope.spawn(move || run.time(ticks, |_| {}).map_err(|it| it.to_string())));
+        turns.map(|turn| turn.join().expect("a run does not panic"))
+    });
+    Ok(1.0 / (1.0 / first? + 1.0 / second?))
 }
 
 /// Runs MINDS, given the room, the count and the ticks. Prints the seconds to the end of the first 20 ticks, by when
