@@ -118,11 +118,20 @@ impl Flocking {
         glances.finish(add);
     }
 
+    #[inline(always)]
+    fn slot(&self, world: &World, id: AgentId) -> Option<&AtomicU64> {
+        (!self.pushes.is_empty()).then(|| &self.pushes[world.crowd.place_of(id.index())])
+    }
+
+    #[inline(always)]
+    pub fn warm(&self, world: &World, id: AgentId) {
+        self.slot(world, id).into_iter().for_each(warm);
+    }
+
     /// The sum of the pushes of a living agent's flock drives, if it is known.
     #[inline(always)]
     pub fn push_on(&self, world: &World, id: AgentId, motor: &Motor) -> Option<Vec2> {
-        let slot = (!self.pushes.is_empty()).then(|| &self.pushes[world.crowd.place_of(id.index())]);
-        let bits = slot.map(|slot| slot.load(Relaxed)).filter(|&bits| bits != UNKNOWN);
+        let bits = self.slot(world, id).map(|slot| slot.load(Relaxed)).filter(|&bits| bits != UNKNOWN);
         if !self.wanted.load(Relaxed) && motor.flocks_plainly(world, id) {
             self.wanted.store(true, Relaxed);
         }

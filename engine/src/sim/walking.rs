@@ -34,12 +34,17 @@ impl Sim {
             |first, minds, sightings, moved| {
                 let (order, large) = (turns(world, first..first + minds.len(), by_cell), world.is_large());
                 for (place, at) in order.iter().map(|&at| at as usize).enumerate() {
-                    if let Some(ahead) = order.get(place..=place + 3 * AHEAD).filter(|_| large && by_cell) {
+                    if let Some(ahead) = order.get(place..=place + 3 * AHEAD).filter(|_| large) {
                         let later = |steps: usize| ahead[steps * AHEAD] as usize;
-                        warm(&minds[later(3)]);
-                        warm(&bodies[first + later(3)]);
-                        warm(&moved[later(3)]);
-                        minds[later(2)].own.warm_for_moving();
+                        flocking.warm(world, AgentId::at(first + later(3)));
+                        if by_cell {
+                            warm(&minds[later(3)]);
+                            warm(&bodies[first + later(3)]);
+                            warm(&moved[later(3)]);
+                            minds[later(2)].own.warm_for_moving();
+                        } else {
+                            warm(&minds[later(3)].own.motor);
+                        }
                         if world.level.has_walls {
                             warm_surroundings(world, navigator, (&minds[later(2)], &bodies[first + later(2)]), 0);
                             warm_surroundings(world, navigator, (&minds[later(1)], &bodies[first + later(1)]), 1);
