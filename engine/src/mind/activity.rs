@@ -20,7 +20,7 @@ pub struct Activity {
     /// Its `self`, apart from params and `elapsed`.
     pub data: Table,
     /// The state that a machine is in.
-    pub visit: Option<Visit>,
+    pub visit: Option<Box<Visit>>,
     /// What it, or its state, runs.
     pub child: Option<Slot>,
     /// What a machine runs alongside all its states.

@@ -45,8 +45,8 @@ impl Thinker<'_> {
         scope: u32,
     ) -> Result<(), Outcome> {
         let (state, entered) = (&machine.states[index], self.now());
-        activity.visit =
-            Some(Visit { state: state.name.clone(), index, scope, entered, waits: Vec::new(), alongside: Vec::new() });
+        let (name, waits, alongside) = (state.name.clone(), Vec::new(), Vec::new());
+        activity.visit = Some(Box::new(Visit { state: name, index, scope, entered, waits, alongside }));
         self.chain.last_mut().expect("a machine runs within its link").state = Some(index);
         self.maybe(activity, state.enter, &[], Role::Enter(scope))?;
         visit(activity).waits = self.waits(activity, machine, index)?;
@@ -85,7 +85,7 @@ impl Thinker<'_> {
         activity.slots_mut().take(own).for_each(|slot| self.cancel(slot));
         activity.child = None;
         let Some((Visit { index, scope, .. }, machine)) =
-            activity.visit.take().zip(self.library.get(activity.def).machine())
+            activity.visit.take().map(|visit| *visit).zip(self.library.get(activity.def).machine())
         else {
             return Ok(());
         };

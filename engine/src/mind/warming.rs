@@ -26,7 +26,7 @@ impl Mind {
         if let Some(parent) = depth.checked_sub(1).and_then(|above| line.nth(above)) {
             warm(parent.data.entries());
             parent.choosing.iter().for_each(|choosing| warm(&**choosing));
-            parent.visit.iter().for_each(|visit| warm(&visit.waits[..]));
+            parent.visit.iter().for_each(|visit| warm(&**visit));
             parent.child.iter().filter_map(Slot::running).for_each(warm);
         } else if depth == 0 {
             self.plan.root.iter().filter_map(Slot::running).for_each(warm);

@@ -19,14 +19,40 @@ pub struct Visits {
     tick: u64,
 }
 
-/// How often a node has become the nearest, and the last tick at which it was. Packed, since padding would add half.
+/// How often a node has become the nearest, in 24 bits, and the last tick at which it was, in 40.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-#[repr(Rust, packed(4))]
-struct Visit(u32, u64);
+#[serde(from = "(u32, u64)", into = "(u32, u64)")]
+struct Visit(u64);
+
+impl Visit {
+    fn new(count: u32, tick: u64) -> Self {
+        Self(u64::from(count).min((1 << 24) - 1) | tick.min((1 << 40) - 1) << 24)
+    }
+
+    fn count(self) -> u32 {
+        self.0 as u32 & ((1 << 24) - 1)
+    }
+
+    fn tick(self) -> u64 {
+        self.0 >> 24
+    }
+}
+
+impl From<(u32, u64)> for Visit {
+    fn from((count, tick): (u32, u64)) -> Self {
+        Self::new(count, tick)
+    }
+}
+
+impl From<Visit> for (u32, u64) {
+    fn from(visit: Visit) -> Self {
+        (visit.count(), visit.tick())
+    }
+}
 
 impl Visits {
     pub fn count(&self, node: NodeId) -> u32 {
-        self.nodes.get(&node).map_or(0, |visit| visit.0)
+        self.nodes.get(&node).map_or(0, |visit| visit.count())
     }
 
     pub fn nodes(&self) -> impl Iterator<Item = NodeId> {
@@ -44,14 +70,15 @@ impl Visits {
 
     fn move_to(&mut self, world: &World, node: NodeId) {
         if let Some(visit) = self.here.replace(node).and_then(|left| self.nodes.get_mut(&left)) {
-            visit.1 = self.tick;
+            *visit = Visit::new(visit.count(), self.tick);
         }
         if self.nodes.len() >= MOST_NODES && self.nodes.get(&node).is_none() {
-            let oldest = self.nodes.iter().min_by_key(|(_, visit)| visit.1).map(|(node, _)| *node);
+            let oldest = self.nodes.iter().min_by_key(|(_, visit)| visit.tick()).map(|(node, _)| *node);
             self.nodes.retain(|node| Some(*node) != oldest);
         }
         let visit = self.nodes.entry(&node);
-        visit.0 += u32::from(visit.0 == 0 || world.seconds_since(visit.1) >= AWAY);
+        let counts = visit.count() == 0 || world.seconds_since(visit.tick()) >= AWAY;
+        *visit = Visit::new(visit.count() + u32::from(counts), visit.tick());
     }
 
     /// Carries them over to another roadmap.
@@ -59,9 +86,9 @@ impl Visits {
         if self.nodes().all(|node| successor(node) == node) {
             return;
         }
-        for &(node, Visit(count, tick)) in std::mem::take(&mut self.nodes).iter() {
+        for &(node, visit) in std::mem::take(&mut self.nodes).iter() {
             let entry = self.nodes.entry(&successor(node));
-            *entry = Visit(entry.0.max(count), entry.1.max(tick));
+            *entry = Visit::new(entry.count().max(visit.count()), entry.tick().max(visit.tick()));
         }
         self.here = self.here.map(successor);
     }
