@@ -4,9 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::base::{Interned, LeanMap};
 
-/// Running means of what a behavior's episodes have earned. Packed, to make 24 bytes with the behavior's name.
+/// Running means of what a behavior's episodes have earned.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[repr(Rust, packed(4))]
 pub struct Estimate {
     pub samples: u32,
     pub mean: f64,
@@ -17,6 +16,38 @@ pub struct Estimate {
 /// By behavior.
 pub type Estimates = LeanMap<Interned, Estimate>;
 
+/// An `Estimate` without its spread, which counts only overall. Packed, to make 16 bytes with the behavior's name.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[repr(Rust, packed(4))]
+pub struct Mean {
+    samples: u32,
+    mean: f64,
+}
+
+impl From<Estimate> for Mean {
+    fn from(Estimate { samples, mean, .. }: Estimate) -> Self {
+        Self { samples, mean }
+    }
+}
+
+impl From<Mean> for Estimate {
+    fn from(Mean { samples, mean }: Mean) -> Self {
+        Self::new(samples, mean, 0.0)
+    }
+}
+
+impl Mean {
+    pub fn samples(self) -> u32 {
+        self.samples
+    }
+
+    pub fn changed(self, change: impl FnOnce(&mut Estimate)) -> Self {
+        let mut estimate = self.into();
+        change(&mut estimate);
+        estimate.into()
+    }
+}
+
 impl Estimate {
     pub fn new(samples: u32, mean: f64, spread: f64) -> Self {
         Self { samples, mean, square: mean * mean + spread * spread }
@@ -25,12 +56,6 @@ impl Estimate {
     /// The standard deviation.
     pub fn spread(&self) -> f64 {
         (self.square - self.mean * self.mean).max(0.0).sqrt()
-    }
-
-    /// Of two agents' estimates, the one with more samples is kept. Adding them up would count twice what the two had
-    /// already shared.
-    pub fn is_surer_than(&self, other: &Self) -> bool {
-        self.samples > other.samples
     }
 
     /// Past `window` samples, old ones fade, so that it can follow a world that changes.
@@ -49,6 +74,8 @@ impl Estimate {
     }
 }
 
-pub fn keep_surer(mine: &mut Estimates, theirs: &Estimates) {
-    mine.merge(theirs, |own, other| other.is_surer_than(own).then_some(*other));
+/// Of two agents' estimates, the one with more samples is kept. Adding them up would count twice what the two had already
+/// shared.
+pub fn keep_surer<T: Copy + PartialEq + Into<Mean>>(mine: &mut LeanMap<Interned, T>, theirs: &LeanMap<Interned, T>) {
+    mine.merge(theirs, |&own, &other| (other.into().samples > own.into().samples).then_some(other));
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::estimate::{Estimate, Estimates, keep_surer};
-use super::situations::{Situation, Situations};
+use super::situations::{Means, Situation, Situations};
 use crate::base::{Interned, Name, NodeId};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -63,12 +63,12 @@ impl Experience {
 
     /// From estimates by situation and behavior. Those with no situation are the overall ones.
     pub fn of(rows: impl IntoIterator<Item = ((Option<Situation>, Name), Estimate)>) -> Self {
-        let (mut overall, mut local) = (Estimates::default(), BTreeMap::<Situation, (u64, Estimates)>::new());
+        let (mut overall, mut local) = (Estimates::default(), BTreeMap::<Situation, (u64, Means)>::new());
         for ((situation, behavior), one) in rows {
             let behavior = Interned::from(behavior);
             match situation {
                 None => *overall.entry(&behavior) = one,
-                Some(situation) => *local.entry(situation).or_default().1.entry(&behavior) = one,
+                Some(situation) => *local.entry(situation).or_default().1.entry(&behavior) = one.into(),
             }
         }
         Self { overall, situations: local.into(), ..Self::default() }

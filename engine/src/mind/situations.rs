@@ -10,11 +10,14 @@ use std::sync::Arc;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use triomphe::ThinArc;
 
-use super::estimate::{Estimate, Estimates, keep_surer};
-use crate::base::{Interned, Name, NodeId};
+use super::estimate::{Estimate, Mean, keep_surer};
+use crate::base::{Interned, LeanMap, Name, NodeId};
 
 /// Situations remembered. The one met longest ago is forgotten first.
 const MOST_SITUATIONS: usize = 256;
+
+/// By behavior.
+pub type Means = LeanMap<Interned, Mean>;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Situation {
@@ -54,10 +57,10 @@ enum Meeting {
 
 /// The estimates are sorted by behavior.
 #[derive(Clone, Debug, PartialEq)]
-struct Record(ThinArc<Meeting, (Interned, Estimate)>);
+struct Record(ThinArc<Meeting, (Interned, Mean)>);
 
 impl Record {
-    fn new(situation: Situation, met: u64, estimates: &[(Interned, Estimate)]) -> Self {
+    fn new(situation: Situation, met: u64, estimates: &[(Interned, Mean)]) -> Self {
         let [met @ .., _, _] = met.to_le_bytes();
         let meeting = match situation {
             Situation::At(node, neighbors) => Meeting::At(node, neighbors, met),
@@ -79,11 +82,11 @@ impl Record {
         u64::from_le_bytes([a, b, c, d, e, f, 0, 0])
     }
 
-    fn estimates(&self) -> &[(Interned, Estimate)] {
+    fn estimates(&self) -> &[(Interned, Mean)] {
         &self.0.slice
     }
 
-    fn row(&self, behavior: &Name) -> Option<(Interned, Estimate)> {
+    fn row(&self, behavior: &Name) -> Option<(Interned, Mean)> {
         self.estimates().iter().find(|(known, _)| **known == *behavior).copied()
     }
 
@@ -93,12 +96,12 @@ impl Record {
 
     /// Hears what another knows of the same situation.
     fn take_in(&mut self, other: &Self) {
-        let is_news = |(behavior, theirs): &(Interned, Estimate)| {
-            !self.estimates().iter().any(|(own, mine)| own == behavior && !theirs.is_surer_than(mine))
+        let is_news = |(behavior, theirs): &(Interned, Mean)| {
+            !self.estimates().iter().any(|(own, mine)| own == behavior && mine.samples() >= theirs.samples())
         };
         if other.met() > self.met() || other.estimates().iter().any(is_news) {
-            let mut merged = Estimates::from_sorted(self.estimates());
-            keep_surer(&mut merged, &Estimates::from_sorted(other.estimates()));
+            let mut merged = Means::from_sorted(self.estimates());
+            keep_surer(&mut merged, &Means::from_sorted(other.estimates()));
             *self = Self::new(self.situation(), self.met().max(other.met()), &merged);
         }
         if self == other {
@@ -124,22 +127,21 @@ impl Situations {
     /// In order of situation, and then of behavior.
     pub fn iter(&self) -> impl Iterator<Item = (Situation, &Name, Estimate)> {
         self.0.iter().flat_map(|record| {
-            record.estimates().iter().map(|(behavior, estimate)| (record.situation(), &**behavior, *estimate))
+            record.estimates().iter().map(|(behavior, estimate)| (record.situation(), &**behavior, (*estimate).into()))
         })
     }
 
     pub fn get(&self, situation: &Situation, behavior: &Name) -> Option<Estimate> {
-        self.0[self.find(situation).ok()?].row(behavior).map(|(_, estimate)| estimate)
+        self.0[self.find(situation).ok()?].row(behavior).map(|(_, estimate)| estimate.into())
     }
 
     /// Changes an estimate, if there is one.
     pub fn revise(&mut self, situation: &Situation, behavior: &Name, change: impl FnOnce(&mut Estimate)) {
         let Ok(at) = self.find(situation) else { return };
         let Some((behavior, before)) = self.0[at].row(behavior) else { return };
-        let mut after = before;
-        change(&mut after);
+        let after = before.changed(change);
         if after != before {
-            let mut estimates = Estimates::from_sorted(self.0[at].estimates());
+            let mut estimates = Means::from_sorted(self.0[at].estimates());
             *estimates.entry(&behavior) = after;
             self.0[at] = Record::new(situation.clone(), self.0[at].met(), &estimates);
         }
@@ -148,8 +150,9 @@ impl Situations {
     /// Changes an estimate, or starts one, in a situation that is being met at `tick`.
     pub fn meet(&mut self, situation: &Situation, behavior: Interned, tick: u64, change: impl FnOnce(&mut Estimate)) {
         let found = self.find(situation);
-        let mut estimates = found.map(|at| Estimates::from_sorted(self.0[at].estimates())).unwrap_or_default();
-        change(estimates.entry(&behavior));
+        let mut estimates = found.map(|at| Means::from_sorted(self.0[at].estimates())).unwrap_or_default();
+        let mean = estimates.entry(&behavior);
+        *mean = mean.changed(change);
         let record = Record::new(situation.clone(), tick, &estimates);
         match found {
             Ok(at) => self.0[at] = record,
@@ -196,7 +199,7 @@ impl Situations {
     /// Drops the situations met longest ago, and among equals those with the fewest samples.
     pub fn trim(&mut self, spared: Option<&Situation>) {
         let Some(excess @ 1..) = self.0.len().checked_sub(MOST_SITUATIONS) else { return };
-        let samples = |record: &Record| record.estimates().iter().map(|(_, one)| u64::from(one.samples)).sum::<u64>();
+        let samples = |record: &Record| record.estimates().iter().map(|(_, one)| u64::from(one.samples())).sum::<u64>();
         let others = self.0.iter().enumerate().filter(|(_, record)| Some(&record.situation()) != spared);
         let mut ranked: Vec<_> = others.map(|(at, record)| (record.met(), samples(record), at)).collect();
         ranked.sort_unstable();
@@ -208,13 +211,13 @@ impl Situations {
 }
 
 /// Each with the tick at which it was last met.
-impl From<BTreeMap<Situation, (u64, Estimates)>> for Situations {
-    fn from(map: BTreeMap<Situation, (u64, Estimates)>) -> Self {
+impl From<BTreeMap<Situation, (u64, Means)>> for Situations {
+    fn from(map: BTreeMap<Situation, (u64, Means)>) -> Self {
         Self(map.into_iter().map(|(situation, (met, estimates))| Record::new(situation, met, &estimates)).collect())
     }
 }
 
-struct AsMap<'a>(&'a [(Interned, Estimate)]);
+struct AsMap<'a>(&'a [(Interned, Mean)]);
 
 impl Serialize for AsMap<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
@@ -268,7 +271,7 @@ mod tests {
 
     #[test]
     fn a_record_is_small_and_keeps_a_late_tick() {
-        assert_eq!((size_of::<Meeting>(), size_of::<(Interned, Estimate)>()), (16, 24));
+        assert_eq!((size_of::<Meeting>(), size_of::<(Interned, Mean)>()), (16, 16));
         for situation in [spot(-7), Situation::named("cornered")] {
             let record = Record::new(situation.clone(), 0xfedc_ba98_7654, &[]);
             assert_eq!((record.situation(), record.met()), (situation, 0xfedc_ba98_7654));
