@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use std::collections::BTreeMap;
 use std::sync::RwLock;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 
 use super::Name;
 
@@ -13,8 +13,8 @@ static NAMES: boxcar::Vec<Name> = boxcar::Vec::new();
 static NUMBERS: RwLock<BTreeMap<Name, Interned>> = RwLock::new(BTreeMap::new());
 
 /// Ordered and saved as its text. The text is never freed, so it suits the names of definitions, and not what a script makes up.
-#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(from = "Name", into = "Name")]
+#[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(from = "Name")]
 pub struct Interned(u32);
 
 impl From<Name> for Interned {
@@ -27,9 +27,9 @@ impl From<Name> for Interned {
     }
 }
 
-impl From<Interned> for Name {
-    fn from(name: Interned) -> Self {
-        Self::clone(&name)
+impl Serialize for Interned {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self)
     }
 }
 
