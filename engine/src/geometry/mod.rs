@@ -9,7 +9,7 @@ mod space;
 mod triangulation;
 
 pub use point_grid::{Located, PointGrid, Quad};
-pub use polygons::{Contour, LATTICE, inflate, intersect, separate, subtract, to_lattice};
+pub use polygons::{Contour, LATTICE, inflate, intersect, separate, split, subtract, to_lattice};
 pub use segment::Segment;
 pub use segment_grid::SegmentGrid;
 pub use shape::Shape;

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use crate::base::DoorId;
 use crate::geometry::{
-    Contour, LATTICE, NONE, Segment, SegmentGrid, Shape, Triangulation, inflate, intersect, subtract, to_lattice,
+    Contour, LATTICE, NONE, Segment, SegmentGrid, Shape, Triangulation, inflate, split, subtract, to_lattice,
 };
 use crate::world::Level;
 
@@ -48,9 +48,6 @@ impl Mesh {
     /// With a `tile` size, no triangle crosses the lines of a grid that fine.
     pub fn new(level: &Level, clearance: f32, tile: Option<f32>) -> Self {
         let (free, sills) = (free_space(level, clearance), sills(level, clearance));
-        let split = |area: &[Contour], by: &[Contour]| {
-            if by.is_empty() { [area.to_vec(), Vec::new()] } else { [subtract(area, by), intersect(area, by)] }
-        };
         // Tiles first: a point rounded onto one of their lines stays on it, so both sides of the line still agree.
         let [light, dark] = split(&free, &tile.map_or(Vec::new(), |tile| chequers(level, tile)));
         let ([light, light_sills], [dark, dark_sills]) = (split(&light, &sills), split(&dark, &sills));

@@ -65,23 +65,24 @@ impl Roadmap {
         grid.rebuild(level.space, nodes.len(), false, |at| Some(nodes[at].position()), |at| nodes[at]);
         let mut roadmap = Self { graph, numbers, grid, spacing: plan.spacing };
         for (a, b) in links {
-            roadmap.link(navigator, nodes[a], nodes[b]);
+            roadmap.link(navigator, NodeIndex::new(a), NodeIndex::new(b));
         }
         if plan.edges.is_none() {
-            for &node in &nodes {
+            for (number, &node) in nodes.iter().enumerate() {
                 let mut near = roadmap.around(node.position(), LINK * plan.spacing);
                 near.retain(|&other| other > node && is_straight(level, plan, node.position(), other.position()));
-                near.into_iter().for_each(|other| roadmap.link(navigator, node, other));
+                near.into_iter()
+                    .for_each(|other| roadmap.link(navigator, NodeIndex::new(number), roadmap.numbers[&other]));
             }
         }
         roadmap
     }
 
-    fn link(&mut self, navigator: &Navigator, a: NodeId, b: NodeId) {
-        let (from, to, plan) = (self.numbers[&a], self.numbers[&b], &navigator.plan);
-        if a == b || self.graph.contains_edge(from, to) {
+    fn link(&mut self, navigator: &Navigator, from: NodeIndex, to: NodeIndex) {
+        if from == to || self.graph.contains_edge(from, to) {
             return;
         }
+        let (a, b, plan) = (self.graph[from], self.graph[to], &navigator.plan);
         let bent = !is_straight(&navigator.level, plan, a.position(), b.position());
         let path = bent.then(|| navigator.path(a.position(), b.position(), plan.clearance, 0.0, &|_| false)).flatten();
         let mut corners = path.map_or(Vec::new(), |path| path.points);
