@@ -68,14 +68,22 @@ impl Roadmap {
             roadmap.link(navigator, NodeIndex::new(a), NodeIndex::new(b));
         }
         if plan.edges.is_none() {
-            for (number, &node) in nodes.iter().enumerate() {
-                let mut near = roadmap.around(node.position(), LINK * plan.spacing);
-                near.retain(|&other| other > node && is_straight(level, plan, node.position(), other.position()));
-                near.into_iter()
-                    .for_each(|other| roadmap.link(navigator, NodeIndex::new(number), roadmap.numbers[&other]));
-            }
+            roadmap.link_near(level, plan);
         }
         roadmap
+    }
+
+    /// Joins the nodes that are near one another and have a straight way between them.
+    fn link_near(&mut self, level: &Level, plan: &RoadmapPlan) {
+        for from in self.graph.node_indices() {
+            let node = self.graph[from];
+            for other in self.around(node.position(), LINK * plan.spacing).into_iter().filter(|&other| other > node) {
+                let to = self.numbers[&other];
+                if !self.graph.contains_edge(from, to) && is_straight(level, plan, node.position(), other.position()) {
+                    self.graph.add_edge(from, to, Vec::new());
+                }
+            }
+        }
     }
 
     fn link(&mut self, navigator: &Navigator, from: NodeIndex, to: NodeIndex) {
