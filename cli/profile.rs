@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 use std::time::Instant;
 
-use zaroff_engine::studio::Timings;
+use zaroff_engine::inspect::Timings;
 
 use crate::console::{self, STRONG};
 

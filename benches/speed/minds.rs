@@ -1,7 +1,7 @@
 //! MINDS: the pursuit pack's meadow, with its predator and four grazers, repeated side by side.
 
 use zaroff::{Json, json};
-use zaroff_engine::studio::History;
+use zaroff_engine::inspect::History;
 
 use crate::Outcome;
 use crate::peers::Peer;
@@ -63,7 +63,7 @@ pub fn compare() -> Outcome {
     run.time(1200, |_| {})?;
     let [ours, theirs, keyframe, reload] = interleaved(|| {
         let (ours, theirs) = (run.time(200, |_| {})?, crate::crowd::dodgy(&peer)?.0);
-        let keyframe = seconds(|| drop(History::new(&run.sim, usize::MAX)));
+        let keyframe = seconds(|| drop(History::new(&mut run.sim, usize::MAX)));
         // The grazers' patrol requires it.
         let script = run.folder.path().join("scripts/meadow.lua");
         std::fs::write(&script, std::fs::read_to_string(&script)? + "-- edited\n")?;

@@ -3,7 +3,13 @@
 //! [`Project::find`] names what to run, [`Sim`] runs it, and [`Live`] is a `Sim` that follows its files.
 
 mod base;
+mod config;
+mod draw;
+mod files;
 mod geometry;
+mod import;
+pub mod inspect;
+mod learning;
 mod locomotion;
 mod mind;
 mod nav;
@@ -13,19 +19,9 @@ mod sense;
 mod sim;
 mod world;
 
-pub use base::{AgentId, Diagnostic, Problems, Severity};
+pub use base::{AgentId, Code, Diagnostic, Problems, Severity};
+pub use draw::{Dart, Figure, Overlay, Rgba, View};
 pub use glam::Vec2;
 pub use pack::{Builtins, Project, parse_seeds};
 pub use script::lua_surface;
-
-/// What the editor is built on. Unlike the rest of this crate, it may change in any release.
-#[doc(hidden)]
-pub mod studio {
-    pub use crate::pack::{Edit, Source};
-    pub use crate::sim::{
-        Act, ActivityReport, AgentReport, Choice, Clue, Datum, Graph, Happening, History, Row, Section, Setting, Thing,
-        Timings,
-    };
-}
-
-pub use sim::{Dart, DoorPose, Entry, Figure, Live, Overlay, Pose, Rgba, Sim, Start, Test, Trouble, Update, View};
+pub use sim::{DoorPose, Entry, Live, Pose, Sim, Start, Test, Trouble, Update};

@@ -1,6 +1,6 @@
 //! Any tick of a run can be gone back to exactly, within a budget of memory.
 
-use zaroff_engine::studio::{Act, History};
+use zaroff_engine::inspect::{History, Input};
 use zaroff_engine::{Overlay, Project, Sim, View};
 
 use crate::pack::Pack;
@@ -20,7 +20,7 @@ fn in_every_built_in_pack_a_watched_run_and_any_tick_gone_back_to_have_the_hashe
         let (mut straight, mut sim) = (Sim::new(&project, 1).unwrap(), Sim::new(&project.threads(2), 1).unwrap());
         sim.watch_closely(|| 0);
         let (mut history, mut view, mut hashes) =
-            (History::new(&sim, usize::MAX), View::default(), vec![straight.hash()]);
+            (History::new(&mut sim, usize::MAX), View::default(), vec![straight.hash()]);
         (view.overlays, view.selected) =
             (Overlay::ALL.iter().copied().collect(), sim.poses().next().map(|pose| pose.id));
         for tick in 0..420 {
@@ -44,19 +44,19 @@ fn history_thins_out_to_its_budget_and_stays_exact_across_the_reloads_in_it() {
     let pack = Pack::new("[groups.g]\ncount = 30\nrun = 'wander'");
     let mut sim = pack.sim();
     let budget = 1_200_000;
-    let (mut history, mut hashes) = (History::new(&sim, budget), vec![sim.hash()]);
+    let (mut history, mut hashes) = (History::new(&mut sim, budget), vec![sim.hash()]);
     let scenario = pack.read("test.toml");
     for tick in 1..=3000 {
         history.step(&mut sim);
         if tick % 500 == 250 {
             pack.write("test.toml", &format!("{scenario}\n[walls.stall]\ncircle = [{}, 5, 1]", tick / 500 + 3));
             sim.reload().unwrap();
-            history.commit(&sim, sim.last_reload());
+            history.catch_up(&mut sim);
         }
         hashes.push(if tick % 50 == 0 { sim.hash() } else { 0 });
-        assert!(history.weight() <= budget);
+        assert!(history.bytes() <= budget);
     }
-    assert!(history.span() == (0, 3000) && history.weight() > budget * 9 / 10);
+    assert!(history.first_tick() == 0 && history.last_tick() == 3000 && history.bytes() > budget * 9 / 10);
     for tick in [2950, 250, 1300, 0, 2250, 200] {
         seek(&mut history, &mut sim, tick);
         assert_eq!(sim.hash(), hashes[tick as usize], "at {tick}");
@@ -66,15 +66,15 @@ fn history_thins_out_to_its_budget_and_stays_exact_across_the_reloads_in_it() {
 #[test]
 fn when_the_acts_alone_outgrow_the_budget_the_start_is_given_up() {
     let mut sim = Pack::new("[groups.g]").sim();
-    let (mut history, agent) = (History::new(&sim, 20_000), sim.poses().next().unwrap().id);
+    let (mut history, agent) = (History::new(&mut sim, 20_000), sim.poses().next().unwrap().id);
     for _ in 0..2000 {
         history.step(&mut sim);
-        let act = Act::Lua(Some(agent), "agent.memory.n = (agent.memory.n or 0) + 1".into());
-        sim.act(&act).unwrap();
-        history.commit(&sim, act);
+        let act = Input::RunLua { agent: Some(agent), code: "agent.memory.n = (agent.memory.n or 0) + 1".into() };
+        sim.apply(&act).unwrap();
+        history.catch_up(&mut sim);
     }
-    let (first, _) = history.span();
+    let first = history.first_tick();
     seek(&mut history, &mut sim, first + 3);
-    assert!(first > 1000 && history.weight() <= 20_000);
+    assert!(first > 1000 && history.bytes() <= 20_000);
     assert_eq!(sim.inspect(agent).unwrap().memory, [("n".into(), (first + 3).to_string())]);
 }

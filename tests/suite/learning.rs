@@ -1,7 +1,7 @@
 //! What repertoires learn, and how a designer directs, shares and keeps it.
 
 use zaroff_engine::Sim;
-use zaroff_engine::studio::Choice;
+use zaroff_engine::inspect::Choice;
 
 use crate::pack::{Drive, Pack};
 

@@ -3,7 +3,6 @@
 mod dice;
 mod pack;
 
-mod absurdities;
 mod activities;
 mod commands;
 mod crowds;
@@ -28,13 +27,14 @@ mod roadmap;
 mod rules;
 mod runaways;
 mod sandbox;
+mod scenario_limits;
 mod searching;
 mod senses;
 mod shipping;
 mod soak;
+mod standard_behaviors;
 mod standard_library;
 mod sweeping;
-mod table_two;
 mod testing;
 mod troubles;
 mod watching;

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, VecDeque};
 
 use eframe::egui::epaint::QuadraticBezierShape;
 use eframe::egui::{Button, Color32, Painter, Pos2, Rect, Sense, Shape, Stroke, TextStyle, Ui, pos2, vec2};
-use zaroff_engine::studio::{Clue, Graph};
+use zaroff_engine::inspect::{Graph, SourceQuery};
 
 use super::{Desk, widgets};
 
@@ -100,7 +100,7 @@ pub fn show(ui: &mut Ui, desk: &Desk, machine: &str, graph: &Graph) {
             }
         });
         if button.clicked() {
-            widgets::reveal(desk, Clue::state(machine, name));
+            widgets::reveal(desk, SourceQuery::state(machine, name));
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Where the time of a tick goes.
 
 use eframe::egui::{Grid, ProgressBar, RichText, Ui};
-use zaroff_engine::studio::Clue;
+use zaroff_engine::inspect::SourceQuery;
 
 use super::{Desk, widgets};
 use crate::session::Run;
@@ -38,7 +38,7 @@ pub fn show(ui: &mut Ui, desk: &Desk, run: &Run) {
             titles(ui, &["Script", "ms a tick", "", "calls a tick"]);
             for (name, calls, time) in &timings.scripts {
                 if ui.link(RichText::new(name)).on_hover_text("Its time on all threads together").clicked() {
-                    widgets::reveal(desk, Clue::within(name, &[]));
+                    widgets::reveal(desk, SourceQuery::within(name, &[]));
                 }
                 cost(ui, *time);
                 ui.monospace(format!("{:.1}", *calls as f64 / ticks));

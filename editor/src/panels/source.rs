@@ -19,7 +19,7 @@ const GUTTER: f32 = 32.0;
 
 #[derive(Default)]
 pub struct Source {
-    files: Vec<studio::Source>,
+    files: Vec<inspect::Source>,
     /// The generation of the frame at which they were listed and read.
     generation: u64,
     /// By path from the pack.

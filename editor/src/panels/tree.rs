@@ -3,7 +3,7 @@
 use eframe::egui::collapsing_header::CollapsingState;
 use eframe::egui::{DragValue, Grid, ProgressBar, RichText, Ui};
 use zaroff_engine::Overlay;
-use zaroff_engine::studio::{ActivityReport, Choice, Clue};
+use zaroff_engine::inspect::{ActivityReport, Choice, SourceQuery};
 
 use super::why::Changes;
 use super::widgets::{self, lead};
@@ -38,7 +38,9 @@ impl Tree<'_, '_> {
         let state = CollapsingState::load_with_default_open(ui.ctx(), ui.make_persistent_id(&path), !report.standard);
         let header = state.show_header(ui, |ui| {
             let live = report.graph.as_ref().map(|graph| format!(": {}", graph.states[graph.live])).unwrap_or_default();
-            lead(ui, self.desk, RichText::new(format!("{}{live}", report.name)).strong(), || Clue::within(name, &[]));
+            lead(ui, self.desk, RichText::new(format!("{}{live}", report.name)).strong(), || {
+                SourceQuery::within(name, &[])
+            });
             ui.add(
                 eframe::egui::Label::new(RichText::new(format!("{}, {:.1} s", report.kind, report.elapsed)).weak())
                     .truncate(),
@@ -48,16 +50,16 @@ impl Tree<'_, '_> {
             report.graph.iter().for_each(|machine| graph::show(ui, self.desk, name, machine));
             self.plan(ui, report);
             self.repertoire(ui, report);
-            let clue = |key: &str| Clue::within(name, &[key]);
+            let clue = |key: &str| SourceQuery::within(name, &[key]);
             self.changes.rows(ui, self.desk, &path, &report.data, clue);
         });
         let mut below = |ui: &mut Ui| {
             for drive in &report.drives {
                 let verb = drive.split(' ').next().unwrap_or_default();
-                let start = report
-                    .graph
-                    .as_ref()
-                    .map_or_else(|| Clue::within(name, &[]), |graph| Clue::state(name, &graph.states[graph.live]));
+                let start = report.graph.as_ref().map_or_else(
+                    || SourceQuery::within(name, &[]),
+                    |graph| SourceQuery::state(name, &graph.states[graph.live]),
+                );
                 lead(ui, self.desk, drive_text(ui, drive), || start.then(format!("agent:{verb}")));
             }
             for (position, child) in report.children.iter().enumerate() {
@@ -72,7 +74,7 @@ impl Tree<'_, '_> {
     }
 
     fn plan(&self, ui: &mut Ui, report: &ActivityReport) {
-        let within = |word: &str| Clue::within(&report.definition, &[&format!("\"{word}\"")]);
+        let within = |word: &str| SourceQuery::within(&report.definition, &[&format!("\"{word}\"")]);
         for (method, why) in &report.rejected {
             lead(
                 ui,
@@ -144,7 +146,7 @@ impl Tree<'_, '_> {
             None => text.weak(),
         };
         if ui.add(eframe::egui::Label::new(text).extend().sense(eframe::egui::Sense::click())).clicked() {
-            widgets::reveal(self.desk, Clue::within(&choice.behavior, &[]));
+            widgets::reveal(self.desk, SourceQuery::within(&choice.behavior, &[]));
         }
         let (mut utility, mut pinned) = ((choice.utility * 100.0).round() / 100.0, choice.basis == "pinned");
         let mut changed = false;

@@ -6,7 +6,7 @@ use eframe::egui::{
     CollapsingHeader, ComboBox, Label, Layout, Response, RichText, ScrollArea, Slider, SliderClamping, TextEdit, Ui,
     vec2,
 };
-use zaroff_engine::studio::{Datum, Section, Setting};
+use zaroff_engine::inspect::{Datum, Section, Setting};
 
 use super::{Desk, widgets};
 use crate::session::Run;

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use eframe::egui::{CollapsingHeader, RichText, ScrollArea, Ui};
-use zaroff_engine::studio::{Act, Clue, Row};
+use zaroff_engine::inspect::{Input, Row, SourceQuery};
 use zaroff_engine::{AgentId, Overlay, Vec2};
 
 use super::{Desk, tree, widgets};
@@ -33,7 +33,7 @@ pub struct Changes {
 
 impl Changes {
     /// Shows a table, with what has changed lit. `clue` leads from a key to its line.
-    pub fn rows(&mut self, ui: &mut Ui, desk: &Desk, table: &str, rows: &[Row], clue: impl Fn(&str) -> Clue) {
+    pub fn rows(&mut self, ui: &mut Ui, desk: &Desk, table: &str, rows: &[Row], clue: impl Fn(&str) -> SourceQuery) {
         let known = !self.tables.insert(table.into());
         for (name, value) in rows {
             let (text, changed) = self
@@ -75,8 +75,9 @@ impl Why {
                     .filter(|(_, rows, _)| !rows.is_empty())
                 {
                     section(ui, title, |ui| {
-                        self.changes
-                            .rows(ui, desk, title, rows, |name| Clue::anywhere(&[&format!("{word}{name} ="), name]))
+                        self.changes.rows(ui, desk, title, rows, |name| {
+                            SourceQuery::anywhere(&[&format!("{word}{name} ="), name])
+                        })
                     });
                 }
             }
@@ -95,14 +96,14 @@ impl Why {
             }
             for drive in &report.lasting_drives {
                 widgets::lead(ui, desk, tree::drive_text(ui, &format!("{drive}, for life")), || {
-                    Clue::anywhere(&["lasting"])
+                    SourceQuery::anywhere(&["lasting"])
                 });
             }
         });
         for (title, rows) in [("Memory", &report.memory), ("Public", &report.public), ("Watches", &report.watches)] {
             let table = title.to_lowercase();
             let clue = |name: &str| {
-                Clue::anywhere(&[
+                SourceQuery::anywhere(&[
                     &format!("{table}.{name} ="),
                     &format!("{table}.{name}"),
                     &format!("\"{name}\""),
@@ -160,7 +161,7 @@ fn header(ui: &mut Ui, desk: &mut Desk, run: &Run, selected: &Selected, camera: 
             desk.wants.view.overlays.retain(|overlay| *overlay != Overlay::Blinkers);
             desk.wants.view.overlays.extend(taking.then_some(Overlay::Blinkers));
             desk.link.send(move |session| {
-                session.perform(Act::Pilot(id, taking.then_some(Vec2::ZERO)));
+                session.perform(Input::Pilot { agent: id, way: taking.then_some(Vec2::ZERO) });
                 session.play(taking || session.playback.playing);
             });
         }

@@ -1,7 +1,7 @@
 //! Small pieces that several panels share.
 
 use eframe::egui::{Color32, CursorIcon, Label, Response, RichText, Role, Sense, TextEdit, Ui, WidgetInfo, vec2};
-use zaroff_engine::studio::Clue;
+use zaroff_engine::inspect::SourceQuery;
 
 use super::Desk;
 
@@ -14,13 +14,13 @@ pub fn row(ui: &mut Ui, text: RichText) -> Response {
 }
 
 /// A row that leads to its line of Lua.
-pub fn lead(ui: &mut Ui, desk: &Desk, text: RichText, clue: impl FnOnce() -> Clue) {
+pub fn lead(ui: &mut Ui, desk: &Desk, text: RichText, clue: impl FnOnce() -> SourceQuery) {
     if row(ui, text).clicked() {
         reveal(desk, clue());
     }
 }
 
-pub fn reveal(desk: &Desk, clue: Clue) {
+pub fn reveal(desk: &Desk, clue: SourceQuery) {
     desk.link.send(move |session| session.reveal(&clue));
 }
 

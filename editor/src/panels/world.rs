@@ -4,7 +4,7 @@ use eframe::egui::{
     Align2, Color32, CursorIcon, FontId, Key, Painter, PointerButton, Rect, Response, Sense, Shape, Stroke, Ui, vec2,
 };
 use zaroff_engine::Vec2;
-use zaroff_engine::studio::Act;
+use zaroff_engine::inspect::Input;
 
 use super::{Desk, widgets};
 use crate::camera::{Camera, Lens, SLACK};
@@ -227,10 +227,10 @@ impl World {
             )
         });
         if std::mem::replace(&mut self.way, way) != way {
-            desk.link.send(move |session| session.perform(Act::Pilot(agent, Some(way))));
+            desk.link.send(move |session| session.perform(Input::Pilot { agent, way: Some(way) }));
         }
         if door {
-            desk.link.send(move |session| session.perform(Act::Door(agent)));
+            desk.link.send(move |session| session.perform(Input::UseDoor { agent }));
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Pausing when something happens.
 
-use zaroff_engine::studio::Happening;
+use zaroff_engine::inspect::Decision;
 use zaroff_engine::{AgentId, Entry, Severity, Sim};
 
 /// Each applies to the selected agent or, with none selected, to anyone. An empty text is off.
@@ -21,7 +21,7 @@ pub struct Breaks {
 type Fired = Option<(String, Option<AgentId>)>;
 
 impl Breaks {
-    pub(super) fn fired(&self, entries: &[Entry], happenings: &[Happening], selected: Option<AgentId>) -> Fired {
+    pub(super) fn fired(&self, entries: &[Entry], happenings: &[Decision], selected: Option<AgentId>) -> Fired {
         let concerns = |agent: AgentId| selected.is_none_or(|selected| selected == agent);
         let (state, message) = (self.state.trim(), self.message.trim());
         let did = |agent: AgentId, what: String| Some((format!("#{} {what}", agent.number()), Some(agent)));

@@ -1,6 +1,6 @@
 //! Drawing, moving and deleting what is in the world.
 
-use zaroff_engine::studio::{Act, Edit};
+use zaroff_engine::inspect::{Edit, Input};
 use zaroff_engine::{AgentId, Vec2};
 
 use super::draft::Change;
@@ -42,7 +42,7 @@ impl Session {
     pub fn add_group(&mut self, at: Vec2) {
         let Some(name) = self.live.sim().map(|sim| sim.unused_name("group")) else { return };
         let edits = vec![Edit::Set(path(&["groups", &name, "at"]), format!("[[{}]]", numbers(at)))];
-        let settle = vec![Act::Settle { group: name.clone(), key: "count".into() }];
+        let settle = vec![Input::ApplyGroupKey { group: name.clone(), key: "count".into() }];
         if self.change(Change { title: format!("adding {name}"), edits, acts: [settle.clone(), settle] }, None) {
             self.select(self.live.sim().and_then(|sim| Some(sim.poses().find(|pose| pose.group == name)?.id)));
             self.say(Tone::Good, format!("Added {name}. In Tweak, choose what it runs and how many there are"));
@@ -51,18 +51,18 @@ impl Session {
 
     /// Takes hold of what is within some metres of a point.
     pub fn grab(&mut self, near: Option<(Vec2, f32)>) {
-        self.held = near.and_then(|(point, slack)| self.live.sim()?.thing_at(point, slack));
+        self.held = near.and_then(|(point, slack)| self.live.sim()?.pick_at(point, slack));
     }
 
     /// Lets go of what was grabbed, `by` from where it was.
     pub fn release(&mut self, by: Vec2) {
         let Some((thing, sim)) = self.held.take().zip(self.live.sim()) else { return };
-        let (mut acts, mut by): ([Vec<Act>; 2], _) = (Default::default(), by);
+        let (mut acts, mut by): ([Vec<Input>; 2], _) = (Default::default(), by);
         if let Some((agent, (now, _))) = thing.agent.and_then(|agent| Some((agent, sim.position_of(agent)?))) {
             // It may have walked on since it was grabbed.
             let outline = &thing.outlines[0];
             let to = outline.iter().sum::<Vec2>() / outline.len() as f32 + by;
-            (acts, by) = ([vec![Act::Move(agent, to)], vec![Act::Move(agent, now)]], to - now);
+            (acts, by) = ([vec![Input::Move { agent, to }], vec![Input::Move { agent, to: now }]], to - now);
         }
         let change = Change {
             title: format!("moving {}", thing.path[1]),
@@ -74,7 +74,7 @@ impl Session {
 
     /// Deletes a wall, a door or a place; or an agent, and with the last of a group, the group.
     pub fn erase(&mut self, point: Vec2, slack: f32) {
-        let Some((thing, sim)) = self.live.sim().and_then(|sim| Some((sim.thing_at(point, slack)?, sim))) else {
+        let Some((thing, sim)) = self.live.sim().and_then(|sim| Some((sim.pick_at(point, slack)?, sim))) else {
             return;
         };
         let name = thing.path[1].clone();
@@ -84,8 +84,8 @@ impl Session {
             acts: Default::default(),
         };
         if let Some(agent) = thing.agent {
-            let settle = Act::Settle { group: name.clone(), key: "count".into() };
-            change.acts = [vec![Act::Remove(agent)], vec![settle.clone()]];
+            let settle = Input::ApplyGroupKey { group: name.clone(), key: "count".into() };
+            change.acts = [vec![Input::Remove { agent }], vec![settle.clone()]];
             match sim.dismissing(&thing) {
                 Some(edits) => (change.title, change.edits) = (format!("deleting one of {name}"), edits),
                 None => change.acts[0] = vec![settle],

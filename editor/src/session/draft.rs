@@ -1,6 +1,6 @@
 //! Edits to the scenario that act at once and are not yet saved, with undo and redo.
 
-use zaroff_engine::studio::{Act, Edit};
+use zaroff_engine::inspect::{Edit, Input};
 
 use super::{Kind, Session, Tone};
 
@@ -23,8 +23,8 @@ pub struct Step {
     /// The edits on its far side.
     edits: Vec<Edit>,
     /// What to do to the run on arriving there, and on coming back.
-    there: Vec<Act>,
-    back: Vec<Act>,
+    there: Vec<Input>,
+    back: Vec<Input>,
     /// Changes that are one drag of one slider have the same, and are undone together.
     gesture: Option<u64>,
     /// When in the run it was taken.
@@ -35,7 +35,7 @@ pub struct Change {
     pub title: String,
     pub edits: Vec<Edit>,
     /// What to do to the run after it, and after it is undone.
-    pub acts: [Vec<Act>; 2],
+    pub acts: [Vec<Input>; 2],
 }
 
 impl Draft {
@@ -59,7 +59,7 @@ impl Session {
             && section == "groups"
             && ENTRANCE.contains(&key.as_str())
         {
-            settle.push(Act::Settle { group: group.clone(), key: key.clone() });
+            settle.push(Input::ApplyGroupKey { group: group.clone(), key: key.clone() });
             // The count may have come from the `at` that this replaces.
             let count = self.live.sim().map_or(0, |sim| sim.poses().filter(|pose| pose.group == group).count());
             edits.extend(
@@ -101,7 +101,7 @@ impl Session {
     }
 
     /// Reloads with these edits and then does some acts. Returns the edits from before, or `None` if it did not load.
-    fn adopt(&mut self, edits: Vec<Edit>, acts: &[Act]) -> Option<Vec<Edit>> {
+    fn adopt(&mut self, edits: Vec<Edit>, acts: &[Input]) -> Option<Vec<Edit>> {
         let project = self.live.project().clone();
         let notices = self.live.switch(project.clone().with_edits(edits.clone()));
         let notices =
@@ -112,7 +112,7 @@ impl Session {
         self.generation += 1;
         self.record().status = None;
         match self.live.sim().filter(|_| self.history.is_some()) {
-            Some(sim) => self.commit(sim.last_reload()),
+            Some(_) => self.commit(),
             None => self.begin(),
         }
         // The acts do what a reload by itself leaves for a restart.
@@ -128,7 +128,7 @@ impl Session {
         let (now, mut settles) = (self.tick(), Vec::new());
         for step in self.draft.undo.iter_mut().filter(|step| step.tick > now) {
             step.tick = now;
-            settles.extend(step.back.iter().filter(|act| matches!(act, Act::Settle { .. })).cloned());
+            settles.extend(step.back.iter().filter(|act| matches!(act, Input::ApplyGroupKey { .. })).cloned());
         }
         settles.iter().for_each(|act| self.perform(act.clone()));
         !settles.is_empty()

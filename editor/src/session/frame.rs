@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use zaroff_engine::studio::{AgentReport, Clue, Happening, Row, Section, Thing, Timings};
+use zaroff_engine::inspect::{AgentReport, Decision, Pick, Row, Section, SourceQuery, Timings};
 use zaroff_engine::{AgentId, Diagnostic, Figure, Overlay, Project, Rgba, Sim, Vec2, View};
 
 use super::{Session, record};
@@ -61,7 +61,7 @@ pub struct Run {
     pub figures: Vec<Figure>,
     pub has_ghosts: bool,
     /// A line about what is under the pointer or being dragged, and that.
-    pub under: Option<(String, Thing)>,
+    pub under: Option<(String, Pick)>,
     pub problems: Vec<Diagnostic>,
     pub selected: Option<Selected>,
     pub rules: Vec<Row>,
@@ -83,7 +83,7 @@ pub struct Selected {
 pub struct Told {
     pub tick: u64,
     pub text: String,
-    pub clue: Clue,
+    pub clue: SourceQuery,
     /// A decision inside the standard library, or a message that nothing took notice of.
     pub flagged: bool,
 }
@@ -145,16 +145,16 @@ impl Session {
         let mut figures =
             if view.overlays.contains(&Overlay::Trails) { self.trails.figures(sim, &view, alone) } else { Vec::new() };
         figures.append(&mut sim.figures(&view));
-        let under = self.held.clone().or_else(|| sim.thing_at(wants.pointer?, crate::camera::SLACK * view.pixel));
-        let about = |thing: &Thing| match thing.agent {
+        let under = self.held.clone().or_else(|| sim.pick_at(wants.pointer?, crate::camera::SLACK * view.pixel));
+        let about = |thing: &Pick| match thing.agent {
             Some(agent) => format!("{} #{}  {}", thing.path[1], agent.number(), sim.activity(agent)),
             None => thing.path.join("."),
         };
         Some(Run {
             tick: sim.tick(),
             tick_rate: sim.tick_rate(),
-            span: history.span(),
-            history_bytes: history.weight(),
+            span: (history.first_tick(), history.last_tick()),
+            history_bytes: history.bytes(),
             ending: self.playback.ended.then(|| if sim.is_finished() { "Finished" } else { "Time is up" }),
             size: sim.size(),
             level: sim.level_figures(view.light),
@@ -174,7 +174,7 @@ impl Session {
         let past = record.happenings.range(..record.happenings.partition_point(|it| it.tick <= sim.tick()));
         let (mut decisions, mut messages, mut counts) = (Vec::new(), Vec::new(), [0; 3]);
         for happening in past.rev().filter(|it| it.agent == id) {
-            let told = |it: &Happening, flagged| Told { tick: it.tick, text: sim.tell(it), clue: it.clue(), flagged };
+            let told = |it: &Decision, flagged| Told { tick: it.tick, text: sim.tell(it), clue: it.clue(), flagged };
             let standard = happening.definition().is_some_and(|name| sim.is_standard(name));
             // Counted apart, or the standard library's many small steps would crowd out the pack's own.
             let count = &mut counts[if happening.message().is_some() { 2 } else { usize::from(standard) }];

@@ -13,7 +13,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, LazyLock, Mutex, MutexGuard};
 use std::time::Instant;
 
-use zaroff_engine::studio::{Act, Clue, History, Thing};
+use zaroff_engine::inspect::{History, Input, Pick, SourceQuery};
 use zaroff_engine::{AgentId, Entry, Live, Problems, Project, Sim, Start, Update, Vec2};
 
 pub use breaks::Breaks;
@@ -43,7 +43,7 @@ pub struct Session {
     trails: trails::Trails,
     digest: frame::Digest,
     /// What is being dragged.
-    held: Option<Thing>,
+    held: Option<Pick>,
     /// Where a built-in pack is copied to.
     home: PathBuf,
 }
@@ -136,7 +136,7 @@ impl Session {
             return self.record().write(self.tick(), Tone::Bad, format!("not loaded after the change to {files}"));
         };
         match self.live.sim().filter(|_| self.history.is_some()) {
-            Some(sim) => self.commit(sim.last_reload()),
+            Some(_) => self.commit(),
             None => self.begin(),
         }
         let notices = if self.catch_up() { &Vec::new() } else { notices };
@@ -153,29 +153,29 @@ impl Session {
     }
 
     /// Logs an act that has been done, so that history can do it again.
-    fn commit(&mut self, act: Act) {
-        let Some((sim, history)) = self.live.sim().zip(self.history.as_mut()) else { return };
-        if sim.tick() < history.span().1 {
+    fn commit(&mut self) {
+        let Some((sim, history)) = self.live.sim_mut().zip(self.history.as_mut()) else { return };
+        if sim.tick() < history.last_tick() {
             lock(&self.record).truncate(sim.tick());
             self.trails.branch(sim.tick());
         }
-        history.commit(sim, act);
+        history.catch_up(sim);
         self.playback.seeking = None;
         self.collect(true);
     }
 
     /// Does an act, and says so if it cannot.
-    pub fn perform(&mut self, act: Act) {
-        match self.live.sim_mut().map(|sim| sim.act(&act)) {
-            Some(Ok(_)) => self.commit(act),
-            Some(Err(why)) => self.say(Tone::Warning, why),
+    pub fn perform(&mut self, act: Input) {
+        match self.live.sim_mut().map(|sim| sim.apply(&act)) {
+            Some(Ok(_)) => self.commit(),
+            Some(Err(refusal)) => self.say(Tone::Warning, refusal.0[0].message.clone()),
             None => {}
         }
     }
 
     /// Has every agent forget what it has learned. Their plots start again with them.
     pub fn forget(&mut self) {
-        self.perform(Act::Forget(None));
+        self.perform(Input::Forget { agent: None });
         self.record().series.retain(|(series, ..), _| *series != Series::Utility);
         self.say(
             Tone::Good,
@@ -188,16 +188,18 @@ impl Session {
         let Some(sim) = self.live.sim_mut() else { return };
         let who = self.selected.map_or("rules".into(), |agent| format!("#{}", agent.number()));
         let mut lines = vec![(Tone::Faint, format!("{who}> {code}"))];
-        let (act, before) = (Act::Lua(self.selected, code), sim.hash());
-        let result = sim.act(&act);
+        let (act, before) = (Input::RunLua { agent: self.selected, code }, sim.hash());
+        let result = sim.apply(&act);
         lines.extend(sim.take_log().into_iter().filter_map(|entry| match entry {
             Entry::Printed { text, .. } => Some((Tone::Plain, text)),
             Entry::Problem(problem) => Some((Tone::Warning, problem.message)),
             _ => None,
         }));
-        lines.push(result.map_or_else(|why| (Tone::Bad, why), |value| (Tone::Plain, value)));
+        lines.push(
+            result.map_or_else(|refusal| (Tone::Bad, refusal.0[0].message.clone()), |reply| (Tone::Plain, reply.shown)),
+        );
         if sim.hash() != before {
-            self.commit(act);
+            self.commit();
             self.record().mark(self.tick(), Kind::Change, self.selected, lines[0].1.clone());
         }
         self.record().console.extend(lines);
@@ -205,13 +207,13 @@ impl Session {
 
     pub fn select(&mut self, agent: Option<AgentId>) {
         if let Some(pilot) = self.piloted().filter(|&pilot| Some(pilot) != agent && !self.is_in_the_past()) {
-            self.perform(Act::Pilot(pilot, None));
+            self.perform(Input::Pilot { agent: pilot, way: None });
         }
         self.selected = agent;
     }
 
     pub fn select_at(&mut self, point: Vec2, slack: f32) {
-        self.select(self.live.sim().and_then(|sim| sim.thing_at(point, slack)?.agent));
+        self.select(self.live.sim().and_then(|sim| sim.pick_at(point, slack)?.agent));
     }
 
     fn piloted(&self) -> Option<AgentId> {
@@ -219,11 +221,11 @@ impl Session {
     }
 
     fn is_in_the_past(&self) -> bool {
-        self.history.as_ref().is_some_and(|history| self.tick() < history.span().1)
+        self.history.as_ref().is_some_and(|history| self.tick() < history.last_tick())
     }
 
     /// Has the window show the line that a clue leads to.
-    pub fn reveal(&mut self, clue: &Clue) {
+    pub fn reveal(&mut self, clue: &SourceQuery) {
         match self.live.sim().and_then(|sim| sim.line_of(clue)) {
             Some(line) => self.record().jump = Some(line),
             None => self.say(Tone::Plain, "No line of a script spells that out"),
@@ -234,7 +236,7 @@ impl Session {
     /// Returns why it should pause, if it should.
     fn collect(&mut self, fresh: bool) -> Option<(String, Option<AgentId>)> {
         let sim = self.live.sim_mut()?;
-        let (entries, happenings) = (sim.take_log(), sim.take_happenings());
+        let (entries, happenings) = (sim.take_log(), sim.take_decisions());
         let pause = self.breaks.fired(&entries, &happenings, self.selected);
         if fresh {
             self.trails.sample(sim, self.selected);

@@ -54,7 +54,7 @@ impl Session {
 
     /// Pauses, and goes to a tick. Past the end of the history, that runs the ticks in between.
     pub fn seek(&mut self, tick: u64) {
-        let first = self.history.as_ref().map(|history| history.span().0);
+        let first = self.history.as_ref().map(|history| history.first_tick());
         (self.playback.playing, self.playback.seeking) = (false, first.map(|first| tick.max(first)));
     }
 

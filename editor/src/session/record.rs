@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use zaroff_engine::studio::Happening;
+use zaroff_engine::inspect::Decision;
 use zaroff_engine::{AgentId, Entry, Severity, Sim};
 
 const MOST_LINES: usize = 20_000;
@@ -71,7 +71,7 @@ pub enum Question {
 pub struct Record {
     pub log: VecDeque<Line>,
     pub marks: VecDeque<Mark>,
-    pub happenings: VecDeque<Happening>,
+    pub happenings: VecDeque<Decision>,
     /// Each point is a time and a value.
     pub series: BTreeMap<Key, Vec<[f64; 2]>>,
     pub console: Vec<(Tone, String)>,
@@ -160,7 +160,7 @@ impl Record {
         &mut self,
         sim: &Sim,
         entries: Vec<Entry>,
-        happenings: Vec<Happening>,
+        happenings: Vec<Decision>,
         readings: Vec<(Key, f64)>,
     ) {
         self.tick_rate = sim.tick_rate();

@@ -2,10 +2,12 @@
 
 use std::fmt;
 
-use super::Spot;
+use serde::{Deserialize, Serialize};
+
+use super::{Code, Span};
 
 /// Whether a [`Diagnostic`] stopped something from working.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Severity {
     /// It did.
@@ -17,11 +19,13 @@ pub enum Severity {
 }
 
 /// One mistake in a script, scenario or level.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Diagnostic {
     /// Error or warning.
     pub severity: Severity,
+    /// What kind of mistake it is. Unlike the message, this is never reworded.
+    pub code: Code,
     /// What is wrong and, where we know, what to write instead.
     pub message: String,
     /// The file at fault; empty if there is none.
@@ -41,6 +45,7 @@ impl Diagnostic {
     pub fn error(message: impl Into<String>) -> Self {
         Self {
             severity: Severity::Error,
+            code: Code::Other,
             message: message.into(),
             file: String::new(),
             line: 0,
@@ -55,10 +60,20 @@ impl Diagnostic {
         Self { file: file.to_string(), line, ..Self::error(message) }
     }
 
-    pub(crate) fn at(spot: &Spot, message: impl Into<String>) -> Self {
-        let around = if spot.line == 0 { 0..0 } else { spot.line - 1..spot.line + 2 };
-        let excerpt = around.filter_map(|n| Some((n, spot.file.line(n)?.chars().take(160).collect()))).collect();
-        Self { excerpt, ..Self::in_file(&spot.file.path, spot.line, message) }
+    pub(crate) fn at(span: &Span, message: impl Into<String>) -> Self {
+        let around = if span.line == 0 { 0..0 } else { span.line - 1..span.line + 2 };
+        let excerpt = around.filter_map(|n| Some((n, span.file.line(n)?.chars().take(160).collect()))).collect();
+        Self { excerpt, ..Self::in_file(&span.file.path, span.line, message) }
+    }
+
+    #[allow(dead_code)]
+    pub(crate) fn coded(code: Code, span: &Span, message: impl Into<String>) -> Self {
+        Self::at(span, message).with_code(code)
+    }
+
+    /// The same, as another kind of mistake.
+    pub fn with_code(self, code: Code) -> Self {
+        Self { code, ..self }
     }
 
     pub(crate) fn warning(self) -> Self {

@@ -21,10 +21,10 @@ macro_rules! id {
     };
 }
 
-id!(
-    /// One agent, for the whole of a run.
-    AgentId
-);
+/// One agent, for the whole of a run.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct AgentId(pub(crate) u32);
+
 id!(GroupId);
 id!(WallId);
 id!(DoorId);

@@ -17,8 +17,8 @@ impl<K: PartialEq, V: PartialEq> PartialEq for LeanMap<K, V> {
 }
 
 impl<K, V> LeanMap<K, V> {
-    pub fn warm(&self) {
-        super::warm(&*self.0);
+    pub fn prefetch(&self) {
+        super::prefetch(&*self.0);
     }
 }
 

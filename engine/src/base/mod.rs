@@ -1,29 +1,31 @@
 //! What every other folder is built from: ids, plain data, random streams, source files and diagnostics.
 
+mod code;
 mod color;
 mod diagnostic;
-pub mod effort;
-mod family;
+pub mod fuel;
 mod ids;
 mod interned;
 mod lean_map;
+mod pack_graph;
+mod prefetch;
 mod random;
 mod source;
 mod spelling;
 mod value;
-mod warm;
 
+pub use code::Code;
 pub use color::Color;
 pub use diagnostic::{Diagnostic, Problems, Severity};
-pub use family::{Family, Homes, ROOT, STANDARD, plain};
 pub use ids::{AgentId, DoorId, GroupId, Handle, NodeId, PlaceId, WallId};
 pub use interned::Interned;
 pub use lean_map::LeanMap;
+pub use pack_graph::{NameTable, PackGraph, ROOT, STANDARD, plain};
+pub use prefetch::prefetch;
 pub use random::Random;
-pub use source::{SourceFile, Spot};
+pub use source::{SourceFile, Span};
 pub use spelling::{nearest, suggest};
 pub use value::{Table, Value};
-pub use warm::warm;
 
 /// A short string that is cheap to copy: the name of anything.
 pub type Name = smol_str::SmolStr;

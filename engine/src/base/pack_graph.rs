@@ -12,7 +12,7 @@ pub const STANDARD: &str = "std";
 
 /// The packs of a run, by number: the root, what it depends on, and last the standard library.
 #[derive(Debug, Default)]
-pub struct Family {
+pub struct PackGraph {
     /// The first name that each was depended on by. The root needs none.
     labels: Vec<Name>,
     /// Every such name.
@@ -21,7 +21,7 @@ pub struct Family {
     below: Vec<BTreeSet<usize>>,
 }
 
-impl Family {
+impl PackGraph {
     /// From each pack's dependencies, which form no circle.
     pub fn new(packs: &[Vec<(Name, usize)>]) -> Self {
         let standard = packs.len();
@@ -60,8 +60,8 @@ impl Family {
 ///
 /// A *full name* is the plain one where that is what the root pack means by it, and otherwise `pack/name`.
 #[derive(Clone, Debug, Default)]
-pub struct Homes {
-    pub family: Arc<Family>,
+pub struct NameTable {
+    pub pack_graph: Arc<PackGraph>,
     packs: BTreeMap<Name, Vec<usize>>,
 }
 
@@ -70,20 +70,20 @@ pub fn plain(name: &str) -> &str {
     name.split_once('/').map_or(name, |(_, plain)| plain)
 }
 
-impl Homes {
-    pub fn new<'a>(family: &Arc<Family>, names: impl IntoIterator<Item = (usize, &'a Name)>) -> Self {
+impl NameTable {
+    pub fn new<'a>(pack_graph: &Arc<PackGraph>, names: impl IntoIterator<Item = (usize, &'a Name)>) -> Self {
         let mut packs = BTreeMap::<Name, Vec<usize>>::new();
         for (pack, name) in names {
-            let homes = packs.entry(name.clone()).or_default();
-            homes.extend((!homes.contains(&pack)).then_some(pack));
+            let name_table = packs.entry(name.clone()).or_default();
+            name_table.extend((!name_table.contains(&pack)).then_some(pack));
         }
-        Self { family: family.clone(), packs }
+        Self { pack_graph: pack_graph.clone(), packs }
     }
 
     pub fn full_name(&self, pack: usize, name: &str) -> Name {
-        match self.family.foremost(self.of(name).iter().copied()).eq([pack]) {
+        match self.pack_graph.foremost(self.of(name).iter().copied()).eq([pack]) {
             true => name.into(),
-            false => format!("{}/{name}", self.family.label(pack)).into(),
+            false => format!("{}/{name}", self.pack_graph.label(pack)).into(),
         }
     }
 
@@ -94,24 +94,25 @@ impl Homes {
     /// The packs in which `from` could mean `name`: those that it builds on and those that build on it. With a
     /// pack in front of the name, only that and those that it builds on.
     fn candidates(&self, name: &str, from: usize) -> Result<Vec<usize>, String> {
-        let (family, homes) = (&*self.family, self.of(plain(name)).iter().copied());
+        let (pack_graph, name_table) = (&*self.pack_graph, self.of(plain(name)).iter().copied());
         let Some((label, _)) = name.split_once('/') else {
-            let from = if family.label(from) == STANDARD { ROOT } else { from };
-            let related = |&home: &usize| home == from || family.builds_on(from, home) || family.builds_on(home, from);
-            return Ok(homes.filter(related).collect());
+            let from = if pack_graph.label(from) == STANDARD { ROOT } else { from };
+            let related =
+                |&home: &usize| home == from || pack_graph.builds_on(from, home) || pack_graph.builds_on(home, from);
+            return Ok(name_table.filter(related).collect());
         };
-        let Some(&pack) = family.numbers.get(label) else {
+        let Some(&pack) = pack_graph.numbers.get(label) else {
             if label.is_empty() || label.starts_with('.') {
                 return Ok(Vec::new());
             }
             let dotted = name.replace('/', ".");
             let advice = match self.packs.contains_key(dotted.as_str()) {
                 true => format!("a script in a folder is named with dots, as `{dotted}`"),
-                false => suggest(label, family.numbers.keys(), ""),
+                false => suggest(label, pack_graph.numbers.keys(), ""),
             };
             return Err(format!("`{name}` needs a dependency called `{label}` in pack.toml; {advice}"));
         };
-        Ok(homes.filter(|&home| home == pack || family.builds_on(pack, home)).collect())
+        Ok(name_table.filter(|&home| home == pack || pack_graph.builds_on(pack, home)).collect())
     }
 
     /// The full name of what the pack `from` means by `name`, if anything. `file_of` tells where a full name is defined.
@@ -124,7 +125,7 @@ impl Homes {
             // It may have been handed the name, by a scenario that joins it to another pack.
             candidates = self.candidates(name, ROOT)?;
         }
-        let mut found = self.family.foremost(candidates.into_iter()).map(|pack| self.full_name(pack, plain(name)));
+        let mut found = self.pack_graph.foremost(candidates.into_iter()).map(|pack| self.full_name(pack, plain(name)));
         match (found.next(), found.next()) {
             (Some(one), Some(other)) => Err(format!(
                 "`{name}` is defined in both {} and {}; write `{one}` or `{other}`, or define it in this pack",

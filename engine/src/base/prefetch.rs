@@ -8,7 +8,7 @@ const LONGEST: usize = 8 * CACHE_LINE;
 
 /// Starts to bring a value into the processor's cache, without waiting for it. It has no other effect.
 #[inline(always)]
-pub fn warm<T: ?Sized>(value: &T) {
+pub fn prefetch<T: ?Sized>(value: &T) {
     // An empty list of bytes at its address cannot be made safely, but the crate allows any index of any list.
     let (origin, size): (&[u8], usize) = (&[], size_of_val(value).min(LONGEST));
     let start = std::ptr::from_ref(value).addr().wrapping_sub(origin.as_ptr().addr());

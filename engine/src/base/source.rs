@@ -10,7 +10,7 @@ pub struct SourceFile {
     pub text: String,
     /// Part of the standard library, so never the place to blame for a designer's mistake.
     pub standard: bool,
-    /// The number of its pack, in the run's `Family`.
+    /// The number of its pack, in the run's `PackGraph`.
     pub pack: usize,
 }
 
@@ -27,13 +27,13 @@ impl SourceFile {
 
 /// A line of a file.
 #[derive(Clone, Debug)]
-pub struct Spot {
+pub struct Span {
     pub file: Arc<SourceFile>,
     /// Counted from 1; 0 stands for the whole file.
     pub line: u32,
 }
 
-impl Spot {
+impl Span {
     pub fn new(file: &Arc<SourceFile>, line: u32) -> Self {
         Self { file: file.clone(), line }
     }

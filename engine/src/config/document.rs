@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use toml_edit::{Document, Item, Key, TableLike};
 
-use crate::base::{Diagnostic, Name, SourceFile, Spot, Table, Value, suggest};
+use crate::base::{Diagnostic, Name, SourceFile, Span, Table, Value, suggest};
 
 #[derive(Clone, Debug)]
 pub struct Node {
     pub data: Data,
-    pub spot: Spot,
+    pub span: Span,
     /// Higher for what overrides: a scenario is above the one it extends, and `--set` above both.
     pub layer: usize,
 }
@@ -31,31 +31,31 @@ struct Converter<'a> {
 }
 
 impl Converter<'_> {
-    fn spot(&self, span: Option<std::ops::Range<usize>>, otherwise: &Spot) -> Spot {
+    fn span(&self, span: Option<std::ops::Range<usize>>, otherwise: &Span) -> Span {
         span.map_or_else(
             || otherwise.clone(),
-            |span| Spot::new(self.file, 1 + self.line_ends.partition_point(|&end| end < span.start) as u32),
+            |span| Span::new(self.file, 1 + self.line_ends.partition_point(|&end| end < span.start) as u32),
         )
     }
 
-    fn table(&self, table: &dyn TableLike, spot: Spot) -> Node {
+    fn table(&self, table: &dyn TableLike, span: Span) -> Node {
         let entry = |(name, item): (&str, &Item)| {
-            let spot = self.spot(table.key(name).and_then(Key::span), &spot);
+            let span = self.span(table.key(name).and_then(Key::span), &span);
             let node = match item {
-                Item::Value(value) => self.value(value, spot),
-                Item::Table(table) => self.table(table, spot),
+                Item::Value(value) => self.value(value, span),
+                Item::Table(table) => self.table(table, span),
                 Item::ArrayOfTables(tables) => {
-                    let items = tables.iter().map(|table| self.table(table, self.spot(table.span(), &spot))).collect();
-                    Node { data: Data::List(items), spot, layer: self.layer }
+                    let items = tables.iter().map(|table| self.table(table, self.span(table.span(), &span))).collect();
+                    Node { data: Data::List(items), span, layer: self.layer }
                 }
                 Item::None => unreachable!("a table's iterator skips empty items"),
             };
             (name.into(), node)
         };
-        Node { data: Data::Table(table.iter().map(entry).collect()), spot: spot.clone(), layer: self.layer }
+        Node { data: Data::Table(table.iter().map(entry).collect()), span: span.clone(), layer: self.layer }
     }
 
-    fn value(&self, value: &toml_edit::Value, spot: Spot) -> Node {
+    fn value(&self, value: &toml_edit::Value, span: Span) -> Node {
         use toml_edit::Value::{Array, Boolean, Datetime, Float, InlineTable, Integer, String};
         let data = match value {
             String(text) => Data::Text(text.value().into()),
@@ -64,21 +64,21 @@ impl Converter<'_> {
             Boolean(flag) => Data::Bool(*flag.value()),
             Datetime(when) => Data::Text(when.value().to_string().into()),
             Array(items) => {
-                Data::List(items.iter().map(|item| self.value(item, self.spot(item.span(), &spot))).collect())
+                Data::List(items.iter().map(|item| self.value(item, self.span(item.span(), &span))).collect())
             }
-            InlineTable(table) => return self.table(table, spot),
+            InlineTable(table) => return self.table(table, span),
         };
-        Node { data, spot, layer: self.layer }
+        Node { data, span, layer: self.layer }
     }
 }
 
 impl Node {
     pub fn parse(file: &Arc<SourceFile>, layer: usize) -> Result<Self, Diagnostic> {
         let converter = Converter { file, layer, line_ends: file.text.match_indices('\n').map(|(at, _)| at).collect() };
-        let whole = Spot::new(file, 0);
+        let whole = Span::new(file, 0);
         let document = Document::parse(file.text.as_str()).map_err(|error| {
             Diagnostic::at(
-                &converter.spot(error.span(), &whole),
+                &converter.span(error.span(), &whole),
                 format!("this is not valid TOML: {}", error.message().trim()),
             )
         })?;
@@ -88,24 +88,24 @@ impl Node {
     /// From `dotted.key=value`.
     pub fn assignment(text: &str, layer: usize) -> Result<Self, Diagnostic> {
         let file = SourceFile::new(format!("--set {text}"), "");
-        let (spot, converter) = (Spot::new(&file, 0), Converter { file: &file, layer, line_ends: Vec::new() });
+        let (span, converter) = (Span::new(&file, 0), Converter { file: &file, layer, line_ends: Vec::new() });
         let parts = text.split_once('=').and_then(|(key, value)| Some((Key::parse(key).ok()?, value.trim())));
         let Some((keys, value)) = parts else {
-            return Err(Diagnostic::at(&spot, "expected `dotted.key=value`, such as `groups.guards.speed=2`"));
+            return Err(Diagnostic::at(&span, "expected `dotted.key=value`, such as `groups.guards.speed=2`"));
         };
         let value = match value.parse::<toml_edit::Value>() {
             Ok(value) => value,
             Err(error) if value.starts_with(['[', '{', '"', '\'']) => {
-                return Err(Diagnostic::at(&spot, format!("this is not a TOML value: {}", error.message().trim())));
+                return Err(Diagnostic::at(&span, format!("this is not a TOML value: {}", error.message().trim())));
             }
             Err(_) => value.into(),
         };
         let nest = |inner: Self, key: &Key| Self {
             data: Data::Table(vec![(key.get().into(), inner)]),
-            spot: spot.clone(),
+            span: span.clone(),
             layer,
         };
-        Ok(keys.iter().rev().fold(converter.value(&value, spot.clone()), nest))
+        Ok(keys.iter().rev().fold(converter.value(&value, span.clone()), nest))
     }
 
     /// Tables merge key by key; anything else is replaced.
@@ -136,7 +136,7 @@ impl Node {
 
     /// For text that we made up, whose lines the designer has never seen.
     pub fn forget_lines(&mut self) {
-        self.spot.line = 0;
+        self.span.line = 0;
         match &mut self.data {
             Data::List(items) => items.iter_mut().for_each(Self::forget_lines),
             Data::Table(entries) => entries.iter_mut().for_each(|(_, node)| node.forget_lines()),
@@ -146,7 +146,7 @@ impl Node {
 
     /// A table that is written where this is.
     pub fn holding(&self, entries: impl IntoIterator<Item = (Name, Self)>) -> Self {
-        Self { data: Data::Table(entries.into_iter().collect()), spot: self.spot.clone(), layer: self.layer }
+        Self { data: Data::Table(entries.into_iter().collect()), span: self.span.clone(), layer: self.layer }
     }
 
     pub fn take(&mut self, key: &str) -> Option<Self> {
@@ -159,7 +159,7 @@ impl Node {
         let Some(list) = over.get("remove") else { return Ok(()) };
         for item in if let Data::List(items) = &list.data { items } else { std::slice::from_ref(list) } {
             let keys = if let Data::Text(text) = &item.data { Key::parse(text).ok() } else { None };
-            let refuse = |message: String| Diagnostic::at(&item.spot, message);
+            let refuse = |message: String| Diagnostic::at(&item.span, message);
             let keys = keys.ok_or_else(|| {
                 refuse(format!("`remove` lists dotted keys, such as \"walls.shed\", not {}", item.show()))
             })?;

@@ -5,8 +5,8 @@ use std::cell::RefCell;
 use glam::Vec2;
 
 use super::document::{Data, Node};
-use crate::base::{Color, Diagnostic, Name, Problems, Severity, Spot, Table, suggest};
-use crate::world::Look;
+use crate::base::{Color, Diagnostic, Name, Problems, Severity, Span, Table, suggest};
+use crate::world::Attributes;
 
 /// No coordinate or length is larger, in metres. Beyond it an `f32` cannot tell millimetres apart.
 pub const FURTHEST: f32 = 16_000.0;
@@ -19,8 +19,8 @@ impl Findings {
         self.0.borrow_mut().push(finding);
     }
 
-    pub fn error(&self, spot: &Spot, message: impl Into<String>) {
-        self.add(Diagnostic::at(spot, message));
+    pub fn error(&self, span: &Span, message: impl Into<String>) {
+        self.add(Diagnostic::at(span, message));
     }
 
     pub fn count(&self) -> usize {
@@ -48,17 +48,17 @@ impl<'a> Fields<'a> {
         Self { node, title: title.into(), findings }
     }
 
-    pub fn spot(&self, key: &str) -> &'a Spot {
-        &self.node.get(key).unwrap_or(self.node).spot
+    pub fn span(&self, key: &str) -> &'a Span {
+        &self.node.get(key).unwrap_or(self.node).span
     }
 
     /// Whether a key comes from `--set`, and so from the user rather than the pack.
     pub fn is_overridden(&self, key: &str) -> bool {
-        self.node.get(key).is_some_and(|node| node.layer > super::layers::LAYERS)
+        self.node.get(key).is_some_and(|node| node.layer > crate::pack::layers::LAYERS)
     }
 
     pub fn complain(&self, key: &str, message: impl Into<String>) {
-        self.findings.error(self.spot(key), message);
+        self.findings.error(self.span(key), message);
     }
 
     /// Complains of every other key.
@@ -70,7 +70,7 @@ impl<'a> Fields<'a> {
     pub fn allow_advising(&self, known: &[&str], advice: impl Fn(&str) -> Option<String>) {
         for (key, node) in self.node.entries().iter().filter(|(key, _)| !known.contains(&key.as_str())) {
             let ending = advice(key).unwrap_or_else(|| format!("; {}", suggest(key, known, "")));
-            self.findings.error(&node.spot, format!("{} has no key `{key}`{ending}", self.title));
+            self.findings.error(&node.span, format!("{} has no key `{key}`{ending}", self.title));
         }
     }
 
@@ -194,14 +194,14 @@ impl<'a> Fields<'a> {
         self.table(key).and_then(|table| table.node.to_value().as_table().cloned()).unwrap_or_default()
     }
 
-    pub fn look(&self, usual_color: &str) -> Look {
+    pub fn look(&self, usual_color: &str) -> Attributes {
         let color = self
             .text("color")
             .and_then(|name| Color::parse(&name).map_err(|message| self.complain("color", message)).ok());
         let mut tags = self.names("tags");
         tags.sort();
         tags.dedup();
-        Look { color: color.unwrap_or_else(|| Color::named(usual_color)), tags, public: self.data("public") }
+        Attributes { color: color.unwrap_or_else(|| Color::named(usual_color)), tags, public: self.data("public") }
     }
 }
 

@@ -18,7 +18,7 @@ const DART: [(f32, f32); 3] = [(1.5, 0.0), (-0.9, 0.8), (-0.9, -0.8)];
 
 impl Scene<'_> {
     pub(super) fn in_view(&self) -> Vec<AgentId> {
-        let world = &self.sim.world;
+        let world = &self.sim.state.world;
         let eye =
             self.selected.filter(|_| self.view.overlays.contains(&Overlay::Blinkers)).map(|id| Eye::of(world, id));
         let seen = |id: AgentId| {
@@ -35,9 +35,9 @@ impl Scene<'_> {
 
     pub(super) fn cones(&mut self) {
         for id in self.featured() {
-            let (selected, eye) = (self.selected == Some(id), Eye::of(&self.sim.world, id));
+            let (selected, eye) = (self.selected == Some(id), Eye::of(&self.sim.state.world, id));
             // Sight all round says little and covers much.
-            if selected || self.sim.world.group_of(id).fov < TAU - 0.01 {
+            if selected || self.sim.state.world.group_of(id).fov < TAU - 0.01 {
                 let points: Vec<Vec2> = [self.at(id)].into_iter().chain(eye.rays().map(|(end, _)| end)).collect();
                 let triangles = points[1..].windows(2).map(|pair| [points[0], pair[0], pair[1]]).collect();
                 let color = faded(self.color_of(id), if selected { 0.18 } else { 0.07 });
@@ -48,7 +48,7 @@ impl Scene<'_> {
 
     pub(super) fn footprints(&mut self) {
         for id in if self.shown.len() <= CROWD { self.shown.clone() } else { self.featured() } {
-            let prints = self.sim.minds[id.index()].own.motor.feet.iter().flat_map(|feet| feet.prints.iter().rev());
+            let prints = self.sim.state.mind(id).own.motor.feet.iter().flat_map(|feet| feet.prints.iter().rev());
             for (print, age) in prints.zip(0u8..) {
                 self.foot(id, print, faded(self.color_of(id), 0.5 - 0.04 * f32::from(age)));
             }
@@ -56,7 +56,7 @@ impl Scene<'_> {
     }
 
     fn foot(&mut self, id: AgentId, foot: &Foot, color: Rgba) {
-        let radius = self.sim.world.group_of(id).radius;
+        let radius = self.sim.state.world.group_of(id).radius;
         let points = ellipse(foot.position + foot.facing * radius * 0.25, foot.facing, Vec2::new(0.55, 0.24) * radius);
         self.figures.push(Figure::Convex { points, color });
     }
@@ -75,20 +75,20 @@ impl Scene<'_> {
     }
 
     fn radius(&self, id: AgentId) -> f32 {
-        self.sim.world.group_of(id).radius.max(if self.shown.len() > CROWD { 1.5 } else { 3.0 } * self.view.pixel)
+        self.sim.state.world.group_of(id).radius.max(if self.shown.len() > CROWD { 1.5 } else { 3.0 } * self.view.pixel)
     }
 
     fn dart(&self, id: AgentId, corners: [(f32, f32); 3]) -> [Vec2; 3] {
-        let (at, forward) = (self.at(id), self.sim.world.body(id).facing * self.radius(id));
+        let (at, forward) = (self.at(id), self.sim.state.world.body(id).facing * self.radius(id));
         corners.map(|corner| at + forward.rotate(corner.into()))
     }
 
     fn body(&mut self, id: AgentId) {
-        let (group, color, light) = (self.sim.world.group_of(id), self.color_of(id), self.view.light);
-        let (at, facing, radius) = (self.at(id), self.sim.world.body(id).facing, self.radius(id));
+        let (group, color, light) = (self.sim.state.world.group_of(id), self.color_of(id), self.view.light);
+        let (at, facing, radius) = (self.at(id), self.sim.state.world.body(id).facing, self.radius(id));
         let convex = |points: Vec<Vec2>, color: Rgba| Figure::Convex { points, color };
         if group.gait == Gait::Steps {
-            for foot in self.sim.minds[id.index()].own.motor.feet.iter().flat_map(|feet| &feet.feet) {
+            for foot in self.sim.state.mind(id).own.motor.feet.iter().flat_map(|feet| &feet.feet) {
                 self.foot(id, foot, mixed(color, ink(light), 0.55));
             }
             let head = ellipse(at + facing * radius * 0.12, facing, Vec2::splat(0.44 * radius));

@@ -7,7 +7,8 @@ use glam::Vec2;
 use super::motion::shares;
 use super::{Overlay, Rgba, Scene, faded, mixed};
 use crate::base::{AgentId, Name, NodeId};
-use crate::mind::{Mark, Policy, Situation};
+use crate::learning::Situation;
+use crate::mind::{DebugMark, Policy};
 use crate::sense::Eye;
 use crate::world::Target;
 
@@ -25,7 +26,7 @@ const BEHAVIOR_COLORS: [Rgba; 6] = [
 impl Scene<'_> {
     pub(super) fn roadmap(&mut self, color: Rgba) {
         let (roadmap, world, spacing) =
-            (self.sim.navigator.roadmap(), &self.sim.world, self.sim.navigator.plan.spacing);
+            (self.sim.runtime.navigator.roadmap(), &self.sim.state.world, self.sim.runtime.navigator.plan.spacing);
         if spacing < FINEST * self.view.pixel {
             return;
         }
@@ -54,8 +55,8 @@ impl Scene<'_> {
     }
 
     pub(super) fn regions(&mut self, id: AgentId, explored: Rgba) {
-        let Some(atlas) = &self.sim.minds[id.index()].own.atlas else { return };
-        let regions = self.sim.navigator.regions(self.sim.world.group_of(id).radius);
+        let Some(atlas) = &self.sim.state.mind(id).own.atlas else { return };
+        let regions = self.sim.runtime.navigator.regions(self.sim.state.world.group_of(id).radius);
         for number in (0..regions.graph.node_count() as u32).filter(|_| atlas.is_of(&regions)) {
             let region = regions.get(number);
             if region.door.is_some() || !self.is_in_view(region.centre, 3.0) {
@@ -73,9 +74,14 @@ impl Scene<'_> {
     }
 
     pub(super) fn last_seen(&mut self, id: AgentId) {
-        let (world, eye) = (&self.sim.world, Eye::of(&self.sim.world, id));
-        for sighting in
-            self.sim.sightings[id.index()].all().iter().filter(|sighting| !eye.sees(Target::Agent(sighting.agent)))
+        let (world, eye) = (&self.sim.state.world, Eye::of(&self.sim.state.world, id));
+        for sighting in self
+            .sim
+            .state
+            .sightings_of(id)
+            .all()
+            .iter()
+            .filter(|sighting| world.knows(sighting.agent) && !eye.sees(Target::Agent(sighting.agent)))
         {
             let (at, color) = (sighting.position, faded(self.color_of(sighting.agent), 0.8));
             self.ring(at, world.group_of(sighting.agent).radius.max(4.0 * self.view.pixel), color);
@@ -91,11 +97,11 @@ impl Scene<'_> {
 
     /// By the script's scores if it gave any; else by the walk, the shorter the better.
     pub(super) fn spots(&mut self, id: AgentId) {
-        let marks = self.sim.journal.spots.get(&id).into_iter().flat_map(|(_, marks)| marks);
+        let marks = self.sim.observer.spots.get(&id).into_iter().flat_map(|(_, marks)| marks);
         let mut spots: Vec<(Vec2, f32, bool)> = marks
-            .filter_map(
-                |mark| if let Mark::Spot { at, value, scored } = *mark { Some((at, value, scored)) } else { None },
-            )
+            .filter_map(|mark| {
+                if let DebugMark::Candidate { at, value, scored } = *mark { Some((at, value, scored)) } else { None }
+            })
             .collect();
         let by_score = spots.iter().any(|(.., scored)| *scored);
         spots.retain(|(.., scored)| *scored == by_score);
@@ -109,12 +115,12 @@ impl Scene<'_> {
     }
 
     pub(super) fn learned(&mut self, id: AgentId) {
-        let experience = self.sim.minds[id.index()].own.experience.values();
+        let experience = self.sim.state.mind(id).own.experience.values();
         // All that it might choose, so that a colour does not change hands as more are tried.
-        let library = &self.sim.edition.library;
+        let library = &self.sim.program.pack.library;
         let members =
-            self.sim.minds[id.index()].own.experience.keys().filter_map(|name| library.named(name)).flat_map(|key| {
-                let params = library.params(key, Some(self.sim.world.body(id).group));
+            self.sim.state.mind(id).own.experience.keys().filter_map(|name| library.named(name)).flat_map(|key| {
+                let params = library.params(key, Some(self.sim.state.world.body(id).group));
                 Policy { data: params, params }.behaviors(library, library.get(key))
             });
         let behaviors: BTreeSet<Name> = members.collect();

@@ -12,7 +12,7 @@ impl Sim {
     /// The ground, places and walls. They change only with a reload. `light` is as in a [`View`](super::View).
     pub fn level_figures(&self, light: bool) -> Arc<[Figure]> {
         let build = || {
-            let level = &self.world.level;
+            let level = &self.state.world.level;
             let mut figures = vec![area(vec![Shape::rectangle(Vec2::ZERO, level.space.size)], ground(light))];
             let mut names = Vec::new();
             for place in level.places.iter().filter(|place| place.present) {
@@ -39,13 +39,13 @@ impl Sim {
             figures.append(&mut names);
             figures.into()
         };
-        self.level_figures[usize::from(light)].get_or_init(build).clone()
+        self.observer.level_figures[usize::from(light)].get_or_init(build).clone()
     }
 }
 
 impl Scene<'_> {
     pub(super) fn doors(&mut self) {
-        let world = &self.sim.world;
+        let world = &self.sim.state.world;
         for (door, state) in world.level.doors.iter().zip(&world.state.doors).filter(|(door, _)| door.frame.present) {
             let (leaf, color) =
                 (state.leaf(door.line), if state.locked { [205, 70, 70, 255] } else { door.frame.look.color.rgba });

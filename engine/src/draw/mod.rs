@@ -11,10 +11,10 @@ use std::f32::consts::TAU;
 
 use glam::Vec2;
 
-use super::Sim;
 use crate::base::AgentId;
 use crate::geometry::{Contour, Triangulation, direction};
-use crate::mind::Mark;
+use crate::mind::DebugMark;
+use crate::sim::Sim;
 
 pub use overlay::Overlay;
 
@@ -192,8 +192,8 @@ impl Scene<'_> {
 
     /// Where to draw an agent.
     fn at(&self, id: AgentId) -> Vec2 {
-        let body = self.sim.world.body(id);
-        body.position + body.velocity * self.sim.world.dt() * (self.view.blend - 1.0)
+        let body = self.sim.state.world.body(id);
+        body.position + body.velocity * self.sim.state.world.dt() * (self.view.blend - 1.0)
     }
 
     fn is_in_view(&self, point: Vec2, margin: f32) -> bool {
@@ -206,7 +206,7 @@ impl Scene<'_> {
     }
 
     fn color_of(&self, id: AgentId) -> Rgba {
-        self.legible(self.sim.world.profile(id).color(&self.sim.world.groups).rgba)
+        self.legible(self.sim.state.world.profile(id).color(&self.sim.state.world.groups).rgba)
     }
 
     fn line(&mut self, points: Vec<Vec2>, width: f32, color: Rgba) {
@@ -232,20 +232,20 @@ impl Scene<'_> {
 
     fn drawings(&mut self) {
         let fresh =
-            self.sim.journal.drawings.values().filter(|(tick, _)| self.sim.world.seconds_since(*tick) <= LINGER);
+            self.sim.observer.drawings.values().filter(|(tick, _)| self.sim.state.world.seconds_since(*tick) <= LINGER);
         for mark in fresh.flat_map(|(_, marks)| marks) {
             match mark {
-                Mark::Point(at, color) => self.dot(*at, 3.5, color.rgba),
-                Mark::Line(from, to, color) => self.line(vec![*from, *to], 0.03, color.rgba),
-                Mark::Text(at, text, color) => self.label(*at - Vec2::Y * 0.3, -0.6, text.clone(), color.rgba),
-                Mark::Watch(..) | Mark::Spot { .. } => {}
+                DebugMark::Point(at, color) => self.dot(*at, 3.5, color.rgba),
+                DebugMark::Line(from, to, color) => self.line(vec![*from, *to], 0.03, color.rgba),
+                DebugMark::Text(at, text, color) => self.label(*at - Vec2::Y * 0.3, -0.6, text.clone(), color.rgba),
+                DebugMark::Watch(..) | DebugMark::Candidate { .. } => {}
             }
         }
     }
 
     fn sounds(&mut self, color: Rgba) {
-        for noise in &self.sim.journal.noises {
-            let age = (self.sim.world.seconds_since(noise.tick) / LINGER) as f32;
+        for noise in &self.sim.observer.noises {
+            let age = (self.sim.state.world.seconds_since(noise.tick) / LINGER) as f32;
             if age <= 1.0 {
                 self.ring(noise.position, noise.range, faded(color, 1.0 - 0.8 * age));
                 self.ring(noise.position, noise.range * age, faded(color, 0.5));

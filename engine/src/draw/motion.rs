@@ -31,9 +31,9 @@ fn owner(activity: &Activity, scope: u32) -> Option<&Activity> {
 
 impl Scene<'_> {
     pub(super) fn paths(&mut self, color: Rgba) {
-        let world = &self.sim.world;
+        let world = &self.sim.state.world;
         for id in self.featured() {
-            for drive in &self.sim.minds[id.index()].own.motor.drives {
+            for drive in &self.sim.state.mind(id).own.motor.drives {
                 let DriveKind::Seek(seek) = &drive.kind else { continue };
                 let (mut points, corners) =
                     (vec![self.at(id)], seek.ahead().split_last().map_or(&[][..], |(_, corners)| corners));
@@ -46,9 +46,9 @@ impl Scene<'_> {
     }
 
     pub(super) fn drives(&mut self, id: AgentId, color: Rgba) {
-        let (mind, at, mut lines) = (&self.sim.minds[id.index()], self.at(id), 0.0);
-        let full = (60.0 * self.view.pixel).max(4.0 * self.sim.world.group_of(id).radius);
-        for (drive, pull) in mind.own.motor.pulls(&self.sim.world, id).filter(|(_, pull)| pull.length() > 0.02) {
+        let (mind, at, mut lines) = (&self.sim.state.mind(id), self.at(id), 0.0);
+        let full = (60.0 * self.view.pixel).max(4.0 * self.sim.state.world.group_of(id).radius);
+        for (drive, pull) in mind.own.motor.pulls(&self.sim.state.world, id).filter(|(_, pull)| pull.length() > 0.02) {
             let (tip, barb) = (at + pull.clamp_length(0.15, 2.0) * full, pull.normalize() * -7.0 * self.view.pixel);
             self.line(vec![at, tip], 1.5 * self.view.pixel, color);
             self.figures.push(Figure::Convex {
@@ -70,14 +70,14 @@ impl Scene<'_> {
     }
 
     pub(super) fn fan(&mut self, id: AgentId) {
-        let (fan, at) = (self.sim.minds[id.index()].own.motor.fan(&self.sim.world, id), self.at(id));
+        let (fan, at) = (self.sim.state.mind(id).own.motor.fan(&self.sim.state.world, id), self.at(id));
         for ((step, _), share) in fan.iter().zip(shares(fan.iter().map(|(_, stress)| *stress)).unwrap_or_default()) {
             self.dot(at + *step, if share == 0.0 { 4.0 } else { 2.0 }, heat(share));
         }
     }
 
     pub(super) fn heat(&mut self, id: AgentId) {
-        let (world, side) = (&self.sim.world, self.sim.world.group_of(id).radius);
+        let (world, side) = (&self.sim.state.world, self.sim.state.world.group_of(id).radius);
         let squares = (-HEAT_REACH..=HEAT_REACH)
             .flat_map(|x| (-HEAT_REACH..=HEAT_REACH).map(move |y| Vec2::new(x as f32, y as f32)));
         let open = |offset: &Vec2| {
@@ -85,7 +85,7 @@ impl Scene<'_> {
                 && !world.level.is_solid(world.body(id).position + *offset)
         };
         let offsets: Vec<Vec2> = squares.map(|square| square * side).filter(open).collect();
-        let stresses = self.sim.minds[id.index()].own.motor.stresses(world, id, &offsets);
+        let stresses = self.sim.state.mind(id).own.motor.stresses(world, id, &offsets);
         for (offset, share) in offsets.iter().zip(shares(stresses.iter().copied()).unwrap_or_default()) {
             let middle = self.at(id) + *offset;
             self.patch(Shape::rectangle(middle - side / 2.0, middle + side / 2.0), faded(heat(share), 0.4));

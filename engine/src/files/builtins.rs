@@ -38,11 +38,11 @@ impl Builtins {
         library.chain(SETTINGS.map(|(path, text)| (path.into(), text.into()))).collect()
     }
 
-    pub(super) fn standard(&self) -> Folder {
+    pub(crate) fn standard(&self) -> Folder {
         Folder::Packed(self.0.clone(), String::new())
     }
 
-    pub(super) fn pack(&self, name: &str) -> Option<Folder> {
+    pub(crate) fn pack(&self, name: &str) -> Option<Folder> {
         self.packs()
             .iter()
             .any(|known| known == name)

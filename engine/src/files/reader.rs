@@ -30,7 +30,7 @@ pub struct Reader {
 
 fn listing(root: &Path) -> Vec<String> {
     let folder = Folder::Disk(root.to_owned());
-    [folder.scripts(), super::project::scenario_files(&folder, "")].concat()
+    [folder.scripts(), crate::pack::project::scenario_files(&folder, "")].concat()
 }
 
 fn fingerprint(file: &Path) -> Option<u64> {

@@ -13,7 +13,7 @@ use std::time::Duration;
 use notify::{Config, Event, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher as _};
 
 use super::folder::is_litter;
-use super::maps::{EXTENSIONS, PARTS};
+use crate::import::{EXTENSIONS, PARTS};
 
 /// A save is over when its folder has been quiet this long, so that a half-written file is not loaded.
 const QUIET: Duration = Duration::from_millis(80);

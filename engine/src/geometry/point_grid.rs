@@ -6,7 +6,7 @@ use glam::{BVec4A, Vec2, Vec4};
 use rayon::prelude::*;
 
 use super::Space;
-use crate::base::{effort, warm};
+use crate::base::{fuel, prefetch};
 
 /// A cell is this many times as tall as a square of its area.
 const TALL: f32 = 2.0;
@@ -89,7 +89,7 @@ impl<T: Located> PointGrid<T> {
         position: impl Fn(usize) -> Option<Vec2> + Sync,
         item: impl Fn(usize) -> T + Sync,
     ) {
-        effort::spend(4 * room);
+        fuel::spend(4 * room);
         // A query pays for each row and nothing for each column, so cells are tall and thin.
         let cell = (space.size.x * space.size.y / (2 * room + 256) as f32).sqrt().max(1.0);
         self.space = space;
@@ -184,7 +184,7 @@ impl<T: Located> PointGrid<T> {
                 visit(Quad { items, x, y, velocity: block.velocity, square, in_range: square.cmple(limit) });
             }
         }
-        effort::spend(looked);
+        fuel::spend(looked);
     }
 
     #[inline(always)]
@@ -195,7 +195,7 @@ impl<T: Located> PointGrid<T> {
             centre + range,
             #[inline(always)]
             |run| {
-                effort::spend(1 + 2 * run.len());
+                fuel::spend(1 + 2 * run.len());
                 for at in run.start / 4..run.end.div_ceil(4) {
                     let (block, items) = (&self.blocks[at], &self.items.as_chunks().0[at]);
                     let (x, y) = (short_way(block.x - centre.x, size.x), short_way(block.y - centre.y, size.y));
@@ -256,15 +256,15 @@ impl<T: Located> PointGrid<T> {
 
     /// Asks for the memory that a query will read: its index at `depth` 0, and a little later its items at 1.
     #[inline]
-    pub fn warm(&self, centre: Vec2, range: f32, depth: usize) {
+    pub fn prefetch(&self, centre: Vec2, range: f32, depth: usize) {
         let (left, right) = (self.column(centre.x - range), self.column(centre.x + range));
         for row in self.row(centre.y - range)..self.row(centre.y + range) + 1 {
             if depth == 0 {
-                warm(&self.starts[(row * self.columns + left) as usize]);
+                prefetch(&self.starts[(row * self.columns + left) as usize]);
             } else {
                 let run = self.run(row, left..right + 1);
-                warm(&self.blocks[run.start / 4..run.end.div_ceil(4)]);
-                warm(&self.items[run]);
+                prefetch(&self.blocks[run.start / 4..run.end.div_ceil(4)]);
+                prefetch(&self.items[run]);
             }
         }
     }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use glam::Vec2;
 
 use super::Segment;
-use crate::base::{effort, warm};
+use crate::base::{fuel, prefetch};
 
 /// Queries may meet a segment more than once, since it is listed in every cell it touches.
 #[derive(Debug)]
@@ -102,15 +102,15 @@ impl<T: Copy> SegmentGrid<T> {
     #[inline]
     fn listed_in(&self, cells: Range<usize>) -> &[(Segment, T)] {
         let listed = &self.listed[self.run(cells)];
-        effort::spend(3 + listed.len());
+        fuel::spend(3 + listed.len());
         listed
     }
 
     /// Asks for the memory that a query will read: its index at `depth` 0, and a little later its segments at 1.
     #[inline]
-    pub fn warm(&self, point: Vec2, range: f32, depth: usize) {
+    pub fn prefetch(&self, point: Vec2, range: f32, depth: usize) {
         for cells in self.cells.around(point, range) {
-            if depth == 0 { warm(&self.starts[cells.start]) } else { warm(&self.listed[self.run(cells)]) }
+            if depth == 0 { prefetch(&self.starts[cells.start]) } else { prefetch(&self.listed[self.run(cells)]) }
         }
     }
 
@@ -130,7 +130,7 @@ impl<T: Copy> SegmentGrid<T> {
     pub fn distinct(&self, point: Vec2, range: f32) -> Vec<(Segment, T)> {
         let runs = self.cells.along(Segment::new(point, point), range);
         let mut found: Vec<usize> = runs.flat_map(|cells| self.run(cells)).collect();
-        effort::spend(3 + found.len());
+        fuel::spend(3 + found.len());
         found.sort_unstable_by_key(|&at| self.numbers[at]);
         found.dedup_by_key(|at| self.numbers[*at]);
         found.into_iter().map(|at| self.listed[at]).filter(|(segment, _)| segment.distance_to(point) <= range).collect()

@@ -5,12 +5,12 @@ use std::sync::Arc;
 use glam::DVec2;
 use serde_json::Value as Json;
 
-use crate::base::{Diagnostic, Name, SourceFile, Spot};
+use crate::base::{Diagnostic, Name, SourceFile, Span};
 
 pub fn parse(file: &Arc<SourceFile>) -> Result<Json, Diagnostic> {
     serde_json::from_str(&file.text).map_err(|error| {
         let message = format!("this is not valid JSON ({error}); save the level again from its editor");
-        Diagnostic::at(&Spot::new(file, error.line() as u32), message)
+        Diagnostic::at(&Span::new(file, error.line() as u32), message)
     })
 }
 

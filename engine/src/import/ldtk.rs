@@ -7,23 +7,23 @@ use serde_json::Value as Json;
 
 use super::drawing::{Drawing, Feature, Form, Identity, Labels, link};
 use super::json::{self, Lenient};
-use crate::base::{Diagnostic, Name, Spot, Table, Value, suggest};
+use crate::base::{Diagnostic, Name, Span, Table, Value, suggest};
 use crate::pack::files::{Files, Opened};
 
 /// `wanted` is the name of a level, and where that is written; with none, it is the first.
 pub fn read(
     project: &Json,
     opened: &Opened,
-    wanted: Option<(Name, &Spot)>,
+    wanted: Option<(Name, &Span)>,
     files: &mut Files,
 ) -> Result<Drawing, Diagnostic> {
-    let whole = Spot::new(&opened.file, 0);
+    let whole = Span::new(&opened.file, 0);
     let worlds = [project].into_iter().chain(project.list("worlds"));
     let levels: Vec<(Name, &Json)> =
         worlds.flat_map(|world| world.list("levels").iter().map(|level| (world.text("identifier"), level))).collect();
     let level = match &wanted {
         None => levels.first().ok_or_else(|| Diagnostic::at(&whole, "this project has no levels; add one in LDtk"))?.1,
-        Some((name, spot)) => {
+        Some((name, span)) => {
             let is_it = |(world, level): &&(Name, &Json)| {
                 [level.text("identifier"), format!("{world}/{}", level.text("identifier")).into()].contains(name)
             };
@@ -33,7 +33,7 @@ pub fn read(
                 .iter()
                 .find(is_it)
                 .ok_or_else(|| {
-                    Diagnostic::at(spot, format!("there is no level `{name}` in {}; {}", opened.file.path, advice()))
+                    Diagnostic::at(span, format!("there is no level `{name}` in {}; {}", opened.file.path, advice()))
                 })?
                 .1
         }

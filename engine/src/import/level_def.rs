@@ -8,14 +8,14 @@ use super::drawing::{Drawing, Feature, Form};
 use super::outline::{Chosen, Scale, leaf};
 use super::selection::{Selection, catalogue, is_set};
 use crate::base::{Color, Name, Table, Value};
+use crate::config::fields::{FURTHEST, Fields};
 use crate::geometry::{Segment, Shape, intersect};
-use crate::pack::fields::{FURTHEST, Fields};
 use crate::pack::fixtures::{DOOR_COLOR, DOOR_LENGTHS, PLACE_COLOR, SWING_SECONDS, TANGLED, WALL_COLOR};
 use crate::pack::groups::selects_spots;
-use crate::world::{Door, Fixture, Look};
+use crate::world::{Attributes, Door, Fixture};
 
 #[derive(Debug, Default)]
-pub struct Chart {
+pub struct LevelDef {
     pub size: Vec2,
     /// The pixel of the map that is at (0, 0).
     pub origin: DVec2,
@@ -28,13 +28,13 @@ pub struct Chart {
 
 /// Nameless walls, called `map.1`, `map.2` and so on.
 pub fn blocks(shapes: impl Iterator<Item = (Shape, Color)>) -> impl Iterator<Item = Fixture> {
-    let look = |color| Look { color, tags: Vec::new(), public: Table::default() };
+    let look = |color| Attributes { color, tags: Vec::new(), public: Table::default() };
     shapes
         .zip(1..)
         .map(move |((shape, color), number)| Fixture::new(format!("map.{number}").into(), look(color), shape))
 }
 
-impl Chart {
+impl LevelDef {
     /// `cell` is metres a tile.
     pub fn new(mut drawing: Drawing, cell: f32, world: &Fields, groups: &[(Name, Fields)]) -> Option<Self> {
         drawing.name_objects();
@@ -193,7 +193,7 @@ fn place(Thing { name, feature, shape, path }: Thing, scale: Scale) -> Fixture {
     Fixture::new(name, look, shape)
 }
 
-fn look(feature: &Feature, usual_color: &str, scale: Scale) -> Look {
+fn look(feature: &Feature, usual_color: &str, scale: Scale) -> Attributes {
     let labels = &feature.labels;
     let text = |key: &str| labels.properties.get(key).and_then(Value::as_text).map_or("", Name::as_str);
     let listed = text("tags").split(',').map(str::trim).filter(|tag| !tag.is_empty()).map(Name::from);
@@ -201,7 +201,7 @@ fn look(feature: &Feature, usual_color: &str, scale: Scale) -> Look {
         labels.names.iter().chain(&labels.classes).chain(labels.layers.first()).cloned().chain(listed).collect();
     tags.sort();
     tags.dedup();
-    Look {
+    Attributes {
         color: Color::of(text("color")).unwrap_or_else(|| Color::named(usual_color)),
         tags,
         public: scale.value(&Value::Table(labels.properties.clone())).as_table().cloned().unwrap_or_default(),

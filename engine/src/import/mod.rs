@@ -1,10 +1,10 @@
 //! Levels from other programs: Tiled, LDtk and the Moving AI benchmarks.
 
 mod cells;
-mod chart;
 mod drawing;
 mod json;
 mod ldtk;
+mod level_def;
 mod movingai;
 mod outline;
 mod selection;
@@ -16,12 +16,12 @@ use std::sync::Arc;
 
 use serde_json::Value as Json;
 
-use super::fields::Fields;
-use super::files::Files;
-use super::fixtures::WALL_COLOR;
 use crate::base::{Color, Diagnostic, Name, SourceFile};
+use crate::config::fields::Fields;
+use crate::pack::files::Files;
+use crate::pack::fixtures::WALL_COLOR;
 
-pub use chart::Chart;
+pub use level_def::LevelDef;
 
 /// Of the files that are levels, and of those that they draw on.
 pub const EXTENSIONS: [&str; 6] = ["tmx", "tmj", "json", "xml", "ldtk", "map"];
@@ -36,15 +36,20 @@ pub fn is_level(path: &str) -> bool {
 }
 
 /// The level that `[world]` names.
-pub fn read(world: &Fields, groups: &[(Name, Fields)], files: &mut Files) -> Option<Chart> {
+pub fn read(world: &Fields, groups: &[(Name, Fields)], files: &mut Files) -> Option<LevelDef> {
     let path = world.text("map")?;
     load(&path, world, groups, files).map_err(|problem| world.findings.add(problem)).ok()?
 }
 
 /// `Ok(None)` if what is wrong has been noted already.
-fn load(path: &str, world: &Fields, groups: &[(Name, Fields)], files: &mut Files) -> Result<Option<Chart>, Diagnostic> {
-    let (spot, cell) = (world.spot("map"), world.float("cell", 0.01, 1000.0).unwrap_or(1.0));
-    let refuse = |what: &str| Diagnostic::at(spot, format!("`{path}` is {what}"));
+fn load(
+    path: &str,
+    world: &Fields,
+    groups: &[(Name, Fields)],
+    files: &mut Files,
+) -> Result<Option<LevelDef>, Diagnostic> {
+    let (span, cell) = (world.span("map"), world.float("cell", 0.01, 1000.0).unwrap_or(1.0));
+    let refuse = |what: &str| Diagnostic::at(span, format!("`{path}` is {what}"));
     let unknown = || {
         refuse("not a level that Zaroff reads; it reads Tiled (.tmx, .tmj, .json), LDtk (.ldtk) and Moving AI (.map)")
     };
@@ -59,8 +64,8 @@ fn load(path: &str, world: &Fields, groups: &[(Name, Fields)], files: &mut Files
         _ => {}
     }
     // A level that is a command's TARGET stands for its own scenario.
-    let is_target = !spot.file.path.ends_with(".toml");
-    let opened = files.open(path, spot, is_target || world.is_overridden("map"))?;
+    let is_target = !span.file.path.ends_with(".toml");
+    let opened = files.open(path, span, is_target || world.is_overridden("map"))?;
     if extension(path) == "map" {
         let (size, shapes) = movingai::parse(&opened.file, cell)?;
         for key in ["solid", "doors", "places"].into_iter().filter(|key| !world.names(key).is_empty()) {
@@ -69,13 +74,13 @@ fn load(path: &str, world: &Fields, groups: &[(Name, Fields)], files: &mut Files
                 format!("a Moving AI map has only walls, so `{key}` has nothing to choose from; take it out"),
             );
         }
-        return Ok(Some(Chart {
+        return Ok(Some(LevelDef {
             size,
             walls: chart::blocks(shapes.into_iter().map(|shape| (shape, Color::named(WALL_COLOR)))).collect(),
-            ..Chart::default()
+            ..LevelDef::default()
         }));
     }
-    let (json, level) = (parse(&opened.file)?, world.text("level").map(|name| (name, world.spot("level"))));
+    let (json, level) = (parse(&opened.file)?, world.text("level").map(|name| (name, world.span("level"))));
     let drawing = match json["type"].as_str() {
         _ if json["defs"].is_object() => ldtk::read(&json, &opened, level, files)?,
         Some(part @ ("tileset" | "template")) => {
@@ -92,7 +97,7 @@ fn load(path: &str, world: &Fields, groups: &[(Name, Fields)], files: &mut Files
         }
         _ => return Err(unknown()),
     };
-    Ok(Chart::new(drawing, cell, world, groups))
+    Ok(LevelDef::new(drawing, cell, world, groups))
 }
 
 fn parse(file: &Arc<SourceFile>) -> Result<Json, Diagnostic> {

@@ -4,16 +4,16 @@ use std::sync::Arc;
 
 use glam::Vec2;
 
-use crate::base::{Diagnostic, SourceFile, Spot};
+use crate::base::{Diagnostic, SourceFile, Span};
+use crate::config::fields::FURTHEST;
 use crate::geometry::{Contour, Shape, separate};
-use crate::pack::fields::FURTHEST;
 
 const FREE: &[u8] = b".GS";
 const BLOCKED: &[u8] = b"@OTW";
 
 /// The size of the level, and each connected block of it as a shape. `cell` is metres a cell.
 pub fn parse(file: &Arc<SourceFile>, cell: f32) -> Result<(Vec2, Vec<Shape>), Diagnostic> {
-    let error = |line: u32, message: String| Diagnostic::at(&Spot::new(file, line), message);
+    let error = |line: u32, message: String| Diagnostic::at(&Span::new(file, line), message);
     let mut lines = file.text.lines().map(str::trim).zip(1..).filter(|(line, _)| !line.is_empty());
     let (mut width, mut height) = (None, None);
     for (line, number) in lines.by_ref().take_while(|(line, _)| !line.eq_ignore_ascii_case("map")) {
@@ -62,7 +62,7 @@ pub fn parse(file: &Arc<SourceFile>, cell: f32) -> Result<(Vec2, Vec<Shape>), Di
     }
     if rows != height {
         return Err(Diagnostic::at(
-            &Spot::new(file, 1).find("height"),
+            &Span::new(file, 1).find("height"),
             format!("`height` is {height}, but the map has {rows} rows"),
         ));
     }

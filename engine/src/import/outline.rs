@@ -4,8 +4,8 @@ use glam::{DVec2, Vec2};
 
 use super::drawing::{Feature, Form, Part};
 use crate::base::{Table, Value};
+use crate::config::fields::FURTHEST;
 use crate::geometry::{Contour, Segment, Shape, separate};
-use crate::pack::fields::FURTHEST;
 
 /// Metres, of a line that has no `thickness`.
 const THICKNESS: f32 = 0.2;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::drawing::{Drawing, Feature, Labels, Part};
 use crate::base::{Diagnostic, Name, Value, nearest};
-use crate::pack::fields::Fields;
+use crate::config::fields::Fields;
 
 const KINDS: [&str; 4] = ["layer", "name", "class", "property"];
 /// Selectors listed of each kind.
@@ -81,7 +81,7 @@ impl Selection {
         }
         for text in &idle {
             let problem = |advice: String| {
-                Diagnostic::at(fields.spot(key), format!("nothing in this level matches `{text}`; {advice}"))
+                Diagnostic::at(fields.span(key), format!("nothing in this level matches `{text}`; {advice}"))
             };
             fields.findings.add(match meant(text, drawing) {
                 Some(advice) => problem(advice),

@@ -10,7 +10,7 @@ use super::drawing::{Drawing, Feature, Form, Identity, Labels, MOST_CELLS, Part}
 use super::json::Lenient;
 use super::tileset::{self, FLAGS, Tileset};
 use super::{cells, parse};
-use crate::base::{Diagnostic, Name, Spot};
+use crate::base::{Diagnostic, Name, Span};
 use crate::pack::files::{Files, Opened};
 
 /// Each with the number of its first tile, in the order of those.
@@ -27,7 +27,7 @@ struct Reading<'a, 'f> {
 }
 
 pub fn read(json: &Json, map: &Opened, files: &mut Files) -> Result<Drawing, Diagnostic> {
-    let error = |word: &str, message: String| Diagnostic::at(&Spot::new(&map.file, 0).find(word), message);
+    let error = |word: &str, message: String| Diagnostic::at(&Span::new(&map.file, 0).find(word), message);
     let (orientation, tile) = (json.text("orientation"), json.pair("tilewidth", "tileheight"));
     if !["", "orthogonal"].contains(&orientation.as_str()) {
         let message = format!(
@@ -59,8 +59,8 @@ fn look_up(tilesets: &Tilesets, number: u32) -> (Rc<Tileset>, u32) {
 impl Reading<'_, '_> {
     /// A file that `from` names.
     fn open(&mut self, from: &Opened, path: &str) -> Result<(Json, Opened), Diagnostic> {
-        let spot = Spot::new(&from.file, 0).find(path.rsplit(['/', '\\']).next().unwrap_or(path));
-        let opened = self.files.beside(from, path, &spot)?;
+        let span = Span::new(&from.file, 0).find(path.rsplit(['/', '\\']).next().unwrap_or(path));
+        let opened = self.files.beside(from, path, &span)?;
         Ok((parse(&opened.file)?, opened))
     }
 
@@ -86,8 +86,8 @@ impl Reading<'_, '_> {
             "group" => json.list("layers").iter().try_for_each(|layer| self.layer(layer, &labels, offset)),
             "objectgroup" => json.list("objects").iter().try_for_each(|object| self.object(object, &labels, offset)),
             "tilelayer" => self.tiles(json, &labels, offset).map_err(|why| {
-                let spot = Spot::new(&self.map.file, 0).find(&format!("\"{name}\""));
-                Diagnostic::at(&spot, format!("the layer `{name}` cannot be read: {why}"))
+                let span = Span::new(&self.map.file, 0).find(&format!("\"{name}\""));
+                Diagnostic::at(&span, format!("the layer `{name}` cannot be read: {why}"))
             }),
             _ => Ok(()),
         }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use roxmltree::{Document, Node, ParsingOptions};
 use serde_json::{Map, Value as Json, json};
 
-use crate::base::{Diagnostic, SourceFile, Spot};
+use crate::base::{Diagnostic, SourceFile, Span};
 
 /// How deep elements may be nested. The parser, and the code below, recurse.
 const DEEPEST: usize = 64;
@@ -13,7 +13,7 @@ const DEEPEST: usize = 64;
 pub fn parse(file: &Arc<SourceFile>) -> Result<Json, Diagnostic> {
     let error = |line: u32, why: String| {
         Diagnostic::at(
-            &Spot::new(file, line),
+            &Span::new(file, line),
             format!("this is not XML that can be read ({why}); save it again from Tiled"),
         )
     };

@@ -3,9 +3,9 @@
 //! Any tick is reached by restoring a keyframe and stepping on, doing each logged act again at its tick. A keyframe is
 //! taken before the acts of its own tick.
 
-use super::journal::Journal;
+use super::journal::Observer;
 use super::{Act, Sim};
-use crate::pack::Edition;
+use crate::pack::LoadedPack;
 
 /// Simulated seconds between keyframes, before they are thinned out.
 const EVERY: f64 = 1.0;
@@ -24,8 +24,8 @@ pub struct History {
 struct Keyframe {
     tick: u64,
     state: Box<[u8]>,
-    edition: Edition,
-    journal: Journal,
+    edition: LoadedPack,
+    journal: Observer,
 }
 
 impl Keyframe {

@@ -1,15 +1,16 @@
 //! One agent, described for a person.
 
-use super::Sim;
 use super::settings::toml_of;
 use crate::base::{AgentId, Name, Table, Value};
+use crate::learning::Situation;
 use crate::locomotion::{Aim, Avoided, Drive, DriveKind, Life, Subject};
 use crate::mind::{
-    Activity, Basis, Call, Cause, Destination, Given, Library, Machine, Policy, Prospect, Situation, Slot, WANTED,
-    prospects, settings,
+    Activity, Basis, Call, Cause, Destination, Given, Library, Machine, Policy, Prospect, Slot, WANTED, prospects,
+    settings,
 };
 use crate::pack::Edit;
 use crate::sense::Eye;
+use crate::sim::Sim;
 use crate::world::{Selector, Target};
 
 /// Agents that a report tells of seeing or not.
@@ -115,7 +116,7 @@ impl Sim {
     /// Describes an agent of this run, living or removed.
     #[doc(hidden)]
     pub fn inspect(&self, agent: AgentId) -> Option<AgentReport> {
-        let (world, mind) = (&self.world, self.minds.get(agent.index())?);
+        let (world, mind) = (&self.state.world, self.state.find_mind(agent)?);
         let (body, profile) = (world.body(agent), world.profile(agent));
         let rows = [
             ("position", format!("{:.2}, {:.2}", body.position.x, body.position.y)),
@@ -123,7 +124,7 @@ impl Sim {
             ("heading", format!("{:.0}°", crate::geometry::heading_of(body.facing).to_degrees())),
             ("tags", profile.tags.join(", ")),
         ];
-        let watches = self.journal.watches.get(&Some(agent)).into_iter().flatten();
+        let watches = self.observer.watches.get(&Some(agent)).into_iter().flatten();
         Some(AgentReport {
             title: world.describe(&Target::Agent(agent).into()),
             group: world.group_of(agent).name.to_string(),
@@ -153,8 +154,8 @@ impl Sim {
     pub fn readings(&self, agent: Option<AgentId>) -> [Vec<(&str, f64)>; 2] {
         let number =
             |value: &Value| if let Value::Bool(flag) = value { Some(f64::from(*flag)) } else { value.as_number() };
-        let watches = self.journal.watches.get(&agent).into_iter().flatten();
-        let mind = agent.and_then(|agent| self.minds.get(agent.index()));
+        let watches = self.observer.watches.get(&agent).into_iter().flatten();
+        let mind = agent.and_then(|agent| self.state.find_mind(agent));
         let learned = mind.into_iter().flat_map(|mind| mind.own.experience.values());
         [
             watches.filter_map(|(name, value)| Some((name.as_str(), number(value)?))).collect(),
@@ -169,17 +170,17 @@ impl Sim {
     #[doc(hidden)]
     pub fn inspect_rules(&self) -> Vec<Row> {
         let watches = self
-            .journal
+            .observer
             .watches
             .get(&None)
             .into_iter()
             .flatten()
-            .map(|(name, value)| (name.to_string(), self.world.describe(value)));
-        self.rows(&self.referee.data).into_iter().chain(watches).collect()
+            .map(|(name, value)| (name.to_string(), self.state.world.describe(value)));
+        self.rows(&self.state.rules.data).into_iter().chain(watches).collect()
     }
 
     fn report_sight(&self, agent: AgentId) -> Vec<(AgentId, String, Vec<String>)> {
-        let (world, eye, mut near) = (&self.world, Eye::of(&self.world, agent), Vec::new());
+        let (world, eye, mut near) = (&self.state.world, Eye::of(&self.state.world, agent), Vec::new());
         world.crowd.around(eye.position, world.space().size.length(), |other, offset| {
             near.extend((other.id != agent).then(|| (offset.length(), other.id)));
         });
@@ -199,9 +200,10 @@ impl Sim {
     }
 
     fn rows(&self, table: &Table) -> Vec<Row> {
-        let key =
-            |key: &Value| key.as_text().map_or_else(|| format!("[{}]", self.world.describe(key)), Name::to_string);
-        table.entries().iter().map(|(name, value)| (key(name), self.world.describe(value))).collect()
+        let key = |key: &Value| {
+            key.as_text().map_or_else(|| format!("[{}]", self.state.world.describe(key)), Name::to_string)
+        };
+        table.entries().iter().map(|(name, value)| (key(name), self.state.world.describe(value))).collect()
     }
 
     fn report_slot(&self, slot: &Slot, agent: AgentId) -> ActivityReport {
@@ -211,7 +213,7 @@ impl Sim {
                 let result = if outcome.value.is_nil() {
                     String::new()
                 } else {
-                    format!(": {}", self.world.describe(&outcome.value))
+                    format!(": {}", self.state.world.describe(&outcome.value))
                 };
                 ActivityReport {
                     name: format!("{}{result}", outcome.status.word()),
@@ -223,20 +225,22 @@ impl Sim {
     }
 
     fn report_activity(&self, activity: &Activity, agent: AgentId) -> ActivityReport {
-        let (definition, visit) = (self.edition.library.get(activity.def), activity.visit.as_ref());
-        let (agenda, mut data) = (activity.agenda.as_deref(), activity.data.clone());
-        for (name, value) in self.edition.library.params(activity.def, Some(self.world.body(agent).group)).fields() {
+        let (definition, visit) = (self.program.pack.library.get(activity.def), activity.machine());
+        let (agenda, mut data) = (activity.task(), activity.data.clone());
+        for (name, value) in
+            self.program.pack.library.params(activity.def, Some(self.state.world.body(agent).group)).fields()
+        {
             // Listed whole, a repertoire's settings would bury everything else.
             let usual = || {
                 settings().any(|(setting, usual, ..)| setting == name && (usual == *value || setting == "behaviors"))
             };
-            if data.get(name).is_none() && !(activity.choosing.is_some() && usual()) {
+            if data.get(name).is_none() && !(activity.repertoire().is_some() && usual()) {
                 data.set(name, value.clone());
             }
         }
-        let drives = self.minds[agent.index()].own.motor.drives.iter();
+        let drives = self.state.mind(agent).own.motor.drives.iter();
         ActivityReport {
-            name: match (&activity.then, agenda.and_then(|agenda| agenda.method.as_ref())) {
+            name: match (activity.waiting_call(), agenda.and_then(|agenda| agenda.method.as_ref())) {
                 (Some(call), _) => format!("{}, for {}", activity.name, call.name),
                 (_, Some(method)) => format!("{}: {method}", activity.name),
                 _ => activity.name.to_string(),
@@ -255,15 +259,14 @@ impl Sim {
             ended: false,
             definition: activity.name.to_string(),
             kind: definition.kind_name(),
-            standard: definition.spot.file.standard,
+            standard: definition.span.file.standard,
             learning: definition.repertoire().is_some() && self.policy_of(activity, agent).flag("learn"),
-            elapsed: self.world.seconds_since(activity.started),
+            elapsed: self.state.world.seconds_since(activity.started),
             graph: definition.machine().zip(visit).map(|(machine, visit)| {
-                graph(machine, visit.index, self.world.seconds_since(visit.entered), &self.edition.library)
+                graph(machine, visit.index, self.state.world.seconds_since(visit.entered), &self.program.pack.library)
             }),
             situation: activity
-                .choosing
-                .as_ref()
+                .repertoire()
                 .and_then(|it| it.offer.as_ref())
                 .map(|(situation, _)| situation.to_string()),
             choices: self.report_choices(activity, agent),
@@ -279,8 +282,8 @@ impl Sim {
     fn report_step(&self, step: Option<&Call>) -> Row {
         let Some(call) = step else { return ("(decided when its turn comes)".into(), String::new()) };
         let argument = |(name, value): (&Name, &Value)| match value.as_table().and_then(|table| table.get(WANTED)) {
-            Some(what) => format!("{name} = find({})", self.world.describe(what)),
-            None => format!("{name} = {}", self.world.describe(value)),
+            Some(what) => format!("{name} = find({})", self.state.world.describe(what)),
+            None => format!("{name} = {}", self.state.world.describe(value)),
         };
         (call.name.to_string(), call.args.fields().map(argument).collect::<Vec<_>>().join(", "))
     }
@@ -288,27 +291,27 @@ impl Sim {
     /// The edit that pins a behavior's utility for an agent's group, or with `None` lets it be learned again.
     #[doc(hidden)]
     pub fn pinning(&self, agent: AgentId, repertoire: &str, behavior: &str, utility: Option<f64>) -> Option<Edit> {
-        let (library, group) = (&self.edition.library, self.world.state.bodies.get(agent.index())?.group);
+        let (library, group) = (&self.program.pack.library, self.state.world.find_body(agent)?.group);
         let params = library.params(library.named(repertoire)?, Some(group));
         let mut pinned = Policy { data: params, params }.utilities("pinned");
         pinned.retain(|(name, _)| name != behavior);
         pinned.extend(utility.map(|utility| (behavior.into(), utility)));
         let table = Table::record(pinned.iter().map(|(name, utility)| (name.as_str(), Value::Number(*utility))));
-        let path = ["groups", &self.world.group(group).name, "params", repertoire, "pinned"].map(String::from);
+        let path = ["groups", &self.state.world.group(group).name, "params", repertoire, "pinned"].map(String::from);
         Some(Edit::Set(path.into(), if table.is_empty() { "{}".into() } else { toml_of(&Value::Table(table)) }))
     }
 
     fn policy_of<'a>(&'a self, activity: &'a Activity, agent: AgentId) -> Policy<'a> {
         Policy {
             data: &activity.data,
-            params: self.edition.library.params(activity.def, Some(self.world.body(agent).group)),
+            params: self.program.pack.library.params(activity.def, Some(self.state.world.body(agent).group)),
         }
     }
 
     fn report_choices(&self, activity: &Activity, agent: AgentId) -> Vec<Choice> {
-        let Some(choosing) = &activity.choosing else { return Vec::new() };
+        let Some(choosing) = activity.repertoire() else { return Vec::new() };
         let policy = self.policy_of(activity, agent);
-        let experience = self.minds[agent.index()].own.experience.get(&activity.name).map(|it| &**it);
+        let experience = self.state.mind(agent).own.experience.get(&activity.name).map(|it| &**it);
         let (situation, offered) = choosing.offer.clone().unwrap_or((Situation::named(""), Vec::new()));
         let weighed = prospects(&offered, &situation, experience, policy);
         let choice = |name: Name| {
@@ -325,20 +328,20 @@ impl Sim {
                 Basis::Elsewhere => "learned in other situations",
                 Basis::Untried => "still on trial",
             };
-            let running = activity.child.as_ref().and_then(Slot::running).is_some_and(|child| child.name == name);
+            let running = activity.child().and_then(Slot::running).is_some_and(|child| child.name == name);
             Choice { behavior: name.into(), utility, basis, samples, chance, running }
         };
         policy
-            .behaviors(&self.edition.library, self.edition.library.get(activity.def))
+            .behaviors(&self.program.pack.library, self.program.pack.library.get(activity.def))
             .into_iter()
             .map(choice)
             .collect()
     }
 
-    pub(super) fn report_drive(&self, drive: &Drive) -> String {
-        let target = |target: Target| self.world.describe(&target.into());
+    pub(crate) fn report_drive(&self, drive: &Drive) -> String {
+        let target = |target: Target| self.state.world.describe(&target.into());
         let selector = |selector: &Selector| match selector {
-            Selector::Group(group) => self.world.group(*group).name.to_string(),
+            Selector::Group(group) => self.state.world.group(*group).name.to_string(),
             Selector::Tag(tag) => tag.to_string(),
             Selector::One(agent) => target(Target::Agent(*agent)),
             other => Selector::RELATIONS

@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 
 use toml_edit::Key;
 
-use super::Sim;
 use super::settings::toml_of;
-use crate::base::{Name, ROOT, Spot, plain};
+use crate::base::{Name, ROOT, Span, plain};
 use crate::pack::{Data, Node};
+use crate::sim::Sim;
 
 /// Characters before a comment, unless the line is longer.
 const COLUMN: usize = 44;
@@ -18,8 +18,8 @@ struct Listing {
     files: BTreeSet<String>,
 }
 
-fn origin(spot: &Spot) -> String {
-    if spot.line == 0 { spot.file.path.clone() } else { format!("{}:{}", spot.file.path, spot.line) }
+fn origin(span: &Span) -> String {
+    if span.line == 0 { span.file.path.clone() } else { format!("{}:{}", span.file.path, span.line) }
 }
 
 impl Listing {
@@ -32,8 +32,8 @@ impl Listing {
             self.lines.push((format!("[{path}]"), String::new()));
         }
         for (key, node) in values {
-            self.files.insert(node.spot.file.path.clone());
-            self.lines.push((format!("{} = {}", quoted(key), toml_of(&node.to_value())), origin(&node.spot)));
+            self.files.insert(node.span.file.path.clone());
+            self.lines.push((format!("{} = {}", quoted(key), toml_of(&node.to_value())), origin(&node.span)));
         }
         for (key, node) in tables {
             self.table(format!("{path}.{}", quoted(key)).trim_start_matches('.'), node);
@@ -46,7 +46,7 @@ impl Sim {
     /// of it is plain from the one file.
     #[doc(hidden)]
     pub fn resolved(&self) -> Option<String> {
-        let (scenario, library) = (&self.edition.scenario, &self.edition.library);
+        let (scenario, library) = (&self.program.pack.scenario, &self.program.pack.library);
         let mut listing = Listing { lines: Vec::new(), files: BTreeSet::new() };
         listing.table("", &scenario.root);
         let mut plain_to_see = listing.files.len() <= 1;

@@ -2,10 +2,10 @@
 
 use toml_edit::Key;
 
-use super::Sim;
 use crate::base::{GroupId, Name, Value};
 use crate::mind::Definition;
 use crate::pack::{GroupSpec, Node};
+use crate::sim::Sim;
 use crate::world::Gait;
 
 /// The settings of one group, or the params of one definition.
@@ -73,18 +73,20 @@ impl Sim {
     #[doc(hidden)]
     pub fn settings(&self, group: Option<&str>) -> Vec<Section> {
         let groups =
-            self.edition.scenario.groups.iter().filter(|spec| !spec.removed).map(|spec| self.group_section(spec));
-        let mut definitions: Vec<Section> = (self.edition.library.all())
+            self.program.pack.scenario.groups.iter().filter(|spec| !spec.removed).map(|spec| self.group_section(spec));
+        let mut definitions: Vec<Section> = (self.program.pack.library.all())
             .filter(|(_, definition)| !definition.params.is_empty())
-            .map(|(_, definition)| self.param_section(definition, group.and_then(|name| self.world.group_named(name))))
+            .map(|(_, definition)| {
+                self.param_section(definition, group.and_then(|name| self.state.world.group_named(name)))
+            })
             .collect();
         definitions.sort_by_key(|section| section.standard);
         groups.chain(definitions).collect()
     }
 
     fn group_section(&self, spec: &GroupSpec) -> Section {
-        let (group, entrance, library) = (&spec.group, &spec.entrance, &self.edition.library);
-        let written = self.edition.scenario.root.get("groups").and_then(|groups| groups.get(&group.name));
+        let (group, placement, library) = (&spec.group, &spec.placement, &self.program.pack.library);
+        let written = self.program.pack.scenario.root.get("groups").and_then(|groups| groups.get(&group.name));
         let toml = |key: &str, empty: &str| {
             let value = written
                 .and_then(|node| node.get(key))
@@ -103,16 +105,17 @@ impl Sim {
         let mut runs: Vec<&Definition> =
             library.all().map(|(_, def)| def).filter(|def| def.is_activity() && !def.name.contains('#')).collect();
         runs.retain(|def| {
-            def.check_args(&spec.casting.call.as_ref().map(|call| call.args.clone()).unwrap_or_default()).is_ok()
+            def.check_args(&spec.root_call.call.as_ref().map(|call| call.args.clone()).unwrap_or_default()).is_ok()
         });
-        runs.sort_by_key(|def| def.spot.file.standard);
-        let places = self.edition.scenario.places.iter().filter(|place| place.present).map(|place| place.name.as_str());
+        runs.sort_by_key(|def| def.span.file.standard);
+        let places =
+            self.program.pack.scenario.places.iter().filter(|place| place.present).map(|place| place.name.as_str());
         let (across, rate) = (f64::from(self.size().length().ceil()), self.tick_rate());
         let rows = [
             (
                 "run",
                 word(
-                    spec.casting.call.as_ref().map_or("", |call| &call.name),
+                    spec.root_call.call.as_ref().map_or("", |call| &call.name),
                     runs.iter().map(|def| def.name.as_str()).collect(),
                 ),
                 "The activity that each runs. Only those that its args fit are offered",
@@ -120,7 +123,7 @@ impl Sim {
             ("args", toml("args", "{}"), "Its arguments, such as { target = \"home\" }"),
             (
                 "count",
-                Datum::Number { value: entrance.count as f64, range: (0.0, 100.0), whole: true },
+                Datum::Number { value: placement.count as f64, range: (0.0, 100.0), whole: true },
                 "How many there are",
             ),
             ("speed", number(group.speed, 0.0, 10.0), "Top speed, in metres a second"),
@@ -147,13 +150,13 @@ impl Sim {
             ("public", toml("public", "{}"), "Such as { life = 100 }"),
             (
                 "spawn",
-                word(entrance.spawn.as_deref().unwrap_or_default(), places.collect()),
+                word(placement.spawn.as_deref().unwrap_or_default(), places.collect()),
                 "The place that they start in",
             ),
             ("at", toml("at", "[]"), "Where each starts, such as [[2, 3], [4, 3]]"),
             (
                 "heading_deg",
-                number(entrance.heading.unwrap_or_default().to_degrees(), -180.0, 180.0),
+                number(placement.heading.unwrap_or_default().to_degrees(), -180.0, 180.0),
                 "The way that they start out facing",
             ),
             (
@@ -177,13 +180,16 @@ impl Sim {
     }
 
     fn param_section(&self, definition: &Definition, group: Option<GroupId>) -> Section {
-        let (library, group) =
-            (&self.edition.library, group.filter(|_| definition.is_activity() || definition.kind_name() == "drive"));
+        let (library, group) = (
+            &self.program.pack.library,
+            group.filter(|_| definition.is_activity() || definition.kind_name() == "drive"),
+        );
         let key = library.named(&definition.name).expect("it is of this library");
-        let scope: Vec<&str> = group.iter().flat_map(|&group| ["groups", &self.world.group(group).name]).collect();
+        let scope: Vec<&str> =
+            group.iter().flat_map(|&group| ["groups", &self.state.world.group(group).name]).collect();
         let settings = definition.params.iter().map(|param| {
             let value = library.params(key, group).get(&param.name).unwrap_or(&param.default);
-            let line = definition.spot.find(&format!("{} =", param.name));
+            let line = definition.span.find(&format!("{} =", param.name));
             let comment = line
                 .file
                 .line(line.line)
@@ -191,14 +197,14 @@ impl Sim {
                 .and_then(|text| text.split_once("--"));
             let differs =
                 |&other: &GroupId| group.is_none() && library.params(key, Some(other)).get(&param.name) != Some(value);
-            let others: Vec<&str> = (0..self.world.groups.len())
+            let others: Vec<&str> = (0..self.state.world.groups.len())
                 .map(GroupId::at)
                 .filter(differs)
-                .map(|other| self.world.group(other).name.as_str())
+                .map(|other| self.state.world.group(other).name.as_str())
                 .collect();
             let help = [
                 comment.map(|(_, comment)| comment.trim().to_owned()),
-                Some(format!("The script's default is {}", self.world.describe(&param.default))),
+                Some(format!("The script's default is {}", self.state.world.describe(&param.default))),
                 (!others.is_empty()).then(|| format!("Set separately for {}", others.join(", "))),
             ];
             Setting {
@@ -216,7 +222,7 @@ impl Sim {
         Section {
             title: definition.name.to_string(),
             is_group: false,
-            standard: definition.spot.file.standard,
+            standard: definition.span.file.standard,
             settings: settings.collect(),
         }
     }

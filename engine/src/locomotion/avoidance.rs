@@ -8,7 +8,7 @@ use super::collision::{self, Contact, Nearby};
 use super::{Intent, Mover};
 use crate::base::AgentId;
 use crate::geometry::Segment;
-use crate::world::{Signals, Target, World};
+use crate::world::{BodyLanguage, Target, World};
 
 /// Seconds ahead that it looks for a collision.
 const FORESIGHT: f32 = 1.8;
@@ -102,9 +102,9 @@ pub(super) struct Patience {
 }
 
 /// How an agent moves once it has allowed for its neighbours, and what it tells them.
-pub(super) struct Manners {
+pub(super) struct Yielding {
     pub velocity: Vec2,
-    pub signals: Signals,
+    pub signals: BodyLanguage,
 }
 
 impl Patience {
@@ -119,7 +119,7 @@ impl Patience {
 
     /// In the open there is nearly always a way round, and waiting for one another would only start a jam.
     #[inline]
-    pub fn negotiate(&self, mover: &Mover, intent: &Intent, nearby: &Nearby, quarry: Option<AgentId>) -> Manners {
+    pub fn negotiate(&self, mover: &Mover, intent: &Intent, nearby: &Nearby, quarry: Option<AgentId>) -> Yielding {
         let (way, contacts) = (intent.wish.normalize_or_zero(), &nearby.contacts[..]);
         // A fraction from the id settles ties.
         let rank = (mover.id.0.wrapping_mul(40_503) % 1024) as f32 / 1024.0;
@@ -130,14 +130,14 @@ impl Patience {
             false if self.waited == 0.0 && way != Vec2::ZERO => 0,
             false => passed_on().saturating_sub(1).max(if self.stalled > BOXED_IN { BOX_DEPTH } else { 0 }),
         };
-        let signals = Signals { wish: intent.wish, way, claim, quarry, hemmed };
+        let signals = BodyLanguage { wish: intent.wish, way, claim, quarry, hemmed };
         if hemmed > 0 {
             self.take_turns(mover, intent, contacts, signals, rank)
         } else if way == Vec2::ZERO {
             let aside = contacts.iter().map(|contact| make_way(mover, contact)).sum::<Vec2>() * mover.speed;
-            Manners { velocity: (intent.velocity + aside * intent.response).clamp_length_max(mover.speed), signals }
+            Yielding { velocity: (intent.velocity + aside * intent.response).clamp_length_max(mover.speed), signals }
         } else {
-            Manners { velocity: intent.velocity, signals }
+            Yielding { velocity: intent.velocity, signals }
         }
     }
 
@@ -148,10 +148,10 @@ impl Patience {
         mover: &Mover,
         intent: &Intent,
         contacts: &[Contact],
-        mut signals: Signals,
+        mut signals: BodyLanguage,
         rank: f32,
-    ) -> Manners {
-        let Signals { way, quarry, .. } = signals;
+    ) -> Yielding {
+        let BodyLanguage { way, quarry, .. } = signals;
         let (mut betters, mut opposed) = (SmallVec::<[(&Contact, bool); 8]>::new(), false);
         // Nobody keeps its distance from the one it is after, or makes way for the one that is after it.
         for contact in contacts.iter().filter(|contact| Some(contact.id) != quarry) {
@@ -196,7 +196,7 @@ impl Patience {
         if velocity != intent.velocity {
             signals.wish = velocity;
         }
-        Manners { velocity, signals }
+        Yielding { velocity, signals }
     }
 
     /// A sideways share of its speed, which changes every so often while it is held up.
@@ -212,7 +212,7 @@ impl Patience {
 
 /// The share of its speed at which a bystander in the open steps out of a neighbour's way.
 fn make_way(mover: &Mover, contact: &Contact) -> Vec2 {
-    let Signals { way, quarry, .. } = mover.world.body(contact.id).signals;
+    let BodyLanguage { way, quarry, .. } = mover.world.body(contact.id).signals;
     if way.dot(contact.toward) >= 0.0 || quarry == Some(mover.id) {
         return Vec2::ZERO;
     }

@@ -8,7 +8,7 @@ use glam::Vec2;
 use smallvec::SmallVec;
 
 use super::Mover;
-use super::courtesy::{HEADWAY, PERSONAL_SPACE};
+use super::avoidance::{HEADWAY, PERSONAL_SPACE};
 use crate::base::AgentId;
 use crate::geometry::{Segment, direction};
 

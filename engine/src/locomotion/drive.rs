@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use super::courtesy::is_queueing;
+use super::avoidance::is_queueing;
 use super::{Flock, Motor, Seek, StressTable};
 use crate::base::{AgentId, Handle, Name, Table, Value};
 use crate::geometry::{angle_between, direction};

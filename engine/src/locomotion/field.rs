@@ -7,7 +7,7 @@ use std::f32::consts::TAU;
 use glam::Vec2;
 use smallvec::SmallVec;
 
-use super::{Avoided, Drive, DriveKind, Mover, StressTable, Subject, courtesy};
+use super::{Avoided, Drive, DriveKind, Mover, StressTable, Subject, avoidance};
 use crate::geometry::{Segment, angle_between, direction};
 use crate::sense::Eye;
 use crate::world::Target;
@@ -84,7 +84,7 @@ impl<'a> Field<'a> {
                     // It runs at another agent rather than up to it, or it would never catch one that flees.
                     let stops = last && seek.brake && weight > 0.0 && !matches!(seek.target, Target::Agent(_));
                     let distance = if stops { offset.length() } else { f32::INFINITY };
-                    let direction = courtesy::sidestep(mover, offset, last, seek.target);
+                    let direction = avoidance::sidestep(mover, offset, last, seek.target);
                     field.goals.push(Goal { direction, distance, pace: 1.0, weight });
                 }
                 DriveKind::Steer(vector) => field.goals.push(Goal::paced(*vector, weight)),

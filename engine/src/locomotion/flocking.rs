@@ -8,8 +8,8 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{DriveKind, Motor};
-use crate::base::{AgentId, warm};
-use crate::sense::{Eye, Flockmates, Glance, Glances};
+use crate::base::{AgentId, prefetch};
+use crate::sense::{Eye, FlockQueries, FlockQuery, Flockmates};
 use crate::world::{Gait, Selector, World};
 
 /// Agents between asking for some memory and reading it.
@@ -33,10 +33,10 @@ pub struct Flock {
 
 impl Flock {
     #[inline(always)]
-    fn glance<'a>(&'a self, world: &'a World, id: AgentId) -> Glance<'a> {
+    fn glance<'a>(&'a self, world: &'a World, id: AgentId) -> FlockQuery<'a> {
         let mut eye = Eye::of(world, id);
         eye.range = self.range.min(world.body(id).sight_limit);
-        Glance { eye, at: &self.with, spacing: self.spacing, linear: self.linear }
+        FlockQuery { eye, at: &self.with, spacing: self.spacing, linear: self.linear }
     }
 
     /// An acceleration, averaged over the flockmates in sight.
@@ -62,7 +62,7 @@ impl Motor {
         })
     }
 
-    /// Whether it flocks at every tick, and only in ways that `Glances` can follow.
+    /// Whether it flocks at every tick, and only in ways that `FlockQueries` can follow.
     #[inline(always)]
     fn flocks_plainly(&self, world: &World, id: AgentId) -> bool {
         let mut kinds = self.flocks().map(|(flock, _)| flock.with.is_by_group());
@@ -95,15 +95,15 @@ impl Flocking {
     }
 
     fn prepare_row<'a>(&self, world: &'a World, row: usize, motor: &impl Fn(AgentId) -> &'a Motor) {
-        let (places, order, mut glances) = (world.crowd.in_row(row), world.crowd.order(), Glances::new(world));
+        let (places, order, mut glances) = (world.crowd.in_row(row), world.crowd.order(), FlockQueries::new(world));
         let add = |(slot, flock, weight): (&AtomicU64, &Flock, f32), mates: Flockmates| {
             let sum = from_bits(slot.load(Relaxed)) + flock.push_of(mates) * weight;
             slot.store(u64::from(sum.x.to_bits()) | u64::from(sum.y.to_bits()) << 32, Relaxed);
         };
-        for (at, id) in places.map(|at| (at, AgentId(order[at]))) {
-            if let Some(later) = order.get(at + AHEAD).copied().map(AgentId) {
-                warm(&motor(later).drives);
-                warm(world.body(later));
+        for (at, id) in places.map(|at| (at, world.id_at(order[at] as usize))) {
+            if let Some(later) = order.get(at + AHEAD).map(|&row| world.id_at(row as usize)) {
+                prefetch(&motor(later).drives);
+                prefetch(world.body(later));
             }
             let (motor, slot) = (motor(id), &self.pushes[at]);
             if !motor.flocks_plainly(world, id) {
@@ -120,12 +120,12 @@ impl Flocking {
 
     #[inline(always)]
     fn slot(&self, world: &World, id: AgentId) -> Option<&AtomicU64> {
-        (!self.pushes.is_empty()).then(|| &self.pushes[world.crowd.place_of(id.index())])
+        (!self.pushes.is_empty()).then(|| &self.pushes[world.crowd.place_of(world.row(id))])
     }
 
     #[inline(always)]
-    pub fn warm(&self, world: &World, id: AgentId) {
-        self.slot(world, id).into_iter().for_each(warm);
+    pub fn prefetch(&self, world: &World, id: AgentId) {
+        self.slot(world, id).into_iter().for_each(prefetch);
     }
 
     /// The sum of the pushes of a living agent's flock drives, if it is known.

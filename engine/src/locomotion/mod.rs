@@ -1,7 +1,7 @@
 //! Drives, the two gaits and collision: how what an agent wants becomes where it is. Makes no script call.
 
+mod avoidance;
 mod collision;
-mod courtesy;
 mod drive;
 mod field;
 mod flocking;
@@ -16,9 +16,9 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use crate::base::AgentId;
-use crate::world::{Body, Gait, Group, Signals, Target, World};
+use crate::world::{Body, BodyLanguage, Gait, Group, Target, World};
+use avoidance::{Patience, Yielding};
 use collision::Nearby;
-use courtesy::{Manners, Patience};
 use field::Field;
 
 pub use drive::{Aim, Avoided, Drive, DriveKind, Life, Signal, Subject};
@@ -94,7 +94,7 @@ impl Motor {
         let Mover { body, group, .. } = mover;
         if let Some(&[position, facing]) = self.held.as_deref() {
             let velocity = world.space().offset(body.position, position) / mover.dt;
-            let signals = Signals { wish: velocity, way: velocity.normalize_or_zero(), ..Signals::default() };
+            let signals = BodyLanguage { wish: velocity, way: velocity.normalize_or_zero(), ..BodyLanguage::default() };
             self.feet = None;
             return Body { position, velocity, facing, signals, sight_limit, ..*body };
         }
@@ -131,19 +131,19 @@ impl Motor {
 
         let mut nearby = Nearby::default();
         nearby.gather(&mover);
-        let manners = match group.solid {
+        let yielding = match group.solid {
             true => self.patience.negotiate(&mover, &intent, &nearby, quarry),
-            false => Manners {
+            false => Yielding {
                 velocity: intent.velocity,
-                signals: Signals { wish: intent.wish, quarry, ..Signals::default() },
+                signals: BodyLanguage { wish: intent.wish, quarry, ..BodyLanguage::default() },
             },
         };
-        let step = nearby.allowed_step(&mover, manners.velocity * mover.dt);
+        let step = nearby.allowed_step(&mover, yielding.velocity * mover.dt);
         let moved = Body {
             position: world.space().wrapped(body.position + step),
             velocity: step / mover.dt,
             facing: intent.facing,
-            signals: manners.signals,
+            signals: yielding.signals,
             sight_limit,
             ..*body
         };

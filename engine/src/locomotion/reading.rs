@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::{Drive, DriveKind, Field, Motor, Mover, courtesy, steps};
+use super::{Drive, DriveKind, Field, Motor, Mover, avoidance, steps};
 use crate::base::AgentId;
 use crate::world::{Target, World};
 
@@ -52,6 +52,6 @@ impl Motor {
     }
 
     pub fn is_queueing(world: &World, id: AgentId) -> bool {
-        courtesy::is_queueing(world, id)
+        avoidance::is_queueing(world, id)
     }
 }

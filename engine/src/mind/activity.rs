@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::repertoire::Choosing;
-use super::task::Agenda;
+use super::repertoire::RepertoireState;
+use super::task::TaskState;
 use super::{Call, DefKey};
 use crate::base::{Name, Table, Value};
 
@@ -20,7 +20,7 @@ pub struct Activity {
     /// Its `self`, apart from params and `elapsed`.
     pub data: Table,
     /// The state that a machine is in.
-    pub visit: Option<Box<Visit>>,
+    pub visit: Option<Box<MachineState>>,
     /// What it, or its state, runs.
     pub child: Option<Slot>,
     /// What a machine runs alongside all its states.
@@ -28,10 +28,10 @@ pub struct Activity {
     pub throughout: Vec<Slot>,
     /// A task's progress.
     #[serde(default)]
-    pub agenda: Option<Box<Agenda>>,
+    pub agenda: Option<Box<TaskState>>,
     /// A repertoire's progress.
     #[serde(default)]
-    pub choosing: Option<Box<Choosing>>,
+    pub choosing: Option<Box<RepertoireState>>,
     /// For a search that stands in for a call with a `find`: that call.
     #[serde(default)]
     pub then: Option<Box<Call>>,
@@ -39,7 +39,7 @@ pub struct Activity {
 
 /// A machine's stay in one state.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Visit {
+pub struct MachineState {
     pub state: Name,
     #[serde(skip)]
     pub index: usize,
@@ -123,6 +123,31 @@ impl Activity {
             choosing: None,
             then: None,
         }
+    }
+
+    /// The state that it is in, if it is a machine.
+    pub fn machine(&self) -> Option<&MachineState> {
+        self.visit.as_deref()
+    }
+
+    /// Its progress, if it is a task that has thought.
+    pub fn task(&self) -> Option<&TaskState> {
+        self.agenda.as_deref()
+    }
+
+    /// Its progress, if it is a repertoire that has thought.
+    pub fn repertoire(&self) -> Option<&RepertoireState> {
+        self.choosing.as_deref()
+    }
+
+    /// The call that waits for its match, if it is a search for an argument written `find(...)`.
+    pub fn waiting_call(&self) -> Option<&Call> {
+        self.then.as_deref()
+    }
+
+    /// What it runs, apart from what runs alongside.
+    pub fn child(&self) -> Option<&Slot> {
+        self.child.as_ref()
     }
 
     /// The scopes of the activity and of its state.

@@ -1,8 +1,8 @@
 //! From what has been learned to the chance of each behavior being chosen.
 
 use super::policy::{Policy, Rule};
-use super::{Estimate, Experience, Situation};
 use crate::base::{Name, Random};
+use crate::learning::{Estimate, Experience, Situation};
 
 /// Episodes that a behavior gets before it is judged.
 const TRIALS: u32 = 3;

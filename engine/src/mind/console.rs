@@ -1,6 +1,6 @@
 //! Calling a function from outside the tick, as if it were a callback of an agent's root or of the rules.
 
-use super::{Callback, Context, DefKey, Fault, Invocation, Plan, Returns, Scripts, Slot, Thinker};
+use super::{ActivityTree, Callback, Context, DefKey, Fault, Invocation, Returns, Scripts, Slot, Thinker};
 use crate::base::{Table, Value};
 use crate::locomotion::Life;
 
@@ -17,7 +17,7 @@ pub fn evaluate(
 
 impl Thinker<'_> {
     /// A drive that it binds lasts as long as the root activity does.
-    pub fn evaluate_aside(mut self, plan: &mut Plan, callback: Callback) -> Result<[Value; 2], Fault> {
+    pub fn evaluate_aside(mut self, plan: &mut ActivityTree, callback: Callback) -> Result<[Value; 2], Fault> {
         let mut nothing = Table::default();
         let (scope, this) = match &mut plan.root {
             Some(Slot::Running(root)) => (root.scope, (root.def, &mut root.data, root.started)),

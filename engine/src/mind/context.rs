@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use glam::Vec2;
 
-use super::{Conduct, DefKey, Library, Mind, Note, Own, Probe, Strikes};
+use super::{AgentData, DecisionKind, DefKey, Library, Mind, ObserverSettings, Suspensions, Usage};
 use crate::base::{AgentId, Color, Diagnostic, DoorId, GroupId, Handle, Name, NodeId, Random, Value};
 use crate::locomotion::{Drive, DriveKind, Life, Signal};
 use crate::nav::Navigator;
@@ -18,32 +18,32 @@ const LOOK_BACK: usize = 64;
 
 /// What is the same for everyone during a phase of the tick.
 #[derive(Clone, Copy)]
-pub struct Stage<'a> {
+pub struct TickContext<'a> {
     pub library: &'a Library,
     pub navigator: &'a Navigator,
-    /// By agent.
+    /// By row.
     pub sightings: &'a [Sightings],
-    pub probe: Probe,
+    pub probe: ObserverSettings,
     /// As they stood before this phase.
-    pub strikes: &'a Strikes,
+    pub strikes: &'a Suspensions,
     /// The bytes that one callback may hand over in a tick: for a block of agents, and for the rules.
     pub allowance: [usize; 2],
 }
 
 pub enum Actor<'a> {
     /// Agents think at the same time, so each changes only itself.
-    Agent { world: &'a World, id: AgentId, own: &'a mut Own },
+    Agent { world: &'a World, id: AgentId, own: &'a mut AgentData },
     /// The rules run alone, so what they do takes effect at once.
     Rules { world: &'a mut World, random: &'a mut Random },
     /// The rules' `metrics`, which must not change the run they measure.
-    Observer { world: &'a World, random: Random },
+    Metrics { world: &'a World, random: Random },
 }
 
 pub struct Context<'a> {
-    pub stage: Stage<'a>,
+    pub stage: TickContext<'a>,
     pub actor: Actor<'a>,
     pub outbox: &'a mut Outbox,
-    /// By agent; empty while agents are thinking.
+    /// By row; empty while agents are thinking.
     pub minds: &'a [Mind],
     /// The definition whose callback is running.
     pub def: DefKey,
@@ -62,11 +62,11 @@ pub struct Outbox {
     pub requests: Vec<Request>,
     pub problems: Vec<Diagnostic>,
     pub fatal: bool,
-    pub conduct: Conduct,
+    pub usage: Usage,
     /// By agent, or the rules.
     pub prints: Vec<(Option<AgentId>, String)>,
-    pub marks: Vec<(Option<AgentId>, Mark)>,
-    pub notes: Vec<(AgentId, Note)>,
+    pub marks: Vec<(Option<AgentId>, DebugMark)>,
+    pub notes: Vec<(AgentId, DecisionKind)>,
     /// By definition: calls, and the nanoseconds that they took. Only with a clock.
     pub timings: BTreeMap<DefKey, (u64, u64)>,
 }
@@ -84,13 +84,13 @@ pub enum Request {
 
 /// A `debug.*` call.
 #[derive(Clone, Debug)]
-pub enum Mark {
+pub enum DebugMark {
     Watch(Name, Value),
     Point(Vec2, Color),
     Line(Vec2, Vec2, Color),
     Text(Vec2, String, Color),
     /// A spot that was considered: by `spots`, with its distance, or by a script, with its score.
-    Spot {
+    Candidate {
         at: Vec2,
         value: f32,
         scored: bool,
@@ -99,7 +99,7 @@ pub enum Mark {
 
 impl<'a> Context<'a> {
     #[inline(always)]
-    pub fn new(stage: Stage<'a>, actor: Actor<'a>, outbox: &'a mut Outbox) -> Self {
+    pub fn new(stage: TickContext<'a>, actor: Actor<'a>, outbox: &'a mut Outbox) -> Self {
         Self {
             stage,
             actor,
@@ -120,7 +120,7 @@ impl<'a> Context<'a> {
     #[inline]
     pub fn world(&self) -> &World {
         match &self.actor {
-            Actor::Agent { world, .. } | Actor::Observer { world, .. } => world,
+            Actor::Agent { world, .. } | Actor::Metrics { world, .. } => world,
             Actor::Rules { world, .. } => world,
         }
     }
@@ -139,15 +139,15 @@ impl<'a> Context<'a> {
         if let Actor::Agent { id, .. } = self.actor { Some(id) } else { None }
     }
 
-    pub fn own(&mut self) -> Option<&mut Own> {
+    pub fn own(&mut self) -> Option<&mut AgentData> {
         if let Actor::Agent { own, .. } = &mut self.actor { Some(own) } else { None }
     }
 
     /// The private state of the thinking agent or, for the rules, of any.
-    pub fn own_of(&self, agent: AgentId) -> Option<&Own> {
+    pub fn own_of(&self, agent: AgentId) -> Option<&AgentData> {
         match &self.actor {
             Actor::Agent { id, own, .. } if *id == agent => Some(own),
-            _ => self.minds.get(agent.index()).map(|mind| &mind.own),
+            _ => self.minds.get(self.world().row(agent)).map(|mind| &mind.own),
         }
     }
 
@@ -172,7 +172,7 @@ impl<'a> Context<'a> {
         match &mut self.actor {
             Actor::Agent { own, .. } => &mut own.random,
             Actor::Rules { random, .. } => random,
-            Actor::Observer { random, .. } => random,
+            Actor::Metrics { random, .. } => random,
         }
     }
 
@@ -204,7 +204,7 @@ impl<'a> Context<'a> {
 
     pub fn profile(&self, agent: AgentId) -> &Profile {
         match &self.actor {
-            Actor::Agent { id, own: Own { profile: Some(changed), .. }, .. } if *id == agent => changed,
+            Actor::Agent { id, own: AgentData { profile: Some(changed), .. }, .. } if *id == agent => changed,
             _ => self.world().profile(agent),
         }
     }
@@ -218,7 +218,7 @@ impl<'a> Context<'a> {
         match &mut self.actor {
             Actor::Agent { own, .. } => own.profile = Some(Box::new(profile)),
             Actor::Rules { world, .. } => world.set_profile(agent, profile),
-            Actor::Observer { .. } => {}
+            Actor::Metrics { .. } => {}
         }
     }
 

@@ -1,12 +1,12 @@
 //! What activities tell an observer of their decisions. None of it is state.
 
 use super::{Event, Given, Library, Thinker, Transition};
-use crate::base::{AgentId, Name, Spot, Value};
+use crate::base::{AgentId, Name, Span, Value};
 use crate::locomotion::Signal;
 
 /// How closely a run is being watched.
 #[derive(Clone, Copy, Default)]
-pub struct Probe {
+pub struct ObserverSettings {
     /// Whether to take every note, rather than only those that trouble is detected from.
     pub recording: bool,
     /// Nanoseconds from any fixed moment. The engine has no clock of its own.
@@ -14,7 +14,7 @@ pub struct Probe {
 }
 
 #[derive(Clone, Debug)]
-pub enum Note {
+pub enum DecisionKind {
     /// `from` is `None` as the machine starts.
     Entered {
         machine: Name,
@@ -53,7 +53,7 @@ pub struct Cause {
     /// The seconds, unless a function gives them.
     pub after: Option<Option<f32>>,
     /// Where its `when` is written.
-    pub when: Option<Spot>,
+    pub when: Option<Span>,
     /// What came with `on`.
     pub data: Value,
 }
@@ -64,7 +64,7 @@ impl Cause {
         Self {
             on: transition.on.clone(),
             after: transition.after.as_ref().map(seconds),
-            when: transition.when.map(|when| library.spot_of(when).clone()),
+            when: transition.when.map(|when| library.span_of(when).clone()),
             data,
         }
     }
@@ -72,7 +72,7 @@ impl Cause {
     /// Words that tell its line from those of other transitions to the same state.
     pub fn telltale(&self) -> Option<String> {
         match (&self.when, &self.on) {
-            (Some(spot), _) => Some(spot.file.line(spot.line)?.split("--").next()?.trim().replace('\'', "\"")),
+            (Some(span), _) => Some(span.file.line(span.line)?.split("--").next()?.trim().replace('\'', "\"")),
             (None, Some(on)) => Some(format!("on = \"{}\"", name_of(on))),
             (None, None) => self.after.map(|_| "after".into()),
         }
@@ -88,11 +88,11 @@ fn name_of(event: &Event) -> &str {
     }
 }
 
-/// What the function at `spot` returns, if that is all that it does; else its name, if it has one.
-fn condition(spot: &Spot) -> Option<String> {
-    let lines = (spot.line..spot.line + 3).filter_map(|number| spot.file.line(number)?.split("--").next());
+/// What the function at `span` returns, if that is all that it does; else its name, if it has one.
+fn condition(span: &Span) -> Option<String> {
+    let lines = (span.line..span.line + 3).filter_map(|number| span.file.line(number)?.split("--").next());
     let code = lines.map(str::trim).collect::<Vec<_>>().join(" ");
-    let head = spot.file.line(spot.line)?.find("when").and_then(|_| code.split_once("when")).map_or(&*code, |it| it.1);
+    let head = span.file.line(span.line)?.find("when").and_then(|_| code.split_once("when")).map_or(&*code, |it| it.1);
     let (name, body) = head.split_once("function")?.1.split_once('(')?;
     let returned = body.split_once(')')?.1.trim().strip_prefix("return ").and_then(|rest| rest.split_once(" end"));
     returned.map(|(test, _)| test).or(Some(name.trim()).filter(|name| !name.is_empty())).map(str::to_owned)
@@ -104,7 +104,7 @@ impl std::fmt::Display for Cause {
         let when = self
             .when
             .as_ref()
-            .map(|spot| condition(spot).map_or("its condition held".into(), |test| format!("when {test}")));
+            .map(|span| condition(span).map_or("its condition held".into(), |test| format!("when {test}")));
         let after =
             self.after.map(|seconds| seconds.map_or("after its wait".into(), |seconds| format!("after {seconds} s")));
         let parts: Vec<String> = on.into_iter().chain(after).chain(when).collect();
@@ -113,15 +113,15 @@ impl std::fmt::Display for Cause {
 }
 
 impl Thinker<'_> {
-    pub(super) fn note(&mut self, note: impl FnOnce() -> Note) {
+    pub(super) fn note(&mut self, note: impl FnOnce() -> DecisionKind) {
         if self.context.stage.probe.recording {
             self.context.outbox.notes.extend(self.context.me().map(|me| (me, note())));
         }
     }
 
     /// Takes a note that is wanted of the pack's own activities even when nobody is recording.
-    pub(super) fn note_always(&mut self, note: impl FnOnce() -> Note) {
-        let own = self.chain.last().is_some_and(|link| !self.library.get(link.def).spot.file.standard);
+    pub(super) fn note_always(&mut self, note: impl FnOnce() -> DecisionKind) {
+        let own = self.chain.last().is_some_and(|link| !self.library.get(link.def).span.file.standard);
         if own || self.context.stage.probe.recording {
             self.context.outbox.notes.extend(self.context.me().map(|me| (me, note())));
         }
@@ -131,7 +131,12 @@ impl Thinker<'_> {
     pub(super) fn note_messages(&mut self) {
         for (index, message) in std::mem::take(&mut self.messages).into_iter().enumerate() {
             let handled = self.heard.contains(&index) || !self.counted.is_empty();
-            self.note(|| Note::Received { name: message.name, sender: message.sender, data: message.data, handled });
+            self.note(|| DecisionKind::Received {
+                name: message.name,
+                sender: message.sender,
+                data: message.data,
+                handled,
+            });
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::base::{Name, Spot, Table, Value, suggest};
+use crate::base::{Name, Span, Table, Value, suggest};
 use crate::locomotion::Signal;
 
 /// A function of a script. The number means the same in every worker's VM.
@@ -21,7 +21,7 @@ pub struct Definition {
     pub name: Name,
     /// The script it is in, whose other definitions it may call by their short names.
     pub script: Name,
-    pub spot: Spot,
+    pub span: Span,
     pub params: Vec<Param>,
     /// Each with whether it is required; `None` if anything goes.
     pub args: Option<Vec<(Name, bool)>>,
@@ -104,7 +104,7 @@ pub struct Machine {
 #[derive(Clone, Debug)]
 pub struct State {
     pub name: Name,
-    pub spot: Spot,
+    pub span: Span,
     pub enter: Option<Callback>,
     pub update: Option<Callback>,
     pub exit: Option<Callback>,
@@ -222,27 +222,27 @@ impl Definition {
     }
 
     /// The calls that are written out rather than computed, each with where to look for it.
-    pub fn fixed_calls(&self) -> Vec<(&Call, &Spot)> {
-        let calls: Vec<(&Given<Call>, &Spot)> = match &self.kind {
-            Kind::Behavior { run } | Kind::Operator { run, .. } => run.iter().map(|call| (call, &self.spot)).collect(),
+    pub fn fixed_calls(&self) -> Vec<(&Call, &Span)> {
+        let calls: Vec<(&Given<Call>, &Span)> = match &self.kind {
+            Kind::Behavior { run } | Kind::Operator { run, .. } => run.iter().map(|call| (call, &self.span)).collect(),
             Kind::Task(task) => {
                 let listed = task
                     .methods
                     .iter()
                     .filter_map(|method| if let Steps::Listed(steps) = &method.steps { Some(steps) } else { None });
-                listed.flatten().map(|call| (call, &self.spot)).collect()
+                listed.flatten().map(|call| (call, &self.span)).collect()
             }
             Kind::Machine(machine) => machine
                 .states
                 .iter()
-                .flat_map(|state| state.run.iter().chain(&state.alongside).map(|call| (call, &state.spot)))
-                .chain(machine.alongside.iter().map(|call| (call, &self.spot)))
+                .flat_map(|state| state.run.iter().chain(&state.alongside).map(|call| (call, &state.span)))
+                .chain(machine.alongside.iter().map(|call| (call, &self.span)))
                 .collect(),
             Kind::Repertoire(_) | Kind::Drive { .. } | Kind::Rules { .. } => Vec::new(),
         };
         calls
             .into_iter()
-            .filter_map(|(call, spot)| if let Given::Fixed(call) = call { Some((call, spot)) } else { None })
+            .filter_map(|(call, span)| if let Given::Fixed(call) = call { Some((call, span)) } else { None })
             .collect()
     }
 

@@ -1,7 +1,7 @@
 //! Turning a fault into a diagnostic that points at a line the designer wrote.
 
 use super::{Callback, DefKey, Fault, Library};
-use crate::base::{Diagnostic, Name, Spot};
+use crate::base::{Diagnostic, Name, Span};
 
 /// Frames shown of a long traceback.
 const FRAMES_SHOWN: usize = 10;
@@ -14,11 +14,11 @@ pub struct Link {
 }
 
 /// Where in an agent's tree something went wrong.
-pub struct Whereabouts<'a> {
+pub struct CallStack<'a> {
     /// From the root down.
     pub chain: &'a [Link],
     /// Where the root is called from.
-    pub origin: Option<&'a Spot>,
+    pub origin: Option<&'a Span>,
     pub callback: Option<Callback>,
     /// The activity that the last link was trying to start.
     pub starting: Option<&'a Name>,
@@ -27,39 +27,39 @@ pub struct Whereabouts<'a> {
 impl Library {
     /// A fault inside the standard library is blamed on the nearest call from outside it: the usual cause is a
     /// bad argument, and the designer cannot edit the library anyway.
-    pub fn blame(&self, fault: &Fault, at: &Whereabouts) -> Diagnostic {
-        let frames: Vec<(Spot, &Option<String>)> = fault
+    pub fn blame(&self, fault: &Fault, at: &CallStack) -> Diagnostic {
+        let frames: Vec<(Span, &Option<String>)> = fault
             .frames
             .iter()
-            .filter_map(|frame| Some((Spot::new(self.scripts.get(&frame.script)?, frame.line), &frame.function)))
+            .filter_map(|frame| Some((Span::new(self.scripts.get(&frame.script)?, frame.line), &frame.function)))
             .collect();
-        let written = at.callback.map(|callback| self.spot_of(callback));
-        let in_callback = written.map(|spot| fault.clue.as_ref().map_or_else(|| spot.clone(), |clue| spot.find(clue)));
+        let written = at.callback.map(|callback| self.span_of(callback));
+        let in_callback = written.map(|span| fault.clue.as_ref().map_or_else(|| span.clone(), |clue| span.find(clue)));
 
-        let spot_of = |link: &Link| {
+        let span_of = |link: &Link| {
             let def = self.get(link.def);
-            link.state.and_then(|state| Some(&def.machine()?.states[state].spot)).unwrap_or(&def.spot)
+            link.state.and_then(|state| Some(&def.machine()?.states[state].span)).unwrap_or(&def.span)
         };
         let callees = at.chain.iter().skip(1).map(|link| Some(&self.get(link.def).name)).chain([at.starting]);
-        let call_sites: Vec<Spot> = at
+        let call_sites: Vec<Span> = at
             .chain
             .iter()
             .zip(callees)
             .map(|(link, callee)| match callee {
-                Some(name) => spot_of(link).find(&format!("\"{name}\"")),
-                None => spot_of(link).clone(),
+                Some(name) => span_of(link).find(&format!("\"{name}\"")),
+                None => span_of(link).clone(),
             })
             .collect();
 
         let inward =
-            frames.iter().map(|(spot, _)| spot).chain(&in_callback).chain(call_sites.iter().rev()).chain(at.origin);
-        let spot = inward.clone().find(|spot| !spot.file.standard).or_else(|| inward.clone().next());
+            frames.iter().map(|(span, _)| span).chain(&in_callback).chain(call_sites.iter().rev()).chain(at.origin);
+        let span = inward.clone().find(|span| !span.file.standard).or_else(|| inward.clone().next());
         let mut diagnostic =
-            spot.map_or_else(|| Diagnostic::error(&fault.message), |spot| Diagnostic::at(spot, &fault.message));
+            span.map_or_else(|| Diagnostic::error(&fault.message), |span| Diagnostic::at(span, &fault.message));
 
-        let calls = frames.iter().map(|(spot, function)| match function {
-            Some(function) => format!("at {}:{} in {function}", spot.file.path, spot.line),
-            None => format!("at {}:{}", spot.file.path, spot.line),
+        let calls = frames.iter().map(|(span, function)| match function {
+            Some(function) => format!("at {}:{} in {function}", span.file.path, span.line),
+            None => format!("at {}:{}", span.file.path, span.line),
         });
         let activities = at.chain.iter().rev().map(|link| {
             let def = self.get(link.def);

@@ -7,7 +7,7 @@ use slotmap::{SecondaryMap, SlotMap};
 
 use super::policy::Routine;
 use super::{Call, Callback, Definition, Kind, Policy};
-use crate::base::{Diagnostic, GroupId, Homes, Name, ROOT, SourceFile, Spot, Table, plain, suggest};
+use crate::base::{Diagnostic, GroupId, Name, NameTable, ROOT, SourceFile, Span, Table, plain, suggest};
 
 slotmap::new_key_type! {
     /// A definition in one library. Running activities are given new keys, by name, at each reload.
@@ -22,27 +22,29 @@ pub struct Library {
     definitions: SlotMap<DefKey, Definition>,
     /// By full name.
     names: BTreeMap<Name, DefKey>,
-    pub homes: Homes,
+    pub name_table: NameTable,
     /// For each script that returns several definitions, their short names.
     siblings: BTreeMap<Name, BTreeMap<Name, DefKey>>,
     /// Each definition's params for the rules, then for each group.
     params: SecondaryMap<DefKey, Vec<Params>>,
     pub scripts: BTreeMap<Name, Arc<SourceFile>>,
     /// Where each callback is written.
-    pub callbacks: Vec<Spot>,
+    pub callbacks: Vec<Span>,
     /// By group.
-    pub castings: Vec<Casting>,
+    pub root_calls: Vec<RootCall>,
+    /// By group.
+    pub remember: Vec<crate::world::Remember>,
     pub rules: Option<DefKey>,
     pub vocabulary: Vocabulary,
 }
 
 /// What a group's agents run.
 #[derive(Clone, Debug)]
-pub struct Casting {
+pub struct RootCall {
     pub call: Option<Call>,
     /// The lines of its `run` and of its `args`.
-    pub spot: Spot,
-    pub args: Spot,
+    pub span: Span,
+    pub args: Span,
 }
 
 /// What reading the scripts and the scenario tells of a pack before it runs.
@@ -63,8 +65,8 @@ impl Library {
     pub fn add(&mut self, definition: Definition) -> Result<(), Diagnostic> {
         let (name, script) = (definition.name.clone(), definition.script.clone());
         if let Some(other) = self.named(&name).map(|key| self.get(key)) {
-            let message = format!("`{name}` is also defined in {}; rename one of them", other.spot.file.path);
-            return Err(Diagnostic::at(&definition.spot, message));
+            let message = format!("`{name}` is also defined in {}; rename one of them", other.span.file.path);
+            return Err(Diagnostic::at(&definition.span, message));
         }
         let key = self.definitions.insert(definition);
         if let Some(short) = plain(&name).strip_prefix(plain(&script)).and_then(|rest| rest.strip_prefix('.')) {
@@ -97,8 +99,8 @@ impl Library {
 
     /// The full name of what a pack means by `name`; or `name` itself, if that is nothing.
     pub fn full_name(&self, name: &str, pack: usize) -> Result<Name, String> {
-        let file_of = |name: &str| self.get(self.names[name]).spot.file.path.clone();
-        Ok(self.homes.find(name, pack, file_of)?.unwrap_or_else(|| name.into()))
+        let file_of = |name: &str| self.get(self.names[name]).span.file.path.clone();
+        Ok(self.name_table.find(name, pack, file_of)?.unwrap_or_else(|| name.into()))
     }
 
     /// Looks a name up as `script` would: among its own definitions first. `wanted` is what it must be, as
@@ -124,7 +126,7 @@ impl Library {
                 let create = format!("create scripts/{}.lua", name.replace('.', "/"));
                 let slashed = name.replacen('.', "/", 1);
                 let advice = match self.scripts.get(name) {
-                    _ if slashed != name && !self.homes.versions(&slashed, ROOT).is_empty() => {
+                    _ if slashed != name && !self.name_table.versions(&slashed, ROOT).is_empty() => {
                         format!("did you mean `{slashed}`?")
                     }
                     Some(file) => {
@@ -164,7 +166,7 @@ impl Library {
         self.params.insert(key, tables.into_iter().map(|table| (table, OnceLock::new())).collect());
     }
 
-    pub fn spot_of(&self, callback: Callback) -> &Spot {
+    pub fn span_of(&self, callback: Callback) -> &Span {
         &self.callbacks[callback.0 as usize]
     }
 }

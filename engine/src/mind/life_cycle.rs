@@ -5,11 +5,11 @@
 
 use smallvec::SmallVec;
 
-use super::blame::{Link, Whereabouts};
-use super::conduct::{Culprit, suspension};
+use super::error_location::{CallStack, Link};
+use super::usage::{Offender, suspension};
 use super::{
-    Activity, Actor, Call, Callback, Context, Definition, Fault, Given, Invocation, Kind, Library, Outcome, Own, Plan,
-    Returns, Scripts, Sleep, Slot, Status,
+    Activity, ActivityTree, Actor, AgentData, Call, Callback, Context, Definition, Fault, Given, Invocation, Kind,
+    Library, Outcome, Returns, Scripts, Sleep, Slot, Status,
 };
 use crate::base::{Diagnostic, GroupId, Handle, Name, ROOT, Table, Value};
 use crate::locomotion::{DriveKind, Life};
@@ -88,7 +88,7 @@ impl<'a> Thinker<'a> {
         }
     }
 
-    pub fn think(&mut self, plan: &mut Plan) {
+    pub fn think(&mut self, plan: &mut ActivityTree) {
         self.dt = self.context.world().seconds_since(plan.last_think);
         plan.last_think = self.now();
         self.messages = std::mem::take(&mut plan.inbox);
@@ -105,7 +105,7 @@ impl<'a> Thinker<'a> {
         if plan.root.is_none() {
             self.cast_as = self.context.group().unwrap_or_default();
             plan.cast_as = self.cast_as;
-            plan.root = Some(match &self.library.castings[self.cast_as.index()].call {
+            plan.root = Some(match &self.library.root_calls[self.cast_as.index()].call {
                 Some(call) => self.start(call),
                 None => Slot::Ended(Outcome::new(Status::Done, Value::Nil)),
             });
@@ -125,7 +125,7 @@ impl<'a> Thinker<'a> {
 
     /// Ends whatever the agent is running, so that its next think starts afresh. `unread` are the messages that were
     /// on their way to it, which still count toward an episode.
-    pub fn cancel_all(mut self, plan: &mut Plan, unread: Vec<Message>) {
+    pub fn cancel_all(mut self, plan: &mut ActivityTree, unread: Vec<Message>) {
         self.messages = unread;
         if let Some(mut root) = plan.root.take() {
             self.cancel(&mut root);
@@ -142,7 +142,7 @@ impl<'a> Thinker<'a> {
         }
     }
 
-    pub(super) fn own(&mut self) -> &mut Own {
+    pub(super) fn own(&mut self) -> &mut AgentData {
         self.context.own().expect("a thinker's actor is an agent")
     }
 
@@ -175,7 +175,7 @@ impl<'a> Thinker<'a> {
             Err(message) => return Slot::Ended(self.report(&message.into(), None, Some(&call.name))),
         };
         let name = self.library.get(def).name.clone();
-        if self.context.is_suspended(|| Culprit::Definition(name.clone())) {
+        if self.context.is_suspended(|| Offender::Definition(name.clone())) {
             self.runaway = true;
             return Slot::Ended(suspended(&name));
         }
@@ -198,7 +198,7 @@ impl<'a> Thinker<'a> {
     /// Starts an activity whose `applicable` a repertoire has already asked.
     pub(super) fn begin(&mut self, activity: Activity) -> Slot {
         self.starts += 1;
-        if self.context.is_suspended(|| Culprit::Definition(activity.name.clone())) {
+        if self.context.is_suspended(|| Offender::Definition(activity.name.clone())) {
             return Slot::Ended(suspended(&activity.name));
         } else if self.chain.len() >= DEEPEST || self.starts > MOST_STARTS {
             return Slot::Ended(self.runs_away(&activity.name));
@@ -218,9 +218,9 @@ impl<'a> Thinker<'a> {
         // One that recurs is at fault. The last of a long chain may only have been in the wrong place.
         let recurs = self.chain.iter().filter(|link| self.library.get(link.def).name == *name).nth(1).is_some();
         if !std::mem::replace(&mut self.runaway, true) && recurs {
-            self.context.outbox.conduct.strikes.add(Culprit::Definition(name.clone()));
+            self.context.outbox.usage.strikes.add(Offender::Definition(name.clone()));
         }
-        let advice = match self.library.homes.versions(name, ROOT).iter().find(|other| *other != name) {
+        let advice = match self.library.name_table.versions(name, ROOT).iter().find(|other| *other != name) {
             Some(original) if !name.contains('/') => format!("The one that it overrides is `{original}`"),
             _ => "See \"Loops\" in the manual's page on planning".into(),
         };
@@ -423,17 +423,17 @@ impl<'a> Thinker<'a> {
         let accounted = self.context.account((callback, activity.def), sent);
         let result = result.and_then(|values| accounted.map(|()| values).map_err(Fault::from));
         // The standard library fails for what it is given, and may be given something better next time.
-        let failed = result.is_err() && !self.library.spot_of(callback).file.standard;
+        let failed = result.is_err() && !self.library.span_of(callback).file.standard;
         if self.own().failures.record(callback, failed) {
-            self.file(suspension(self.library.spot_of(callback), "for the agents that it keeps failing for"));
+            self.file(suspension(self.library.span_of(callback), "for the agents that it keeps failing for"));
         }
         result.map_err(|fault| {
             if fault.runaway {
                 // How far it got can depend on the VM's history, and the run must not.
                 self.own().random = random;
-                self.context.outbox.conduct.strikes.add(callback.into());
+                self.context.outbox.usage.strikes.add(callback.into());
             }
-            self.context.outbox.conduct.senders.pop_if(|(first, _)| *first >= sent);
+            self.context.outbox.usage.senders.pop_if(|(first, _)| *first >= sent);
             self.context.outbox.commands.truncate(sent);
             self.context.outbox.requests.truncate(asked);
             self.report(&fault, Some(callback), None)
@@ -459,13 +459,13 @@ impl<'a> Thinker<'a> {
 
     /// Nothing is above the root to handle its failure, so the designer is told why the agent has stopped.
     fn report_idle(&mut self, why: &Value) {
-        let casting = &self.library.castings[self.cast_as.index()];
-        let name = casting.call.as_ref().map_or("", |call| &call.name);
+        let root_call = &self.library.root_calls[self.cast_as.index()];
+        let name = root_call.call.as_ref().map_or("", |call| &call.name);
         let why = if why.is_nil() { String::new() } else { format!(" with {}", self.context.world().describe(why)) };
         let message = format!(
             "`{name}` failed{why}, so the agent now idles; to carry on, handle that with a transition `on = \"failed\"` or a further method"
         );
-        self.file(Diagnostic::at(&casting.spot, message).warning());
+        self.file(Diagnostic::at(&root_call.span, message).warning());
     }
 
     fn file(&mut self, mut diagnostic: Diagnostic) {
@@ -477,8 +477,8 @@ impl<'a> Thinker<'a> {
 
     /// Records a script's mistake, and returns the outcome of the activity that made it.
     pub(super) fn report(&mut self, fault: &Fault, callback: Option<Callback>, starting: Option<&Name>) -> Outcome {
-        let origin = Some(&self.library.castings[self.cast_as.index()].spot);
-        self.file(self.library.blame(fault, &Whereabouts { chain: &self.chain, origin, callback, starting }));
+        let origin = Some(&self.library.root_calls[self.cast_as.index()].span);
+        self.file(self.library.blame(fault, &CallStack { chain: &self.chain, origin, callback, starting }));
         self.context.outbox.fatal |= fault.fatal;
         Outcome::new(Status::Error, Value::text(&fault.message))
     }

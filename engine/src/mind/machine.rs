@@ -1,9 +1,10 @@
 //! State machines.
 
-use super::activity::Visit;
+use super::activity::MachineState;
 use super::life_cycle::Role;
 use super::{
-    Activity, Cause, Definition, Destination, Event, Given, Machine, Note, Outcome, Slot, Status, Thinker, Transition,
+    Activity, Cause, DecisionKind, Definition, Destination, Event, Given, Machine, Outcome, Slot, Status, Thinker,
+    Transition,
 };
 use crate::base::{Value, suggest};
 
@@ -23,7 +24,7 @@ impl Thinker<'_> {
             let advice = || suggest(name, machine.states.iter().map(|state| &state.name), "check `states`");
             machine.state_named(name).ok_or_else(|| format!("there is no state `{name}`; {}", advice()))
         })?;
-        self.note(|| Note::Entered {
+        self.note(|| DecisionKind::Entered {
             machine: activity.name.clone(),
             from: None,
             to: machine.states[first].name.clone(),
@@ -46,7 +47,7 @@ impl Thinker<'_> {
     ) -> Result<(), Outcome> {
         let (state, entered) = (&machine.states[index], self.now());
         let (name, waits, alongside) = (state.name.clone(), Vec::new(), Vec::new());
-        activity.visit = Some(Box::new(Visit { state: name, index, scope, entered, waits, alongside }));
+        activity.visit = Some(Box::new(MachineState { state: name, index, scope, entered, waits, alongside }));
         self.chain.last_mut().expect("a machine runs within its link").state = Some(index);
         self.maybe(activity, state.enter, &[], Role::Enter(scope))?;
         visit(activity).waits = self.waits(activity, machine, index)?;
@@ -84,7 +85,7 @@ impl Thinker<'_> {
         let own = activity.slots().count() - activity.throughout.len();
         activity.slots_mut().take(own).for_each(|slot| self.cancel(slot));
         activity.child = None;
-        let Some((Visit { index, scope, .. }, machine)) =
+        let Some((MachineState { index, scope, .. }, machine)) =
             activity.visit.take().map(|visit| *visit).zip(self.library.get(activity.def).machine())
         else {
             return Ok(());
@@ -107,7 +108,7 @@ impl Thinker<'_> {
             self.fire(activity, machine, firing)?;
         }
         self.update(activity, definition.update, activity.scope)?.map_or(Ok(()), Err)?;
-        let Visit { index, scope, .. } = *visit(activity);
+        let MachineState { index, scope, .. } = *visit(activity);
         if let Some(outcome) = self.update(activity, machine.states[index].update, scope)? {
             // The state's verdict goes to its transitions as a child's would, if one listens; else it is the machine's.
             let event = if outcome.status == Status::Done { Event::Done } else { Event::Failed };
@@ -127,7 +128,7 @@ impl Thinker<'_> {
         activity: &mut Activity,
         machine: &'m Machine,
     ) -> Result<Option<Firing<'m>>, Outcome> {
-        let Visit { index, entered, .. } = *visit(activity);
+        let MachineState { index, entered, .. } = *visit(activity);
         let seconds = self.context.world().seconds_since(entered);
         let ended = activity.child.as_ref().and_then(Slot::outcome).map(Outcome::inherited);
         let (mut computed, mut failure_awaited) = (0, false);
@@ -194,7 +195,7 @@ impl Thinker<'_> {
             (_, Destination::State(_)) => Status::Cancelled,
         };
         let library = self.library;
-        self.note_always(|| Note::Entered {
+        self.note_always(|| DecisionKind::Entered {
             machine: activity.name.clone(),
             from: activity.visit.as_ref().map(|visit| visit.state.clone()),
             to: machine.name_of(transition.to),
@@ -219,7 +220,7 @@ impl Thinker<'_> {
     }
 }
 
-pub(super) fn visit(activity: &mut Activity) -> &mut Visit {
+pub(super) fn visit(activity: &mut Activity) -> &mut MachineState {
     activity.visit.as_mut().expect("a running machine is in a state")
 }
 

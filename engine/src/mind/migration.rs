@@ -8,15 +8,17 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::life_cycle::Role;
 use super::machine::{computed_waits, visit};
-use super::{Activity, Call, Callback, Given, Kind, Library, Outbox, Outcome, Plan, Slot, Status, Task, Thinker};
+use super::{
+    Activity, ActivityTree, Call, Callback, Given, Kind, Library, Outbox, Outcome, Slot, Status, Task, Thinker,
+};
 use crate::base::{Diagnostic, Name, Table, Value};
 use crate::locomotion::{Drive, DriveKind};
 
 /// What the old code leaves for the new, for one agent.
 #[derive(Default)]
-pub struct Handover {
+pub struct Migration {
     /// By the scope of the activity.
-    rehearsals: BTreeMap<u32, Rehearsal>,
+    rehearsals: BTreeMap<u32, DryRun>,
     root_call: Option<Call>,
     /// False when a save is opened, whose old code is not there to rehearse.
     edited: bool,
@@ -26,7 +28,7 @@ pub struct Handover {
     pub notices: Vec<String>,
 }
 
-impl Handover {
+impl Migration {
     /// For opening a save, under the files that it was made with or `others`.
     pub fn from_save(others: bool) -> Self {
         Self { mended: others, ..Self::default() }
@@ -34,7 +36,7 @@ impl Handover {
 }
 
 /// What the once-only parts of an activity come to at this moment.
-struct Rehearsal {
+struct DryRun {
     /// Bound by the `enter` of the activity, and of its state; `None` where that fails out of its time.
     drives: [Option<Vec<Drive>>; 2],
     waits: Option<Vec<f64>>,
@@ -84,23 +86,23 @@ fn displaced() -> Slot {
 impl<'a> Thinker<'a> {
     /// The last act of the old code: ends what has no place under `next`, and rehearses the rest. The scripts
     /// that are `unaffected` need no rehearsal.
-    pub fn hand_over(mut self, plan: &mut Plan, next: &Library, unaffected: &BTreeSet<Name>) -> Handover {
-        let root_call = self.library.castings[self.cast_as.index()].call.clone();
-        let mut handover = Handover { root_call, edited: true, mended: true, ..Handover::default() };
-        plan.root.iter_mut().for_each(|root| self.hand_over_slot(root, (next, unaffected), &mut handover));
+    pub fn hand_over(mut self, plan: &mut ActivityTree, next: &Library, unaffected: &BTreeSet<Name>) -> Migration {
+        let root_call = self.library.root_calls[self.cast_as.index()].call.clone();
+        let mut migration = Migration { root_call, edited: true, mended: true, ..Migration::default() };
+        plan.root.iter_mut().for_each(|root| self.hand_over_slot(root, (next, unaffected), &mut migration));
         self.publish();
-        handover
+        migration
     }
 
     fn hand_over_slot(
         &mut self,
         slot: &mut Slot,
         (next, unaffected): (&Library, &BTreeSet<Name>),
-        handover: &mut Handover,
+        migration: &mut Migration,
     ) {
         let Slot::Running(activity) = slot else { return };
         if let Some(notice) = misfit(activity, next) {
-            handover.notices.push(format!("{notice}, so it restarted"));
+            migration.notices.push(format!("{notice}, so it restarted"));
             self.cancel(slot);
             *slot = displaced();
             return;
@@ -108,30 +110,30 @@ impl<'a> Thinker<'a> {
         let (key, group) = (next.named(&activity.name).expect("it fits"), self.context.group());
         let (old, new) = (self.library.get(activity.def), next.get(key));
         // A task that looks ahead runs the code of its steps as well.
-        let same_code = (old.spot.file.standard && new.spot.file.standard)
+        let same_code = (old.span.file.standard && new.span.file.standard)
             || (old.script == new.script
                 && unaffected.contains(&new.script)
                 && new.task().is_none_or(|it| !it.lookahead));
         let untouched = same_code && self.library.params(activity.def, group) == next.params(key, group);
         self.within(activity, |this, activity| {
             if !untouched {
-                handover.rehearsals.insert(activity.scope, this.rehearse(activity));
+                migration.rehearsals.insert(activity.scope, this.rehearse(activity));
             }
-            activity.slots_mut().for_each(|slot| this.hand_over_slot(slot, (next, unaffected), handover));
+            activity.slots_mut().for_each(|slot| this.hand_over_slot(slot, (next, unaffected), migration));
         });
     }
 
     /// The first act of the new code. It also opens a save.
-    pub fn take_over(mut self, plan: &mut Plan, handover: &mut Handover) {
-        plan.root.iter_mut().for_each(|root| self.link(root, handover));
+    pub fn take_over(mut self, plan: &mut ActivityTree, migration: &mut Migration) {
+        plan.root.iter_mut().for_each(|root| self.link(root, migration));
         let library = self.library;
-        if handover.mended {
+        if migration.mended {
             self.own().failures = Default::default();
         }
         for drive in &mut self.own().motor.drives {
             if let DriveKind::Custom { name, table, .. } = &mut drive.kind {
                 *table = None;
-                handover.notices.extend(
+                migration.notices.extend(
                     library.drive(name, "").is_err().then(|| format!("the drive `{name}` is gone, so it was unbound")),
                 );
             }
@@ -140,11 +142,11 @@ impl<'a> Thinker<'a> {
             self.report(&fault, None, None);
         }
         if let Some(root) = &mut plan.root {
-            let call = &self.library.castings[self.cast_as.index()].call;
-            let before = if handover.edited { handover.root_call.clone() } else { call.clone() };
+            let call = &self.library.root_calls[self.cast_as.index()].call;
+            let before = if migration.edited { migration.root_call.clone() } else { call.clone() };
             // Whatever made it give up, such as a wall or a misspelt place, the edit may have mended.
-            let gave_up = handover.mended && root.outcome().is_some_and(|outcome| outcome.status == Status::Failed);
-            if gave_up || !self.carry_on(root, before.as_ref(), call.as_ref(), handover) {
+            let gave_up = migration.mended && root.outcome().is_some_and(|outcome| outcome.status == Status::Failed);
+            if gave_up || !self.carry_on(root, before.as_ref(), call.as_ref(), migration) {
                 plan.root = None;
             }
         }
@@ -152,18 +154,18 @@ impl<'a> Thinker<'a> {
     }
 
     /// Makes a tree that was serialised under this very library ready to run again.
-    pub fn relink(mut self, plan: &mut Plan) {
-        plan.root.iter_mut().for_each(|root| self.link(root, &mut Handover::default()));
+    pub fn relink(mut self, plan: &mut ActivityTree) {
+        plan.root.iter_mut().for_each(|root| self.link(root, &mut Migration::default()));
         // They were sampled without a fault before.
         let _ = self.sample_drives();
     }
 
     /// Points a tree at the definitions of the same names. What has none is dropped without its `exit`, which
     /// can happen only to a save, whose old code is not there to run.
-    fn link(&mut self, slot: &mut Slot, handover: &mut Handover) {
+    fn link(&mut self, slot: &mut Slot, migration: &mut Migration) {
         let Slot::Running(activity) = slot else { return };
         if let Some(notice) = misfit(activity, self.library) {
-            handover.notices.push(format!("{notice}, so it restarted"));
+            migration.notices.push(format!("{notice}, so it restarted"));
             self.abandon(activity);
             *slot = displaced();
             return;
@@ -172,7 +174,7 @@ impl<'a> Thinker<'a> {
         if let Some((visit, machine)) = activity.visit.as_mut().zip(self.library.get(activity.def).machine()) {
             visit.index = machine.state_named(&visit.state).expect("it fits");
         }
-        activity.slots_mut().for_each(|slot| self.link(slot, handover));
+        activity.slots_mut().for_each(|slot| self.link(slot, migration));
     }
 
     fn abandon(&mut self, activity: &mut Activity) {
@@ -191,12 +193,12 @@ impl<'a> Thinker<'a> {
         slot: &mut Slot,
         before: Option<&Call>,
         now: Option<&Call>,
-        handover: &mut Handover,
+        migration: &mut Migration,
     ) -> bool {
         let activity = match slot {
             Slot::Running(activity) => activity,
             Slot::Ended(outcome) => {
-                return before == now && !(outcome.broken && (handover.mended || outcome.status == Status::Cancelled));
+                return before == now && !(outcome.broken && (migration.mended || outcome.status == Status::Cancelled));
             }
         };
         let retuned = match (before, now) {
@@ -211,7 +213,7 @@ impl<'a> Thinker<'a> {
             return false;
         };
         let refreshed = self.within(activity, |this, activity| {
-            this.refresh(activity, &retuned, handover).map_err(|outcome| this.conclude(activity, outcome))
+            this.refresh(activity, &retuned, migration).map_err(|outcome| this.conclude(activity, outcome))
         });
         if let Err(outcome) = refreshed {
             *slot = Slot::Ended(outcome);
@@ -219,8 +221,8 @@ impl<'a> Thinker<'a> {
         true
     }
 
-    fn refresh(&mut self, activity: &mut Activity, retuned: &Table, handover: &mut Handover) -> Result<(), Outcome> {
-        let before = handover
+    fn refresh(&mut self, activity: &mut Activity, retuned: &Table, migration: &mut Migration) -> Result<(), Outcome> {
+        let before = migration
             .rehearsals
             .remove(&activity.scope)
             .or_else(|| (!retuned.is_empty()).then(|| self.rehearse(activity)));
@@ -252,12 +254,12 @@ impl<'a> Thinker<'a> {
             let surplus = activity.throughout.split_off(machine.alongside.len().min(activity.throughout.len()));
             surplus.into_iter().for_each(|mut slot| self.cancel(&mut slot));
             for (index, call) in machine.alongside.iter().enumerate() {
-                let rehearsed = |rehearsal: &Rehearsal| rehearsal.throughout.get(index).cloned().flatten();
+                let rehearsed = |rehearsal: &DryRun| rehearsal.throughout.get(index).cloned().flatten();
                 let (before, now) =
                     change.as_ref().map_or((None, None), |(before, now)| (rehearsed(before), rehearsed(now)));
                 let slot = activity.throughout.get_mut(index);
                 if !slot.is_some_and(|slot| {
-                    self.carry_on(slot, before.as_ref(), now.as_ref().or(before.as_ref()), handover)
+                    self.carry_on(slot, before.as_ref(), now.as_ref().or(before.as_ref()), migration)
                 }) {
                     let started = self.start_given(activity, call)?;
                     activity.throughout.splice(index..activity.throughout.len().min(index + 1), [started]);
@@ -268,15 +270,15 @@ impl<'a> Thinker<'a> {
         if let Some(task) = self.library.get(activity.def).task() {
             let steps =
                 change.filter(|(before, now)| before.steps != now.steps).map(|(before, now)| (before.steps, now.steps));
-            self.refresh_task(activity, task, steps, handover);
+            self.refresh_task(activity, task, steps, migration);
             return Ok(());
         }
 
         if self.library.get(activity.def).repertoire().is_some() {
             for slot in activity.slots_mut().filter(|slot| slot.running().is_some()) {
-                self.carry_on(slot, None, None, handover);
+                self.carry_on(slot, None, None, migration);
             }
-            self.drop_stale_episode(activity, handover.mended);
+            self.drop_stale_episode(activity, migration.mended);
             return Ok(());
         }
 
@@ -284,7 +286,7 @@ impl<'a> Thinker<'a> {
         let slots = 1 + activity.visit.as_ref().map_or(0, |visit| visit.alongside.len());
         for index in 0..calls.len().max(slots) {
             let given = calls.get(index).copied().flatten();
-            let rehearsed = |rehearsal: &Rehearsal| rehearsal.calls.get(index).cloned().flatten();
+            let rehearsed = |rehearsal: &DryRun| rehearsal.calls.get(index).cloned().flatten();
             let (before, now) =
                 change.as_ref().map_or((None, None), |(before, now)| (rehearsed(before), rehearsed(now)));
             // A call that fails when rehearsed out of its time says nothing about whether it has changed.
@@ -295,7 +297,7 @@ impl<'a> Thinker<'a> {
                     self.cancel(slot);
                     false
                 }
-                Some(slot) => self.carry_on(slot, before.as_ref(), now.as_ref(), handover),
+                Some(slot) => self.carry_on(slot, before.as_ref(), now.as_ref(), migration),
                 None => false,
             };
             if !goes_on {
@@ -318,7 +320,7 @@ impl<'a> Thinker<'a> {
         activity: &mut Activity,
         task: &Task,
         change: Option<(Planned, Planned)>,
-        handover: &mut Handover,
+        migration: &mut Migration,
     ) {
         let Some(agenda) = activity.agenda.as_deref_mut() else { return };
         let mut calls = (None, None);
@@ -340,14 +342,16 @@ impl<'a> Thinker<'a> {
             Some((_, None)) => goes_on = false,
             None => {}
         }
-        if handover.mended {
+        if migration.mended {
             agenda.rejected.clear();
         }
         if !goes_on {
             agenda.method = None;
             activity.child.iter_mut().for_each(|child| self.cancel(child));
         }
-        activity.child.take_if(|child| !goes_on || !self.carry_on(child, calls.0.as_ref(), calls.1.as_ref(), handover));
+        activity
+            .child
+            .take_if(|child| !goes_on || !self.carry_on(child, calls.0.as_ref(), calls.1.as_ref(), migration));
     }
 
     fn rehearse_steps(&mut self, activity: &mut Activity) -> Planned {
@@ -376,12 +380,12 @@ impl<'a> Thinker<'a> {
         }
     }
 
-    fn rehearse(&mut self, activity: &mut Activity) -> Rehearsal {
+    fn rehearse(&mut self, activity: &mut Activity) -> DryRun {
         let definition = self.library.get(activity.def);
         let machine = definition.machine().zip(activity.visit.as_ref().map(|visit| visit.index));
         let enters = [definition.enter, machine.and_then(|(machine, state)| machine.states[state].enter)];
         let calls = self.calls(activity).into_iter();
-        Rehearsal {
+        DryRun {
             steps: self.rehearse_steps(activity),
             drives: enters.map(|enter| match enter {
                 None => Some(Vec::new()),
@@ -421,9 +425,9 @@ impl<'a> Thinker<'a> {
         work: impl FnOnce(&mut Self, &mut Activity) -> Result<T, Outcome>,
     ) -> Option<T> {
         let mut saved = (self.own().clone(), activity.data.clone(), std::mem::take::<Outbox>(self.context.outbox));
-        self.context.outbox.conduct.strikes = std::mem::take(&mut saved.2.conduct.rehearsed);
+        self.context.outbox.usage.strikes = std::mem::take(&mut saved.2.usage.rehearsed);
         let result = work(self, activity);
-        saved.2.conduct.rehearsed = std::mem::take(&mut self.context.outbox.conduct.strikes);
+        saved.2.usage.rehearsed = std::mem::take(&mut self.context.outbox.usage.strikes);
         self.rehearsal_faults.append(&mut self.context.outbox.problems);
         (*self.own(), activity.data, *self.context.outbox) = saved;
         result.ok()

@@ -2,78 +2,73 @@
 //! [`Scripts`], so nothing here knows Lua.
 
 mod activity;
-mod blame;
 mod choice;
-mod conduct;
 mod console;
 mod context;
+mod decision;
 mod definition;
-mod estimate;
-mod experience;
+mod error_location;
 mod finding;
 mod library;
 mod life_cycle;
 mod lookahead;
 mod machine;
 mod migration;
-mod note;
 mod policy;
-mod referee;
+mod prefetch;
 mod repertoire;
+mod rules;
 mod scripts;
-mod situations;
 mod sleep;
 mod task;
-mod warming;
+mod usage;
 
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 use crate::base::{GroupId, LeanMap, Name, Random, Table};
+use crate::learning::Experience;
 use crate::locomotion::{Life, Motor};
-use crate::sense::{Atlas, Visits};
+use crate::sense::{ExploredMap, Visits};
 use crate::world::{Message, Profile};
 
 pub use activity::{Activity, Outcome, Slot, Status};
-pub use blame::Whereabouts;
 pub use choice::{Basis, Prospect, prospects};
-pub use conduct::{Conduct, Failures, OUTPUT_BYTES, Strikes};
 pub use console::evaluate;
-pub use context::{Actor, Context, Mark, Outbox, Request, Stage};
+pub use context::{Actor, Context, DebugMark, Outbox, Request, TickContext};
+pub use decision::{Cause, DecisionKind, ObserverSettings};
 pub use definition::{
     Call, Callback, Definition, Destination, Event, Given, Kind, Machine, Method, Param, Repertoire, State, Steps,
     Task, Transition,
 };
-pub use estimate::Estimate;
-pub use experience::Experience;
+pub use error_location::CallStack;
 pub use finding::WANTED;
-pub use library::{Casting, DefKey, Library, Vocabulary};
+pub use library::{DefKey, Library, RootCall, Vocabulary};
 pub use life_cycle::Thinker;
-pub use migration::Handover;
-pub use note::{Cause, Note, Probe};
+pub use migration::Migration;
 pub use policy::{LARGEST_UTILITY, Policy, settings};
-pub use referee::Referee;
+pub use rules::RulesState;
 pub use scripts::{Fault, Frame, Invocation, Returns, Scripts};
-pub use situations::Situation;
 pub use sleep::Sleep;
+pub use usage::{Failures, OUTPUT_BYTES, Suspensions, Usage};
 
 /// Everything about one agent but its body.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Mind {
-    pub own: Own,
-    pub plan: Plan,
+    pub own: AgentData,
+    pub plan: ActivityTree,
 }
 
 /// What an agent's callbacks may change.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Own {
+pub struct AgentData {
     pub memory: Table,
     pub random: Random,
     pub motor: Motor,
     /// Its own map, from its first search on.
     #[serde(default)]
-    pub atlas: Option<Box<Atlas>>,
+    pub atlas: Option<Box<ExploredMap>>,
     /// Where on the roadmap it has been, from its first use of the roadmap on.
     #[serde(default)]
     pub visits: Option<Box<Visits>>,
@@ -91,7 +86,7 @@ pub struct Own {
 
 /// What an agent is running.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Plan {
+pub struct ActivityTree {
     /// `None` until its first think, and again after a restart.
     pub root: Option<Slot>,
     /// The group whose `run` the root came from, which `join` does not change.
@@ -105,7 +100,7 @@ pub struct Plan {
 impl Mind {
     pub fn new(group: GroupId, random: Random, tick: u64) -> Self {
         Self {
-            own: Own {
+            own: AgentData {
                 memory: Table::default(),
                 random,
                 motor: Motor::default(),
@@ -116,7 +111,13 @@ impl Mind {
                 serial: 0,
                 profile: None,
             },
-            plan: Plan { root: None, cast_as: group, inbox: Vec::new(), last_think: tick, sleep: Sleep::default() },
+            plan: ActivityTree {
+                root: None,
+                cast_as: group,
+                inbox: Vec::new(),
+                last_think: tick,
+                sleep: Sleep::default(),
+            },
         }
     }
 }
@@ -131,7 +132,7 @@ impl Mind {
     }
 }
 
-impl Own {
+impl AgentData {
     pub fn next_serial(&mut self) -> u32 {
         self.serial = self.serial.wrapping_add(1);
         self.serial

@@ -152,7 +152,7 @@ impl Library {
     /// The activities whose names begin as a pattern does. Helpers that no script returns are left out.
     pub fn matching(&self, pattern: &str, script: &str) -> Result<Vec<&Definition>, String> {
         let (pack, mut found) = (self.pack_of(script), Vec::new());
-        for name in self.homes.starting_with(pattern.trim_end_matches('*'), pack) {
+        for name in self.name_table.starting_with(pattern.trim_end_matches('*'), pack) {
             let definition = self.named(&self.full_name(&name, pack)?).map(|key| self.get(key));
             found.extend(definition.filter(|def| def.is_activity() && !def.name.contains('#')));
         }

@@ -8,10 +8,9 @@ use serde::{Deserialize, Serialize};
 use super::choice::{self, PRESET_SAMPLES};
 use super::life_cycle::Role;
 use super::policy::{LARGEST_UTILITY, Policy, Routine};
-use super::{
-    Activity, Call, DefKey, Estimate, Fault, Note, Outcome, Repertoire, Request, Situation, Slot, Status, Thinker,
-};
+use super::{Activity, Call, DecisionKind, DefKey, Fault, Outcome, Repertoire, Request, Slot, Status, Thinker};
 use crate::base::{LeanMap, Name, Table, Value};
+use crate::learning::{Estimate, Situation};
 use crate::world::{Command, Selector};
 
 /// Earlier episodes that get a share of a utility.
@@ -21,7 +20,7 @@ const SHARE_EVERY: f64 = 1.0;
 
 /// A repertoire's progress.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Choosing {
+pub struct RepertoireState {
     /// The one that is running, or waiting to be scored.
     pub episode: Option<Episode>,
     /// The last few that were scored, newest first, each with what it has earned so far.
@@ -47,7 +46,7 @@ pub struct Episode {
     ending: Option<(Outcome, u64)>,
 }
 
-pub(super) fn choosing(activity: &mut Activity) -> &mut Choosing {
+pub(super) fn choosing(activity: &mut Activity) -> &mut RepertoireState {
     activity.choosing.get_or_insert_default()
 }
 
@@ -69,7 +68,7 @@ impl<'a> Thinker<'a> {
         self.supervise(activity, &routine);
         // Replies come at the next think, and must not be taken for replies to the next behavior.
         let awaits_reply = self.own().profile.is_some() != had_profile
-            || self.context.outbox.commands[before..].iter().any(|command| !matches!(command, Command::Trace(..)));
+            || self.context.outbox.commands[before..].iter().any(|command| !matches!(command, Command::Deposit(..)));
         if activity.child.is_none() && !awaits_reply && !self.dwelling(activity, &routine) {
             // A mistake in `utility` has been reported. It costs that lesson, and need not stop the agent.
             let _ = self.score(activity, repertoire);
@@ -208,7 +207,7 @@ impl<'a> Thinker<'a> {
             choice::prospects(&offered, &situation, own.experience.get(&activity.name).map(|it| &**it), policy);
         let drawn = choice::draw(&prospects, &mut own.random);
         let (chosen, chance) = (candidates.swap_remove(drawn), prospects[drawn].chance as f32);
-        self.note(|| Note::Chose { repertoire: activity.name.clone(), behavior: chosen.name.clone(), chance });
+        self.note(|| DecisionKind::Chose { repertoire: activity.name.clone(), behavior: chosen.name.clone(), chance });
         let (behavior, started, choosing) = (chosen.name.clone(), self.now(), choosing(activity));
         choosing.offer = Some((situation.clone(), offered));
         choosing.episode = Some(Episode { behavior, situation, started, messages: LeanMap::default(), ending: None });
@@ -263,7 +262,7 @@ impl<'a> Thinker<'a> {
                 }
             }
         };
-        self.note(|| Note::Scored { repertoire: activity.name.clone(), behavior: behavior.clone(), utility });
+        self.note(|| DecisionKind::Scored { repertoire: activity.name.clone(), behavior: behavior.clone(), utility });
         if self.policy(activity).flag("learn") {
             self.credit(activity, situation, behavior, utility);
         }

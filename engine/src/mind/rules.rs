@@ -2,14 +2,14 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::blame::{Link, Whereabouts};
-use super::conduct::{Failures, suspension};
-use super::{Actor, Callback, Context, DefKey, Fault, Invocation, Kind, Mind, Outbox, Returns, Scripts, Stage};
+use super::error_location::{CallStack, Link};
+use super::usage::{Failures, suspension};
+use super::{Actor, Callback, Context, DefKey, Fault, Invocation, Kind, Mind, Outbox, Returns, Scripts, TickContext};
 use crate::base::{Handle, Random, Table, Value};
 use crate::world::{Message, World};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Referee {
+pub struct RulesState {
     /// The rules' `self`.
     pub data: Table,
     pub random: Random,
@@ -31,7 +31,7 @@ struct Bench<'a> {
     failures: &'a mut Failures,
 }
 
-impl Referee {
+impl RulesState {
     pub fn new(random: Random) -> Self {
         Self {
             data: Table::default(),
@@ -45,7 +45,7 @@ impl Referee {
 
     pub fn start(
         &mut self,
-        stage: Stage,
+        stage: TickContext,
         world: &mut World,
         minds: &[Mind],
         scripts: &mut dyn Scripts,
@@ -61,7 +61,7 @@ impl Referee {
     /// The handlers for what was emitted, in order, then `update`, then `finished`.
     pub fn tick(
         &mut self,
-        stage: Stage,
+        stage: TickContext,
         world: &mut World,
         minds: &[Mind],
         scripts: &mut dyn Scripts,
@@ -91,7 +91,7 @@ impl Referee {
 
     pub fn metrics(
         &self,
-        stage: Stage,
+        stage: TickContext,
         world: &World,
         minds: &[Mind],
         scripts: &mut dyn Scripts,
@@ -99,7 +99,7 @@ impl Referee {
     ) -> Table {
         let Some(def) = stage.library.rules else { return Table::default() };
         let Kind::Rules { metrics: Some(metrics), .. } = stage.library.get(def).kind else { return Table::default() };
-        let context = Context::new(stage, Actor::Observer { world, random: self.random.clone() }, outbox).among(minds);
+        let context = Context::new(stage, Actor::Metrics { world, random: self.random.clone() }, outbox).among(minds);
         let mut bench =
             Bench { context, scripts, def, data: &mut self.data.clone(), failures: &mut Failures::default() };
         match bench.call(metrics, &[], Returns::Values) {
@@ -137,15 +137,15 @@ impl Bench<'_> {
             self.context
                 .outbox
                 .problems
-                .push(suspension(self.context.stage.library.spot_of(callback), "since it keeps failing"));
+                .push(suspension(self.context.stage.library.span_of(callback), "since it keeps failing"));
         } else if result.as_ref().is_err_and(|fault| fault.runaway) {
-            self.context.outbox.conduct.strikes.add(callback.into());
+            self.context.outbox.usage.strikes.add(callback.into());
         }
         result.map(|[value, _]| value).map_err(|fault| self.report(&fault, callback)).ok()
     }
 
     fn report(&mut self, fault: &Fault, callback: Callback) {
-        let at = Whereabouts {
+        let at = CallStack {
             chain: &[Link { def: self.def, state: None }],
             origin: None,
             callback: Some(callback),

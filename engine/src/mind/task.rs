@@ -6,7 +6,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::life_cycle::Role;
-use super::{Activity, Call, Definition, Given, Kind, Method, Note, Outcome, Slot, Status, Steps, Task, Thinker};
+use super::{
+    Activity, Call, DecisionKind, Definition, Given, Kind, Method, Outcome, Slot, Status, Steps, Task, Thinker,
+};
 use crate::base::{Name, Table, Value};
 
 /// Activities that an agent starts in one think before its tasks leave the rest for the next.
@@ -18,7 +20,7 @@ const BACK_OFF: f64 = 0.1;
 
 /// How far a task has got.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Agenda {
+pub struct TaskState {
     /// The method being carried out; `None` until one is chosen.
     pub method: Option<Name>,
     /// `None` is a function in a list of steps, which is asked when its turn comes.
@@ -44,7 +46,7 @@ pub struct Rejection {
     pub tried: bool,
 }
 
-impl Agenda {
+impl TaskState {
     pub(super) fn has_rejected(&self, method: &Method) -> bool {
         self.rejected.iter().any(|rejection| rejection.method == method.name)
     }
@@ -54,7 +56,7 @@ impl Agenda {
     }
 }
 
-pub(super) fn agenda(activity: &mut Activity) -> &mut Agenda {
+pub(super) fn agenda(activity: &mut Activity) -> &mut TaskState {
     activity.agenda.get_or_insert_default()
 }
 
@@ -97,7 +99,7 @@ impl Thinker<'_> {
         let step =
             agenda.steps.get(agenda.next).and_then(Option::as_ref).map_or("a step".into(), |call| call.name.clone());
         let failure = (outcome.status != Status::Done).then(|| reason.as_str().into());
-        self.note_always(|| Note::Stepped { task: name, step: step.clone(), failure });
+        self.note_always(|| DecisionKind::Stepped { task: name, step: step.clone(), failure });
         if outcome.status == Status::Done {
             (agenda.result, agenda.next, agenda.spins) = (outcome.value.clone(), agenda.next + 1, 0);
             return Ok(());
@@ -180,7 +182,7 @@ impl Thinker<'_> {
     }
 
     fn start_step(&mut self, activity: &mut Activity, definition: &Definition, task: &Task) -> Result<(), Outcome> {
-        let Agenda { method, steps, next, result, .. } = agenda(activity);
+        let TaskState { method, steps, next, result, .. } = agenda(activity);
         let (index, last) = (*next, *next + 1 == steps.len());
         let Some(known) = steps.get(index).cloned() else { return Err(Outcome::new(Status::Done, result.clone())) };
         let method = task.methods.iter().find(|other| Some(&other.name) == method.as_ref());
@@ -201,7 +203,7 @@ impl Thinker<'_> {
         self.starts += 1;
         let (spins, result) = (agenda(activity).spins + 1, std::mem::take(&mut agenda(activity).result));
         (activity.data, activity.args, activity.started) = (call.args.clone(), call.args, self.now());
-        *agenda(activity) = Agenda { spins, result, ..Agenda::default() };
+        *agenda(activity) = TaskState { spins, result, ..TaskState::default() };
         if spins > MOST_SPINS { Err(self.runs_away(&definition.name)) } else { Ok(()) }
     }
 
@@ -215,7 +217,7 @@ impl Thinker<'_> {
 /// A method's name, and the steps that it comes to.
 pub(super) type Chosen = (Name, Vec<Option<Call>>);
 
-impl Agenda {
+impl TaskState {
     fn back_off(&mut self, now: u64, tick_rate: f64) {
         self.resting_until = now + (BACK_OFF * f64::from(1u32 << self.replans.min(6)) * tick_rate).ceil() as u64;
         self.replans += 1;

@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::{Actor, Callback, Context, DefKey, Library};
-use crate::base::{Diagnostic, Name, Spot};
+use crate::base::{Diagnostic, Name, Span};
 
 /// Times that something may run away before it is suspended for everyone.
 const STRIKES: u32 = 2;
@@ -21,7 +21,7 @@ pub const OUTPUT_BYTES: usize = 1024;
 const SLIGHT: usize = 2048;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub enum Culprit {
+pub enum Offender {
     /// By its number, which holds for one set of scripts.
     Callback(u32),
     /// One that keeps starting itself.
@@ -30,7 +30,7 @@ pub enum Culprit {
 
 /// How often each culprit has run away.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Strikes(BTreeMap<Culprit, u32>);
+pub struct Suspensions(BTreeMap<Offender, u32>);
 
 /// For one agent, or the rules: each callback that failed when it was last called, and how often in a row.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -38,10 +38,10 @@ pub struct Failures(Vec<(u32, u32)>);
 
 /// How the callbacks of one block have behaved.
 #[derive(Default)]
-pub struct Conduct {
-    pub strikes: Strikes,
+pub struct Usage {
+    pub strikes: Suspensions,
     /// Those of a reload's rehearsals, which spare the rest of the rehearsals and count for nothing else.
-    pub rehearsed: Strikes,
+    pub rehearsed: Suspensions,
     /// The bytes that each callback has handed over.
     pub loads: Vec<(Callback, usize)>,
     /// Those of the last call, as the VM counted them.
@@ -52,47 +52,47 @@ pub struct Conduct {
     pub backlog: usize,
 }
 
-impl From<Callback> for Culprit {
+impl From<Callback> for Offender {
     fn from(callback: Callback) -> Self {
         Self::Callback(callback.0)
     }
 }
 
-impl Strikes {
-    fn of(&self, culprit: &Culprit) -> u32 {
-        self.0.get(culprit).copied().unwrap_or(0)
+impl Suspensions {
+    fn of(&self, offender: &Offender) -> u32 {
+        self.0.get(offender).copied().unwrap_or(0)
     }
 
-    pub fn add(&mut self, culprit: Culprit) {
-        *self.0.entry(culprit).or_default() += 1;
+    pub fn add(&mut self, offender: Offender) {
+        *self.0.entry(offender).or_default() += 1;
     }
 
-    pub fn suspend(&mut self, culprit: Culprit) {
-        self.0.insert(culprit, STRIKES);
+    pub fn suspend(&mut self, offender: Offender) {
+        self.0.insert(offender, STRIKES);
     }
 
     /// Adds a block's, and returns a warning for each culprit that this suspends.
     pub fn absorb(&mut self, block: Self, library: &Library) -> Vec<Diagnostic> {
         let mut warnings = Vec::new();
-        for (culprit, count) in block.0 {
-            let before = self.of(&culprit);
+        for (offender, count) in block.0 {
+            let before = self.of(&offender);
             if before < STRIKES && before + count >= STRIKES {
-                let spot = match &culprit {
-                    Culprit::Callback(number) => Some(library.spot_of(Callback(*number))),
-                    Culprit::Definition(name) => library.named(name).map(|key| &library.get(key).spot),
+                let span = match &offender {
+                    Offender::Callback(number) => Some(library.span_of(Callback(*number))),
+                    Offender::Definition(name) => library.named(name).map(|key| &library.get(key).span),
                 };
-                warnings.extend(spot.map(|spot| suspension(spot, "for everyone, so that it cannot hold up the run")));
+                warnings.extend(span.map(|span| suspension(span, "for everyone, so that it cannot hold up the run")));
             }
-            self.0.insert(culprit, (before + count).min(STRIKES));
+            self.0.insert(offender, (before + count).min(STRIKES));
         }
         warnings
     }
 }
 
-pub fn suspension(spot: &Spot, why: &str) -> Diagnostic {
+pub fn suspension(span: &Span, why: &str) -> Diagnostic {
     let message =
         format!("this is suspended {why}; it will not run again until you save a change, and then its agents resume");
-    Diagnostic::at(spot, message).warning()
+    Diagnostic::at(span, message).warning()
 }
 
 impl Failures {
@@ -114,11 +114,11 @@ impl Failures {
 
 impl Context<'_> {
     #[inline]
-    pub(super) fn is_suspended(&self, culprit: impl FnOnce() -> Culprit) -> bool {
-        let (earlier, here) = (self.stage.strikes, &self.outbox.conduct.strikes);
+    pub(super) fn is_suspended(&self, offender: impl FnOnce() -> Offender) -> bool {
+        let (earlier, here) = (self.stage.strikes, &self.outbox.usage.strikes);
         !(earlier.0.is_empty() && here.0.is_empty()) && {
-            let culprit = culprit();
-            earlier.of(&culprit) + here.of(&culprit) >= STRIKES
+            let offender = offender();
+            earlier.of(&offender) + here.of(&offender) >= STRIKES
         }
     }
 
@@ -126,22 +126,22 @@ impl Context<'_> {
     /// than a block may, which suspends it.
     #[inline]
     pub(super) fn account(&mut self, (callback, def): (Callback, DefKey), sent: usize) -> Result<(), String> {
-        let (conduct, commands) = (&mut self.outbox.conduct, self.outbox.commands.len().saturating_sub(sent));
+        let (usage, commands) = (&mut self.outbox.usage, self.outbox.commands.len().saturating_sub(sent));
         if commands > 0 {
-            conduct.senders.push((sent, callback));
+            usage.senders.push((sent, callback));
         }
-        let load = conduct.last_load + commands * OUTPUT_BYTES;
+        let load = usage.last_load + commands * OUTPUT_BYTES;
         if load < SLIGHT {
             return Ok(());
         }
-        let at = conduct.loads.iter().position(|(other, _)| other.0 == callback.0).unwrap_or(conduct.loads.len());
-        conduct.loads.resize(conduct.loads.len().max(at + 1), (callback, 0));
-        conduct.loads[at].1 += load;
+        let at = usage.loads.iter().position(|(other, _)| other.0 == callback.0).unwrap_or(usage.loads.len());
+        usage.loads.resize(usage.loads.len().max(at + 1), (callback, 0));
+        usage.loads[at].1 += load;
         let allowance = self.stage.allowance[usize::from(!matches!(self.actor, Actor::Agent { .. }))];
-        if conduct.loads[at].1 <= allowance || self.stage.library.get(def).spot.file.standard {
+        if usage.loads[at].1 <= allowance || self.stage.library.get(def).span.file.standard {
             return Ok(());
         }
-        conduct.strikes.suspend(callback.into());
+        usage.strikes.suspend(callback.into());
         Err("over all its calls, this stores, sends or prints more than one tick can hold; look for a table that keeps growing, or do less in each think".into())
     }
 }

@@ -10,7 +10,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use glam::Vec2;
 
-use crate::base::{DoorId, NodeId, effort};
+use crate::base::{DoorId, NodeId, fuel};
 use crate::geometry::Segment;
 use crate::world::Level;
 use mesh::Mesh;
@@ -45,7 +45,7 @@ impl Navigator {
 
     /// It is built when first needed, so a pack that has no use for it does not pay for it.
     pub fn roadmap(&self) -> &Roadmap {
-        self.roadmap.get_or_init(|| effort::free(|| Roadmap::new(self)))
+        self.roadmap.get_or_init(|| fuel::free(|| Roadmap::new(self)))
     }
 
     /// The node of the roadmap that is nearest to a point.
@@ -146,7 +146,7 @@ fn cached<T>(cache: &Mutex<BTreeMap<u32, Arc<T>>>, clearance: f32, build: impl F
     if cache.len() >= MESHES && !cache.contains_key(&millimetres) {
         cache.pop_last();
     }
-    cache.entry(millimetres).or_insert_with(|| Arc::new(effort::free(|| build(millimetres as f32 / 1000.0)))).clone()
+    cache.entry(millimetres).or_insert_with(|| Arc::new(fuel::free(|| build(millimetres as f32 / 1000.0)))).clone()
 }
 
 #[cfg(test)]

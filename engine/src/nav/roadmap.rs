@@ -151,8 +151,8 @@ impl Roadmap {
 
     /// Asks for the memory that `nearest` will read.
     #[inline]
-    pub fn warm(&self, point: Vec2, depth: usize) {
-        self.grid.warm(point, self.spacing * COVER, depth);
+    pub fn prefetch(&self, point: Vec2, depth: usize) {
+        self.grid.prefetch(point, self.spacing * COVER, depth);
     }
 
     /// A node itself or, for one from an earlier roadmap, the one that has taken its place.

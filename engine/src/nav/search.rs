@@ -14,7 +14,7 @@ use smallvec::SmallVec;
 
 use super::Path;
 use super::mesh::{Ground, Mesh, next, previous};
-use crate::base::{DoorId, effort};
+use crate::base::{DoorId, fuel};
 use crate::geometry::{LATTICE, NONE, to_lattice};
 
 /// The start, or a corner that the path bends at.
@@ -93,7 +93,7 @@ pub fn shortest(
         for root in scratch.roots.drain(..).skip(1) {
             scratch.best[root.point as usize] = f64::INFINITY;
         }
-        effort::spend(30 * scratch.steps.len());
+        fuel::spend(30 * scratch.steps.len());
         scratch.steps.clear();
         scratch.open.clear();
         path

@@ -4,12 +4,13 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use toml_edit::{DocumentMut, value};
 
-use super::folder::{Folder, LARGEST_LEVEL, LARGEST_TEXT, join};
 use super::manifest::Source;
 use super::packs::Packs;
 use super::project::{Entry, Project, scenario_files};
-use super::{Layout, Program, Reader, archive};
+use super::{PreparedPack, Reader, SlotNames};
 use crate::base::{Diagnostic, Problems, ROOT};
+use crate::files::archive;
+use crate::files::folder::{Folder, LARGEST_LEVEL, LARGEST_TEXT, join};
 
 /// How the names of the files begin that go along for people to read.
 const PAPERS: [&str; 5] = ["readme", "license", "licence", "copying", "notice"];
@@ -26,12 +27,12 @@ impl Project {
         // A pack of scripts alone has no scenario to load.
         for scenario in pack.scenarios().iter().filter(|_| pack.has_scenarios()) {
             let mut reader = Reader::default();
-            Program::load(scenario, &mut reader, &Layout::default(), None)?;
+            PreparedPack::load(scenario, &mut reader, &SlotNames::default(), None)?;
             used.append(&mut reader.used);
         }
-        let family = packs.family();
+        let pack_graph = packs.pack_graph();
         let home = |number: usize| {
-            if number == ROOT { String::new() } else { format!("dependencies/{}", family.label(number)) }
+            if number == ROOT { String::new() } else { format!("dependencies/{}", pack_graph.label(number)) }
         };
         let (mut files, mut pending, mut size) = (BTreeMap::new(), vec![ROOT], 0);
         while let Some(number) = pending.pop() {
@@ -60,7 +61,7 @@ impl Project {
             }
             for (dependency, other) in packs.dependencies(number).filter(|(it, _)| matches!(it.source, Source::Path(_)))
             {
-                let path = if number == ROOT { home(other) } else { format!("../{}", family.label(other)) };
+                let path = if number == ROOT { home(other) } else { format!("../{}", pack_graph.label(other)) };
                 let entry = &mut manifest["dependencies"][dependency.name.as_str()];
                 entry["packed"] = value(path);
                 entry.as_inline_table_mut().into_iter().for_each(|table| table.fmt());

@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-use super::folder::{Folder, LARGEST_LEVEL, is_absolute, on_disk, tidy};
 use super::packs::Packs;
-use super::reader::{Found, Reader};
-use crate::base::{Diagnostic, ROOT, SourceFile, Spot, nearest};
+use crate::base::{Diagnostic, ROOT, SourceFile, Span, nearest};
+use crate::files::folder::{Folder, LARGEST_LEVEL, is_absolute, on_disk, tidy};
+use crate::files::reader::{Found, Reader};
 
 /// A file that a scenario or a level names.
 #[derive(Clone)]
@@ -31,38 +31,38 @@ pub struct Files<'a> {
 pub struct Receipt(Option<usize>, String, Option<u64>);
 
 impl Files<'_> {
-    /// By its path from the pack in which `spot` is. One that is `loose` may also be anywhere else.
-    pub fn open(&mut self, path: &str, spot: &Spot, loose: bool) -> Result<Opened, Diagnostic> {
-        match (self.packs.locate(spot.file.pack, &tidy(path)), &self.packs.0[ROOT].folder) {
+    /// By its path from the pack in which `span` is. One that is `loose` may also be anywhere else.
+    pub fn open(&mut self, path: &str, span: &Span, loose: bool) -> Result<Opened, Diagnostic> {
+        match (self.packs.locate(span.file.pack, &tidy(path)), &self.packs.0[ROOT].folder) {
             (Some((ROOT, _)) | None, Folder::Disk(root)) if loose => {
-                self.read(None, tidy(&root.join(tidy(path)).to_string_lossy()), spot)
+                self.read(None, tidy(&root.join(tidy(path)).to_string_lossy()), span)
             }
-            (None, _) if loose => self.read(None, tidy(path), spot),
-            _ => self.within(spot.file.pack, &tidy(path), spot),
+            (None, _) if loose => self.read(None, tidy(path), span),
+            _ => self.within(span.file.pack, &tidy(path), span),
         }
     }
 
     /// By its path from another file.
-    pub fn beside(&mut self, other: &Opened, path: &str, spot: &Spot) -> Result<Opened, Diagnostic> {
+    pub fn beside(&mut self, other: &Opened, path: &str, span: &Span) -> Result<Opened, Diagnostic> {
         let path = match tidy(path) {
             path if is_absolute(&path) => path,
             path => tidy(&format!("{}/../{path}", other.path)),
         };
         match other.pack {
-            Some(pack) => self.within(pack, &path, spot),
-            None => self.read(None, path, spot),
+            Some(pack) => self.within(pack, &path, span),
+            None => self.read(None, path, span),
         }
     }
 
-    fn within(&mut self, pack: usize, path: &str, spot: &Spot) -> Result<Opened, Diagnostic> {
+    fn within(&mut self, pack: usize, path: &str, span: &Span) -> Result<Opened, Diagnostic> {
         let (pack, path) = self.packs.locate(pack, path).ok_or_else(|| {
             let advice = "move it in, or add its folder to [dependencies] in pack.toml";
             Diagnostic::at(
-                spot,
+                span,
                 format!("`{path}` is outside this pack, which reads only itself and its dependencies; {advice}"),
             )
         })?;
-        self.read(Some(pack), path, spot)
+        self.read(Some(pack), path, span)
     }
 
     /// Whether files are still as they were. If so they count as read; if not, nothing has happened.
@@ -88,16 +88,16 @@ impl Files<'_> {
         found
     }
 
-    fn read(&mut self, pack: Option<usize>, path: String, spot: &Spot) -> Result<Opened, Diagnostic> {
+    fn read(&mut self, pack: Option<usize>, path: String, span: &Span) -> Result<Opened, Diagnostic> {
         let (found, anywhere) = (self.find(pack, &path), Folder::Disk(PathBuf::new()));
         let folder = pack.map_or(&anywhere, |pack| self.packs.at(pack).1);
         let file = found?.ok_or_else(|| {
             let within = path.rfind('/').map_or("", |end| &path[..=end]);
             let others = folder.entries(within).into_iter().map(|(name, _)| format!("{within}{name}"));
             let advice =
-                nearest(&path, others.chain(folder.walk("maps").0).filter(|other| !spot.file.path.ends_with(other)))
+                nearest(&path, others.chain(folder.walk("maps").0).filter(|other| !span.file.path.ends_with(other)))
                     .map_or(
-                        if spot.file.path.ends_with(".toml") {
+                        if span.file.path.ends_with(".toml") {
                             "a scenario's paths start from its pack's folder"
                         } else {
                             "put it there"
@@ -105,7 +105,7 @@ impl Files<'_> {
                         .into(),
                         |meant| format!("did you mean `{meant}`?"),
                     );
-            Diagnostic::at(spot, format!("there is no file `{path}`; {advice}"))
+            Diagnostic::at(span, format!("there is no file `{path}`; {advice}"))
         })?;
         Ok(Opened { file, pack, path })
     }

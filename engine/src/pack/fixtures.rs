@@ -2,10 +2,10 @@
 
 use glam::Vec2;
 
-use super::fields::{FURTHEST, Fields};
 use crate::base::Name;
+use crate::config::fields::{FURTHEST, Fields};
 use crate::geometry::{Segment, Shape};
-use crate::world::{Door, Fixture, Look};
+use crate::world::{Attributes, Door, Fixture};
 
 const SHAPES: [&str; 5] = ["rect", "circle", "polygon", "line", "point"];
 const LOOK: [&str; 3] = ["color", "tags", "public"];
@@ -65,14 +65,14 @@ pub fn door(name: Name, fields: &Fields, drawn: Option<Door>) -> Option<Door> {
     })
 }
 
-fn look(fields: &Fields, usual_color: &str, drawn: Option<Fixture>) -> Look {
+fn look(fields: &Fields, usual_color: &str, drawn: Option<Fixture>) -> Attributes {
     let own = fields.look(usual_color);
     let Some(Fixture { look: mut drawn, .. }) = drawn else { return own };
     own.public.fields().for_each(|(key, value)| drawn.public.set(key, value.clone()));
     drawn.tags.extend(own.tags);
     drawn.tags.sort();
     drawn.tags.dedup();
-    Look { color: if fields.node.get("color").is_some() { own.color } else { drawn.color }, ..drawn }
+    Attributes { color: if fields.node.get("color").is_some() { own.color } else { drawn.color }, ..drawn }
 }
 
 fn thickness(fields: &Fields) -> f32 {
@@ -87,7 +87,7 @@ fn shape(name: &str, fields: &Fields, drawn: Option<&Fixture>) -> Option<Shape> 
         }
         // A misspelt shape has already been answered with its right name.
         if fields.node.entries().iter().all(|(key, _)| LOOK.contains(&key.as_str()) || key == "thickness") {
-            fields.findings.error(&fields.node.spot, format!("`{name}` needs a shape, one of: {}", SHAPES.join(", ")));
+            fields.findings.error(&fields.node.span, format!("`{name}` needs a shape, one of: {}", SHAPES.join(", ")));
         }
         return None;
     };

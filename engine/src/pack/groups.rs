@@ -2,11 +2,11 @@
 
 use glam::Vec2;
 
-use super::document::{Data, Node};
-use super::fields::{FURTHEST, Fields};
-use crate::base::{Name, Spot, suggest};
-use crate::mind::{Call, Casting};
-use crate::world::{Gait, Group, MOST_AGENTS};
+use crate::base::{Name, Span, suggest};
+use crate::config::document::{Data, Node};
+use crate::config::fields::{FURTHEST, Fields};
+use crate::mind::{Call, RootCall};
+use crate::world::{Gait, Group, MOST_AGENTS, Remember};
 
 pub const KEYS: &[&str] = &[
     "extends",
@@ -39,18 +39,20 @@ const PALETTE: [&str; 8] =
 pub struct GroupSpec {
     /// Its prey is filled in once every group has a number.
     pub group: Group,
-    pub prey: (Vec<Name>, Spot),
-    pub entrance: Entrance,
-    pub casting: Casting,
+    pub prey: (Vec<Name>, Span),
+    pub placement: Placement,
+    pub root_call: RootCall,
+    /// `None` leaves it to be inferred from the scripts.
+    pub remember: Option<Remember>,
     pub params: Option<Node>,
-    pub spot: Spot,
+    pub span: Span,
     /// Gone from the file, and kept only for the agents that are still in it.
     pub removed: bool,
 }
 
 /// How a group's agents are put into the world.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Entrance {
+pub struct Placement {
     pub count: usize,
     pub at: Vec<Vec2>,
     pub spawn: Option<Name>,
@@ -64,7 +66,7 @@ impl GroupSpec {
         fields.allow(KEYS);
         if name == "walls" || name == "doors" {
             fields.findings.error(
-                &fields.node.spot,
+                &fields.node.span,
                 format!("`{name}` already means something as a selector; give this group another name"),
             );
         }
@@ -100,15 +102,16 @@ impl GroupSpec {
         let args = fields.data("args");
         Self {
             group,
-            prey: (fields.names("prey"), fields.spot("prey").clone()),
-            entrance: entrance(fields, spots),
-            casting: Casting {
+            prey: (fields.names("prey"), fields.span("prey").clone()),
+            placement: placement(fields, spots),
+            root_call: RootCall {
                 call: fields.text("run").map(|name| Call { name, args }),
-                spot: fields.spot("run").clone(),
-                args: fields.spot("args").clone(),
+                span: fields.span("run").clone(),
+                args: fields.span("args").clone(),
             },
             params: fields.table("params").map(|params| params.node.clone()),
-            spot: fields.node.spot.clone(),
+            span: fields.node.span.clone(),
+            remember: None,
             removed: false,
         }
     }
@@ -140,7 +143,7 @@ pub fn selects_spots(group: &Fields) -> bool {
         && group.node.get("at").is_some_and(|at| is_text(at.items().first().unwrap_or(at)))
 }
 
-fn entrance(fields: &Fields, spots: Option<Vec<Vec2>>) -> Entrance {
+fn placement(fields: &Fields, spots: Option<Vec<Vec2>>) -> Placement {
     let (at, spawn) = match fields.one_of(&["at", "spawn"]) {
         Some("at") if selects_spots(fields) => {
             if spots.is_none() {
@@ -156,7 +159,7 @@ fn entrance(fields: &Fields, spots: Option<Vec<Vec2>>) -> Entrance {
     };
     let count =
         fields.whole("count", 0, MOST_AGENTS as u32).map_or(at.as_ref().map_or(1, Vec::len), |count| count as usize);
-    Entrance {
+    Placement {
         count,
         at: at.unwrap_or_default(),
         spawn,

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use super::document::{Data, Node};
-use super::edits::{self, Edit};
-use super::folder::{LARGEST_TEXT, tidy};
 use super::packs::Packs;
 use super::project::{Entry, Project, scenario_files, stem};
-use super::reader::Reader;
-use crate::base::{Diagnostic, Name, Problems, ROOT, SourceFile, Spot, nearest, suggest};
+use crate::base::{Diagnostic, Name, Problems, ROOT, SourceFile, Span, nearest, suggest};
+use crate::config::document::{Data, Node};
+use crate::config::edits::{self, Edit};
+use crate::files::folder::{LARGEST_TEXT, tidy};
+use crate::files::reader::Reader;
 
 /// How long a chain of `extends` may be. Layers are numbered down from here, and `--set` up.
 pub const LAYERS: usize = 32;
@@ -42,7 +42,7 @@ pub fn edited(project: &Project, packs: &Packs, reader: &mut Reader) -> Result<(
     let (root, mut layering) = (&packs.0[ROOT], Layering { packs, reader, chain: Vec::new(), opened: Vec::new() });
     Ok(match project.entry_in(&root.folder, &root.manifest)? {
         Entry::Scenario(path) => {
-            let nowhere = Spot::new(&SourceFile::new(root.folder.show(&path), ""), 0);
+            let nowhere = Span::new(&SourceFile::new(root.folder.show(&path), ""), 0);
             layering.scenario(stem(&path), &nowhere, &project.edits)?
         }
         Entry::Level(path) => {
@@ -61,14 +61,14 @@ pub fn lineage(project: &Project, path: &str) -> Vec<String> {
     // Whatever is wrong with them is reported when one is loaded.
     let Ok(packs) = &Packs::gather(project, reader) else { return vec![path.to_owned()] };
     let mut layering = Layering { packs, reader, chain: Vec::new(), opened: Vec::new() };
-    let _ = layering.scenario(stem(path), &Spot::new(&SourceFile::new("", ""), 0), &[]);
+    let _ = layering.scenario(stem(path), &Span::new(&SourceFile::new("", ""), 0), &[]);
     layering.opened.into_iter().filter(|(pack, _)| *pack == ROOT).map(|(_, path)| path).collect()
 }
 
 impl Layering<'_> {
-    /// The scenario that is called `name` at `spot`, and its own file.
-    fn scenario(&mut self, name: &str, spot: &Spot, edits: &[Edit]) -> Result<(Node, Arc<SourceFile>), Diagnostic> {
-        let (from, packs) = (spot.file.pack, self.packs);
+    /// The scenario that is called `name` at `span`, and its own file.
+    fn scenario(&mut self, name: &str, span: &Span, edits: &[Edit]) -> Result<(Node, Arc<SourceFile>), Diagnostic> {
+        let (from, packs) = (span.file.pack, self.packs);
         let unknown = || {
             let of = |prefix: String, pack: usize| {
                 let files = scenario_files(&packs.0[pack].folder, "").into_iter();
@@ -87,13 +87,13 @@ impl Layering<'_> {
                 _ => suggest(name, of(String::new(), from).chain(theirs), "create it"),
             };
             let within = if packs.0[from].numbers.is_empty() { "this pack" } else { "this pack or its dependencies" };
-            Diagnostic::at(spot, format!("there is no scenario `{name}` in {within}; {advice}"))
+            Diagnostic::at(span, format!("there is no scenario `{name}` in {within}; {advice}"))
         };
         let place = packs.locate(from, &format!("{}.toml", stem(&tidy(name)))).ok_or_else(unknown)?;
         if self.chain.contains(&place) || self.chain.len() >= LAYERS || self.opened.len() >= MOST_FILES {
             let chain: Vec<&str> = self.chain.iter().chain([&place]).map(|(_, path)| path.as_str()).collect();
             let what = if self.chain.contains(&place) { "in a circle" } else { "too many times over" };
-            return Err(Diagnostic::at(spot, format!("scenarios extend each other {what}: {}", chain.join(" -> "))));
+            return Err(Diagnostic::at(span, format!("scenarios extend each other {what}: {}", chain.join(" -> "))));
         }
         self.opened.push(place.clone());
         let file = self.reader.text_in(packs.at(place.0), &place.1, LARGEST_TEXT)?.ok_or_else(unknown)?;
@@ -107,7 +107,7 @@ impl Layering<'_> {
     fn layered(&mut self, mut file: Arc<SourceFile>, edits: &[Edit]) -> Result<(Node, Arc<SourceFile>), Diagnostic> {
         let layer = LAYERS + 1 - self.chain.len().max(1);
         let mut node = Node::parse(&file, layer)?;
-        let base = extended(&node, "a scenario")?.map(|(name, spot)| self.scenario(name, spot, &[])).transpose()?;
+        let base = extended(&node, "a scenario")?.map(|(name, span)| self.scenario(name, span, &[])).transpose()?;
         let base = base.map(|(base, _)| base);
         if !edits.is_empty() {
             let text = edits::apply(&file.text, edits, base.as_ref())
@@ -119,8 +119,8 @@ impl Layering<'_> {
         base.remove_listed(&node)?;
         let mut lent = Vec::new();
         for (name, group) in node.get("groups").map_or(&[][..], Node::entries) {
-            if let Some((wanted, spot)) = extended(group, "a group, as \"dependency/scenario/group\"")? {
-                lent.push((self.borrowed_group((name, group), wanted, spot)?, wanted.to_owned()));
+            if let Some((wanted, span)) = extended(group, "a group, as \"dependency/scenario/group\"")? {
+                lent.push((self.borrowed_group((name, group), wanted, span)?, wanted.to_owned()));
             }
         }
         base.merge(node);
@@ -132,21 +132,21 @@ impl Layering<'_> {
     }
 
     /// A scenario of one group from another, called `name`, with the params that it had there and no place to stand.
-    fn borrowed_group(&mut self, (name, own): (&Name, &Node), wanted: &str, spot: &Spot) -> Result<Node, Diagnostic> {
+    fn borrowed_group(&mut self, (name, own): (&Name, &Node), wanted: &str, span: &Span) -> Result<Node, Diagnostic> {
         let (scenario, theirs) = wanted
             .rsplit_once('/')
-            .filter(|(first, _)| self.packs.dependencies(spot.file.pack).all(|(it, _)| it.name != *first))
+            .filter(|(first, _)| self.packs.dependencies(span.file.pack).all(|(it, _)| it.name != *first))
             .ok_or_else(|| {
                 Diagnostic::at(
-                    spot,
+                    span,
                     format!("a group extends \"scenario/group\" or \"dependency/scenario/group\", not \"{wanted}\""),
                 )
             })?;
-        let (mut other, file) = self.scenario(scenario, spot, &[])?;
+        let (mut other, file) = self.scenario(scenario, span, &[])?;
         let mut groups = other.take("groups").unwrap_or_else(|| other.holding([]));
         let Some(mut group) = groups.take(theirs) else {
             let advice = suggest(theirs, groups.entries().iter().map(|(name, _)| name), "it has none");
-            return Err(Diagnostic::at(spot, format!("there is no group `{theirs}` in {}; {advice}", file.path)));
+            return Err(Diagnostic::at(span, format!("there is no group `{theirs}` in {}; {advice}", file.path)));
         };
         let (at, _) = (group.take("at"), group.take("spawn"));
         if own.get("at").is_some() {
@@ -171,7 +171,7 @@ fn keep_params_apart(borrowed: &mut Node, scenario: &Node, wanted: &str) {
         for (name, node) in entries.iter_mut().filter(|(name, _)| !name.contains('/')) {
             let rival = scenario.get("params").and_then(|params| params.get(name));
             let is_foreign = wanted.matches('/').count() > 1 && !wanted.starts_with('.');
-            if is_foreign && rival.is_some_and(|rival| rival.spot.file.pack != node.spot.file.pack) {
+            if is_foreign && rival.is_some_and(|rival| rival.span.file.pack != node.span.file.pack) {
                 *name = format!("{dependency}/{name}").into();
             }
         }
@@ -180,11 +180,11 @@ fn keep_params_apart(borrowed: &mut Node, scenario: &Node, wanted: &str) {
 }
 
 /// A table's `extends`, which should be the name of `what`.
-fn extended<'a>(node: &'a Node, what: &str) -> Result<Option<(&'a str, &'a Spot)>, Diagnostic> {
+fn extended<'a>(node: &'a Node, what: &str) -> Result<Option<(&'a str, &'a Span)>, Diagnostic> {
     let name = |extends: &'a Node| match &extends.data {
-        Data::Text(name) => Ok((name.as_str(), &extends.spot)),
+        Data::Text(name) => Ok((name.as_str(), &extends.span)),
         _ => {
-            Err(Diagnostic::at(&extends.spot, format!("`extends` must be the name of {what}, not {}", extends.show())))
+            Err(Diagnostic::at(&extends.span, format!("`extends` must be the name of {what}, not {}", extends.show())))
         }
     };
     node.get("extends").map(name).transpose()
@@ -194,7 +194,7 @@ fn extended<'a>(node: &'a Node, what: &str) -> Result<Option<(&'a str, &'a Spot)
 fn check_names<'a>(root: &'a Node, assignment: &'a Node) -> Result<(), Diagnostic> {
     let groups = assignment.get("groups").map_or(&[][..], Node::entries).iter().map(|(_, group)| group);
     if let Some(extends) = groups.chain([assignment]).find_map(|table| table.get("extends")) {
-        return Err(Diagnostic::at(&extends.spot, "`extends` can only be set in the scenario file"));
+        return Err(Diagnostic::at(&extends.span, "`extends` can only be set in the scenario file"));
     }
     for noun in ["group", "door", "place", "wall"] {
         let entries = |node: &'a Node| node.get(&format!("{noun}s")).map_or(&[][..], Node::entries);
@@ -202,7 +202,7 @@ fn check_names<'a>(root: &'a Node, assignment: &'a Node) -> Result<(), Diagnosti
         for (name, node) in entries(assignment).iter().filter(|(name, _)| !existing.contains(&name)) {
             if let Some(meant) = nearest(name, &existing) {
                 return Err(Diagnostic::at(
-                    &node.spot,
+                    &node.span,
                     format!("there is no {noun} `{name}`; did you mean `{meant}`?"),
                 ));
             }

@@ -7,12 +7,13 @@ use std::sync::Arc;
 use glam::Vec2;
 use toml_edit::{Key, Value};
 
-use super::document::Data;
-use super::fields::{Fields, Findings};
 use super::files::Files;
 use super::sidecar;
-use crate::base::{Diagnostic, Name, NodeId, Spot};
-use crate::mind::{Definition, Estimate, Experience, LARGEST_UTILITY, Library, Situation};
+use crate::base::{Diagnostic, Name, NodeId, Span};
+use crate::config::document::Data;
+use crate::config::fields::{Fields, Findings};
+use crate::learning::{Estimate, Experience, Situation};
+use crate::mind::{Definition, LARGEST_UTILITY, Library};
 
 const FORMAT: u32 = 1;
 const ROW: &[&str] = &["behavior", "node", "neighbors", "situation", "utility", "samples", "spread"];
@@ -24,8 +25,8 @@ pub struct Lesson {
     pub repertoire: Name,
     pub experience: Arc<Experience>,
     /// Where the repertoire is named, and each behavior first is.
-    pub spot: Spot,
-    behaviors: BTreeMap<Name, Spot>,
+    pub span: Span,
+    behaviors: BTreeMap<Name, Span>,
 }
 
 /// Reads the file that a scenario's `learned` names.
@@ -46,16 +47,16 @@ pub fn read_lessons(scenario: &Fields, files: &mut Files) -> Vec<Lesson> {
                 let Some((situation, behavior, estimate)) = row(&Fields::new(node, "a row", file.findings)) else {
                     continue;
                 };
-                behaviors.entry(behavior.clone()).or_insert(node.spot.clone());
+                behaviors.entry(behavior.clone()).or_insert(node.span.clone());
                 if rows.insert((situation, behavior.clone()), estimate).is_some() {
                     file.findings
-                        .error(&node.spot, format!("`{behavior}` already has a row for this situation; keep one"));
+                        .error(&node.span, format!("`{behavior}` already has a row for this situation; keep one"));
                 }
             }
             let mut experience = Experience::of(rows);
             experience.situations.trim(None);
-            let (group, repertoire, spot) = (group.clone(), repertoire.clone(), node.spot.clone());
-            lessons.push(Lesson { group, repertoire, experience: Arc::new(experience), spot, behaviors });
+            let (group, repertoire, span) = (group.clone(), repertoire.clone(), node.span.clone());
+            lessons.push(Lesson { group, repertoire, experience: Arc::new(experience), span, behaviors });
         }
     }
     lessons
@@ -86,10 +87,10 @@ impl Lesson {
     pub fn check(&self, library: &Library, findings: &Findings) {
         let repertoire = library.resolve(&self.repertoire, "", ("a repertoire", |def| def.repertoire().is_some()));
         let activity = |name: &Name| library.resolve(name, "", ("an activity", Definition::is_activity));
-        let behaviors = self.behaviors.iter().map(|(name, spot)| (activity(name), spot));
-        for (found, spot) in [(repertoire, &self.spot)].into_iter().chain(behaviors) {
+        let behaviors = self.behaviors.iter().map(|(name, span)| (activity(name), span));
+        for (found, span) in [(repertoire, &self.span)].into_iter().chain(behaviors) {
             if let Err(message) = found {
-                findings.add(Diagnostic::at(spot, format!("these utilities go unused: {message}")).warning());
+                findings.add(Diagnostic::at(span, format!("these utilities go unused: {message}")).warning());
             }
         }
     }

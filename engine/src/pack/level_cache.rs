@@ -4,21 +4,21 @@ use std::sync::Arc;
 
 use glam::Vec2;
 
-use super::document::Node;
-use super::fields::{FURTHEST, Fields};
 use super::files::{Files, Receipt};
 use super::fixtures;
 use super::groups::selects_spots;
-use super::maps::{self, Chart};
 use super::scenario::WORLD_KEYS;
 use super::seams::close_seams;
 use crate::base::{Name, Value};
+use crate::config::document::Node;
+use crate::config::fields::{FURTHEST, Fields};
 use crate::geometry::Space;
+use crate::import::LevelDef;
 
 #[derive(Debug)]
 pub struct Ground {
     /// What the map draws, as the scenario amends it.
-    pub chart: Chart,
+    pub chart: LevelDef,
     pub space: Space,
     /// False if its map could not be read. Nothing that may depend on that is then complained of.
     pub is_known: bool,
@@ -42,7 +42,7 @@ impl Settings {
         let starts = groups.iter().filter(|(_, group)| selects_spots(group));
         Self {
             tables: ["world", "walls", "doors", "places"].map(|key| scenario.node.get(key).map(Node::to_value)),
-            named_by: scenario.table("world").map(|world| (world.spot("map").file.pack, world.is_overridden("map"))),
+            named_by: scenario.table("world").map(|world| (world.span("map").file.pack, world.is_overridden("map"))),
             starts: starts.map(|(name, group)| (name.clone(), group.node.get("at").map(Node::to_value))).collect(),
         }
     }
@@ -66,13 +66,13 @@ impl Ground {
         let (complaints, world, chart) = (fields.findings.count(), fields.table("world"), chart(fields, groups, files));
         let is_known = chart.is_some() || world.as_ref().is_none_or(|world| world.node.get("map").is_none());
         let all = |key: &str| if is_known { fields.named_tables(key) } else { Vec::new() };
-        let chart = chart.unwrap_or(Chart { size: Vec2::splat(FURTHEST), ..Chart::default() });
+        let chart = chart.unwrap_or(LevelDef { size: Vec2::splat(FURTHEST), ..LevelDef::default() });
         let space = Space { size: chart.size, wrap: world.and_then(|world| world.flag("wrap")).unwrap_or(false) };
         let drawn = [
             ("doors", chart.doors.iter().map(|door| door.frame.name.clone()).collect()),
             ("places", chart.places.iter().map(|place| place.name.clone()).collect()),
         ];
-        let chart = Chart {
+        let chart = LevelDef {
             walls: close_seams(merged(all("walls"), chart.walls, |wall| &wall.name, fixtures::wall), space),
             doors: merged(all("doors"), chart.doors, |door| &door.frame.name, fixtures::door),
             places: merged(all("places"), chart.places, |place| &place.name, fixtures::place),
@@ -84,11 +84,11 @@ impl Ground {
 }
 
 /// `[world]`: its size, and what its map draws.
-fn chart(scenario: &Fields, groups: &[(Name, Fields)], files: &mut Files) -> Option<Chart> {
+fn chart(scenario: &Fields, groups: &[(Name, Fields)], files: &mut Files) -> Option<LevelDef> {
     let world = scenario.table("world");
     world.iter().for_each(|world| world.allow(WORLD_KEYS));
     match world.as_ref().and_then(|world| Some((world, world.one_of(&["size", "map"])?))) {
-        Some((world, "map")) => maps::read(world, groups, files),
+        Some((world, "map")) => crate::import::read(world, groups, files),
         Some((world, _)) => {
             let size = world.coordinates("size", "[width, height]").map(Vec2::from)?;
             if size.min_element() < 0.1 {
@@ -98,7 +98,7 @@ fn chart(scenario: &Fields, groups: &[(Name, Fields)], files: &mut Files) -> Opt
             for key in ["solid", "doors", "places", "level"].into_iter().filter(is_moot) {
                 world.complain(key, format!("`{key}` chooses from a `map`, and this world has a `size`; draw with [walls.name], [doors.name] and [places.name]"));
             }
-            Some(Chart { size, ..Chart::default() })
+            Some(LevelDef { size, ..LevelDef::default() })
         }
         None => {
             scenario.complain("world", "a scenario needs a [world] with `size = [width, height]` or a `map`");

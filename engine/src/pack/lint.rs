@@ -4,33 +4,33 @@
 use std::collections::BTreeSet;
 
 use super::Scenario;
-use super::fields::Findings;
-use crate::base::{Diagnostic, Name, ROOT, Spot, Table, Value, nearest};
+use crate::base::{Diagnostic, Name, ROOT, Span, Table, Value, nearest};
+use crate::config::fields::Findings;
 use crate::mind::{Call, Definition, Event, Library};
 use crate::script::{Compiled, Mention};
 use crate::world::Selector;
 
-pub fn proofread(scenario: &Scenario, library: &Library, compiled: &Compiled, findings: &Findings) {
+pub fn lint(scenario: &Scenario, library: &Library, compiled: &Compiled, findings: &Findings) {
     let fixtures = scenario.places.iter().chain(scenario.doors.iter().map(|door| &door.frame)).chain(&scenario.walls);
     let things =
         fixtures.filter(|fixture| fixture.present).flat_map(|fixture| fixture.look.tags.iter().chain([&fixture.name]));
     let things = things.chain(scenario.groups.iter().map(|spec| &spec.group.name)).chain(&library.vocabulary.tags);
     let words = Selector::RELATIONS.map(|(word, _)| word).into_iter().chain(["walls", "doors"]);
     let things: Vec<&str> = things.map(Name::as_str).chain(words).collect();
-    let check_thing = |name: &str, spot: &Spot| {
+    let check_thing = |name: &str, span: &Span| {
         if let Some(meant) = near_miss(name, &things).filter(|_| !library.vocabulary.computes_tags) {
             findings.add(
-                Diagnostic::at(spot, format!("nothing in this scenario is called `{name}`; did you mean `{meant}`?"))
+                Diagnostic::at(span, format!("nothing in this scenario is called `{name}`; did you mean `{meant}`?"))
                     .latent(),
             );
         }
     };
-    for casting in &library.castings {
-        if let Some(Value::Text(name)) = casting.call.as_ref().and_then(|call| call.args.get("target")) {
-            check_thing(name, &casting.args);
+    for root_call in &library.root_calls {
+        if let Some(Value::Text(name)) = root_call.call.as_ref().and_then(|call| call.args.get("target")) {
+            check_thing(name, &root_call.args);
         }
     }
-    for (mention, script, spot) in compiled.mentions() {
+    for (mention, script, span) in compiled.mentions() {
         let undefined = match mention {
             Mention::Activity(name, args) => {
                 let args = Table::record(args.iter().map(|arg| (arg.as_str(), Value::Number(0.0))));
@@ -38,13 +38,13 @@ pub fn proofread(scenario: &Scenario, library: &Library, compiled: &Compiled, fi
             }
             Mention::Drive(name) => library.drive(name, script).err(),
             // A dependency's scripts were written for its own scenarios.
-            Mention::Thing(name) if spot.file.pack == ROOT => {
-                check_thing(name, &spot);
+            Mention::Pick(name) if span.file.pack == ROOT => {
+                check_thing(name, &span);
                 None
             }
-            Mention::Thing(_) | Mention::Field(_) | Mention::Stored(_) | Mention::Sent(_) => None,
+            Mention::Pick(_) | Mention::Field(_) | Mention::Stored(_) | Mention::Sent(_) => None,
         };
-        undefined.into_iter().for_each(|message| findings.add(Diagnostic::at(&spot, message).latent()));
+        undefined.into_iter().for_each(|message| findings.add(Diagnostic::at(&span, message).latent()));
     }
     check_fields(library, compiled, findings);
     check_messages(library, compiled, findings);
@@ -61,13 +61,13 @@ fn check_fields(library: &Library, compiled: &Compiled, findings: &Findings) {
         .mentions()
         .filter_map(|(mention, ..)| if let Mention::Stored(name) = mention { Some(name) } else { None });
     let passed = library
-        .castings
+        .root_calls
         .iter()
-        .flat_map(|casting| &casting.call)
+        .flat_map(|root_call| &root_call.call)
         .flat_map(|call| call.args.fields())
         .map(|(name, _)| name);
     let set_somewhere: BTreeSet<&Name> = stored.chain(passed).collect();
-    for (mention, script, spot) in compiled.mentions() {
+    for (mention, script, span) in compiled.mentions() {
         let Mention::Field(name) = mention else { continue };
         let own = library.all().map(|(_, definition)| definition).filter(|definition| definition.script == *script);
         let declared = own.flat_map(|definition| {
@@ -80,27 +80,27 @@ fn check_fields(library: &Library, compiled: &Compiled, findings: &Findings) {
         let declared: Vec<&str> = declared.map(Name::as_str).chain(["elapsed"]).collect();
         if let Some(meant) = near_miss(name, &declared).filter(|_| !set_somewhere.contains(name)) {
             findings.add(
-                Diagnostic::at(&spot, format!("nothing sets `self.{name}`; did you mean `self.{meant}`?")).warning(),
+                Diagnostic::at(&span, format!("nothing sets `self.{name}`; did you mean `self.{meant}`?")).warning(),
             );
         }
     }
 }
 
 /// The messages that a definition waits for, each with where to look for it.
-fn awaited(definition: &Definition) -> impl Iterator<Item = (&Name, &Spot)> {
+fn awaited(definition: &Definition) -> impl Iterator<Item = (&Name, &Span)> {
     let lists = definition.machine().into_iter().flat_map(|machine| {
         machine
             .states
             .iter()
-            .map(|state| (&state.transitions, &state.spot))
-            .chain([(&machine.transitions, &definition.spot)])
+            .map(|state| (&state.transitions, &state.span))
+            .chain([(&machine.transitions, &definition.span)])
     });
-    let by_transitions = lists.flat_map(|(transitions, spot)| {
+    let by_transitions = lists.flat_map(|(transitions, span)| {
         transitions.iter().filter_map(move |transition| {
-            if let Some(Event::Message(name)) = &transition.on { Some((name, spot)) } else { None }
+            if let Some(Event::Message(name)) = &transition.on { Some((name, span)) } else { None }
         })
     });
-    definition.on.iter().map(|(name, _)| (name, &definition.spot)).chain(by_transitions)
+    definition.on.iter().map(|(name, _)| (name, &definition.span)).chain(by_transitions)
 }
 
 /// A handler for a message that nobody sends never runs, and nothing else would say why.
@@ -111,7 +111,7 @@ fn check_messages(library: &Library, compiled: &Compiled, findings: &Findings) {
     // One name that is computed could be any name.
     let Some(mut sent) = sent.collect::<Option<Vec<&str>>>() else { return };
     sent.extend(["done", "failed"]);
-    for (name, spot) in library.all().flat_map(|(_, definition)| awaited(definition)) {
+    for (name, span) in library.all().flat_map(|(_, definition)| awaited(definition)) {
         let advice = match near_miss(name, &sent) {
             Some(meant) => format!("did you mean `{meant}`?"),
             None if name == "arrived" && !sent.contains(&"arrived") => {
@@ -120,8 +120,8 @@ fn check_messages(library: &Library, compiled: &Compiled, findings: &Findings) {
             None => continue,
         };
         // A transition that several states share is written once, above them.
-        let below = spot.find(name);
-        let spot = if below.holds(name) { below } else { Spot::new(&spot.file, 0).find(name) };
-        findings.add(Diagnostic::at(&spot, format!("no script sends or emits `{name}`; {advice}")).warning());
+        let below = span.find(name);
+        let span = if below.holds(name) { below } else { Span::new(&span.file, 0).find(name) };
+        findings.add(Diagnostic::at(&span, format!("no script sends or emits `{name}`; {advice}")).warning());
     }
 }

@@ -2,12 +2,12 @@
 
 use semver::{Version, VersionReq};
 
-use super::document::Node;
-use super::fields::{Fields, Findings};
-use super::folder::{Folder, LARGEST_TEXT, tidy};
 use super::project::{scenario_files, stem};
-use super::reader::Reader;
-use crate::base::{Diagnostic, Name, Problems, STANDARD, Spot, suggest};
+use crate::base::{Diagnostic, Name, Problems, STANDARD, Span, suggest};
+use crate::config::document::Node;
+use crate::config::fields::{Fields, Findings};
+use crate::files::folder::{Folder, LARGEST_TEXT, tidy};
+use crate::files::reader::Reader;
 
 /// The newest `format`.
 const FORMAT: u32 = 1;
@@ -16,7 +16,7 @@ pub const DEPENDENCY_KEYS: &[&str] = &["path", "builtin", "version", "packed"];
 
 #[derive(Clone, Debug, Default)]
 pub struct Manifest {
-    pub version: Option<(Name, Spot)>,
+    pub version: Option<(Name, Span)>,
     /// The file of the default scenario.
     pub default: Option<String>,
     pub dependencies: Vec<Dependency>,
@@ -29,7 +29,7 @@ pub struct Dependency {
     /// Where `zaroff pack` has put it, which wins over its `path`.
     pub packed: Option<String>,
     pub version: Option<VersionReq>,
-    pub spot: Spot,
+    pub span: Span,
 }
 
 #[derive(Clone, Debug)]
@@ -48,7 +48,7 @@ impl Manifest {
             let message = format!(
                 "this pack is in format {format}, and this Zaroff reads up to format {FORMAT}; install a newer one"
             );
-            return Err(Diagnostic::at(fields.spot("format"), message).into());
+            return Err(Diagnostic::at(fields.span("format"), message).into());
         }
         fields.allow(KEYS);
         let _ = fields.text("name");
@@ -59,7 +59,7 @@ impl Manifest {
             fields.complain("default", format!("there is no scenario `{name}`; {advice}"));
         }
         let manifest = Self {
-            version: fields.text("version").map(|version| (version, fields.spot("version").clone())),
+            version: fields.text("version").map(|version| (version, fields.span("version").clone())),
             default,
             dependencies: fields.table("dependencies").map_or(Vec::new(), |table| dependencies(&table)),
         };
@@ -104,7 +104,7 @@ fn dependencies(table: &Fields) -> Vec<Dependency> {
             source,
             packed: fields.text("packed").map(|path| tidy(&path)),
             version: fields.read("version", expected, |node| VersionReq::parse(node.to_value().as_text()?).ok()),
-            spot: node.spot.clone(),
+            span: node.span.clone(),
         })
     };
     table.node.entries().iter().filter_map(dependency).collect()

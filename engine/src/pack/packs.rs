@@ -4,12 +4,13 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::folder::{Folder, LARGEST_LEVEL, escapes, is_absolute, join, on_disk, tidy};
+use super::Builtins;
 use super::manifest::{Dependency, Manifest, Source};
 use super::project::{Entry, Project, scenario_files};
-use super::reader::Reader;
-use super::{Builtins, archive};
-use crate::base::{Diagnostic, Family, Name, Problems, ROOT, Spot, suggest};
+use crate::base::{Diagnostic, Name, PackGraph, Problems, ROOT, Span, suggest};
+use crate::files::archive;
+use crate::files::folder::{Folder, LARGEST_LEVEL, escapes, is_absolute, join, on_disk, tidy};
+use crate::files::reader::Reader;
 
 const MOST_PACKS: usize = 64;
 
@@ -26,7 +27,7 @@ pub struct Packs(pub Vec<Pack>);
 struct Gathering<'a> {
     packs: Vec<Pack>,
     /// Each name that is in use, its pack, and where it was first given.
-    names: BTreeMap<Name, (usize, Spot)>,
+    names: BTreeMap<Name, (usize, Span)>,
     /// The packs that are being gathered, outermost first.
     chain: Vec<usize>,
     builtins: &'a Builtins,
@@ -64,10 +65,10 @@ impl Packs {
         self.0[pack].manifest.dependencies.iter().zip(self.0[pack].numbers.iter().copied())
     }
 
-    pub fn family(&self) -> Arc<Family> {
+    pub fn pack_graph(&self) -> Arc<PackGraph> {
         let named =
             |pack| self.dependencies(pack).map(|(dependency, number)| (dependency.name.clone(), number)).collect();
-        Arc::new(Family::new(&(0..self.0.len()).map(named).collect::<Vec<_>>()))
+        Arc::new(PackGraph::new(&(0..self.0.len()).map(named).collect::<Vec<_>>()))
     }
 
     /// The pack that a tidy path leads into from the folder of `pack`, and the path from there; `None` if it leads
@@ -131,7 +132,7 @@ impl Gathering<'_> {
 
     /// Returns the dependency's number.
     fn depend(&mut self, pack: usize, dependency: &Dependency) -> Result<usize, Problems> {
-        let (name, error) = (&dependency.name, |message: String| Diagnostic::at(&dependency.spot, message));
+        let (name, error) = (&dependency.name, |message: String| Diagnostic::at(&dependency.span, message));
         let folder = self.find(pack, dependency)?;
         let namesake = self.names.get(name).cloned();
         let known = self.packs.iter().position(|other| identity(&other.folder) == identity(&folder));
@@ -150,19 +151,19 @@ impl Gathering<'_> {
                 circle.join(" -> ")
             );
             return Err(error(message).into());
-        } else if let Some((other, spot)) = namesake.filter(|(other, _)| *other != number) {
+        } else if let Some((other, span)) = namesake.filter(|(other, _)| *other != number) {
             let message = format!(
                 "`{name}` is {} here, but {}:{} gives that name to {}; call one of them something else",
                 folder.show("").trim_end_matches(['/', '\\']),
-                spot.file.path,
-                spot.line,
+                span.file.path,
+                span.line,
                 self.show(other)
             );
             return Err(error(message).into());
         } else if number == MOST_PACKS {
             return Err(error(format!("a run can be built on at most {MOST_PACKS} packs")).into());
         }
-        self.names.entry(name.clone()).or_insert((number, dependency.spot.clone()));
+        self.names.entry(name.clone()).or_insert((number, dependency.span.clone()));
         if number == self.packs.len() {
             self.add(folder)?;
         }
@@ -172,7 +173,7 @@ impl Gathering<'_> {
             Some(wanted) => {
                 let found = manifest.version.as_ref().map_or_else(
                     || format!("{} states no `version`", self.packs[number].folder.show("pack.toml")),
-                    |(version, spot)| format!("{}:{} says that it is {version}", spot.file.path, spot.line),
+                    |(version, span)| format!("{}:{} says that it is {version}", span.file.path, span.line),
                 );
                 Err(error(format!("this pack needs version {wanted} of `{name}`, but {found}; change one of them"))
                     .into())
@@ -182,7 +183,7 @@ impl Gathering<'_> {
 
     fn find(&mut self, pack: usize, dependency: &Dependency) -> Result<Folder, Diagnostic> {
         let (name, from) = (&dependency.name, self.packs[pack].folder.clone());
-        let error = |message: String| Diagnostic::at(&dependency.spot, message);
+        let error = |message: String| Diagnostic::at(&dependency.span, message);
         let path = match (&dependency.packed, &dependency.source) {
             (Some(path), _) | (None, Source::Path(path)) => path,
             (None, Source::Builtin(builtin)) => {

@@ -5,19 +5,19 @@ use std::sync::Arc;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use super::document::Node;
-use super::fields::{Fields, Findings};
 use super::packs::Packs;
 use super::project::Entry;
-use super::{GroupSpec, Project, Reader, Scenario, link, proofread};
+use super::{GroupSpec, Project, Reader, Scenario, link, lint};
 use crate::base::{Diagnostic, Name, Problems, SourceFile};
+use crate::config::document::Node;
+use crate::config::fields::{Fields, Findings};
 use crate::geometry::Segment;
 use crate::mind::Library;
 use crate::script::{Compiled, Vm, check_expression};
 use crate::world::{Door, Fixture, Group, Level};
 
-pub struct Program {
-    pub edition: Edition,
+pub struct PreparedPack {
+    pub edition: LoadedPack,
     /// One for each thread.
     pub vms: Vec<Vm>,
     /// What the scripts printed as they loaded.
@@ -26,7 +26,7 @@ pub struct Program {
 
 /// A pack as it stood at one load. It is cheap to keep, and a run can go back to it after the files have changed.
 #[derive(Clone)]
-pub struct Edition {
+pub struct LoadedPack {
     pub(crate) scenario: Arc<Scenario>,
     pub(crate) library: Arc<Library>,
     pub(crate) compiled: Arc<Compiled>,
@@ -34,7 +34,7 @@ pub struct Edition {
     pub(crate) digest: u64,
 }
 
-impl Edition {
+impl LoadedPack {
     pub(crate) fn vms(&self, count: usize) -> Result<Vec<Vm>, Problems> {
         (0..count).map(|_| Vm::load(&self.compiled).map(|(vm, ..)| vm)).collect()
     }
@@ -49,20 +49,20 @@ impl Edition {
 
 /// The name in each slot of a run. Handles are slot numbers, so a later program must keep these where they are.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Layout {
+pub struct SlotNames {
     pub walls: Vec<Name>,
     pub doors: Vec<Name>,
     pub places: Vec<Name>,
     pub groups: Vec<Name>,
 }
 
-impl Program {
+impl PreparedPack {
     /// `running` is the edition that is being replaced, whose groups outlive their removal from the file.
     pub fn load(
         project: &Project,
         reader: &mut Reader,
-        layout: &Layout,
-        running: Option<&Edition>,
+        layout: &SlotNames,
+        running: Option<&LoadedPack>,
     ) -> Result<Self, Problems> {
         let packs = Packs::gather(project, reader)?;
         let scenario = Scenario::load(project, &packs, reader, running.map(|old| &*old.scenario));
@@ -71,7 +71,7 @@ impl Program {
         if !matches!(project.entry, Entry::Level(_)) {
             files.extend((0..packs.0.len()).flat_map(|pack| reader.scripts(packs.at(pack), &mut problems)));
         }
-        let loaded = Compiled::new(&files, &packs.family(), &project.functions, running.map(|old| &*old.compiled))
+        let loaded = Compiled::new(&files, &packs.pack_graph(), &project.functions, running.map(|old| &*old.compiled))
             .map(Arc::new)
             .and_then(|compiled| Ok((Vm::load(&compiled)?, compiled)));
         problems.extend(loaded.as_ref().err().into_iter().flat_map(|problems| problems.0.clone()));
@@ -81,14 +81,14 @@ impl Program {
         scenario.arrange(layout, running.map(|old| &*old.scenario), &library);
         let findings = Findings::default();
         link::link(&mut scenario, &mut library, &mut vm, &findings);
-        proofread::proofread(&scenario, &library, &compiled, &findings);
-        for (expression, spot) in &scenario.test.expect {
-            check_expression(expression).unwrap_or_else(|message| findings.error(spot, message));
+        lint::lint(&scenario, &library, &compiled, &findings);
+        for (expression, span) in &scenario.test.expect {
+            check_expression(expression).unwrap_or_else(|message| findings.error(span, message));
         }
         scenario.warnings.extend(findings.into_result()?);
         let unsaved = format!("{:?} {:?}", project.overrides, project.edits);
         let digest = xxhash_rust::xxh3::xxh3_64_with_seed(unsaved.as_bytes(), reader.digest);
-        let edition = Edition { scenario: Arc::new(scenario), library: Arc::new(library), compiled, digest };
+        let edition = LoadedPack { scenario: Arc::new(scenario), library: Arc::new(library), compiled, digest };
         let vms = [vm].into_iter().chain(edition.vms(project.threads - 1)?).collect();
         Ok(Self { edition, vms, printed })
     }
@@ -108,7 +108,7 @@ fn arrange<T>(items: &mut Vec<T>, slots: &[Name], name_of: impl Fn(&T) -> &Name,
 }
 
 impl Scenario {
-    fn arrange(&mut self, layout: &Layout, running: Option<&Self>, library: &Library) {
+    fn arrange(&mut self, layout: &SlotNames, running: Option<&Self>, library: &Library) {
         let centre = self.space.size / 2.0;
         let absent = |name: &Name, before: Option<&Fixture>| {
             Fixture::absent(name.clone(), before.map_or(centre, |fixture| fixture.position))
@@ -137,15 +137,15 @@ impl Scenario {
         );
         let removed = |slot: usize, name: &Name| {
             let mut spec = running.map_or_else(|| plain_group(name, slot), |old| old.groups[slot].clone());
-            spec.casting.call.take_if(|call| library.activity(call, "").is_err());
+            spec.root_call.call.take_if(|call| library.activity(call, "").is_err());
             (spec.removed, spec.params, spec.prey.0) = (true, None, Vec::new());
             spec
         };
         arrange(&mut self.groups, &layout.groups, |spec| &spec.group.name, removed);
     }
 
-    pub fn layout(&self) -> Layout {
-        Layout {
+    pub fn layout(&self) -> SlotNames {
+        SlotNames {
             walls: self.walls.iter().map(|wall| wall.name.clone()).collect(),
             doors: self.doors.iter().map(|door| door.frame.name.clone()).collect(),
             places: self.places.iter().map(|place| place.name.clone()).collect(),

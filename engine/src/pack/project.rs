@@ -2,15 +2,16 @@
 
 use std::path::{Path, PathBuf};
 
-use super::folder::{Folder, LARGEST_TEXT, join, tidy};
 use super::manifest::Manifest;
 use super::sidecar::is_sidecar;
-use super::{Builtins, Reader, archive};
+use super::{Builtins, Reader};
 use crate::base::{Diagnostic, Problems, ROOT, suggest};
+use crate::files::archive;
+use crate::files::folder::{Folder, LARGEST_TEXT, join, tidy};
 use crate::script::HostFunctions;
 
 /// TOML files that live beside scenarios without being one.
-pub(super) const NOT_SCENARIOS: [&str; 8] = [
+pub(crate) const NOT_SCENARIOS: [&str; 8] = [
     "pack.toml",
     "tombi.toml",
     "stylua.toml",
@@ -24,28 +25,28 @@ pub(super) const NOT_SCENARIOS: [&str; 8] = [
 /// Something to simulate, and how: a pack, one of its scenarios, and any settings to override.
 #[derive(Clone, Debug)]
 pub struct Project {
-    pub(super) builtins: Builtins,
-    pub(super) folder: Folder,
+    pub(crate) builtins: Builtins,
+    pub(crate) folder: Folder,
     /// The file that `folder` was unpacked from.
-    pub(super) archive: Option<PathBuf>,
-    pub(super) entry: Entry,
-    pub(super) overrides: Vec<String>,
+    pub(crate) archive: Option<PathBuf>,
+    pub(crate) entry: Entry,
+    pub(crate) overrides: Vec<String>,
     /// To the scenario's own file, and not yet saved.
-    pub(super) edits: Vec<super::Edit>,
+    pub(crate) edits: Vec<super::Edit>,
     pub(crate) threads: usize,
-    pub(super) functions: HostFunctions,
+    pub(crate) functions: HostFunctions,
 }
 
 /// Paths are relative to the pack.
 #[derive(Clone, Debug)]
-pub(super) enum Entry {
+pub(crate) enum Entry {
     Default,
     Scenario(String),
     /// A level by itself, with nobody in it.
     Level(String),
 }
 
-pub(super) fn scenario_files(folder: &Folder, within: &str) -> Vec<String> {
+pub(crate) fn scenario_files(folder: &Folder, within: &str) -> Vec<String> {
     let is_scenario = |(name, is_folder): &(String, bool)| {
         !is_folder && name.ends_with(".toml") && !NOT_SCENARIOS.contains(&name.as_str())
     };
@@ -53,7 +54,7 @@ pub(super) fn scenario_files(folder: &Folder, within: &str) -> Vec<String> {
     files.filter(|file| !is_sidecar(&folder.peek(file))).collect()
 }
 
-pub(super) fn stem(file: &str) -> &str {
+pub(crate) fn stem(file: &str) -> &str {
     file.strip_suffix(".toml").unwrap_or(file)
 }
 
@@ -126,7 +127,7 @@ impl Project {
         self
     }
 
-    pub(super) fn has_scenarios(&self) -> bool {
+    pub(crate) fn has_scenarios(&self) -> bool {
         !scenario_files(&self.folder, "").is_empty()
     }
 
@@ -201,14 +202,14 @@ impl Project {
     }
 
     /// Checks `pack.toml`, and settles which scenario is the default.
-    pub(super) fn entry(&self, reader: &mut Reader) -> Result<Entry, Problems> {
+    pub(crate) fn entry(&self, reader: &mut Reader) -> Result<Entry, Problems> {
         if let Entry::Level(_) = self.entry {
             return Ok(self.entry.clone());
         }
         self.entry_in(&self.folder, &Manifest::read((ROOT, &self.folder), reader)?)
     }
 
-    pub(super) fn entry_in(&self, folder: &Folder, manifest: &Manifest) -> Result<Entry, Problems> {
+    pub(crate) fn entry_in(&self, folder: &Folder, manifest: &Manifest) -> Result<Entry, Problems> {
         let files = scenario_files(folder, "");
         match (&self.entry, manifest.default.clone(), &files[..]) {
             (Entry::Default, Some(file), _) => Ok(Entry::Scenario(file)),

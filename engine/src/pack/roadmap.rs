@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
-use super::document::{Data, Node};
-use super::fields::{FURTHEST, Fields};
 use super::files::Files;
 use super::sidecar;
-use crate::base::{NodeId, Spot};
+use crate::base::{NodeId, Span};
+use crate::config::document::{Data, Node};
+use crate::config::fields::{FURTHEST, Fields};
 use crate::geometry::Space;
 use crate::nav::{Roadmap, RoadmapPlan};
 use crate::world::{Fading, Level};
@@ -22,7 +22,7 @@ const MOST_TILES: f32 = 250_000.0;
 pub struct RoadmapSpec {
     pub plan: RoadmapPlan,
     pub fading: Fading,
-    spots: Vec<Spot>,
+    spots: Vec<Span>,
 }
 
 impl RoadmapSpec {
@@ -61,13 +61,13 @@ impl RoadmapSpec {
     fn read_graph(&mut self, fields: &Fields, space: Space) {
         self.plan.nodes = fields.points("nodes", 1).unwrap_or_default().into_iter().map(NodeId::at).collect();
         let items = fields.node.get("nodes").map_or(&[][..], Node::items);
-        self.spots = items.iter().map(|item| item.spot.clone()).collect();
+        self.spots = items.iter().map(|item| item.span.clone()).collect();
         let mut numbers = BTreeMap::new();
-        for ((node, spot), number) in self.plan.nodes.iter().zip(&self.spots).zip(1..) {
+        for ((node, span), number) in self.plan.nodes.iter().zip(&self.spots).zip(1..) {
             if !space.contains(node.position()) {
-                fields.findings.error(spot, format!("node {number}, at {node}, is outside the world; move it in"));
+                fields.findings.error(span, format!("node {number}, at {node}, is outside the world; move it in"));
             } else if let Some(twin) = numbers.insert(node, number) {
-                fields.findings.error(spot, format!("nodes {twin} and {number} are both at {node}; move one"));
+                fields.findings.error(span, format!("nodes {twin} and {number} are both at {node}; move one"));
             }
         }
         let count = self.plan.nodes.len();
@@ -81,7 +81,7 @@ impl RoadmapSpec {
             let pair = if let [a, b] = edge.items() { end(a).zip(end(b)) } else { None };
             if pair.is_none() && (count > 0 || items.is_empty()) {
                 let message = format!("an edge is two numbers of `nodes`, from 1 to {count}, not {}", edge.show());
-                fields.findings.error(&edge.spot, message);
+                fields.findings.error(&edge.span, message);
             }
             pair
         };
@@ -89,7 +89,7 @@ impl RoadmapSpec {
     }
 
     /// The drawn nodes that nobody could stand on, each with where it is written.
-    pub fn buried<'a>(&'a self, level: &'a Level) -> impl Iterator<Item = (NodeId, &'a Spot)> {
+    pub fn buried<'a>(&'a self, level: &'a Level) -> impl Iterator<Item = (NodeId, &'a Span)> {
         self.plan.nodes.iter().copied().zip(&self.spots).filter(|(node, _)| level.is_solid(node.position()))
     }
 }

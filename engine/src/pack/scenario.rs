@@ -5,16 +5,16 @@ use std::sync::Arc;
 
 use glam::DVec2;
 
-use super::document::Node;
-use super::fields::{Fields, Findings};
 use super::files::Files;
-use super::ground::Ground;
 use super::learned::{Lesson, read_lessons};
+use super::level_cache::Ground;
 use super::packs::Packs;
 use super::project::Project;
 use super::roadmap::RoadmapSpec;
 use super::{GroupSpec, Reader, TestSpec, layers};
-use crate::base::{Diagnostic, Name, Problems, Spot, suggest};
+use crate::base::{Diagnostic, Name, Problems, Span, suggest};
+use crate::config::document::Node;
+use crate::config::fields::{Fields, Findings};
 use crate::geometry::Space;
 use crate::world::{Door, Fixture, MOST_AGENTS};
 
@@ -39,7 +39,7 @@ pub const KEYS: &[&str] = &[
 
 #[derive(Clone, Debug)]
 pub struct Scenario {
-    pub rules: Option<(Name, Spot)>,
+    pub rules: Option<(Name, Span)>,
     /// Seconds.
     pub duration: f64,
     pub tick_rate: f64,
@@ -86,7 +86,7 @@ impl Scenario {
             let message = format!(
                 "a scenario can have {MOST_GROUPS} groups; give agents that are alike one group, with a `count`"
             );
-            fields.findings.error(&surplus.node.spot, message);
+            fields.findings.error(&surplus.node.span, message);
         }
         let ground = Ground::read(fields, &groups, files, running.map(|running| &running.ground));
         let Ground { ref chart, space, is_known, ref drawn, .. } = *ground;
@@ -94,7 +94,7 @@ impl Scenario {
             GroupSpec::parse(name.clone(), index, group, chart.spots.get(name).cloned().or((!is_known).then(Vec::new)))
         };
         let scenario = Self {
-            rules: fields.text("rules").map(|name| (name, fields.spot("rules").clone())),
+            rules: fields.text("rules").map(|name| (name, fields.span("rules").clone())),
             duration: fields.number("duration", 0.0, 1e9).unwrap_or(60.0),
             tick_rate: fields.number("tick_rate", 0.1, 1000.0).unwrap_or(20.0),
             space,
@@ -117,7 +117,7 @@ impl Scenario {
             written.into_iter().map(|(name, _)| name).chain(scenario.drawn[1].1.iter().cloned()).collect();
         let mut total = 0;
         for ((_, group), spec) in groups.iter().zip(&scenario.groups) {
-            if let Some(name) = spec.entrance.spawn.as_ref().filter(|name| is_known && !places.contains(*name)) {
+            if let Some(name) = spec.placement.spawn.as_ref().filter(|name| is_known && !places.contains(*name)) {
                 group.complain(
                     "spawn",
                     match name.contains(':') {
@@ -131,7 +131,7 @@ impl Scenario {
                     },
                 );
             }
-            if let Some(point) = spec.entrance.at.iter().find(|&&point| !space.contains(point)) {
+            if let Some(point) = spec.placement.at.iter().find(|&&point| !space.contains(point)) {
                 group.complain(
                     "at",
                     format!(
@@ -140,7 +140,7 @@ impl Scenario {
                     ),
                 );
             }
-            total += spec.entrance.count;
+            total += spec.placement.count;
             if total > MOST_AGENTS {
                 group.complain("count", "the groups add up to more than 1,000,000 agents; lower a `count`");
             }

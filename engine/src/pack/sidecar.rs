@@ -1,8 +1,8 @@
 //! TOML files that a scenario names and that are not scenarios. Each opens with its `kind` and its `format`.
 
-use super::document::Node;
-use super::fields::Fields;
 use super::files::Files;
+use crate::config::document::Node;
+use crate::config::fields::Fields;
 
 /// What a file is, and the newest format of that.
 type Stamp = (&'static str, u32);
@@ -23,7 +23,7 @@ pub fn is_sidecar(text: &str) -> bool {
 
 /// Reads the file whose path is the value of `key`.
 pub fn open(fields: &Fields, key: &str, (kind, format): Stamp, files: &mut Files) -> Option<Node> {
-    let file = files.open(&fields.text(key)?, fields.spot(key), fields.is_overridden(key));
+    let file = files.open(&fields.text(key)?, fields.span(key), fields.is_overridden(key));
     let root = file.and_then(|file| Node::parse(&file.file, 0)).map_err(|problem| fields.findings.add(problem)).ok()?;
     let stamp = Fields::new(&root, "", fields.findings);
     if root.entries().is_empty() {

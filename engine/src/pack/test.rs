@@ -1,8 +1,8 @@
 //! `[test]`: what must hold at the end of a scenario, and on how many seeds.
 
-use super::document::{Data, Node};
-use super::fields::Fields;
-use crate::base::{Name, Spot};
+use crate::base::{Name, Span};
+use crate::config::document::{Data, Node};
+use crate::config::fields::Fields;
 
 /// Seeds in one list, which bounds what is allocated for it.
 const MOST_SEEDS: usize = 1_000_000;
@@ -12,7 +12,7 @@ pub struct TestSpec {
     pub seeds: Vec<u64>,
     pub at_least: usize,
     /// Lua expressions over the metrics.
-    pub expect: Vec<(Name, Spot)>,
+    pub expect: Vec<(Name, Span)>,
 }
 
 /// Reads a list of seeds such as `7`, `1..20` or `1..5,9`. A range includes both its ends.
@@ -55,7 +55,7 @@ impl TestSpec {
             fields.complain("at_least", message);
         }
         let items = fields.node.get("expect").map_or(&[][..], Node::items);
-        let spots = items.iter().map(|item| &item.spot).chain([fields.spot("expect")]).cloned();
+        let spots = items.iter().map(|item| &item.span).chain([fields.span("expect")]).cloned();
         Self { seeds, at_least, expect: fields.names("expect").into_iter().zip(spots).collect() }
     }
 }

@@ -4,11 +4,12 @@ use std::path::Path;
 
 use toml_edit::Key;
 
-use super::folder::{Folder, LARGEST_TEXT};
 use super::packs::Packs;
 use super::project::{Entry, Project, scenario_files};
-use super::{Builtins, Edit, Reader, archive, layers, maps};
+use super::{Builtins, Edit, Reader, layers};
 use crate::base::Problems;
+use crate::files::archive;
+use crate::files::folder::{Folder, LARGEST_TEXT};
 
 /// A script or a scenario.
 #[derive(Clone, Debug, PartialEq)]
@@ -57,7 +58,7 @@ impl Project {
     /// Whether a file of this name could be a TARGET.
     pub fn opens(name: &str) -> bool {
         (name.ends_with(".toml") && !super::project::NOT_SCENARIOS.contains(&name))
-            || maps::is_level(name)
+            || crate::import::is_level(name)
             || archive::is_archive(name)
     }
 

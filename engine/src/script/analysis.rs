@@ -13,7 +13,7 @@ use super::{api, sandbox};
 use crate::base::{Name, nearest, suggest};
 
 #[derive(Default)]
-pub struct Survey {
+pub struct Analysis {
     /// Assignments to a local from inside a function that the local outlives.
     pub outer_writes: Vec<OuterWrite>,
     /// Each with its line.
@@ -46,7 +46,7 @@ pub enum Mention {
     /// Returned by a `run` function, with the names of its arguments.
     Activity(Name, Vec<Name>),
     /// A selector or a target.
-    Thing(Name),
+    Pick(Name),
     Drive(Name),
     /// A message, sound or event; `None` if its name is computed.
     Sent(Option<Name>),
@@ -83,14 +83,14 @@ const NAMING_METHODS: [&str; 20] = [
 /// The keys whose value is one.
 const NAMING_KEYS: [&str; 3] = ["target", "with", "hidden_from"];
 
-impl Survey {
+impl Analysis {
     pub fn of(source: &str) -> Result<Self, (u32, String)> {
         let tree = full_moon::parse(source)
             .map_err(|errors| (errors[0].range().0.line() as u32, errors[0].error_message().into_owned()))?;
         let mut walker = Walker::default();
         walker.visit_ast(&tree);
-        walker.survey.blank = tree.nodes().stmts().next().is_none() && tree.nodes().last_stmt().is_none();
-        walker.refusal.map_or(Ok(walker.survey), Err)
+        walker.analysis.blank = tree.nodes().stmts().next().is_none() && tree.nodes().last_stmt().is_none();
+        walker.refusal.map_or(Ok(walker.analysis), Err)
     }
 
     /// The source with its unrepeatable operations routed through the sandbox, if it has any. Lines stay put.
@@ -109,7 +109,7 @@ impl Survey {
 
 #[derive(Default)]
 struct Walker {
-    survey: Survey,
+    analysis: Analysis,
     refusal: Option<(u32, String)>,
     /// The locals of each open block.
     scopes: Vec<Vec<String>>,
@@ -185,8 +185,8 @@ impl Walker {
         self.note_use(&name);
         if self.scope_of(&name).is_none() && !sandbox::global_names().any(|global| global == name) {
             let locals = self.scopes.iter().flatten().map(String::as_str);
-            self.survey.suspicions.push((line_of(token), sandbox::unknown_global(&name, locals)));
-            self.survey.strangers.push(name.into());
+            self.analysis.suspicions.push((line_of(token), sandbox::unknown_global(&name, locals)));
+            self.analysis.strangers.push(name.into());
         }
     }
 
@@ -194,10 +194,10 @@ impl Walker {
         let (name, line) = (word(token), line_of(token));
         self.note_use(&name);
         let Some(scope) = self.scope_of(&name) else {
-            return self.survey.suspicions.push((line, sandbox::global_write(&name)));
+            return self.analysis.suspicions.push((line, sandbox::global_write(&name)));
         };
         let outlived = self.functions.iter().filter(|function| function.first_scope > scope);
-        self.survey.outer_writes.extend(outlived.map(|function| OuterWrite {
+        self.analysis.outer_writes.extend(outlived.map(|function| OuterWrite {
             function_line: function.line,
             name: name.clone(),
             line,
@@ -226,12 +226,12 @@ impl Walker {
                 .map(|known| format!("`{owner}` has no `{name}`; {}", suggest(&name, known, "see the Lua reference"))),
             _ => None,
         };
-        self.survey.suspicions.extend(complaint.map(|complaint| (line_of(token), complaint)));
+        self.analysis.suspicions.extend(complaint.map(|complaint| (line_of(token), complaint)));
     }
 
     fn wrap(&mut self, node: &impl Node, opening: &'static str) {
         if let Some((start, end)) = extent(node) {
-            self.survey.edits.extend([(start, opening, 0), (end, ")", 0)]);
+            self.analysis.edits.extend([(start, opening, 0), (end, ")", 0)]);
         }
     }
 }
@@ -292,7 +292,7 @@ impl Visitor for Walker {
 
     fn visit_function_body_end(&mut self, _: &FunctionBody) {
         if let Some(Function { line, unused, .. }) = self.functions.pop() {
-            *self.survey.wants_self.entry(line).or_default() |= unused.is_none();
+            *self.analysis.wants_self.entry(line).or_default() |= unused.is_none();
         }
     }
 
@@ -320,7 +320,7 @@ impl Visitor for Walker {
                 Var::Name(name) => self.write(name),
                 Var::Expression(path) => {
                     let field = field_of_self(path).map(|field| (line_of(field), Mention::Stored(word(field).into())));
-                    self.survey.mentions.extend(field);
+                    self.analysis.mentions.extend(field);
                 }
                 _ => {}
             }
@@ -344,7 +344,7 @@ impl Visitor for Walker {
             Expression::BinaryOperator { binop: BinOp::Caret(caret), rhs, .. } if !matches!(&**rhs, Expression::Number(n) if word(n) == "2" || word(n) == "0.5") =>
             {
                 self.wrap(expression, " __power(");
-                self.survey.edits.push((caret.token().start_position().bytes(), ",", 1));
+                self.analysis.edits.push((caret.token().start_position().bytes(), ",", 1));
             }
             _ => {}
         }
@@ -362,15 +362,15 @@ impl Visitor for Walker {
             (call.prefix(), call.suffixes().next())
             && word(name) == "find"
         {
-            self.survey
+            self.analysis
                 .mentions
-                .extend(literal_argument(arguments, 0).map(|thing| (line_of(name), Mention::Thing(thing))));
+                .extend(literal_argument(arguments, 0).map(|thing| (line_of(name), Mention::Pick(thing))));
         }
     }
 
     fn visit_var_expression(&mut self, variable: &ast::VarExpression) {
         self.member(variable.prefix(), variable.suffixes().next());
-        self.survey
+        self.analysis
             .mentions
             .extend(field_of_self(variable).map(|field| (line_of(field), Mention::Field(word(field).into()))));
     }
@@ -378,19 +378,19 @@ impl Visitor for Walker {
     fn visit_method_call(&mut self, call: &ast::MethodCall) {
         let argument = |index: usize| literal_argument(call.args(), index);
         let mut mention = |mention: Option<Mention>| {
-            self.survey.mentions.extend(mention.map(|mention| (line_of(call.name()), mention)))
+            self.analysis.mentions.extend(mention.map(|mention| (line_of(call.name()), mention)))
         };
         match word(call.name()).as_str() {
-            "last_seen" => self.survey.recalls = true,
-            "visits" | "nodes" => self.survey.counts_visits = true,
+            "last_seen" => self.analysis.recalls = true,
+            "visits" | "nodes" => self.analysis.counts_visits = true,
             "add_tag" => match argument(0) {
-                Some(tag) => self.survey.tags.push(tag),
-                None => self.survey.computes_tags = true,
+                Some(tag) => self.analysis.tags.push(tag),
+                None => self.analysis.computes_tags = true,
             },
             "emit" | "sound" => mention(Some(Mention::Sent(argument(0)))),
-            "send" => [Some(Mention::Sent(argument(1))), argument(0).map(Mention::Thing)].into_iter().for_each(mention),
-            "bind" => [argument(0).map(Mention::Drive), argument(1).map(Mention::Thing)].into_iter().for_each(mention),
-            method if NAMING_METHODS.contains(&method) => mention(argument(0).map(Mention::Thing)),
+            "send" => [Some(Mention::Sent(argument(1))), argument(0).map(Mention::Pick)].into_iter().for_each(mention),
+            "bind" => [argument(0).map(Mention::Drive), argument(1).map(Mention::Pick)].into_iter().for_each(mention),
+            method if NAMING_METHODS.contains(&method) => mention(argument(0).map(Mention::Pick)),
             _ => {}
         }
     }
@@ -401,11 +401,11 @@ impl Visitor for Walker {
         match &**value {
             Expression::Function(function) if name == "run" => self.run_functions.push(function.body()),
             value if NAMING_KEYS.contains(&name.as_str()) => {
-                self.survey.mentions.extend(literal(value).map(|thing| (line, Mention::Thing(thing))))
+                self.analysis.mentions.extend(literal(value).map(|thing| (line, Mention::Pick(thing))))
             }
             _ => {}
         }
-        self.survey.mentions.push((line, Mention::Stored(name.into())));
+        self.analysis.mentions.push((line, Mention::Stored(name.into())));
     }
 
     fn visit_return(&mut self, statement: &ast::Return) {
@@ -427,6 +427,6 @@ impl Visitor for Walker {
             }
             other => literal(other).map(|name| Mention::Activity(name, Vec::new())),
         };
-        self.survey.mentions.extend(call.map(|call| (line_of(statement.token()), call)));
+        self.analysis.mentions.extend(call.map(|call| (line_of(statement.token()), call)));
     }
 }

@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use mlua::chunk::Compiler;
 
-use super::survey::{Mention, Survey};
+use super::analysis::{Analysis, Mention};
 use super::{HostFunctions, explain, sandbox};
-use crate::base::{Diagnostic, Family, Homes, Name, Problems, SourceFile, Spot};
+use crate::base::{Diagnostic, Name, NameTable, PackGraph, Problems, SourceFile, Span};
 use crate::mind::Vocabulary;
 
 /// The syntax tree is walked recursively, as deep as Luau allows a script to nest.
@@ -18,25 +18,25 @@ const SURVEY_STACK: usize = 256 << 20;
 pub struct Compiled {
     /// By full name.
     pub(super) scripts: BTreeMap<Name, Arc<Script>>,
-    pub(super) homes: Homes,
+    pub(super) name_table: NameTable,
     pub(super) functions: HostFunctions,
 }
 
 pub(super) struct Script {
     pub file: Arc<SourceFile>,
     pub bytecode: Vec<u8>,
-    pub survey: Survey,
+    pub analysis: Analysis,
 }
 
 impl Compiled {
     /// Scripts that are unchanged since `earlier` are not compiled again.
     pub fn new(
         files: &[(Name, Arc<SourceFile>)],
-        family: &Arc<Family>,
+        pack_graph: &Arc<PackGraph>,
         functions: &HostFunctions,
         earlier: Option<&Self>,
     ) -> Result<Self, Problems> {
-        let homes = Homes::new(family, files.iter().map(|(name, file)| (file.pack, name)));
+        let name_table = NameTable::new(pack_graph, files.iter().map(|(name, file)| (file.pack, name)));
         let script = |name: &Name, file: &Arc<SourceFile>| {
             let unchanged = earlier.and_then(|earlier| earlier.scripts.get(name)).filter(|script| script.file == *file);
             unchanged.cloned().map_or_else(|| compile(file).map(Arc::new), Ok)
@@ -44,13 +44,13 @@ impl Compiled {
         let compile_all = || {
             files
                 .iter()
-                .map(|(name, file)| (homes.full_name(file.pack, name), file))
+                .map(|(name, file)| (name_table.full_name(file.pack, name), file))
                 .map(|(name, file)| Ok((name.clone(), script(&name, file)?)))
                 .collect::<Vec<Result<_, Diagnostic>>>()
         };
         let results = with_deep_stack(compile_all);
         Problems::check(results.iter().filter_map(|result| result.as_ref().err().cloned()).collect())?;
-        Ok(Self { scripts: results.into_iter().flatten().collect(), homes, functions: functions.clone() })
+        Ok(Self { scripts: results.into_iter().flatten().collect(), name_table, functions: functions.clone() })
     }
 
     /// The scripts that are as they were in `earlier`, and so is all that they may require.
@@ -68,7 +68,7 @@ impl Compiled {
             let is_affected = |name: &&Name| {
                 let script = &self.scripts[*name];
                 let is_same = |required: &str| {
-                    let found = self.homes.find(required, script.file.pack, |_| String::new());
+                    let found = self.name_table.find(required, script.file.pack, |_| String::new());
                     found.is_ok_and(|name| name.is_none_or(|name| same.contains(&name)))
                 };
                 !required(&script.file.text).all(|name| name.map_or(same.len() == self.scripts.len(), is_same))
@@ -88,23 +88,23 @@ impl Compiled {
     /// Mistakes that will be errors only if their line is reached.
     pub fn suspicions(&self) -> impl Iterator<Item = Diagnostic> {
         let found =
-            self.own().flat_map(|(_, script)| script.survey.suspicions.iter().map(move |found| (script, found)));
-        found.map(|(script, (line, message))| Diagnostic::at(&Spot::new(&script.file, *line), message).latent())
+            self.own().flat_map(|(_, script)| script.analysis.suspicions.iter().map(move |found| (script, found)));
+        found.map(|(script, (line, message))| Diagnostic::at(&Span::new(&script.file, *line), message).latent())
     }
 
     /// The names that the pack's own scripts spell out, each with its script and place.
-    pub fn mentions(&self) -> impl Iterator<Item = (&Mention, &Name, Spot)> {
+    pub fn mentions(&self) -> impl Iterator<Item = (&Mention, &Name, Span)> {
         self.own().flat_map(|(name, script)| {
-            script.survey.mentions.iter().map(move |(line, mention)| (mention, name, Spot::new(&script.file, *line)))
+            script.analysis.mentions.iter().map(move |(line, mention)| (mention, name, Span::new(&script.file, *line)))
         })
     }
 
     pub fn vocabulary(&self) -> Vocabulary {
         Vocabulary {
-            tags: self.scripts.values().flat_map(|script| script.survey.tags.iter().cloned()).collect(),
-            computes_tags: self.scripts.values().any(|script| script.survey.computes_tags),
-            recalls: self.own().any(|(_, script)| script.survey.recalls),
-            counts_visits: self.own().any(|(_, script)| script.survey.counts_visits),
+            tags: self.scripts.values().flat_map(|script| script.analysis.tags.iter().cloned()).collect(),
+            computes_tags: self.scripts.values().any(|script| script.analysis.computes_tags),
+            recalls: self.own().any(|(_, script)| script.analysis.recalls),
+            counts_visits: self.own().any(|(_, script)| script.analysis.counts_visits),
         }
     }
 }
@@ -135,9 +135,10 @@ pub(super) fn compile(file: &Arc<SourceFile>) -> Result<Script, Diagnostic> {
     let bytecode_of = |source: &str| compiler.compile(source).map_err(|error| syntax_error(file, &error));
     // Luau goes first: its messages are better, and it refuses nesting too deep to survey.
     let bytecode = bytecode_of(&file.text)?;
-    let survey = Survey::of(&file.text).map_err(|(line, message)| Diagnostic::at(&Spot::new(file, line), message))?;
-    let bytecode = survey.rewrite(&file.text).map_or(Ok(bytecode), |source| bytecode_of(&source))?;
-    Ok(Script { file: file.clone(), bytecode, survey })
+    let analysis =
+        Analysis::of(&file.text).map_err(|(line, message)| Diagnostic::at(&Span::new(file, line), message))?;
+    let bytecode = analysis.rewrite(&file.text).map_or(Ok(bytecode), |source| bytecode_of(&source))?;
+    Ok(Script { file: file.clone(), bytecode, analysis })
 }
 
 fn syntax_error(file: &Arc<SourceFile>, error: &mlua::Error) -> Diagnostic {
@@ -146,7 +147,7 @@ fn syntax_error(file: &Arc<SourceFile>, error: &mlua::Error) -> Diagnostic {
     let line = line.min(file.text.lines().count() as u32);
     let advice = file.line(line).and_then(explain::syntax);
     Diagnostic::at(
-        &Spot::new(file, line),
+        &Span::new(file, line),
         advice.map_or_else(|| message.to_owned(), |advice| format!("{message}; {advice}")),
     )
 }

@@ -2,7 +2,7 @@
 
 use super::modules::PARAM_DEFAULT;
 use super::spec::Spec;
-use crate::base::{Diagnostic, Name, Spot, Value, suggest};
+use crate::base::{Diagnostic, Name, Span, Value, suggest};
 use crate::locomotion::Signal;
 use crate::mind::{
     Call, Callback, Definition, Destination, Event, Given, Kind, Machine, Method, Param, Repertoire, State, Steps,
@@ -38,21 +38,21 @@ type Parsed<T> = Result<T, Diagnostic>;
 #[derive(Clone, Copy)]
 struct Part<'a> {
     spec: &'a Spec,
-    spot: &'a Spot,
+    span: &'a Span,
 }
 
-pub fn parse(kind: &str, name: Name, script: &Name, spot: &Spot, spec: &Spec) -> Parsed<Definition> {
-    let part = Part { spec, spot };
+pub fn parse(kind: &str, name: Name, script: &Name, span: &Span, spec: &Spec) -> Parsed<Definition> {
+    let part = Part { spec, span };
     part.check_fields(kind)?;
     let stress = || {
         part.function("stress")?
-            .ok_or_else(|| Diagnostic::at(spot, "a drive needs `stress = function(self, distance, angle)`"))
+            .ok_or_else(|| Diagnostic::at(span, "a drive needs `stress = function(self, distance, angle)`"))
     };
     let params = part.named("params")?.into_iter().map(|(name, spec)| part.param(name, spec)).collect::<Parsed<_>>()?;
     Ok(Definition {
         name,
         script: script.clone(),
-        spot: spot.clone(),
+        span: span.clone(),
         params: if kind == "repertoire" { part.settings(params)? } else { params },
         args: spec.get("args").map(|_| part.args()).transpose()?,
         applicable: part.function("applicable")?,
@@ -83,7 +83,7 @@ pub fn parse(kind: &str, name: Name, script: &Name, spot: &Spot, spec: &Spec) ->
 impl<'a> Part<'a> {
     /// An error on the line that holds `word`.
     fn error<T>(self, word: &str, message: impl Into<String>) -> Parsed<T> {
-        Err(Diagnostic::at(&self.spot.find(word), message))
+        Err(Diagnostic::at(&self.span.find(word), message))
     }
 
     fn wrong<T>(self, field: &str, expected: &str, found: &Spec) -> Parsed<T> {
@@ -92,7 +92,7 @@ impl<'a> Part<'a> {
 
     fn check_fields(self, kind: &str) -> Parsed<()> {
         let Spec::Table(entries) = self.spec else {
-            return Err(Diagnostic::at(self.spot, format!("a {kind} must be a table, not {}", self.spec.kind())));
+            return Err(Diagnostic::at(self.span, format!("a {kind} must be a table, not {}", self.spec.kind())));
         };
         let (known, noun) = (
             fields(kind),
@@ -102,7 +102,7 @@ impl<'a> Part<'a> {
             Some(field) if known.contains(&field.as_str()) => Ok(()),
             Some(field) => self.error(field, format!("{noun} has no field `{field}`; {}", suggest(field, &known, ""))),
             None => Err(Diagnostic::at(
-                self.spot,
+                self.span,
                 format!("every field of {noun} needs a name, one of: {}", known.join(", ")),
             )),
         })
@@ -203,7 +203,7 @@ impl<'a> Part<'a> {
                 (None, Some(declared)) => declared.default,
                 (None, None) if name == "behaviors" => {
                     let message = "a repertoire needs `behaviors`, as in `behaviors = { \"evade.*\", \"wander\" }`";
-                    return Err(Diagnostic::at(self.spot, message));
+                    return Err(Diagnostic::at(self.span, message));
                 }
                 (None, None) => usual.clone(),
             };
@@ -245,16 +245,16 @@ impl<'a> Part<'a> {
             Some(Spec::Scalar(Value::Number(count))) if (0.0..=1000.0).contains(count) => *count as u32,
             Some(_) => return self.error("retries", "`retries` must be a number from 0 to 1000"),
         };
-        let (spot, mut methods) = (&self.spot.find("methods"), Vec::<Method>::new());
+        let (span, mut methods) = (&self.span.find("methods"), Vec::<Method>::new());
         for (spec, number) in self.list("methods")?.into_iter().zip(1..) {
-            let method = Part { spec, spot }.method(number)?;
+            let method = Part { spec, span }.method(number)?;
             if methods.iter().any(|other| other.name == method.name) {
                 return self.error(&method.name, format!("two methods are called `{}`; rename one", method.name));
             }
             methods.push(method);
         }
         if methods.is_empty() {
-            return Err(Diagnostic::at(self.spot, "a task needs `methods`, as in `methods = { { steps = { ... } } }`"));
+            return Err(Diagnostic::at(self.span, "a task needs `methods`, as in `methods = { { steps = { ... } } }`"));
         }
         Ok(Task { methods, lookahead, retries })
     }
@@ -269,7 +269,7 @@ impl<'a> Part<'a> {
         let steps = match self.spec.get("steps") {
             None => {
                 return Err(Diagnostic::at(
-                    self.spot,
+                    self.span,
                     format!("`{name}` needs `steps`; write `steps = {{}}` if there is nothing to do"),
                 ));
             }
@@ -285,31 +285,31 @@ impl<'a> Part<'a> {
     }
 
     fn machine(self) -> Parsed<Machine> {
-        let mut states: Vec<(&Name, &Spec, Spot)> = Vec::new();
+        let mut states: Vec<(&Name, &Spec, Span)> = Vec::new();
         for (name, spec) in self.named("states")? {
-            let spot = self.spot.find("states").find(&format!("{name} ="));
+            let span = self.span.find("states").find(&format!("{name} ="));
             if name == "done" || name == "failed" {
                 return Err(Diagnostic::at(
-                    &spot,
+                    &span,
                     format!("`to = \"{name}\"` ends a machine, so no state can be called that; rename it"),
                 ));
             }
-            states.push((name, spec, spot));
+            states.push((name, spec, span));
         }
-        states.sort_by_key(|(_, _, spot)| spot.line);
+        states.sort_by_key(|(_, _, span)| span.line);
         let names: Vec<&Name> = states.iter().map(|(name, ..)| *name).collect();
         let Some(first) = names.first() else {
-            return Err(Diagnostic::at(self.spot, "a machine needs `states`, with at least one state"));
+            return Err(Diagnostic::at(self.span, "a machine needs `states`, with at least one state"));
         };
         let Some(start) = self.spec.get("start") else {
-            return Err(Diagnostic::at(self.spot, format!("a machine needs `start`, such as `start = \"{first}\"`")));
+            return Err(Diagnostic::at(self.span, format!("a machine needs `start`, such as `start = \"{first}\"`")));
         };
-        let state = |(name, spec, spot): &(&Name, &Spec, Spot)| {
-            let part = Part { spec, spot };
+        let state = |(name, spec, span): &(&Name, &Spec, Span)| {
+            let part = Part { spec, span };
             part.check_fields("state")?;
             Ok(State {
                 name: (*name).clone(),
-                spot: spot.clone(),
+                span: span.clone(),
                 enter: part.function("enter")?,
                 update: part.function("update")?,
                 exit: part.function("exit")?,
@@ -331,14 +331,14 @@ impl<'a> Part<'a> {
     }
 
     fn transitions(self, states: &[&Name]) -> Parsed<Vec<Transition>> {
-        let spot = &self.spot.find("transitions");
-        self.list("transitions")?.into_iter().map(|spec| Part { spec, spot }.transition(states)).collect()
+        let span = &self.span.find("transitions");
+        self.list("transitions")?.into_iter().map(|spec| Part { spec, span }.transition(states)).collect()
     }
 
     fn transition(self, states: &[&Name]) -> Parsed<Transition> {
         self.check_fields("transition")?;
         let to = match self.spec.get("to") {
-            None => return Err(Diagnostic::at(self.spot, "a transition needs `to`: a state, \"done\" or \"failed\"")),
+            None => return Err(Diagnostic::at(self.span, "a transition needs `to`: a state, \"done\" or \"failed\"")),
             Some(Spec::Scalar(Value::Text(name))) if name == "done" => Destination::Done,
             Some(Spec::Scalar(Value::Text(name))) if name == "failed" => Destination::Failed,
             Some(Spec::Scalar(value @ Value::Text(name))) => Destination::State(

@@ -1,8 +1,8 @@
 //! Lua that is not in a script: a test's `expect`, and lines from a console.
 
 use super::Vm;
+use super::analysis::Analysis;
 use super::compile::{Script, compile, with_deep_stack};
-use super::survey::Survey;
 use super::vm::{FUEL, Function};
 use crate::base::{Name, SourceFile, Table, Value, suggest};
 use crate::mind::{Callback, Fault};
@@ -45,7 +45,7 @@ impl Vm {
 
     /// Whether an expression is true, and which of the `values` it reads.
     pub fn judge(&mut self, expression: &str, values: &Table) -> Result<(bool, Vec<Name>), String> {
-        let Survey { strangers: mut names, .. } = with_deep_stack(|| function_of(&[], expression))?.survey;
+        let Analysis { strangers: mut names, .. } = with_deep_stack(|| function_of(&[], expression))?.analysis;
         names.sort();
         names.dedup();
         // A misspelt name would be nil, and `arests ~= 0` would then hold for ever.

@@ -74,7 +74,7 @@ impl Stack<'_> {
     #[inline(always)]
     pub fn push_handle_of(self, handle: Handle) {
         match handle {
-            Handle::Agent(id) => self.push_handle(tag::AGENT, id.index()),
+            Handle::Agent(id) => self.push_handle(tag::AGENT, id.0 as usize),
             Handle::Wall(id) => self.push_handle(tag::WALL, id.index()),
             Handle::Door(id) => self.push_handle(tag::DOOR, id.index()),
             Handle::Place(id) => self.push_handle(tag::PLACE, id.index()),
@@ -112,7 +112,7 @@ impl Stack<'_> {
     pub fn handle_at(self, at: i32) -> Option<Handle> {
         let (tag, bits) = self.handle(at)?;
         Some(match tag {
-            tag::AGENT => Handle::Agent(AgentId::at(bits)),
+            tag::AGENT => Handle::Agent(AgentId(bits as u32)),
             tag::WALL => Handle::Wall(WallId::at(bits)),
             tag::DOOR => Handle::Door(DoorId::at(bits)),
             tag::PLACE => Handle::Place(PlaceId::at(bits)),

@@ -1,5 +1,6 @@
 //! Lua: the sandbox, loading definitions, and the API that scripts call. The only folder that knows mlua.
 
+mod analysis;
 mod api;
 mod compile;
 mod definitions;
@@ -13,12 +14,11 @@ mod sandbox;
 mod spec;
 #[allow(unsafe_code)]
 mod stack;
-mod survey;
 mod vm;
 
+pub use analysis::Mention;
 pub use api::lua_surface;
 pub use compile::Compiled;
 pub use expression::check_expression;
 pub use host::HostFunctions;
-pub use survey::Mention;
 pub use vm::Vm;

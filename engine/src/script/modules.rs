@@ -7,8 +7,8 @@ use super::spec::Spec;
 use super::stack::{Binding, Engine, Native, Ref, Type};
 use super::vm::{FUEL, Registry};
 use super::{Compiled, definitions, explain};
-use crate::base::{Diagnostic, Homes, Name, Problems, ROOT, SourceFile, Spot, plain, suggest};
-use crate::mind::{Fault, Library, Whereabouts};
+use crate::base::{Diagnostic, Name, NameTable, Problems, ROOT, SourceFile, Span, plain, suggest};
+use crate::mind::{CallStack, Fault, Library};
 
 /// The key under which `param` leaves its default. No Lua name can clash with it.
 pub const PARAM_DEFAULT: &str = "@default";
@@ -44,7 +44,7 @@ struct Declared {
     table: Ref,
     identity: usize,
     script: Name,
-    spot: Spot,
+    span: Span,
     /// Plain, each with its pack. There are more than one if another script returns it too.
     names: Vec<(usize, Name)>,
 }
@@ -67,8 +67,8 @@ impl Modules {
             registry.modules.loading.clear();
             let ran = engine.protect(registry, None, 10 * FUEL, |native| run(native, name).map_err(Fault::from));
             if let Err(fault) = ran {
-                let origin = Spot::new(&script.file, 0);
-                let at = Whereabouts { chain: &[], origin: Some(&origin), callback: None, starting: None };
+                let origin = Span::new(&script.file, 0);
+                let at = CallStack { chain: &[], origin: Some(&origin), callback: None, starting: None };
                 let mut problem = library.blame(&explain::fault(fault, &library.scripts, &[]), &at);
                 problem.traceback.retain(|frame| *frame != format!("at {}:{}", problem.file, problem.line));
                 problems.push(problem);
@@ -87,22 +87,22 @@ impl Modules {
             }
         }
         let names = declared.iter().flat_map(|one| &one.names).map(|(pack, name)| (*pack, name));
-        library.homes = Homes::new(&compiled.homes.family, names);
+        library.name_table = NameTable::new(&compiled.name_table.pack_graph, names);
         for one in &mut declared {
-            one.names.iter_mut().for_each(|(pack, name)| *name = library.homes.full_name(*pack, name));
+            one.names.iter_mut().for_each(|(pack, name)| *name = library.name_table.full_name(*pack, name));
             registry.definition_names.insert(one.identity, one.names[0].1.clone());
         }
         let mut problems = Vec::new();
-        for Declared { kind, table, script, spot, names, .. } in declared {
+        for Declared { kind, table, script, span, names, .. } in declared {
             let spec = engine.protect(registry, None, 10 * FUEL, |native| {
                 native.stack.push_ref(table);
-                Spec::read(native, &mut library, &spot).map_err(Fault::from)
+                Spec::read(native, &mut library, &span).map_err(Fault::from)
             });
-            let spec = spec.map_err(|fault| Diagnostic::at(&spot, fault.message));
+            let spec = spec.map_err(|fault| Diagnostic::at(&span, fault.message));
             let added = spec.and_then(|spec| {
                 names
                     .into_iter()
-                    .try_for_each(|(_, name)| library.add(definitions::parse(kind, name, &script, &spot, &spec)?))
+                    .try_for_each(|(_, name)| library.add(definitions::parse(kind, name, &script, &span, &spec)?))
             });
             problems.extend(added.err());
         }
@@ -118,7 +118,7 @@ fn run(native: &mut Native, name: &Name) -> Result<(), String> {
         return Ok(());
     } else if let Some(first) = modules.loading.iter().position(|loading| loading == name) {
         let circle = modules.loading[first..].join(" -> ");
-        let advice = match modules.compiled.homes.versions(name, ROOT).iter().find(|other| *other != name) {
+        let advice = match modules.compiled.name_table.versions(name, ROOT).iter().find(|other| *other != name) {
             Some(original) if circle == *name => format!("the script that this one overrides is `{original}`"),
             _ => "move what they share into a script of its own".into(),
         };
@@ -133,12 +133,12 @@ fn run(native: &mut Native, name: &Name) -> Result<(), String> {
     native.call(0, 1);
     let (module, modules) = (stack.top(), &mut native.registry.modules);
     modules.loading.pop();
-    if stack.type_of(module) == Type::Nil && !script.survey.blank {
+    if stack.type_of(module) == Type::Nil && !script.analysis.blank {
         let line = modules
             .declared
             .iter()
             .rfind(|one| one.script == *name)
-            .map_or(script.file.text.lines().count() as u32, |one| one.spot.line);
+            .map_or(script.file.text.lines().count() as u32, |one| one.span.line);
         return Err(format!(
             "{name}:{line}: this script returns nothing; write `return` before its definition, or return a table"
         ));
@@ -199,7 +199,7 @@ fn freeze(native: &mut Native, roots: Vec<Ref>) -> Result<(), String> {
             }
         } else if let Some(info) = (stack.type_of(at) == Type::Function).then(|| stack.function_info()).flatten() {
             let writes =
-                compiled.scripts.get(info.script.as_str()).map_or(&[][..], |script| &script.survey.outer_writes);
+                compiled.scripts.get(info.script.as_str()).map_or(&[][..], |script| &script.analysis.outer_writes);
             for upvalue in (1..).map_while(|number| stack.push_upvalue(at, number)) {
                 if let Some(write) =
                     writes.iter().find(|write| write.function_line == info.line && write.name == upvalue)
@@ -222,7 +222,7 @@ fn require(native: &mut Native) -> Result<usize, String> {
     let (compiled, stack) = (&native.registry.modules.compiled, native.stack);
     let caller = (1..4).find_map(|level| compiled.scripts.get(&stack.frame(level)?.script));
     let file_of = |name: &str| compiled.scripts[name].file.path.clone();
-    let Some(name) = compiled.homes.find(&name, caller.map_or(ROOT, |caller| caller.file.pack), file_of)? else {
+    let Some(name) = compiled.name_table.find(&name, caller.map_or(ROOT, |caller| caller.file.pack), file_of)? else {
         let create = format!("create scripts/{}.lua", name.replace('.', "/"));
         return Err(format!("there is no script `{name}`; {}", suggest(&name, compiled.scripts.keys(), &create)));
     };
@@ -240,8 +240,8 @@ fn declare(native: &mut Native, kind: &'static str) -> Result<usize, String> {
     let modules = &mut native.registry.modules;
     let written = (1..4)
         .find_map(|level| stack.frame(level))
-        .and_then(|frame| Some(Spot::new(&modules.compiled.scripts.get(&frame.script)?.file, frame.line)));
-    let spot = written.unwrap_or_else(|| Spot::new(&modules.compiled.scripts[&script].file, 1));
+        .and_then(|frame| Some(Span::new(&modules.compiled.scripts.get(&frame.script)?.file, frame.line)));
+    let span = written.unwrap_or_else(|| Span::new(&modules.compiled.scripts[&script].file, 1));
     stack.set_top(1);
     stack.push_copy(1);
     modules.declared.push(Declared {
@@ -249,7 +249,7 @@ fn declare(native: &mut Native, kind: &'static str) -> Result<usize, String> {
         identity: stack.identity(1),
         table: stack.keep(),
         script,
-        spot,
+        span,
         names: Vec::new(),
     });
     Ok(1)

@@ -44,7 +44,7 @@ const KEPT_IN_TABLE: &[&str] =
 type Bindings = &'static [(&'static str, Binding)];
 
 const REPLACED: Bindings = &[("pairs", pairs), ("next", next), ("tostring", tostring)];
-/// What `Survey::rewrite` calls.
+/// What `Analysis::rewrite` calls.
 const HIDDEN: Bindings = &[("__iterate", iterate), ("__power", math::power)];
 const ON_GLOBALS: Bindings = &[
     ("__index", |native| Err(unknown_global(&native.display(2), std::iter::empty()))),

@@ -2,7 +2,7 @@
 
 use super::stack::{Native, Type};
 use super::vm::Function;
-use crate::base::{Spot, Table, Value};
+use crate::base::{Span, Table, Value};
 use crate::mind::{Callback, Library};
 
 const DEEPEST: usize = 40;
@@ -17,11 +17,11 @@ pub enum Spec {
 
 impl Spec {
     /// Reads the table on top. Its functions are numbered in key order, so every VM numbers them alike.
-    pub fn read(native: &mut Native, library: &mut Library, spot: &Spot) -> Result<Self, String> {
-        Self::table(native, library, spot, 0)
+    pub fn read(native: &mut Native, library: &mut Library, span: &Span) -> Result<Self, String> {
+        Self::table(native, library, span, 0)
     }
 
-    fn table(native: &mut Native, library: &mut Library, spot: &Spot, depth: usize) -> Result<Self, String> {
+    fn table(native: &mut Native, library: &mut Library, span: &Span, depth: usize) -> Result<Self, String> {
         let stack = native.stack;
         if depth > DEEPEST {
             return Err("this definition holds a table that holds itself".into());
@@ -46,19 +46,19 @@ impl Spec {
                     let info = stack.function_info();
                     let written = info
                         .as_ref()
-                        .and_then(|info| Some(Spot::new(library.scripts.get(info.script.as_str())?, info.line)));
-                    library.callbacks.push(written.unwrap_or_else(|| spot.clone()));
+                        .and_then(|info| Some(Span::new(library.scripts.get(info.script.as_str())?, info.line)));
+                    library.callbacks.push(written.unwrap_or_else(|| span.clone()));
                     let arity = info.as_ref().map_or(usize::MAX, |info| info.arity);
                     let scripts = &native.registry.modules.compiled.scripts;
                     let used =
-                        info.and_then(|info| scripts.get(info.script.as_str())?.survey.wants_self.get(&info.line));
+                        info.and_then(|info| scripts.get(info.script.as_str())?.analysis.wants_self.get(&info.line));
                     let wants_self = arity > 0 && used != Some(&false);
                     native.registry.functions.push(Function { kept, arity, wants_self });
                     Self::Function(Callback(library.callbacks.len() as u32 - 1))
                 }
                 Type::Table => match native.registry.definition_names.get(&stack.identity(at + 1)) {
                     Some(name) => Self::Scalar(Value::Text(name.clone())),
-                    None => Self::table(native, library, spot, depth + 1)?,
+                    None => Self::table(native, library, span, depth + 1)?,
                 },
                 _ => Self::Scalar(stack.scalar(at + 1).map_err(|bad| bad.explain("a field of this definition"))?),
             };

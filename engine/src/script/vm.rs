@@ -91,7 +91,7 @@ impl Scripts for Vm {
         let began = context.stage.probe.clock.map(|clock| (clock, clock()));
         let result =
             self.engine.protect(&mut self.registry, Some(context), fuel, |native| invoke(native, &mut invocation));
-        context.outbox.conduct.last_load = self.engine.load();
+        context.outbox.usage.last_load = self.engine.load();
         if let Some((clock, began)) = began {
             let (calls, nanoseconds) = context.outbox.timings.entry(invocation.def).or_default();
             (*calls, *nanoseconds) = (*calls + 1, *nanoseconds + clock().saturating_sub(began));

@@ -15,7 +15,7 @@ use crate::nav::Regions;
 use crate::world::World;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Atlas {
+pub struct ExploredMap {
     /// Of the regions that it is a map of.
     fingerprint: u64,
     /// For each region that it has ever seen into, a bit for each of its points seen in this search.
@@ -32,7 +32,7 @@ pub struct Lead {
     pub point: Vec2,
 }
 
-impl Atlas {
+impl ExploredMap {
     /// Forgets where it has looked, and keeps what it knows of the layout.
     pub fn begin_search(&mut self) {
         self.seen.values_mut().for_each(|seen| *seen = 0);

@@ -2,7 +2,7 @@
 
 use glam::{BVec4A, Vec2, Vec4};
 
-use crate::base::{AgentId, DoorId, GroupId, WallId, effort, warm};
+use crate::base::{AgentId, DoorId, GroupId, WallId, fuel, prefetch};
 use crate::geometry::{Quad, Segment, angle_between, cone_edge, direction};
 use crate::world::{Neighbor, Selector, Target, World};
 
@@ -221,7 +221,7 @@ impl<'a> Eye<'a> {
         let mut found: Vec<u64> = Vec::with_capacity(32);
         self.each(selector, |other, offset| {
             // Whoever asks is about to look at them.
-            warm(&self.world.body(other.id).position);
+            prefetch(&self.world.body(other.id).position);
             found.push(u64::from(offset.length_squared().to_bits()) << 32 | u64::from(other.id.0))
         });
         found.sort_unstable();
@@ -289,7 +289,7 @@ impl<'a> Eye<'a> {
         }
         angles.sort_by(f32::total_cmp);
         angles.dedup();
-        effort::spend(angles.len() * (10 + sides.len()));
+        fuel::spend(angles.len() * (10 + sides.len()));
         let facing = self.facing;
         angles.into_iter().map(move |angle| {
             let ray = Segment::new(from, from + direction(angle).rotate(facing) * range);

@@ -16,7 +16,7 @@ const EVERYONE: u32 = u32::MAX;
 
 /// One agent's look at some others.
 #[derive(Clone, Copy)]
-pub struct Glance<'a> {
+pub struct FlockQuery<'a> {
     pub eye: Eye<'a>,
     pub at: &'a Selector,
     /// Those nearer than this crowd it.
@@ -32,7 +32,7 @@ pub struct Flockmates {
     pub crowding: Vec2,
 }
 
-impl Glance<'_> {
+impl FlockQuery<'_> {
     pub fn flockmates(&self) -> Flockmates {
         let mut mates = Flockmates::default();
         self.eye.each(self.at, |other, offset| {
@@ -50,9 +50,9 @@ impl Glance<'_> {
 /// Glances that wait to be taken together, each with a `T` to tell whose it is. They must be in a level with no cover, and
 /// at selectors that go by group. It pays if those that follow one another are near one another.
 ///
-/// Each has a lane to itself, and meets the others in cell order, so its sums have the bits of [`Glance::flockmates`],
+/// Each has a lane to itself, and meets the others in cell order, so its sums have the bits of [`FlockQuery::flockmates`],
 /// whoever it is taken with and whichever vector instructions the processor has.
-pub struct Glances<'a, T> {
+pub struct FlockQueries<'a, T> {
     world: &'a World,
     level: Level,
     owners: [Option<T>; LANES],
@@ -74,14 +74,19 @@ struct Lanes {
     linear: [u32; LANES],
 }
 
-impl<'a, T> Glances<'a, T> {
+impl<'a, T> FlockQueries<'a, T> {
     pub fn new(world: &'a World) -> Self {
         Self { world, level: Level::new(), owners: Default::default(), count: 0, lanes: Lanes::default() }
     }
 
     /// `answer` may be called, for this and earlier glances, in the order of their adding.
     #[inline(always)]
-    pub fn add(&mut self, Glance { eye, at, spacing, linear }: Glance, owner: T, answer: impl FnMut(T, Flockmates)) {
+    pub fn add(
+        &mut self,
+        FlockQuery { eye, at, spacing, linear }: FlockQuery,
+        owner: T,
+        answer: impl FnMut(T, Flockmates),
+    ) {
         let (lane, lanes, position) = (self.count % LANES, &mut self.lanes, self.world.space().wrapped(eye.position));
         (lanes.x[lane], lanes.y[lane], lanes.range[lane]) = (position.x, position.y, eye.range);
         (lanes.facing[0][lane], lanes.facing[1][lane]) = eye.facing.into();
@@ -241,12 +246,12 @@ mod tests {
     use super::*;
     use crate::base::{AgentId, Color, GroupId, Table};
     use crate::geometry::{Space, direction};
-    use crate::world::{self, Body, Fading, Gait, Group, Look, WorldState};
+    use crate::world::{self, Attributes, Body, Fading, Gait, Group, WorldState};
 
     fn group(fov: f32) -> Group {
         Group {
             name: "birds".into(),
-            look: Look { color: Color::named("gray"), tags: Vec::new(), public: Table::default() },
+            look: Attributes { color: Color::named("gray"), tags: Vec::new(), public: Table::default() },
             gait: Gait::Forces,
             radius: 0.2,
             solid: false,
@@ -286,19 +291,19 @@ mod tests {
                 let position = if huddled { Vec2::new(f32::from(x % 5), y.floor() / 8.0) + 15.0 } else { Vec2::new(f32::from(x) / 2.0, y) };
                 Body::new(GroupId::at(kind % 2), position, direction(heading), 1.0)
             });
-            let state = WorldState { bodies: bodies.collect(), ..WorldState::default() };
+            let state = WorldState::of_bodies(bodies.collect());
             let groups = [group(TAU), group(if all_round { TAU } else { 2.0 })];
             let world = World::new(level.into(), groups.into(), 1.0, Fading::default(), state);
             let selectors = [Selector::Anyone, Selector::OwnGroup, Selector::Group(GroupId::at(1))];
-            let glances: Vec<Glance> = birds.iter().enumerate().map(|(at, &(.., kind, range, linear))| {
-                let mut eye = Eye::of(&world, AgentId::at(at));
+            let glances: Vec<FlockQuery> = birds.iter().enumerate().map(|(at, &(.., kind, range, linear))| {
+                let mut eye = Eye::of(&world, AgentId(at as u32));
                 eye.range = f32::from(range) * reach;
                 let at = &selectors[if all_round { 0 } else { kind / 2 }];
-                Glance { eye, at, spacing: 2.0 * reach, linear: linear || all_linear }
+                FlockQuery { eye, at, spacing: 2.0 * reach, linear: linear || all_linear }
             }).collect();
-            let alone: Vec<_> = glances.iter().map(Glance::flockmates).enumerate().collect();
+            let alone: Vec<_> = glances.iter().map(FlockQuery::flockmates).enumerate().collect();
             for level in levels() {
-                let (mut together, mut waiting) = (Vec::new(), Glances { level, ..Glances::new(&world) });
+                let (mut together, mut waiting) = (Vec::new(), FlockQueries { level, ..FlockQueries::new(&world) });
                 for (at, glance) in glances.iter().enumerate() {
                     waiting.add(*glance, at, |at, mates| together.push((at, mates)));
                 }

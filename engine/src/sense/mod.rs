@@ -1,15 +1,15 @@
 //! Sight, what an agent remembers seeing, and where it could hide. Reads the world and never changes it.
 
-mod atlas;
+mod explored_map;
 mod eye;
 mod flockmates;
+mod hiding_spots;
 mod sightings;
-mod spots;
 mod visits;
 
-pub use atlas::Atlas;
+pub use explored_map::ExploredMap;
 pub use eye::{Eye, Tally};
-pub use flockmates::{Flockmates, Glance, Glances};
+pub use flockmates::{FlockQueries, FlockQuery, Flockmates};
+pub use hiding_spots::{SpotQuery, spots};
 pub use sightings::{Sighting, Sightings};
-pub use spots::{SpotQuery, spots};
 pub use visits::Visits;

@@ -40,20 +40,27 @@ impl Sim {
         if !position.is_finite() || !heading.is_finite() {
             return Err(refusal(format!("an agent cannot be placed at {position}, with a heading of {heading}")));
         }
-        let (agent, space) = (self.living(agent).map_err(refusal)?, self.world.space());
+        let (agent, space) = (self.living(agent).map_err(refusal)?, self.state.world.space());
         let position = space.wrapped(position).clamp(Vec2::ZERO, space.size);
-        self.minds[agent.index()].own.motor.held = Some(Box::new([position, direction(heading)]));
+        self.state.mind(agent).own.motor.held = Some(Box::new([position, direction(heading)]));
         Ok(())
     }
 
     /// Hands a body that was placed back to its own drives.
     pub fn release(&mut self, agent: AgentId) {
-        self.minds.get_mut(agent.index()).into_iter().for_each(|mind| mind.own.motor.held = None);
+        self.state.minds.get_mut(agent.index()).into_iter().for_each(|mind| mind.own.motor.held = None);
     }
 
     /// Every door.
     pub fn doors(&self) -> impl Iterator<Item = DoorPose<'_>> {
-        let doors = self.world.level.doors.iter().zip(&self.world.state.doors).filter(|(door, _)| door.frame.present);
+        let doors = self
+            .state
+            .world
+            .level
+            .doors
+            .iter()
+            .zip(&self.state.world.state.doors)
+            .filter(|(door, _)| door.frame.present);
         doors.map(|(door, state)| DoorPose {
             name: &door.frame.name,
             hinge: door.line.a,
@@ -100,13 +107,17 @@ impl Sim {
     /// An agent's `public` table, which is how its scripts tell a game what to show.
     pub fn public(&self, agent: AgentId) -> serde_json::Map<String, Json> {
         let fields =
-            self.world.state.profiles.get(agent.index()).into_iter().flat_map(|profile| profile.public.fields());
-        fields.map(|(name, value)| (name.to_string(), self.world.to_json(value))).collect()
+            self.state.world.state.profiles.get(agent.index()).into_iter().flat_map(|profile| profile.public.fields());
+        fields.map(|(name, value)| (name.to_string(), self.state.world.to_json(value))).collect()
     }
 
     fn door_named(&self, name: &str) -> Result<DoorId, Problems> {
         let advice = || suggest(name, self.doors().map(|door| door.name), "see `Sim::doors`");
-        self.world.level.door_named(name).ok_or_else(|| refusal(format!("there is no door `{name}`; {}", advice())))
+        self.state
+            .world
+            .level
+            .door_named(name)
+            .ok_or_else(|| refusal(format!("there is no door `{name}`; {}", advice())))
     }
 
     fn command(&mut self, command: Command) {

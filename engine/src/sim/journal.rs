@@ -4,11 +4,11 @@ use std::collections::{BTreeMap, VecDeque};
 
 use glam::Vec2;
 
-use super::Happening;
+use super::Decision;
 use super::tick::PHASES;
 use super::watchdog::{Trouble, Watchdog};
 use crate::base::{AgentId, Diagnostic, Name, Severity, Value};
-use crate::mind::{DefKey, Mark, Note, Outbox};
+use crate::mind::{DebugMark, DecisionKind, DefKey, Outbox};
 use crate::world::{Message, World};
 
 /// Entries kept for a caller that never takes them.
@@ -77,7 +77,7 @@ pub struct Noise {
 }
 
 #[derive(Clone, Default)]
-pub struct Journal {
+pub struct Observer {
     pub problems: Vec<Diagnostic>,
     earlier_errors: Vec<Diagnostic>,
     log: VecDeque<Line>,
@@ -85,14 +85,14 @@ pub struct Journal {
     /// By agent, or the rules.
     pub watches: BTreeMap<Option<AgentId>, BTreeMap<Name, Value>>,
     /// By agent, or the rules: the last tick at which it drew anything, and what.
-    pub drawings: BTreeMap<Option<AgentId>, (u64, Vec<Mark>)>,
+    pub drawings: BTreeMap<Option<AgentId>, (u64, Vec<DebugMark>)>,
     /// By agent: the last tick at which it considered any spots, and those.
-    pub spots: BTreeMap<AgentId, (u64, Vec<Mark>)>,
+    pub spots: BTreeMap<AgentId, (u64, Vec<DebugMark>)>,
     /// The latest, oldest first.
     pub noises: VecDeque<Noise>,
     /// Those of this tick, until the watchdog has had them.
-    pub notes: Vec<(AgentId, Note)>,
-    pub happenings: Vec<Happening>,
+    pub notes: Vec<(AgentId, DecisionKind)>,
+    pub happenings: Vec<Decision>,
     pub watchdog: Watchdog,
     /// Nanoseconds in each phase, and calls and nanoseconds by definition, since they were last taken.
     pub phases: [u64; PHASES.len()],
@@ -106,7 +106,7 @@ fn same(a: &Diagnostic, b: &Diagnostic) -> bool {
         && (a.severity == Severity::Error || a.message == b.message)
 }
 
-impl Journal {
+impl Observer {
     fn write(&mut self, line: Line) {
         if self.log.len() == LONGEST_LOG {
             self.log.pop_front();
@@ -215,14 +215,14 @@ impl Journal {
             *total = (total.0 + calls, total.1 + nanoseconds);
         }
         for (agent, mark) in outbox.marks.drain(..) {
-            if let Mark::Watch(name, value) = mark {
+            if let DebugMark::Watch(name, value) = mark {
                 let watches = self.watches.entry(agent).or_default();
                 if watches.len() < MOST_WATCHES || watches.contains_key(&name) {
                     watches.insert(name, value);
                 }
             } else {
                 let (drawn, marks) = match (&mark, agent) {
-                    (Mark::Spot { .. }, Some(agent)) => self.spots.entry(agent).or_default(),
+                    (DebugMark::Candidate { .. }, Some(agent)) => self.spots.entry(agent).or_default(),
                     _ => self.drawings.entry(agent).or_default(),
                 };
                 if std::mem::replace(drawn, tick) != tick {

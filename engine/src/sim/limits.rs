@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::Sim;
 use crate::base::{AgentId, Diagnostic};
-use crate::mind::{Callback, Conduct, Mind, Strikes};
+use crate::mind::{Callback, Mind, Suspensions, Usage};
 use crate::world::Message;
 
 /// Bytes that one callback may hand over in a tick, for all agents together, and more for each of them.
@@ -54,67 +54,68 @@ impl Traffic {
 
 impl Sim {
     /// Takes note of how a block has behaved.
-    pub(super) fn review(&mut self, conduct: &mut Conduct) {
-        for warning in self.strikes.absorb(std::mem::take(&mut conduct.strikes), &self.edition.library) {
-            self.journal.note(warning);
+    pub(crate) fn review(&mut self, usage: &mut Usage) {
+        for warning in self.state.suspensions.absorb(std::mem::take(&mut usage.strikes), &self.program.pack.library) {
+            self.observer.note(warning);
         }
-        self.traffic.backlog += std::mem::take(&mut conduct.backlog);
-        for (callback, bytes) in conduct.loads.drain(..) {
-            *self.traffic.handed_over.entry(callback.0).or_default() += bytes;
-            self.traffic.growth.entry(callback.0).or_default().0 += bytes;
+        self.runtime.traffic.backlog += std::mem::take(&mut usage.backlog);
+        for (callback, bytes) in usage.loads.drain(..) {
+            *self.runtime.traffic.handed_over.entry(callback.0).or_default() += bytes;
+            self.runtime.traffic.growth.entry(callback.0).or_default().0 += bytes;
         }
     }
 
     /// A table that grows by a little at every think makes a run crawl long before it meets any limit.
-    pub(super) fn warn_of_growth(&mut self) {
-        let burden = BURDEN.0 + BURDEN.1 * self.minds.len();
-        for (&callback, (now, most, rises)) in &mut self.traffic.growth {
-            let (bytes, spot) = (std::mem::take(now), self.edition.library.spot_of(Callback(callback)));
-            if bytes > burden.max(*most) && !spot.file.standard {
+    pub(crate) fn warn_of_growth(&mut self) {
+        let burden = BURDEN.0 + BURDEN.1 * self.state.minds.len();
+        for (&callback, (now, most, rises)) in &mut self.runtime.traffic.growth {
+            let (bytes, span) = (std::mem::take(now), self.program.pack.library.span_of(Callback(callback)));
+            if bytes > burden.max(*most) && !span.file.standard {
                 (*most, *rises) = (bytes, *rises + 1);
                 if *rises == RISES {
                     let message = "this stores or sends more and more, which is slowing the run; look for a table that keeps growing, and drop old entries as you add new ones";
-                    self.journal.note(Diagnostic::at(spot, message).warning());
+                    self.observer.note(Diagnostic::at(span, message).warning());
                 }
             }
         }
     }
 
     /// Weighs what is stored, whenever enough has been handed over for that to have changed much.
-    pub(super) fn weigh_stores(&mut self) {
-        if self.traffic.handed_over.values().sum::<usize>() < STORED / 4 {
+    pub(crate) fn weigh_stores(&mut self) {
+        if self.runtime.traffic.handed_over.values().sum::<usize>() < STORED / 4 {
             return;
         }
-        let busiest = std::mem::take(&mut self.traffic.handed_over).into_iter().max_by_key(|(_, bytes)| *bytes);
-        let public = self.world.state.profiles.iter().map(|profile| profile.public.weight());
-        let weight = self.minds.iter().map(Mind::weight).chain(public).sum();
+        let busiest = std::mem::take(&mut self.runtime.traffic.handed_over).into_iter().max_by_key(|(_, bytes)| *bytes);
+        let public = self.state.world.state.profiles.iter().map(|profile| profile.public.weight());
+        let weight = self.state.minds.iter().map(Mind::weight).chain(public).sum();
         // Once the culprit has been stopped, what it left is no reason to stop another.
-        if let Some((callback, _)) = busiest.filter(|_| weight > STORED.max(self.traffic.weight + STORED / 16)) {
-            self.traffic.weight = weight;
+        if let Some((callback, _)) = busiest.filter(|_| weight > STORED.max(self.runtime.traffic.weight + STORED / 16))
+        {
+            self.runtime.traffic.weight = weight;
             self.suspend(Callback(callback), "the agents now store more than 1 GB between them, and this adds the most; drop old entries as you add new ones");
         }
     }
 
     fn suspend(&mut self, callback: Callback, why: &str) {
-        let mut strikes = Strikes::default();
+        let mut strikes = Suspensions::default();
         strikes.suspend(callback.into());
-        self.journal.note(Diagnostic::at(self.edition.library.spot_of(callback), why));
-        self.review(&mut Conduct { strikes, ..Conduct::default() });
+        self.observer.note(Diagnostic::at(self.program.pack.library.span_of(callback), why));
+        self.review(&mut Usage { strikes, ..Usage::default() });
     }
 
     /// Whether a callback has sent so much in this tick that the rest of it is thrown away.
-    pub(super) fn is_silenced(&self, sender: Callback) -> bool {
-        self.traffic.delivered.get(&sender.0) == Some(&usize::MAX)
+    pub(crate) fn is_silenced(&self, sender: Callback) -> bool {
+        self.runtime.traffic.delivered.get(&sender.0) == Some(&usize::MAX)
     }
 
     /// Hands on the messages of one command. `sender` is `None` if no script sent them.
-    pub(super) fn deliver(&mut self, messages: &mut Vec<(Option<AgentId>, Message)>, sender: Option<Callback>) {
-        let (agents, count, mut overflow) = (self.minds.len(), messages.len(), None);
+    pub(crate) fn deliver(&mut self, messages: &mut Vec<(Option<AgentId>, Message)>, sender: Option<Callback>) {
+        let (agents, count, mut overflow) = (self.state.minds.len(), messages.len(), None);
         for (to, message) in messages.drain(..) {
-            match to.map(|id| (self.world.body(id).alive, &mut self.minds[id.index()].plan.inbox)) {
+            match to.map(|id| (self.state.world.body(id).alive, &mut self.state.mind(id).plan.inbox)) {
                 None => {
-                    self.journal.emitted(&message, self.world.state.tick);
-                    self.referee.inbox.push(message);
+                    self.observer.emitted(&message, self.state.world.state.tick);
+                    self.state.rules.inbox.push(message);
                 }
                 Some((true, inbox)) if inbox.len() < FULLEST_INBOX.max(2 * agents) => inbox.push(message),
                 Some((true, _)) => overflow = Some(message.name),
@@ -122,10 +123,10 @@ impl Sim {
             }
         }
         let Some(sender) = sender.filter(|_| count > 0) else { return };
-        let delivered = self.traffic.delivered.entry(sender.0).or_default();
+        let delivered = self.runtime.traffic.delivered.entry(sender.0).or_default();
         *delivered += count;
-        let too_many =
-            *delivered + self.traffic.backlog > DELIVERED.0 + DELIVERED.1 * agents && *delivered > FLOOD + 2 * agents;
+        let too_many = *delivered + self.runtime.traffic.backlog > DELIVERED.0 + DELIVERED.1 * agents
+            && *delivered > FLOOD + 2 * agents;
         if too_many || (overflow.is_some() && *delivered >= FLOOD) {
             *delivered = usize::MAX;
             self.suspend(sender, "this sends a storm of messages; look for one that is answered with more of itself, and send to fewer agents, or less often");
@@ -133,7 +134,7 @@ impl Sim {
             let message = format!(
                 "an agent had too many messages waiting, so a `{name}` for it was dropped; send fewer, or raise its `think_rate`"
             );
-            self.journal.note(Diagnostic::at(self.edition.library.spot_of(sender), message).warning());
+            self.observer.note(Diagnostic::at(self.program.pack.library.span_of(sender), message).warning());
         }
     }
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::Sim;
 use crate::base::{Diagnostic, Problems};
-use crate::pack::{Layout, Program, Project, Reader, Watcher};
+use crate::pack::{PreparedPack, Project, Reader, SlotNames, Watcher};
 
 /// How a run begins.
 #[derive(Clone, Debug)]
@@ -110,7 +110,7 @@ impl Live {
     #[doc(hidden)]
     pub fn follow(&mut self, project: Project) {
         self.reader = Reader::default();
-        self.broken = Program::load(&project, &mut self.reader, &Layout::default(), None).err();
+        self.broken = PreparedPack::load(&project, &mut self.reader, &SlotNames::default(), None).err();
         self.set_project(project);
         self.rewatch();
     }

@@ -3,13 +3,13 @@
 /// A macro and not a method, so that it borrows only the fields that it needs.
 macro_rules! stage {
     ($sim:expr) => {
-        crate::mind::Stage {
-            library: &$sim.edition.library,
-            navigator: &$sim.navigator,
-            sightings: &$sim.sightings,
-            probe: $sim.probe,
-            strikes: &$sim.strikes,
-            allowance: crate::sim::limits::allowance($sim.minds.len()),
+        crate::mind::TickContext {
+            library: &$sim.program.pack.library,
+            navigator: &$sim.runtime.navigator,
+            sightings: &$sim.state.sightings,
+            probe: $sim.observer.settings,
+            strikes: &$sim.state.suspensions,
+            allowance: crate::sim::limits::allowance($sim.state.minds.len()),
         }
     };
 }
@@ -44,19 +44,19 @@ use glam::Vec2;
 use crate::base::{AgentId, Diagnostic, Problems, Random, Table};
 use crate::geometry::heading_of;
 use crate::locomotion::Flocking;
-use crate::mind::{Mind, Outbox, Probe, Referee, Slot, Strikes};
+use crate::mind::{Mind, ObserverSettings, Outbox, RulesState, Slot, Suspensions};
 use crate::nav::Navigator;
-use crate::pack::{Edition, Layout, Program, Project, Reader};
+use crate::pack::{LoadedPack, PreparedPack, Project, Reader, SlotNames};
 use crate::sense::Sightings;
 use crate::world::{Body, World, WorldState};
-use journal::Journal;
+use journal::Observer;
 use limits::Traffic;
 use workers::Workers;
 
 pub use acts::Act;
-pub use clue::Clue;
+pub use clue::SourceQuery;
 pub use embedding::DoorPose;
-pub use happening::{Happening, Timings};
+pub use happening::{Decision, Timings};
 pub use history::History;
 pub use inspect::{ActivityReport, AgentReport, Choice, Graph, Row};
 pub use journal::Entry;
@@ -64,13 +64,13 @@ pub use live::{Live, Start, Update};
 pub use scene::{Dart, Figure, Overlay, Rgba, View};
 pub use settings::{Datum, Section, Setting};
 pub use testing::Test;
-pub use things::Thing;
+pub use things::Pick;
 pub use watchdog::Trouble;
 
 /// One run of a scenario. The same pack and seed give the same run on any number of threads.
 pub struct Sim {
     project: Project,
-    edition: Edition,
+    edition: LoadedPack,
     navigator: Navigator,
     workers: Workers,
     seed: u64,
@@ -78,11 +78,11 @@ pub struct Sim {
     /// By agent.
     minds: Vec<Mind>,
     sightings: Vec<Sightings>,
-    referee: Referee,
-    strikes: Strikes,
+    referee: RulesState,
+    strikes: Suspensions,
     traffic: Traffic,
-    journal: Journal,
-    probe: Probe,
+    journal: Observer,
+    probe: ObserverSettings,
     /// Where the bodies are moving to, kept to spare an allocation each tick.
     moved: Vec<Body>,
     flocking: Flocking,
@@ -119,21 +119,21 @@ impl Sim {
     }
 
     fn start(project: &Project, seed: u64, reader: &mut Reader) -> Result<Self, Problems> {
-        let program = Program::load(project, reader, &Layout::default(), None)?;
+        let program = PreparedPack::load(project, reader, &SlotNames::default(), None)?;
         let mut sim = Self::assemble(project, program, seed, WorldState::default())?;
-        spawn::populate(&sim.edition.scenario, &mut sim.world, seed)?
+        spawn::populate(&sim.program.pack.scenario, &mut sim.state.world, seed)?
             .into_iter()
-            .for_each(|warning| sim.journal.note(warning));
+            .for_each(|warning| sim.observer.note(warning));
         sim.settle_on_roadmap();
         sim.admit_newcomers();
         sim.start_rules();
         Ok(sim)
     }
 
-    fn assemble(project: &Project, program: Program, seed: u64, state: WorldState) -> Result<Self, Problems> {
-        let Program { edition, vms, printed } = program;
+    fn assemble(project: &Project, program: PreparedPack, seed: u64, state: WorldState) -> Result<Self, Problems> {
+        let PreparedPack { edition, vms, printed } = program;
         let (scenario, level) = (&edition.scenario, edition.scenario.level());
-        let mut journal = Journal::default();
+        let mut journal = Observer::default();
         journal.loaded(&scenario.warnings, printed, state.tick);
         Ok(Self {
             project: project.clone(),
@@ -142,14 +142,14 @@ impl Sim {
             world: World::new(level, scenario.bodies(), scenario.tick_rate, scenario.roadmap.fading.clone(), state),
             minds: Vec::new(),
             sightings: Vec::new(),
-            referee: Referee::new(Random::new(seed, "rules", 0)),
-            strikes: Strikes::default(),
+            referee: RulesState::new(Random::new(seed, "rules", 0)),
+            strikes: Suspensions::default(),
             traffic: Traffic::default(),
             moved: Vec::new(),
             flocking: Flocking::default(),
             packed_size: Default::default(),
             level_figures: Default::default(),
-            probe: Probe::default(),
+            probe: ObserverSettings::default(),
             edition,
             seed,
             journal,
@@ -158,49 +158,52 @@ impl Sim {
 
     /// The seed that the run began with.
     pub fn seed(&self) -> u64 {
-        self.seed
+        self.state.seed
     }
 
     /// A hash of the files and overrides that are loaded. Equal digests and seeds give equal runs.
     pub fn digest(&self) -> u64 {
-        self.edition.digest
+        self.program.pack.digest
     }
 
     /// Ticks since the start.
     pub fn tick(&self) -> u64 {
-        self.world.state.tick
+        self.state.world.state.tick
     }
 
     /// Simulated seconds since the start.
     pub fn time(&self) -> f64 {
-        self.world.time()
+        self.state.world.time()
     }
 
     /// Ticks in a simulated second.
     pub fn tick_rate(&self) -> f64 {
-        self.world.tick_rate
+        self.state.world.tick_rate
     }
 
     /// The tick at which the scenario's `duration` is up. Nothing stops a caller from stepping past it.
     pub fn last_tick(&self) -> u64 {
-        (self.edition.scenario.duration * self.world.tick_rate - 1e-6).ceil() as u64
+        (self.program.pack.scenario.duration * self.state.world.tick_rate - 1e-6).ceil() as u64
     }
 
     /// Whether the rules have called the game finished, or Lua has run out of memory.
     pub fn is_finished(&self) -> bool {
-        self.referee.finished || self.journal.fatal
+        self.state.rules.finished || self.observer.fatal
     }
 
     /// The width and height of the world, in metres.
     pub fn size(&self) -> Vec2 {
-        self.world.space().size
+        self.state.world.space().size
     }
 
     /// The living agents, in order.
     pub fn poses(&self) -> impl Iterator<Item = Pose<'_>> {
-        self.world.living().map(|id| {
-            let (body, group, color) =
-                (self.world.body(id), self.world.group_of(id), self.world.profile(id).color(&self.world.groups).rgba);
+        self.state.world.living().map(|id| {
+            let (body, group, color) = (
+                self.state.world.body(id),
+                self.state.world.group_of(id),
+                self.state.world.profile(id).color(&self.state.world.groups).rgba,
+            );
             Pose {
                 id,
                 group: &group.name,
@@ -215,9 +218,9 @@ impl Sim {
 
     /// What an agent is doing, from its root down, as `guard:pursue/chase:run`; or `idle`.
     pub fn activity(&self, agent: AgentId) -> String {
-        match &self.minds[agent.index()].plan.root {
+        match &self.state.mind(agent).plan.root {
             Some(Slot::Running(activity)) => activity.path(),
-            None => self.edition.library.castings[self.world.body(agent).group.index()]
+            None => self.program.pack.library.root_calls[self.state.world.body(agent).group.index()]
                 .call
                 .as_ref()
                 .map_or("idle".into(), |call| call.name.to_string()),
@@ -228,43 +231,49 @@ impl Sim {
     /// What the rules' `metrics` returns now. Asking does not change the run.
     pub fn metrics(&mut self) -> serde_json::Map<String, serde_json::Value> {
         let metrics = self.measure();
-        metrics.fields().map(|(name, value)| (name.to_string(), self.world.to_json(value))).collect()
+        metrics.fields().map(|(name, value)| (name.to_string(), self.state.world.to_json(value))).collect()
     }
 
     fn measure(&mut self) -> Table {
         let (stage, mut outbox) = (stage!(self), Outbox::default());
-        let metrics = self.referee.metrics(stage, &self.world, &self.minds, self.workers.first(), &mut outbox);
+        let metrics = self.state.rules.metrics(
+            stage,
+            &self.state.world,
+            &self.state.minds,
+            self.runtime.workers.first(),
+            &mut outbox,
+        );
         // How often it is asked is up to whoever watches, so its errors count once.
-        outbox.problems.retain(|problem| !self.journal.has(problem));
-        self.journal.absorb(&mut outbox, self.world.state.tick);
+        outbox.problems.retain(|problem| !self.observer.has(problem));
+        self.observer.absorb(&mut outbox, self.state.world.state.tick);
         metrics
     }
 
     /// The errors and warnings of the code that is running now, each once, with a count.
     pub fn problems(&self) -> &[Diagnostic] {
-        &self.journal.problems
+        &self.observer.problems
     }
 
     /// Warnings of agents that have been stuck, dithered, or failed at one thing over and over, each with a count.
     pub fn troubles(&self) -> &[Diagnostic] {
-        &self.journal.watchdog.found
+        &self.observer.watchdog.found
     }
 
     /// The script errors of the whole run, including those of code that has since been reloaded.
     pub fn errors(&self) -> Vec<Diagnostic> {
-        self.journal.errors()
+        self.observer.errors()
     }
 
     /// What has been printed, emitted or found wrong since the last call.
     pub fn take_log(&mut self) -> Vec<Entry> {
-        self.journal.take(&self.world)
+        self.observer.take(&self.state.world)
     }
 
     /// The length of the shortest path that keeps `clearance` metres from every wall, through any door that is
     /// not locked.
     pub fn path_length(&self, from: Vec2, to: Vec2, clearance: f32) -> Option<f64> {
         let usable = from.is_finite() && to.is_finite() && (0.0..=1000.0).contains(&clearance);
-        let barred = |door| self.world.is_barred(door);
-        usable.then(|| self.navigator.path(from, to, clearance, 0.0, &barred)).flatten().map(|path| path.length)
+        let barred = |door| self.state.world.is_barred(door);
+        usable.then(|| self.runtime.navigator.path(from, to, clearance, 0.0, &barred)).flatten().map(|path| path.length)
     }
 }

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use super::Sim;
 use super::tick::thinker;
 use crate::base::{AgentId, Diagnostic, Problems};
-use crate::mind::{Handover, Library, Outbox};
+use crate::mind::{Library, Migration, Outbox};
 use crate::nav::Navigator;
-use crate::pack::{Edition, Program, Reader, Scenario};
+use crate::pack::{LoadedPack, PreparedPack, Reader, Scenario};
 use crate::world::{Placer, World, WorldState};
 
 impl Sim {
@@ -20,9 +20,10 @@ impl Sim {
         self.reload_with(&mut Reader::default())
     }
 
-    pub(super) fn reload_with(&mut self, reader: &mut Reader) -> Result<Vec<String>, Problems> {
-        let Edition { scenario, library, .. } = &self.edition;
-        let mut program = Program::load(&self.project, reader, &scenario.layout(), Some(&self.edition))?;
+    pub(crate) fn reload_with(&mut self, reader: &mut Reader) -> Result<Vec<String>, Problems> {
+        let LoadedPack { scenario, library, .. } = &self.program.pack;
+        let mut program =
+            PreparedPack::load(&self.program.project, reader, &scenario.layout(), Some(&self.program.pack))?;
         check_emptied(library, &program.edition.library)?;
         let now = Arc::make_mut(&mut program.edition.scenario);
         let notices = [needs_restart(scenario, now), vanished(scenario, now)].concat();
@@ -30,42 +31,43 @@ impl Sim {
         Ok([notices, self.swap(program)].concat())
     }
 
-    pub(super) fn swap(&mut self, Program { edition, vms, printed }: Program) -> Vec<String> {
+    pub(crate) fn swap(&mut self, PreparedPack { edition, vms, printed }: PreparedPack) -> Vec<String> {
         let (stage, mut outbox) = (stage!(self), Outbox::default());
-        let (old, mut handovers) = (&self.edition.scenario, Vec::with_capacity(self.minds.len()));
+        let (old, mut migrations) = (&self.program.pack.scenario, Vec::with_capacity(self.state.minds.len()));
         let same_level = edition.scenario.has_level_of(old);
         // Even a script that has not changed may come to something else in another world.
         let unaffected = match same_level && edition.scenario.bodies() == old.bodies() {
-            true => edition.compiled.unaffected_since(&self.edition.compiled),
+            true => edition.compiled.unaffected_since(&self.program.pack.compiled),
             false => BTreeSet::new(),
         };
-        for (index, mind) in self.minds.iter_mut().enumerate() {
+        for (index, mind) in self.state.minds.iter_mut().enumerate() {
             let (thinker, plan) =
-                thinker(stage, &self.world, AgentId::at(index), mind, self.workers.first(), &mut outbox);
-            handovers.push(thinker.hand_over(plan, &edition.library, &unaffected));
+                thinker(stage, &self.state.world, AgentId::at(index), mind, self.runtime.workers.first(), &mut outbox);
+            migrations.push(thinker.hand_over(plan, &edition.library, &unaffected));
         }
         self.apply(outbox);
 
-        let before = std::mem::replace(&mut self.edition, edition).scenario;
-        self.workers.replace(vms);
-        (self.strikes, self.traffic, self.referee.failures) = Default::default();
-        self.journal.loaded(&self.edition.scenario.warnings, printed, self.world.state.tick);
+        let before = std::mem::replace(&mut self.program.pack, edition).scenario;
+        self.runtime.workers.replace(vms);
+        (self.state.suspensions, self.runtime.traffic, self.state.rules.failures) = Default::default();
+        self.observer.loaded(&self.program.pack.scenario.warnings, printed, self.state.world.state.tick);
         self.rebuild_world(&before);
-        let mut notices = [if same_level { Vec::new() } else { self.dig_out() }, self.take_over(handovers)].concat();
+        let mut notices =
+            [if same_level { Vec::new() } else { self.move_out_of_walls() }, self.take_over(migrations)].concat();
         let rules = |scenario: &Scenario| scenario.rules.as_ref().map(|(name, _)| name.clone());
-        if rules(&before) != rules(&self.edition.scenario) {
+        if rules(&before) != rules(&self.program.pack.scenario) {
             notices.push("the rules have been replaced, so the new ones start now".into());
-            (self.referee.data, self.referee.started, self.referee.finished) = Default::default();
+            (self.state.rules.data, self.state.rules.started, self.state.rules.finished) = Default::default();
         }
-        if !self.referee.started {
+        if !self.state.rules.started {
             self.start_rules();
         }
         notices
     }
 
     fn rebuild_world(&mut self, before: &Scenario) {
-        let mut state = std::mem::take(&mut self.world.state);
-        for ((door, old), state) in self.edition.scenario.doors.iter().zip(&before.doors).zip(&mut state.doors) {
+        let mut state = std::mem::take(&mut self.state.world.state);
+        for ((door, old), state) in self.program.pack.scenario.doors.iter().zip(&before.doors).zip(&mut state.doors) {
             if (door.starts_open, door.starts_locked, door.line) != (old.starts_open, old.starts_locked, old.line) {
                 *state = door.initial_state();
             }
@@ -73,30 +75,31 @@ impl Sim {
         for profile in &mut state.profiles {
             let (old, new) = (
                 &before.groups[profile.group.index()].group.look.tags,
-                &self.edition.scenario.groups[profile.group.index()].group.look.tags,
+                &self.program.pack.scenario.groups[profile.group.index()].group.look.tags,
             );
             profile.tags.retain(|tag| new.contains(tag) || !old.contains(tag));
             new.iter().filter(|tag| !old.contains(tag)).for_each(|tag| profile.add_tag(tag.clone()));
         }
-        let level = self.world.level.clone();
+        let level = self.state.world.level.clone();
         self.build_world(before, state);
-        if Arc::ptr_eq(&level, &self.world.level) { self.settle_lessons() } else { self.settle_on_roadmap() }
+        if Arc::ptr_eq(&level, &self.state.world.level) { self.settle_lessons() } else { self.settle_on_roadmap() }
     }
 
     /// The world of the present edition. Its level, and all that is derived from that, is kept if `before` had the same.
-    pub(super) fn build_world(&mut self, before: &Scenario, state: WorldState) {
-        let (scenario, mut level) = (&self.edition.scenario, self.world.level.clone());
+    pub(crate) fn build_world(&mut self, before: &Scenario, state: WorldState) {
+        let (scenario, mut level) = (&self.program.pack.scenario, self.state.world.level.clone());
         if !scenario.has_level_of(before) {
             level = scenario.level();
-            (self.navigator, self.level_figures) =
+            (self.runtime.navigator, self.observer.level_figures) =
                 (Navigator::new(level.clone(), scenario.roadmap.plan.clone()), Default::default());
         }
-        self.world = World::new(level, scenario.bodies(), self.world.tick_rate, scenario.roadmap.fading.clone(), state);
+        self.state.world =
+            World::new(level, scenario.bodies(), self.state.world.tick_rate, scenario.roadmap.fading.clone(), state);
     }
 
     /// Moves agents out of any wall that has appeared on top of them.
-    pub(super) fn dig_out(&mut self) -> Vec<String> {
-        let (world, mut moves) = (&self.world, Vec::new());
+    pub(crate) fn move_out_of_walls(&mut self) -> Vec<String> {
+        let (world, mut moves) = (&self.state.world, Vec::new());
         let mut placer = Placer::new(world, None);
         for id in world.living() {
             let (position, group) = (world.body(id).position, world.group_of(id));
@@ -109,8 +112,8 @@ impl Sim {
                 moves.push((id, spot));
             }
         }
-        moves.iter().for_each(|&(id, spot)| self.world.bodies_mut()[id.index()].position = spot);
-        self.world.index();
+        moves.iter().for_each(|&(id, spot)| self.state.world.bodies_mut()[id.index()].position = spot);
+        self.state.world.index();
         (!moves.is_empty())
             .then(|| format!("moved {} that stood in a wall or beyond the edge", agents(moves.len())))
             .into_iter()
@@ -118,14 +121,14 @@ impl Sim {
     }
 
     /// Points every tree at the library that is now loaded.
-    pub(super) fn take_over(&mut self, handovers: impl IntoIterator<Item = Handover>) -> Vec<String> {
+    pub(crate) fn take_over(&mut self, migrations: impl IntoIterator<Item = Migration>) -> Vec<String> {
         let (stage, mut outbox) = (stage!(self), Outbox::default());
         let mut restarts = BTreeMap::<String, usize>::new();
-        for ((index, mind), mut handover) in self.minds.iter_mut().enumerate().zip(handovers) {
+        for ((index, mind), mut migration) in self.state.minds.iter_mut().enumerate().zip(migrations) {
             let (thinker, plan) =
-                thinker(stage, &self.world, AgentId::at(index), mind, self.workers.first(), &mut outbox);
-            thinker.take_over(plan, &mut handover);
-            handover.notices.into_iter().for_each(|notice| *restarts.entry(notice).or_default() += 1);
+                thinker(stage, &self.state.world, AgentId::at(index), mind, self.runtime.workers.first(), &mut outbox);
+            thinker.take_over(plan, &mut migration);
+            migration.notices.into_iter().for_each(|notice| *restarts.entry(notice).or_default() += 1);
         }
         self.apply(outbox);
         restarts.into_iter().map(|(why, count)| format!("{why} for {}", agents(count))).collect()
@@ -158,17 +161,17 @@ fn needs_restart(before: &Scenario, now: &Scenario) -> Vec<String> {
     if before.origin != now.origin {
         changes.push("moving the agents with the map, whose top left corner has moved,".to_owned());
     }
-    let lessons = |scenario: &Scenario| scenario.lessons.iter().map(|lesson| lesson.spot.file.text.clone()).next();
+    let lessons = |scenario: &Scenario| scenario.lessons.iter().map(|lesson| lesson.span.file.text.clone()).next();
     if lessons(before) != lessons(now) {
         changes.push("`learned`".to_owned());
     }
     for (index, spec) in now.groups.iter().enumerate() {
-        let (name, new) = (&spec.group.name, &spec.entrance);
+        let (name, new) = (&spec.group.name, &spec.placement);
         let Some(earlier) = before.groups.get(index) else {
             changes.extend((new.count > 0).then(|| format!("the new group `{name}`")));
             continue;
         };
-        let old = &earlier.entrance;
+        let old = &earlier.placement;
         if spec.removed {
             changes.extend((!earlier.removed).then(|| format!("removing the group `{name}`")));
             continue;

@@ -1,18 +1,18 @@
 //! Finding the line of Lua behind something that is shown.
 
 use super::Sim;
-use crate::base::Spot;
+use crate::base::Span;
 
 /// Where to look for a line. A Lua table does not know where it was written, so this goes by the words on the way.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[doc(hidden)]
-pub struct Clue {
+pub struct SourceQuery {
     /// To start from; with none, each of the pack's scripts is searched for any of the words.
     definition: Option<String>,
     words: Vec<String>,
 }
 
-impl Clue {
+impl SourceQuery {
     /// From a definition's first line, on to each word in turn.
     pub fn within(definition: &str, words: &[&str]) -> Self {
         Self { definition: Some(definition.into()), ..Self::anywhere(words) }
@@ -36,23 +36,23 @@ impl Clue {
 impl Sim {
     /// The file, as errors name it, and the line.
     #[doc(hidden)]
-    pub fn line_of(&self, clue: &Clue) -> Option<(String, u32)> {
-        self.spot_of(clue).map(|spot| (spot.file.path.clone(), spot.line))
+    pub fn line_of(&self, clue: &SourceQuery) -> Option<(String, u32)> {
+        self.span_of(clue).map(|span| (span.file.path.clone(), span.line))
     }
 
-    pub(super) fn spot_of(&self, clue: &Clue) -> Option<Spot> {
-        let library = &self.edition.library;
+    pub(crate) fn span_of(&self, clue: &SourceQuery) -> Option<Span> {
+        let library = &self.program.pack.library;
         let Some(definition) = &clue.definition else {
             let files = || library.scripts.values().filter(|file| !file.standard).chain(library.scripts.values());
             return clue
                 .words
                 .iter()
-                .find_map(|word| files().map(|file| Spot::new(file, 0).find(word)).find(|spot| spot.line > 0));
+                .find_map(|word| files().map(|file| Span::new(file, 0).find(word)).find(|span| span.line > 0));
         };
-        let start = library.get(library.named(definition)?).spot.clone();
+        let start = library.get(library.named(definition)?).span.clone();
         // What is not below may be in a local function or table above.
-        let step = |spot: Spot, word: &String| match (spot.find(word), Spot::new(&spot.file, 0).find(word)) {
-            (below, above) if below.line == spot.line && above.line > 0 && !below.holds(word) => above,
+        let step = |span: Span, word: &String| match (span.find(word), Span::new(&span.file, 0).find(word)) {
+            (below, above) if below.line == span.line && above.line > 0 && !below.holds(word) => above,
             (below, _) => below,
         };
         Some(clue.words.iter().fold(start, step))

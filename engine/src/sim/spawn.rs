@@ -17,8 +17,8 @@ pub fn populate(scenario: &Scenario, world: &mut World, seed: u64) -> Result<Vec
         scenario.groups.iter().map(|spec| at_spots(spec, 0, &mut placer, &mut warnings)).collect::<Result<_, _>>()?;
     // Each group has its own stream, so that adding one does not move the others.
     let stream = |spec: &GroupSpec, purpose: &str| Random::new(seed, &format!("{purpose} {}", spec.group.name), 0);
-    for (spec, spots) in scenario.groups.iter().zip(&mut placed).filter(|(spec, _)| spec.entrance.at.is_empty()) {
-        *spots = scattered(spec, spec.entrance.count, world, &mut placer, &mut stream(spec, "spawn"))?;
+    for (spec, spots) in scenario.groups.iter().zip(&mut placed).filter(|(spec, _)| spec.placement.at.is_empty()) {
+        *spots = scattered(spec, spec.placement.count, world, &mut placer, &mut stream(spec, "spawn"))?;
     }
     for (index, (spec, spots)) in scenario.groups.iter().zip(placed).enumerate() {
         let mut random = stream(spec, "heading");
@@ -44,8 +44,8 @@ pub fn regroup(
     moving.iter().for_each(|agent| world.bodies_mut()[agent.index()].alive = false);
     world.index();
     let mut placer = Placer::new(world, None);
-    let spots = match spec.entrance.at.is_empty() {
-        true => scattered(spec, spec.entrance.count - staying, world, &mut placer, &mut random),
+    let spots = match spec.placement.at.is_empty() {
+        true => scattered(spec, spec.placement.count - staying, world, &mut placer, &mut random),
         false => at_spots(spec, staying, &mut placer, &mut Vec::new()),
     };
     moving.iter().for_each(|agent| world.bodies_mut()[agent.index()].alive = true);
@@ -60,19 +60,19 @@ pub fn regroup(
 
 fn facing(spec: &GroupSpec, random: &mut Random) -> Vec2 {
     direction(
-        spec.entrance
+        spec.placement
             .heading
-            .unwrap_or_else(|| if spec.entrance.at.is_empty() { random.between(-PI, PI) } else { 0.0 }),
+            .unwrap_or_else(|| if spec.placement.at.is_empty() { random.between(-PI, PI) } else { 0.0 }),
     )
 }
 
 fn no_room(spec: &GroupSpec, fitted: usize) -> Diagnostic {
-    let within = spec.entrance.spawn.as_ref().map_or("the world".into(), |place| format!("`{place}`"));
+    let within = spec.placement.spawn.as_ref().map_or("the world".into(), |place| format!("`{place}`"));
     let message = format!(
         "only {fitted} of the {} agents of `{}` fit in {within}; lower `count` or `radius`, or make more room",
-        spec.entrance.count, spec.group.name
+        spec.placement.count, spec.group.name
     );
-    Diagnostic::at(&spec.spot, message)
+    Diagnostic::at(&spec.span, message)
 }
 
 /// With more agents than spots, the rest stand beside them.
@@ -83,8 +83,8 @@ fn at_spots(
     warnings: &mut Vec<Diagnostic>,
 ) -> Result<Vec<Vec2>, Diagnostic> {
     let (group, mut spots) = (&spec.group, Vec::new());
-    let (mut full, mut rest) = (vec![[0.0; 2]; spec.entrance.at.len()], None);
-    for (index, &wanted) in spec.entrance.at.iter().enumerate().cycle().take(spec.entrance.count).skip(skipped) {
+    let (mut full, mut rest) = (vec![[0.0; 2]; spec.placement.at.len()], None);
+    for (index, &wanted) in spec.placement.at.iter().enumerate().cycle().take(spec.placement.count).skip(skipped) {
         let spot = placer.near_beyond(wanted, group.radius, group.solid, &mut full[index]).or_else(|| {
             // Far out, the rings have gaps between their spots.
             let rest = rest.get_or_insert_with(|| {
@@ -96,12 +96,12 @@ fn at_spots(
             std::iter::from_fn(|| rest.pop()).find(|&cell| placer.fits(cell, group.radius, group.solid))
         });
         let spot = spot.ok_or_else(|| no_room(spec, spots.len()))?;
-        if spot != wanted && spots.len() < spec.entrance.at.len() {
+        if spot != wanted && spots.len() < spec.placement.at.len() {
             let message = format!(
                 "an agent of `{}` does not fit at [{}, {}], so it starts at [{:.2}, {:.2}]",
                 group.name, wanted.x, wanted.y, spot.x, spot.y
             );
-            warnings.push(Diagnostic::at(&spec.spot, message).warning());
+            warnings.push(Diagnostic::at(&spec.span, message).warning());
         }
         placer.take(spot, group);
         spots.push(spot);
@@ -117,7 +117,7 @@ fn scattered(
     random: &mut Random,
 ) -> Result<Vec<Vec2>, Diagnostic> {
     let group = &spec.group;
-    let place = spec.entrance.spawn.as_ref().and_then(|name| world.level.place_named(name));
+    let place = spec.placement.spawn.as_ref().and_then(|name| world.level.place_named(name));
     let shape = place.map(|place| &world.level.places[place.index()].shape);
     let mut trial = placer.clone();
     let mut throw = |_| trial.random(shape, group.radius, group.solid, random).inspect(|&spot| trial.take(spot, group));

@@ -18,25 +18,26 @@ pub struct Test {
 impl Sim {
     /// The scenario's `[test]`; with none, one seed that must only run without a script error.
     pub fn test(&self) -> Test {
-        let test = &self.edition.scenario.test;
+        let test = &self.program.pack.scenario.test;
         Test { seeds: test.seeds.clone(), at_least: test.at_least, expectations: test.expect.len() }
     }
 
     /// The lines of the test's `expect` that do not hold now, or cannot be evaluated.
     pub fn unmet(&mut self) -> Vec<Diagnostic> {
         let metrics = self.measure();
-        let expectations = self.edition.scenario.test.expect.iter();
-        let verdicts =
-            expectations.filter_map(|(expression, spot)| match self.workers.first().judge(expression, &metrics) {
+        let expectations = self.program.pack.scenario.test.expect.iter();
+        let verdicts = expectations.filter_map(|(expression, span)| {
+            match self.runtime.workers.first().judge(expression, &metrics) {
                 Ok((true, _)) => None,
                 Ok((false, names)) => {
-                    let value = |name| self.world.describe(metrics.get(name).unwrap_or(&Value::Nil));
+                    let value = |name| self.state.world.describe(metrics.get(name).unwrap_or(&Value::Nil));
                     let values: Vec<String> = names.iter().map(|name| format!("{name} = {}", value(name))).collect();
                     let with = if values.is_empty() { String::new() } else { format!(", with {}", values.join(", ")) };
-                    Some(Diagnostic::at(spot, format!("`{expression}` does not hold{with}")))
+                    Some(Diagnostic::at(span, format!("`{expression}` does not hold{with}")))
                 }
-                Err(message) => Some(Diagnostic::at(spot, message)),
-            });
+                Err(message) => Some(Diagnostic::at(span, message)),
+            }
+        });
         verdicts.collect()
     }
 }

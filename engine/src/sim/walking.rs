@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use super::Sim;
 use super::workers::MANY;
-use crate::base::{AgentId, warm};
+use crate::base::{AgentId, prefetch};
 use crate::locomotion::{DriveKind, Motor, Subject};
-use crate::mind::{Mind, Own, Vocabulary};
+use crate::mind::{AgentData, Mind, Vocabulary};
 use crate::nav::Navigator;
 use crate::sense::{Eye, Sightings};
 use crate::world::{Body, Selector, Target, World};
@@ -15,35 +15,42 @@ use crate::world::{Body, Selector, Target, World};
 const AHEAD: usize = 2;
 
 impl Sim {
-    pub(super) fn walk(&mut self) {
-        let (world, navigator, vocabulary) = (&self.world, &self.navigator, &self.edition.library.vocabulary);
-        let (bodies, many) = (&world.state.bodies, self.minds.len() >= MANY);
-        self.moved.truncate(bodies.len());
-        self.moved.extend_from_slice(&bodies[self.moved.len()..]);
+    pub(crate) fn walk(&mut self) {
+        let (world, navigator, vocabulary) =
+            (&self.state.world, &self.runtime.navigator, &self.program.pack.library.vocabulary);
+        let (bodies, many) = (&world.state.bodies, self.state.minds.len() >= MANY);
+        self.runtime.moved.truncate(bodies.len());
+        self.runtime.moved.extend_from_slice(&bodies[self.runtime.moved.len()..]);
         if world.crowd.order().len() < bodies.len() {
-            bodies.iter().zip(&mut self.moved).filter(|(body, _)| !body.alive).for_each(|(body, moved)| *moved = *body);
+            bodies
+                .iter()
+                .zip(&mut self.runtime.moved)
+                .filter(|(body, _)| !body.alive)
+                .for_each(|(body, moved)| *moved = *body);
         }
-        let motor = |id: AgentId| &self.minds[id.index()].own.motor;
-        self.workers.with_threads(world.is_large(), |shared| self.flocking.prepare(world, shared, motor));
-        let flocking = &self.flocking;
+        let motor = |id: AgentId| &self.state.mind(id).own.motor;
+        self.runtime
+            .workers
+            .with_threads(world.is_large(), |shared| self.runtime.flocking.prepare(world, shared, motor));
+        let flocking = &self.runtime.flocking;
         // In cell order, each finds its surroundings in the cache. Those who need none go faster in the order of their
         // memory. The order changes no result.
         let by_cell = world.has_cover() || vocabulary.recalls || world.groups.iter().any(|group| group.solid);
-        self.workers.share(
-            (&mut self.minds, &mut self.sightings, &mut self.moved),
+        self.runtime.workers.share(
+            (&mut self.state.minds, &mut self.state.sightings, &mut self.runtime.moved),
             |first, minds, sightings, moved| {
                 let (order, large) = (turns(world, first..first + minds.len(), by_cell), world.is_large());
                 for (place, at) in order.iter().map(|&at| at as usize).enumerate() {
                     if let Some(ahead) = order.get(place..=place + 3 * AHEAD).filter(|_| large) {
                         let later = |steps: usize| ahead[steps * AHEAD] as usize;
-                        flocking.warm(world, AgentId::at(first + later(3)));
+                        flocking.prefetch(world, AgentId::at(first + later(3)));
                         if by_cell {
-                            warm(&minds[later(3)]);
-                            warm(&bodies[first + later(3)]);
-                            warm(&moved[later(3)]);
-                            minds[later(2)].own.warm_for_moving();
+                            prefetch(&minds[later(3)]);
+                            prefetch(&bodies[first + later(3)]);
+                            prefetch(&moved[later(3)]);
+                            minds[later(2)].own.prefetch_for_moving();
                         } else {
-                            warm(&minds[later(3)].own.motor);
+                            prefetch(&minds[later(3)].own.motor);
                         }
                         if world.level.has_walls {
                             warm_surroundings(world, navigator, (&minds[later(2)], &bodies[first + later(2)]), 0);
@@ -59,9 +66,9 @@ impl Sim {
                 }
             },
         );
-        std::mem::swap(self.world.bodies_mut(), &mut self.moved);
-        self.workers.with_threads(many, |shared| self.world.index_on(shared));
-        self.world.swing_doors();
+        std::mem::swap(self.state.world.bodies_mut(), &mut self.runtime.moved);
+        self.runtime.workers.with_threads(many, |shared| self.state.world.index_on(shared));
+        self.state.world.swing_doors();
     }
 }
 
@@ -86,9 +93,9 @@ fn turns(world: &World, agents: Range<usize>, by_cell: bool) -> Vec<u32> {
 
 #[inline]
 fn warm_surroundings(world: &World, navigator: &Navigator, (mind, body): (&Mind, &Body), depth: usize) {
-    world.level.sides.warm(body.position, 1.0, depth);
+    world.level.sides.prefetch(body.position, 1.0, depth);
     if mind.plan.last_think == world.state.tick && mind.own.visits.is_some() {
-        navigator.roadmap().warm(body.position, depth);
+        navigator.roadmap().prefetch(body.position, depth);
     }
 }
 
@@ -112,7 +119,7 @@ fn look_around(world: &World, id: AgentId, motor: &Motor, everyone: bool, sighti
 
 /// Brings its visits and its map of regions up to date, if it has them.
 #[inline]
-fn keep_maps(world: &World, navigator: &Navigator, id: AgentId, vocabulary: &Vocabulary, own: &mut Own) {
+fn keep_maps(world: &World, navigator: &Navigator, id: AgentId, vocabulary: &Vocabulary, own: &mut AgentData) {
     if vocabulary.counts_visits || own.visits.is_some() {
         own.visits.get_or_insert_default().record(world, navigator.node_at(world.body(id).position));
     }

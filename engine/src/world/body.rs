@@ -13,7 +13,7 @@ pub struct Body {
     pub velocity: Vec2,
     /// A unit vector.
     pub facing: Vec2,
-    pub signals: Signals,
+    pub signals: BodyLanguage,
     /// A cap on its group's sight range.
     pub sight_limit: f32,
     pub group: GroupId,
@@ -22,7 +22,7 @@ pub struct Body {
 
 /// What its bearing tells those around it, as of the last tick.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub struct Signals {
+pub struct BodyLanguage {
     /// The velocity that it tried for.
     pub wish: Vec2,
     /// The way that it means to go, or zero.
@@ -39,7 +39,7 @@ pub struct Signals {
 impl Body {
     pub fn new(group: GroupId, position: Vec2, facing: Vec2, speed: f32) -> Self {
         let velocity = facing * speed;
-        Self { position, velocity, facing, signals: Signals::default(), sight_limit: f32::MAX, group, alive: true }
+        Self { position, velocity, facing, signals: BodyLanguage::default(), sight_limit: f32::MAX, group, alive: true }
     }
 }
 

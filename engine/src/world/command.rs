@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Profile, Selector, Site, World};
+use super::{DepositSite, Profile, Selector, World};
 use crate::base::{AgentId, DoorId, Name, Table, Value};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -35,7 +35,7 @@ pub enum Command {
         locked: bool,
     },
     Become(AgentId, Profile),
-    Trace(Site, f64),
+    Deposit(DepositSite, f64),
 }
 
 impl World {
@@ -52,7 +52,7 @@ impl World {
             Command::Swing { door, open, by } => self.swing(door, open, by.map(|agent| self.body(agent).position)),
             Command::Lock { door, locked } => self.state.doors[door.index()].locked = locked,
             Command::Become(agent, profile) => self.set_profile(agent, profile),
-            Command::Trace(site, amount) => self.add_trace(site, amount),
+            Command::Deposit(site, amount) => self.deposit(site, amount),
         }
     }
 
@@ -66,9 +66,10 @@ impl World {
 
     pub fn set_profile(&mut self, agent: AgentId, profile: Profile) {
         if self.body(agent).group != profile.group {
-            self.bodies_mut()[agent.index()].group = profile.group;
+            self.body_mut(agent).group = profile.group;
         }
-        self.state.profiles[agent.index()] = profile;
+        let row = self.row(agent);
+        self.state.profiles[row] = profile;
     }
 
     /// A sound passes through walls, and fades evenly to nothing at its range.

@@ -12,7 +12,7 @@ const MOST_MARKS: usize = 32;
 
 /// Somewhere that an amount can be left.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub enum Site {
+pub enum DepositSite {
     Mark(NodeId, Name),
     /// From one node to a neighbour; the way back has a weight of its own.
     Edge(NodeId, NodeId),
@@ -20,7 +20,7 @@ pub enum Site {
 
 /// Each amount is kept as it was at the tick of its last change, so fading costs nothing until someone reads it.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Traces(BTreeMap<Site, (f64, u64)>);
+pub struct Deposits(BTreeMap<DepositSite, (f64, u64)>);
 
 /// Half-lives in seconds; `None` never fades.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -31,33 +31,33 @@ pub struct Fading {
 }
 
 impl World {
-    pub fn trace(&self, site: &Site) -> f64 {
+    pub fn deposit_at(&self, site: &DepositSite) -> f64 {
         let Some(&(amount, tick)) = self.state.traces.0.get(site) else { return 0.0 };
         let half_life = match site {
-            Site::Mark(_, key) => self.fading.by_key.get(key).copied().or(self.fading.marks),
-            Site::Edge(..) => self.fading.weights,
+            DepositSite::Mark(_, key) => self.fading.by_key.get(key).copied().or(self.fading.marks),
+            DepositSite::Edge(..) => self.fading.weights,
         };
         half_life.map_or(amount, |half_life| amount * libm::exp2(-self.seconds_since(tick) / half_life))
     }
 
     /// The marks on a node, by key.
     pub fn marks(&self, node: NodeId) -> impl Iterator<Item = (&Name, f64)> {
-        let sites = self.state.traces.0.range(Site::Mark(node, Name::default())..);
+        let sites = self.state.traces.0.range(DepositSite::Mark(node, Name::default())..);
         sites.map_while(move |(site, _)| match site {
-            Site::Mark(on, key) if *on == node => Some((key, self.trace(site))),
+            DepositSite::Mark(on, key) if *on == node => Some((key, self.deposit_at(site))),
             _ => None,
         })
     }
 
-    pub fn add_trace(&mut self, site: Site, amount: f64) {
-        if let Site::Mark(node, _) = site
+    pub fn deposit(&mut self, site: DepositSite, amount: f64) {
+        if let DepositSite::Mark(node, _) = site
             && !self.state.traces.0.contains_key(&site)
             && self.marks(node).count() >= MOST_MARKS
         {
             let faintest = self.marks(node).min_by(|a, b| a.1.abs().total_cmp(&b.1.abs())).map(|(key, _)| key.clone());
-            self.state.traces.0.remove(&Site::Mark(node, faintest.expect("the node is full")));
+            self.state.traces.0.remove(&DepositSite::Mark(node, faintest.expect("the node is full")));
         }
-        let total = self.trace(&site) + amount;
+        let total = self.deposit_at(&site) + amount;
         if total == 0.0 {
             self.state.traces.0.remove(&site);
         } else {
@@ -66,17 +66,17 @@ impl World {
     }
 
     /// Carries everything over to another roadmap. Where nodes fall together, their amounts add up.
-    pub fn move_traces(&mut self, successor: impl Fn(NodeId) -> NodeId) {
-        let amounts: Vec<(Site, f64)> =
-            self.state.traces.0.keys().map(|site| (site.clone(), self.trace(site))).collect();
+    pub fn relocate_deposits(&mut self, successor: impl Fn(NodeId) -> NodeId) {
+        let amounts: Vec<(DepositSite, f64)> =
+            self.state.traces.0.keys().map(|site| (site.clone(), self.deposit_at(site))).collect();
         for (site, amount) in amounts {
             let moved = match &site {
-                Site::Mark(node, key) => Site::Mark(successor(*node), key.clone()),
-                Site::Edge(from, to) => Site::Edge(successor(*from), successor(*to)),
+                DepositSite::Mark(node, key) => DepositSite::Mark(successor(*node), key.clone()),
+                DepositSite::Edge(from, to) => DepositSite::Edge(successor(*from), successor(*to)),
             };
             if moved != site {
                 self.state.traces.0.remove(&site);
-                self.add_trace(moved, amount);
+                self.deposit(moved, amount);
             }
         }
     }

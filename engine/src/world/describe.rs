@@ -14,6 +14,7 @@ pub fn describe(world: Option<&World>, value: &Value) -> String {
         (Value::Number(number), _) => (round(*number) + 0.0).to_string(),
         (Value::Text(text), _) => format!("{:?}", text.as_str()),
         (Value::Vector(v), _) => format!("vec({}, {})", round(v.x.into()), round(v.y.into())),
+        (Value::Handle(Handle::Agent(id)), Some(world)) if !world.knows(*id) => format!("agent #{}", id.number()),
         (Value::Handle(Handle::Agent(id)), Some(world)) => format!("{} #{}", world.group_of(*id).name, id.number()),
         (Value::Handle(Handle::Place(id)), Some(world)) => format!("place {}", world.level.places[id.index()].name),
         (Value::Handle(Handle::Door(id)), Some(world)) => format!("door {}", world.level.doors[id.index()].frame.name),

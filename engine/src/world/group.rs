@@ -4,7 +4,7 @@ use std::f32::consts::PI;
 
 use glam::Vec2;
 
-use super::Look;
+use super::Attributes;
 use crate::base::{GroupId, Name};
 use crate::geometry::{cone_edge, direction};
 
@@ -17,7 +17,7 @@ pub enum Gait {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Group {
     pub name: Name,
-    pub look: Look,
+    pub look: Attributes,
     pub gait: Gait,
     /// Metres.
     pub radius: f32,
@@ -41,9 +41,18 @@ pub struct Group {
     pub think_rate: f64,
 }
 
+/// What a group's agents record from the start of a run, beyond what they `watch` and their use of the roadmap.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Remember {
+    /// Where each last saw every other agent.
+    pub sightings: bool,
+    /// How often each has been at every node of the roadmap.
+    pub visits: bool,
+}
+
 /// What follows from a group's settings, worked out once rather than for each agent in each tick.
 #[derive(Clone, Copy, Debug)]
-pub struct Constants {
+pub struct GroupConstants {
     /// The `cone_edge` of its sight.
     pub edge: f32,
     /// The direction of the furthest turn in a tick; `None` if that is right round.
@@ -52,7 +61,7 @@ pub struct Constants {
     pub thinks: f64,
 }
 
-impl Constants {
+impl GroupConstants {
     pub fn of(group: &Group, tick_rate: f64) -> Self {
         let turn = group.turn_rate * (1.0 / tick_rate) as f32;
         Self {

@@ -8,7 +8,7 @@ use crate::geometry::{Segment, SegmentGrid, Shape, Space};
 
 /// What walls, doors, places and groups all carry.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Look {
+pub struct Attributes {
     pub color: Color,
     /// Sorted.
     pub tags: Vec<Name>,
@@ -19,7 +19,7 @@ pub struct Look {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Fixture {
     pub name: Name,
-    pub look: Look,
+    pub look: Attributes,
     pub shape: Shape,
     pub position: Vec2,
     /// False once a reload has taken it away. It keeps its slot, for the handles that agents still hold.
@@ -27,12 +27,12 @@ pub struct Fixture {
 }
 
 impl Fixture {
-    pub fn new(name: Name, look: Look, shape: Shape) -> Self {
+    pub fn new(name: Name, look: Attributes, shape: Shape) -> Self {
         Self { name, look, position: shape.centre(), shape, present: true }
     }
 
     pub fn absent(name: Name, position: Vec2) -> Self {
-        let look = Look { color: Color::named("gray"), tags: Vec::new(), public: Table::default() };
+        let look = Attributes { color: Color::named("gray"), tags: Vec::new(), public: Table::default() };
         Self { present: false, ..Self::new(name, look, Shape::Point(position)) }
     }
 }

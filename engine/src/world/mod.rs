@@ -2,15 +2,16 @@
 
 mod body;
 mod command;
+mod deposits;
 mod describe;
 mod door;
 mod group;
 mod json;
 mod level;
 mod placement;
+mod roster;
 mod selector;
 mod target;
-mod traces;
 
 use std::sync::Arc;
 
@@ -20,16 +21,17 @@ use serde::{Deserialize, Serialize};
 use crate::base::{AgentId, DoorId, GroupId};
 use crate::geometry::{PointGrid, Segment, Space};
 
-pub use body::{Body, Neighbor, Profile, Signals};
+pub use body::{Body, BodyLanguage, Neighbor, Profile};
 pub use command::{Command, Message};
+pub use deposits::{DepositSite, Deposits, Fading};
 pub use describe::describe;
 pub use door::{Door, DoorState};
-pub use group::{Constants, Gait, Group};
-pub use level::{Fixture, Level, Look};
+pub use group::{Gait, Group, GroupConstants, Remember};
+pub use level::{Attributes, Fixture, Level};
 pub use placement::Placer;
+pub use roster::{Roster, retain_rows};
 pub use selector::Selector;
 pub use target::Target;
-pub use traces::{Fading, Site, Traces};
 
 /// Agents in one run, the removed included.
 pub const MOST_AGENTS: usize = 1_000_000;
@@ -38,14 +40,17 @@ pub const MOST_AGENTS: usize = 1_000_000;
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct WorldState {
     pub tick: u64,
-    /// By agent, the removed included.
+    pub roster: Roster,
+    /// Removed agents, oldest first, since those that nothing refers to were last forgotten.
+    pub recently_removed: Vec<AgentId>,
+    /// By row.
     pub bodies: Vec<Body>,
-    /// By agent.
+    /// By row.
     pub profiles: Vec<Profile>,
     /// By door.
     pub doors: Vec<DoorState>,
     #[serde(default)]
-    pub traces: Traces,
+    pub traces: Deposits,
 }
 
 #[derive(Clone, Debug)]
@@ -66,19 +71,28 @@ pub struct World {
     pub fastest: f32,
     pub keenest: f32,
     /// By group.
-    constants: Vec<Constants>,
+    constants: Vec<GroupConstants>,
     dt: f32,
+}
+
+#[cfg(test)]
+impl WorldState {
+    pub fn of_bodies(bodies: Vec<Body>) -> Self {
+        let count = bodies.len() as u32;
+        Self { roster: Roster::new((0..count).map(AgentId).collect(), count), bodies, ..Self::default() }
+    }
 }
 
 impl World {
     pub fn new(level: Arc<Level>, groups: Arc<[Group]>, tick_rate: f64, fading: Fading, mut state: WorldState) -> Self {
+        state.roster.reindex();
         let known = state.doors.len();
         state.doors.extend(level.doors.iter().skip(known).map(Door::initial_state));
         let crowd = PointGrid::new(level.space);
         let most = |measure: fn(&Group) -> f32| groups.iter().map(measure).fold(0.0, f32::max);
         let (widest, fastest, keenest) = (most(|g| g.radius), most(|g| g.speed), most(|g| g.sight_range));
         let mut world = Self {
-            constants: groups.iter().map(|group| Constants::of(group, tick_rate)).collect(),
+            constants: groups.iter().map(|group| GroupConstants::of(group, tick_rate)).collect(),
             dt: (1.0 / tick_rate) as f32,
             level,
             groups,
@@ -105,7 +119,7 @@ impl World {
     }
 
     #[inline]
-    pub fn constants(&self, group: GroupId) -> &Constants {
+    pub fn constants(&self, group: GroupId) -> &GroupConstants {
         &self.constants[group.index()]
     }
 
@@ -119,7 +133,43 @@ impl World {
 
     #[inline]
     pub fn body(&self, agent: AgentId) -> &Body {
-        &self.state.bodies[agent.index()]
+        &self.state.bodies[self.row(agent)]
+    }
+
+    pub fn find_body(&self, agent: AgentId) -> Option<&Body> {
+        self.state.bodies.get(self.row(agent))
+    }
+
+    /// Whether an agent is alive, or removed and still on record. Only then has it a body and a profile.
+    pub fn knows(&self, agent: AgentId) -> bool {
+        self.find_body(agent).is_some()
+    }
+
+    #[inline(always)]
+    pub fn row(&self, agent: AgentId) -> usize {
+        self.state.roster.row(agent)
+    }
+
+    #[inline(always)]
+    pub fn id_at(&self, row: usize) -> AgentId {
+        self.state.roster.ids()[row]
+    }
+
+    pub fn check_room_for_agent(&self) -> Result<(), String> {
+        Ok(())
+    }
+
+    pub fn remove_agent(&mut self, agent: AgentId) {
+        if std::mem::replace(&mut self.body_mut(agent).alive, false) {
+            self.state.recently_removed.push(agent);
+        }
+    }
+
+    #[allow(dead_code)]
+    pub fn retain_agents(&mut self, kept: &[bool]) {
+        self.state.roster.retain(kept);
+        retain_rows(self.bodies_mut(), kept);
+        retain_rows(&mut self.state.profiles, kept);
     }
 
     pub fn bodies_mut(&mut self) -> &mut Vec<Body> {
@@ -130,7 +180,8 @@ impl World {
     pub fn body_mut(&mut self, agent: AgentId) -> &mut Body {
         self.stale = true;
         self.unindexed.iter_mut().for_each(|changed| changed.push(agent));
-        &mut self.state.bodies[agent.index()]
+        let row = self.row(agent);
+        &mut self.state.bodies[row]
     }
 
     /// Makes it fit for a `Placer`, which looks at a few changed bodies one by one. So the rules can spawn or move
@@ -146,7 +197,7 @@ impl World {
     }
 
     pub fn profile(&self, agent: AgentId) -> &Profile {
-        &self.state.profiles[agent.index()]
+        &self.state.profiles[self.row(agent)]
     }
 
     #[inline]
@@ -164,7 +215,7 @@ impl World {
     }
 
     pub fn living(&self) -> impl Iterator<Item = AgentId> + '_ {
-        self.state.bodies.iter().enumerate().filter(|(_, body)| body.alive).map(|(i, _)| AgentId::at(i))
+        self.state.bodies.iter().enumerate().filter(|(_, body)| body.alive).map(|(i, _)| self.id_at(i))
     }
 
     /// Brings `crowd` up to date with the bodies.
@@ -179,8 +230,9 @@ impl World {
         }
         self.unindexed = Some(Vec::new());
         let (bodies, groups) = (&self.state.bodies[..], &self.groups[..]);
+        let ids = self.state.roster.ids();
         let position = |at: usize| bodies[at].alive.then_some(bodies[at].position);
-        let neighbor = |at: usize| Neighbor::new(AgentId::at(at), &bodies[at], &groups[bodies[at].group.index()]);
+        let neighbor = |at: usize| Neighbor::new(ids[at], &bodies[at], &groups[bodies[at].group.index()]);
         self.crowd.rebuild(self.level.space, bodies.len(), threads, position, neighbor);
     }
 

@@ -6,7 +6,7 @@ use std::f32::consts::TAU;
 use glam::Vec2;
 
 use super::{Body, Group, Profile, World};
-use crate::base::{AgentId, GroupId, Random, effort};
+use crate::base::{AgentId, GroupId, Random, fuel};
 use crate::geometry::{Segment, Shape, direction};
 
 /// Places bodies clear of walls, closed doors, the indexed crowd and one another.
@@ -54,7 +54,7 @@ impl<'a> Placer<'a> {
                 && Some(id) != self.ignore
                 && world.space().distance(point, body.position) < radius + group.radius
         };
-        effort::spend(10 + changed.len());
+        fuel::spend(10 + changed.len());
         overlaps || changed.iter().any(touches)
     }
 
@@ -123,7 +123,7 @@ impl<'a> Placer<'a> {
 impl World {
     pub fn add_agent(&mut self, id: GroupId, position: Vec2, facing: Vec2) -> AgentId {
         let (profile, speed) = (Profile::new(id, self.group(id)), self.group(id).min_speed);
-        let agent = AgentId::at(self.state.bodies.len());
+        let agent = self.state.roster.add();
         self.state.bodies.push(Body::new(id, position, facing, speed));
         self.state.profiles.push(profile);
         self.body_mut(agent);

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use crate::base::{AgentId, Diagnostic, Handle, Name, Spot, Table, Value, nearest, suggest};
+use crate::base::{AgentId, Diagnostic, Handle, Name, Span, Table, Value, nearest, suggest};
 use crate::locomotion::Subject;
 use crate::mind::{Context, WANTED};
 use crate::script::marshal::tag;
@@ -184,7 +184,10 @@ impl<'c> Native<'_, 'c> {
     #[inline]
     pub fn agent(&self, at: i32) -> Result<AgentId, String> {
         let expected = "an agent, such as `agent:nearest` or `world:agents` gives";
-        self.stack.tagged(at, tag::AGENT).map(AgentId::at).ok_or_else(|| self.mismatch(at, expected))
+        self.stack
+            .tagged(at, tag::AGENT)
+            .map(|serial| AgentId(serial as u32))
+            .ok_or_else(|| self.mismatch(at, expected))
     }
 
     #[cold]
@@ -212,7 +215,7 @@ impl<'c> Native<'_, 'c> {
     #[inline(always)]
     pub fn target(&mut self, at: i32) -> Result<Target, String> {
         match self.stack.tagged(at, tag::AGENT) {
-            Some(index) => Ok(Target::Agent(AgentId::at(index))),
+            Some(index) => Ok(Target::Agent(AgentId(index as u32))),
             None => self.any_target(at),
         }
     }
@@ -332,8 +335,8 @@ impl<'c> Native<'_, 'c> {
     fn warn(&mut self, message: String) -> Result<(), String> {
         let (stack, context) = (self.stack, self.context()?);
         let scripts = &context.stage.library.scripts;
-        let caller = stack.frame(1).and_then(|frame| Some(Spot::new(scripts.get(&frame.script)?, frame.line)));
-        context.outbox.problems.extend(caller.map(|spot| Diagnostic::at(&spot, message).warning()));
+        let caller = stack.frame(1).and_then(|frame| Some(Span::new(scripts.get(&frame.script)?, frame.line)));
+        context.outbox.problems.extend(caller.map(|span| Diagnostic::at(&span, message).warning()));
         stack.burn(100)
     }
 

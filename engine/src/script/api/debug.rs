@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use crate::base::{Color, Value};
-use crate::mind::{Mark, OUTPUT_BYTES};
+use crate::mind::{DebugMark, OUTPUT_BYTES};
 use crate::script::stack::{Binding, Native, Type};
 
 /// What showing something costs of a call's budget.
@@ -11,15 +11,21 @@ const FUEL: usize = 200;
 const LONGEST_LINE: usize = 4000;
 
 pub const FUNCTIONS: &[(&str, Binding)] = &[
-    ("watch", |native| mark(native, |native| Ok(Mark::Watch(native.name(1, "a watch")?, native.value(2, "value")?)))),
-    ("point", |native| mark(native, |native| Ok(Mark::Point(position(native, 1)?, color(native, 2)?)))),
+    ("watch", |native| {
+        mark(native, |native| Ok(DebugMark::Watch(native.name(1, "a watch")?, native.value(2, "value")?)))
+    }),
+    ("point", |native| mark(native, |native| Ok(DebugMark::Point(position(native, 1)?, color(native, 2)?)))),
     ("line", |native| {
-        mark(native, |native| Ok(Mark::Line(position(native, 1)?, position(native, 2)?, color(native, 3)?)))
+        mark(native, |native| Ok(DebugMark::Line(position(native, 1)?, position(native, 2)?, color(native, 3)?)))
     }),
     ("text", |native| mark(native, text)),
     ("score", |native| {
         mark(native, |native| {
-            Ok(Mark::Spot { at: position(native, 1)?, value: native.number(2, "the score")? as f32, scored: true })
+            Ok(DebugMark::Candidate {
+                at: position(native, 1)?,
+                value: native.number(2, "the score")? as f32,
+                scored: true,
+            })
         })
     }),
 ];
@@ -38,7 +44,7 @@ pub fn print(native: &mut Native) -> Result<usize, String> {
     Ok(0)
 }
 
-fn mark(native: &mut Native, make: impl FnOnce(&mut Native) -> Result<Mark, String>) -> Result<usize, String> {
+fn mark(native: &mut Native, make: impl FnOnce(&mut Native) -> Result<DebugMark, String>) -> Result<usize, String> {
     native.stack.burn(FUEL)?;
     native.stack.hand_over(OUTPUT_BYTES / 4);
     let (mark, context) = (make(native)?, native.context()?);
@@ -60,7 +66,7 @@ fn color(native: &Native, at: i32) -> Result<Color, String> {
 }
 
 /// With only a text, it is shown at the agent.
-fn text(native: &mut Native) -> Result<Mark, String> {
+fn text(native: &mut Native) -> Result<DebugMark, String> {
     let (at, words) = match (native.stack.top(), native.context()?.me()) {
         (1, Some(me)) => (native.world()?.body(me).position, 1),
         _ => (position(native, 1)?, 2),
@@ -70,5 +76,5 @@ fn text(native: &mut Native) -> Result<Mark, String> {
     } else {
         native.display(words)
     };
-    Ok(Mark::Text(at, shown, color(native, words + 1)?))
+    Ok(DebugMark::Text(at, shown, color(native, words + 1)?))
 }

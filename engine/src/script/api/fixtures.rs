@@ -65,7 +65,7 @@ fn set_door(native: &mut Native, command: impl FnOnce(DoorId, bool) -> Command) 
     match &mut context.actor {
         Actor::Rules { world, .. } => world.apply(command, |_, _| {}),
         Actor::Agent { .. } => context.outbox.commands.push(command),
-        Actor::Observer { .. } => return Err(super::world::OBSERVER.into()),
+        Actor::Metrics { .. } => return Err(super::world::OBSERVER.into()),
     }
     Ok(0)
 }

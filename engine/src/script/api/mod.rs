@@ -20,7 +20,7 @@ use std::sync::LazyLock;
 use super::marshal::tag;
 use super::stack::{Binding, Native, Stack, Type};
 use super::{definitions, modules};
-use crate::base::{effort, nearest, suggest};
+use crate::base::{fuel, nearest, suggest};
 
 pub use debug::FUNCTIONS as DEBUG;
 
@@ -154,7 +154,7 @@ fn dispatch(native: &mut Native, atom: i32, access: Access) -> Result<usize, Str
         if access != Access::Call {
             return binding(native);
         }
-        let (results, spent) = effort::measure(|| binding(native));
+        let (results, spent) = fuel::measure(|| binding(native));
         if spent > 0 {
             native.stack.burn((spent / 4).min(DEAR + spent / 100).min(60 * DEAR))?;
         }

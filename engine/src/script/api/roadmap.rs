@@ -7,7 +7,7 @@ use super::Member;
 use crate::base::{AgentId, Handle, NodeId, Value};
 use crate::mind::{Actor, Context, LARGEST_UTILITY};
 use crate::script::stack::{Native, Type};
-use crate::world::{Command, Site};
+use crate::world::{Command, DepositSite};
 
 /// What finding a node, or writing to one, costs of a call's budget.
 const NODE_FUEL: usize = 20;
@@ -41,7 +41,7 @@ pub const NODE: &[Member] = &[
     }),
     ("marks", Call, |native| {
         let (node, key) = (node_at(native, 1)?, native.name(2, "a mark")?);
-        read(native, &Site::Mark(node, key))
+        read(native, &DepositSite::Mark(node, key))
     }),
     ("weight", Call, |native| edge(native, 1).and_then(|site| read(native, &site))),
 ];
@@ -62,17 +62,17 @@ fn node_at(native: &mut Native, at: i32) -> Result<NodeId, String> {
 }
 
 /// The edge between the argument `at` and the next.
-fn edge(native: &mut Native, at: i32) -> Result<Site, String> {
+fn edge(native: &mut Native, at: i32) -> Result<DepositSite, String> {
     let (from, to) = (node_at(native, at)?, node_at(native, at + 1)?);
     if native.context()?.stage.navigator.roadmap().neighbors(from).contains(&to) {
-        return Ok(Site::Edge(from, to));
+        return Ok(DepositSite::Edge(from, to));
     }
     Err(format!("no edge joins node {from} to node {to}; pick one of `node.neighbors`"))
 }
 
 /// The rules reach the whole of the shared map; an agent, the node that it is at, those next to that, and any in range.
-fn is_in_reach(context: &Context, site: &Site) -> bool {
-    let (Site::Mark(node, _) | Site::Edge(node, _)) = site;
+fn is_in_reach(context: &Context, site: &DepositSite) -> bool {
+    let (DepositSite::Mark(node, _) | DepositSite::Edge(node, _)) = site;
     let (world, navigator) = (context.world(), context.stage.navigator);
     context.me().is_none_or(|me| {
         let (from, reach) = (world.body(me).position, navigator.plan.reach.unwrap_or(world.group_of(me).sight_range));
@@ -83,14 +83,14 @@ fn is_in_reach(context: &Context, site: &Site) -> bool {
     })
 }
 
-fn read(native: &mut Native, site: &Site) -> Result<usize, String> {
+fn read(native: &mut Native, site: &DepositSite) -> Result<usize, String> {
     let context = native.context()?;
-    let amount = if is_in_reach(context, site) { context.world().trace(site) } else { 0.0 };
+    let amount = if is_in_reach(context, site) { context.world().deposit_at(site) } else { 0.0 };
     native.give(Value::Number(amount))
 }
 
 /// Adds the amount that is argument 4. Returns whether it could and, if not, why.
-fn write(native: &mut Native, site: Site) -> Result<usize, String> {
+fn write(native: &mut Native, site: DepositSite) -> Result<usize, String> {
     let amount = if native.stack.type_of(4) == Type::Nil { 1.0 } else { native.number(4, "the amount")? };
     if amount.is_nan() || amount.abs() > LARGEST_UTILITY {
         return Err(format!("{amount} is not a usable amount; look for a division by zero"));
@@ -99,8 +99,8 @@ fn write(native: &mut Native, site: Site) -> Result<usize, String> {
     let context = native.context()?;
     let in_reach = is_in_reach(context, &site);
     match &mut context.actor {
-        Actor::Rules { world, .. } => world.add_trace(site, amount),
-        _ => context.outbox.commands.extend(in_reach.then_some(Command::Trace(site, amount))),
+        Actor::Rules { world, .. } => world.deposit(site, amount),
+        _ => context.outbox.commands.extend(in_reach.then_some(Command::Deposit(site, amount))),
     }
     native.stack.push_bool(in_reach);
     native.give(if in_reach { Value::Nil } else { Value::text("out of reach") }).map(|_| 2)
@@ -110,7 +110,7 @@ fn mark(native: &mut Native) -> Result<usize, String> {
     if native.stack.type_of(3) != Type::Text {
         return Err("`mark` takes a node and then a key, as in `agent:mark(agent:node(), \"scent\", 1)`".into());
     }
-    let site = Site::Mark(node_at(native, 2)?, native.name(3, "a mark")?);
+    let site = DepositSite::Mark(node_at(native, 2)?, native.name(3, "a mark")?);
     write(native, site)
 }
 

@@ -8,7 +8,7 @@ use crate::base::{AgentId, DoorId, Table, Value};
 use crate::mind::{Actor, Context, WANTED};
 use crate::nav::Regions;
 use crate::script::stack::Native;
-use crate::sense::{Atlas, Eye};
+use crate::sense::{ExploredMap, Eye};
 use crate::world::World;
 
 /// What ranking the regions costs of a call's budget.
@@ -42,7 +42,7 @@ pub fn find(native: &mut Native) -> Result<usize, String> {
 }
 
 pub struct Chart<'a> {
-    pub atlas: &'a mut Atlas,
+    pub atlas: &'a mut ExploredMap,
     pub regions: Arc<Regions>,
     world: &'a World,
     agent: AgentId,

@@ -7,7 +7,7 @@ use super::Member;
 use crate::base::{AgentId, DoorId, Handle, Table, Value};
 use crate::geometry::{Segment, angle_between};
 use crate::locomotion::Subject;
-use crate::mind::Mark;
+use crate::mind::DebugMark;
 use crate::nav::Path;
 use crate::script::stack::Native;
 use crate::sense::{self, Sighting, SpotQuery, Tally};
@@ -132,7 +132,7 @@ fn visible_walls(native: &mut Native) -> Result<usize, String> {
 fn last_seen(native: &mut Native) -> Result<usize, String> {
     let (agent, other, context) = (perceiver(native)?, native.agent(2)?, native.context()?);
     let now = context.eye(agent).sees(Target::Agent(other)).then(|| Sighting::now(context.world(), other));
-    let sighting = now.or_else(|| context.stage.sightings.get(agent.index())?.of(other));
+    let sighting = now.or_else(|| context.stage.sightings.get(context.world().row(agent))?.of(other));
     let rate = context.world().tick_rate;
     native.give(sighting.map_or(Value::Nil, |Sighting { position, velocity, tick, .. }| {
         Value::Table(Table::record([
@@ -215,7 +215,8 @@ fn spots(native: &mut Native) -> Result<usize, String> {
     };
     let found = sense::spots(context.world(), context.stage.navigator, agent, &query);
     if context.stage.probe.recording {
-        let marks = found.iter().map(|spot| Mark::Spot { at: spot.position, value: spot.distance, scored: false });
+        let marks =
+            found.iter().map(|spot| DebugMark::Candidate { at: spot.position, value: spot.distance, scored: false });
         context.outbox.marks.extend(marks.map(|mark| (Some(agent), mark)));
     }
     let found = found.into_iter().map(|spot| {

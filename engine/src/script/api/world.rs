@@ -7,7 +7,7 @@ use super::Member;
 use crate::base::{AgentId, DoorId, GroupId, Handle, PlaceId, Random, Value, WallId, suggest};
 use crate::mind::{Actor, Request};
 use crate::script::stack::{Native, Type};
-use crate::world::{Fixture, MOST_AGENTS, Placer, Selector, Target, World};
+use crate::world::{Fixture, Placer, Selector, Target, World};
 
 pub const OBSERVER: &str = "`metrics` must not change the world; do this in the rules' `update`";
 /// What placing an agent costs of a call's budget.
@@ -132,7 +132,7 @@ pub fn rules<'n>(native: &'n mut Native) -> Result<(&'n mut World, &'n mut Rando
     let stack = native.stack;
     match &mut native.context()?.actor {
         Actor::Rules { world, random } => Ok((world, random)),
-        Actor::Observer { .. } => Err(OBSERVER.into()),
+        Actor::Metrics { .. } => Err(OBSERVER.into()),
         Actor::Agent { .. } => Err(format!(
             "only the rules can call `world:{}`; use `agent:emit` to ask them, or `agent:send` for a message",
             stack.method_name()
@@ -176,9 +176,7 @@ fn spawn(native: &mut Native) -> Result<usize, String> {
         return Err("the rules can spawn 20,000 agents in one tick; does each new one lead to more?".into());
     }
     let (world, random) = rules(native)?;
-    if world.state.bodies.len() >= MOST_AGENTS {
-        return Err("a run can have 1,000,000 agents at most, the removed included; reuse them with `world:move` and `world:restart`".into());
-    }
+    world.check_room_for_agent()?;
     let position = standing_room(world, random, group, target, None)?;
     let agent = world.add_agent(group, position, Vec2::X);
     native.give_agent(Some(agent))
@@ -194,8 +192,9 @@ fn request(native: &mut Native, request: fn(AgentId) -> Request) -> Result<Agent
 
 fn remove(native: &mut Native) -> Result<usize, String> {
     let agent = request(native, Request::Remove)?;
-    let body = rules(native)?.0.body_mut(agent);
-    (body.alive, body.velocity) = (false, Vec2::ZERO);
+    let world = rules(native)?.0;
+    world.remove_agent(agent);
+    world.body_mut(agent).velocity = Vec2::ZERO;
     Ok(0)
 }
 

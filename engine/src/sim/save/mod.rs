@@ -13,8 +13,8 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::Sim;
 use super::tick::thinker;
 use crate::base::{AgentId, Diagnostic, Problems};
-use crate::mind::{Handover, Mind, Outbox, Referee, Strikes};
-use crate::pack::{Edition, Layout, Program, Project, Reader};
+use crate::mind::{Migration, Mind, Outbox, RulesState, Suspensions};
+use crate::pack::{LoadedPack, PreparedPack, Project, Reader, SlotNames};
 use crate::sense::Sightings;
 use crate::world::WorldState;
 
@@ -25,13 +25,13 @@ const FORMAT: u32 = 1;
 struct State<'a> {
     seed: u64,
     tick_rate: f64,
-    layout: Layout,
+    layout: SlotNames,
     world: Cow<'a, WorldState>,
     minds: Cow<'a, [Mind]>,
     sightings: Cow<'a, [Sightings]>,
-    referee: Cow<'a, Referee>,
+    referee: Cow<'a, RulesState>,
     #[serde(default)]
-    strikes: Cow<'a, Strikes>,
+    strikes: Cow<'a, Suspensions>,
     /// Of the files that it ran under. Only a save has it, since it is no part of how a run goes on.
     #[serde(default)]
     digest: Option<u64>,
@@ -40,14 +40,14 @@ struct State<'a> {
 impl Sim {
     fn state(&self) -> State<'_> {
         State {
-            seed: self.seed,
-            tick_rate: self.world.tick_rate,
-            layout: self.edition.scenario.layout(),
-            world: Cow::Borrowed(&self.world.state),
-            minds: Cow::Borrowed(&self.minds),
-            sightings: Cow::Borrowed(&self.sightings),
-            referee: Cow::Borrowed(&self.referee),
-            strikes: Cow::Borrowed(&self.strikes),
+            seed: self.state.seed,
+            tick_rate: self.state.world.tick_rate,
+            layout: self.program.pack.scenario.layout(),
+            world: Cow::Borrowed(&self.state.world.state),
+            minds: Cow::Borrowed(&self.state.minds),
+            sightings: Cow::Borrowed(&self.state.sightings),
+            referee: Cow::Borrowed(&self.state.rules),
+            strikes: Cow::Borrowed(&self.state.suspensions),
             digest: None,
         }
     }
@@ -58,28 +58,29 @@ impl Sim {
     }
 
     /// The state without the names of its fields, so only for this very program to read back.
-    pub(super) fn packed(&self) -> Vec<u8> {
-        let mut bytes = Vec::with_capacity(self.packed_size.load(Relaxed) / 8 * 9);
+    pub(crate) fn packed(&self) -> Vec<u8> {
+        let mut bytes = Vec::with_capacity(self.runtime.packed_size.load(Relaxed) / 8 * 9);
         rmp_serde::encode::write(&mut bytes, &self.state()).expect("state is plain data");
-        self.packed_size.store(bytes.len(), Relaxed);
+        self.runtime.packed_size.store(bytes.len(), Relaxed);
         bytes
     }
 
     /// Goes back to a state that was packed under `edition`.
-    pub(super) fn unpack(&mut self, packed: &[u8], edition: &Edition) {
+    pub(crate) fn unpack(&mut self, packed: &[u8], edition: &LoadedPack) {
         let State { world, minds, sightings, referee, strikes, .. } =
             rmp_serde::from_slice(packed).expect("we packed it");
-        let before = std::mem::replace(&mut self.edition, edition.clone());
+        let before = std::mem::replace(&mut self.program.pack, edition.clone());
         if !Arc::ptr_eq(&before.library, &edition.library) {
-            self.workers.replace(edition.vms(self.project.threads).expect("it loaded before"));
+            self.runtime.workers.replace(edition.vms(self.program.project.threads).expect("it loaded before"));
         }
         self.build_world(&before.scenario, world.into_owned());
-        (self.strikes, self.traffic) = (strikes.into_owned(), Default::default());
-        (self.minds, self.sightings, self.referee) = (minds.into_owned(), sightings.into_owned(), referee.into_owned());
+        (self.state.suspensions, self.runtime.traffic) = (strikes.into_owned(), Default::default());
+        (self.state.minds, self.state.sightings, self.state.rules) =
+            (minds.into_owned(), sightings.into_owned(), referee.into_owned());
         let (stage, mut outbox) = (stage!(self), Outbox::default());
-        for (index, mind) in self.minds.iter_mut().enumerate() {
+        for (index, mind) in self.state.minds.iter_mut().enumerate() {
             let (thinker, plan) =
-                thinker(stage, &self.world, AgentId::at(index), mind, self.workers.first(), &mut outbox);
+                thinker(stage, &self.state.world, AgentId::at(index), mind, self.runtime.workers.first(), &mut outbox);
             thinker.relink(plan);
         }
     }
@@ -96,10 +97,10 @@ impl Sim {
         Self::resume(project, save, &mut Reader::default())
     }
 
-    pub(super) fn resume(project: &Project, save: &[u8], reader: &mut Reader) -> Result<Self, Problems> {
+    pub(crate) fn resume(project: &Project, save: &[u8], reader: &mut Reader) -> Result<Self, Problems> {
         let State { seed, tick_rate, layout, world, minds, sightings, referee, strikes, digest } =
             decode(save).map_err(Diagnostic::error)?;
-        let mut program = Program::load(project, reader, &layout, None)?;
+        let mut program = PreparedPack::load(project, reader, &layout, None)?;
         let mut notices = Vec::new();
         let has_agents = |slot: &usize| world.bodies.iter().any(|body| body.alive && body.group.index() == *slot);
         let lost: Vec<usize> = (0..layout.groups.len())
@@ -123,19 +124,22 @@ impl Sim {
             notices.push(format!("the save keeps its own `tick_rate` of {tick_rate}"));
         }
         let mut sim = Self::assemble(project, program, seed, world.into_owned())?;
-        (sim.minds, sim.sightings, sim.referee) = (minds.into_owned(), sightings.into_owned(), referee.into_owned());
+        (sim.state.minds, sim.state.sightings, sim.state.rules) =
+            (minds.into_owned(), sightings.into_owned(), referee.into_owned());
         sim.settle_on_roadmap();
         let edited = digest.is_some_and(|digest| digest != sim.digest());
         if edited {
-            sim.referee.failures = Default::default();
+            sim.state.rules.failures = Default::default();
         } else {
-            sim.strikes = strikes.into_owned();
+            sim.state.suspensions = strikes.into_owned();
         }
-        notices.extend([sim.dig_out(), sim.take_over(std::iter::repeat_with(|| Handover::from_save(edited)))].concat());
-        if edited && !sim.referee.started {
+        notices.extend(
+            [sim.move_out_of_walls(), sim.take_over(std::iter::repeat_with(|| Migration::from_save(edited)))].concat(),
+        );
+        if edited && !sim.state.rules.started {
             sim.start_rules();
         }
-        notices.into_iter().for_each(|notice| sim.journal.note(Diagnostic::error(notice).warning()));
+        notices.into_iter().for_each(|notice| sim.observer.note(Diagnostic::error(notice).warning()));
         Ok(sim)
     }
 }

@@ -7,7 +7,7 @@ use super::{Sim, spawn};
 use crate::base::{AgentId, DoorId, GroupId, Value};
 use crate::geometry::direction;
 use crate::mind::{self, Actor, Context, Fault, Outbox, Request};
-use crate::pack::{Edition, Program};
+use crate::pack::{LoadedPack, PreparedPack};
 use crate::world::{Command, Placer, Target};
 
 /// How far from a door a person can work it, in metres.
@@ -17,7 +17,7 @@ const DOOR_REACH: f32 = 1.5;
 #[doc(hidden)]
 pub enum Act {
     /// Swaps in what a reload has loaded.
-    Reload(Edition),
+    Reload(LoadedPack),
     /// Runs a line of Lua as an agent, or as the rules.
     Lua(Option<AgentId>, String),
     Move(AgentId, Vec2),
@@ -39,65 +39,67 @@ pub enum Act {
 impl Sim {
     /// The act that would repeat the last reload.
     pub fn last_reload(&self) -> Act {
-        Act::Reload(self.edition.clone())
+        Act::Reload(self.program.pack.clone())
     }
 
     /// Returns what a line of Lua came to, or why the act could not be done. Only Lua can fail half way.
     pub fn act(&mut self, act: &Act) -> Result<String, String> {
         match act {
             Act::Reload(edition) => {
-                let vms = edition.vms(self.project.threads).map_err(|problems| problems.to_string())?;
-                self.swap(Program { edition: edition.clone(), vms, printed: Vec::new() });
+                let vms = edition.vms(self.program.project.threads).map_err(|problems| problems.to_string())?;
+                self.swap(PreparedPack { edition: edition.clone(), vms, printed: Vec::new() });
             }
             Act::Lua(agent, code) => return self.run_lua(*agent, code),
             Act::Move(agent, to) => {
-                let group = self.world.group_of(self.living(*agent)?);
-                let spot = Placer::new(&self.world, Some(*agent))
+                let group = self.state.world.group_of(self.living(*agent)?);
+                let spot = Placer::new(&self.state.world, Some(*agent))
                     .near(*to, group.radius, group.solid)
                     .ok_or("there is no room there")?;
-                let body = &mut self.world.bodies_mut()[agent.index()];
+                let body = &mut self.state.world.bodies_mut()[agent.index()];
                 (body.position, body.velocity) = (spot, Vec2::ZERO);
             }
             Act::Remove(agent) => {
                 let agent = self.living(*agent)?;
-                self.world.bodies_mut()[agent.index()].alive = false;
+                self.state.world.bodies_mut()[agent.index()].alive = false;
                 self.apply(Outbox { requests: vec![Request::Remove(agent)], ..Outbox::default() });
             }
             Act::Pilot(agent, way) => {
                 let agent = self.living(*agent)?;
-                self.minds[agent.index()].own.motor.pilot = *way;
+                self.state.mind(agent).own.motor.pilot = *way;
             }
             Act::Door(agent) => self.work_door(self.living(*agent)?)?,
             Act::Forget(agent) => self.forget(*agent),
             Act::Settle { group, key } => {
-                self.settle(self.world.group_named(group).ok_or("there is no such group")?, key)
+                self.settle(self.state.world.group_named(group).ok_or("there is no such group")?, key)
             }
         }
-        self.world.index();
+        self.state.world.index();
         Ok(String::new())
     }
 
     pub fn is_piloted(&self, agent: AgentId) -> bool {
-        self.minds.get(agent.index()).is_some_and(|mind| mind.own.motor.pilot.is_some())
+        self.state.minds.get(agent.index()).is_some_and(|mind| mind.own.motor.pilot.is_some())
     }
 
     /// Whether a Lua expression is true for an agent, or for the rules. Whatever it changes is thrown away.
     pub fn holds(&mut self, agent: Option<AgentId>, code: &str) -> Result<bool, String> {
-        let (callback, stage, mut outbox) = (self.workers.first().adopt(code)?, stage!(self), Outbox::default());
+        let (callback, stage, mut outbox) =
+            (self.runtime.workers.first().adopt(code)?, stage!(self), Outbox::default());
         let values = match agent.map(|agent| self.living(agent)) {
             Some(Err(_)) => return Ok(false),
             Some(Ok(id)) => {
-                let mut mind = self.minds[id.index()].clone();
-                let (thinker, plan) = thinker(stage, &self.world, id, &mut mind, self.workers.first(), &mut outbox);
+                let mut mind = self.state.mind(id).clone();
+                let (thinker, plan) =
+                    thinker(stage, &self.state.world, id, &mut mind, self.runtime.workers.first(), &mut outbox);
                 thinker.evaluate_aside(plan, callback)
             }
             None => {
-                let actor = Actor::Observer { world: &self.world, random: self.referee.random.clone() };
-                let (mut context, this) = (Context::new(stage, actor, &mut outbox), &mut self.referee.data.clone());
-                context.minds = &self.minds;
+                let actor = Actor::Metrics { world: &self.state.world, random: self.state.rules.random.clone() };
+                let (mut context, this) = (Context::new(stage, actor, &mut outbox), &mut self.state.rules.data.clone());
+                context.minds = &self.state.minds;
                 mind::evaluate(
                     &mut context,
-                    self.workers.first(),
+                    self.runtime.workers.first(),
                     callback,
                     (stage.library.rules.unwrap_or_default(), this, 0),
                 )
@@ -106,26 +108,38 @@ impl Sim {
         values.map(|[value, _]| !matches!(value, Value::Nil | Value::Bool(false))).map_err(plainly)
     }
 
-    pub(super) fn living(&self, agent: AgentId) -> Result<AgentId, String> {
-        let alive = self.world.state.bodies.get(agent.index()).is_some_and(|body| body.alive);
+    pub(crate) fn living(&self, agent: AgentId) -> Result<AgentId, String> {
+        let alive = self.state.world.state.bodies.get(agent.index()).is_some_and(|body| body.alive);
         alive.then_some(agent).ok_or_else(|| format!("agent #{} is not in the world now", agent.number()))
     }
 
     fn run_lua(&mut self, agent: Option<AgentId>, code: &str) -> Result<String, String> {
-        let (agent, callback) = (agent.map(|agent| self.living(agent)).transpose()?, self.workers.first().adopt(code)?);
+        let (agent, callback) =
+            (agent.map(|agent| self.living(agent)).transpose()?, self.runtime.workers.first().adopt(code)?);
         let (stage, mut outbox) = (stage!(self), Outbox::default());
         let values = match agent {
             Some(id) => {
-                let (thinker, plan) =
-                    thinker(stage, &self.world, id, &mut self.minds[id.index()], self.workers.first(), &mut outbox);
+                let (thinker, plan) = thinker(
+                    stage,
+                    &self.state.world,
+                    id,
+                    &mut self.state.mind(id),
+                    self.runtime.workers.first(),
+                    &mut outbox,
+                );
                 thinker.evaluate_aside(plan, callback)
             }
             None => {
-                let actor = Actor::Rules { world: &mut self.world, random: &mut self.referee.random };
+                let actor = Actor::Rules { world: &mut self.state.world, random: &mut self.state.rules.random };
                 let (mut context, rules) =
                     (Context::new(stage, actor, &mut outbox), stage.library.rules.unwrap_or_default());
-                context.minds = &self.minds;
-                mind::evaluate(&mut context, self.workers.first(), callback, (rules, &mut self.referee.data, 0))
+                context.minds = &self.state.minds;
+                mind::evaluate(
+                    &mut context,
+                    self.runtime.workers.first(),
+                    callback,
+                    (rules, &mut self.state.rules.data, 0),
+                )
             }
         };
         if values.is_err() {
@@ -133,13 +147,13 @@ impl Sim {
         }
         self.apply(outbox);
         values.map_err(plainly).map(|values| match values {
-            [first, Value::Nil] => self.world.describe(&first),
-            both => both.map(|value| self.world.describe(&value)).join(", "),
+            [first, Value::Nil] => self.state.world.describe(&first),
+            both => both.map(|value| self.state.world.describe(&value)).join(", "),
         })
     }
 
     fn work_door(&mut self, agent: AgentId) -> Result<(), String> {
-        let (world, from) = (&self.world, self.world.body(agent).position);
+        let (world, from) = (&self.state.world, self.state.world.body(agent).position);
         let doors = (0..world.level.doors.len()).map(DoorId::at).map(|door| (door, Target::Door(door)));
         let near = doors.filter(|&(_, door)| {
             world.exists(door) && world.reached(agent, door, Some(world.group_of(agent).radius + DOOR_REACH))
@@ -151,45 +165,45 @@ impl Sim {
             return Err("that door is locked".into());
         }
         let open = !world.state.doors[door.index()].is_open();
-        self.world.apply(Command::Swing { door, open, by: Some(agent) }, |_, _| {});
+        self.state.world.apply(Command::Swing { door, open, by: Some(agent) }, |_, _| {});
         Ok(())
     }
 
     /// The living agents that were put into the world as one of a group, whatever they have joined since.
-    pub(super) fn cast_of(&self, group: GroupId) -> Vec<AgentId> {
-        self.world.living().filter(|id| self.minds[id.index()].plan.cast_as == group).collect()
+    pub(crate) fn cast_of(&self, group: GroupId) -> Vec<AgentId> {
+        self.state.world.living().filter(|id| self.state.mind(id).plan.cast_as == group).collect()
     }
 
     fn settle(&mut self, group: GroupId, key: &str) {
-        let (scenario, mut cast) = (self.edition.scenario.clone(), self.cast_of(group));
+        let (scenario, mut cast) = (self.program.pack.scenario.clone(), self.cast_of(group));
         let spec = &scenario.groups[group.index()];
-        let (wanted, mut outbox) = (if spec.removed { 0 } else { spec.entrance.count }, Outbox::default());
+        let (wanted, mut outbox) = (if spec.removed { 0 } else { spec.placement.count }, Outbox::default());
         match key {
             "heading_deg" => {
-                let facing = direction(spec.entrance.heading.unwrap_or_default());
-                cast.iter().for_each(|id| self.world.bodies_mut()[id.index()].facing = facing);
+                let facing = direction(spec.placement.heading.unwrap_or_default());
+                cast.iter().for_each(|id| self.state.world.bodies_mut()[id.index()].facing = facing);
             }
             "public" => {
                 for (id, (name, value)) in
                     cast.iter().flat_map(|id| spec.group.look.public.fields().map(move |field| (id, field)))
                 {
-                    self.world.state.profiles[id.index()].public.set(name, value.clone());
+                    self.state.world.state.profiles[id.index()].public.set(name, value.clone());
                 }
             }
             _ => {
                 for id in cast.split_off(wanted.min(cast.len())) {
-                    self.world.bodies_mut()[id.index()].alive = false;
+                    self.state.world.bodies_mut()[id.index()].alive = false;
                     outbox.requests.push(Request::Remove(id));
                 }
                 let staying = if key == "count" { cast.len() } else { 0 };
                 let placed = if spec.removed {
                     Ok(())
                 } else {
-                    spawn::regroup(&mut self.world, (group, spec), &cast, staying, self.seed)
+                    spawn::regroup(&mut self.state.world, (group, spec), &cast, staying, self.state.seed)
                 };
                 self.apply(outbox);
                 // Not an error, since the rest of it has been done.
-                placed.unwrap_or_else(|no_room| self.journal.note(no_room.warning()));
+                placed.unwrap_or_else(|no_room| self.observer.note(no_room.warning()));
             }
         }
     }

@@ -1,0 +1,3 @@
+//! What agents have learned.
+
+pub type Experience = crate::learning::Experience;

@@ -1,0 +1,3 @@
+//! Drives and feet.
+
+pub type Motor = crate::locomotion::Motor;

@@ -1,0 +1,1 @@
+//! The standard library of Zaroff, in Lua, and its definitions for LuaLS.
