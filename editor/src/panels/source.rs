@@ -6,7 +6,7 @@ use eframe::egui::text::{CCursor, CCursorRange, LayoutJob};
 use eframe::egui::{
     self, Align, Align2, Button, ComboBox, FontId, Label, Rect, RichText, ScrollArea, TextEdit, Ui, pos2,
 };
-use zaroff_engine::{Diagnostic, Severity, studio};
+use zaroff_engine::{Diagnostic, Severity, inspect};
 
 use super::{Desk, highlight, widgets};
 use crate::external;

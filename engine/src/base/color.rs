@@ -4,11 +4,14 @@ use serde::{Deserialize, Serialize};
 
 use super::{Name, suggest};
 
+/// Red, green, blue and opacity, not premultiplied.
+pub type Rgba = [u8; 4];
+
 /// A CSS colour. Scripts compare the name; only drawing uses the channels.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Color {
     pub name: Name,
-    pub rgba: [u8; 4],
+    pub rgba: Rgba,
 }
 
 impl Color {

@@ -15,7 +15,7 @@ mod spelling;
 mod value;
 
 pub use code::Code;
-pub use color::Color;
+pub use color::{Color, Rgba};
 pub use diagnostic::{Diagnostic, Problems, Severity};
 pub use ids::{AgentId, DoorId, GroupId, Handle, NodeId, PlaceId, WallId};
 pub use interned::Interned;

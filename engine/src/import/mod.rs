@@ -76,7 +76,7 @@ fn load(
         }
         return Ok(Some(LevelDef {
             size,
-            walls: chart::blocks(shapes.into_iter().map(|shape| (shape, Color::named(WALL_COLOR)))).collect(),
+            walls: level_def::blocks(shapes.into_iter().map(|shape| (shape, Color::named(WALL_COLOR)))).collect(),
             ..LevelDef::default()
         }));
     }

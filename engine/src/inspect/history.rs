@@ -1,127 +1,165 @@
-//! Going back in a run: keyframes, and a log of what was done to it between ticks.
+//! Going back in a run: keyframes, and the inputs that it was given between ticks.
 //!
-//! Any tick is reached by restoring a keyframe and stepping on, doing each logged act again at its tick. A keyframe is
-//! taken before the acts of its own tick.
+//! Any tick is reached by restoring a keyframe and stepping on, repeating each input at its tick. A keyframe is taken
+//! before the inputs of its own tick.
 
-use super::journal::Observer;
-use super::{Act, Sim};
-use crate::pack::LoadedPack;
+use crate::sim::{Input, InputLog, Keyframe, LoggedInput, Sim};
 
 /// Simulated seconds between keyframes, before they are thinned out.
-const EVERY: f64 = 1.0;
+const KEYFRAME_SECONDS: f64 = 1.0;
 
-#[doc(hidden)]
+/// The past of one run. Whatever is done to the run is recorded, through whichever of its methods.
 pub struct History {
     /// In order, and never empty.
     keyframes: Vec<Keyframe>,
-    /// In order, each with its tick and its weight in bytes.
-    acts: Vec<(u64, Act, usize)>,
+    /// In order.
+    inputs: Vec<LoggedInput>,
+    /// The size of `inputs`.
+    input_bytes: usize,
     /// The furthest tick that has been run.
-    end: u64,
-    budget: usize,
-}
-
-struct Keyframe {
-    tick: u64,
-    state: Box<[u8]>,
-    edition: LoadedPack,
-    journal: Observer,
-}
-
-impl Keyframe {
-    fn of(sim: &Sim) -> Self {
-        Self {
-            tick: sim.tick(),
-            state: sim.packed().into(),
-            edition: sim.edition.clone(),
-            journal: sim.journal.standing(),
-        }
-    }
-
-    fn weight(&self) -> usize {
-        size_of::<Self>() + self.state.len() + self.journal.weight()
-    }
+    last_tick: u64,
+    most_bytes: usize,
 }
 
 impl History {
-    /// Begins at the present tick. `budget` is in bytes; it always keeps one keyframe, however large.
-    pub fn new(sim: &Sim, budget: usize) -> Self {
-        Self { keyframes: vec![Keyframe::of(sim)], acts: Vec::new(), end: sim.tick(), budget }
+    /// Begins at the present tick. It always keeps one keyframe, even if that alone is larger than `most_bytes`.
+    pub fn new(sim: &mut Sim, most_bytes: usize) -> Self {
+        mark_as_seen(sim);
+        let keyframes = vec![Keyframe::of(sim)];
+        Self { keyframes, inputs: Vec::new(), input_bytes: 0, last_tick: sim.tick(), most_bytes }
     }
 
-    /// The first and the last tick that can be gone to.
-    pub fn span(&self) -> (u64, u64) {
-        (self.keyframes[0].tick, self.end)
+    /// The earliest tick that can be gone to.
+    pub fn first_tick(&self) -> u64 {
+        self.keyframes[0].tick
     }
 
-    /// Bytes.
-    pub fn weight(&self) -> usize {
-        self.keyframes.iter().map(Keyframe::weight).sum::<usize>() + self.acts_weight()
+    /// The furthest tick that has been run.
+    pub fn last_tick(&self) -> u64 {
+        self.last_tick
     }
 
-    fn acts_weight(&self) -> usize {
-        self.acts.iter().map(|(.., weight)| weight).sum()
+    /// Roughly its size.
+    pub fn bytes(&self) -> usize {
+        self.keyframes.iter().map(Keyframe::bytes).sum::<usize>() + self.input_bytes
+    }
+
+    /// Each input since [`History::first_tick`], after the tick at which it was given.
+    pub fn inputs(&self) -> impl Iterator<Item = (u64, &Input)> {
+        self.inputs.iter().map(|logged| (logged.tick, &logged.input))
+    }
+
+    /// Records what has been done to the run since this last saw it, which is its inputs and its own steps. If the run
+    /// was in the past, that starts a branch, and what came after is forgotten. Returns whether there was anything.
+    pub fn catch_up(&mut self, sim: &mut Sim) -> bool {
+        let Some(log) = mark_as_seen(sim) else { return false };
+        if log.inputs.is_empty() && log.since == sim.tick() {
+            return false;
+        }
+        self.keyframes.retain(|keyframe| keyframe.tick <= log.since);
+        let still_valid = self.inputs.partition_point(|logged| logged.tick <= log.since);
+        self.input_bytes -= self.inputs.drain(still_valid..).map(|logged| bytes_of(&logged)).sum::<usize>();
+        self.input_bytes += log.inputs.iter().map(bytes_of).sum::<usize>();
+        self.inputs.extend(log.inputs);
+        self.extend_to(sim);
+        true
     }
 
     /// Advances by one tick. Returns whether that tick is new, rather than one that has been run before.
     pub fn step(&mut self, sim: &mut Sim) -> bool {
+        self.catch_up(sim);
         sim.step();
-        if sim.tick() <= self.end {
-            self.repeat_acts(sim);
-            return false;
+        let is_new = sim.tick() > self.last_tick;
+        if is_new {
+            self.extend_to(sim);
+        } else {
+            self.repeat_inputs(sim);
         }
-        self.end = sim.tick();
-        if self.keyframes.last().is_some_and(|last| sim.world.seconds_since(last.tick) >= EVERY) {
+        mark_as_seen(sim);
+        is_new
+    }
+
+    /// Puts the run at `tick`, with the inputs of that tick given; or at the first or last tick, if it is beyond them.
+    pub fn seek(&mut self, sim: &mut Sim, tick: u64) {
+        self.catch_up(sim);
+        self.approach(sim, tick);
+        while sim.tick() < tick.min(self.last_tick) {
+            self.step(sim);
+        }
+    }
+
+    /// Puts the run at `tick` or before it, as near as can be without stepping. It must have been caught up with.
+    pub fn approach(&self, sim: &mut Sim, tick: u64) {
+        let not_later = self.keyframes.partition_point(|keyframe| keyframe.tick <= tick);
+        let keyframe = &self.keyframes[not_later.saturating_sub(1)];
+        let is_on_the_way = (keyframe.tick..=tick.max(keyframe.tick)).contains(&sim.tick());
+        if !is_on_the_way {
+            keyframe.restore(sim);
+            self.repeat_inputs(sim);
+            mark_as_seen(sim);
+        }
+    }
+
+    fn repeat_inputs(&self, sim: &mut Sim) {
+        let now = sim.tick();
+        let first = self.inputs.partition_point(|logged| logged.tick < now);
+        for logged in self.inputs[first..].iter().take_while(|logged| logged.tick == now) {
+            sim.repeat(logged);
+        }
+    }
+
+    /// Makes the present tick the last, and takes a keyframe if one is due.
+    fn extend_to(&mut self, sim: &Sim) {
+        self.last_tick = sim.tick();
+        let latest = &self.keyframes[self.keyframes.len() - 1];
+        let is_due = sim.state.world.seconds_since(latest.tick) >= KEYFRAME_SECONDS;
+        let has_had_input = self.inputs.last().is_some_and(|logged| logged.tick == sim.tick());
+        if is_due && !has_had_input {
             self.keyframes.push(Keyframe::of(sim));
+        }
+        if is_due || has_had_input {
             self.thin();
         }
-        true
-    }
-
-    /// Puts the run at `tick` or before it, as near as can be without stepping.
-    pub fn approach(&self, sim: &mut Sim, tick: u64) {
-        let keyframe = &self.keyframes[self.keyframes.partition_point(|keyframe| keyframe.tick <= tick).max(1) - 1];
-        if !(keyframe.tick..=tick.max(keyframe.tick)).contains(&sim.tick()) {
-            sim.unpack(&keyframe.state, &keyframe.edition);
-            sim.journal = keyframe.journal.clone();
-            self.repeat_acts(sim);
-        }
-    }
-
-    fn repeat_acts(&self, sim: &mut Sim) {
-        let (now, first) = (sim.tick(), self.acts.partition_point(|(tick, ..)| *tick < sim.tick()));
-        // One that failed part way does so again in the same way.
-        self.acts[first..].iter().take_while(|(tick, ..)| *tick == now).for_each(|(_, act, _)| drop(sim.act(act)));
-    }
-
-    /// Logs an act that has just been done. In the past, that starts a branch: what came after is forgotten.
-    pub fn commit(&mut self, sim: &Sim, act: Act) {
-        self.end = sim.tick();
-        self.keyframes.retain(|keyframe| keyframe.tick <= self.end);
-        self.acts.retain(|(tick, ..)| *tick <= self.end);
-        let weight = match &act {
-            Act::Reload(edition) => edition.weight(),
-            Act::Lua(_, code) => code.len(),
-            _ => 0,
-        };
-        self.acts.push((self.end, act, weight + size_of::<(u64, Act, usize)>()));
-        self.thin();
     }
 
     /// Drops keyframes so that the gaps grow with age. The start is given up only when that is not enough.
     fn thin(&mut self) {
-        while self.weight() > self.budget && self.keyframes.len() > 1 {
-            let frames = &self.keyframes;
-            let gap = |at: usize| {
-                (frames[at + 1].tick - frames[at - 1].tick) as f64 / (self.end - frames[at - 1].tick) as f64
-            };
-            match (1..frames.len() - 1).min_by(|&a, &b| gap(a).total_cmp(&gap(b))) {
-                Some(densest) if self.acts_weight() <= self.budget / 2 => drop(self.keyframes.remove(densest)),
-                _ => {
-                    self.keyframes.remove(0);
-                    self.acts.retain(|(tick, ..)| *tick >= self.keyframes[0].tick);
-                }
+        while self.bytes() > self.most_bytes && self.keyframes.len() > 1 {
+            match self.least_missed_keyframe() {
+                Some(index) if self.input_bytes <= self.most_bytes / 2 => drop(self.keyframes.remove(index)),
+                _ => self.give_up_start(),
             }
         }
     }
+
+    /// Of those between the first and the last, the one that would leave the smallest gap for its age.
+    fn least_missed_keyframe(&self) -> Option<usize> {
+        let gap_for_age = |index: usize| {
+            let before = self.keyframes[index - 1].tick;
+            let after = self.keyframes[index + 1].tick;
+            (after - before) as f64 / (self.last_tick - before) as f64
+        };
+        (1..self.keyframes.len() - 1).min_by(|&a, &b| gap_for_age(a).total_cmp(&gap_for_age(b)))
+    }
+
+    fn give_up_start(&mut self) {
+        self.keyframes.remove(0);
+        let too_early = self.inputs.partition_point(|logged| logged.tick < self.keyframes[0].tick);
+        self.input_bytes -= self.inputs.drain(..too_early).map(|logged| bytes_of(&logged)).sum::<usize>();
+    }
+}
+
+/// Has the run log its inputs from now on, and returns those that it had logged.
+fn mark_as_seen(sim: &mut Sim) -> Option<InputLog> {
+    sim.observer.input_log.replace(InputLog { since: sim.tick(), inputs: Vec::new() })
+}
+
+fn bytes_of(logged: &LoggedInput) -> usize {
+    let held = match (&logged.input, &logged.loaded) {
+        (_, Some(pack)) => pack.weight(),
+        (Input::RunLua { code, .. }, _) => code.len(),
+        (Input::Send { data, .. } | Input::Emit { data, .. }, _) => data.to_string().len(),
+        _ => 0,
+    };
+    size_of::<LoggedInput>() + held
 }

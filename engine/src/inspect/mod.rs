@@ -9,7 +9,7 @@ mod resolved;
 mod settings;
 
 pub use crate::pack::{Edit, Source};
-pub use crate::sim::{Decision, Event, Input, SourceQuery};
+pub use crate::sim::{Decision, Event, Input, Reply, SourceQuery};
 pub use decisions::Timings;
 pub use history::History;
 pub use picking::Pick;

@@ -2,8 +2,10 @@
 
 mod estimate;
 mod experience;
+mod pool;
 mod situations;
 
 pub use estimate::Estimate;
 pub use experience::Experience;
+pub use pool::{Pool, PoolKey, PooledEstimate};
 pub use situations::Situation;

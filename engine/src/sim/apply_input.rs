@@ -1,220 +1,257 @@
-//! What a person can do to a run between two ticks. Each is plain data, so that history can do it again.
+//! Carrying out an input. This is the only way in which anything outside a run changes it.
 
 use glam::Vec2;
+use serde_json::Value as Json;
 
-use super::tick::thinker;
-use super::{Sim, spawn};
-use crate::base::{AgentId, DoorId, GroupId, Value};
+use super::input::{Input, LoggedInput, Reply};
+use super::simulation::Sim;
+use super::{shared_learning, spawn};
+use crate::base::{AgentId, Code, Diagnostic, DoorId, GroupId, Problems, Value, suggest};
 use crate::geometry::direction;
-use crate::mind::{self, Actor, Context, Fault, Outbox, Request};
-use crate::pack::{LoadedPack, PreparedPack};
-use crate::world::{Command, Placer, Target};
+use crate::mind::{Fault, Outbox, Request};
+use crate::pack::{PreparedPack, Reader};
+use crate::world::{Command, Message, Placer, Selector, Target, World};
 
-/// How far from a door a person can work it, in metres.
+/// How far from a door an agent that a person steers can work it, in metres.
 const DOOR_REACH: f32 = 1.5;
 
-#[derive(Clone)]
-#[doc(hidden)]
-pub enum Act {
-    /// Swaps in what a reload has loaded.
-    Reload(LoadedPack),
-    /// Runs a line of Lua as an agent, or as the rules.
-    Lua(Option<AgentId>, String),
-    Move(AgentId, Vec2),
-    Remove(AgentId),
-    /// Steers an agent in place of its drives, or hands it back.
-    Pilot(AgentId, Option<Vec2>),
-    /// Opens or closes the nearest door.
-    Door(AgentId),
-    /// One agent, or all, forget what they have learned.
-    Forget(Option<AgentId>),
-    /// Brings a group's agents into line with one of its keys that acts only at the start, such as `count`.
-    Settle {
-        group: String,
-        key: String,
-    },
-}
-
-#[doc(hidden)]
 impl Sim {
-    /// The act that would repeat the last reload.
-    pub fn last_reload(&self) -> Act {
-        Act::Reload(self.program.pack.clone())
+    /// Changes the run between two ticks. An input that is refused changes nothing, except that a line of Lua can fail
+    /// half way. Like all of [`inspect`](crate::inspect), this may change in any release.
+    #[cfg(feature = "inspect")]
+    pub fn apply(&mut self, input: &Input) -> Result<Reply, Problems> {
+        self.apply_and_log(input.clone())
     }
 
-    /// Returns what a line of Lua came to, or why the act could not be done. Only Lua can fail half way.
-    pub fn act(&mut self, act: &Act) -> Result<String, String> {
-        match act {
-            Act::Reload(edition) => {
-                let vms = edition.vms(self.program.project.threads).map_err(|problems| problems.to_string())?;
-                self.swap(PreparedPack { edition: edition.clone(), vms, printed: Vec::new() });
+    pub(super) fn apply_and_log(&mut self, input: Input) -> Result<Reply, Problems> {
+        if input == Input::Reload {
+            let notices = self.reload_with(&mut Reader::default())?;
+            return Ok(Reply { notices, changed_state: true, ..Reply::default() });
+        }
+        // Only a hash can tell whether a line of Lua has changed anything.
+        let hash_before = matches!(input, Input::RunLua { .. }).then(|| self.hash());
+        let result = self.carry_out(&input);
+        let changed_state = hash_before.map_or(result.is_ok(), |before| before != self.hash());
+        if changed_state {
+            self.observer.log_input(LoggedInput { tick: self.state.tick(), input, loaded: None });
+        }
+        match result {
+            Ok(shown) => Ok(Reply { shown, changed_state, ..Reply::default() }),
+            Err(why) => Err(Diagnostic::error(why).with_code(Code::RefusedInput).into()),
+        }
+    }
+
+    /// Does again what an input did at this very tick before.
+    pub(crate) fn repeat(&mut self, logged: &LoggedInput) {
+        if let Some(pack) = &logged.loaded {
+            let vms = pack.vms(self.program.project.threads).expect("it loaded before");
+            self.swap_pack(PreparedPack { edition: pack.clone(), vms, printed: Vec::new() });
+        } else {
+            // A line of Lua that failed half way does so again in the same way.
+            let _ = self.carry_out(&logged.input);
+        }
+    }
+
+    /// Returns what a line of Lua came to, or why the input is refused.
+    fn carry_out(&mut self, input: &Input) -> Result<String, String> {
+        let world = &self.state.world;
+        match input {
+            &Input::Place { agent, position, heading } => self.hold_body(agent, position, heading)?,
+            &Input::Release { agent } => {
+                if world.knows(agent) {
+                    self.state.mind_mut(agent).own.motor.held = None;
+                }
             }
-            Act::Lua(agent, code) => return self.run_lua(*agent, code),
-            Act::Move(agent, to) => {
-                let group = self.state.world.group_of(self.living(*agent)?);
-                let spot = Placer::new(&self.state.world, Some(*agent))
-                    .near(*to, group.radius, group.solid)
-                    .ok_or("there is no room there")?;
-                let body = &mut self.state.world.bodies_mut()[agent.index()];
-                (body.position, body.velocity) = (spot, Vec2::ZERO);
+            Input::SwingDoor { door, open } => {
+                self.command(Command::Swing { door: door_named(world, door)?, open: *open, by: None })
             }
-            Act::Remove(agent) => {
-                let agent = self.living(*agent)?;
-                self.state.world.bodies_mut()[agent.index()].alive = false;
-                self.apply(Outbox { requests: vec![Request::Remove(agent)], ..Outbox::default() });
+            Input::LockDoor { door, locked } => {
+                self.command(Command::Lock { door: door_named(world, door)?, locked: *locked })
             }
-            Act::Pilot(agent, way) => {
-                let agent = self.living(*agent)?;
-                self.state.mind(agent).own.motor.pilot = *way;
+            Input::Send { to, name, data } => {
+                let to = Selector::One(living(world, *to)?);
+                self.command(Command::Send { to, message: message(name, data, None)? })
             }
-            Act::Door(agent) => self.work_door(self.living(*agent)?)?,
-            Act::Forget(agent) => self.forget(*agent),
-            Act::Settle { group, key } => {
-                self.settle(self.state.world.group_named(group).ok_or("there is no such group")?, key)
+            Input::Emit { from, name, data } => {
+                self.command(Command::Emit(message(name, data, Some(living(world, *from)?))?))
             }
+            &Input::Sound { from, ref name, range } => {
+                if !(range > 0.0 && range.is_finite()) {
+                    return Err(format!("a sound's range must be above 0 metres, not {range}"));
+                }
+                let message = message(name, &Json::Null, Some(living(world, from)?))?;
+                self.command(Command::Sound { range, message })
+            }
+            Input::RunLua { agent, code } => return self.run_lua(*agent, code),
+            &Input::Move { agent, to } => move_agent(&mut self.state.world, agent, to)?,
+            &Input::Remove { agent } => self.remove_agents(&[living(world, agent)?]),
+            &Input::Pilot { agent, way } => {
+                living(world, agent)?;
+                if way.is_some_and(|way| !way.is_finite()) {
+                    return Err("an agent can be steered only along a finite vector".into());
+                }
+                self.state.mind_mut(agent).own.motor.pilot = way;
+            }
+            &Input::UseDoor { agent } => self.command(use_door(world, agent)?),
+            &Input::Forget { agent } => {
+                if agent.is_none_or(|agent| world.knows(agent)) {
+                    shared_learning::forget(&mut self.state, agent);
+                }
+            }
+            Input::ApplyGroupKey { group, key } => {
+                self.apply_group_key(world.group_named(group).ok_or("there is no such group")?, key)
+            }
+            Input::Reload => unreachable!("a reload is logged with the pack that it loaded"),
         }
         self.state.world.index();
         Ok(String::new())
     }
 
-    pub fn is_piloted(&self, agent: AgentId) -> bool {
-        self.state.minds.get(agent.index()).is_some_and(|mind| mind.own.motor.pilot.is_some())
+    fn command(&mut self, command: Command) {
+        self.apply_outbox(Outbox { commands: vec![command], ..Outbox::default() });
+    }
+
+    fn hold_body(&mut self, agent: AgentId, position: Vec2, heading: f32) -> Result<(), String> {
+        if !position.is_finite() || !heading.is_finite() {
+            return Err(format!("an agent cannot be placed at {position}, with a heading of {heading}"));
+        }
+        living(&self.state.world, agent)?;
+        let space = self.state.world.space();
+        let position = space.wrapped(position).clamp(Vec2::ZERO, space.size);
+        self.state.mind_mut(agent).own.motor.held = Some(Box::new([position, direction(heading)]));
+        Ok(())
+    }
+
+    fn remove_agents(&mut self, agents: &[AgentId]) {
+        for &agent in agents {
+            self.state.world.remove_agent(agent);
+        }
+        self.apply_outbox(Outbox {
+            requests: agents.iter().copied().map(Request::Remove).collect(),
+            ..Outbox::default()
+        });
+    }
+
+    fn run_lua(&mut self, agent: Option<AgentId>, code: &str) -> Result<String, String> {
+        if let Some(agent) = agent {
+            living(&self.state.world, agent)?;
+        }
+        let line = self.runtime.workers.first().adopt(code)?;
+        let mut outbox = Outbox::default();
+        let results = self.scripts().evaluate(agent, line, &mut outbox);
+        if results.is_err() {
+            outbox.commands.clear();
+        }
+        self.apply_outbox(outbox);
+        let world = &self.state.world;
+        match results.map_err(without_position)? {
+            [only, Value::Nil] => Ok(world.describe(&only)),
+            [first, second] => Ok(format!("{}, {}", world.describe(&first), world.describe(&second))),
+        }
     }
 
     /// Whether a Lua expression is true for an agent, or for the rules. Whatever it changes is thrown away.
     pub fn holds(&mut self, agent: Option<AgentId>, code: &str) -> Result<bool, String> {
-        let (callback, stage, mut outbox) =
-            (self.runtime.workers.first().adopt(code)?, stage!(self), Outbox::default());
-        let values = match agent.map(|agent| self.living(agent)) {
-            Some(Err(_)) => return Ok(false),
-            Some(Ok(id)) => {
-                let mut mind = self.state.mind(id).clone();
-                let (thinker, plan) =
-                    thinker(stage, &self.state.world, id, &mut mind, self.runtime.workers.first(), &mut outbox);
-                thinker.evaluate_aside(plan, callback)
-            }
-            None => {
-                let actor = Actor::Metrics { world: &self.state.world, random: self.state.rules.random.clone() };
-                let (mut context, this) = (Context::new(stage, actor, &mut outbox), &mut self.state.rules.data.clone());
-                context.minds = &self.state.minds;
-                mind::evaluate(
-                    &mut context,
-                    self.runtime.workers.first(),
-                    callback,
-                    (stage.library.rules.unwrap_or_default(), this, 0),
-                )
-            }
-        };
-        values.map(|[value, _]| !matches!(value, Value::Nil | Value::Bool(false))).map_err(plainly)
-    }
-
-    pub(crate) fn living(&self, agent: AgentId) -> Result<AgentId, String> {
-        let alive = self.state.world.state.bodies.get(agent.index()).is_some_and(|body| body.alive);
-        alive.then_some(agent).ok_or_else(|| format!("agent #{} is not in the world now", agent.number()))
-    }
-
-    fn run_lua(&mut self, agent: Option<AgentId>, code: &str) -> Result<String, String> {
-        let (agent, callback) =
-            (agent.map(|agent| self.living(agent)).transpose()?, self.runtime.workers.first().adopt(code)?);
-        let (stage, mut outbox) = (stage!(self), Outbox::default());
-        let values = match agent {
-            Some(id) => {
-                let (thinker, plan) = thinker(
-                    stage,
-                    &self.state.world,
-                    id,
-                    &mut self.state.mind(id),
-                    self.runtime.workers.first(),
-                    &mut outbox,
-                );
-                thinker.evaluate_aside(plan, callback)
-            }
-            None => {
-                let actor = Actor::Rules { world: &mut self.state.world, random: &mut self.state.rules.random };
-                let (mut context, rules) =
-                    (Context::new(stage, actor, &mut outbox), stage.library.rules.unwrap_or_default());
-                context.minds = &self.state.minds;
-                mind::evaluate(
-                    &mut context,
-                    self.runtime.workers.first(),
-                    callback,
-                    (rules, &mut self.state.rules.data, 0),
-                )
-            }
-        };
-        if values.is_err() {
-            outbox.commands.clear();
+        let line = self.runtime.workers.first().adopt(code)?;
+        if agent.is_some_and(|agent| living(&self.state.world, agent).is_err()) {
+            return Ok(false);
         }
-        self.apply(outbox);
-        values.map_err(plainly).map(|values| match values {
-            [first, Value::Nil] => self.state.world.describe(&first),
-            both => both.map(|value| self.state.world.describe(&value)).join(", "),
-        })
+        let [value, _] = self.scripts().evaluate_without_effect(agent, line).map_err(without_position)?;
+        Ok(!matches!(value, Value::Nil | Value::Bool(false)))
     }
 
-    fn work_door(&mut self, agent: AgentId) -> Result<(), String> {
-        let (world, from) = (&self.state.world, self.state.world.body(agent).position);
-        let doors = (0..world.level.doors.len()).map(DoorId::at).map(|door| (door, Target::Door(door)));
-        let near = doors.filter(|&(_, door)| {
-            world.exists(door) && world.reached(agent, door, Some(world.group_of(agent).radius + DOOR_REACH))
-        });
-        let distance = |door: Target| world.space().distance(from, world.locate(door, from));
-        let (door, _) =
-            near.min_by(|a, b| distance(a.1).total_cmp(&distance(b.1))).ok_or("there is no door within reach")?;
-        if world.is_barred(door) {
-            return Err("that door is locked".into());
-        }
-        let open = !world.state.doors[door.index()].is_open();
-        self.state.world.apply(Command::Swing { door, open, by: Some(agent) }, |_, _| {});
-        Ok(())
+    /// Whether a person is steering an agent.
+    pub fn is_piloted(&self, agent: AgentId) -> bool {
+        self.state.find_mind(agent).is_some_and(|mind| mind.own.motor.pilot.is_some())
     }
 
-    /// The living agents that were put into the world as one of a group, whatever they have joined since.
-    pub(crate) fn cast_of(&self, group: GroupId) -> Vec<AgentId> {
-        self.state.world.living().filter(|id| self.state.mind(id).plan.cast_as == group).collect()
-    }
-
-    fn settle(&mut self, group: GroupId, key: &str) {
-        let (scenario, mut cast) = (self.program.pack.scenario.clone(), self.cast_of(group));
+    fn apply_group_key(&mut self, group: GroupId, key: &str) {
+        let scenario = self.program.pack.scenario.clone();
         let spec = &scenario.groups[group.index()];
-        let (wanted, mut outbox) = (if spec.removed { 0 } else { spec.placement.count }, Outbox::default());
+        let mut members = self.state.agents_placed_as(group);
+        let world = &mut self.state.world;
         match key {
             "heading_deg" => {
-                let facing = direction(spec.placement.heading.unwrap_or_default());
-                cast.iter().for_each(|id| self.state.world.bodies_mut()[id.index()].facing = facing);
+                for agent in members {
+                    world.body_mut(agent).facing = direction(spec.placement.heading.unwrap_or_default());
+                }
             }
             "public" => {
-                for (id, (name, value)) in
-                    cast.iter().flat_map(|id| spec.group.look.public.fields().map(move |field| (id, field)))
-                {
-                    self.state.world.state.profiles[id.index()].public.set(name, value.clone());
+                for agent in members {
+                    for (name, value) in spec.group.look.public.fields() {
+                        world.profile_mut(agent).public.set(name, value.clone());
+                    }
                 }
             }
             _ => {
-                for id in cast.split_off(wanted.min(cast.len())) {
-                    self.state.world.bodies_mut()[id.index()].alive = false;
-                    outbox.requests.push(Request::Remove(id));
+                let wanted = if spec.removed { 0 } else { spec.placement.count };
+                let surplus = members.split_off(wanted.min(members.len()));
+                for &agent in &surplus {
+                    world.remove_agent(agent);
                 }
-                let staying = if key == "count" { cast.len() } else { 0 };
-                let placed = if spec.removed {
-                    Ok(())
-                } else {
-                    spawn::regroup(&mut self.state.world, (group, spec), &cast, staying, self.state.seed)
-                };
-                self.apply(outbox);
-                // Not an error, since the rest of it has been done.
-                placed.unwrap_or_else(|no_room| self.observer.note(no_room.warning()));
+                let staying = if key == "count" { members.len() } else { 0 };
+                let mut placed = Ok(());
+                if !spec.removed {
+                    placed = spawn::regroup(world, group, spec, &members[staying..], staying, self.state.seed);
+                }
+                self.remove_agents(&surplus);
+                // It is not refused, since the rest of it has been done.
+                if let Err(no_room) = placed {
+                    self.observer.report(no_room.warning());
+                }
             }
         }
     }
 }
 
-/// Without the position, which in a line by itself says nothing.
-fn plainly(fault: Fault) -> String {
-    fault
-        .message
-        .strip_prefix("console:")
-        .and_then(|rest| rest.split_once(": "))
-        .map_or(&*fault.message, |(_, rest)| rest)
-        .to_owned()
+fn living(world: &World, agent: AgentId) -> Result<AgentId, String> {
+    if world.find_body(agent).is_some_and(|body| body.alive) {
+        Ok(agent)
+    } else {
+        Err(format!("agent #{} is not in the world now", agent.number()))
+    }
+}
+
+fn door_named(world: &World, name: &str) -> Result<DoorId, String> {
+    world.level.door_named(name).ok_or_else(|| {
+        let names = world.level.doors.iter().filter(|door| door.frame.present).map(|door| &door.frame.name);
+        format!("there is no door `{name}`; {}", suggest(name, names, "see `Sim::doors`"))
+    })
+}
+
+fn message(name: &str, data: &Json, sender: Option<AgentId>) -> Result<Message, String> {
+    Ok(Message { name: name.into(), data: Value::from_json(data)?, sender })
+}
+
+fn move_agent(world: &mut World, agent: AgentId, to: Vec2) -> Result<(), String> {
+    let group = world.group_of(living(world, agent)?);
+    let placer = Placer::new(world, Some(agent));
+    let position = to.is_finite().then(|| placer.near(to, group.radius, group.solid)).flatten();
+    let position = position.ok_or("there is no room there")?;
+    let body = world.body_mut(agent);
+    body.position = position;
+    body.velocity = Vec2::ZERO;
+    Ok(())
+}
+
+/// The command that opens or closes the nearest door within an agent's reach.
+fn use_door(world: &World, agent: AgentId) -> Result<Command, String> {
+    let from = world.body(living(world, agent)?).position;
+    let reach = world.group_of(agent).radius + DOOR_REACH;
+    let distance = |door: DoorId| world.space().distance(from, world.locate(Target::Door(door), from));
+    let door = (0..world.level.doors.len())
+        .map(DoorId::at)
+        .filter(|&door| world.exists(Target::Door(door)) && world.reached(agent, Target::Door(door), Some(reach)))
+        .min_by(|&a, &b| distance(a).total_cmp(&distance(b)))
+        .ok_or("there is no door within reach")?;
+    if world.is_barred(door) {
+        return Err("that door is locked".into());
+    }
+    Ok(Command::Swing { door, open: !world.state.doors[door.index()].is_open(), by: Some(agent) })
+}
+
+/// Luau starts a message with the chunk and the line, which for a line by itself say nothing.
+fn without_position(fault: Fault) -> String {
+    let positioned = fault.message.strip_prefix("console:").and_then(|rest| rest.split_once(": "));
+    positioned.map_or(&*fault.message, |(_, message)| message).to_owned()
 }

@@ -124,7 +124,7 @@ impl Live {
     }
 
     fn set_project(&mut self, project: Project) -> Project {
-        self.sim.iter_mut().for_each(|sim| sim.project = project.clone());
+        self.sim.iter_mut().for_each(|sim| sim.program.project = project.clone());
         std::mem::replace(&mut self.project, project)
     }
 

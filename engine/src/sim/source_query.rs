@@ -37,11 +37,13 @@ impl Sim {
     /// The file, as errors name it, and the line.
     #[doc(hidden)]
     pub fn line_of(&self, clue: &SourceQuery) -> Option<(String, u32)> {
-        self.span_of(clue).map(|span| (span.file.path.clone(), span.line))
+        clue.locate(&self.program.pack.library).map(|span| (span.file.path.clone(), span.line))
     }
+}
 
-    pub(crate) fn span_of(&self, clue: &SourceQuery) -> Option<Span> {
-        let library = &self.program.pack.library;
+impl SourceQuery {
+    pub(crate) fn locate(&self, library: &crate::mind::Library) -> Option<Span> {
+        let clue = self;
         let Some(definition) = &clue.definition else {
             let files = || library.scripts.values().filter(|file| !file.standard).chain(library.scripts.values());
             return clue

@@ -5,14 +5,19 @@ use std::sync::Mutex;
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use crate::base::Diagnostic;
-use crate::mind::Outbox;
+use crate::base::{Code, Diagnostic};
+use crate::mind::{Mind, Outbox};
 use crate::script::Vm;
+use crate::sense::Sightings;
+use crate::world::Body;
 
 /// Fewer agents than this are not worth waking another thread for.
 const SMALLEST_SHARE: usize = 16;
-/// Nor are fewer than this, for a job that takes each only a few nanoseconds.
-pub const MANY: usize = 10_000;
+/// Fewer agents than this are not worth it either, for a job that takes each only a few nanoseconds.
+pub const MANY_AGENTS: usize = 10_000;
+/// Bytes of stack for each thread. Activities may nest 200 deep.
+const STACK_SIZE: usize = 8 << 20;
+const NO_PANIC: &str = "no worker has panicked";
 
 pub struct Workers {
     /// `None` with one thread.
@@ -20,68 +25,89 @@ pub struct Workers {
     vms: Vec<Mutex<Vm>>,
 }
 
+/// Some consecutive rows of what changes as agents move.
+pub struct Share<'a> {
+    pub first_row: usize,
+    pub minds: &'a mut [Mind],
+    pub sightings: &'a mut [Sightings],
+    pub moved: &'a mut [Body],
+}
+
+/// The agents in each block that thinks into one outbox. It depends on their number alone, and never on the threads.
+pub fn block_size(agents: usize) -> usize {
+    agents.div_ceil(32).clamp(16, 4096)
+}
+
 impl Workers {
     pub fn new(vms: Vec<Vm>) -> Result<Self, Diagnostic> {
-        let build = || ThreadPoolBuilder::new().num_threads(vms.len()).stack_size(8 << 20).build();
-        let pool = (vms.len() > 1)
-            .then(build)
-            .transpose()
-            .map_err(|error| Diagnostic::error(format!("cannot start {} threads: {error}", vms.len())))?;
-        Ok(Self { pool, vms: vms.into_iter().map(Mutex::new).collect() })
+        let threads = vms.len();
+        let mut workers = Self { pool: None, vms: Vec::new() };
+        workers.replace_vms(vms);
+        if threads > 1 {
+            let pool = ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_SIZE).build();
+            let explain = |error| Diagnostic::error(format!("cannot start {threads} threads: {error}"));
+            workers.pool = Some(pool.map_err(|error| explain(error).with_code(Code::Limit))?);
+        }
+        Ok(workers)
     }
 
-    pub fn replace(&mut self, vms: Vec<Vm>) {
+    pub fn replace_vms(&mut self, vms: Vec<Vm>) {
         self.vms = vms.into_iter().map(Mutex::new).collect();
     }
 
+    /// The VM for whatever is not shared out.
     pub fn first(&mut self) -> &mut Vm {
-        self.vms[0].get_mut().expect("no worker has panicked")
+        self.vms[0].get_mut().expect(NO_PANIC)
     }
 
-    /// `None` if one thread should do all of so many items.
-    fn pool_for(&self, count: usize) -> Option<&ThreadPool> {
-        self.pool.as_ref().filter(|_| count > SMALLEST_SHARE)
+    /// `None` if one thread should do all of so many agents.
+    fn pool_for(&self, agents: usize) -> Option<&ThreadPool> {
+        self.pool.as_ref().filter(|_| agents > SMALLEST_SHARE)
     }
 
-    /// Runs `work` where it can share itself out among the threads, if that is `worthwhile`.
+    /// Runs `work` in the pool if there is one and that is `worthwhile`, and tells it whether it is there.
     pub fn with_threads<T: Send>(&self, worthwhile: bool, work: impl FnOnce(bool) -> T + Send) -> T {
-        match self.pool.as_ref().filter(|_| worthwhile) {
-            Some(pool) => pool.install(|| work(true)),
-            None => work(false),
+        match &self.pool {
+            Some(pool) if worthwhile => pool.install(|| work(true)),
+            _ => work(false),
         }
     }
 
-    /// Runs `work` on each block of items, with the index of its first. The blocks, and their outboxes, are the same on
+    /// Runs `work` on each block of minds, with the row of its first. The blocks, and their outboxes, are the same on
     /// any number of threads.
-    pub fn think<T: Send>(
+    pub fn for_each_block(
         &self,
-        items: &mut [T],
-        work: impl Fn(usize, &mut [T], &mut Vm, &mut Outbox) + Sync,
+        minds: &mut [Mind],
+        work: impl Fn(usize, &mut [Mind], &mut Vm, &mut Outbox) + Sync,
     ) -> Vec<Outbox> {
-        let run = |worker: usize, first: usize, items: &mut [T]| {
-            let (mut vm, mut outbox) = (self.vms[worker].lock().expect("no worker has panicked"), Outbox::default());
-            work(first, items, &mut vm, &mut outbox);
+        let size = block_size(minds.len());
+        let run = |worker: usize, block: usize, minds: &mut [Mind]| {
+            let mut vm = self.vms[worker].lock().expect(NO_PANIC);
+            let mut outbox = Outbox::default();
+            work(block * size, minds, &mut vm, &mut outbox);
             outbox
         };
-        let share = super::limits::block_size(items.len());
-        let Some(pool) = self.pool_for(items.len()) else {
-            return items.chunks_mut(share).enumerate().map(|(block, items)| run(0, block * share, items)).collect();
+        let Some(pool) = self.pool_for(minds.len()) else {
+            return minds.chunks_mut(size).enumerate().map(|(block, minds)| run(0, block, minds)).collect();
         };
         let worker = || rayon::current_thread_index().expect("this runs in the pool");
-        pool.install(|| {
-            items.par_chunks_mut(share).enumerate().map(|(chunk, items)| run(worker(), chunk * share, items)).collect()
-        })
+        let blocks = minds.par_chunks_mut(size).enumerate();
+        pool.install(|| blocks.map(|(block, minds)| run(worker(), block, minds)).collect())
     }
 
-    /// Runs `work` on a few large shares of three slices in step, with the index of the first item.
-    pub fn share<A: Send, B: Send, C: Send>(
-        &self,
-        (a, b, c): (&mut [A], &mut [B], &mut [C]),
-        work: impl Fn(usize, &mut [A], &mut [B], &mut [C]) + Sync,
-    ) {
-        let Some(pool) = self.pool_for(a.len()) else { return work(0, a, b, c) };
-        let share = a.len().div_ceil(2 * self.vms.len()).max(SMALLEST_SHARE);
-        let shares = a.par_chunks_mut(share).zip(b.par_chunks_mut(share)).zip(c.par_chunks_mut(share));
-        pool.install(|| shares.enumerate().for_each(|(number, ((a, b), c))| work(number * share, a, b, c)))
+    /// Cuts `everyone` into two shares for each thread, and runs `work` on each.
+    pub fn for_each_share(&self, everyone: Share, work: impl Fn(Share) + Sync) {
+        let Some(pool) = self.pool_for(everyone.minds.len()) else { return work(everyone) };
+        let size = everyone.minds.len().div_ceil(2 * self.vms.len()).max(SMALLEST_SHARE);
+        let parts = (
+            everyone.minds.par_chunks_mut(size),
+            everyone.sightings.par_chunks_mut(size),
+            everyone.moved.par_chunks_mut(size),
+        );
+        pool.install(|| {
+            parts.into_par_iter().enumerate().for_each(|(number, (minds, sightings, moved))| {
+                work(Share { first_row: number * size, minds, sightings, moved })
+            })
+        })
     }
 }

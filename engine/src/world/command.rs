@@ -64,14 +64,6 @@ impl World {
         (meant && (message.sender != Some(agent) || *to == Selector::One(agent))).then_some(message)
     }
 
-    pub fn set_profile(&mut self, agent: AgentId, profile: Profile) {
-        if self.body(agent).group != profile.group {
-            self.body_mut(agent).group = profile.group;
-        }
-        let row = self.row(agent);
-        self.state.profiles[row] = profile;
-    }
-
     /// A sound passes through walls, and fades evenly to nothing at its range.
     fn spread(&self, range: f32, message: &Message, mut deliver: impl FnMut(Option<AgentId>, Message)) {
         let Some(source) = message.sender else { return };

@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::World;
 use crate::base::{Name, NodeId};
 
 /// Keys that one node holds. A new one beyond that takes the place of the faintest.
@@ -18,9 +17,15 @@ pub enum DepositSite {
     Edge(NodeId, NodeId),
 }
 
-/// Each amount is kept as it was at the tick of its last change, so fading costs nothing until someone reads it.
+/// An amount as it was at the tick of its last change, so that fading costs nothing until someone reads it.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Deposit {
+    pub amount: f64,
+    pub tick: u64,
+}
+
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Deposits(BTreeMap<DepositSite, (f64, u64)>);
+pub struct Deposits(pub BTreeMap<DepositSite, Deposit>);
 
 /// Half-lives in seconds; `None` never fades.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -30,53 +35,71 @@ pub struct Fading {
     pub weights: Option<f64>,
 }
 
-impl World {
-    pub fn deposit_at(&self, site: &DepositSite) -> f64 {
-        let Some(&(amount, tick)) = self.state.traces.0.get(site) else { return 0.0 };
+/// The half-lives, and the moment up to which they have acted.
+#[derive(Clone, Copy)]
+pub struct FadingUntil<'a> {
+    half_lives: &'a Fading,
+    tick: u64,
+    tick_rate: f64,
+}
+
+impl Fading {
+    pub(super) fn at(&self, tick: u64, tick_rate: f64) -> FadingUntil<'_> {
+        FadingUntil { half_lives: self, tick, tick_rate }
+    }
+}
+
+impl FadingUntil<'_> {
+    fn remainder(&self, site: &DepositSite, deposit: &Deposit) -> f64 {
         let half_life = match site {
-            DepositSite::Mark(_, key) => self.fading.by_key.get(key).copied().or(self.fading.marks),
-            DepositSite::Edge(..) => self.fading.weights,
+            DepositSite::Mark(_, key) => self.half_lives.by_key.get(key).copied().or(self.half_lives.marks),
+            DepositSite::Edge(..) => self.half_lives.weights,
         };
-        half_life.map_or(amount, |half_life| amount * libm::exp2(-self.seconds_since(tick) / half_life))
+        let seconds = (self.tick - deposit.tick) as f64 / self.tick_rate;
+        half_life.map_or(deposit.amount, |half_life| deposit.amount * libm::exp2(-seconds / half_life))
+    }
+}
+
+impl Deposits {
+    pub(super) fn amount(&self, site: &DepositSite, now: FadingUntil) -> f64 {
+        self.0.get(site).map_or(0.0, |deposit| now.remainder(site, deposit))
     }
 
-    /// The marks on a node, by key.
-    pub fn marks(&self, node: NodeId) -> impl Iterator<Item = (&Name, f64)> {
-        let sites = self.state.traces.0.range(DepositSite::Mark(node, Name::default())..);
-        sites.map_while(move |(site, _)| match site {
-            DepositSite::Mark(on, key) if *on == node => Some((key, self.deposit_at(site))),
+    pub(super) fn marks(&self, node: NodeId, now: FadingUntil) -> impl Iterator<Item = (&Name, f64)> {
+        let from_this_node_on = self.0.range(DepositSite::Mark(node, Name::default())..);
+        from_this_node_on.map_while(move |(site, deposit)| match site {
+            DepositSite::Mark(marked, key) if *marked == node => Some((key, now.remainder(site, deposit))),
             _ => None,
         })
     }
 
-    pub fn deposit(&mut self, site: DepositSite, amount: f64) {
+    pub(super) fn add(&mut self, site: DepositSite, amount: f64, now: FadingUntil) {
         if let DepositSite::Mark(node, _) = site
-            && !self.state.traces.0.contains_key(&site)
-            && self.marks(node).count() >= MOST_MARKS
+            && !self.0.contains_key(&site)
+            && self.marks(node, now).count() >= MOST_MARKS
         {
-            let faintest = self.marks(node).min_by(|a, b| a.1.abs().total_cmp(&b.1.abs())).map(|(key, _)| key.clone());
-            self.state.traces.0.remove(&DepositSite::Mark(node, faintest.expect("the node is full")));
+            let faintest = self.marks(node, now).min_by(|(_, a), (_, b)| a.abs().total_cmp(&b.abs()));
+            let (key, _) = faintest.expect("the node is full");
+            self.0.remove(&DepositSite::Mark(node, key.clone()));
         }
-        let total = self.deposit_at(&site) + amount;
+        let total = self.amount(&site, now) + amount;
         if total == 0.0 {
-            self.state.traces.0.remove(&site);
+            self.0.remove(&site);
         } else {
-            self.state.traces.0.insert(site, (total, self.state.tick));
+            self.0.insert(site, Deposit { amount: total, tick: now.tick });
         }
     }
 
     /// Carries everything over to another roadmap. Where nodes fall together, their amounts add up.
-    pub fn relocate_deposits(&mut self, successor: impl Fn(NodeId) -> NodeId) {
-        let amounts: Vec<(DepositSite, f64)> =
-            self.state.traces.0.keys().map(|site| (site.clone(), self.deposit_at(site))).collect();
-        for (site, amount) in amounts {
+    pub(super) fn relocate(&mut self, successor: impl Fn(NodeId) -> NodeId, now: FadingUntil) {
+        for (site, deposit) in self.0.clone() {
             let moved = match &site {
                 DepositSite::Mark(node, key) => DepositSite::Mark(successor(*node), key.clone()),
                 DepositSite::Edge(from, to) => DepositSite::Edge(successor(*from), successor(*to)),
             };
             if moved != site {
-                self.state.traces.0.remove(&site);
-                self.deposit(moved, amount);
+                self.0.remove(&site);
+                self.add(moved, now.remainder(&site, &deposit), now);
             }
         }
     }

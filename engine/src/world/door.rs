@@ -5,15 +5,11 @@ use std::f32::consts::{FRAC_PI_2, PI};
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use super::{Fixture, World};
-use crate::base::DoorId;
+use super::fixture::Fixture;
 use crate::geometry::{Segment, direction};
 
 /// Past this angle a door counts as open, and its leaf is in nobody's way.
 const OPEN: f32 = 80.0 * PI / 180.0;
-
-/// Seconds that an opening door waits against a body before it swings to its other side.
-const TRY_OTHER_WAY: f32 = 1.5;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Door {
@@ -51,7 +47,12 @@ impl Door {
         DoorState { angle, goal: angle, locked: self.starts_locked, held: 0.0 }
     }
 
-    fn roomier_limit(&self) -> f32 {
+    /// How far it opens toward positive angles, or toward negative ones.
+    pub(super) fn limit(&self, positive: bool) -> f32 {
+        self.limits[usize::from(positive)]
+    }
+
+    pub(super) fn roomier_limit(&self) -> f32 {
         if -self.limits[0] > self.limits[1] { self.limits[0] } else { self.limits[1] }
     }
 }
@@ -83,63 +84,5 @@ impl DoorState {
         } else {
             Segment::new(closed.a, closed.a + direction(self.angle).rotate(closed.span()))
         }
-    }
-}
-
-impl World {
-    /// Starts a door closing, or opening away from whoever stands at `from`.
-    pub fn swing(&mut self, id: DoorId, open: bool, from: Option<Vec2>) {
-        let (door, space) = (&self.level.doors[id.index()], self.level.space);
-        let state = &mut self.state.doors[id.index()];
-        let side = |positive: bool| door.limits[usize::from(positive)];
-        state.goal = match from {
-            _ if !open => 0.0,
-            // A door that is already on its way carries on, or two agents could flap it between them for ever.
-            _ if state.goal != 0.0 => state.goal,
-            _ if state.angle != 0.0 => side(state.angle > 0.0),
-            Some(from) => side(door.line.span().perp_dot(space.offset(door.line.a, from)) < 0.0),
-            None => door.roomier_limit(),
-        };
-    }
-
-    /// Moves every swinging door on by one tick, unless a body is in its way.
-    pub fn swing_doors(&mut self) {
-        for (index, door) in self.level.doors.iter().enumerate() {
-            let mut state = self.state.doors[index];
-            let mut left = FRAC_PI_2 / door.swing_seconds * self.dt();
-            // Small turns, so that the tip of a fast door cannot jump over a body.
-            let stride = 0.05 / door.length().max(0.5);
-            while left > 0.0 && state.angle != state.goal {
-                let turn = left.min(stride);
-                let angle = state.goal.clamp(state.angle - turn, state.angle + turn);
-                let next = DoorState { angle, ..state };
-                if !next.is_open() && self.leaf_meets_body(state.leaf(door.line), next.leaf(door.line), state.is_open())
-                {
-                    break;
-                }
-                state = next;
-                left -= turn;
-            }
-            state.held = if state.angle == self.state.doors[index].angle && state.angle != state.goal {
-                state.held + self.dt()
-            } else {
-                0.0
-            };
-            if state.held > TRY_OTHER_WAY && state.goal != 0.0 {
-                (state.goal, state.held) = (door.limits[usize::from(state.goal < 0.0)], 0.0);
-            }
-            self.state.doors[index] = state;
-        }
-    }
-
-    /// A leaf may always move away from a body, unless it is only now becoming solid.
-    fn leaf_meets_body(&self, before: Segment, after: Segment, becoming_solid: bool) -> bool {
-        let mut met = false;
-        self.crowd.around(after.a, after.span().length() + self.widest, |other, offset| {
-            let at = after.a + offset;
-            let distance = after.distance_to(at);
-            met |= distance < other.radius && (becoming_solid || distance < before.distance_to(at) - 1e-4);
-        });
-        met
     }
 }

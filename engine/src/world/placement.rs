@@ -5,8 +5,8 @@ use std::f32::consts::TAU;
 
 use glam::Vec2;
 
-use super::{Body, Group, Profile, World};
-use crate::base::{AgentId, GroupId, Random, fuel};
+use super::{Group, World};
+use crate::base::{AgentId, Random, fuel};
 use crate::geometry::{Segment, Shape, direction};
 
 /// Places bodies clear of walls, closed doors, the indexed crowd and one another.
@@ -17,6 +17,18 @@ pub struct Placer<'a> {
     ignore: Option<AgentId>,
     cell: f32,
     taken: BTreeMap<(i32, i32), Vec<(Vec2, f32)>>,
+}
+
+/// Metres around a point within which there is known to be no more room.
+#[derive(Clone, Copy, Default)]
+pub struct Filled {
+    /// On the point's own side of the walls.
+    same_side: f32,
+    anywhere: f32,
+}
+
+impl Filled {
+    pub const EVERYWHERE: Self = Self { same_side: f32::MAX, anywhere: f32::MAX };
 }
 
 impl<'a> Placer<'a> {
@@ -67,17 +79,17 @@ impl<'a> Placer<'a> {
 
     /// The nearest spot that fits, searching outward in rings.
     pub fn near(&self, point: Vec2, radius: f32, solid: bool) -> Option<Vec2> {
-        self.near_beyond(point, radius, solid, &mut [0.0; 2])
+        self.near_beyond(point, radius, solid, &mut Filled::default())
     }
 
     /// For placing many at one point. `full` keeps how far out it is full, on this side of the walls and beyond.
-    pub fn near_beyond(&self, point: Vec2, radius: f32, solid: bool, full: &mut [f32; 2]) -> Option<Vec2> {
+    pub fn near_beyond(&self, point: Vec2, radius: f32, solid: bool, filled: &mut Filled) -> Option<Vec2> {
         let space = self.world.space();
         let point = if space.wrap { space.wrapped(point) } else { point.clamp(Vec2::ZERO, space.size) };
         // From open ground, stay on this side of the walls if there is any room there.
         let open = !self.world.level.is_solid(point);
         let mut search = |same_side: bool| {
-            let full = &mut full[usize::from(same_side)];
+            let full = if same_side { &mut filled.same_side } else { &mut filled.anywhere };
             let rings = std::iter::successors(Some(*full), |reach| Some(reach + (reach * 0.05).max(radius * 0.25)));
             let rings = rings.inspect(|&reach| *full = reach);
             let spots = rings.take_while(|&reach| reach <= space.size.length()).flat_map(|reach| {
@@ -117,16 +129,5 @@ impl<'a> Placer<'a> {
     fn bounds(&self, shape: Option<&Shape>) -> (Vec2, Vec2) {
         let size = self.world.space().size;
         shape.map(Shape::bounds).map_or((Vec2::ZERO, size), |(low, high)| (low.max(Vec2::ZERO), high.min(size)))
-    }
-}
-
-impl World {
-    pub fn add_agent(&mut self, id: GroupId, position: Vec2, facing: Vec2) -> AgentId {
-        let (profile, speed) = (Profile::new(id, self.group(id)), self.group(id).min_speed);
-        let agent = self.state.roster.add();
-        self.state.bodies.push(Body::new(id, position, facing, speed));
-        self.state.profiles.push(profile);
-        self.body_mut(agent);
-        agent
     }
 }

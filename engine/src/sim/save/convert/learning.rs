@@ -14,3 +14,15 @@ impl Saved for crate::learning::Experience {
         Ok(saved)
     }
 }
+
+impl Saved for crate::learning::Situation {
+    type Schema = schema::Situation;
+
+    fn save(&self) -> Self::Schema {
+        self.clone()
+    }
+
+    fn restore(saved: Self::Schema) -> Result<Self, Damage> {
+        Ok(saved)
+    }
+}

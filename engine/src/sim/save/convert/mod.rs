@@ -1,12 +1,13 @@
 //! From the state to the schema and back. A field can be renamed or rearranged at will, as long as this keeps up.
-#![allow(dead_code)]
 
 mod activities;
 mod learning;
 mod locomotion;
 mod saved;
 mod senses;
+mod state;
 mod values;
 mod world;
 
-pub use saved::{Damage, Saved};
+pub use saved::Damage;
+pub use state::{Restored, save_state};

@@ -1,0 +1,110 @@
+//! Acting on what scripts have left in an outbox, in the order in which they left it.
+
+use super::shared_learning;
+use super::simulation::Sim;
+use super::traffic::Delivery;
+use crate::base::{AgentId, Random};
+use crate::mind::{Mind, Outbox, Request};
+use crate::sense::Sightings;
+use crate::world::Command;
+
+impl Sim {
+    /// The apply phase of a tick.
+    pub(super) fn apply_thoughts(&mut self, outboxes: Vec<Outbox>) {
+        // All commands go before any request, or what a sound reaches would depend on where one block ends.
+        let mut requests = Vec::new();
+        for mut outbox in outboxes {
+            self.carry_out_commands(&mut outbox);
+            requests.append(&mut outbox.requests);
+        }
+        self.apply_outbox(Outbox { requests, ..Outbox::default() });
+    }
+
+    /// Acts on what was asked for outside the think phase, and leaves the world indexed.
+    pub(super) fn apply_outbox(&mut self, mut outbox: Outbox) {
+        self.admit_newcomers();
+        // An `exit` may leave a request of its own.
+        while !outbox.requests.is_empty() {
+            for request in std::mem::take(&mut outbox.requests) {
+                self.grant(request, &mut outbox);
+            }
+        }
+        self.carry_out_commands(&mut outbox);
+        self.state.world.index();
+    }
+
+    /// Gives a mind to each body that has none yet.
+    pub(super) fn admit_newcomers(&mut self) {
+        let state = &mut self.state;
+        let first_row = state.minds.len();
+        let rows = state.world.state.bodies.len();
+        state.minds.reserve(rows - first_row);
+        state.sightings.resize_with(rows, Sightings::default);
+        for row in first_row..rows {
+            let agent = state.world.id_at(row);
+            let random = Random::new(state.seed, "agent", agent.0.into());
+            state.minds.push(Mind::new(state.world.body(agent).group, random, state.world.state.tick));
+            shared_learning::load_learned(state, &self.program.pack.scenario, agent);
+        }
+        state.world.index();
+    }
+
+    fn grant(&mut self, request: Request, outbox: &mut Outbox) {
+        match request {
+            Request::Restart(agent) => self.cancel_activities(agent, outbox),
+            Request::Remove(agent) => {
+                self.cancel_activities(agent, outbox);
+                shared_learning::share_on_removal(&mut self.state, agent);
+                let mind = self.state.mind_mut(agent);
+                mind.own.memory = Default::default();
+                mind.own.motor = Default::default();
+                mind.own.visits = None;
+                mind.own.atlas = None;
+                mind.plan.inbox = Vec::new();
+            }
+            Request::Forget(agent, None) => shared_learning::forget(&mut self.state, Some(agent)),
+            Request::Forget(agent, Some(repertoire)) => {
+                self.state.mind_mut(agent).own.experience.retain(|other| *other != repertoire)
+            }
+            Request::Learn(agent, repertoire) => {
+                shared_learning::learn_from_neighbor(&mut self.state, agent, &repertoire)
+            }
+        }
+    }
+
+    fn cancel_activities(&mut self, agent: AgentId, outbox: &mut Outbox) {
+        let mind = self.state.mind(agent);
+        // Messages that are still on their way count toward an episode, so only a repertoire has a use for them.
+        let mut unread = Vec::new();
+        if !mind.own.experience.is_empty() {
+            let unsent = outbox.commands.iter().filter_map(|command| self.state.world.message_for(command, agent));
+            unread.extend(mind.plan.inbox.iter().chain(unsent).cloned());
+        }
+        self.scripts().as_agent(agent, outbox, |thinker, tree| thinker.cancel_all(tree, unread));
+    }
+
+    fn carry_out_commands(&mut self, outbox: &mut Outbox) {
+        let Self { state, program, runtime, observer } = self;
+        let library = &program.pack.library;
+        let traffic = &mut runtime.traffic;
+        let senders = std::mem::take(&mut outbox.usage.senders);
+        observer.absorb(outbox, state.tick());
+        traffic.review(&mut outbox.usage, &mut state.suspensions, library, observer);
+
+        let mut deliveries = Vec::new();
+        for (index, command) in outbox.commands.drain(..).enumerate() {
+            let senders_so_far = &senders[..senders.partition_point(|(first_command, _)| *first_command <= index)];
+            let sender = senders_so_far.last().map(|(_, callback)| *callback);
+            let is_silenced = sender.is_some_and(|sender| traffic.is_silenced(sender));
+            match &command {
+                Command::Send { .. } | Command::Sound { .. } if is_silenced => continue,
+                Command::Sound { range, message } => observer.record_sound(&state.world, *range, message),
+                _ => {}
+            }
+            state.world.apply(command, |recipient, message| deliveries.push(Delivery { recipient, message }));
+            if !deliveries.is_empty() {
+                traffic.deliver(&mut deliveries, sender.filter(|_| !is_silenced), state, library, observer);
+            }
+        }
+    }
+}

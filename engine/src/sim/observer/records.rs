@@ -1,0 +1,242 @@
+//! The observer itself, and what it collects from each tick.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::sync::{Arc, OnceLock};
+
+use glam::Vec2;
+
+use super::event_log::EventLog;
+use super::problem_list::ProblemList;
+use super::watchdog::{Watch, Watchdog};
+use crate::base::{AgentId, Diagnostic, Name, Value};
+use crate::mind::{DebugMark, DecisionKind, DefKey, ObserverSettings, Outbox};
+use crate::sim::event::Event;
+use crate::sim::input::{InputLog, LoggedInput};
+use crate::sim::program::Program;
+use crate::sim::state::State;
+use crate::sim::workers::Workers;
+use crate::world::{Message, World};
+
+/// `debug.watch` names kept for one agent.
+const MOST_WATCHES: usize = 64;
+const MOST_SOUNDS: usize = 64;
+/// Agents whose watches and drawings go into a keyframe. In a crowd they would outweigh the state, and they come back
+/// as the run goes on.
+const MOST_IN_SNAPSHOT: usize = 200;
+
+#[derive(Clone, Copy)]
+pub enum Phase {
+    Think,
+    Apply,
+    SenseAndMove,
+    Rules,
+}
+
+/// The name of each `Phase`.
+pub const PHASES: [&str; 4] = ["think", "apply", "sense and move", "rules"];
+
+/// One decision of an agent, or one message to it.
+#[derive(Clone, Debug)]
+pub struct Decision {
+    /// When.
+    pub tick: u64,
+    /// Who decided, or got the message.
+    pub agent: AgentId,
+    pub(crate) kind: DecisionKind,
+}
+
+/// A sound, for showing.
+#[derive(Clone)]
+pub struct Noise {
+    pub tick: u64,
+    pub name: Name,
+    pub position: Vec2,
+    pub range: f32,
+}
+
+#[derive(Default)]
+pub struct Observer {
+    pub settings: ObserverSettings,
+    pub problems: ProblemList,
+    pub log: EventLog,
+    pub watchdog: Watchdog,
+    /// `None` unless the run has a history.
+    pub input_log: Option<InputLog>,
+    /// By agent, or the rules.
+    pub watches: BTreeMap<Option<AgentId>, BTreeMap<Name, Value>>,
+    /// By agent, or the rules: the last tick at which it drew anything, and what.
+    pub drawings: BTreeMap<Option<AgentId>, (u64, Vec<DebugMark>)>,
+    /// By agent: the last tick at which it considered any hiding spots, and those.
+    pub spots: BTreeMap<AgentId, (u64, Vec<DebugMark>)>,
+    /// The latest, oldest first.
+    pub noises: VecDeque<Noise>,
+    /// Those that the watchdog has not yet seen.
+    new_decisions: Vec<(AgentId, DecisionKind)>,
+    /// Those that nobody has taken yet. They are kept only while the settings ask for it.
+    pub decisions: Vec<Decision>,
+    /// Nanoseconds in each phase since they were last taken.
+    pub phases: [u64; PHASES.len()],
+    pub ticks_timed: u64,
+    /// Calls and nanoseconds by definition, since they were last taken.
+    pub timings: BTreeMap<DefKey, (u64, u64)>,
+    // SHIM
+    pub level_figures: [OnceLock<Arc<[crate::draw::Figure]>>; 2],
+}
+
+/// What an observer shows at one moment, without what is waiting to be taken from it.
+#[derive(Default)]
+pub struct ObserverSnapshot {
+    problems: ProblemList,
+    watches: BTreeMap<Option<AgentId>, BTreeMap<Name, Value>>,
+    drawings: BTreeMap<Option<AgentId>, (u64, Vec<DebugMark>)>,
+    spots: BTreeMap<AgentId, (u64, Vec<DebugMark>)>,
+    noises: VecDeque<Noise>,
+}
+
+impl ObserverSnapshot {
+    /// Roughly its size.
+    pub fn bytes(&self) -> usize {
+        const PROBLEM_BYTES: usize = 1024;
+        const ITEM_BYTES: usize = 96;
+        let drawn: usize = self.drawings.values().chain(self.spots.values()).map(|(_, drawn)| drawn.len()).sum();
+        let watches: usize = self.watches.values().map(BTreeMap::len).sum();
+        self.problems.count() * PROBLEM_BYTES + (drawn + watches + self.noises.len()) * ITEM_BYTES
+    }
+}
+
+/// What the clock read when the last phase ended, in nanoseconds. Without a clock, it stays at 0.
+pub struct Stopwatch(u64);
+
+impl Observer {
+    pub fn report(&mut self, problem: Diagnostic) {
+        if self.problems.add(&problem) {
+            self.log.add(Event::Problem(problem));
+        }
+    }
+
+    pub fn log_input(&mut self, input: LoggedInput) {
+        if let Some(log) = &mut self.input_log {
+            log.inputs.push(input);
+        }
+    }
+
+    /// Starts afresh for newly loaded code, with what it was warned of and what it printed as it loaded.
+    pub fn pack_loaded(&mut self, warnings: &[Diagnostic], printed: Vec<String>, tick: u64) {
+        self.problems.code_replaced();
+        self.watches.clear();
+        self.timings.clear();
+        for warning in warnings {
+            self.report(warning.clone());
+        }
+        for text in printed {
+            self.log.add(Event::Printed { tick, agent: None, text });
+        }
+    }
+
+    pub fn record_sound(&mut self, world: &World, range: f32, message: &Message) {
+        let Some(source) = message.sender.filter(|_| self.settings.recording) else { return };
+        if self.noises.len() == MOST_SOUNDS {
+            self.noises.pop_front();
+        }
+        let position = world.body(source).position;
+        self.noises.push_back(Noise { tick: world.state.tick, name: message.name.clone(), position, range });
+    }
+
+    /// Takes everything from an outbox but its commands and requests.
+    pub fn absorb(&mut self, outbox: &mut Outbox, tick: u64) {
+        self.problems.is_fatal |= outbox.fatal;
+        for (agent, text) in outbox.prints.drain(..) {
+            self.log.add(Event::Printed { tick, agent, text });
+        }
+        for problem in outbox.problems.drain(..) {
+            self.report(problem);
+        }
+        self.new_decisions.append(&mut outbox.notes);
+        for (definition, (calls, nanoseconds)) in std::mem::take(&mut outbox.timings) {
+            let total = self.timings.entry(definition).or_default();
+            total.0 += calls;
+            total.1 += nanoseconds;
+        }
+        for (agent, call) in outbox.marks.drain(..) {
+            self.record_debug_call(agent, call, tick);
+        }
+    }
+
+    fn record_debug_call(&mut self, agent: Option<AgentId>, call: DebugMark, tick: u64) {
+        if let DebugMark::Watch(name, value) = call {
+            let watches = self.watches.entry(agent).or_default();
+            if watches.len() < MOST_WATCHES || watches.contains_key(&name) {
+                watches.insert(name, value);
+            }
+            return;
+        }
+        let (drawn_at, drawn) = match (&call, agent) {
+            (DebugMark::Candidate { .. }, Some(agent)) => self.spots.entry(agent).or_default(),
+            _ => self.drawings.entry(agent).or_default(),
+        };
+        if *drawn_at != tick {
+            *drawn_at = tick;
+            drawn.clear();
+        }
+        drawn.push(call);
+    }
+
+    pub fn stopwatch(&self) -> Stopwatch {
+        Stopwatch(self.settings.clock.map_or(0, |clock| clock()))
+    }
+
+    pub fn end_phase(&mut self, phase: Phase, stopwatch: &mut Stopwatch) {
+        let now = self.stopwatch();
+        self.phases[phase as usize] += now.0.saturating_sub(stopwatch.0);
+        *stopwatch = now;
+    }
+
+    /// Shows the watchdog the decisions since the last tick and, once a second, where everyone is.
+    pub fn end_tick(&mut self, state: &State, program: &Program, workers: &Workers) {
+        let tick = state.tick();
+        self.ticks_timed += 1;
+        let mut watch = Watch { watchdog: &mut self.watchdog, log: &mut self.log, state, program };
+        for (agent, kind) in self.new_decisions.drain(..) {
+            watch.consider(agent, &kind);
+            if self.settings.recording {
+                self.decisions.push(Decision { tick, agent, kind });
+            }
+        }
+        if tick.is_multiple_of(state.world.tick_rate.ceil() as u64) {
+            watch.look_for_stuck(workers);
+        }
+    }
+
+    /// Drops what it holds of agents that have been forgotten. `kept` is by the rows as they were.
+    pub fn retain_agents(&mut self, kept: &[bool], world: &World) {
+        let is_known = |agent: &Option<AgentId>| agent.is_none_or(|agent| world.knows(agent));
+        self.watches.retain(|agent, _| is_known(agent));
+        self.drawings.retain(|agent, _| is_known(agent));
+        self.spots.retain(|agent, _| world.knows(*agent));
+        self.watchdog.retain_agents(kept, world);
+    }
+
+    pub fn snapshot(&self) -> ObserverSnapshot {
+        let mut snapshot =
+            ObserverSnapshot { problems: self.problems.clone(), noises: self.noises.clone(), ..Default::default() };
+        if self.watches.len() + self.drawings.len() + self.spots.len() <= MOST_IN_SNAPSHOT {
+            snapshot.watches = self.watches.clone();
+            snapshot.drawings = self.drawings.clone();
+            snapshot.spots = self.spots.clone();
+        }
+        snapshot
+    }
+
+    pub fn restore(&mut self, snapshot: &ObserverSnapshot) {
+        *self = Self {
+            settings: self.settings,
+            level_figures: std::mem::take(&mut self.level_figures),
+            problems: snapshot.problems.clone(),
+            watches: snapshot.watches.clone(),
+            drawings: snapshot.drawings.clone(),
+            spots: snapshot.spots.clone(),
+            noises: snapshot.noises.clone(),
+            ..Self::default()
+        };
+    }
+}

@@ -1,0 +1,71 @@
+//! What a designer should be told of an edit, found by comparing the pack before it and after.
+
+use crate::base::{Code, Diagnostic, Problems};
+use crate::mind::Library;
+use crate::pack::{GroupSpec, Scenario};
+use crate::world::Fixture;
+
+pub fn counted_agents(count: usize) -> String {
+    if count == 1 { "1 agent".into() } else { format!("{count} agents") }
+}
+
+/// An editor that truncates before it writes leaves an empty file for a moment, which must not count as a deletion.
+pub fn check_emptied(before: &Library, now: &Library) -> Result<(), Problems> {
+    let mut problems = Vec::new();
+    for (name, file) in &now.scripts {
+        let had_code = before.scripts.get(name).is_some_and(|old| !old.standard && !old.text.trim().is_empty());
+        if had_code && file.text.trim().is_empty() {
+            let message = "this script is now empty; write it again, or delete the file";
+            problems.push(Diagnostic::in_file(&file.path, 0, message).with_code(Code::BadDefinition));
+        }
+    }
+    Problems::check(problems)
+}
+
+/// The changes that act only at the start of a run.
+pub fn needs_restart(before: &Scenario, now: &Scenario) -> Vec<String> {
+    let mut changes = Vec::new();
+    if before.tick_rate != now.tick_rate {
+        changes.push("`tick_rate`".to_owned());
+    }
+    if before.origin != now.origin {
+        changes.push("moving the agents with the map, whose top left corner has moved,".to_owned());
+    }
+    let learned_file = |scenario: &Scenario| scenario.lessons.first().map(|lesson| lesson.span.file.text.clone());
+    if learned_file(before) != learned_file(now) {
+        changes.push("`learned`".to_owned());
+    }
+    for (index, spec) in now.groups.iter().enumerate() {
+        changes.extend(group_changes(before.groups.get(index), spec));
+    }
+    changes.into_iter().map(|change| format!("{change} needs a restart to take effect")).collect()
+}
+
+fn group_changes(before: Option<&GroupSpec>, now: &GroupSpec) -> Vec<String> {
+    let name = &now.group.name;
+    match before {
+        None if now.placement.count > 0 => vec![format!("the new group `{name}`")],
+        Some(before) if now.removed && !before.removed => vec![format!("removing the group `{name}`")],
+        Some(before) if !now.removed => {
+            let keys = [
+                ("count", before.placement.count != now.placement.count),
+                ("at", before.placement.at != now.placement.at),
+                ("spawn", before.placement.spawn != now.placement.spawn),
+                ("heading_deg", before.placement.heading != now.placement.heading),
+                ("public", before.group.look.public != now.group.look.public),
+            ];
+            keys.into_iter().filter(|(_, changed)| *changed).map(|(key, _)| format!("`groups.{name}.{key}`")).collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
+/// The places and doors that are gone, since whoever was on the way to one is about to fail.
+pub fn vanished(before: &Scenario, now: &Scenario) -> Vec<String> {
+    let notice = |noun: &str, old: &Fixture, new: &Fixture| {
+        (old.present && !new.present).then(|| format!("the {noun} `{}` is gone", old.name))
+    };
+    let places = before.places.iter().zip(&now.places).filter_map(|(old, new)| notice("place", old, new));
+    let doors = before.doors.iter().zip(&now.doors).filter_map(|(old, new)| notice("door", &old.frame, &new.frame));
+    places.chain(doors).collect()
+}

@@ -1,0 +1,136 @@
+//! Bodies, doors, and what has been left on the roadmap.
+
+use std::collections::BTreeMap;
+
+use super::saved::{Damage, Saved};
+use crate::base::Color;
+use crate::pack::SlotNames;
+use crate::sim::save::schema::world as schema;
+use crate::world::{Body, BodyLanguage, Deposit, DepositSite, Deposits, DoorState, Profile};
+
+impl Saved for SlotNames {
+    type Schema = schema::SlotNames;
+
+    fn save(&self) -> Self::Schema {
+        let Self { walls, doors, places, groups } = self.clone();
+        schema::SlotNames { walls, doors, places, groups }
+    }
+
+    fn restore(saved: Self::Schema) -> Result<Self, Damage> {
+        Ok(Self { walls: saved.walls, doors: saved.doors, places: saved.places, groups: saved.groups })
+    }
+}
+
+impl Saved for Body {
+    type Schema = schema::Body;
+
+    fn save(&self) -> Self::Schema {
+        schema::Body {
+            position: self.position.save(),
+            velocity: self.velocity.save(),
+            facing: self.facing.save(),
+            signals: self.signals.save(),
+            sight_limit: self.sight_limit,
+            group: self.group.save(),
+            alive: self.alive,
+        }
+    }
+
+    fn restore(saved: Self::Schema) -> Result<Self, Damage> {
+        Ok(Self {
+            position: saved.position.into(),
+            velocity: saved.velocity.into(),
+            facing: saved.facing.into(),
+            signals: Saved::restore(saved.signals)?,
+            sight_limit: saved.sight_limit,
+            group: Saved::restore(saved.group)?,
+            alive: saved.alive,
+        })
+    }
+}
+
+impl Saved for BodyLanguage {
+    type Schema = schema::BodyLanguage;
+
+    fn save(&self) -> Self::Schema {
+        schema::BodyLanguage {
+            wish: self.wish.save(),
+            way: self.way.save(),
+            claim: self.claim,
+            quarry: self.quarry.save(),
+            hemmed: self.hemmed,
+        }
+    }
+
+    fn restore(saved: Self::Schema) -> Result<Self, Damage> {
+        Ok(Self {
+            wish: saved.wish.into(),
+            way: saved.way.into(),
+            claim: saved.claim,
+            quarry: Saved::restore(saved.quarry)?,
+            hemmed: saved.hemmed,
+        })
+    }
+}
+
+impl Saved for Profile {
+    type Schema = schema::Profile;
+
+    fn save(&self) -> Self::Schema {
+        schema::Profile {
+            group: self.group.save(),
+            tags: self.tags.clone(),
+            color: self.color.as_ref().map(|color| schema::Color { name: color.name.clone(), rgba: color.rgba }),
+            public: self.public.save(),
+        }
+    }
+
+    fn restore(saved: Self::Schema) -> Result<Self, Damage> {
+        Ok(Self {
+            group: Saved::restore(saved.group)?,
+            tags: saved.tags,
+            color: saved.color.map(|color| Color { name: color.name, rgba: color.rgba }),
+            public: Saved::restore(saved.public)?,
+        })
+    }
+}
+
+impl Saved for DoorState {
+    type Schema = schema::Door;
+
+    fn save(&self) -> Self::Schema {
+        schema::Door { angle: self.angle, goal: self.goal, locked: self.locked, held: self.held }
+    }
+
+    fn restore(saved: Self::Schema) -> Result<Self, Damage> {
+        Ok(Self { angle: saved.angle, goal: saved.goal, locked: saved.locked, held: saved.held })
+    }
+}
+
+impl Saved for Deposits {
+    type Schema = BTreeMap<schema::DepositSite, schema::Deposit>;
+
+    fn save(&self) -> Self::Schema {
+        let mut saved = BTreeMap::new();
+        for (site, deposit) in &self.0 {
+            let site = match site {
+                DepositSite::Mark(node, key) => schema::DepositSite::Mark(node.save(), key.clone()),
+                DepositSite::Edge(from, to) => schema::DepositSite::Edge(from.save(), to.save()),
+            };
+            saved.insert(site, schema::Deposit(deposit.amount, deposit.tick));
+        }
+        saved
+    }
+
+    fn restore(saved: Self::Schema) -> Result<Self, Damage> {
+        let mut deposits = Self::default();
+        for (site, schema::Deposit(amount, tick)) in saved {
+            let site = match site {
+                schema::DepositSite::Mark(node, key) => DepositSite::Mark(Saved::restore(node)?, key),
+                schema::DepositSite::Edge(from, to) => DepositSite::Edge(Saved::restore(from)?, Saved::restore(to)?),
+            };
+            deposits.0.insert(site, Deposit { amount, tick });
+        }
+        Ok(deposits)
+    }
+}

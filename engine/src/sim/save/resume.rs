@@ -1,0 +1,83 @@
+//! Saving a run, and carrying on from a save.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use super::convert::{Damage, Restored, save_state};
+use super::file;
+use crate::base::{Code, Diagnostic, GroupId, Problems};
+use crate::mind::Migration;
+use crate::pack::{PreparedPack, Project, Reader, Scenario};
+use crate::sim::reload::move_out_of_walls;
+use crate::sim::shared_learning::move_onto_roadmap;
+use crate::sim::simulation::Sim;
+
+impl Sim {
+    /// The whole state, for [`Sim::load`]. It holds no scripts or level: those come from the project.
+    pub fn save(&self) -> Vec<u8> {
+        file::encode(&save_state(&self.state, &self.program.pack))
+    }
+
+    /// Carries on from a save. If the project has been edited since, things are matched up by name.
+    pub fn load(project: &Project, save: &[u8]) -> Result<Self, Problems> {
+        Self::resume(project, save, &mut Reader::default())
+    }
+
+    pub(in crate::sim) fn resume(project: &Project, save: &[u8], reader: &mut Reader) -> Result<Self, Problems> {
+        let saved = Restored::new(file::decode(save)?).map_err(|Damage(detail)| file::damaged(Some(detail)))?;
+        let mut prepared = PreparedPack::load(project, reader, &saved.slot_names, None)?;
+        let scenario = Arc::make_mut(&mut prepared.edition.scenario);
+        let mut notices = missing_groups(&saved, scenario)?;
+        if scenario.tick_rate != saved.tick_rate {
+            scenario.tick_rate = saved.tick_rate;
+            notices.push(format!("the save keeps its own `tick_rate` of {}", saved.tick_rate));
+        }
+
+        let mut sim = Self::assemble(project, prepared, saved.seed, saved.world)?;
+        sim.state.minds = saved.minds;
+        sim.state.sightings = saved.sightings;
+        sim.state.rules = saved.rules;
+        sim.state.forgotten_learning = saved.forgotten_learning;
+        move_onto_roadmap(&mut sim.state, &mut sim.program, &sim.runtime.navigator);
+        // As at a reload, an edit gives whatever was suspended another go.
+        let is_edited = saved.digest.is_some_and(|digest| digest != sim.program.pack.digest);
+        if is_edited {
+            sim.state.rules.failures = Default::default();
+        } else {
+            sim.state.suspensions = saved.suspensions;
+        }
+
+        notices.extend(move_out_of_walls(&mut sim.state.world));
+        notices.extend(sim.take_over(std::iter::repeat_with(|| Migration::from_save(is_edited))));
+        if is_edited && !sim.state.rules.started {
+            sim.start_rules();
+        }
+        for notice in notices {
+            sim.observer.report(Diagnostic::error(notice).with_code(Code::PackEdited).warning());
+        }
+        Ok(sim)
+    }
+}
+
+/// A notice for each group that has living agents in the save and is not in the scenario. If that is all of them, the
+/// save must be of another scenario.
+fn missing_groups(saved: &Restored, scenario: &Scenario) -> Result<Vec<String>, Diagnostic> {
+    let names = &saved.slot_names.groups;
+    let peopled: BTreeSet<GroupId> =
+        saved.world.bodies.iter().filter(|body| body.alive).map(|body| body.group).collect();
+    let missing: Vec<&GroupId> = peopled.iter().filter(|group| scenario.groups[group.index()].removed).collect();
+    if !missing.is_empty() && missing.len() == peopled.len() {
+        let message = format!(
+            "this save is of another scenario, with the groups {}; load it with the one it was saved from",
+            names.join(", ")
+        );
+        return Err(Diagnostic::error(message).with_code(Code::DamagedSave));
+    }
+    let notice = |group: &GroupId| {
+        format!(
+            "the save's group `{}` is not in this scenario, so its agents have default settings",
+            names[group.index()]
+        )
+    };
+    Ok(missing.into_iter().map(notice).collect())
+}

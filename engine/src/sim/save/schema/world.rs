@@ -1,0 +1,79 @@
+//! Bodies, doors, and what has been left on the roadmap.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::values::{AgentId, Name, NodeId, SlotId, Table, Vector};
+
+/// The name in each slot. A `SlotId` is a position in one of these lists.
+#[derive(Serialize, Deserialize)]
+pub struct SlotNames {
+    pub walls: Vec<Name>,
+    pub doors: Vec<Name>,
+    pub places: Vec<Name>,
+    pub groups: Vec<Name>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct World {
+    pub tick: u64,
+    pub bodies: Vec<Body>,
+    pub profiles: Vec<Profile>,
+    pub doors: Vec<Door>,
+    #[serde(default)]
+    pub traces: BTreeMap<DepositSite, Deposit>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Body {
+    pub position: Vector,
+    pub velocity: Vector,
+    pub facing: Vector,
+    pub signals: BodyLanguage,
+    pub sight_limit: f32,
+    pub group: SlotId,
+    pub alive: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct BodyLanguage {
+    pub wish: Vector,
+    pub way: Vector,
+    pub claim: f32,
+    pub quarry: Option<AgentId>,
+    #[serde(default)]
+    pub hemmed: u8,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Profile {
+    pub group: SlotId,
+    pub tags: Vec<Name>,
+    pub color: Option<Color>,
+    pub public: Table,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Color {
+    pub name: Name,
+    pub rgba: [u8; 4],
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Door {
+    pub angle: f32,
+    pub goal: f32,
+    pub locked: bool,
+    pub held: f32,
+}
+
+#[derive(PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum DepositSite {
+    Mark(NodeId, Name),
+    Edge(NodeId, NodeId),
+}
+
+/// An amount, and the tick at which it was that.
+#[derive(Serialize, Deserialize)]
+pub struct Deposit(pub f64, pub u64);

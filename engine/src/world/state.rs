@@ -1,0 +1,348 @@
+//! The world: its level and groups, what changes in it as it runs, and an index of where everyone is.
+
+use std::sync::Arc;
+
+use glam::Vec2;
+use serde::{Deserialize, Serialize};
+
+use super::body::{Body, Neighbor, Profile};
+use super::deposits::{DepositSite, Deposits, Fading};
+use super::door::{Door, DoorState};
+use super::group::{Group, GroupConstants};
+use super::level::Level;
+use super::roster::{Roster, retain_rows};
+use crate::base::{AgentId, DoorId, GroupId, Name, NodeId};
+use crate::geometry::{PointGrid, Segment, Space};
+
+/// Agents that can be alive at once.
+pub const MOST_AGENTS: usize = 1_000_000;
+/// Agents that can be spawned in one run. A serial number has 32 bits.
+const MOST_SPAWNED: u32 = 4_000_000_000;
+/// Agents that are too many to stay in the processor's cache from one tick to the next.
+const LARGE_CROWD: usize = 1000;
+
+/// The part of the world that changes as it runs.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct WorldState {
+    pub tick: u64,
+    pub roster: Roster,
+    /// Oldest first: the agents removed since removed ones were last forgotten, and a few from before that.
+    pub recently_removed: Vec<AgentId>,
+    /// By row.
+    pub bodies: Vec<Body>,
+    /// By row.
+    pub profiles: Vec<Profile>,
+    /// By door.
+    pub doors: Vec<DoorState>,
+    pub traces: Deposits,
+}
+
+#[cfg(test)]
+impl WorldState {
+    pub fn of_bodies(bodies: Vec<Body>) -> Self {
+        let count = bodies.len() as u32;
+        Self { roster: Roster::new((0..count).map(AgentId).collect(), count), bodies, ..Self::default() }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct World {
+    pub level: Arc<Level>,
+    pub groups: Arc<[Group]>,
+    pub tick_rate: f64,
+    pub fading: Fading,
+    pub state: WorldState,
+    /// The living, in cell order, each numbered by its row. `index` derives it from `state`.
+    pub crowd: PointGrid<Neighbor>,
+    /// Whether a body has changed since `index`.
+    is_stale: bool,
+    /// The agents whose bodies have changed since `index`; `None` if that may be any of them.
+    pub(super) unindexed: Option<Vec<AgentId>>,
+    /// The rows of removed agents.
+    removed_count: usize,
+    /// The greatest radius of any group. Like the next two, it bounds searches of the crowd.
+    pub widest: f32,
+    /// The greatest top speed of any group.
+    pub fastest: f32,
+    /// The greatest sight range of any group.
+    pub keenest: f32,
+    /// By group.
+    constants: Vec<GroupConstants>,
+    dt: f32,
+}
+
+impl World {
+    pub fn new(level: Arc<Level>, groups: Arc<[Group]>, tick_rate: f64, fading: Fading, mut state: WorldState) -> Self {
+        state.roster.reindex();
+        let known_doors = state.doors.len();
+        state.doors.extend(level.doors.iter().skip(known_doors).map(Door::initial_state));
+        let greatest = |measure: fn(&Group) -> f32| groups.iter().map(measure).fold(0.0, f32::max);
+        let mut world = Self {
+            crowd: PointGrid::new(level.space),
+            is_stale: true,
+            unindexed: None,
+            removed_count: state.bodies.iter().filter(|body| !body.alive).count(),
+            widest: greatest(|group| group.radius),
+            fastest: greatest(|group| group.speed),
+            keenest: greatest(|group| group.sight_range),
+            constants: groups.iter().map(|group| GroupConstants::of(group, tick_rate)).collect(),
+            dt: (1.0 / tick_rate) as f32,
+            level,
+            groups,
+            tick_rate,
+            fading,
+            state,
+        };
+        world.index();
+        world
+    }
+
+    pub fn space(&self) -> Space {
+        self.level.space
+    }
+
+    /// The seconds in a tick.
+    pub fn dt(&self) -> f32 {
+        self.dt
+    }
+
+    pub fn time(&self) -> f64 {
+        self.seconds_since(0)
+    }
+
+    pub fn seconds_since(&self, tick: u64) -> f64 {
+        (self.state.tick - tick) as f64 / self.tick_rate
+    }
+
+    #[inline]
+    pub fn group(&self, group: GroupId) -> &Group {
+        &self.groups[group.index()]
+    }
+
+    #[inline]
+    pub fn constants(&self, group: GroupId) -> &GroupConstants {
+        &self.constants[group.index()]
+    }
+
+    pub fn group_named(&self, name: &str) -> Option<GroupId> {
+        self.groups.iter().position(|group| group.name == name).map(GroupId::at)
+    }
+}
+
+/// The agents.
+impl World {
+    /// Where an agent is in the arrays of the state. For one that has been forgotten, that is beyond their end.
+    #[inline(always)]
+    pub fn row(&self, agent: AgentId) -> usize {
+        self.state.roster.row(agent)
+    }
+
+    #[inline(always)]
+    pub fn id_at(&self, row: usize) -> AgentId {
+        self.state.roster.ids()[row]
+    }
+
+    /// Whether an agent is alive, or removed and not yet forgotten. That holds for every id that a script can reach.
+    pub fn knows(&self, agent: AgentId) -> bool {
+        self.find_body(agent).is_some()
+    }
+
+    #[inline]
+    pub fn body(&self, agent: AgentId) -> &Body {
+        &self.state.bodies[self.row(agent)]
+    }
+
+    pub fn find_body(&self, agent: AgentId) -> Option<&Body> {
+        self.state.bodies.get(self.row(agent))
+    }
+
+    pub fn body_mut(&mut self, agent: AgentId) -> &mut Body {
+        self.mark_unindexed(agent);
+        let row = self.row(agent);
+        &mut self.state.bodies[row]
+    }
+
+    pub fn bodies_mut(&mut self) -> &mut Vec<Body> {
+        self.is_stale = true;
+        self.unindexed = None;
+        &mut self.state.bodies
+    }
+
+    pub fn profile(&self, agent: AgentId) -> &Profile {
+        &self.state.profiles[self.row(agent)]
+    }
+
+    /// Its group must stay as it is; `set_profile` changes that.
+    pub fn profile_mut(&mut self, agent: AgentId) -> &mut Profile {
+        let row = self.row(agent);
+        &mut self.state.profiles[row]
+    }
+
+    pub fn set_profile(&mut self, agent: AgentId, profile: Profile) {
+        if self.body(agent).group != profile.group {
+            let row = self.row(agent);
+            self.bodies_mut()[row].group = profile.group;
+        }
+        *self.profile_mut(agent) = profile;
+    }
+
+    #[inline]
+    pub fn group_of(&self, agent: AgentId) -> &Group {
+        self.group(self.body(agent).group)
+    }
+
+    /// In order.
+    pub fn living(&self) -> impl Iterator<Item = AgentId> + '_ {
+        let rows = self.state.bodies.iter().zip(self.state.roster.ids());
+        rows.filter(|(body, _)| body.alive).map(|(_, &id)| id)
+    }
+
+    /// The removed agents that still have a row.
+    pub fn removed_count(&self) -> usize {
+        self.removed_count
+    }
+
+    /// Whether its agents are too many to stay in the processor's cache from one tick to the next.
+    #[inline]
+    pub fn is_large(&self) -> bool {
+        self.state.bodies.len() >= LARGE_CROWD
+    }
+
+    pub fn check_room_for_agent(&self) -> Result<(), String> {
+        if self.state.bodies.len() - self.removed_count >= MOST_AGENTS {
+            return Err("a run can have 1,000,000 agents at once; remove some before you spawn more".into());
+        }
+        if self.state.roster.spawned() >= MOST_SPAWNED {
+            return Err("a run can spawn 4,000,000,000 agents in all; start a new one".into());
+        }
+        Ok(())
+    }
+
+    pub fn add_agent(&mut self, group: GroupId, position: Vec2, facing: Vec2) -> AgentId {
+        let settings = &self.groups[group.index()];
+        self.state.bodies.push(Body::new(group, position, facing, settings.min_speed));
+        self.state.profiles.push(Profile::new(group, settings));
+        let agent = self.state.roster.add();
+        self.mark_unindexed(agent);
+        agent
+    }
+
+    /// Takes an agent's body out of the world. It keeps its row, so that its handles stay readable.
+    pub fn remove_agent(&mut self, agent: AgentId) {
+        if self.body(agent).alive {
+            self.body_mut(agent).alive = false;
+            self.state.recently_removed.push(agent);
+            self.removed_count += 1;
+        }
+    }
+
+    /// Forgets the agents in the rows that are not `kept`, which must all have been removed.
+    pub fn retain_agents(&mut self, kept: &[bool]) {
+        self.removed_count -= kept.iter().filter(|is_kept| !**is_kept).count();
+        self.state.roster.retain(kept);
+        retain_rows(self.bodies_mut(), kept);
+        retain_rows(&mut self.state.profiles, kept);
+        self.index();
+    }
+
+    /// Makes `next` as long as the bodies, and copies into it those that are removed, since nothing will move them.
+    pub fn copy_removed_bodies(&self, next: &mut Vec<Body>) {
+        let bodies = &self.state.bodies;
+        next.truncate(bodies.len());
+        next.extend_from_slice(&bodies[next.len()..]);
+        if self.removed_count > 0 {
+            for (body, next) in bodies.iter().zip(next).filter(|(body, _)| !body.alive) {
+                *next = *body;
+            }
+        }
+    }
+}
+
+/// The index of the crowd.
+impl World {
+    fn mark_unindexed(&mut self, agent: AgentId) {
+        self.is_stale = true;
+        if let Some(changed) = &mut self.unindexed {
+            changed.push(agent);
+        }
+    }
+
+    /// Brings `crowd` up to date with the bodies.
+    pub fn index(&mut self) {
+        self.index_on(false);
+    }
+
+    /// If `threaded`, it uses the threads of the pool that it is called in.
+    pub fn index_on(&mut self, threaded: bool) {
+        if !self.is_stale {
+            return;
+        }
+        self.is_stale = false;
+        self.unindexed = Some(Vec::new());
+        let bodies = &self.state.bodies[..];
+        let ids = &self.state.roster.ids()[..bodies.len()];
+        let groups = &self.groups[..];
+        let position = |row: usize| bodies[row].alive.then_some(bodies[row].position);
+        let neighbor = |row: usize| Neighbor::new(ids[row], &bodies[row], &groups[bodies[row].group.index()]);
+        self.crowd.rebuild(self.level.space, bodies.len(), threaded, position, neighbor);
+    }
+
+    /// Makes the index fit for a `Placer`, which looks at a few changed bodies one by one. So the rules can spawn or
+    /// move thousands without the crowd being sorted again for each.
+    pub fn index_for_placing(&mut self) {
+        let cost_of_sorting = self.state.bodies.len().max(1024);
+        if self.unindexed.as_ref().is_none_or(|changed| changed.len() * changed.len() > cost_of_sorting) {
+            self.index();
+        }
+    }
+}
+
+/// What blocks bodies and sight.
+impl World {
+    /// Whether a door is locked and not standing open.
+    pub fn is_barred(&self, door: DoorId) -> bool {
+        self.state.doors[door.index()].is_barred()
+    }
+
+    /// The leaves that block bodies and sight, of the doors within `pad` of `path`.
+    #[inline]
+    pub fn shut_leaves(&self, path: Segment, pad: f32) -> impl Iterator<Item = (Segment, DoorId)> {
+        let reach = self.level.longest_door;
+        let near = (reach > 0.0).then(|| self.level.doorways.along(path, pad + reach));
+        near.into_iter().flatten().filter_map(|(doorway, id)| {
+            let state = &self.state.doors[id.index()];
+            (!state.is_open()).then(|| (state.leaf(doorway), id))
+        })
+    }
+
+    /// Whether no wall or closed door lies between two points.
+    pub fn line_of_sight(&self, from: Vec2, to: Vec2) -> bool {
+        let ray = Segment::new(from, self.space().near(from, to));
+        self.level.is_clear(ray) && !self.shut_leaves(ray, 0.0).any(|(leaf, _)| ray.crossing(leaf).is_some())
+    }
+
+    /// Whether anything in the level can block sight.
+    pub fn has_cover(&self) -> bool {
+        self.level.has_walls || self.level.longest_door > 0.0
+    }
+}
+
+/// What has been left on the roadmap, as it has faded by now.
+impl World {
+    pub fn deposit_at(&self, site: &DepositSite) -> f64 {
+        self.state.traces.amount(site, self.fading.at(self.state.tick, self.tick_rate))
+    }
+
+    /// The marks on a node, by key.
+    pub fn marks(&self, node: NodeId) -> impl Iterator<Item = (&Name, f64)> {
+        self.state.traces.marks(node, self.fading.at(self.state.tick, self.tick_rate))
+    }
+
+    pub fn deposit(&mut self, site: DepositSite, amount: f64) {
+        self.state.traces.add(site, amount, self.fading.at(self.state.tick, self.tick_rate));
+    }
+
+    pub fn relocate_deposits(&mut self, successor: impl Fn(NodeId) -> NodeId) {
+        self.state.traces.relocate(successor, self.fading.at(self.state.tick, self.tick_rate));
+    }
+}
