@@ -1,7 +1,9 @@
 //! Whole-program tests. They are one binary so that they link once.
 
+mod checksum;
 mod dice;
 mod pack;
+mod recording;
 
 mod absurdities;
 mod activities;
@@ -14,6 +16,7 @@ mod embedding;
 mod files;
 mod formats;
 mod fuzzing;
+mod goldens;
 mod hide_and_seek;
 mod history;
 mod learning;
