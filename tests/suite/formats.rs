@@ -1,10 +1,43 @@
 //! The promise: what was stored with one release opens whole in every later one. The files in `tests/data/format-*`
 //! are never rewritten; a new format adds its own.
 
+use std::path::Path;
+
+use insta::assert_snapshot;
 use rmpv::Value;
 use zaroff::Sim;
 
+use crate::checksum::Checksum;
 use crate::pack::{Drive, repository};
+use crate::recording::{ActivityPaths, record};
+
+/// Every sample, as a checksum and a path from `tests/data`. Add lines, and never change one.
+const PINNED_SAMPLES: &str = "
+652bd26f89dc9455 format-1.everything.save
+9c491fe1bdff08ca format-1.learned.toml
+0b3c547f0ca6c50b format-1.roadmap.toml
+b650034ccefb2e75 format-1.save
+f70f26da2673e6af format-1.zip
+9299f0654385346a format-1/churn.save
+253b11a3ed7582f6 format-1/churn.zip
+c419105a66bab831 format-1/evacuation.save
+79753e7574321786 format-1/evacuation.zip
+4a5bfc9c64e3ef04 format-1/hide-and-seek.save
+c5cb146b5dfc5cc4 format-1/hide-and-seek.zip
+d47f2df34ab86aa0 format-1/inline.save
+2feb6cd6a73d815a format-1/inline.zip
+f15dce669dd05e31 format-1/laser-tag.save
+a502a6d2c47eec46 format-1/laser-tag.zip
+e9e36dd165592b4d format-1/pursuit.save
+b4011af4d308a834 format-1/pursuit.zip
+5db3ba3ee7e5ec05 format-1/shepherd.save
+8474c810986b1597 format-1/shepherd.zip
+d672ddf124be4ae4 format-1/stealth.save
+32f0eb2d7dfcf93b format-1/stealth.zip
+";
+
+/// The bytes of a save that come before its state.
+const HEADER_LENGTH: usize = 24;
 
 fn sample(name: &str) -> String {
     repository().join("tests/data").join(name).display().to_string()
@@ -26,12 +59,109 @@ fn loss(old: &Value, new: &Value) -> Option<String> {
     }
 }
 
+/// Asserts that saving the loaded run again keeps every value of the save that it was loaded from.
+fn assert_nothing_lost(save: &[u8], loaded: &Sim) {
+    let contents = |save: &[u8]| rmpv::decode::read_value(&mut &save[HEADER_LENGTH..]).unwrap();
+    assert_eq!(loss(&contents(save), &contents(&loaded.save())), None);
+}
+
+/// Loads a save, which must lose nothing and raise no warning.
+fn open_whole(save_file: &str, target: &str) -> Sim {
+    let save = std::fs::read(sample(save_file)).unwrap();
+    let project = zaroff::project(&sample(target)).unwrap();
+    let sim = Sim::load(&project, &save).unwrap_or_else(|problems| panic!("{problems}"));
+    assert_eq!(sim.problems(), []);
+    assert_nothing_lost(&save, &sim);
+    sim
+}
+
+/// Loads `format-1/PACK.save` under a scenario of the archive beside it.
+fn open_format_1(pack: &str, scenario: &str) -> Sim {
+    open_whole(&format!("format-1/{pack}.save"), &format!("format-1/{pack}.zip/{scenario}"))
+}
+
+/// A line for each sample at or below `name`, as in `PINNED_SAMPLES`.
+fn checksum_lines(name: &str) -> Vec<String> {
+    let path = sample(name);
+    if Path::new(&path).is_dir() {
+        return names_in(&path).iter().flat_map(|inner| checksum_lines(&format!("{name}/{inner}"))).collect();
+    }
+    let mut checksum = Checksum::default();
+    checksum.add_bytes(&std::fs::read(path).unwrap());
+    vec![format!("{checksum} {name}")]
+}
+
+fn names_in(folder: &str) -> Vec<String> {
+    let entries = std::fs::read_dir(folder).unwrap();
+    entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect()
+}
+
+#[test]
+fn every_sample_is_pinned_and_unchanged() {
+    let names = names_in(&sample(""));
+    let samples = names.iter().filter(|name| name.starts_with("format-"));
+    let found: Vec<String> = samples.flat_map(|name| checksum_lines(name)).collect();
+    let pinned: Vec<&str> = PINNED_SAMPLES.trim().lines().collect();
+    for line in &pinned {
+        assert!(found.iter().any(|other| other == line), "this sample is changed or missing; restore it: {line}");
+    }
+    for line in &found {
+        assert!(pinned.contains(&line.as_str()), "this sample is new; add it to `PINNED_SAMPLES`: {line}");
+    }
+}
+
+#[test]
+fn churn_goes_on_with_handles_of_removed_agents() {
+    let mut sim = open_format_1("churn", "small");
+    assert_snapshot!("churn_goes_on", record(&mut sim, 400, ActivityPaths::Hashed));
+    assert_snapshot!("churn_learned", sim.learned());
+}
+
+#[test]
+fn evacuation_goes_on_from_a_queue() {
+    let mut sim = open_format_1("evacuation", "door");
+    assert_snapshot!(record(&mut sim, 200, ActivityPaths::Hashed));
+}
+
+#[test]
+fn hide_and_seek_goes_on_from_a_search() {
+    let mut sim = open_format_1("hide-and-seek", "village");
+    assert_snapshot!(record(&mut sim, 1200, ActivityPaths::Hashed));
+}
+
+#[test]
+fn inline_goes_on_with_the_state_of_each_definition() {
+    let mut sim = open_format_1("inline", "yard");
+    assert_snapshot!(record(&mut sim, 200, ActivityPaths::LeftOut));
+}
+
+#[test]
+fn laser_tag_goes_on_after_removals() {
+    let mut sim = open_format_1("laser-tag", "following");
+    assert_snapshot!(record(&mut sim, 600, ActivityPaths::Hashed));
+}
+
+#[test]
+fn pursuit_goes_on_after_removals() {
+    let mut sim = open_format_1("pursuit", "least-visited");
+    assert_snapshot!(record(&mut sim, 400, ActivityPaths::Hashed));
+}
+
+#[test]
+fn shepherd_goes_on_from_herding() {
+    let mut sim = open_format_1("shepherd", "pasture");
+    assert_snapshot!(record(&mut sim, 600, ActivityPaths::Hashed));
+}
+
+#[test]
+fn stealth_goes_on_from_a_plan() {
+    let mut sim = open_format_1("stealth", "museum");
+    assert_snapshot!(record(&mut sim, 800, ActivityPaths::Hashed));
+}
+
 #[test]
 fn a_save_in_format_1_with_every_kind_of_activity_and_drive_opens_whole_and_goes_on() {
-    let contents = |save: &[u8]| rmpv::decode::read_value(&mut &save[24..]).unwrap();
-    let save = std::fs::read(sample("format-1.everything.save")).unwrap();
-    let mut sim = Sim::load(&zaroff::project(&sample("format-1.zip/everything")).unwrap(), &save).unwrap();
-    assert_eq!(loss(&contents(&save), &contents(&sim.save())), None);
+    let mut sim = open_whole("format-1.everything.save", "format-1.zip/everything");
     let before: Vec<_> = sim.poses().map(|pose| pose.position).collect();
     sim.run(200);
     assert!(sim.poses().zip(before).any(|(pose, was)| pose.position.distance(was) > 2.0));
