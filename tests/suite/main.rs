@@ -25,6 +25,7 @@ mod manual;
 mod mistakes;
 mod planning;
 mod properties;
+mod released_api;
 mod reloading;
 mod repertoires;
 mod roadmap;
