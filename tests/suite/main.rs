@@ -1,7 +1,9 @@
 //! Whole-program tests. They are one binary so that they link once.
 
+mod checksum;
 mod dice;
 mod pack;
+mod recording;
 
 mod activities;
 mod commands;
@@ -13,6 +15,7 @@ mod embedding;
 mod files;
 mod formats;
 mod fuzzing;
+mod goldens;
 mod hide_and_seek;
 mod history;
 mod learning;
@@ -21,6 +24,7 @@ mod manual;
 mod mistakes;
 mod planning;
 mod properties;
+mod released_api;
 mod reloading;
 mod repertoires;
 mod roadmap;
