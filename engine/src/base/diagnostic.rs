@@ -6,15 +6,18 @@ use serde::{Deserialize, Serialize};
 
 use super::{Code, Span};
 
+/// Characters quoted of a line. A level file can be all on one.
+const LONGEST_EXCERPT_LINE: usize = 160;
+
 /// Whether a [`Diagnostic`] stopped something from working.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Severity {
-    /// It did.
+    /// It stopped something from working.
     Error,
-    /// Not yet, but it will if its line is reached.
+    /// It will stop something if its line is ever reached.
     Latent,
-    /// It did not, but it is probably not what was meant.
+    /// It stopped nothing, but it is probably not what was meant.
     Warning,
 }
 
@@ -61,12 +64,12 @@ impl Diagnostic {
     }
 
     pub(crate) fn at(span: &Span, message: impl Into<String>) -> Self {
-        let around = if span.line == 0 { 0..0 } else { span.line - 1..span.line + 2 };
-        let excerpt = around.filter_map(|n| Some((n, span.file.line(n)?.chars().take(160).collect()))).collect();
+        let lines_around = if span.line == 0 { 0..0 } else { span.line - 1..span.line + 2 };
+        let shortened = |text: &str| text.chars().take(LONGEST_EXCERPT_LINE).collect();
+        let excerpt = lines_around.filter_map(|number| Some((number, shortened(span.file.line(number)?)))).collect();
         Self { excerpt, ..Self::in_file(&span.file.path, span.line, message) }
     }
 
-    #[allow(dead_code)]
     pub(crate) fn coded(code: Code, span: &Span, message: impl Into<String>) -> Self {
         Self::at(span, message).with_code(code)
     }
@@ -106,10 +109,13 @@ impl fmt::Display for Diagnostic {
             write!(f, "\n  --> {}", self.location())?;
         }
         for (number, text) in &self.excerpt {
-            let mark = if *number == self.line { '>' } else { ' ' };
-            write!(f, "\n{}", format!("{mark}{number:>4} | {text}").trim_end())?;
+            let pointer = if *number == self.line { '>' } else { ' ' };
+            write!(f, "\n{}", format!("{pointer}{number:>4} | {text}").trim_end())?;
         }
-        self.traceback.iter().try_for_each(|frame| write!(f, "\n  {frame}"))
+        for frame in &self.traceback {
+ write!(f, "\n  {frame}")?;
+}
+Ok(())
     }
 }
 

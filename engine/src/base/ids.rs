@@ -1,4 +1,4 @@
-//! Ids. A slot is never reused, so a handle kept in an agent's memory cannot come to mean something else.
+//! Ids. None is ever reused, so a handle kept in an agent's memory cannot come to mean something else.
 
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
@@ -21,7 +21,7 @@ macro_rules! id {
     };
 }
 
-/// One agent, for the whole of a run.
+/// One agent, for the whole of a run. It is a serial number, which no later agent gets.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct AgentId(pub(crate) u32);
 
@@ -38,7 +38,7 @@ impl AgentId {
 }
 
 /// A node of the roadmap, known by its position in whole centimetres. So a node that is kept in memory or in a file
-/// still stands for the same spot after the level, and with it the roadmap, has changed.
+/// still stands for the same point after the level, and with it the roadmap, has changed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct NodeId(pub i32, pub i32);
 

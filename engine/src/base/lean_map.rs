@@ -17,6 +17,7 @@ impl<K: PartialEq, V: PartialEq> PartialEq for LeanMap<K, V> {
 }
 
 impl<K, V> LeanMap<K, V> {
+    /// Asks for its entries to be fetched from memory.
     pub fn prefetch(&self) {
         super::prefetch(&*self.0);
     }
@@ -87,7 +88,8 @@ impl<K: Ord + Clone, V: Clone> LeanMap<K, V> {
         V: Default,
     {
         let at = self.find(key).unwrap_or_else(|at| {
-            let (before, after) = (self.0[..at].iter().cloned(), self.0[at..].iter().cloned());
+            let before = self.0[..at].iter().cloned();
+let after = self.0[at..].iter().cloned();
             self.0 = before.chain([(key.clone(), V::default())]).chain(after).collect();
             at
         });
@@ -107,7 +109,8 @@ impl<K: Ord + Clone, V: Clone> LeanMap<K, V> {
         if self.is(other) {
             return;
         }
-        let (mut at, mut added) = (0, Vec::new());
+        let mut at = 0;
+let mut added = Vec::new();
         for (key, theirs) in other.iter() {
             at += self.0[at..].iter().take_while(|(own, _)| own != key && own < key).count();
             match self.0[..].get(at).filter(|(own, _)| own == key) {
@@ -160,10 +163,13 @@ mod tests {
         ) {
             let [mut mine, theirs] = maps.each_ref().map(|map| {
                 let mut lean = LeanMap::default();
-                map.iter().rev().for_each(|(key, value)| *lean.entry(key) = *value);
+                for (key, value) in map.iter().rev() {
+                    *lean.entry(key) = *value;
+                }
                 lean
             });
-            let (copy, mut expected) = (mine.clone(), maps[0].clone());
+            let copy = mine.clone();
+            let mut expected = maps[0].clone();
             mine.merge(&theirs, |mine, theirs| (theirs > mine).then_some(*theirs));
             for (&key, &value) in &maps[1] {
                 expected.insert(key, value.max(expected.get(&key).copied().unwrap_or(0)));

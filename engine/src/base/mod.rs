@@ -7,6 +7,8 @@ pub mod fuel;
 mod ids;
 mod interned;
 mod lean_map;
+mod name;
+mod name_table;
 mod pack_graph;
 mod prefetch;
 mod random;
@@ -20,12 +22,11 @@ pub use diagnostic::{Diagnostic, Problems, Severity};
 pub use ids::{AgentId, DoorId, GroupId, Handle, NodeId, PlaceId, WallId};
 pub use interned::Interned;
 pub use lean_map::LeanMap;
-pub use pack_graph::{NameTable, PackGraph, ROOT, STANDARD, plain};
+pub use pack_graph::{PackGraph, ROOT, STANDARD};
+pub use name_table::{NameTable, plain};
 pub use prefetch::prefetch;
 pub use random::Random;
 pub use source::{SourceFile, Span};
 pub use spelling::{nearest, suggest};
 pub use value::{Table, Value};
-
-/// A short string that is cheap to copy: the name of anything.
-pub type Name = smol_str::SmolStr;
+pub use name::Name;

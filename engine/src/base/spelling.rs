@@ -1,26 +1,38 @@
 //! Finding the name that a typo was meant to be.
 
+/// Bytes. Anything longer is no name, and would be slow to compare.
+const LONGEST_NAME: usize = 100;
+/// Valid names that are few enough to list in a message.
+const MOST_LISTED: usize = 24;
+
+/// The least is the best. Ties end in the alphabet, so the advice does not depend on the order of the candidates.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Guess {
+    edits: usize,
+    first_letter_differs: bool,
+    name: String,
+}
+
 /// The candidate that `typed` is most likely a misspelling of, if any is close.
 pub fn nearest<S: AsRef<str>>(typed: &str, candidates: impl IntoIterator<Item = S>) -> Option<String> {
-    if typed.len() > 100 {
+    if typed.len() > LONGEST_NAME {
         return None;
     }
-    let lower = typed.to_lowercase();
-    let allowed = (lower.chars().count() + 1) / 3;
-    candidates
-        .into_iter()
-        .filter(|candidate| candidate.as_ref() != typed)
-        .filter_map(|candidate| {
-            let other = candidate.as_ref().to_lowercase();
-            let edits = strsim::osa_distance(&lower, &other);
-            // `fov` for `fov_deg`, `zigzag` for `evade.zigzag`: right as far as it goes.
-            let partial = other.starts_with(&format!("{lower}_")) || other.ends_with(&format!(".{lower}"));
-            (edits <= allowed || partial)
-                .then(|| (edits, other.chars().next() != lower.chars().next(), candidate.as_ref().to_owned()))
+    let lowercase = typed.to_lowercase();
+    let allowed_edits = (lowercase.chars().count() + 1) / 3;
+    let guess = |candidate: S| {
+        let other = candidate.as_ref().to_lowercase();
+        let edits = strsim::osa_distance(&lowercase, &other);
+        // `fov` for `fov_deg`, and `zigzag` for `evade.zigzag`, are right as far as they go.
+        let is_part = other.starts_with(&format!("{lowercase}_")) || other.ends_with(&format!(".{lowercase}"));
+        (edits <= allowed_edits || is_part).then(|| Guess {
+            edits,
+            first_letter_differs: other.chars().next() != lowercase.chars().next(),
+            name: candidate.as_ref().to_owned(),
         })
-        // Ties go to the same first letter and then the alphabet, so the advice does not depend on the order of the candidates.
-        .min()
-        .map(|(.., name)| name)
+    };
+    let others = candidates.into_iter().filter(|candidate| candidate.as_ref() != typed);
+    others.filter_map(guess).min().map(|best| best.name)
 }
 
 /// Advice for an unknown name: the nearest valid one, else all of them if they are few, else `otherwise`.
@@ -31,7 +43,7 @@ pub fn suggest<S: AsRef<str>>(typed: &str, candidates: impl IntoIterator<Item = 
     }
     names.sort();
     names.dedup();
-    if names.is_empty() || names.len() > 24 {
+    if names.is_empty() || names.len() > MOST_LISTED {
         otherwise.to_owned()
     } else {
         format!("expected one of: {}", names.join(", "))

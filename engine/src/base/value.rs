@@ -8,6 +8,9 @@ use serde::{Deserialize, Serialize};
 
 use super::{Handle, Name};
 
+/// How deep the data from a game may be nested.
+const DEEPEST_JSON: usize = 16;
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub enum Value {
     #[default]
@@ -46,7 +49,7 @@ impl Value {
                 }
             })
         }
-        convert(json, 16).ok_or_else(|| "the data is nested more than 16 deep".into())
+        convert(json, DEEPEST_JSON).ok_or_else(|| format!("the data is nested more than {DEEPEST_JSON} deep"))
     }
 
     pub fn is_nil(&self) -> bool {
@@ -83,7 +86,7 @@ impl Value {
         }
     }
 
-    /// Alike to the bit; for two tables, one copy.
+    /// Whether two values are alike to the bit or, if they are tables, one and the same copy.
     fn is(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Table(a), Self::Table(b)) => {
@@ -154,7 +157,7 @@ impl Table {
         self.0.is_none()
     }
 
-    /// Roughly its bytes; of one that is shared, its share.
+    /// Roughly its size in bytes. A table that is shared is divided among those who hold it.
     pub fn weight(&self) -> usize {
         let inner = |value: &Value| match value {
             Value::Table(table) => table.weight(),

@@ -2,9 +2,11 @@
 
 use std::path::PathBuf;
 
-use super::Sim;
-use crate::base::{Diagnostic, Problems};
-use crate::pack::{PreparedPack, Project, Reader, SlotNames, Watcher};
+use super::simulation::Sim;
+use crate::base::{Code, Diagnostic, Problems};
+use crate::pack::{Project, Reader, Watcher};
+#[cfg(feature = "inspect")]
+use crate::pack::{PreparedPack, SlotNames};
 
 /// How a run begins.
 #[derive(Clone, Debug)]
@@ -26,7 +28,7 @@ pub struct Update {
     pub result: Result<Vec<String>, Problems>,
 }
 
-/// A [`Sim`] that reloads when its files are saved. If they are broken from the first, it starts once they are mended.
+/// A [`Sim`] that reloads when its files are edited. If they are broken from the first, it starts once they are mended.
 pub struct Live {
     project: Project,
     start: Start,
@@ -41,7 +43,7 @@ impl Live {
     /// Fails only if files cannot be watched; see [`Live::broken`] for whether they loaded.
     pub fn new(project: Project, start: Start) -> Result<Self, Problems> {
         let cannot_watch =
-            |error: notify::Error| Diagnostic::error(format!("cannot watch the pack's files for changes: {error}"));
+            |error: notify::Error| Diagnostic::error(format!("cannot watch the pack's files for changes: {error}")).with_code(Code::UnreadableFile);
         let watcher = Watcher::new().map_err(cannot_watch)?;
         let mut live =
             Self { project, start: start.clone(), sim: None, broken: None, reader: Reader::default(), watcher };
@@ -72,7 +74,8 @@ impl Live {
 
     /// Begins again from the files on disk. If they are broken, the present run is kept and this returns false.
     pub fn restart(&mut self, start: Start) -> bool {
-        (self.start, self.reader) = (start, Reader::default());
+        self.start = start;
+self.reader = Reader::default();
         let started = match &self.start {
             Start::Seed(seed) => Sim::start(&self.project, *seed, &mut self.reader),
             Start::Save(save) => Sim::resume(&self.project, save, &mut self.reader),
@@ -94,20 +97,23 @@ impl Live {
 
     /// Reloads from another project: the same files with other edits, or a copy of them. If that does not load,
     /// nothing changes.
-    #[doc(hidden)]
+    #[cfg(feature = "inspect")]
     pub fn switch(&mut self, project: Project) -> Result<Vec<String>, Problems> {
-        let before = (self.set_project(project), self.reader.clone(), self.broken.clone());
+        let old_project = self.set_project(project);
+let old_reader = self.reader.clone();
+let was_broken = self.broken.clone();
         let result = self.reload();
         if result.is_err() {
-            self.set_project(before.0);
-            (self.reader, self.broken) = (before.1, before.2);
+            self.set_project(old_project);
+            self.reader = old_reader;
+self.broken = was_broken;
         }
         self.rewatch();
         result
     }
 
-    /// Follows another project that comes to the same thing, as after a save, and leaves the run alone.
-    #[doc(hidden)]
+    /// Follows another project that comes to the same thing, as when its edits have been written to disk, and leaves the run alone.
+    #[cfg(feature = "inspect")]
     pub fn follow(&mut self, project: Project) {
         self.reader = Reader::default();
         self.broken = PreparedPack::load(&project, &mut self.reader, &SlotNames::default(), None).err();
@@ -116,15 +122,18 @@ impl Live {
     }
 
     /// Reloads now, as if the files had changed.
-    #[doc(hidden)]
+    #[cfg(feature = "inspect")]
     pub fn refresh(&mut self) -> Update {
         let update = Update { files: self.reader.changes().into_iter().collect(), result: self.reload() };
         self.rewatch();
         update
     }
 
+    #[cfg(feature = "inspect")]
     fn set_project(&mut self, project: Project) -> Project {
-        self.sim.iter_mut().for_each(|sim| sim.program.project = project.clone());
+        if let Some(sim) = &mut self.sim {
+sim.program.project = project.clone();
+}
         std::mem::replace(&mut self.project, project)
     }
 

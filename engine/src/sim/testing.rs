@@ -1,7 +1,7 @@
 //! A scenario's `[test]`, checked against a run.
 
-use super::Sim;
-use crate::base::{Diagnostic, Value};
+use super::simulation::Sim;
+use crate::base::{Code, Diagnostic, Value};
 
 /// On which seeds a scenario is to be tested.
 #[derive(Clone, Debug)]
@@ -25,19 +25,20 @@ impl Sim {
     /// The lines of the test's `expect` that do not hold now, or cannot be evaluated.
     pub fn unmet(&mut self) -> Vec<Diagnostic> {
         let metrics = self.measure();
-        let expectations = self.program.pack.scenario.test.expect.iter();
-        let verdicts = expectations.filter_map(|(expression, span)| {
+        let show = |name: &str| format!("{name} = {}", self.state.world.describe(metrics.get(name).unwrap_or(&Value::Nil)));
+        let mut unmet = Vec::new();
+        for (expression, span) in &self.program.pack.scenario.test.expect {
             match self.runtime.workers.first().judge(expression, &metrics) {
-                Ok((true, _)) => None,
+                Ok((true, _)) => {}
                 Ok((false, names)) => {
-                    let value = |name| self.state.world.describe(metrics.get(name).unwrap_or(&Value::Nil));
-                    let values: Vec<String> = names.iter().map(|name| format!("{name} = {}", value(name))).collect();
+                    let values: Vec<String> = names.iter().map(|name| show(name)).collect();
                     let with = if values.is_empty() { String::new() } else { format!(", with {}", values.join(", ")) };
-                    Some(Diagnostic::at(span, format!("`{expression}` does not hold{with}")))
+                    let message = format!("`{expression}` does not hold{with}");
+                    unmet.push(Diagnostic::coded(Code::UnmetExpectation, span, message));
                 }
-                Err(message) => Some(Diagnostic::at(span, message)),
+                Err(message) => unmet.push(Diagnostic::coded(Code::ScriptError, span, message)),
             }
-        });
-        verdicts.collect()
+        }
+        unmet
     }
 }

@@ -20,7 +20,7 @@ pub struct Body {
     pub alive: bool,
 }
 
-/// What its bearing tells those around it, as of the last tick.
+/// What those around an agent can tell of where it wants to go, as of the last tick.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct BodyLanguage {
     /// The velocity that it tried for.
@@ -49,7 +49,7 @@ pub struct Profile {
     pub group: GroupId,
     /// Sorted.
     pub tags: Vec<Name>,
-    /// Overrides its group's.
+    /// In place of its group's colour.
     pub color: Option<Color>,
     pub public: Table,
 }
@@ -72,7 +72,9 @@ impl Profile {
     /// Swaps the old group's tags and colour for the new one's. Its own tags and `public` stay.
     pub fn join(&mut self, group: GroupId, groups: &[Group]) {
         self.tags.retain(|tag| !groups[self.group.index()].look.tags.contains(tag));
-        groups[group.index()].look.tags.iter().for_each(|tag| self.add_tag(tag.clone()));
+        for tag in &groups[group.index()].look.tags {
+self.add_tag(tag.clone());
+}
         self.group = group;
         self.color = None;
     }

@@ -34,7 +34,9 @@ pub enum Command {
         door: DoorId,
         locked: bool,
     },
+    /// Publishes what an agent has changed of its own tags, colour, group or `public`.
     Become(AgentId, Profile),
+    /// Adds to a mark on the roadmap, or to the weight of an edge.
     Deposit(DepositSite, f64),
 }
 
@@ -44,10 +46,11 @@ impl World {
         match command {
             Command::Send { to: Selector::One(agent), message } => deliver(Some(agent), message),
             Command::Send { to, message } => {
-                let others = self.select(&to, message.sender).filter(|&agent| Some(agent) != message.sender);
-                others.for_each(|agent| deliver(Some(agent), message.clone()));
+                for agent in self.select(&to, message.sender).filter(|&agent| Some(agent) != message.sender) {
+                    deliver(Some(agent), message.clone());
+                }
             }
-            Command::Sound { range, message } => self.spread(range, &message, deliver),
+            Command::Sound { range, message } => self.spread_sound(range, &message, deliver),
             Command::Emit(message) => deliver(None, message),
             Command::Swing { door, open, by } => self.swing(door, open, by.map(|agent| self.body(agent).position)),
             Command::Lock { door, locked } => self.state.doors[door.index()].locked = locked,
@@ -60,12 +63,13 @@ impl World {
     pub fn message_for<'a>(&self, command: &'a Command, agent: AgentId) -> Option<&'a Message> {
         let Command::Send { to, message } = command else { return None };
         let member = |agent: AgentId| (agent, self.body(agent).group);
-        let meant = self.selects(to, member(message.sender.unwrap_or(agent)), member(agent));
-        (meant && (message.sender != Some(agent) || *to == Selector::One(agent))).then_some(message)
+        let is_selected = self.selects(to, member(message.sender.unwrap_or(agent)), member(agent));
+        let is_own_broadcast = message.sender == Some(agent) && *to != Selector::One(agent);
+(is_selected && !is_own_broadcast).then_some(message)
     }
 
     /// A sound passes through walls, and fades evenly to nothing at its range.
-    fn spread(&self, range: f32, message: &Message, mut deliver: impl FnMut(Option<AgentId>, Message)) {
+    fn spread_sound(&self, range: f32, message: &Message, mut deliver: impl FnMut(Option<AgentId>, Message)) {
         let Some(source) = message.sender else { return };
         let position = self.body(source).position;
         let mut data = message.data.as_table().cloned().unwrap_or_else(Table::default);

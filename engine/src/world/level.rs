@@ -17,6 +17,7 @@ pub struct Level {
     pub sides: SegmentGrid<Option<WallId>>,
     /// Each door as it lies when closed, hinge first.
     pub doorways: SegmentGrid<DoorId>,
+    /// In metres; 0 if there are no doors.
     pub longest_door: f32,
     pub has_walls: bool,
 }
@@ -34,14 +35,14 @@ impl Level {
             let border = Shape::rectangle(Vec2::ZERO, space.size);
             sides.extend(Segment::around(&border).map(|side| (Segment::new(side.b, side.a), None)));
         }
-        let present = || doors.iter().enumerate().filter(|(_, door)| door.frame.present);
+        let present_doors = || doors.iter().enumerate().filter(|(_, door)| door.frame.present);
         let doorways =
-            present().flat_map(|(i, door)| space.copies().map(move |by| (door.line.shifted(by), DoorId::at(i))));
+            present_doors().flat_map(|(index, door)| space.copies().map(move |shift| (door.line.shifted(shift), DoorId::at(index))));
         let mut level = Self {
             space,
             sides: SegmentGrid::new(sides, space.extent()),
             doorways: SegmentGrid::new(doorways.collect(), space.extent()),
-            longest_door: present().map(|(_, door)| door.length()).fold(0.0, f32::max),
+            longest_door: present_doors().map(|(_, door)| door.length()).fold(0.0, f32::max),
             has_walls,
             walls,
             doors,

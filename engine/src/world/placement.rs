@@ -5,18 +5,35 @@ use std::f32::consts::TAU;
 
 use glam::Vec2;
 
-use super::{Group, World};
+use super::group::Group;
+use super::state::World;
 use crate::base::{AgentId, Random, fuel};
 use crate::geometry::{Segment, Shape, direction};
 
-/// Places bodies clear of walls, closed doors, the indexed crowd and one another.
+/// Metres of overlap that are let pass, so that bodies typed as exactly touching stay where they are.
+const TOLERANCE: f32 = 1e-3;
+/// Random positions that are tried before giving up.
+const THROWS: usize = 400;
+const MOST_POINTS_ON_RING: f32 = 256.0;
+const MOST_HONEYCOMB_CELLS: f32 = 4e6;
+/// The distance between the rows of a honeycomb, as a share of that within a row: a little over √3 / 2.
+const ROW_SPACING: f32 = 0.87;
+
+/// Places bodies clear of walls, closed doors, the crowd and one another.
 #[derive(Clone)]
 pub struct Placer<'a> {
     world: &'a World,
     /// An agent that is being moved, and so is not in its own way.
-    ignore: Option<AgentId>,
-    cell: f32,
-    taken: BTreeMap<(i32, i32), Vec<(Vec2, f32)>>,
+    ignored: Option<AgentId>,
+    cell_size: f32,
+    /// The bodies that it has placed, by column and row.
+    taken: BTreeMap<[i32; 2], Vec<Disc>>,
+}
+
+#[derive(Clone, Copy)]
+struct Disc {
+    centre: Vec2,
+    radius: f32,
 }
 
 /// Metres around a point within which there is known to be no more room.
@@ -32,98 +49,122 @@ impl Filled {
 }
 
 impl<'a> Placer<'a> {
-    pub fn new(world: &'a World, ignore: Option<AgentId>) -> Self {
-        Self { world, ignore, cell: 2.0 * world.widest.max(0.25), taken: BTreeMap::new() }
+    pub fn new(world: &'a World, ignored: Option<AgentId>) -> Self {
+        Self { world, ignored, cell_size: 2.0 * world.widest.max(0.25), taken: BTreeMap::new() }
     }
 
-    fn cell_of(&self, point: Vec2) -> (i32, i32) {
-        ((point.x / self.cell) as i32, (point.y / self.cell) as i32)
+    fn cell_of(&self, point: Vec2) -> [i32; 2] {
+        [(point.x / self.cell_size) as i32, (point.y / self.cell_size) as i32]
     }
 
     pub fn fits(&self, point: Vec2, radius: f32, solid: bool) -> bool {
-        // Bodies typed as exactly touching a wall or each other are fine where they are.
-        let radius = radius - 1e-3;
-        let on_door = || {
+        let radius = radius - TOLERANCE;
+        let is_on_door = || {
             self.world.shut_leaves(Segment::new(point, point), radius).any(|(leaf, _)| leaf.distance_to(point) < radius)
         };
-        self.world.level.has_room(point, radius) && !on_door() && !(solid && self.overlaps_body(point, radius))
+        self.world.level.has_room(point, radius) && !is_on_door() && !(solid && self.overlaps_body(point, radius))
     }
 
     fn overlaps_body(&self, point: Vec2, radius: f32) -> bool {
-        let (x, y) = self.cell_of(point);
-        let placed =
-            (x - 1..=x + 1).flat_map(|x| self.taken.range((x, y - 1)..=(x, y + 1))).flat_map(|(_, bodies)| bodies);
-        let mut overlaps = placed.into_iter().any(|&(at, other)| at.distance(point) < radius + other);
-        let (world, changed) = (self.world, self.world.unindexed.as_deref().unwrap_or_default());
+        let [column, row] = self.cell_of(point);
+        let cells = (column - 1..=column + 1).flat_map(|column| self.taken.range([column, row - 1]..=[column, row + 1]));
+        let mut placed = cells.flat_map(|(_, discs)| discs);
+        let mut overlaps = placed.any(|disc| disc.centre.distance(point) < radius + disc.radius);
+
+        // The crowd's index is out of date for the agents that have changed, so those are looked at one by one.
+        let world = self.world;
+        let changed = world.unindexed.as_deref().unwrap_or_default();
         world.crowd.around(point, radius + world.widest, |other, offset| {
-            let touches = other.solid && Some(other.id) != self.ignore && offset.length() < radius + other.radius;
+            let touches = other.solid && Some(other.id) != self.ignored && offset.length() < radius + other.radius;
             overlaps = overlaps || (touches && !changed.contains(&other.id));
         });
-        let touches = |&id: &AgentId| {
-            let (body, group) = (world.body(id), world.group_of(id));
-            body.alive
-                && group.solid
-                && Some(id) != self.ignore
-                && world.space().distance(point, body.position) < radius + group.radius
-        };
         fuel::spend(10 + changed.len());
-        overlaps || changed.iter().any(touches)
+        overlaps || changed.iter().any(|&agent| self.touches(agent, point, radius))
+    }
+
+    fn touches(&self, agent: AgentId, point: Vec2, radius: f32) -> bool {
+        let body = self.world.body(agent);
+        let group = self.world.group(body.group);
+        let is_in_the_way = body.alive && group.solid && Some(agent) != self.ignored;
+        is_in_the_way && self.world.space().distance(point, body.position) < radius + group.radius
     }
 
     /// Keeps later bodies off this one.
     pub fn take(&mut self, point: Vec2, group: &Group) {
         if group.solid {
-            self.taken.entry(self.cell_of(point)).or_default().push((point, group.radius));
+            self.taken.entry(self.cell_of(point)).or_default().push(Disc { centre: point, radius: group.radius });
         }
     }
 
-    /// The nearest spot that fits, searching outward in rings.
+    /// The nearest position that fits.
     pub fn near(&self, point: Vec2, radius: f32, solid: bool) -> Option<Vec2> {
         self.near_beyond(point, radius, solid, &mut Filled::default())
     }
 
-    /// For placing many at one point. `full` keeps how far out it is full, on this side of the walls and beyond.
+    /// Like `near`, for placing many at one point: each search goes on from where the last one ended.
     pub fn near_beyond(&self, point: Vec2, radius: f32, solid: bool, filled: &mut Filled) -> Option<Vec2> {
         let space = self.world.space();
         let point = if space.wrap { space.wrapped(point) } else { point.clamp(Vec2::ZERO, space.size) };
-        // From open ground, stay on this side of the walls if there is any room there.
-        let open = !self.world.level.is_solid(point);
-        let mut search = |same_side: bool| {
-            let full = if same_side { &mut filled.same_side } else { &mut filled.anywhere };
-            let rings = std::iter::successors(Some(*full), |reach| Some(reach + (reach * 0.05).max(radius * 0.25)));
-            let rings = rings.inspect(|&reach| *full = reach);
-            let spots = rings.take_while(|&reach| reach <= space.size.length()).flat_map(|reach| {
-                let count = ((reach * TAU / radius / 2.0).ceil() * 4.0).clamp(1.0, 256.0);
-                (0..count as u32).map(move |i| space.wrapped(point + direction(i as f32 * TAU / count) * reach))
-            });
-            spots
-                .into_iter()
-                .find(|&spot| self.fits(spot, radius, solid) && (!same_side || self.world.line_of_sight(point, spot)))
-        };
-        open.then(|| search(true)).flatten().or_else(|| search(false))
+        let fits = |position: Vec2| self.fits(position, radius, solid);
+        // From outside the walls, it stays on this side of them if there is any room there.
+        if !self.world.level.is_solid(point) {
+            let fits_in_sight = |position: Vec2| fits(position) && self.world.line_of_sight(point, position);
+            if let Some(position) = self.search_rings(point, radius, &mut filled.same_side, fits_in_sight) {
+                return Some(position);
+            }
+        }
+        self.search_rings(point, radius, &mut filled.anywhere, fits)
     }
 
-    /// A random spot that fits, inside `shape` or else anywhere.
+    /// Tries ever wider rings around `centre`, from the one at `searched` metres, which it keeps up to date.
+    fn search_rings(
+        &self,
+        centre: Vec2,
+        radius: f32,
+        searched: &mut f32,
+        is_good: impl Fn(Vec2) -> bool,
+    ) -> Option<Vec2> {
+        let space = self.world.space();
+        while *searched <= space.size.length() {
+            let reach = *searched;
+            let count = ((reach * TAU / radius / 2.0).ceil() * 4.0).clamp(1.0, MOST_POINTS_ON_RING);
+            let mut ring = (0..count as u32).map(|step| space.wrapped(centre + direction(step as f32 * TAU / count) * reach));
+            if let Some(position) = ring.find(|&position| is_good(position)) {
+                return Some(position);
+            }
+            *searched += (reach * 0.05).max(radius * 0.25);
+        }
+        None
+    }
+
+    /// A random position that fits, inside `shape` or else anywhere.
     pub fn random(&self, shape: Option<&Shape>, radius: f32, solid: bool, random: &mut Random) -> Option<Vec2> {
         if let Some(Shape::Point(point)) = shape {
             return self.near(*point, radius, solid);
         }
         let (low, high) = self.bounds(shape);
-        let mut draws = (0..400).map(|_| Vec2::new(random.between(low.x, high.x), random.between(low.y, high.y)));
-        draws.find(|&spot| shape.is_none_or(|shape| shape.contains(spot)) && self.fits(spot, radius, solid))
+        let mut throws = (0..THROWS).map(|_| Vec2::new(random.between(low.x, high.x), random.between(low.y, high.y)));
+        throws.find(|&position| shape.is_none_or(|shape| shape.contains(position)) && self.fits(position, radius, solid))
     }
 
-    /// The spots of a tight honeycomb inside `shape` that fit: more than random throws can pack in.
+    /// The cells of a tight honeycomb inside `shape` that fit: more than random throws can pack in.
     pub fn honeycomb(&self, shape: Option<&Shape>, radius: f32, solid: bool) -> Vec<Vec2> {
         let (low, high) = self.bounds(shape);
-        let pitch = (2.02 * radius).max(((high - low).element_product() / 4e6).sqrt());
-        let (columns, rows) = (((high.x - low.x) / pitch) as u32 + 1, ((high.y - low.y) / (pitch * 0.87)) as u32 + 1);
-        let spot = |row: u32, column: u32| {
-            low + radius + Vec2::new(column as f32 + 0.5 * (row % 2) as f32, row as f32 * 0.87) * pitch
-        };
-        let spots = (0..rows).flat_map(|row| (0..columns).map(move |column| spot(row, column)));
-        let inside = |spot: Vec2| self.world.space().contains(spot) && shape.is_none_or(|shape| shape.contains(spot));
-        spots.filter(|&spot| inside(spot) && self.fits(spot, radius, solid)).collect()
+        let size = high - low;
+        let pitch = (2.02 * radius).max((size.element_product() / MOST_HONEYCOMB_CELLS).sqrt());
+        let columns = (size.x / pitch) as u32 + 1;
+        let rows = (size.y / (pitch * ROW_SPACING)) as u32 + 1;
+        let mut cells = Vec::new();
+        for row in 0..rows {
+            for column in 0..columns {
+                let cell = low + radius + Vec2::new(column as f32 + 0.5 * (row % 2) as f32, row as f32 * ROW_SPACING) * pitch;
+                let is_inside = self.world.space().contains(cell) && shape.is_none_or(|shape| shape.contains(cell));
+                if is_inside && self.fits(cell, radius, solid) {
+                    cells.push(cell);
+                }
+            }
+        }
+        cells
     }
 
     fn bounds(&self, shape: Option<&Shape>) -> (Vec2, Vec2) {

@@ -11,6 +11,10 @@ use crate::geometry::Segment;
 const AT_POINT: f32 = 0.3;
 /// The gap between two bodies that counts as touching.
 const TOUCHING: f32 = 0.15;
+/// The least gap between two bodies that a script can ask them to close to.
+const LEAST_GAP: f32 = 0.02;
+/// How far short of its surface a wall is taken to be, so that the point can be seen and walked to.
+const OFF_THE_WALL: f32 = 0.01;
 /// The gap across which an agent can work a door or touch a wall.
 const ARMS_LENGTH: f32 = 0.75;
 
@@ -58,17 +62,19 @@ impl World {
 
     fn nearest_on_wall(&self, wall: WallId, from: Vec2) -> Vec2 {
         let wall = &self.level.walls[wall.index()];
-        let (from, contours) = (self.space().near(wall.position, from), wall.shape.contours());
+        let from = self.space().near(wall.position, from);
+let contours = wall.shape.contours();
         let offsets = contours.iter().flat_map(|contour| Segment::around(contour)).map(|side| side.offset_from(from));
         let offset = offsets.min_by(|a, b| a.length_squared().total_cmp(&b.length_squared())).unwrap_or_default();
-        // Just short of the surface, so that the point can be seen and walked to.
-        from + offset - offset.normalize_or_zero() * 0.01
+        from + offset - offset.normalize_or_zero() * OFF_THE_WALL
     }
 
     /// Whether an agent has got to a target. `within` widens or narrows the default for that kind of target.
     #[inline]
     pub fn reached(&self, agent: AgentId, target: Target, within: Option<f32>) -> bool {
-        let (from, radius, space) = (self.body(agent).position, self.group_of(agent).radius, self.space());
+        let from = self.body(agent).position;
+let radius = self.group_of(agent).radius;
+let space = self.space();
         let to = self.locate(target, from);
         let near = |limit: f32| space.distance(from, to) <= limit;
         // Nothing is reached through a wall, but a point inside one is reached by coming close to it.
@@ -79,7 +85,7 @@ impl World {
                 let contact = radius + self.group_of(other).radius;
                 // Bodies never overlap, so whoever follows another is always one of its strides behind.
                 let stride = self.body(other).velocity.length() * self.dt();
-                near(within.map_or(contact + TOUCHING + stride, |within| within.max(contact + 0.02 + stride)))
+                near(within.map_or(contact + TOUCHING + stride, |within| within.max(contact + LEAST_GAP + stride)))
                     && in_the_open()
             }
             Target::Place(place) => {
