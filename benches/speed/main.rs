@@ -2,8 +2,10 @@
 //!
 //! `cargo bench --no-default-features --bench speed [-- PART...]` runs the parts that are named, or all of them.
 
+mod churn;
 mod crowd;
 mod flock;
+mod memory;
 mod minds;
 mod paths;
 mod peers;
@@ -18,10 +20,11 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
 type Part = (&'static str, fn() -> Outcome);
 
-const PARTS: [Part; 8] = [
+const PARTS: [Part; 9] = [
     ("flock", flock::compare),
     ("crowd", crowd::compare),
     ("minds", minds::compare),
+    ("churn", churn::compare),
     ("paths", paths::compare),
     ("memory", scaling::memory),
     ("flock-scaling", || scaling::compare("FLOCK", |count, threads| flock::start("bound", count, threads), 20)),
@@ -29,12 +32,25 @@ const PARTS: [Part; 8] = [
     ("minds-scaling", || scaling::compare("MINDS", minds::start_coarse, 20)),
 ];
 
+/// Runs one workload in this process, and prints the memory that it takes.
+fn alone(workload: &str, numbers: &[String]) -> Outcome {
+    let numbers = numbers.iter().map(|word| word.parse()).collect::<Result<Vec<usize>, _>>()?;
+    match (workload, &numbers[..]) {
+        ("minds", &[room, count, ticks]) => scaling::minds_alone(room, count, ticks),
+        ("churn", &[removals, each_tick]) => {
+            let _still_running = churn::start(removals, each_tick)?;
+            memory::print_footprint(0.0)
+        }
+        _ => Err(format!("there is no workload `{workload}` with the numbers {numbers:?}").into()),
+    }
+}
+
 fn main() -> Outcome {
     let wanted: Vec<String> = std::env::args().skip(1).filter(|word| word != "--bench").collect();
-    if let [flag, rest @ ..] = &wanted[..]
-        && flag == scaling::ALONE
+    if let [flag, workload, numbers @ ..] = &wanted[..]
+        && flag == memory::ALONE
     {
-        return scaling::alone(rest);
+        return alone(workload, numbers);
     }
     if let Some(unknown) = wanted.iter().find(|word| PARTS.iter().all(|(name, _)| name != word)) {
         return Err(format!("there is no part `{unknown}`; there are {:?}", PARTS.map(|(name, _)| name)).into());

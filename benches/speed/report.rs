@@ -18,7 +18,7 @@ pub fn row(what: &str, value: f64, bar: Bar, detail: &str) {
         Bar::AtMost(most) => (format!("<= {most}"), value <= most),
         Bar::None => (String::new(), true),
     };
-    println!("{what:<52} {value:>8.2}  {bar:<8} {:<6} {detail}", if met { "" } else { "MISSED" });
+    println!("{what:<64} {value:>8.2}  {bar:<8} {:<6} {detail}", if met { "" } else { "MISSED" });
 }
 
 pub fn seconds(work: impl FnOnce()) -> f64 {

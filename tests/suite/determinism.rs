@@ -129,7 +129,8 @@ fn a_damaged_or_foreign_save_is_refused() {
     let changed = |at: usize| [&save[..at], &[save[at] ^ 2], &save[at + 1..]].concat();
     let cases = [
         (changed(0), "not a Zaroff save"),
-        (changed(12), "format 3"),
+        (changed(13), "format 514"),
+        (changed(12), "damaged"),
         (changed(200), "damaged"),
         (save[..save.len() - 1].to_vec(), "damaged"),
         (Pack::sample("gossip").sim().save(), "another scenario"),

@@ -6,13 +6,6 @@ use zaroff_engine::{Overlay, Project, Sim, View};
 use crate::pack::Pack;
 use zaroff::builtins;
 
-fn seek(history: &mut History, sim: &mut Sim, tick: u64) {
-    history.approach(sim, tick);
-    while sim.tick() < tick {
-        history.step(sim);
-    }
-}
-
 #[test]
 fn in_every_built_in_pack_a_watched_run_and_any_tick_gone_back_to_have_the_hashes_of_a_straight_run() {
     for pack in builtins().packs() {
@@ -33,7 +26,7 @@ fn in_every_built_in_pack_a_watched_run_and_any_tick_gone_back_to_have_the_hashe
             }
         }
         for tick in (0..=420).rev().step_by(7) {
-            seek(&mut history, &mut sim, tick);
+            history.seek(&mut sim, tick);
             assert_eq!(sim.hash(), hashes[tick as usize], "{pack} at {tick}");
         }
     }
@@ -58,7 +51,7 @@ fn history_thins_out_to_its_budget_and_stays_exact_across_the_reloads_in_it() {
     }
     assert!(history.first_tick() == 0 && history.last_tick() == 3000 && history.bytes() > budget * 9 / 10);
     for tick in [2950, 250, 1300, 0, 2250, 200] {
-        seek(&mut history, &mut sim, tick);
+        history.seek(&mut sim, tick);
         assert_eq!(sim.hash(), hashes[tick as usize], "at {tick}");
     }
 }
@@ -74,7 +67,7 @@ fn when_the_acts_alone_outgrow_the_budget_the_start_is_given_up() {
         history.catch_up(&mut sim);
     }
     let first = history.first_tick();
-    seek(&mut history, &mut sim, first + 3);
+    history.seek(&mut sim, first + 3);
     assert!(first > 1000 && history.bytes() <= 20_000);
     assert_eq!(sim.inspect(agent).unwrap().memory, [("n".into(), (first + 3).to_string())]);
 }

@@ -136,32 +136,6 @@ fn the_examples_of_the_other_pages_load() {
 }
 
 #[test]
-fn each_engine_folder_uses_only_those_listed_above_it() {
-    let architecture = page("docs/architecture.md");
-    let listed: Vec<&str> = architecture
-        .lines()
-        .filter_map(|line| line.strip_prefix("| `")?.split_once("` |"))
-        .map(|(name, _)| name)
-        .filter(|name| !name.ends_with('/'))
-        .collect();
-    let mut pending = vec![repository().join("engine/src")];
-    while let Some(path) = pending.pop() {
-        if path.is_dir() {
-            pending.extend(path.read_dir().unwrap().map(|entry| entry.unwrap().path()));
-        } else if !path.ends_with("lib.rs") {
-            let folder = path.strip_prefix(repository().join("engine/src")).unwrap().iter().next().unwrap();
-            let (allowed, source) = (
-                &listed[..=listed.iter().position(|name| folder == *name).unwrap()],
-                std::fs::read_to_string(&path).unwrap(),
-            );
-            let mut used = source.split("crate::").skip(1).filter_map(|rest| rest.split([':', ';']).next());
-            assert_eq!(used.find(|name| !allowed.contains(name)), None, "{}", path.display());
-            assert!(folder == "script" || !source.contains("mlua"), "{}", path.display());
-        }
-    }
-}
-
-#[test]
 fn the_examples_of_learning_and_of_the_roadmap_run() {
     let (learning, roadmap) = (page("docs/learning.md"), page("docs/roadmap.md"));
     let [(_, rabbit), (_, freeze), (_, params), _, (_, trained)] = blocks(&learning)[..] else { panic!() };

@@ -113,9 +113,9 @@ impl fmt::Display for Diagnostic {
             write!(f, "\n{}", format!("{pointer}{number:>4} | {text}").trim_end())?;
         }
         for frame in &self.traceback {
- write!(f, "\n  {frame}")?;
-}
-Ok(())
+            write!(f, "\n  {frame}")?;
+        }
+        Ok(())
     }
 }
 

@@ -89,7 +89,7 @@ impl<K: Ord + Clone, V: Clone> LeanMap<K, V> {
     {
         let at = self.find(key).unwrap_or_else(|at| {
             let before = self.0[..at].iter().cloned();
-let after = self.0[at..].iter().cloned();
+            let after = self.0[at..].iter().cloned();
             self.0 = before.chain([(key.clone(), V::default())]).chain(after).collect();
             at
         });
@@ -110,7 +110,7 @@ let after = self.0[at..].iter().cloned();
             return;
         }
         let mut at = 0;
-let mut added = Vec::new();
+        let mut added = Vec::new();
         for (key, theirs) in other.iter() {
             at += self.0[at..].iter().take_while(|(own, _)| own != key && own < key).count();
             match self.0[..].get(at).filter(|(own, _)| own == key) {

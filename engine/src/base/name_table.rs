@@ -24,9 +24,9 @@ impl NameTable {
         let mut packs = BTreeMap::<Name, Vec<usize>>::new();
         for (pack, name) in names {
             let definers = packs.entry(name.clone()).or_default();
-if !definers.contains(&pack) {
-definers.push(pack);
-}
+            if !definers.contains(&pack) {
+                definers.push(pack);
+            }
         }
         Self { pack_graph: pack_graph.clone(), packs }
     }
@@ -44,11 +44,12 @@ definers.push(pack);
     /// pack in front of the name, only that and those that it builds on.
     fn candidates(&self, name: &str, from: usize) -> Result<Vec<usize>, String> {
         let pack_graph = &*self.pack_graph;
-let definers = self.definers_of(plain(name)).iter().copied();
+        let definers = self.definers_of(plain(name)).iter().copied();
         let Some((label, _)) = name.split_once('/') else {
             let from = if pack_graph.label(from) == STANDARD { ROOT } else { from };
-            let related =
-                |&definer: &usize| definer == from || pack_graph.builds_on(from, definer) || pack_graph.builds_on(definer, from);
+            let related = |&definer: &usize| {
+                definer == from || pack_graph.builds_on(from, definer) || pack_graph.builds_on(definer, from)
+            };
             return Ok(definers.filter(related).collect());
         };
         let Some(&pack) = pack_graph.numbers.get(label) else {
@@ -56,7 +57,11 @@ let definers = self.definers_of(plain(name)).iter().copied();
                 return Ok(Vec::new());
             }
             let dotted = name.replace('/', ".");
-            let advice = if self.packs.contains_key(dotted.as_str()) { format!("a script in a folder is named with dots, as `{dotted}`") } else { suggest(label, pack_graph.numbers.keys(), "") };
+            let advice = if self.packs.contains_key(dotted.as_str()) {
+                format!("a script in a folder is named with dots, as `{dotted}`")
+            } else {
+                suggest(label, pack_graph.numbers.keys(), "")
+            };
             return Err(format!("`{name}` needs a dependency called `{label}` in pack.toml; {advice}"));
         };
         Ok(definers.filter(|&definer| definer == pack || pack_graph.builds_on(pack, definer)).collect())

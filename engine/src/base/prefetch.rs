@@ -11,7 +11,7 @@ const LONGEST: usize = 8 * CACHE_LINE;
 pub fn prefetch<T: ?Sized>(value: &T) {
     // An empty list of bytes at its address cannot be made safely, but the crate allows any index of any list.
     let origin: &[u8] = &[];
-let size = size_of_val(value).min(LONGEST);
+    let size = size_of_val(value).min(LONGEST);
     let start = std::ptr::from_ref(value).addr().wrapping_sub(origin.as_ptr().addr());
     for line in 0..size.div_ceil(CACHE_LINE) {
         prefetch_index(origin, start.wrapping_add(line * CACHE_LINE));

@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use super::simulation::Sim;
 use crate::base::{Code, Diagnostic, Problems};
-use crate::pack::{Project, Reader, Watcher};
 #[cfg(feature = "inspect")]
 use crate::pack::{PreparedPack, SlotNames};
+use crate::pack::{Project, Reader, Watcher};
 
 /// How a run begins.
 #[derive(Clone, Debug)]
@@ -42,8 +42,10 @@ pub struct Live {
 impl Live {
     /// Fails only if files cannot be watched; see [`Live::broken`] for whether they loaded.
     pub fn new(project: Project, start: Start) -> Result<Self, Problems> {
-        let cannot_watch =
-            |error: notify::Error| Diagnostic::error(format!("cannot watch the pack's files for changes: {error}")).with_code(Code::UnreadableFile);
+        let cannot_watch = |error: notify::Error| {
+            Diagnostic::error(format!("cannot watch the pack's files for changes: {error}"))
+                .with_code(Code::UnreadableFile)
+        };
         let watcher = Watcher::new().map_err(cannot_watch)?;
         let mut live =
             Self { project, start: start.clone(), sim: None, broken: None, reader: Reader::default(), watcher };
@@ -75,7 +77,7 @@ impl Live {
     /// Begins again from the files on disk. If they are broken, the present run is kept and this returns false.
     pub fn restart(&mut self, start: Start) -> bool {
         self.start = start;
-self.reader = Reader::default();
+        self.reader = Reader::default();
         let started = match &self.start {
             Start::Seed(seed) => Sim::start(&self.project, *seed, &mut self.reader),
             Start::Save(save) => Sim::resume(&self.project, save, &mut self.reader),
@@ -100,13 +102,13 @@ self.reader = Reader::default();
     #[cfg(feature = "inspect")]
     pub fn switch(&mut self, project: Project) -> Result<Vec<String>, Problems> {
         let old_project = self.set_project(project);
-let old_reader = self.reader.clone();
-let was_broken = self.broken.clone();
+        let old_reader = self.reader.clone();
+        let was_broken = self.broken.clone();
         let result = self.reload();
         if result.is_err() {
             self.set_project(old_project);
             self.reader = old_reader;
-self.broken = was_broken;
+            self.broken = was_broken;
         }
         self.rewatch();
         result
@@ -132,8 +134,8 @@ self.broken = was_broken;
     #[cfg(feature = "inspect")]
     fn set_project(&mut self, project: Project) -> Project {
         if let Some(sim) = &mut self.sim {
-sim.program.project = project.clone();
-}
+            sim.program.project = project.clone();
+        }
         std::mem::replace(&mut self.project, project)
     }
 

@@ -25,7 +25,8 @@ impl Sim {
     /// The lines of the test's `expect` that do not hold now, or cannot be evaluated.
     pub fn unmet(&mut self) -> Vec<Diagnostic> {
         let metrics = self.measure();
-        let show = |name: &str| format!("{name} = {}", self.state.world.describe(metrics.get(name).unwrap_or(&Value::Nil)));
+        let show =
+            |name: &str| format!("{name} = {}", self.state.world.describe(metrics.get(name).unwrap_or(&Value::Nil)));
         let mut unmet = Vec::new();
         for (expression, span) in &self.program.pack.scenario.test.expect {
             match self.runtime.workers.first().judge(expression, &metrics) {

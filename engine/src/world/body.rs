@@ -73,8 +73,8 @@ impl Profile {
     pub fn join(&mut self, group: GroupId, groups: &[Group]) {
         self.tags.retain(|tag| !groups[self.group.index()].look.tags.contains(tag));
         for tag in &groups[group.index()].look.tags {
-self.add_tag(tag.clone());
-}
+            self.add_tag(tag.clone());
+        }
         self.group = group;
         self.color = None;
     }

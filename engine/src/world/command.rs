@@ -65,7 +65,7 @@ impl World {
         let member = |agent: AgentId| (agent, self.body(agent).group);
         let is_selected = self.selects(to, member(message.sender.unwrap_or(agent)), member(agent));
         let is_own_broadcast = message.sender == Some(agent) && *to != Selector::One(agent);
-(is_selected && !is_own_broadcast).then_some(message)
+        (is_selected && !is_own_broadcast).then_some(message)
     }
 
     /// A sound passes through walls, and fades evenly to nothing at its range.

@@ -19,7 +19,11 @@ pub fn describe(world: Option<&World>, value: &Value) -> String {
 
 /// Two decimals are enough to read, but must not turn a small number into 0.
 fn rounded(number: f64) -> f64 {
-    if number.abs() < 0.1 { format!("{number:.1e}").parse().unwrap_or(number) } else { (number * 100.0).round() / 100.0 }
+    if number.abs() < 0.1 {
+        format!("{number:.1e}").parse().unwrap_or(number)
+    } else {
+        (number * 100.0).round() / 100.0
+    }
 }
 
 fn describe_handle(world: Option<&World>, handle: Handle) -> Option<String> {

@@ -36,8 +36,8 @@ impl Level {
             sides.extend(Segment::around(&border).map(|side| (Segment::new(side.b, side.a), None)));
         }
         let present_doors = || doors.iter().enumerate().filter(|(_, door)| door.frame.present);
-        let doorways =
-            present_doors().flat_map(|(index, door)| space.copies().map(move |shift| (door.line.shifted(shift), DoorId::at(index))));
+        let doorways = present_doors()
+            .flat_map(|(index, door)| space.copies().map(move |shift| (door.line.shifted(shift), DoorId::at(index))));
         let mut level = Self {
             space,
             sides: SegmentGrid::new(sides, space.extent()),

@@ -67,7 +67,8 @@ impl<'a> Placer<'a> {
 
     fn overlaps_body(&self, point: Vec2, radius: f32) -> bool {
         let [column, row] = self.cell_of(point);
-        let cells = (column - 1..=column + 1).flat_map(|column| self.taken.range([column, row - 1]..=[column, row + 1]));
+        let cells =
+            (column - 1..=column + 1).flat_map(|column| self.taken.range([column, row - 1]..=[column, row + 1]));
         let mut placed = cells.flat_map(|(_, discs)| discs);
         let mut overlaps = placed.any(|disc| disc.centre.distance(point) < radius + disc.radius);
 
@@ -128,7 +129,8 @@ impl<'a> Placer<'a> {
         while *searched <= space.size.length() {
             let reach = *searched;
             let count = ((reach * TAU / radius / 2.0).ceil() * 4.0).clamp(1.0, MOST_POINTS_ON_RING);
-            let mut ring = (0..count as u32).map(|step| space.wrapped(centre + direction(step as f32 * TAU / count) * reach));
+            let mut ring =
+                (0..count as u32).map(|step| space.wrapped(centre + direction(step as f32 * TAU / count) * reach));
             if let Some(position) = ring.find(|&position| is_good(position)) {
                 return Some(position);
             }
@@ -144,7 +146,8 @@ impl<'a> Placer<'a> {
         }
         let (low, high) = self.bounds(shape);
         let mut throws = (0..THROWS).map(|_| Vec2::new(random.between(low.x, high.x), random.between(low.y, high.y)));
-        throws.find(|&position| shape.is_none_or(|shape| shape.contains(position)) && self.fits(position, radius, solid))
+        throws
+            .find(|&position| shape.is_none_or(|shape| shape.contains(position)) && self.fits(position, radius, solid))
     }
 
     /// The cells of a tight honeycomb inside `shape` that fit: more than random throws can pack in.
@@ -157,7 +160,8 @@ impl<'a> Placer<'a> {
         let mut cells = Vec::new();
         for row in 0..rows {
             for column in 0..columns {
-                let cell = low + radius + Vec2::new(column as f32 + 0.5 * (row % 2) as f32, row as f32 * ROW_SPACING) * pitch;
+                let cell =
+                    low + radius + Vec2::new(column as f32 + 0.5 * (row % 2) as f32, row as f32 * ROW_SPACING) * pitch;
                 let is_inside = self.world.space().contains(cell) && shape.is_none_or(|shape| shape.contains(cell));
                 if is_inside && self.fits(cell, radius, solid) {
                     cells.push(cell);

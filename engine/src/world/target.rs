@@ -63,7 +63,7 @@ impl World {
     fn nearest_on_wall(&self, wall: WallId, from: Vec2) -> Vec2 {
         let wall = &self.level.walls[wall.index()];
         let from = self.space().near(wall.position, from);
-let contours = wall.shape.contours();
+        let contours = wall.shape.contours();
         let offsets = contours.iter().flat_map(|contour| Segment::around(contour)).map(|side| side.offset_from(from));
         let offset = offsets.min_by(|a, b| a.length_squared().total_cmp(&b.length_squared())).unwrap_or_default();
         from + offset - offset.normalize_or_zero() * OFF_THE_WALL
@@ -73,8 +73,8 @@ let contours = wall.shape.contours();
     #[inline]
     pub fn reached(&self, agent: AgentId, target: Target, within: Option<f32>) -> bool {
         let from = self.body(agent).position;
-let radius = self.group_of(agent).radius;
-let space = self.space();
+        let radius = self.group_of(agent).radius;
+        let space = self.space();
         let to = self.locate(target, from);
         let near = |limit: f32| space.distance(from, to) <= limit;
         // Nothing is reached through a wall, but a point inside one is reached by coming close to it.
