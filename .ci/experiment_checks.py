@@ -1,4 +1,4 @@
-"""Repeats the two experiments of the 2005 paper, and checks that shards run by GNU parallel add up to the whole sweep."""
+"""Repeats the two experiments of the 2005 paper, and checks that the shards of a sweep add up to the whole of it."""
 
 import csv
 import math
@@ -7,53 +7,90 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from harness import SHARED, ZAROFF, Result, metrics, report, zaroff
+from harness import SHARED, ZAROFF, Checks, Result, metrics_by_seed, seeds, zaroff
 
-SEEDS = 200
-# Student's t for 199 degrees of freedom.
-T = 1.972
+Row = dict[str, str]
+
+EXPERIMENT_SEEDS = 200
+# For a 95% interval, with 199 degrees of freedom.
+STUDENTS_T = 1.972
+FORAGER_SEEDS = seeds(full=10, sample=2)
+SHARDS = ["1", "2", "3", "4"]
 
 
-def sweep(pack: str, scenarios: list[str], folder: Path) -> list[list[dict[str, str]]]:
+def sweep(pack: str, scenarios: list[str], folder: Path) -> list[list[Row]]:
     """The rows of each scenario, in the order of their seeds."""
     out = folder / f"{pack}.csv"
-    zaroff("sweep", pack, "--seeds", f"1..{SEEDS}", "--vary", f"scenario={','.join(scenarios)}", "--out", out)
+    varied = f"scenario={','.join(scenarios)}"
+    zaroff("sweep", pack, "--seeds", f"1..{EXPERIMENT_SEEDS}", "--vary", varied, "--out", out)
     rows = list(csv.DictReader(out.read_text().splitlines()))
     return [[row for row in rows if row["scenario"] == scenario] for scenario in scenarios]
 
 
-def pursuit(folder: Path) -> Result:
-    before, after = (
-        statistics.mean(float(row["survived"]) for row in rows) for rows in sweep("pursuit", ["random", "least-visited"], folder)
+def survival_rate(rows: list[Row]) -> float:
+    return statistics.mean(float(row["survived"]) for row in rows)
+
+
+def check_pursuit(folder: Path) -> Result:
+    before, after = map(survival_rate, sweep("pursuit", ["random", "least-visited"], folder))
+    return Result(
+        passed=after >= 0.7 and after >= 2.5 * before,
+        description=f"the predator survives {before:.1%}, and {after:.1%} with least-visited search",
     )
-    return after >= 0.7 and after >= 2.5 * before, f"the predator survives {before:.1%}, and {after:.1%} with least-visited search"
 
 
-def laser_tag(folder: Path) -> list[Result]:
+def check_laser_tag(folder: Path) -> list[Result]:
     alone, following = sweep("laser-tag", ["alone", "following"], folder)
+    expected_signs = {"snipers_killed": 1, "infantry_lost": -1}
     results = []
-    for metric, sign in [("snipers_killed", 1), ("infantry_lost", -1)]:
-        changes = [float(b[metric]) - float(a[metric]) for a, b in zip(alone, following, strict=True)]
-        mean, margin = statistics.mean(changes), T * statistics.stdev(changes) / math.sqrt(SEEDS)
-        results.append((sign * mean > margin, f"following changes {metric} by {mean:+.2f} ± {margin:.2f}"))
+    for metric, sign in expected_signs.items():
+        pairs = zip(alone, following, strict=True)
+        changes = [float(after[metric]) - float(before[metric]) for before, after in pairs]
+        mean = statistics.mean(changes)
+        margin = STUDENTS_T * statistics.stdev(changes) / math.sqrt(EXPERIMENT_SEEDS)
+        description = f"following changes {metric} by {mean:+.2f} ± {margin:.2f}"
+        results.append(Result(passed=sign * mean > margin, description=description))
     return results
 
 
-def shards(folder: Path) -> Result:
+def check_shards(folder: Path) -> Result:
     command = ["sweep", "laser-tag", "--seeds", "1..9", "--vary", "scenario=alone,following"]
-    each = [ZAROFF, *command, "--threads", "1", "--shard", "{}/4", "--out", folder / "shard{}.csv"]
-    subprocess.run(["parallel", "--halt", "now,fail=1", "--quote", *each, ":::", *"1234"], check=True, stdout=subprocess.DEVNULL)
+    shard_command = [ZAROFF, *command, "--threads", "1", "--shard", "{}/4", "--out", str(folder / "shard{}.csv")]
+    parallel = ["parallel", "--halt", "now,fail=1", "--quote", *shard_command, ":::", *SHARDS]
+    subprocess.run(parallel, check=True, stdout=subprocess.DEVNULL)
     zaroff(*command, "--out", folder / "whole.csv")
+
     header, *whole = (folder / "whole.csv").read_text().splitlines()
-    parts = [(folder / f"shard{number}.csv").read_text().splitlines() for number in "1234"]
-    same = all(part[0] == header for part in parts) and sorted(row for part in parts for row in part[1:]) == sorted(whole)
-    return same and len(whole) == 18, f"4 shards hold the same {len(whole)} rows as the whole sweep"
+    shards = [(folder / f"shard{number}.csv").read_text().splitlines() for number in SHARDS]
+    same_headers = all(shard[0] == header for shard in shards)
+    same_rows = sorted(row for shard in shards for row in shard[1:]) == sorted(whole)
+    return Result(
+        passed=same_headers and same_rows and len(whole) == 18,
+        description=f"4 shards hold the same {len(whole)} rows as the whole sweep",
+    )
 
 
-def foragers() -> Result:
-    least = min(metrics(SHARED / "examples/foragers", seed=seed)["share_picking"] for seed in range(1, 11))
-    return least >= 0.85, f"the foragers pick at least {least:.1%} of the time on 10 seeds"
+def check_foragers() -> Result:
+    runs = metrics_by_seed(SHARED / "examples/foragers", [], FORAGER_SEEDS)
+    least = min(run["share_picking"] for run in runs)
+    return Result(
+        passed=least >= 0.85,
+        description=f"the foragers pick at least {least:.1%} of the time on {len(runs)} seeds",
+    )
 
 
-with tempfile.TemporaryDirectory() as name:
-    report("experiments", [foragers(), shards(Path(name)), pursuit(Path(name)), *laser_tag(Path(name))])
+def main() -> None:
+    checks = Checks("experiments")
+    if checks.has_shared("the foragers' learning"):
+        checks.add(check_foragers())
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        checks.add(check_shards(folder))
+        if checks.has_many_seeds("the pursuit and laser-tag experiments"):
+            checks.add(check_pursuit(folder))
+            checks.add(*check_laser_tag(folder))
+    checks.finish()
+
+
+if __name__ == "__main__":
+    main()

@@ -5,11 +5,13 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from harness import SHARED, Result, metrics, report, zaroff
+from harness import SHARED, Checks, Result, metrics, published_lengths, zaroff
 
 LEVELS = SHARED / "levels"
 FIXTURES = "tiled/rs-tiled/tiled_"
-TWINS = [f"{FIXTURES}{name}.tmx" for name in ("csv", "base64_zlib", "base64_gzip", "base64_zstandard")]
+# One map in four encodings.
+ENCODED_MAPS = [f"{FIXTURES}{name}.tmx" for name in ("csv", "base64_zlib", "base64_gzip", "base64_zstandard")]
+# The selectors for each level's walls.
 SOLID = {
     "ldtk/Typical_TopDown_example.ldtk": ["layer:Collisions"],
     "ldtk/SeparateLevelFiles.ldtk": ["layer:IntGrid"],
@@ -23,13 +25,13 @@ SOLID = {
     "tiled/bonfire/top_down/map.json": ["layer:wall"],
     "tiled/bonfire/tiled_example.tmj": ["layer:walls"],
     "tiled/sticker-knight/sandbox.tmx": ["property:bodyType=static"],
-    **{twin: ["layer:Tile Layer 1", "layer:Object group"] for twin in TWINS},
+    **{level: ["layer:Tile Layer 1", "layer:Object group"] for level in ENCODED_MAPS},
     f"{FIXTURES}base64_zlib_infinite.tmx": ["layer:Ground"],
     f"{FIXTURES}object_template.tmx": ["property:property"],
     f"{FIXTURES}object_capsule.tmx": ["layer:Object Layer 1"],
     "tiled/pytiled_parser/infinite_map_b64/map.tmx": ["layer:Tile Layer 1"],
 }
-TABLES = {
+LENGTH_TABLES = {
     "tiled/kidscancode/level1.tmx": "kidscancode",
     "tiled/navmesh/map.tmx": "navmesh",
     "tiled/navmesh/map.json": "navmesh",
@@ -37,44 +39,77 @@ TABLES = {
 }
 
 
-def target(level: str, solid: list[str]) -> list[object]:
+def level_arguments(level: str, solid: list[str]) -> list[object]:
     return [LEVELS / level, "--set", f"world.solid={json.dumps(solid)}"]
 
 
 def picture(level: str, solid: list[str]) -> bytes:
     with tempfile.TemporaryDirectory() as folder:
-        zaroff("run", *target(level, solid), "--ticks", 0, "--picture", Path(folder) / "level.png")
-        return (Path(folder) / "level.png").read_bytes()
+        file = Path(folder) / "level.png"
+        zaroff("run", *level_arguments(level, solid), "--ticks", 0, "--picture", file)
+        return file.read_bytes()
 
 
-def has_walls(level: str) -> Result:
-    return picture(level, SOLID[level]) != picture(level, []), f"{level} loads, and has walls"
+def check_walls(level: str) -> Result:
+    return Result(
+        passed=picture(level, SOLID[level]) != picture(level, []),
+        description=f"{level} loads, and has walls",
+    )
 
 
-def lengths(level: str) -> Result:
-    table = LEVELS / f"lengths/{TABLES[level]}.tsv"
-    published = [float(line.split()[4]) for line in table.read_text().splitlines()[1:]]
-    ours = map(float, zaroff("path", *target(level, SOLID[level]), "--queries", table, "--clearance", 0.01).split())
-    worst = max(abs(mine - theirs) / theirs for mine, theirs in zip(ours, published, strict=True))
-    return worst <= 0.005, f"{len(published)} paths on {level}: worst relative error {worst:.1e}"
+def check_encodings() -> Result:
+    pictures = {picture(level, SOLID[level]) for level in ENCODED_MAPS}
+    return Result(passed=len(pictures) == 1, description="the four encodings of one map give one picture")
 
 
-def shipped() -> Result:
+def check_path_lengths(level: str) -> Result:
+    table = LEVELS / f"lengths/{LENGTH_TABLES[level]}.tsv"
+    published = published_lengths(table)
+    output = zaroff("path", *level_arguments(level, SOLID[level]), "--queries", table, "--clearance", 0.01)
+    pairs = zip(map(float, output.split()), published, strict=True)
+    worst = max(abs(ours - theirs) / theirs for ours, theirs in pairs)
+    return Result(
+        passed=worst <= 0.005,
+        description=f"{len(published)} paths on {level}: worst relative error {worst:.1e}",
+    )
+
+
+def final_hash(target: Path) -> str:
+    return str(json.loads(zaroff("run", target, "--json"))["hash"])
+
+
+def check_archive() -> Result:
+    """A pack with a dependency runs alike from its archive, once both folders have been deleted."""
     with tempfile.TemporaryDirectory() as folder:
-        guard, mine, archive = (Path(folder) / name for name in ("guard", "mine", "mine.zip"))
-        shutil.copytree(SHARED / "examples/guard", guard, copy_function=shutil.copyfile)
-        mine.mkdir()
-        (mine / "pack.toml").write_text('[dependencies]\nguard = { path = "../guard" }\n')
-        (mine / "night.toml").write_text('extends = "guard/yard"\n[groups.guards]\nspeed = 2.2\n')
-        before = json.loads(zaroff("run", mine, "--json"))["hash"]
-        zaroff("pack", mine, "--out", archive)
-        shutil.rmtree(guard)
-        shutil.rmtree(mine)
-        after = json.loads(zaroff("run", archive, "--json"))["hash"]
-        return before == after, f"a pack on top of the guard has the hash {before}, and zipped {after}: {metrics(archive)}"
+        dependency = Path(folder) / "guard"
+        pack = Path(folder) / "mine"
+        archive = Path(folder) / "mine.zip"
+        shutil.copytree(SHARED / "examples/guard", dependency, copy_function=shutil.copyfile)
+        pack.mkdir()
+        (pack / "pack.toml").write_text('[dependencies]\nguard = { path = "../guard" }\n')
+        (pack / "night.toml").write_text('extends = "guard/yard"\n[groups.guards]\nspeed = 2.2\n')
+        before = final_hash(pack)
+        zaroff("pack", pack, "--out", archive)
+        shutil.rmtree(dependency)
+        shutil.rmtree(pack)
+        after = final_hash(archive)
+        return Result(
+            passed=before == after,
+            description=f"a pack on top of the guard has the hash {before}, and zipped {after}: {metrics(archive)}",
+        )
 
 
-for grid in LEVELS.glob("movingai/*.map"):
-    zaroff("check", grid)
-alike = len({picture(twin, SOLID[twin]) for twin in TWINS}) == 1, "the four encodings of one map give one picture"
-report("levels", [*map(has_walls, SOLID), alike, *map(lengths, TABLES), shipped()])
+def main() -> None:
+    checks = Checks("levels")
+    if checks.has_shared("other people's levels, their path lengths, and an archive of the guard"):
+        for grid in LEVELS.glob("movingai/*.map"):
+            zaroff("check", grid)
+        checks.add(*map(check_walls, SOLID))
+        checks.add(check_encodings())
+        checks.add(*map(check_path_lengths, LENGTH_TABLES))
+        checks.add(check_archive())
+    checks.finish()
+
+
+if __name__ == "__main__":
+    main()

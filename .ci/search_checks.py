@@ -2,24 +2,24 @@
 
 import csv
 import math
-import random
 import shutil
 import statistics
 import tempfile
-from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeVar
 
-from harness import SHARED, Result, metrics, report, zaroff
+from harness import SHARED, Checks, Metrics, Result, in_parallel, metrics, metrics_by_seed, seeds
+from houses import house
 
-T = TypeVar("T")
-ROOM, ROOMS_ACROSS, DOOR = 5, 4, 1.0
-LONGEST = 1200
+HOUSE_SEEDS = seeds(full=200, sample=10, first=0)
+SEEDS = seeds(full=100, sample=4)
+LONGEST_SECONDS = 1200
+TICKS_A_SECOND = 20
 
+# It ends inside the hider's group, so that a house can say where the hider stands.
 PLAYERS = f"""
 rules = "found"
-duration = {LONGEST}
+duration = {LONGEST_SECONDS}
 [groups.seeker]
 run = "seek"
 gait = "steps"
@@ -40,103 +40,138 @@ SCRIPTS = {
 }
 
 
-def each(work: Callable[[int], T], seeds: Iterable[int]) -> list[T]:
-    with ThreadPoolExecutor(2) as pool:
-        return list(pool.map(work, seeds))
+@dataclass(frozen=True)
+class TracePoint:
+    """Where a player was at one tick."""
+
+    tick: int
+    position: tuple[float, float]
 
 
-def house(seed: int) -> str:
-    """Sixteen rooms, joined by closed doors along a random spanning tree and a few more. Every other hider is in a corner."""
-    draw = random.Random(seed)
-    rooms = [(x, y) for x in range(ROOMS_ACROSS) for y in range(ROOMS_ACROSS)]
-    sides = [((x, y), other) for x, y in rooms for other in ((x + 1, y), (x, y + 1)) if other in rooms]
-    draw.shuffle(sides)
-    wing = {room: room for room in rooms}
-    x, y = draw.choice(rooms)
-    inset = [draw.choice([0.36, ROOM - 0.36]) if seed % 2 else draw.uniform(0.4, ROOM - 0.4) for _ in "xy"]
-    text = f"at = [[{x * ROOM + inset[0]}, {y * ROOM + inset[1]}]]\n[world]\nsize = {[ROOM * ROOMS_ACROSS] * 2}\n"
-    for number, (a, b) in enumerate(sides):
-
-        def along(metres: float) -> list[float]:
-            return [b[0] * ROOM + metres * (b[1] - a[1]), b[1] * ROOM + metres * (b[0] - a[0])]
-
-        if wing[a] == wing[b] and draw.random() > 0.2:
-            text += f"[walls.w{number}]\nline = {[along(0), along(ROOM)]}\n"
-            continue
-        wing = {room: wing[a] if label == wing[b] else label for room, label in wing.items()}
-        gap = draw.uniform(0.5, ROOM - 0.5 - DOOR)
-        text += f"[walls.w{number}]\nline = {[along(0), along(gap)]}\n[walls.v{number}]\nline = {[along(gap + DOOR), along(ROOM)]}\n"
-        text += f"[doors.d{number}]\nline = {[along(gap), along(gap + DOOR)]}\n"
-    return text
+@dataclass(frozen=True)
+class Game:
+    metrics: Metrics
+    longest_stall: float
 
 
-def houses(pack: Path) -> Result:
-    def run(seed: int) -> dict[str, Any]:
-        (pack / f"house{seed}.toml").write_text(PLAYERS + house(seed))
-        return metrics(pack / f"house{seed}.toml", seed=seed)
-
-    runs = each(run, range(200))
-    missed = [seed for seed, run in enumerate(runs) if not run["found"]]
-    median = statistics.median(run["seconds"] for run in runs)
-    return not missed, f"found in {200 - len(missed)} of 200 houses, in a median {median:.0f} s; missed seeds {missed}"
+def median_seconds(runs: list[Metrics]) -> float:
+    return statistics.median(float(run["seconds"]) for run in runs)
 
 
-def level(pack: Path, name: str) -> Result:
+def check_houses(pack: Path) -> Result:
+    def search(seed: int) -> Metrics:
+        scenario = pack / f"house{seed}.toml"
+        scenario.write_text(PLAYERS + house(seed))
+        return metrics(scenario, seed=seed)
+
+    runs = in_parallel(search, HOUSE_SEEDS)
+    missed = [seed for seed, run in zip(HOUSE_SEEDS, runs, strict=True) if not run["found"]]
+    return Result(
+        passed=not missed,
+        description=f"found in {len(runs) - len(missed)} of {len(runs)} houses, "
+        f"in a median {median_seconds(runs):.0f} s; missed seeds {missed}",
+    )
+
+
+def check_level(pack: Path, name: str) -> Result:
     shutil.copy(SHARED / f"levels/movingai/{name}.map", pack)
-    (pack / f"{name}.toml").write_text(f'{PLAYERS}[world]\nmap = "{name}.map"\n')
-    ways = [["groups.seeker.run=seek"], *(["groups.seeker.run=roam", f"groups.seeker.args.by={by}"] for by in ("stagger", "wander"))]
-    runs = [each(lambda seed: metrics(pack / f"{name}.toml", *way, seed=seed), range(1, 101)) for way in ways]
-    found = sum(run["found"] for run in runs[0])
-    ours, walk, wander = (statistics.median(run["seconds"] for run in some) for some in runs)
-    text = f"{name}: found {found} of 100, in a median {ours:.0f} s; a random walk takes {walk:.0f} s, and `wander` {wander:.0f} s"
-    return found == 100 and ours < walk / 2, text
+    scenario = pack / f"{name}.toml"
+    scenario.write_text(f'{PLAYERS}[world]\nmap = "{name}.map"\n')
+
+    def median_roaming(by: str) -> float:
+        settings = ["groups.seeker.run=roam", f"groups.seeker.args.by={by}"]
+        return median_seconds(metrics_by_seed(scenario, settings, SEEDS))
+
+    searches = metrics_by_seed(scenario, ["groups.seeker.run=seek"], SEEDS)
+    found = sum(run["found"] for run in searches)
+    searching = median_seconds(searches)
+    random_walk = median_roaming("stagger")
+    wandering = median_roaming("wander")
+    return Result(
+        passed=found == len(SEEDS) and searching < random_walk / 2,
+        description=f"{name}: found {found} of {len(SEEDS)}, in a median {searching:.0f} s; "
+        f"a random walk takes {random_walk:.0f} s, and `wander` {wandering:.0f} s",
+    )
 
 
 def longest_stall(trace: Path) -> float:
-    """The longest that any player stayed within a metre of one spot while it was trying to get somewhere, in seconds."""
-    anchors: dict[str, tuple[int, tuple[float, float]]] = {}
+    """The most seconds that any player stayed within a metre of one spot while it was trying to get somewhere."""
+    stall_starts: dict[str, TracePoint] = {}
     longest = 0
     with trace.open() as rows:
         for row in csv.DictReader(rows):
-            now = int(row["tick"]), (float(row["x"]), float(row["y"]))
+            now = TracePoint(tick=int(row["tick"]), position=(float(row["x"]), float(row["y"])))
+            start = stall_starts.get(row["agent"], now)
             walking = any(word in row["activity"] for word in ("go_to", "chase:", "find:"))
-            since = anchors.get(row["agent"], now)
-            anchors[row["agent"]] = since if walking and math.dist(since[1], now[1]) < 1 else now
-            longest = max(longest, now[0] - anchors[row["agent"]][0])
-    return longest / 20
+            stalled = walking and math.dist(start.position, now.position) < 1
+            if not stalled:
+                start = now
+            stall_starts[row["agent"]] = start
+            longest = max(longest, now.tick - start.tick)
+    return longest / TICKS_A_SECOND
 
 
-def village(pack: Path) -> Result:
-    def run(seed: int) -> tuple[dict[str, Any], float]:
-        trace = pack / f"{seed}.csv"
-        text = zaroff("run", "hide-and-seek/village", "--threads", 1, "--seed", seed, "--trace", trace, "--set", "params.game.last_round=2")
-        stall = longest_stall(trace)
+def check_village(folder: Path) -> Result:
+    def play(seed: int) -> Game:
+        trace = folder / f"{seed}.csv"
+        found = metrics("hide-and-seek/village", "params.game.last_round=2", seed=seed, trace=trace)
+        game = Game(metrics=found, longest_stall=longest_stall(trace))
         trace.unlink()
-        return {name.strip(): float(value) for name, value in (line.split("=") for line in text.splitlines()[1:])}, stall
+        return game
 
-    runs = each(run, range(1, 101))
-    safe, tagged = (sum(found[name] for found, _ in runs) for name in ("safe", "tagged"))
-    share, whole, stall = safe / (safe + tagged), sum(found["rounds"] == 2 for found, _ in runs), max(stall for _, stall in runs)
-    text = f"village: {share:.0%} of hiders got home; {whole} of 100 games finished two rounds; longest stall {stall:.1f} s"
-    return 0.2 <= share <= 0.8 and whole == 100 and stall < 15, text
-
-
-def cunning() -> Result:
-    """One hider that never runs, so that every spot is searched for until it is found."""
-    still = ["groups.hiders.count=1", "params.game.last_round=1", "duration=1200"]
-    still += ["params.hider.keep_watch.nerve=3600", "params.hider.keep_watch.head_start=3600"]
-
-    def mean_search(cunning: int) -> float:
-        runs = each(lambda seed: metrics("hide-and-seek/village", *still, f"params.hider.lie_low.cunning={cunning}", seed=seed), range(1, 101))
-        return statistics.mean(run["seconds_to_find"] for run in runs)
-
-    chosen, chance = mean_search(1), mean_search(0)
-    return chosen >= 1.5 * chance, f"village: chosen spots take {chosen:.0f} s to find and random ones {chance:.0f} s, {chosen / chance:.2f} times"
+    games = in_parallel(play, SEEDS)
+    safe = sum(game.metrics["safe"] for game in games)
+    tagged = sum(game.metrics["tagged"] for game in games)
+    share_safe = safe / (safe + tagged)
+    finished = sum(game.metrics["rounds"] == 2 for game in games)
+    stall = max(game.longest_stall for game in games)
+    return Result(
+        passed=0.2 <= share_safe <= 0.8 and finished == len(games) and stall < 15,
+        description=f"village: {share_safe:.0%} of hiders got home; "
+        f"{finished} of {len(games)} games finished two rounds; longest stall {stall:.1f} s",
+    )
 
 
-with tempfile.TemporaryDirectory() as folder:
-    pack = Path(folder)
-    (pack / "scripts").mkdir()
-    for script, source in SCRIPTS.items():
-        (pack / f"scripts/{script}.lua").write_text(source)
-    report("search", [houses(pack), level(pack, "room-32-32-4"), level(pack, "maze-32-32-2"), village(pack), cunning()])
+def mean_seconds_to_find(cunning: int) -> float:
+    """There is one hider and it never runs, so every spot is searched for until it is found."""
+    settings = [
+        "groups.hiders.count=1",
+        "params.game.last_round=1",
+        "duration=1200",
+        "params.hider.keep_watch.nerve=3600",
+        "params.hider.keep_watch.head_start=3600",
+        f"params.hider.lie_low.cunning={cunning}",
+    ]
+    runs = metrics_by_seed("hide-and-seek/village", settings, SEEDS)
+    return statistics.mean(float(run["seconds_to_find"]) for run in runs)
+
+
+def check_hiding_spots() -> Result:
+    chosen = mean_seconds_to_find(cunning=1)
+    random = mean_seconds_to_find(cunning=0)
+    return Result(
+        passed=chosen >= 1.5 * random,
+        description=f"village: chosen spots take {chosen:.0f} s to find and random ones {random:.0f} s, "
+        f"{chosen / random:.2f} times",
+    )
+
+
+def main() -> None:
+    checks = Checks("search")
+    with tempfile.TemporaryDirectory() as folder:
+        pack = Path(folder)
+        (pack / "scripts").mkdir()
+        for script, source in SCRIPTS.items():
+            (pack / f"scripts/{script}.lua").write_text(source)
+        checks.add(check_houses(pack))
+        if checks.has_shared("searches of Moving AI levels"):
+            checks.add(check_level(pack, "room-32-32-4"))
+            checks.add(check_level(pack, "maze-32-32-2"))
+        checks.add(check_village(pack))
+    if checks.has_many_seeds("chosen hiding spots against random ones"):
+        checks.add(check_hiding_spots())
+    checks.finish()
+
+
+if __name__ == "__main__":
+    main()

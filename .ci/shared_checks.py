@@ -6,9 +6,12 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from harness import GAITS, SHARED, Result, metrics, report, zaroff
+from harness import GAITS, SHARED, Checks, Result, metrics, published_lengths, zaroff
 
-CROSSING = """
+Json = dict[str, Any]
+
+PLANNING_PACK = Path(__file__).parent / "htn"
+CROSSING_SCENARIO = """
 rules = "count"
 duration = 600
 [world]
@@ -23,7 +26,7 @@ spawn = "start"
 run = "go_to"
 args = { target = "goal" }
 """
-COUNT = """
+CROSSING_RULES = """
 return rules {
   start = function(self) self.there, self.arrived = {}, 0 end,
   update = function(self)
@@ -39,80 +42,131 @@ return rules {
 """
 
 
-def guard(gait: str) -> Result:
+def check_guard(gait: str) -> Result:
     pack = SHARED / "examples/guard"
     zaroff("check", pack)
     found = metrics(pack, f"groups.guards.gait={gait}", f"groups.thieves.gait={gait}")
-    return found["arrests"] == 1 and found["seconds"] < 90, f"the guard with {gait}: {found}"
+    return Result(
+        passed=found["arrests"] == 1 and found["seconds"] < 90,
+        description=f"the guard with {gait}: {found}",
+    )
 
 
-def lengths(name: str) -> Result:
-    table = SHARED / f"levels/lengths/{name}.tsv"
-    published = [float(line.split()[4]) for line in table.read_text().splitlines()[1:]]
-    ours = map(float, zaroff("path", SHARED / f"levels/movingai/{name}.map", "--queries", table).split())
-    worst = max(abs(mine - theirs) / max(theirs, 1e-9) for mine, theirs in zip(ours, published, strict=True))
-    return worst <= 0.001, f"{len(published)} paths on {name}: worst relative error {worst:.1e}"
+def check_path_lengths(level: str) -> Result:
+    table = SHARED / f"levels/lengths/{level}.tsv"
+    published = published_lengths(table)
+    output = zaroff("path", SHARED / f"levels/movingai/{level}.map", "--queries", table)
+    pairs = zip(map(float, output.split()), published, strict=True)
+    worst = max(abs(ours - theirs) / max(theirs, 1e-9) for ours, theirs in pairs)
+    return Result(
+        passed=worst <= 0.001,
+        description=f"{len(published)} paths on {level}: worst relative error {worst:.1e}",
+    )
 
 
-def crossing(gait: str) -> Result:
+def check_crossing(gait: str) -> Result:
     with tempfile.TemporaryDirectory() as folder:
         pack = Path(folder)
         shutil.copy(SHARED / "levels/movingai/room-64-64-8.map", pack)
-        (pack / "crossing.toml").write_text(CROSSING)
+        (pack / "crossing.toml").write_text(CROSSING_SCENARIO)
         (pack / "scripts").mkdir()
-        (pack / "scripts/count.lua").write_text(COUNT)
+        (pack / "scripts/count.lua").write_text(CROSSING_RULES)
         found = metrics(pack, f"groups.walkers.gait={gait}")
-    return found["arrived"] == 100, f"100 agents across room-64-64-8 with {gait}: {found}"
+    return Result(
+        passed=found["arrived"] == 100,
+        description=f"100 agents across room-64-64-8 with {gait}: {found}",
+    )
 
 
-def travel() -> Result:
+def check_traveller() -> Result:
     found = metrics(SHARED / "examples/travel")
-    return found == {"plan": "call_taxi ride pay", "cash": 14.5}, f"the traveller: {found}"
+    return Result(
+        passed=found == {"plan": "call_taxi ride pay", "cash": 14.5},
+        description=f"the traveller: {found}",
+    )
 
 
-def toml(value: Any) -> str:
+def to_toml(value: object) -> str:
     if isinstance(value, dict):
-        return "{" + ", ".join(f"{json.dumps(key)} = {toml(item)}" for key, item in value.items()) + "}"
-    return "[" + ", ".join(map(toml, value)) + "]" if isinstance(value, list) else json.dumps(value)
+        fields = [f"{json.dumps(key)} = {to_toml(item)}" for key, item in value.items()]
+        return "{" + ", ".join(fields) + "}"
+    if isinstance(value, list):
+        return "[" + ", ".join(map(to_toml, value)) + "]"
+    return json.dumps(value)
 
 
-def plan(state: dict[str, Any], tasks: list[tuple[str, dict[str, str]]], published: str) -> Result:
-    arguments = {"state": state, "tasks": [{"name": name, "args": args} for name, args in tasks]}
-    found = metrics(Path(__file__).parent / "htn", f"groups.planner.args={toml(arguments)}")["plan"]
-    shown = found if len(found) < 100 else f"{len(found.split(';'))} steps"
-    return found == published, f"{' '.join(name for name, _ in tasks)}: {shown}"
+def task(name: str, **args: str) -> Json:
+    return {"name": name, "args": args}
 
 
-def plans() -> list[Result]:
-    results = []
+def check_plan(state: Json, tasks: list[Json], published: str) -> Result:
+    arguments = to_toml({"state": state, "tasks": tasks})
+    plan = metrics(PLANNING_PACK, f"groups.planner.args={arguments}")["plan"]
+    names = " ".join(task["name"] for task in tasks)
+    shown = plan if len(plan) < 100 else f"{len(plan.split(';'))} steps"
+    return Result(passed=plan == published, description=f"{names}: {shown}")
+
+
+def blocks_state(problem: Json) -> Json:
+    return {"on": problem["initial_on"], "goal": problem["goal_on"], "order": problem["scan_order"]}
+
+
+def check_blocks_plans() -> list[Result]:
     problems = json.loads((SHARED / "outside/blocks.json").read_text())
-    states = [{"on": problem["initial_on"], "goal": problem["goal_on"], "order": problem["scan_order"]} for problem in problems]
-    for problem, state in zip(problems, states):
-        results.append(plan(state, [("blocks.achieve", {})], "; ".join(problem["expected_plan"])))
-    for task, block, published in [
-        ("pickup", "a", "no plan"),
-        ("pickup", "b", "no plan"),
-        ("take", "b", "no plan"),
-        ("pickup", "c", "pickup c"),
-        ("take", "c", "pickup c"),
-        ("take", "a", "unstack a b"),
-    ]:
-        results.append(plan(states[0], [(f"blocks.{task}", {"b": block})], published))
-    results.append(plan(states[0], [("blocks.take", {"b": "a"}), ("blocks.put", {"b": "a", "d": "table"})], "unstack a b; putdown a"))
-    for need, v in [("need0", 0), ("need01", 0), ("need10", 0), ("need1", 1)]:
-        results.append(plan({"flag": -1}, [("flag.put_it", {}), (f"flag.{need}", {})], f"putv {v}; getv {v}; getv {v}"))
+    whole_problems = [
+        check_plan(blocks_state(problem), [task("blocks.achieve")], "; ".join(problem["expected_plan"]))
+        for problem in problems
+    ]
+    state = blocks_state(problems[0])
+    return [
+        *whole_problems,
+        check_plan(state, [task("blocks.pickup", b="a")], "no plan"),
+        check_plan(state, [task("blocks.pickup", b="b")], "no plan"),
+        check_plan(state, [task("blocks.take", b="b")], "no plan"),
+        check_plan(state, [task("blocks.pickup", b="c")], "pickup c"),
+        check_plan(state, [task("blocks.take", b="c")], "pickup c"),
+        check_plan(state, [task("blocks.take", b="a")], "unstack a b"),
+        check_plan(state, [task("blocks.take", b="a"), task("blocks.put", b="a", d="table")], "unstack a b; putdown a"),
+    ]
+
+
+def check_backtracking_plans() -> list[Result]:
+    flag_by_need = {"need0": 0, "need01": 0, "need10": 0, "need1": 1}
+    return [
+        check_plan({"flag": -1}, [task("flag.put_it"), task(f"flag.{need}")], f"putv {flag}; getv {flag}; getv {flag}")
+        for need, flag in flag_by_need.items()
+    ]
+
+
+def check_travel_plans() -> list[Result]:
     town = {
         "at": {"alice": "home_a", "bob": "home_b", "taxi1": "park"},
         "cash": {"alice": 20, "bob": 15},
         "owes": {"alice": 0, "bob": 0},
         "distance": {"home_a-park": 8, "home_b-park": 2},
     }
-    alice, bob = (("trip.travel", {"p": name, "y": "park"}) for name in ("alice", "bob"))
+    alice = task("trip.travel", p="alice", y="park")
+    bob = task("trip.travel", p="bob", y="park")
     by_taxi = "call_taxi alice home_a; ride_taxi alice park; pay_driver alice park"
-    for tasks, published in [([alice], by_taxi), ([alice, bob], f"{by_taxi}; walk bob home_b park"), ([alice, alice], by_taxi)]:
-        results.append(plan(town, tasks, published))
-    return results
+    return [
+        check_plan(town, [alice], by_taxi),
+        check_plan(town, [alice, bob], f"{by_taxi}; walk bob home_b park"),
+        check_plan(town, [alice, alice], by_taxi),
+    ]
 
 
-tables = map(lengths, ["arena", "maze512-2-5", "Milan_1_1024"])
-report("shared", [*map(guard, GAITS), *tables, *map(crossing, GAITS), travel(), *plans()])
+def main() -> None:
+    checks = Checks("shared")
+    if checks.has_shared("the example packs, paths and crowds on Moving AI levels, and the blocks-world plans"):
+        checks.add(*map(check_guard, GAITS))
+        checks.add(*map(check_path_lengths, ["arena", "maze512-2-5", "Milan_1_1024"]))
+        checks.add(*map(check_crossing, GAITS))
+        checks.add(check_traveller())
+        checks.add(*check_blocks_plans())
+    checks.add(*check_backtracking_plans())
+    checks.add(*check_travel_plans())
+    checks.finish()
+
+
+if __name__ == "__main__":
+    main()
