@@ -6,10 +6,15 @@ mod compile;
 mod definitions;
 mod explain;
 mod expression;
-mod host;
+mod host_functions;
+mod invoke;
+mod lua_names;
 mod marshal;
 mod metering;
 mod modules;
+mod native;
+mod registry;
+mod replacements;
 mod sandbox;
 mod spec;
 #[allow(unsafe_code)]
@@ -17,8 +22,8 @@ mod stack;
 mod vm;
 
 pub use analysis::Mention;
-pub use api::lua_surface;
 pub use compile::Compiled;
 pub use expression::check_expression;
-pub use host::HostFunctions;
+pub use host_functions::HostFunctions;
+pub use lua_names::lua_surface;
 pub use vm::Vm;

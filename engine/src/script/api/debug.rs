@@ -4,39 +4,34 @@ use glam::Vec2;
 
 use crate::base::{Color, Value};
 use crate::mind::{DebugMark, OUTPUT_BYTES};
-use crate::script::stack::{Binding, Native, Type};
+use crate::script::native::{LibraryFunction, Native};
+use crate::script::stack::BindingResult;
 
 /// What showing something costs of a call's budget.
-const FUEL: usize = 200;
-const LONGEST_LINE: usize = 4000;
+const SHOWING_FUEL: usize = 200;
+const PRINTED_BYTES_PER_FUEL: usize = 16;
+const MOST_BYTES_IN_A_LINE: usize = 4000;
+const MOST_CHARACTERS_IN_A_LABEL: usize = 200;
+/// What a drawing counts as, against the bytes that a callback may hand over.
+const DRAWING_BYTES: usize = OUTPUT_BYTES / 4;
 
-pub const FUNCTIONS: &[(&str, Binding)] = &[
-    ("watch", |native| {
-        mark(native, |native| Ok(DebugMark::Watch(native.name(1, "a watch")?, native.value(2, "value")?)))
-    }),
-    ("point", |native| mark(native, |native| Ok(DebugMark::Point(position(native, 1)?, color(native, 2)?)))),
-    ("line", |native| {
-        mark(native, |native| Ok(DebugMark::Line(position(native, 1)?, position(native, 2)?, color(native, 3)?)))
-    }),
-    ("text", |native| mark(native, text)),
-    ("score", |native| {
-        mark(native, |native| {
-            Ok(DebugMark::Candidate {
-                at: position(native, 1)?,
-                value: native.number(2, "the score")? as f32,
-                scored: true,
-            })
-        })
-    }),
+pub const FUNCTIONS: &[LibraryFunction] = &[
+    LibraryFunction::new("watch", |native| show(native, watch)),
+    LibraryFunction::new("point", |native| show(native, point)),
+    LibraryFunction::new("line", |native| show(native, line)),
+    LibraryFunction::new("text", |native| show(native, text)),
+    LibraryFunction::new("score", |native| show(native, score)),
 ];
 
-pub fn print(native: &mut Native) -> Result<usize, String> {
-    native.stack.burn(FUEL)?;
-    let mut line = (1..=native.stack.top()).map(|at| native.display(at)).collect::<Vec<_>>().join("\t");
-    native.stack.burn(line.len() / 16)?;
-    line.truncate(line.floor_char_boundary(LONGEST_LINE));
+pub fn print(native: &mut Native) -> BindingResult {
+    let stack = native.stack;
+    stack.burn(SHOWING_FUEL)?;
+    let arguments: Vec<String> = (1..=stack.top()).map(|at| native.display(at)).collect();
+    let mut line = arguments.join("\t");
+    stack.burn(line.len() / PRINTED_BYTES_PER_FUEL)?;
+    line.truncate(line.floor_char_boundary(MOST_BYTES_IN_A_LINE));
     line.shrink_to_fit();
-    native.stack.hand_over(OUTPUT_BYTES + line.len());
+    stack.hand_over(OUTPUT_BYTES + line.len());
     match &mut native.context {
         Some(context) => context.outbox.prints.push((context.me(), line)),
         None => native.registry.modules.printed.push(line),
@@ -44,37 +39,62 @@ pub fn print(native: &mut Native) -> Result<usize, String> {
     Ok(0)
 }
 
-fn mark(native: &mut Native, make: impl FnOnce(&mut Native) -> Result<DebugMark, String>) -> Result<usize, String> {
-    native.stack.burn(FUEL)?;
-    native.stack.hand_over(OUTPUT_BYTES / 4);
-    let (mark, context) = (make(native)?, native.context()?);
-    context.outbox.marks.push((context.me(), mark));
+fn show(native: &mut Native, read_arguments: impl FnOnce(&mut Native) -> Result<DebugMark, String>) -> BindingResult {
+    native.stack.burn(SHOWING_FUEL)?;
+    native.stack.hand_over(DRAWING_BYTES);
+    let drawing = read_arguments(native)?;
+    let context = native.context()?;
+    context.outbox.marks.push((context.me(), drawing));
     Ok(0)
 }
 
-fn position(native: &mut Native, at: i32) -> Result<Vec2, String> {
+fn position_argument(native: &mut Native, at: i32) -> Result<Vec2, String> {
     let target = native.target(at)?;
     Ok(native.world()?.locate(target, Vec2::ZERO))
 }
 
-fn color(native: &Native, at: i32) -> Result<Color, String> {
-    if native.stack.type_of(at) == Type::Nil {
-        Ok(Color::named("magenta"))
-    } else {
-        Color::parse(&native.name(at, "a colour")?)
+fn color_argument(native: &Native, at: i32) -> Result<Color, String> {
+    match native.optional_name(at, "a colour")? {
+        Some(name) => Color::parse(&name),
+        None => Ok(Color::named("magenta")),
     }
+}
+
+fn watch(native: &mut Native) -> Result<DebugMark, String> {
+    let name = native.name(1, "a watch")?;
+    let value = native.value(2, "value")?;
+    Ok(DebugMark::Watch(name, value))
+}
+
+fn point(native: &mut Native) -> Result<DebugMark, String> {
+    let position = position_argument(native, 1)?;
+    Ok(DebugMark::Point(position, color_argument(native, 2)?))
+}
+
+fn line(native: &mut Native) -> Result<DebugMark, String> {
+    let from = position_argument(native, 1)?;
+    let to = position_argument(native, 2)?;
+    Ok(DebugMark::Line(from, to, color_argument(native, 3)?))
 }
 
 /// With only a text, it is shown at the agent.
 fn text(native: &mut Native) -> Result<DebugMark, String> {
-    let (at, words) = match (native.stack.top(), native.context()?.me()) {
-        (1, Some(me)) => (native.world()?.body(me).position, 1),
-        _ => (position(native, 1)?, 2),
+    let has_only_text = native.stack.top() == 1;
+    let labelled_agent = native.context()?.me().filter(|_| has_only_text);
+    let position = match labelled_agent {
+        Some(me) => native.world()?.body(me).position,
+        None => position_argument(native, 1)?,
     };
-    let shown = if let Value::Text(text) = native.value(words, "text")? {
-        text.chars().take(200).collect()
-    } else {
-        native.display(words)
+    let text_at = if labelled_agent.is_some() { 1 } else { 2 };
+    let label = match native.value(text_at, "text")? {
+        Value::Text(text) => text.chars().take(MOST_CHARACTERS_IN_A_LABEL).collect(),
+        _ => native.display(text_at),
     };
-    Ok(DebugMark::Text(at, shown, color(native, words + 1)?))
+    Ok(DebugMark::Text(position, label, color_argument(native, text_at + 1)?))
+}
+
+fn score(native: &mut Native) -> Result<DebugMark, String> {
+    let at = position_argument(native, 1)?;
+    let value = native.number(2, "the score")? as f32;
+    Ok(DebugMark::Candidate { at, value, scored: true })
 }

@@ -1,181 +1,226 @@
-//! Binding drives.
+//! Binding drives. Distances are in metres, and angles in radians.
 
 use std::f32::consts::TAU;
 
-use super::Access::Call;
-use super::Member;
-use super::arguments::{Options, finite};
+use glam::Vec2;
+
+use super::arguments::finite;
+use super::member::Member;
+use super::options::{OptionTable, Options};
 use crate::base::{Handle, Table, Value};
 use crate::locomotion::{Aim, Avoided, DriveKind, Flock, Seek, Subject};
-use crate::script::stack::Native;
+use crate::script::native::Native;
+use crate::script::stack::BindingResult;
 use crate::world::{Selector, Target};
 
-const PLAIN: &[&str] = &["weight", "lasting"];
-const ATTRACT: &[&str] = &["weight", "lasting", "within", "brake"];
-const FOLLOW: &[&str] = &["weight", "lasting", "within", "target"];
-const AVOID: &[&str] = &["weight", "lasting", "range", "fov"];
-const FLOCK: &[&str] =
-    &["weight", "lasting", "with", "range", "spacing", "linear", "separation", "alignment", "cohesion"];
-const FACE: &[&str] = &["weight", "lasting", "within"];
-const LIMIT: &[&str] = &["speed", "sight_range", "lasting"];
-pub const OPTIONS: &[(&str, &[&str])] = &[
-    ("DriveOptions", PLAIN),
-    ("AttractOptions", ATTRACT),
-    ("FollowOptions", FOLLOW),
-    ("AvoidOptions", AVOID),
-    ("FlockOptions", FLOCK),
-    ("FaceOptions", FACE),
-    ("LimitOptions", LIMIT),
+const DEFAULT_WEIGHT: f32 = 1.0;
+
+/// Short enough that the two sides of a one-metre doorway do not turn an agent back.
+const DEFAULT_WALL_RANGE: f32 = 0.5;
+const DEFAULT_AVOID_RANGE: f32 = 2.0;
+const SHORTEST_AVOID_RANGE: f32 = 0.01;
+/// A full turn, with room for one that was rounded up. Anything wider was meant in degrees.
+const WIDEST_FOV: f32 = TAU + 0.01;
+
+const DEFAULT_SPACING: f32 = 1.0;
+const DEFAULT_SEPARATION: f32 = 1.0;
+const DEFAULT_ALIGNMENT: f32 = 1.0;
+const DEFAULT_COHESION: f32 = 0.5;
+
+/// How far off its aim an agent may be, and still count as facing it.
+const DEFAULT_FACING_TOLERANCE: f32 = 0.02;
+const LEAST_FACING_TOLERANCE: f32 = 0.011;
+
+const COMMON: OptionTable = OptionTable { class: "DriveOptions", keys: &["weight", "lasting"] };
+const ATTRACT: OptionTable = OptionTable { class: "AttractOptions", keys: &["weight", "lasting", "within", "brake"] };
+const FOLLOW: OptionTable = OptionTable { class: "FollowOptions", keys: &["weight", "lasting", "within", "target"] };
+const AVOID: OptionTable = OptionTable { class: "AvoidOptions", keys: &["weight", "lasting", "range", "fov"] };
+const FLOCK: OptionTable = OptionTable {
+    class: "FlockOptions",
+    keys: &["weight", "lasting", "with", "range", "spacing", "linear", "separation", "alignment", "cohesion"],
+};
+const FACE: OptionTable = OptionTable { class: "FaceOptions", keys: &["weight", "lasting", "within"] };
+const LIMIT: OptionTable = OptionTable { class: "LimitOptions", keys: &["speed", "sight_range", "lasting"] };
+
+pub const OPTION_TABLES: &[OptionTable] = &[COMMON, ATTRACT, FOLLOW, AVOID, FLOCK, FACE, LIMIT];
+
+pub const AGENT_MEMBERS: &[Member] = &[
+    Member::method("attract", attract),
+    Member::method("follow", follow),
+    Member::method("avoid", avoid),
+    Member::method("avoid_sight", avoid_sight),
+    Member::method("steer", steer),
+    Member::method("watch", watch),
+    Member::method("flock", flock),
+    Member::method("face", face),
+    Member::method("limit", limit),
+    Member::method("bind", bind_custom),
 ];
 
-pub const MEMBERS: &[Member] = &[
-    ("attract", Call, attract),
-    ("follow", Call, follow),
-    ("avoid", Call, avoid),
-    ("avoid_sight", Call, |native| plain(native, |native| native.selector(2).map(DriveKind::AvoidSight))),
-    ("steer", Call, |native| plain(native, |native| finite(native.vector(2)?).map(DriveKind::Steer))),
-    ("watch", Call, |native| plain(native, |native| native.subject(2).map(DriveKind::Watch))),
-    ("flock", Call, flock),
-    ("face", Call, face),
-    ("limit", Call, limit),
-    ("bind", Call, custom),
-];
+pub const DRIVE_MEMBERS: &[Member] = &[Member::method("stop", stop)];
 
-pub const HANDLE: &[Member] = &[("stop", Call, stop)];
-
-fn bind(native: &mut Native, kind: DriveKind, options: &Options) -> Result<usize, String> {
+/// Binds a drive to the agent that is thinking, and gives its handle.
+fn bind(native: &mut Native, kind: DriveKind, options: &Options) -> BindingResult {
     native.own_agent()?;
-    let (weight, lasting) = (options.number("weight")?.unwrap_or(1.0), options.flag("lasting")?.unwrap_or(false));
+    let weight = options.number("weight")?.unwrap_or(DEFAULT_WEIGHT);
+    let lasting = options.flag("lasting")?.unwrap_or(false);
     let handle = native.context()?.bind(kind, weight, lasting)?;
     native.give(Value::Handle(handle))
 }
 
-fn plain(native: &mut Native, kind: impl FnOnce(&mut Native) -> Result<DriveKind, String>) -> Result<usize, String> {
-    let (kind, options) = (kind(native)?, native.options(3, PLAIN)?);
+fn bind_with_common_options(native: &mut Native, kind: DriveKind) -> BindingResult {
+    let options = native.options(3, COMMON.keys)?;
     bind(native, kind, &options)
 }
 
 /// The options of a drive that takes nothing else. A second table is read too, as every other drive has one.
-fn only_options(native: &Native, known: &[&str]) -> Result<Options, String> {
-    let mut options = native.options(2, known)?;
-    native.options(3, known)?.0.fields().for_each(|(key, value)| options.0.set(key, value.clone()));
+fn only_options(native: &Native, known: &OptionTable) -> Result<Options, String> {
+    let mut options = native.options(2, known.keys)?;
+    for (key, value) in native.options(3, known.keys)?.0.fields() {
+        options.0.set(key, value.clone());
+    }
     Ok(options)
 }
 
-fn attract(native: &mut Native) -> Result<usize, String> {
-    let (agent, target, options) = (native.agent(1)?, native.target(2)?, native.options(3, ATTRACT)?);
-    let seek = Seek::new(
-        native.world()?,
-        agent,
-        target,
-        &[],
-        options.amount("within")?,
-        options.flag("brake")?.unwrap_or(true),
-    );
+fn attract(native: &mut Native) -> BindingResult {
+    let agent = native.agent(1)?;
+    let target = native.target(2)?;
+    let options = native.options(3, ATTRACT.keys)?;
+    let world = native.world()?;
+    let within = options.amount("within")?;
+    let brake = options.flag("brake")?.unwrap_or(true);
+    let seek = Seek::new(world, agent, target, &[], within, brake);
     bind(native, DriveKind::Seek(seek), &options)
 }
 
-fn follow(native: &mut Native) -> Result<usize, String> {
-    let (agent, path, options) = (native.agent(1)?, native.value(2, "the path")?, native.options(3, FOLLOW)?);
-    let point = |value: &Value| if let Value::Vector(point) = value { finite(*point).ok() } else { None };
-    let points =
-        path.as_table().and_then(Table::as_list).and_then(|items| items.map(point).collect::<Option<Vec<_>>>());
-    let Some(points) = points.filter(|points| !points.is_empty()) else {
+/// `None` unless the value is a list of usable vectors.
+fn points_of(path: &Value) -> Option<Vec<Vec2>> {
+    let point_of = |item: &Value| match item {
+        Value::Vector(point) => finite(*point).ok(),
+        _ => None,
+    };
+    path.as_table()?.as_list()?.map(point_of).collect()
+}
+
+fn follow(native: &mut Native) -> BindingResult {
+    let agent = native.agent(1)?;
+    let path = native.value(2, "the path")?;
+    let options = native.options(3, FOLLOW.keys)?;
+    let points = points_of(&path).unwrap_or_default();
+    let Some(&end) = points.last() else {
         return Err(
             "`follow` needs a list of vectors, as from `agent:path_to`, which gives nil when there is no way".into()
         );
     };
     let target = match options.get("target") {
-        Value::Nil => Target::Point(points[points.len() - 1]),
+        Value::Nil => Target::Point(end),
         target => native.target_of(target)?,
     };
     let seek = Seek::new(native.world()?, agent, target, &points, options.amount("within")?, true);
     bind(native, DriveKind::Seek(seek), &options)
 }
 
-fn avoid(native: &mut Native) -> Result<usize, String> {
-    let (agent, what, options) = (native.agent(1)?, native.value(2, "the selector")?, native.options(3, AVOID)?);
-    let what = match what.as_text().map(|name| name.as_str()) {
-        Some("walls") => Avoided::Walls,
-        Some("doors") => Avoided::Doors,
-        _ if what.is_nil() => Avoided::Subject(Subject::Agents(Selector::Anyone)),
-        _ => Avoided::Subject(native.subject_of(&what, &["walls", "doors"])?),
+fn avoid(native: &mut Native) -> BindingResult {
+    let agent = native.agent(1)?;
+    let given = native.value(2, "the selector")?;
+    let options = native.options(3, AVOID.keys)?;
+    let what = match &given {
+        Value::Nil => Avoided::Subject(Subject::Agents(Selector::Anyone)),
+        Value::Text(name) if name == "walls" => Avoided::Walls,
+        Value::Text(name) if name == "doors" => Avoided::Doors,
+        other => Avoided::Subject(native.subject_of(other, &["walls", "doors"])?),
     };
-    let usual_range = match what {
-        // Short enough that the two sides of a one-metre doorway do not turn an agent back.
-        Avoided::Walls | Avoided::Doors => 0.5,
+    let default_range = match what {
+        Avoided::Walls | Avoided::Doors => DEFAULT_WALL_RANGE,
         Avoided::Subject(Subject::Agents(Selector::Predator)) => native.world()?.group_of(agent).sight_range,
-        Avoided::Subject(_) => 2.0,
+        Avoided::Subject(_) => DEFAULT_AVOID_RANGE,
     };
-    let (range, fov) =
-        (options.amount("range")?.unwrap_or(usual_range).max(0.01), options.amount("fov")?.unwrap_or(TAU));
-    if fov > TAU + 0.01 {
+    let range = options.amount("range")?.unwrap_or(default_range).max(SHORTEST_AVOID_RANGE);
+    let fov = options.amount("fov")?.unwrap_or(TAU);
+    if fov > WIDEST_FOV {
         return Err(format!("`fov` is in radians, so {fov} is more than a full turn; write `math.rad({fov})`"));
     }
     bind(native, DriveKind::Avoid { what, range, fov }, &options)
 }
 
-fn flock(native: &mut Native) -> Result<usize, String> {
-    let (agent, options) = (native.agent(1)?, only_options(native, FLOCK)?);
-    let with =
-        if options.get("with").is_nil() { Selector::OwnGroup } else { native.selector_of(options.get("with"))? };
+fn avoid_sight(native: &mut Native) -> BindingResult {
+    let selector = native.selector(2)?;
+    bind_with_common_options(native, DriveKind::AvoidSight(selector))
+}
+
+fn steer(native: &mut Native) -> BindingResult {
+    let vector = finite(native.vector(2)?)?;
+    bind_with_common_options(native, DriveKind::Steer(vector))
+}
+
+fn watch(native: &mut Native) -> BindingResult {
+    let subject = native.subject(2)?;
+    bind_with_common_options(native, DriveKind::Watch(subject))
+}
+
+fn flock(native: &mut Native) -> BindingResult {
+    let agent = native.agent(1)?;
+    let options = only_options(native, &FLOCK)?;
+    let with = match options.get("with") {
+        Value::Nil => Selector::OwnGroup,
+        selector => native.selector_of(selector)?,
+    };
     let flock = Flock {
         with,
         range: options.amount("range")?.unwrap_or(native.world()?.group_of(agent).sight_range),
-        spacing: options.amount("spacing")?.unwrap_or(1.0),
+        spacing: options.amount("spacing")?.unwrap_or(DEFAULT_SPACING),
         linear: options.flag("linear")?.unwrap_or(false),
-        separation: options.number("separation")?.unwrap_or(1.0),
-        alignment: options.number("alignment")?.unwrap_or(1.0),
-        cohesion: options.number("cohesion")?.unwrap_or(0.5),
+        separation: options.number("separation")?.unwrap_or(DEFAULT_SEPARATION),
+        alignment: options.number("alignment")?.unwrap_or(DEFAULT_ALIGNMENT),
+        cohesion: options.number("cohesion")?.unwrap_or(DEFAULT_COHESION),
     };
     bind(native, DriveKind::Flock(flock), &options)
 }
 
-fn face(native: &mut Native) -> Result<usize, String> {
-    let options = native.options(3, FACE)?;
+fn face(native: &mut Native) -> BindingResult {
+    let options = native.options(3, FACE.keys)?;
     let aim = match native.stack.number(2) {
         Some(heading) if (heading as f32).is_finite() => Aim::Heading(heading as f32),
         Some(heading) => return Err(format!("{heading} is not a heading")),
         None => Aim::Target(native.target(2)?),
     };
-    bind(native, DriveKind::Face { aim, within: options.amount("within")?.unwrap_or(0.02).max(0.011) }, &options)
+    let within = options.amount("within")?.unwrap_or(DEFAULT_FACING_TOLERANCE).max(LEAST_FACING_TOLERANCE);
+    bind(native, DriveKind::Face { aim, within }, &options)
 }
 
-fn limit(native: &mut Native) -> Result<usize, String> {
-    let options = only_options(native, LIMIT)?;
-    let (speed, sight_range) =
-        (options.amount("speed")?.unwrap_or(f32::MAX), options.amount("sight_range")?.unwrap_or(f32::MAX));
+fn limit(native: &mut Native) -> BindingResult {
+    let options = only_options(native, &LIMIT)?;
+    let speed = options.amount("speed")?.unwrap_or(f32::MAX);
+    let sight_range = options.amount("sight_range")?.unwrap_or(f32::MAX);
     bind(native, DriveKind::Limit { speed, sight_range }, &options)
 }
 
-fn custom(native: &mut Native) -> Result<usize, String> {
+/// Binds a `drive {}` that a script has defined. Its params are options too.
+fn bind_custom(native: &mut Native) -> BindingResult {
     let Value::Text(name) = native.value(2, "the drive")? else {
         return Err(format!("`bind` needs a drive or the name of one, not {}", native.kind(2)));
     };
     let context = native.context()?;
     let library = context.stage.library;
-    let key = library.drive(&name, context.script())?;
-    let definition = library.get(key);
-    let known: Vec<&str> =
-        PLAIN.iter().copied().chain(definition.params.iter().map(|param| param.name.as_str())).collect();
-    let (subject, options) = (native.subject(3)?, native.options(4, &known)?);
-    let params = Table::record(
-        options
-            .0
-            .fields()
-            .filter(|(key, _)| definition.param(key).is_some())
-            .map(|(key, value)| (key.as_str(), value.clone())),
-    );
+    let definition = library.get(library.drive(&name, context.script())?);
+    let param_names = definition.params.iter().map(|param| param.name.as_str());
+    let known: Vec<&str> = COMMON.keys.iter().copied().chain(param_names).collect();
+    let subject = native.subject(3)?;
+    let options = native.options(4, &known)?;
+    let given_params = options.0.fields().filter(|(key, _)| definition.param(key).is_some());
+    let params = Table::record(given_params.map(|(key, value)| (key.as_str(), value.clone())));
     bind(native, DriveKind::Custom { name: definition.name.clone(), subject, params, table: None }, &options)
 }
 
-fn stop(native: &mut Native) -> Result<usize, String> {
-    let (handle, context) = (native.stack.handle_at(1), native.context()?);
-    match (handle, context.me(), context.own()) {
-        (Some(Handle::Drive(owner, serial)), Some(me), Some(own)) if owner == me => {
-            own.motor.drives.retain(|drive| drive.serial != serial)
-        }
-        _ => return Err("a drive can be stopped only by the agent that bound it".into()),
+fn stop(native: &mut Native) -> BindingResult {
+    let handle = native.stack.handle_at(1);
+    let context = native.context()?;
+    if let Some(Handle::Drive(owner, serial)) = handle
+        && context.me() == Some(owner)
+        && let Some(own) = context.own()
+    {
+        own.motor.drives.retain(|drive| drive.serial != serial);
+        return Ok(0);
     }
-    Ok(0)
+    Err("a drive can be stopped only by the agent that bound it".into())
 }

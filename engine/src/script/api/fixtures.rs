@@ -1,85 +1,96 @@
 //! Walls, doors and places.
 
-use super::Access::{Call, Get, Set};
-use super::Member;
+use super::member::{Member, NEW_VALUE};
+use super::permissions::METRICS_MUST_NOT_CHANGE;
 use crate::base::{DoorId, Handle, Value};
 use crate::mind::Actor;
-use crate::script::stack::{Native, Type};
-use crate::script::vm::Store;
+use crate::script::native::Native;
+use crate::script::registry::Store;
+use crate::script::stack::{BindingResult, Type};
 use crate::world::{Command, Door, DoorState, Fixture, World};
 
-pub const COMMON: &[Member] = &[
-    ("name", Get, |native| of_fixture(native, |fixture| Value::Text(fixture.name.clone()))),
-    ("position", Get, |native| of_fixture(native, |fixture| Value::Vector(fixture.position))),
-    ("color", Get, |native| of_fixture(native, |fixture| Value::Text(fixture.look.color.name.clone()))),
-    ("public", Get, public),
-    ("has_tag", Call, |native| {
-        native
-            .name(2, "a tag")
-            .and_then(|tag| of_fixture(native, |fixture| Value::Bool(fixture.look.tags.contains(&tag))))
-    }),
+pub const COMMON_MEMBERS: &[Member] = &[
+    Member::getter("name", |native| of_fixture(native, |fixture| Value::Text(fixture.name.clone()))),
+    Member::getter("position", |native| of_fixture(native, |fixture| Value::Vector(fixture.position))),
+    Member::getter("color", |native| of_fixture(native, |fixture| Value::Text(fixture.look.color.name.clone()))),
+    Member::getter("public", public),
+    Member::method("has_tag", has_tag),
 ];
 
-pub const DOOR: &[Member] = &[
-    ("open", Get, |native| of_door(native, |_, state| Value::Bool(state.is_open()))),
-    ("open", Set, |native| set_door(native, |door, open| Command::Swing { door, open, by: None })),
-    ("closed", Get, |native| of_door(native, |_, state| Value::Bool(state.angle == 0.0))),
-    ("locked", Get, |native| of_door(native, |_, state| Value::Bool(state.locked))),
-    ("locked", Set, |native| set_door(native, |door, locked| Command::Lock { door, locked })),
-    ("hinge", Get, |native| of_door(native, |door, _| Value::Vector(door.line.a))),
+pub const DOOR_MEMBERS: &[Member] = &[
+    Member::getter("open", |native| of_door(native, |_, state| Value::Bool(state.is_open()))),
+    Member::setter("open", |native| set_door(native, |door, open| Command::Swing { door, open, by: None })),
+    Member::getter("closed", |native| of_door(native, |_, state| Value::Bool(state.angle == 0.0))),
+    Member::getter("locked", |native| of_door(native, |_, state| Value::Bool(state.locked))),
+    Member::setter("locked", |native| set_door(native, |door, locked| Command::Lock { door, locked })),
+    Member::getter("hinge", |native| of_door(native, |door, _| Value::Vector(door.line.a))),
 ];
 
-pub const PLACE: &[Member] = &[("contains", Call, contains)];
+pub const PLACE_MEMBERS: &[Member] = &[Member::method("contains", contains)];
 
-fn fixture(world: &World, handle: Option<Handle>) -> &Fixture {
+/// The wall, door or place whose member is being used.
+fn receiver(native: &Native) -> Handle {
+    native.stack.handle_at(1).expect("only handles have these members")
+}
+
+fn receiving_door(native: &Native) -> DoorId {
+    let Handle::Door(id) = receiver(native) else { unreachable!("only doors have these members") };
+    id
+}
+
+fn fixture(world: &World, handle: Handle) -> &Fixture {
     match handle {
-        Some(Handle::Wall(id)) => &world.level.walls[id.index()],
-        Some(Handle::Door(id)) => &world.level.doors[id.index()].frame,
-        Some(Handle::Place(id)) => &world.level.places[id.index()],
+        Handle::Wall(id) => &world.level.walls[id.index()],
+        Handle::Door(id) => &world.level.doors[id.index()].frame,
+        Handle::Place(id) => &world.level.places[id.index()],
         _ => unreachable!("only fixtures have these members"),
     }
 }
 
-fn door(native: &Native) -> DoorId {
-    let Some(Handle::Door(id)) = native.stack.handle_at(1) else { unreachable!("only doors have these members") };
-    id
-}
-
-fn of_fixture(native: &mut Native, field: impl FnOnce(&Fixture) -> Value) -> Result<usize, String> {
-    let handle = native.stack.handle_at(1);
+fn of_fixture(native: &mut Native, field: impl FnOnce(&Fixture) -> Value) -> BindingResult {
+    let handle = receiver(native);
     let value = field(fixture(native.world()?, handle));
     native.give(value)
 }
 
-fn of_door(native: &mut Native, field: impl FnOnce(&Door, &DoorState) -> Value) -> Result<usize, String> {
-    let (id, context) = (door(native), native.context()?);
+fn of_door(native: &mut Native, field: impl FnOnce(&Door, &DoorState) -> Value) -> BindingResult {
+    let id = receiving_door(native);
+    let context = native.context()?;
     let value = field(&context.world().level.doors[id.index()], &context.door(id));
     native.give(value)
 }
 
-fn set_door(native: &mut Native, command: impl FnOnce(DoorId, bool) -> Command) -> Result<usize, String> {
-    if native.stack.type_of(3) != Type::Bool {
-        return Err(format!("a door's `{}` is true or false, not {}", native.display(2), native.kind(3)));
+fn set_door(native: &mut Native, command_for: impl FnOnce(DoorId, bool) -> Command) -> BindingResult {
+    if native.stack.type_of(NEW_VALUE) != Type::Bool {
+        return Err(format!("a door's `{}` is true or false, not {}", native.display(2), native.kind(NEW_VALUE)));
     }
-    let (command, context) = (command(door(native), native.stack.truth(3)), native.context()?);
+    let command = command_for(receiving_door(native), native.stack.truth(NEW_VALUE));
+    let context = native.context()?;
     match &mut context.actor {
         Actor::Rules { world, .. } => world.apply(command, |_, _| {}),
         Actor::Agent { .. } => context.outbox.commands.push(command),
-        Actor::Metrics { .. } => return Err(super::world::OBSERVER.into()),
+        Actor::Metrics { .. } => return Err(METRICS_MUST_NOT_CHANGE.into()),
     }
     Ok(0)
 }
 
-fn public(native: &mut Native) -> Result<usize, String> {
-    let handle = native.stack.handle_at(1);
+fn public(native: &mut Native) -> BindingResult {
+    let handle = receiver(native);
     let contents = fixture(native.world()?, handle).look.public.clone();
-    native.give_store(Store::Borrowed(handle.expect("a fixture is a handle")), &contents)
+    native.give_store(Store::ReadOnlyPublic(handle), &contents)
 }
 
-fn contains(native: &mut Native) -> Result<usize, String> {
-    let (handle, target, world) = (native.stack.handle_at(1), native.target(2)?, native.world()?);
+fn has_tag(native: &mut Native) -> BindingResult {
+    let tag = native.name(2, "a tag")?;
+    of_fixture(native, |fixture| Value::Bool(fixture.look.tags.contains(&tag)))
+}
+
+fn contains(native: &mut Native) -> BindingResult {
+    let handle = receiver(native);
+    let target = native.target(2)?;
+    let world = native.world()?;
     let place = fixture(world, handle);
     let point = world.locate(target, place.position);
-    let inside = place.present && world.space().copies().any(|shift| place.shape.contains(point + shift));
-    native.give(Value::Bool(inside))
+    let is_inside = place.present && world.space().copies().any(|shift| place.shape.contains(point + shift));
+    native.give(Value::Bool(is_inside))
 }

@@ -1,38 +1,48 @@
 //! Reading and resetting what an agent has learned.
 
-use super::Access::Call;
-use super::Member;
+use super::member::Member;
 use crate::base::{Name, Table, Value};
 use crate::mind::Request;
-use crate::script::stack::{Native, Type};
+use crate::script::native::Native;
+use crate::script::stack::BindingResult;
 
-pub const MEMBERS: &[Member] = &[("learned", Call, learned), ("forget", Call, forget)];
+/// What forgetting costs of a call's budget.
+const FORGET_FUEL: usize = 100;
 
-/// The full name of the repertoire that argument 2 names, if there is one.
-fn repertoire(native: &mut Native) -> Result<Option<Name>, String> {
-    let name = (native.stack.type_of(2) != Type::Nil).then(|| native.name(2, "a repertoire")).transpose()?;
+pub const AGENT_MEMBERS: &[Member] = &[Member::method("learned", learned), Member::method("forget", forget)];
+
+/// The full name of the repertoire that argument 2 names; `None` if it was left out.
+fn repertoire_argument(native: &mut Native) -> Result<Option<Name>, String> {
+    let name = native.optional_name(2, "a repertoire")?;
     let context = native.context()?;
-    let (library, script) = (context.stage.library, context.script());
-    let key = name.map(|name| library.resolve(&name, script, ("a repertoire", |def| def.repertoire().is_some())));
-    Ok(key.transpose()?.map(|key| library.get(key).name.clone()))
+    let Some(name) = name else { return Ok(None) };
+    let library = context.stage.library;
+    let key = library.resolve(&name, context.script(), ("a repertoire", |def| def.repertoire().is_some()))?;
+    Ok(Some(library.get(key).name.clone()))
 }
 
-fn learned(native: &mut Native) -> Result<usize, String> {
-    let (agent, wanted) = (super::sensors::perceiver(native)?, repertoire(native)?);
+fn learned(native: &mut Native) -> BindingResult {
+    let agent = native.perceiving_agent()?;
+    let wanted = repertoire_argument(native)?;
     let all = native.context()?.own_of(agent).into_iter().flat_map(|own| own.experience.iter());
-    let mut table = Table::default();
-    for (_, experience) in all.filter(|(name, _)| wanted.as_ref().is_none_or(|wanted| wanted == name)) {
+    let mut by_behavior = Table::default();
+    for (repertoire, experience) in all {
+        if wanted.as_ref().is_some_and(|wanted| wanted != repertoire) {
+            continue;
+        }
         for (behavior, estimate) in experience.overall.iter() {
-            let row = [("utility", estimate.mean), ("samples", estimate.samples.into())];
-            table.set(behavior, Value::Table(Table::record(row.map(|(key, number)| (key, Value::Number(number))))));
+            let utility = Value::Number(estimate.mean);
+            let samples = Value::Number(estimate.samples.into());
+            by_behavior.set(behavior, Value::Table(Table::record([("utility", utility), ("samples", samples)])));
         }
     }
-    native.give(Value::Table(table))
+    native.give(Value::Table(by_behavior))
 }
 
-fn forget(native: &mut Native) -> Result<usize, String> {
-    let (agent, wanted) = (super::agent::changeable(native)?, repertoire(native)?);
-    native.stack.burn(100)?;
-    native.context()?.outbox.requests.push(Request::Forget(agent, wanted));
+fn forget(native: &mut Native) -> BindingResult {
+    let agent = native.changeable_agent()?;
+    let repertoire = repertoire_argument(native)?;
+    native.stack.burn(FORGET_FUEL)?;
+    native.context()?.outbox.requests.push(Request::Forget(agent, repertoire));
     Ok(0)
 }

@@ -2,38 +2,39 @@
 //! digits on every machine.
 
 use crate::base::Value;
-use crate::script::stack::{Binding, Native};
+use crate::script::native::{LibraryFunction, Native};
+use crate::script::stack::BindingResult;
 
-pub const FUNCTIONS: &[(&str, Binding)] = &[
-    ("sin", |native| apply(native, libm::sin)),
-    ("cos", |native| apply(native, libm::cos)),
-    ("tan", |native| apply(native, libm::tan)),
-    ("asin", |native| apply(native, libm::asin)),
-    ("acos", |native| apply(native, libm::acos)),
-    ("sinh", |native| apply(native, libm::sinh)),
-    ("cosh", |native| apply(native, libm::cosh)),
-    ("tanh", |native| apply(native, libm::tanh)),
-    ("exp", |native| apply(native, libm::exp)),
-    ("log10", |native| apply(native, libm::log10)),
-    ("atan", atan),
-    ("atan2", atan),
-    ("log", log),
-    ("pow", power),
-    ("random", random),
-    ("randomseed", |_| Err("every agent has its own stream, seeded by the run; choose the seed with `--seed`".into())),
+pub const FUNCTIONS: &[LibraryFunction] = &[
+    LibraryFunction::new("sin", |native| apply(native, libm::sin)),
+    LibraryFunction::new("cos", |native| apply(native, libm::cos)),
+    LibraryFunction::new("tan", |native| apply(native, libm::tan)),
+    LibraryFunction::new("asin", |native| apply(native, libm::asin)),
+    LibraryFunction::new("acos", |native| apply(native, libm::acos)),
+    LibraryFunction::new("sinh", |native| apply(native, libm::sinh)),
+    LibraryFunction::new("cosh", |native| apply(native, libm::cosh)),
+    LibraryFunction::new("tanh", |native| apply(native, libm::tanh)),
+    LibraryFunction::new("exp", |native| apply(native, libm::exp)),
+    LibraryFunction::new("log10", |native| apply(native, libm::log10)),
+    LibraryFunction::new("atan", atan),
+    LibraryFunction::new("atan2", atan),
+    LibraryFunction::new("log", log),
+    LibraryFunction::new("pow", power),
+    LibraryFunction::new("random", random),
+    LibraryFunction::new("randomseed", random_seed),
 ];
 
 #[inline]
-fn apply(native: &Native, function: impl FnOnce(f64) -> f64) -> Result<usize, String> {
+fn apply(native: &Native, function: impl FnOnce(f64) -> f64) -> BindingResult {
     native.give(Value::Number(function(native.number(1, "the argument")?)))
 }
 
-fn atan(native: &mut Native) -> Result<usize, String> {
+fn atan(native: &mut Native) -> BindingResult {
     let x = if native.stack.top() > 1 { native.number(2, "x")? } else { 1.0 };
     apply(native, |y| libm::atan2(y, x))
 }
 
-fn log(native: &mut Native) -> Result<usize, String> {
+fn log(native: &mut Native) -> BindingResult {
     match native.stack.number(2) {
         None => apply(native, libm::log),
         Some(2.0) => apply(native, libm::log2),
@@ -42,30 +43,38 @@ fn log(native: &mut Native) -> Result<usize, String> {
     }
 }
 
-pub fn power(native: &mut Native) -> Result<usize, String> {
-    native.give(Value::Number(libm::pow(native.number(1, "the base of `^`")?, native.number(2, "the exponent")?)))
+pub fn power(native: &mut Native) -> BindingResult {
+    let base = native.number(1, "the base of `^`")?;
+    let exponent = native.number(2, "the exponent")?;
+    native.give(Value::Number(libm::pow(base, exponent)))
 }
 
-fn random(native: &mut Native) -> Result<usize, String> {
-    let bound = |at: i32| {
-        let number = native.number(at, "a bound of `math.random`")?;
-        let advice = "for any number between a and b, write `a + (b - a) * math.random()`";
-        if number.fract() == 0.0 {
-            Ok(number as i64)
-        } else {
-            Err(format!("`math.random` takes whole numbers, not {number}; {advice}"))
-        }
-    };
+fn random(native: &mut Native) -> BindingResult {
     let range = match native.stack.top() {
         0 => None,
-        1 => Some((1, bound(1)?)),
-        _ => Some((bound(1)?, bound(2)?)),
+        1 => Some(1..=random_bound(native, 1)?),
+        _ => Some(random_bound(native, 1)?..=random_bound(native, 2)?),
     };
     let random = native.context()?.random();
     let number = match range {
         None => random.unit(),
-        Some((low, high)) if low <= high => random.whole(low, high) as f64,
-        Some((low, high)) => return Err(format!("there is no whole number from {low} to {high}; is a list empty?")),
+        Some(range) if range.is_empty() => {
+            return Err(format!("there is no whole number from {} to {}; is a list empty?", range.start(), range.end()));
+        }
+        Some(range) => random.whole(*range.start(), *range.end()) as f64,
     };
     native.give(Value::Number(number))
+}
+
+fn random_bound(native: &Native, at: i32) -> Result<i64, String> {
+    let number = native.number(at, "a bound of `math.random`")?;
+    if number.fract() == 0.0 {
+        return Ok(number as i64);
+    }
+    let advice = "for any number between a and b, write `a + (b - a) * math.random()`";
+    Err(format!("`math.random` takes whole numbers, not {number}; {advice}"))
+}
+
+fn random_seed(_: &mut Native) -> BindingResult {
+    Err("every agent has its own stream, seeded by the run; choose the seed with `--seed`".into())
 }

@@ -2,153 +2,200 @@
 
 use std::collections::BTreeSet;
 
-use super::Access::{Call, Get};
-use super::Member;
+use super::member::Member;
 use crate::base::{AgentId, Handle, NodeId, Value};
 use crate::mind::{Actor, Context, LARGEST_UTILITY};
-use crate::script::stack::{Native, Type};
+use crate::script::native::Native;
+use crate::script::stack::{BindingResult, Type};
 use crate::world::{Command, DepositSite};
 
 /// What finding a node, or writing to one, costs of a call's budget.
 const NODE_FUEL: usize = 20;
+/// What `mark` and `weigh` add if they are given no amount.
+const DEFAULT_AMOUNT: f64 = 1.0;
 
-pub const AGENT: &[Member] = &[
-    ("node", Call, node),
-    ("nodes", Call, known_nodes),
-    ("visits", Call, visits),
-    ("mark", Call, |native| native.own_agent().and_then(|_| mark(native))),
-    ("weigh", Call, |native| native.own_agent().and_then(|_| weigh(native))),
+pub const AGENT_MEMBERS: &[Member] = &[
+    Member::method("node", current_node),
+    Member::method("nodes", known_nodes),
+    Member::method("visits", visits),
+    Member::method("mark", |native| {
+        native.own_agent()?;
+        mark(native)
+    }),
+    Member::method("weigh", |native| {
+        native.own_agent()?;
+        weigh(native)
+    }),
 ];
 
-pub const WORLD: &[Member] = &[
-    ("node", Call, |native| node_at(native, 2).and_then(|node| give_node(native, node))),
-    ("nodes", Call, |native| {
-        let roadmap = native.context()?.stage.navigator.roadmap();
-        native.give_list(roadmap.nodes().map(Handle::Node))
+pub const WORLD_MEMBERS: &[Member] = &[
+    Member::method("node", nearest_node),
+    Member::method("nodes", all_nodes),
+    Member::method("mark", |native| {
+        native.as_rules()?;
+        mark(native)
     }),
-    ("mark", Call, |native| super::world::rules(native).map(drop).and_then(|()| mark(native))),
-    ("weigh", Call, |native| super::world::rules(native).map(drop).and_then(|()| weigh(native))),
+    Member::method("weigh", |native| {
+        native.as_rules()?;
+        weigh(native)
+    }),
 ];
 
-pub const NODE: &[Member] = &[
-    ("position", Get, |native| {
-        let Some(Handle::Node(node)) = native.stack.handle_at(1) else { unreachable!("only nodes have this member") };
-        native.give(Value::Vector(node.position()))
-    }),
-    ("neighbors", Get, |native| {
-        let (node, roadmap) = (node_at(native, 1)?, native.context()?.stage.navigator.roadmap());
-        native.give_list(roadmap.neighbors(node).into_iter().map(Handle::Node))
-    }),
-    ("marks", Call, |native| {
-        let (node, key) = (node_at(native, 1)?, native.name(2, "a mark")?);
-        read(native, &DepositSite::Mark(node, key))
-    }),
-    ("weight", Call, |native| edge(native, 1).and_then(|site| read(native, &site))),
+pub const NODE_MEMBERS: &[Member] = &[
+    Member::getter("position", position),
+    Member::getter("neighbors", neighbors),
+    Member::method("marks", marks),
+    Member::method("weight", weight),
 ];
 
-fn give_node(native: &Native, node: NodeId) -> Result<usize, String> {
+fn give_node(native: &Native, node: NodeId) -> BindingResult {
     native.give(Value::Handle(Handle::Node(node)))
 }
 
 /// An argument as a node. Any other target stands for the node nearest to it.
-fn node_at(native: &mut Native, at: i32) -> Result<NodeId, String> {
+fn node_argument(native: &mut Native, at: i32) -> Result<NodeId, String> {
     if let Some(Handle::Node(node)) = native.stack.handle_at(at) {
         return Ok(native.context()?.stage.navigator.successor(node));
     }
     native.stack.burn(NODE_FUEL)?;
-    let (target, context) = (native.target(at)?, native.context()?);
-    let from = context.me().map(|me| context.world().body(me).position).unwrap_or_default();
-    Ok(context.stage.navigator.node_at(context.world().locate(target, from)))
+    let target = native.target(at)?;
+    let context = native.context()?;
+    let world = context.world();
+    let from = context.me().map(|me| world.body(me).position).unwrap_or_default();
+    Ok(context.stage.navigator.node_at(world.locate(target, from)))
 }
 
 /// The edge between the argument `at` and the next.
-fn edge(native: &mut Native, at: i32) -> Result<DepositSite, String> {
-    let (from, to) = (node_at(native, at)?, node_at(native, at + 1)?);
+fn edge_arguments(native: &mut Native, at: i32) -> Result<DepositSite, String> {
+    let from = node_argument(native, at)?;
+    let to = node_argument(native, at + 1)?;
     if native.context()?.stage.navigator.roadmap().neighbors(from).contains(&to) {
         return Ok(DepositSite::Edge(from, to));
     }
     Err(format!("no edge joins node {from} to node {to}; pick one of `node.neighbors`"))
 }
 
-/// The rules reach the whole of the shared map; an agent, the node that it is at, those next to that, and any in range.
-fn is_in_reach(context: &Context, site: &DepositSite) -> bool {
-    let (DepositSite::Mark(node, _) | DepositSite::Edge(node, _)) = site;
-    let (world, navigator) = (context.world(), context.stage.navigator);
-    context.me().is_none_or(|me| {
-        let (from, reach) = (world.body(me).position, navigator.plan.reach.unwrap_or(world.group_of(me).sight_range));
-        world.space().distance(from, node.position()) <= reach || {
-            let here = navigator.node_at(from);
-            here == *node || navigator.roadmap().neighbors(here).contains(node)
-        }
-    })
+fn position(native: &mut Native) -> BindingResult {
+    let Some(Handle::Node(node)) = native.stack.handle_at(1) else { unreachable!("only nodes have this member") };
+    native.give(Value::Vector(node.position()))
 }
 
-fn read(native: &mut Native, site: &DepositSite) -> Result<usize, String> {
+fn neighbors(native: &mut Native) -> BindingResult {
+    let node = node_argument(native, 1)?;
+    let roadmap = native.context()?.stage.navigator.roadmap();
+    native.give_list(roadmap.neighbors(node).into_iter().map(Handle::Node))
+}
+
+fn nearest_node(native: &mut Native) -> BindingResult {
+    let node = node_argument(native, 2)?;
+    give_node(native, node)
+}
+
+fn all_nodes(native: &mut Native) -> BindingResult {
+    let roadmap = native.context()?.stage.navigator.roadmap();
+    native.give_list(roadmap.nodes().map(Handle::Node))
+}
+
+/// The rules reach the whole of the shared map; an agent, the node that it is at, those next to that, and any in range.
+fn is_in_reach(context: &Context, site: &DepositSite) -> bool {
+    let Some(me) = context.me() else { return true };
+    let (DepositSite::Mark(node, _) | DepositSite::Edge(node, _)) = site;
+    let world = context.world();
+    let navigator = context.stage.navigator;
+    let from = world.body(me).position;
+    let reach = navigator.plan.reach.unwrap_or(world.group_of(me).sight_range);
+    if world.space().distance(from, node.position()) <= reach {
+        return true;
+    }
+    let here = navigator.node_at(from);
+    here == *node || navigator.roadmap().neighbors(here).contains(node)
+}
+
+fn give_deposit(native: &mut Native, site: &DepositSite) -> BindingResult {
     let context = native.context()?;
     let amount = if is_in_reach(context, site) { context.world().deposit_at(site) } else { 0.0 };
     native.give(Value::Number(amount))
 }
 
-/// Adds the amount that is argument 4. Returns whether it could and, if not, why.
-fn write(native: &mut Native, site: DepositSite) -> Result<usize, String> {
-    let amount = if native.stack.type_of(4) == Type::Nil { 1.0 } else { native.number(4, "the amount")? };
+fn marks(native: &mut Native) -> BindingResult {
+    let node = node_argument(native, 1)?;
+    let key = native.name(2, "a mark")?;
+    give_deposit(native, &DepositSite::Mark(node, key))
+}
+
+fn weight(native: &mut Native) -> BindingResult {
+    let edge = edge_arguments(native, 1)?;
+    give_deposit(native, &edge)
+}
+
+/// Adds the amount that is argument 4. Gives whether it could and, if not, why.
+fn deposit(native: &mut Native, site: DepositSite) -> BindingResult {
+    let amount = if native.stack.is_nil(4) { DEFAULT_AMOUNT } else { native.number(4, "the amount")? };
     if amount.is_nan() || amount.abs() > LARGEST_UTILITY {
         return Err(format!("{amount} is not a usable amount; look for a division by zero"));
     }
     native.stack.burn(NODE_FUEL)?;
     let context = native.context()?;
-    let in_reach = is_in_reach(context, &site);
+    if !is_in_reach(context, &site) {
+        return native.give_refusal("out of reach");
+    }
     match &mut context.actor {
         Actor::Rules { world, .. } => world.deposit(site, amount),
-        _ => context.outbox.commands.extend(in_reach.then_some(Command::Deposit(site, amount))),
+        _ => context.outbox.commands.push(Command::Deposit(site, amount)),
     }
-    native.stack.push_bool(in_reach);
-    native.give(if in_reach { Value::Nil } else { Value::text("out of reach") }).map(|_| 2)
+    native.give_success()
 }
 
-fn mark(native: &mut Native) -> Result<usize, String> {
+fn mark(native: &mut Native) -> BindingResult {
     if native.stack.type_of(3) != Type::Text {
         return Err("`mark` takes a node and then a key, as in `agent:mark(agent:node(), \"scent\", 1)`".into());
     }
-    let site = DepositSite::Mark(node_at(native, 2)?, native.name(3, "a mark")?);
-    write(native, site)
+    let node = node_argument(native, 2)?;
+    let key = native.name(3, "a mark")?;
+    deposit(native, DepositSite::Mark(node, key))
 }
 
-fn weigh(native: &mut Native) -> Result<usize, String> {
-    edge(native, 2).and_then(|site| write(native, site))
+fn weigh(native: &mut Native) -> BindingResult {
+    let edge = edge_arguments(native, 2)?;
+    deposit(native, edge)
 }
 
-fn node(native: &mut Native) -> Result<usize, String> {
+fn current_node(native: &mut Native) -> BindingResult {
     let agent = native.agent(1)?;
-    let node = if native.context()?.me() == Some(agent) { native.context()?.visit() } else { node_at(native, 1)? };
+    let context = native.context()?;
+    let node = if context.me() == Some(agent) { context.visit() } else { node_argument(native, 1)? };
     give_node(native, node)
 }
 
-/// The agent whose own roadmap is asked for, which is brought up to date if it is the one thinking.
-fn traveller(native: &mut Native) -> Result<AgentId, String> {
-    let agent = super::sensors::perceiver(native)?;
+/// The agent whose own roadmap is asked for. If it is the one thinking, it counts its visits from now on.
+fn travelling_agent(native: &mut Native) -> Result<AgentId, String> {
+    let agent = native.perceiving_agent()?;
     let context = native.context()?;
-    if context.me().is_some() && context.own().is_some_and(|own| own.visits.is_none()) {
+    if context.own().is_some_and(|own| own.visits.is_none()) {
         context.visit();
     }
     Ok(agent)
 }
 
-fn visits(native: &mut Native) -> Result<usize, String> {
-    let (agent, node) = (traveller(native)?, node_at(native, 2)?);
-    let visits = native.context()?.own_of(agent).and_then(|own| own.visits.as_ref()).map(|visits| visits.count(node));
-    native.give(Value::Number(visits.unwrap_or(0).into()))
+fn visits(native: &mut Native) -> BindingResult {
+    let agent = travelling_agent(native)?;
+    let node = node_argument(native, 2)?;
+    let visits = native.context()?.own_of(agent).and_then(|own| own.visits.as_ref());
+    let count = visits.map_or(0, |visits| visits.count(node));
+    native.give(Value::Number(count.into()))
 }
 
-fn known_nodes(native: &mut Native) -> Result<usize, String> {
-    let agent = traveller(native)?;
-    let within = native.amount(2, "within")?;
+fn known_nodes(native: &mut Native) -> BindingResult {
+    let agent = travelling_agent(native)?;
+    let within = native.amount(2, "within")?.unwrap_or(f32::MAX);
     let context = native.context()?;
-    let (world, roadmap) = (context.world(), context.stage.navigator.roadmap());
-    let mut nodes = roadmap.around(world.body(agent).position, within.unwrap_or(f32::MAX));
+    let world = context.world();
+    let roadmap = context.stage.navigator.roadmap();
+    let mut nodes = roadmap.around(world.body(agent).position, within);
     let scanned = nodes.len();
     if !world.group_of(agent).knows_roadmap {
-        let visited = context.own_of(agent).and_then(|own| own.visits.as_ref()).into_iter().flat_map(|it| it.nodes());
+        let visits = context.own_of(agent).and_then(|own| own.visits.as_ref());
+        let visited = visits.into_iter().flat_map(|visits| visits.nodes());
         let known: BTreeSet<NodeId> =
             visited.flat_map(|node| roadmap.neighbors(node).into_iter().chain([node])).collect();
         nodes.retain(|node| known.contains(node));

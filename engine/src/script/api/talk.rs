@@ -1,29 +1,36 @@
 //! What an agent does to others: messages, sounds, events and doors.
 
-use super::Access::Call;
-use super::Member;
+use super::member::Member;
+use super::options::OptionTable;
 use crate::base::{Name, Value};
-use crate::script::stack::{Native, Type};
+use crate::script::native::Native;
+use crate::script::stack::BindingResult;
 use crate::world::{Command, Message, Selector, Target};
 
-/// What sending costs of a call's budget, to one agent and to many.
+/// What sending costs of a call's budget.
 const SEND_FUEL: usize = 100;
+/// What it costs on top of that to send to more than one agent.
 const BROADCAST_FUEL: usize = 2000;
 /// How far from a door an agent can still work it, beyond its own radius, in metres.
 const DOOR_REACH: f32 = 1.25;
+/// In metres.
+const DEFAULT_SOUND_RANGE: f32 = 10.0;
+/// Loudness is a share of the range, so the range cannot be zero.
+const SHORTEST_SOUND_RANGE: f32 = 1e-3;
 
-const SOUND: &[&str] = &["range", "data"];
-pub const OPTIONS: &[(&str, &[&str])] = &[("SoundOptions", SOUND)];
+pub const SOUND_OPTIONS: OptionTable = OptionTable { class: "SoundOptions", keys: &["range", "data"] };
 
-pub const MEMBERS: &[Member] = &[
-    ("send", Call, |native| native.own_agent().and_then(|_| send(native))),
-    ("sound", Call, sound),
-    ("emit", Call, emit),
-    ("open", Call, |native| swing(native, true)),
-    ("close", Call, |native| swing(native, false)),
+pub const AGENT_MEMBERS: &[Member] = &[
+    Member::method("send", send_as_agent),
+    Member::method("sound", sound),
+    Member::method("emit", emit),
+    Member::method("open", |native| swing_door(native, true)),
+    Member::method("close", |native| swing_door(native, false)),
 ];
 
-fn message(native: &mut Native, name: Name, data: Value) -> Result<Message, String> {
+pub const WORLD_MEMBERS: &[Member] = &[Member::method("send", send_as_rules)];
+
+fn new_message(native: &mut Native, name: Name, data: Value) -> Result<Message, String> {
     if name.starts_with('@') || name == "done" || name == "failed" {
         return Err(format!("`{name}` means something else to a transition's `on`, so a message needs another name"));
     }
@@ -31,52 +38,68 @@ fn message(native: &mut Native, name: Name, data: Value) -> Result<Message, Stri
     Ok(Message { name, data, sender: native.context()?.me() })
 }
 
-fn post(native: &mut Native, command: Command) -> Result<usize, String> {
+fn post(native: &mut Native, command: Command) -> BindingResult {
     native.context()?.outbox.commands.push(command);
     Ok(0)
 }
 
-/// `agent:send` and `world:send`.
-pub fn send(native: &mut Native) -> Result<usize, String> {
-    if native.stack.type_of(2) == Type::Nil {
+fn send_as_agent(native: &mut Native) -> BindingResult {
+    native.own_agent()?;
+    send(native)
+}
+
+fn send_as_rules(native: &mut Native) -> BindingResult {
+    native.as_rules()?;
+    send(native)
+}
+
+fn send(native: &mut Native) -> BindingResult {
+    if native.stack.is_nil(2) {
         return Err("there is nobody to send to: the first argument is nil".into());
     }
-    let to = super::world::listed(native)?;
+    let to = native.callers_selector(2)?;
     if !matches!(to, Selector::One(_)) {
         native.stack.burn(BROADCAST_FUEL)?;
     }
-    let message = message(native, native.name(3, "a message")?, native.value(4, "data")?)?;
+    let name = native.name(3, "a message")?;
+    let data = native.value(4, "data")?;
+    let message = new_message(native, name, data)?;
     post(native, Command::Send { to, message })
 }
 
-fn sound(native: &mut Native) -> Result<usize, String> {
+fn sound(native: &mut Native) -> BindingResult {
     native.own_agent()?;
     native.stack.burn(BROADCAST_FUEL)?;
-    let options = native.options(3, SOUND)?;
-    let message = message(native, native.name(2, "a sound")?, options.get("data").clone())?;
-    post(native, Command::Sound { range: options.amount("range")?.unwrap_or(10.0).max(1e-3), message })
+    let options = native.options(3, SOUND_OPTIONS.keys)?;
+    let name = native.name(2, "a sound")?;
+    let message = new_message(native, name, options.get("data").clone())?;
+    let range = options.amount("range")?.unwrap_or(DEFAULT_SOUND_RANGE).max(SHORTEST_SOUND_RANGE);
+    post(native, Command::Sound { range, message })
 }
 
-fn emit(native: &mut Native) -> Result<usize, String> {
-    let (sender, name, data) = (Some(native.own_agent()?), native.name(2, "an event")?, native.value(3, "data")?);
+fn emit(native: &mut Native) -> BindingResult {
+    let agent = native.own_agent()?;
+    let name = native.name(2, "an event")?;
+    let data = native.value(3, "data")?;
     native.stack.burn(SEND_FUEL)?;
-    post(native, Command::Emit(Message { name, data, sender }))
+    post(native, Command::Emit(Message { name, data, sender: Some(agent) }))
 }
 
-/// Returns whether the door will move and, if not, why.
-fn swing(native: &mut Native, open: bool) -> Result<usize, String> {
-    let (agent, target) = (native.own_agent()?, native.target(2)?);
+/// Gives whether the door will move and, if not, why.
+fn swing_door(native: &mut Native, open: bool) -> BindingResult {
+    let agent = native.own_agent()?;
+    let target = native.target(2)?;
+    let context = native.context()?;
+    let world = context.world();
     let Target::Door(door) = target else {
-        return Err(format!("{} is not a door", native.world()?.describe(&target.into())));
+        return Err(format!("{} is not a door", world.describe(&target.into())));
     };
-    let (barred, world) = (native.context()?.door(door).is_barred(), native.world()?);
-    let refusal = match () {
-        () if !world.reached(agent, target, Some(world.group_of(agent).radius + DOOR_REACH)) => {
-            Value::text("out of reach")
-        }
-        () if open && barred => Value::text("locked"),
-        () => post(native, Command::Swing { door, open, by: Some(agent) }).map(|_| Value::Nil)?,
-    };
-    native.stack.push_bool(refusal.is_nil());
-    native.give(refusal).map(|_| 2)
+    if !world.reached(agent, target, Some(world.group_of(agent).radius + DOOR_REACH)) {
+        return native.give_refusal("out of reach");
+    }
+    if open && context.door(door).is_barred() {
+        return native.give_refusal("locked");
+    }
+    post(native, Command::Swing { door, open, by: Some(agent) })?;
+    native.give_success()
 }

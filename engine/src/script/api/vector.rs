@@ -2,34 +2,37 @@
 
 use glam::Vec2;
 
-use super::Access::{Call, Get};
-use super::Member;
+use super::member::Member;
 use crate::base::Value;
 use crate::geometry::{direction, heading_of};
-use crate::script::stack::Native;
+use crate::script::native::Native;
+use crate::script::stack::BindingResult;
 
 pub const MEMBERS: &[Member] = &[
-    ("x", Get, |native| number(native, native.vector(1)?.x)),
-    ("y", Get, |native| number(native, native.vector(1)?.y)),
-    ("length", Call, |native| number(native, native.vector(1)?.length())),
-    ("distance", Call, |native| number(native, native.vector(1)?.distance(native.vector(2)?))),
-    ("dot", Call, |native| number(native, native.vector(1)?.dot(native.vector(2)?))),
-    ("angle", Call, |native| number(native, heading_of(native.vector(1)?))),
-    ("unit", Call, |native| native.give(Value::Vector(native.vector(1)?.normalize_or_zero()))),
-    ("rotate", Call, |native| {
-        native.give(Value::Vector(direction(native.number(2, "the angle")? as f32).rotate(native.vector(1)?)))
-    }),
+    Member::getter("x", |native| give_number(native, native.vector(1)?.x)),
+    Member::getter("y", |native| give_number(native, native.vector(1)?.y)),
+    Member::method("length", |native| give_number(native, native.vector(1)?.length())),
+    Member::method("distance", |native| give_number(native, native.vector(1)?.distance(native.vector(2)?))),
+    Member::method("dot", |native| give_number(native, native.vector(1)?.dot(native.vector(2)?))),
+    Member::method("angle", |native| give_number(native, heading_of(native.vector(1)?))),
+    Member::method("unit", |native| native.give(Value::Vector(native.vector(1)?.normalize_or_zero()))),
+    Member::method("rotate", rotate),
 ];
 
 #[inline]
-fn number(native: &Native, value: f32) -> Result<usize, String> {
-    native.give(Value::Number(value.into()))
+fn give_number(native: &Native, number: f32) -> BindingResult {
+    native.give(Value::Number(number.into()))
 }
 
-/// The compiler turns a correct call into a built-in, so this mostly explains the incorrect ones.
-pub fn new(native: &mut Native) -> Result<usize, String> {
-    native.give(Value::Vector(Vec2::new(
-        native.number(1, "a vector's x")? as f32,
-        native.number(2, "a vector's y")? as f32,
-    )))
+fn rotate(native: &mut Native) -> BindingResult {
+    let angle = native.number(2, "the angle")? as f32;
+    let vector = native.vector(1)?;
+    native.give(Value::Vector(direction(angle).rotate(vector)))
+}
+
+/// `vec`. The compiler turns a correct call into a built-in, so this mostly explains the incorrect ones.
+pub fn new(native: &mut Native) -> BindingResult {
+    let x = native.number(1, "a vector's x")?;
+    let y = native.number(2, "a vector's y")?;
+    native.give(Value::Vector(Vec2::new(x as f32, y as f32)))
 }

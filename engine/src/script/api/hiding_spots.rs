@@ -1,0 +1,96 @@
+//! `agent:spots`: places to hide against a wall.
+
+use glam::Vec2;
+
+use super::member::Member;
+use super::options::OptionTable;
+use crate::base::{AgentId, Handle, Table, Value};
+use crate::locomotion::Subject;
+use crate::mind::DebugMark;
+use crate::script::native::Native;
+use crate::script::stack::BindingResult;
+use crate::sense::{self, SpotQuery};
+
+/// What looking for spots costs of a call's budget, besides the work of the search.
+const SPOTS_FUEL: usize = 2000;
+/// In metres.
+const DEFAULT_WITHIN: f32 = 15.0;
+const DEFAULT_LIMIT: usize = 8;
+const LARGEST_LIMIT: usize = 500;
+
+pub const OPTIONS: OptionTable =
+    OptionTable { class: "SpotOptions", keys: &["hidden_from", "near", "within", "limit"] };
+
+pub const AGENT_MEMBERS: &[Member] = &[Member::method("spots", spots)];
+
+fn spots(native: &mut Native) -> BindingResult {
+    let agent = native.perceiving_agent()?;
+    let options = native.options(2, OPTIONS.keys)?;
+    native.stack.burn(SPOTS_FUEL)?;
+    let from = native.world()?.body(agent).position;
+    let hidden_from = viewpoints(native, agent, options.get("hidden_from"))?;
+    let near = match options.get("near") {
+        Value::Nil => from,
+        near => {
+            let target = native.target_of(near)?;
+            native.world()?.locate(target, from)
+        }
+    };
+    let query = SpotQuery {
+        hidden_from,
+        near,
+        within: options.amount("within")?.unwrap_or(DEFAULT_WITHIN),
+        limit: options.amount("limit")?.map_or(DEFAULT_LIMIT, |limit| (limit as usize).clamp(1, LARGEST_LIMIT)),
+    };
+    let context = native.context()?;
+    let found = sense::spots(context.world(), context.stage.navigator, agent, &query);
+    if context.stage.probe.recording {
+        for spot in &found {
+            let candidate = DebugMark::Candidate { at: spot.position, value: spot.distance, scored: false };
+            context.outbox.marks.push((Some(agent), candidate));
+        }
+    }
+    let records = found.into_iter().map(|spot| {
+        Value::Table(Table::record([
+            ("position", Value::Vector(spot.position)),
+            ("distance", Value::Number(spot.distance.into())),
+            ("wall", Value::Handle(Handle::Wall(spot.wall))),
+        ]))
+    });
+    native.give(Value::Table(Table::list(records)))
+}
+
+/// The points from which a spot must not be seen. A selector means those that the agent sees, or is seen by.
+fn viewpoints(native: &mut Native, agent: AgentId, hidden_from: &Value) -> Result<Vec<Vec2>, String> {
+    let from = native.world()?.body(agent).position;
+    let mut points = Vec::new();
+    for watcher in watchers(hidden_from) {
+        let subject = native.subject_of(watcher, &[])?;
+        let context = native.context()?;
+        match subject {
+            Subject::Target(target) => points.push(context.world().locate(target, from)),
+            Subject::Agents(selector) => {
+                let eye = context.eye(agent);
+                eye.each(&selector, |other, _| points.push(other.position));
+                eye.observers(&selector, 0.0, |_, other| {
+                    if other.sees_point(from) {
+                        points.push(other.position);
+                    }
+                });
+            }
+        }
+    }
+    Ok(points)
+}
+
+/// `hidden_from` is one target or selector, or a list of them. A list of numbers is the one target `{ x, y }`.
+fn watchers(hidden_from: &Value) -> Vec<&Value> {
+    let is_listed_watcher = |(key, value): &(Value, Value)| key.as_number().is_some() && value.as_number().is_none();
+    match hidden_from {
+        Value::Nil => Vec::new(),
+        Value::Table(list) if list.entries().iter().all(is_listed_watcher) => {
+            list.entries().iter().map(|(_, value)| value).collect()
+        }
+        one => vec![one],
+    }
+}

@@ -1,0 +1,65 @@
+//! Arguments that are tables of named options.
+
+use super::arguments::{optional_amount, optional_number};
+use crate::base::{Table, Value, suggest};
+use crate::script::native::Native;
+
+/// The options that a call takes.
+pub struct OptionTable {
+    /// Its name in the LuaLS definitions.
+    pub class: &'static str,
+    pub keys: &'static [&'static str],
+}
+
+/// The options that a script gave, all of them known.
+pub struct Options(pub Table);
+
+impl Options {
+    /// Nil if it was left out.
+    pub fn get(&self, key: &str) -> &Value {
+        self.0.get(key).unwrap_or(&Value::Nil)
+    }
+
+    pub fn number(&self, key: &str) -> Result<Option<f32>, String> {
+        optional_number(self.get(key), key)
+    }
+
+    /// A number that cannot be negative.
+    pub fn amount(&self, key: &str) -> Result<Option<f32>, String> {
+        optional_amount(self.get(key), key)
+    }
+
+    pub fn flag(&self, key: &str) -> Result<Option<bool>, String> {
+        match self.get(key) {
+            Value::Nil => Ok(None),
+            Value::Bool(flag) => Ok(Some(*flag)),
+            other => Err(format!("`{key}` must be true or false, not {}", other.kind())),
+        }
+    }
+}
+
+impl Native<'_, '_> {
+    /// An argument that may be left out, and may have only the `known` keys.
+    pub fn options(&self, at: i32, known: &[&str]) -> Result<Options, String> {
+        let table = match self.value(at, "options")? {
+            Value::Nil => return Ok(Options(Table::EMPTY)),
+            Value::Table(table) => table,
+            other => {
+                let example = known[0];
+                return Err(format!(
+                    "the options must be a table, such as `{{ {example} = ... }}`, not {}",
+                    other.kind()
+                ));
+            }
+        };
+        for (key, _) in table.entries() {
+            let Some(key) = key.as_text() else {
+                return Err(format!("every option needs a name, one of: {}", known.join(", ")));
+            };
+            if !known.contains(&key.as_str()) {
+                return Err(format!("there is no option `{key}`; {}", suggest(key, known, "")));
+            }
+        }
+        Ok(Options(table))
+    }
+}
