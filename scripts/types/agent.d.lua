@@ -314,7 +314,14 @@ function Agent:send(to, name, data) end
 ---@field range? number Metres; by default 10.
 ---@field data? any
 
----Makes a sound, which reaches those in earshot as a message with `position` and `loudness`.
+---The data of the message that a sound arrives as.
+---@class Sound
+---@field position Vector Where it was made.
+---@field loudness number 1 at the source, falling to 0 at its range.
+---@field data any What was given as `data`. If that is a table, its fields are here too.
+---@field [string] any
+
+---Makes a sound, which reaches those in earshot as a message whose data is a `Sound`.
 ---@param name string
 ---@param options? SoundOptions
 function Agent:sound(name, options) end

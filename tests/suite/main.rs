@@ -22,6 +22,7 @@ mod hosted_history;
 mod layering;
 mod learning;
 mod levels;
+mod lua_names;
 mod manual;
 mod mistakes;
 mod planning;

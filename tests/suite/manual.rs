@@ -1,7 +1,5 @@
 //! The manual, the LuaLS definitions and the code say the same.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use zaroff::files;
 
 use crate::pack::{Drive, Pack, repository};
@@ -12,60 +10,8 @@ fn page(path: &str) -> String {
     std::fs::read_to_string(repository().join(path)).unwrap().replace("\r\n", "\n")
 }
 
-/// The members of each class in `scripts/types`, with those that it inherits.
-fn declared() -> BTreeMap<String, BTreeSet<String>> {
-    let (mut classes, mut parents, mut class) =
-        (BTreeMap::<String, BTreeSet<String>>::new(), Vec::new(), String::new());
-    for line in
-        files(SCRIPTS.get_dir("types").unwrap()).iter().flat_map(|(_, bytes)| str::from_utf8(bytes).unwrap().lines())
-    {
-        let words: Vec<&str> = line.split([' ', '(', '?']).filter(|word| !word.is_empty()).collect();
-        let (owner, member) = match words[..] {
-            ["---@class", name, ref parent @ ..] => {
-                class = name.trim_end_matches(':').into();
-                parents.extend(parent.first().map(|parent| (class.clone(), parent.to_string())));
-                continue;
-            }
-            ["---@field", name, ..] => (class.as_str(), name),
-            ["function", name, ..] => name.split_once([':', '.']).unwrap_or(("globals", name)),
-            [name @ ("world" | "host"), "=", ..] => ("globals", name),
-            _ => continue,
-        };
-        classes.entry(owner.into()).or_default().insert(member.into());
-    }
-    for (class, parent) in parents {
-        let inherited = classes[&parent].clone();
-        classes.entry(class).or_default().extend(inherited);
-    }
-    classes
-}
-
 #[test]
-fn the_luals_definitions_match_the_bindings() {
-    let mut declared = declared();
-    // Shapes of plain data, and classes that are only inherited from.
-    declared.retain(|class, _| {
-        !["Self", "Sighting", "Spot", "Lead", "Episode", "Fixture", "ActivitySpec"].contains(&class.as_str())
-    });
-    let bound = zaroff_engine::lua_surface()
-        .into_iter()
-        .map(|(class, names)| (class, names.into_iter().map(String::from).collect()));
-    assert_eq!(declared, bound.collect());
-}
-
-#[test]
-fn the_manual_mentions_every_name() {
-    let manual =
-        ["lua", "activities", "planning", "learning", "roadmap"].map(|name| page(&format!("docs/{name}.md"))).concat();
-    let quoted: BTreeSet<&str> = manual
-        .split('`')
-        .skip(1)
-        .step_by(2)
-        .flat_map(|code| code.split(|c: char| !c.is_alphanumeric() && c != '_'))
-        .collect();
-    let missing: Vec<&str> =
-        zaroff_engine::lua_surface().into_values().flatten().filter(|name| !quoted.contains(name)).collect();
-    assert_eq!(missing, [""; 0]);
+fn the_manual_lists_every_standard_script() {
     let library = page("docs/standard-library.md");
     for script in files(&SCRIPTS).iter().map(|(path, _)| path).filter(|path| !path.starts_with("types")) {
         let name = script.trim_end_matches(".lua").replace('/', ".");

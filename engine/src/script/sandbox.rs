@@ -94,7 +94,8 @@ pub fn disabled_builtins() -> impl Iterator<Item = String> {
 }
 
 pub fn global_names() -> impl Iterator<Item = &'static str> {
-    let ours = replacements::GLOBALS.iter().copied().chain(module_functions()).chain(globals::FUNCTIONS.iter().copied());
+    let ours =
+        replacements::GLOBALS.iter().copied().chain(module_functions()).chain(globals::FUNCTIONS.iter().copied());
     KEPT_GLOBALS.into_iter().chain(ours.map(|function| function.name)).chain(["debug", "world", "host"])
 }
 

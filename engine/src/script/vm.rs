@@ -67,14 +67,15 @@ impl Scripts for Vm {
         context.outbox.usage.last_load = self.engine.handed_over_bytes();
         if let (Some(clock), Some(began)) = (clock, began) {
             let (calls, nanoseconds) = context.outbox.timings.entry(invocation.def).or_default();
-*calls += 1;
-*nanoseconds += clock().saturating_sub(began);
+            *calls += 1;
+            *nanoseconds += clock().saturating_sub(began);
         }
         result.map_err(|fault| explain_call(fault, context, &invocation))
     }
 
     fn sample(&mut self, stress: Callback, params: &Table) -> Result<Arc<StressTable>, Fault> {
-        if let Some(drive) = self.sampled_drives.iter().find(|drive| drive.stress == stress && drive.params == *params) {
+        if let Some(drive) = self.sampled_drives.iter().find(|drive| drive.stress == stress && drive.params == *params)
+        {
             return Ok(drive.table.clone());
         }
         let function = self.registry.functions[stress.0 as usize];

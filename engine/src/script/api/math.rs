@@ -59,7 +59,11 @@ fn random(native: &mut Native) -> BindingResult {
     let number = match range {
         None => random.unit(),
         Some(range) if range.is_empty() => {
-            return Err(format!("there is no whole number from {} to {}; is a list empty?", range.start(), range.end()));
+            return Err(format!(
+                "there is no whole number from {} to {}; is a list empty?",
+                range.start(),
+                range.end()
+            ));
         }
         Some(range) => random.whole(*range.start(), *range.end()) as f64,
     };
