@@ -1,5 +1,8 @@
 //! Zaroff, for a game to embed: [`project`] finds a pack, [`Sim`] runs it, and [`Live`] is a `Sim` that reloads as its
-//! files are saved. `docs/embedding.md` is the guide, and `examples/embed.rs` a whole program.
+//! files are edited. `docs/embedding.md` is the guide, and `examples/embed.rs` a whole program.
+//!
+//! This crate also holds the `zaroff` program and the built-in packs. A game that needs neither can depend on
+//! `zaroff-engine` alone.
 //!
 //! ```
 //! let mut sim = zaroff::Sim::new(&zaroff::project("tag")?, 1)?;
@@ -13,10 +16,10 @@
 use include_dir::{Dir, include_dir};
 pub use serde_json::{Value as Json, json};
 pub use zaroff_engine::{
-    AgentId, Builtins, Diagnostic, DoorPose, Entry, Live, Pose, Problems, Project, Severity, Sim, Start, Update, Vec2,
+    AgentId, Builtins, Code, Diagnostic, DoorPose, Entry, Live, Pose, Problems, Project, Severity, Sim, Start, Update,
+    Vec2,
 };
 
-static SCRIPTS: Dir = include_dir!("$CARGO_MANIFEST_DIR/scripts");
 static SCENARIOS: Dir = include_dir!("$CARGO_MANIFEST_DIR/scenarios");
 
 /// Finds a scenario file, a pack's folder or archive, a level file, or a built-in `pack` or `pack/scenario`.
@@ -26,15 +29,20 @@ pub fn project(target: &str) -> Result<Project, Problems> {
 
 /// The standard library and the built-in packs.
 pub fn builtins() -> Builtins {
-    let named = |(root, folder): (&'static str, &'static Dir)| {
-        files(folder).into_iter().map(move |(path, bytes)| (format!("{root}/{path}"), bytes))
-    };
-    Builtins::new([("scripts", &SCRIPTS), ("scenarios", &SCENARIOS)].into_iter().flat_map(named))
+    let packs = files(&SCENARIOS).into_iter().map(|(path, contents)| (format!("scenarios/{path}"), contents));
+    Builtins::with_standard_library(packs)
 }
 
 /// The path and contents of every file below a folder.
 #[doc(hidden)]
 pub fn files(folder: &'static Dir) -> Vec<(String, &'static [u8])> {
-    let own = folder.files().map(|file| (file.path().display().to_string().replace('\\', "/"), file.contents()));
-    own.chain(folder.dirs().flat_map(files)).collect()
+    let mut found = Vec::new();
+    for file in folder.files() {
+        let path = file.path().display().to_string().replace('\\', "/");
+        found.push((path, file.contents()));
+    }
+    for inner_folder in folder.dirs() {
+        found.extend(files(inner_folder));
+    }
+    found
 }

@@ -21,7 +21,8 @@ mod world;
 
 pub use base::{AgentId, Code, Diagnostic, Problems, Severity};
 pub use draw::{Dart, Figure, Overlay, Rgba, View};
+pub use files::Builtins;
 pub use glam::Vec2;
-pub use pack::{Builtins, Project, parse_seeds};
+pub use pack::{Project, parse_seeds, project};
 pub use script::lua_surface;
 pub use sim::{DoorPose, Entry, Live, Pose, Sim, Start, Test, Trouble, Update};

@@ -13,7 +13,9 @@ fn page(path: &str) -> String {
 #[test]
 fn the_manual_lists_every_standard_script() {
     let library = page("docs/standard-library.md");
-    for script in files(&SCRIPTS).iter().map(|(path, _)| path).filter(|path| !path.starts_with("types")) {
+    for script in
+        files(&SCRIPTS).iter().map(|(path, _)| path).filter(|path| path.ends_with(".lua") && !path.starts_with("types"))
+    {
         let name = script.trim_end_matches(".lua").replace('/', ".");
         assert!(library.contains(&format!("| `{name}` |")), "{name}");
     }

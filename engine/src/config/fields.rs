@@ -1,46 +1,28 @@
 //! Typed reading of a TOML table. A bad value is noted and read as absent, so one pass finds every mistake.
 
-use std::cell::RefCell;
-
 use glam::Vec2;
 
-use super::document::{Data, Node};
-use crate::base::{Color, Diagnostic, Name, Problems, Severity, Span, Table, suggest};
+use super::document::{Node, TOP_FILE_LAYER};
+pub use super::findings::Findings; // SHIM: a plain `use` once nothing takes it from here
+use super::limits::FURTHEST;
+use crate::base::{Code, Color, Diagnostic, Name, Span, Table, nearest};
+use crate::files::NamedBy;
 use crate::world::Attributes;
 
-/// No coordinate or length is larger, in metres. Beyond it an `f32` cannot tell millimetres apart.
-pub const FURTHEST: f32 = 16_000.0;
-
-#[derive(Default)]
-pub struct Findings(RefCell<Vec<Diagnostic>>);
-
-impl Findings {
-    pub fn add(&self, finding: Diagnostic) {
-        self.0.borrow_mut().push(finding);
-    }
-
-    pub fn error(&self, span: &Span, message: impl Into<String>) {
-        self.add(Diagnostic::at(span, message));
-    }
-
-    pub fn count(&self) -> usize {
-        self.0.borrow().len()
-    }
-
-    /// The errors if there are any, else the warnings.
-    pub fn into_result(self) -> Result<Vec<Diagnostic>, Problems> {
-        let (errors, warnings) =
-            self.0.into_inner().into_iter().partition(|finding| finding.severity == Severity::Error);
-        Problems::check(errors).map(|()| warnings)
-    }
-}
-
+/// A table that is being read, and where its mistakes go.
 #[derive(Clone)]
 pub struct Fields<'a> {
     pub node: &'a Node,
-    /// How messages speak of this table.
+    /// How messages speak of this table: "a scenario", or "[walls.shed]".
     title: String,
     pub findings: &'a Findings,
+}
+
+/// One table of several whose names the designer chooses, such as `[walls.shed]`.
+#[derive(Clone)]
+pub struct NamedTable<'a> {
+    pub name: Name,
+    pub fields: Fields<'a>,
 }
 
 impl<'a> Fields<'a> {
@@ -48,33 +30,58 @@ impl<'a> Fields<'a> {
         Self { node, title: title.into(), findings }
     }
 
+    pub fn has(&self, key: &str) -> bool {
+        self.node.has(key)
+    }
+
+    /// Where a key is written or, if it is absent, where the table is.
     pub fn span(&self, key: &str) -> &'a Span {
         &self.node.get(key).unwrap_or(self.node).span
     }
 
-    /// Whether a key comes from `--set`, and so from the user rather than the pack.
-    pub fn is_overridden(&self, key: &str) -> bool {
-        self.node.get(key).is_some_and(|node| node.layer > crate::pack::layers::LAYERS)
+    /// Who has named the file under a key. A value that comes from `--set` is the user's rather than the pack's.
+    pub fn named_by(&self, key: &str) -> NamedBy {
+        let is_overridden = self.node.get(key).is_some_and(|node| node.layer > TOP_FILE_LAYER);
+        if is_overridden { NamedBy::User } else { NamedBy::Pack }
     }
 
+    /// Notes that the value of a key is bad.
     pub fn complain(&self, key: &str, message: impl Into<String>) {
-        self.findings.error(self.span(key), message);
+        self.complain_as(Code::BadValue, key, message);
     }
 
-    /// Complains of every other key.
+    /// Notes a mistake of any kind, at the line of a key.
+    pub fn complain_as(&self, code: Code, key: &str, message: impl Into<String>) {
+        self.findings.add_error(code, self.span(key), message);
+    }
+
+    /// Notes a mistake, at the line where the table begins.
+    pub fn complain_of_table(&self, code: Code, message: impl Into<String>) {
+        self.findings.add_error(code, &self.node.span, message);
+    }
+
+    /// The value, or `None` once its problem has been noted.
+    pub fn or_note<T>(&self, result: Result<T, Diagnostic>) -> Option<T> {
+        result.map_err(|problem| self.findings.add(problem)).ok()
+    }
+
+    /// Complains of every key but these.
     pub fn allow(&self, known: &[&str]) {
         self.allow_advising(known, |_| None);
     }
 
-    /// `advice` may end the complaint about a key, in place of a guess at its spelling.
+    /// Complains of every key but these. `advice` may give the end of the complaint, in place of a guess at the spelling.
     pub fn allow_advising(&self, known: &[&str], advice: impl Fn(&str) -> Option<String>) {
-        for (key, node) in self.node.entries().iter().filter(|(key, _)| !known.contains(&key.as_str())) {
-            let ending = advice(key).unwrap_or_else(|| format!("; {}", suggest(key, known, "")));
-            self.findings.error(&node.span, format!("{} has no key `{key}`{ending}", self.title));
+        for (key, node) in self.node.entries() {
+            if !known.contains(&key.as_str()) {
+                let ending = advice(key).unwrap_or_else(|| spelling_advice(key, known));
+                let message = format!("{} has no key `{key}`{ending}", self.title);
+                self.findings.add_error(Code::UnknownKey, &node.span, message);
+            }
         }
     }
 
-    /// Reads a key with `convert`, which returns `None` unless the value is as `expected`.
+    /// Reads a key with `convert`, which returns `None` unless the value is as `expected` describes it.
     pub fn read<T>(
         &self,
         key: &str,
@@ -89,11 +96,12 @@ impl<'a> Fields<'a> {
         value
     }
 
-    /// Of keys that exclude each other, the one to use: an override's wins, and two in one file are a mistake.
+    /// Of keys that exclude each other, the one to use. The key in the highest layer wins, and two in that layer are
+    /// a mistake.
     pub fn one_of<'k>(&self, keys: &[&'k str]) -> Option<&'k str> {
-        let given = || keys.iter().filter_map(|&key| Some((key, self.node.get(key)?.layer)));
-        let (chosen, top) = given().max_by_key(|&(_, layer)| layer)?;
-        if let Some((rival, _)) = given().find(|&(key, layer)| key != chosen && layer == top) {
+        let layer_of = |key: &str| self.node.get(key).map(|node| node.layer);
+        let chosen = keys.iter().copied().filter(|key| self.has(key)).max_by_key(|key| layer_of(key))?;
+        if let Some(rival) = keys.iter().find(|&&key| key != chosen && layer_of(key) == layer_of(chosen)) {
             self.complain(chosen, format!("{} has both `{rival}` and `{chosen}`; keep one", self.title));
         }
         Some(chosen)
@@ -105,117 +113,109 @@ impl<'a> Fields<'a> {
         } else {
             format!("[{key}]")
         };
-        let example = title.clone();
-        self.read(
-            key,
-            || format!("a table, as in {example}"),
-            |node| matches!(node.data, Data::Table(_)).then(|| Self::new(node, title, self.findings)),
-        )
+        let node = self.read(key, || format!("a table, as in {title}"), |node| node.is_table().then_some(node))?;
+        Some(Self::new(node, title, self.findings))
     }
 
-    /// The tables inside a table, as in `[walls.crate]`, with their names.
-    pub fn named_tables(&self, key: &str) -> Vec<(Name, Self)> {
+    /// The tables inside the table under `key`, as `[walls.shed]` is inside `walls`.
+    pub fn named_tables(&self, key: &str) -> Vec<NamedTable<'a>> {
         let Some(outer) = self.table(key) else { return Vec::new() };
-        let inner = |(name, node): &'a (Name, Node)| match node.data {
-            // Not through `table`, which would search the names again for each of them.
-            Data::Table(_) => Some((name.clone(), Self::new(node, format!("[{key}.{name}]"), self.findings))),
-            _ => outer.table(name).map(|table| (name.clone(), table)),
-        };
-        outer.node.entries().iter().filter_map(inner).collect()
+        let mut tables = Vec::new();
+        for (name, node) in outer.node.entries() {
+            if node.is_table() {
+                // `table` is not used here, since it would search all the names again for each of them.
+                let fields = Self::new(node, format!("[{key}.{name}]"), self.findings);
+                tables.push(NamedTable { name: name.clone(), fields });
+            } else {
+                // Asking for it as a table makes the complaint.
+                outer.table(name);
+            }
+        }
+        tables
     }
 
     pub fn number(&self, key: &str, low: f64, high: f64) -> Option<f64> {
-        self.read(
-            key,
-            || format!("a number from {low} to {high}"),
-            |node| number(node).filter(|number| (low..=high).contains(number)),
-        )
+        let convert = |node: &Node| node.as_number().filter(|number| (low..=high).contains(number));
+        self.read(key, || format!("a number from {low} to {high}"), convert)
     }
 
+    /// A number, as an `f32`. `low` is an `f64` so that a bound such as 0.01 admits exactly what is written as 0.01.
     pub fn float(&self, key: &str, low: f64, high: f32) -> Option<f32> {
         self.number(key, low, high.into()).map(|number| number as f32)
     }
 
     pub fn whole(&self, key: &str, low: u32, high: u32) -> Option<u32> {
         let fits = |number: &f64| number.fract() == 0.0 && (f64::from(low)..=f64::from(high)).contains(number);
-        self.read(
-            key,
-            || format!("a whole number from {low} to {high}"),
-            |node| number(node).filter(fits).map(|number| number as u32),
-        )
+        let convert = |node: &Node| node.as_number().filter(fits).map(|number| number as u32);
+        self.read(key, || format!("a whole number from {low} to {high}"), convert)
     }
 
     pub fn flag(&self, key: &str) -> Option<bool> {
-        self.read(
-            key,
-            || "true or false".into(),
-            |node| if let Data::Bool(flag) = node.data { Some(flag) } else { None },
-        )
+        self.read(key, || "true or false".into(), Node::as_flag)
     }
 
     pub fn text(&self, key: &str) -> Option<Name> {
-        self.read(key, || "a string in quotes".into(), text)
+        self.read(key, || "a string in quotes".into(), Node::as_text).cloned()
     }
 
-    /// A list of names, or one by itself.
+    /// A list of names, or one name by itself.
     pub fn names(&self, key: &str) -> Vec<Name> {
-        let convert = |node: &Node| {
-            if let Data::List(items) = &node.data {
-                items.iter().map(text).collect()
-            } else {
-                text(node).map(|name| vec![name])
-            }
-        };
+        let convert = |node: &Node| node.items_or_self().iter().map(|item| item.as_text().cloned()).collect();
         self.read(key, || "a list of names in quotes".into(), convert).unwrap_or_default()
     }
 
-    /// `N` coordinates, laid out as `form`.
+    /// A list of `N` coordinates. `form` shows in a message what they are, as "[x, y, radius]".
     pub fn coordinates<const N: usize>(&self, key: &str, form: &str) -> Option<[f32; N]> {
-        self.read(key, || format!("{form}, in metres up to {FURTHEST}"), coordinates)
+        self.read(key, || format!("{form}, in metres up to {FURTHEST}"), as_coordinates)
     }
 
     /// At least `fewest` points. Where one will do, it may be written without the outer brackets.
     pub fn points(&self, key: &str, fewest: usize) -> Option<Vec<Vec2>> {
-        let point = |node: &Node| coordinates(node).map(Vec2::from);
-        let convert = |node: &Node| match (&node.data, point(node)) {
-            (_, Some(only)) => Some(vec![only]),
-            (Data::List(items), _) => items.iter().map(point).collect(),
-            _ => None,
-        };
-        self.read(
-            key,
-            || format!("a list of {} or more points, [[x, y], ...]", fewest.max(1)),
-            |node| convert(node).filter(|points| points.len() >= fewest),
-        )
+        let convert = |node: &Node| as_points(node).filter(|points| points.len() >= fewest);
+        self.read(key, || format!("a list of {} or more points, [[x, y], ...]", fewest.max(1)), convert)
     }
 
-    /// A table of plain data for scripts.
+    /// A table of plain data for scripts. It is empty if the key is absent.
     pub fn data(&self, key: &str) -> Table {
         self.table(key).and_then(|table| table.node.to_value().as_table().cloned()).unwrap_or_default()
     }
 
-    pub fn look(&self, usual_color: &str) -> Attributes {
-        let color = self
-            .text("color")
-            .and_then(|name| Color::parse(&name).map_err(|message| self.complain("color", message)).ok());
+    /// `color`, `tags` and `public`, which walls, doors, places and groups all take.
+    pub fn attributes(&self, default_color: &str) -> Attributes {
+        let color = self.color().unwrap_or_else(|| Color::named(default_color));
         let mut tags = self.names("tags");
         tags.sort();
         tags.dedup();
-        Attributes { color: color.unwrap_or_else(|| Color::named(usual_color)), tags, public: self.data("public") }
+        Attributes { color, tags, public: self.data("public") }
+    }
+
+    fn color(&self) -> Option<Color> {
+        let name = self.text("color")?;
+        Color::parse(&name).map_err(|message| self.complain("color", message)).ok()
     }
 }
 
-fn number(node: &Node) -> Option<f64> {
-    if let Data::Number(number) = node.data { Some(number) } else { None }
+/// Ends the complaint about an unknown key. The known keys are listed however many they are, since nothing else would
+/// help.
+fn spelling_advice(key: &str, known: &[&str]) -> String {
+    if let Some(meant) = nearest(key, known) {
+        return format!("; did you mean `{meant}`?");
+    }
+    let mut sorted = known.to_vec();
+    sorted.sort_unstable();
+    format!("; expected one of: {}", sorted.join(", "))
 }
 
-fn text(node: &Node) -> Option<Name> {
-    if let Data::Text(text) = &node.data { Some(text.clone()) } else { None }
+fn as_coordinates<const N: usize>(node: &Node) -> Option<[f32; N]> {
+    let coordinate = |item: &Node| item.as_number().map(|number| number as f32).filter(|it| it.abs() <= FURTHEST);
+    let coordinates: Vec<f32> = node.as_list()?.iter().map(coordinate).collect::<Option<_>>()?;
+    coordinates.try_into().ok()
 }
 
-fn coordinates<const N: usize>(node: &Node) -> Option<[f32; N]> {
-    let Data::List(items) = &node.data else { return None };
-    let numbers =
-        items.iter().map(|item| number(item).map(|number| number as f32).filter(|number| number.abs() <= FURTHEST));
-    numbers.collect::<Option<Vec<_>>>()?.try_into().ok()
+fn as_points(node: &Node) -> Option<Vec<Vec2>> {
+    let as_point = |node: &Node| as_coordinates(node).map(Vec2::from);
+    match as_point(node) {
+        Some(only) => Some(vec![only]),
+        None => node.as_list()?.iter().map(as_point).collect(),
+    }
 }

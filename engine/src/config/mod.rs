@@ -1,5 +1,33 @@
-//! TOML documents: reading their keys, and editing them.
+//! TOML documents: reading their keys, merging and editing them; and the table of a group's settings.
 
-pub mod document;
-pub mod edits;
-pub mod fields;
+#[cfg(feature = "inspect")]
+mod completion;
+pub mod document; // SHIM: private once nothing names it
+mod edits;
+pub mod fields; // SHIM: private once nothing names it
+mod findings;
+mod group_reader;
+mod group_settings;
+pub mod limits;
+mod merge;
+mod parse;
+#[cfg(feature = "inspect")]
+mod reference;
+#[cfg(feature = "inspect")]
+mod schema;
+mod setting;
+
+#[cfg(feature = "inspect")]
+pub use completion::completion_files;
+pub use document::{Data, Node, TOP_FILE_LAYER};
+pub use edits::{Edit, apply_edits};
+pub use fields::{Fields, NamedTable};
+pub use findings::Findings;
+pub use group_reader::GroupReader;
+pub use group_settings::{GROUP_SETTINGS, group_keys, group_setting};
+#[cfg(feature = "inspect")]
+pub use reference::group_settings_reference;
+pub use setting::GroupSetting;
+#[cfg(feature = "inspect")]
+#[allow(unused_imports)] // SHIM: until the sliders use them
+pub use setting::{Control, SettingDefault, SettingKind, SliderEnd};

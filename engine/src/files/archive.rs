@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
+use std::fmt::Display;
 use std::io::{Cursor, Read, Write};
 use std::path::Path;
 use std::sync::Arc;
@@ -9,71 +10,93 @@ use std::sync::Arc;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, System, ZipArchive, ZipWriter};
 
-use super::folder::{Bundle, Folder, escapes, tidy};
+use super::folder::{Bundle, Folder};
+use super::limits::{LARGEST_ARCHIVE, MOST_ARCHIVED_FILES, megabytes};
+use super::paths::{escapes, tidy};
 use super::reader::Reader;
-use crate::base::Diagnostic;
+use crate::base::{Code, Diagnostic};
 
-/// Bytes in an archive, and in all that the archives of one run expand to.
-pub const LARGEST: u64 = 256 << 20;
-pub const MOST_FILES: usize = 20_000;
-
-pub fn is_archive(path: &str) -> bool {
-    path.to_ascii_lowercase().ends_with(".zip")
-}
-
+/// The pack in an archive on disk.
 pub fn open(file: &Path, reader: &mut Reader) -> Result<Folder, Diagnostic> {
-    let bytes = reader.bytes(file, LARGEST);
-    let bytes = bytes
-        .map_err(|error| Diagnostic::in_file(file.display(), 0, format!("this archive cannot be read: {error}")))?;
+    let bytes = reader.bytes_on_disk(file, LARGEST_ARCHIVE).map_err(|error| {
+        let message = format!("this archive cannot be read: {error}");
+        Diagnostic::in_file(file.display(), 0, message).with_code(Code::UnreadableFile)
+    })?;
     unpack(&bytes, file.display().to_string(), reader)
 }
 
-/// The pack in an archive: at its top or, as zipping a folder leaves it, in its only folder.
-pub fn unpack(bytes: &[u8], shown: String, reader: &mut Reader) -> Result<Folder, Diagnostic> {
-    let files = expand(bytes, &mut reader.unpacked).map_err(|why| Diagnostic::in_file(&shown, 0, why))?;
-    let bundle = Arc::new(Bundle { files, archive: Some(shown) });
-    let top: Vec<(String, bool)> = Folder::Packed(bundle.clone(), String::new()).entries("").into_iter().collect();
-    Ok(match &top[..] {
-        [(only, true)] if !["scripts", "maps"].contains(&only.as_str()) => Folder::Packed(bundle, only.clone()),
-        _ => Folder::Packed(bundle, String::new()),
-    })
+/// The pack in an archive's bytes. It is at the top or, as zipping a folder leaves it, in the archive's only folder.
+pub fn unpack(bytes: &[u8], shown_path: String, reader: &mut Reader) -> Result<Folder, Diagnostic> {
+    let files = expand(bytes, &mut reader.unpacked_bytes)
+        .map_err(|problem| Diagnostic::in_file(&shown_path, 0, problem.message).with_code(problem.code))?;
+    let bundle = Arc::new(Bundle { files, archive: Some(shown_path) });
+    let top = Folder::Packed { bundle: bundle.clone(), root: String::new() };
+    let entries: Vec<_> = top.entries("").into_iter().collect();
+    match &entries[..] {
+        [only] if only.is_folder && !["scripts", "maps"].contains(&only.name.as_str()) => {
+            Ok(Folder::Packed { bundle, root: only.name.clone() })
+        }
+        _ => Ok(top),
+    }
 }
 
-fn expand(bytes: &[u8], unpacked: &mut u64) -> Result<BTreeMap<String, Cow<'static, [u8]>>, String> {
-    fn damaged(error: impl std::fmt::Display) -> String {
-        format!("this is not a zip archive that can be read ({error}); make it again with `zaroff pack`")
+/// An archive's files, by tidy path. Their sizes are added to `unpacked_bytes`.
+fn expand(bytes: &[u8], unpacked_bytes: &mut u64) -> Result<BTreeMap<String, Cow<'static, [u8]>>, Diagnostic> {
+    let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
+    if archive.len() > MOST_ARCHIVED_FILES {
+        return Err(refused(Code::UnreadableFile, format!("it holds more than {MOST_ARCHIVED_FILES} files")));
     }
-    let too_large = || format!("this archive is refused, since it expands to more than {} MB", LARGEST >> 20);
-    let (mut archive, mut files) = (ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?, BTreeMap::new());
-    if archive.len() > MOST_FILES {
-        return Err(format!("this archive is refused, since it holds more than {MOST_FILES} files"));
-    }
+    let mut files = BTreeMap::new();
     for index in 0..archive.len() {
         let mut entry = archive.by_index(index).map_err(damaged)?;
-        // Many programs write UTF-8 without saying so.
-        let name =
-            str::from_utf8(entry.name_raw()).map_or_else(|_| entry.name().map(Cow::into_owned), |name| Ok(name.into()));
-        let name = name.map_err(damaged)?;
-        if escapes(&tidy(&name)) {
-            return Err(format!("this archive is refused, since the path `{name}` leads outside it"));
-        } else if entry.is_symlink() {
-            return Err(format!("this archive is refused, since `{name}` is a link; put the file itself there"));
-        } else if entry.size() > LARGEST - *unpacked {
+        // Many programs write names in UTF-8 without saying so.
+        let name = match str::from_utf8(entry.name_raw()) {
+            Ok(name) => name.to_owned(),
+            Err(_) => entry.name().map_err(damaged)?.into_owned(),
+        };
+        let path = tidy(&name);
+        if escapes(&path) {
+            return Err(refused(Code::OutsidePack, format!("the path `{name}` leads outside it")));
+        }
+        if entry.is_symlink() {
+            return Err(refused(Code::OutsidePack, format!("`{name}` is a link; put the file itself there")));
+        }
+        let bytes_left = LARGEST_ARCHIVE - *unpacked_bytes;
+        if entry.size() > bytes_left {
             return Err(too_large());
-        } else if !entry.is_dir() {
-            // The size that it states may be a lie.
-            let mut contents = Vec::new();
-            let size = (&mut entry).take(LARGEST - *unpacked + 1).read_to_end(&mut contents).map_err(damaged)?;
-            *unpacked = Some(*unpacked + size as u64).filter(|&sum| sum <= LARGEST).ok_or_else(too_large)?;
-            if files.insert(tidy(&name), Cow::Owned(contents)).is_some() {
-                return Err(format!("this archive holds `{name}` twice; make it again with `zaroff pack`"));
-            }
+        }
+        if entry.is_dir() {
+            continue;
+        }
+        // The size that an entry states may be a lie, so the reading is limited as well.
+        let mut contents = Vec::new();
+        let size = (&mut entry).take(bytes_left + 1).read_to_end(&mut contents).map_err(damaged)? as u64;
+        if size > bytes_left {
+            return Err(too_large());
+        }
+        *unpacked_bytes += size;
+        if files.insert(path, Cow::Owned(contents)).is_some() {
+            let message = format!("this archive holds `{name}` twice; make it again with `zaroff pack`");
+            return Err(Diagnostic::error(message).with_code(Code::UnreadableFile));
         }
     }
     Ok(files)
 }
 
-/// The same files give the same bytes, whenever and wherever they are packed.
+fn damaged(error: impl Display) -> Diagnostic {
+    let message = format!("this is not a zip archive that can be read ({error}); make it again with `zaroff pack`");
+    Diagnostic::error(message).with_code(Code::UnreadableFile)
+}
+
+fn refused(code: Code, reason: String) -> Diagnostic {
+    Diagnostic::error(format!("this archive is refused, since {reason}")).with_code(code)
+}
+
+fn too_large() -> Diagnostic {
+    refused(Code::UnreadableFile, format!("it expands to more than {} MB", megabytes(LARGEST_ARCHIVE)))
+}
+
+/// Zips files, given by path. The same files give the same bytes, whenever and wherever they are packed.
 pub fn write(files: &BTreeMap<String, Vec<u8>>) -> Vec<u8> {
     let options = SimpleFileOptions::DEFAULT
         .compression_method(CompressionMethod::Deflated)

@@ -5,47 +5,36 @@ use std::sync::Arc;
 
 use super::folder::{Bundle, Folder};
 
-/// What gives a text editor completion, beside a copy of the standard library.
-const SETTINGS: [(&str, &str); 4] = [
-    (".luarc.json", include_str!("settings/luarc.json")),
-    (".taplo.toml", include_str!("settings/taplo.toml")),
-    (".zaroff/scenario.schema.json", include_str!("settings/scenario.schema.json")),
-    (".zaroff/pack.schema.json", include_str!("settings/pack.schema.json")),
-];
-
 /// The standard library, under `scripts/`, and a folder for each built-in pack under `scenarios/`.
 #[derive(Clone, Debug, Default)]
 pub struct Builtins(Arc<Bundle>);
 
 impl Builtins {
-    /// From paths such as `scripts/chase.lua`, each with its contents.
+    /// Exactly these files, from paths such as `scripts/chase.lua`, each with its contents.
     pub fn new(files: impl IntoIterator<Item = (String, &'static [u8])>) -> Self {
         let files = files.into_iter().map(|(path, bytes)| (path, Cow::Borrowed(bytes))).collect();
         Self(Arc::new(Bundle { files, archive: None }))
     }
 
+    /// Zaroff's standard library, and these files beside it. A game compiles a pack into itself by giving paths such
+    /// as `scenarios/castle/yard.toml`, each with its contents.
+    pub fn with_standard_library(files: impl IntoIterator<Item = (String, &'static [u8])>) -> Self {
+        let library = zaroff_scripts::FILES.iter().map(|file| (format!("scripts/{}", file.path), file.contents));
+        Self::new(library.chain(files))
+    }
+
     /// The names of the built-in packs.
     pub fn packs(&self) -> Vec<String> {
-        self.standard().entries("scenarios").into_iter().map(|(name, _)| name).collect()
+        self.standard_library().entries("scenarios").into_iter().map(|entry| entry.name).collect()
     }
 
-    /// The hidden files of a new pack, which give an editor completion in its scripts and scenarios.
-    #[doc(hidden)]
-    pub fn completion(&self) -> Vec<(String, Vec<u8>)> {
-        let library = self.0.files.iter();
-        let library = library
-            .filter_map(|(path, bytes)| Some((format!(".zaroff/{}", path.strip_prefix("scripts/")?), bytes.to_vec())));
-        library.chain(SETTINGS.map(|(path, text)| (path.into(), text.into()))).collect()
-    }
-
-    pub(crate) fn standard(&self) -> Folder {
-        Folder::Packed(self.0.clone(), String::new())
+    /// The folder whose `scripts/` is the standard library.
+    pub(crate) fn standard_library(&self) -> Folder {
+        Folder::Packed { bundle: self.0.clone(), root: String::new() }
     }
 
     pub(crate) fn pack(&self, name: &str) -> Option<Folder> {
-        self.packs()
-            .iter()
-            .any(|known| known == name)
-            .then(|| Folder::Packed(self.0.clone(), format!("scenarios/{name}")))
+        let exists = self.packs().iter().any(|known| known == name);
+        exists.then(|| Folder::Packed { bundle: self.0.clone(), root: format!("scenarios/{name}") })
     }
 }

@@ -2,83 +2,51 @@
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
-use std::io::{ErrorKind, Read};
+use std::fs::File;
+use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use unicode_normalization::UnicodeNormalization;
 
-/// Bytes in a script or scenario, and in a level.
-pub const LARGEST_TEXT: u64 = 4 << 20;
-pub const LARGEST_LEVEL: u64 = 64 << 20;
-/// How deep a folder is searched, which also ends a loop of links.
-const DEEPEST: usize = 8;
-const PEEK: usize = 4096;
+use super::disk::{on_disk, read_from_disk, real_path, too_large};
+use super::paths::{is_litter, join};
 
-/// Files that are held in memory, by their paths.
+/// How many folders deep a walk goes. The limit also ends a loop of links.
+const DEEPEST_WALK: usize = 8;
+/// Bytes at the start of a file that are enough to tell what it is.
+const PEEKED_BYTES: usize = 4096;
+
+/// Files that are held in memory.
 #[derive(Debug, Default)]
 pub struct Bundle {
+    /// By tidy path.
     pub files: BTreeMap<String, Cow<'static, [u8]>>,
-    /// The archive that they came from, as the designer would type it; `None` if they are built in.
+    /// The archive that the files came from, as the designer would type it; `None` if they are built in.
     pub archive: Option<String>,
 }
 
 #[derive(Clone, Debug)]
 pub enum Folder {
     Disk(PathBuf),
-    /// And the path of the folder within it.
-    Packed(Arc<Bundle>, String),
+    Packed {
+        bundle: Arc<Bundle>,
+        /// The path of the folder within the bundle.
+        root: String,
+    },
 }
 
-/// Editors' swap and backup files, and other systems' litter.
-pub fn is_litter(name: &str) -> bool {
-    name.starts_with(['.', '#', '~']) || name == "__MACOSX"
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct FolderEntry {
+    pub name: String,
+    pub is_folder: bool,
 }
 
-pub fn join(folder: &str, path: &str) -> String {
-    [folder, path].into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("/")
-}
-
-/// With forward slashes, accents in one form, no `.`, and `..` only at the start.
-pub fn tidy(path: &str) -> String {
-    let (path, mut parts) = (path.nfc().collect::<String>().replace('\\', "/"), Vec::new());
-    for part in path.split('/').filter(|part| !["", "."].contains(part)) {
-        if part != ".." || parts.pop_if(|last| *last != "..").is_none() {
-            parts.push(part);
-        }
-    }
-    format!("{}{}", if path.starts_with('/') { "/" } else { "" }, parts.join("/"))
-}
-
-/// Whether a tidy path starts from the top of a disk, on any system.
-pub fn is_absolute(path: &str) -> bool {
-    path.starts_with('/') || path.as_bytes().get(1) == Some(&b':')
-}
-
-/// Whether a tidy path leaves the folder that it starts from.
-pub fn escapes(path: &str) -> bool {
-    is_absolute(path) || path.split('/').next() == Some("..")
-}
-
-pub fn read_from_disk(path: &Path, limit: u64) -> std::io::Result<Vec<u8>> {
-    let metadata = std::fs::metadata(path)?;
-    if !metadata.is_file() {
-        return Err(std::io::Error::other("it is not an ordinary file"));
-    } else if metadata.len() > limit {
-        return Err(too_large(limit));
-    }
-    std::fs::read(path)
-}
-
-fn too_large(limit: u64) -> std::io::Error {
-    std::io::Error::other(format!("it is larger than {} MB", limit >> 20))
-}
-
-/// A file's accents may be stored apart from their letters, if it has come from a Mac.
-pub fn on_disk(root: &Path, path: &str) -> PathBuf {
-    let other_forms = [path.nfd().collect::<String>(), path.nfc().collect()].map(|form| root.join(form));
-    let mut forms = [root.join(path)].into_iter().chain(other_forms);
-    forms.find(|file| path.is_ascii() || file.exists()).unwrap_or_else(|| root.join(path))
+/// The paths of everything below a folder, nearest first.
+pub struct FolderTree {
+    pub files: Vec<String>,
+    /// The first is the folder that the walk began in.
+    pub folders: Vec<String>,
 }
 
 impl Folder {
@@ -86,108 +54,130 @@ impl Folder {
     pub fn show(&self, path: &str) -> String {
         match self {
             Self::Disk(root) => root.join(path).display().to_string(),
-            Self::Packed(bundle, root) => match &bundle.archive {
+            Self::Packed { bundle, root } => match &bundle.archive {
                 Some(archive) => join(archive, &join(root, path)),
                 None => format!("built-in:{}", join(root.trim_start_matches("scenarios/"), path)),
             },
         }
     }
 
-    /// The names in a folder, sorted, each with whether it is a folder itself.
-    pub fn entries(&self, path: &str) -> BTreeSet<(String, bool)> {
-        let mut entries: BTreeSet<(String, bool)> = match self {
-            Self::Disk(root) => {
-                let listing =
-                    std::fs::read_dir(Path::new(".").join(on_disk(root, path))).into_iter().flatten().flatten();
-                listing
-                    .map(|entry| (entry.file_name().to_string_lossy().nfc().collect(), entry.path().is_dir()))
-                    .collect()
-            }
-            Self::Packed(bundle, root) => {
-                let prefix = join(root, path.trim_end_matches('/')) + "/";
-                let below = bundle.files.keys().filter_map(|file| file.strip_prefix(prefix.trim_start_matches('/')));
-                below
-                    .map(|rest| rest.split_once('/').map_or((rest.into(), false), |(folder, _)| (folder.into(), true)))
-                    .collect()
-            }
+    /// Whether this is the top of the built-in files, where the standard library is.
+    pub fn is_standard_library(&self) -> bool {
+        matches!(self, Self::Packed { bundle, root } if root.is_empty() && bundle.archive.is_none())
+    }
+
+    /// What one of its folders holds, sorted by name and without litter.
+    pub fn entries(&self, path: &str) -> BTreeSet<FolderEntry> {
+        let mut entries = match self {
+            Self::Disk(root) => entries_on_disk(&on_disk(root, path)),
+            Self::Packed { bundle, root } => entries_in_bundle(bundle, &join(root, path.trim_end_matches('/'))),
         };
-        entries.retain(|(name, _)| !is_litter(name));
+        entries.retain(|entry| !is_litter(&entry.name));
         entries
     }
 
     pub fn has(&self, path: &str) -> bool {
         match self {
             Self::Disk(root) => on_disk(root, path).exists(),
-            Self::Packed(bundle, root) => bundle.files.contains_key(&join(root, path)),
+            Self::Packed { bundle, root } => bundle.files.contains_key(&join(root, path)),
         }
     }
 
-    /// A file's contents, by a tidy path that does not escape.
-    pub fn bytes(&self, path: &str, limit: u64) -> std::io::Result<Cow<'_, [u8]>> {
+    /// A file's contents, if they are at most `limit` bytes. The path must be tidy, and must not escape.
+    pub fn bytes(&self, path: &str, limit: u64) -> io::Result<Cow<'_, [u8]>> {
         match self {
             Self::Disk(root) => {
                 let file = on_disk(root, path);
-                if !Path::new(".").join(&file).canonicalize()?.starts_with(Path::new(".").join(root).canonicalize()?) {
-                    let why =
-                        "it is a link to a file outside its pack; copy that in, or depend on its folder in pack.toml";
-                    return Err(std::io::Error::other(why));
+                if !real_path(&file)?.starts_with(real_path(root)?) {
+                    return Err(io::Error::other(
+                        "it is a link to a file outside its pack; copy that in, or depend on its folder in pack.toml",
+                    ));
                 }
                 read_from_disk(&file, limit).map(Cow::Owned)
             }
-            Self::Packed(bundle, root) => match bundle.files.get(&join(root, path)).ok_or(ErrorKind::NotFound)? {
-                bytes if bytes.len() as u64 > limit => Err(too_large(limit)),
-                bytes => Ok(Cow::Borrowed(bytes)),
-            },
+            Self::Packed { bundle, root } => {
+                let bytes = bundle.files.get(&join(root, path)).ok_or(ErrorKind::NotFound)?;
+                if bytes.len() as u64 > limit {
+                    return Err(too_large(limit));
+                }
+                Ok(Cow::Borrowed(bytes))
+            }
         }
     }
 
-    /// The start of a file, for telling what it is.
+    /// The start of a file, for telling what it is. It is empty if the file cannot be read, which is left to be
+    /// reported by whoever needs the file.
     pub fn peek(&self, path: &str) -> String {
         let mut start = Vec::new();
         match self {
-            Self::Packed(..) => start.extend(self.bytes(path, u64::MAX).unwrap_or_default().iter().take(PEEK)),
-            // Opening a pipe would wait for ever. A file that cannot be read is reported by whoever needs it.
-            Self::Disk(root) if on_disk(root, path).is_file() => {
-                let _ = std::fs::File::open(on_disk(root, path))
-                    .and_then(|file| file.take(PEEK as u64).read_to_end(&mut start));
+            Self::Disk(root) => {
+                let path = on_disk(root, path);
+                // Opening a pipe would wait for ever.
+                if path.is_file()
+                    && let Ok(file) = File::open(path)
+                {
+                    let _ = file.take(PEEKED_BYTES as u64).read_to_end(&mut start);
+                }
             }
-            Self::Disk(_) => {}
+            Self::Packed { .. } => {
+                let bytes = self.bytes(path, u64::MAX).unwrap_or_default();
+                start.extend(bytes.iter().take(PEEKED_BYTES));
+            }
         }
         String::from_utf8_lossy(&start).into_owned()
     }
 
-    /// The paths of the files below one of its folders, and of the folders that they are in.
-    pub fn walk(&self, top: &str) -> (Vec<String>, Vec<String>) {
-        let (mut files, mut folders, mut done) = (Vec::new(), vec![top.to_owned()], 0);
-        while let Some(folder) = folders.get(done).cloned() {
-            for (name, is_folder) in self.entries(&folder) {
-                match is_folder {
-                    false => files.push(join(&folder, &name)),
-                    true if folder.matches('/').count() < DEEPEST && self.holds(&join(&folder, &name)) => {
-                        folders.push(join(&folder, &name))
-                    }
-                    // As a file, so that whoever reads it says what is wrong.
-                    true => files.push(join(&folder, &name)),
+    /// Everything below one of its folders. A folder that is too deep, or is a link to elsewhere, is listed as a
+    /// file, so that whoever reads it says what is wrong.
+    pub fn walk(&self, top: &str) -> FolderTree {
+        let mut tree = FolderTree { files: Vec::new(), folders: vec![top.to_owned()] };
+        let mut walked = 0;
+        while let Some(folder) = tree.folders.get(walked).cloned() {
+            let may_go_deeper = folder.matches('/').count() < DEEPEST_WALK;
+            for entry in self.entries(&folder) {
+                let path = join(&folder, &entry.name);
+                if entry.is_folder && may_go_deeper && self.really_holds(&path) {
+                    tree.folders.push(path);
+                } else {
+                    tree.files.push(path);
                 }
             }
-            done += 1;
+            walked += 1;
         }
-        (files, folders)
+        tree
     }
 
-    /// Whether a folder is really inside this one, and not a link to elsewhere.
-    fn holds(&self, path: &str) -> bool {
+    /// Whether a path is a link to a folder that is not inside this one.
+    pub fn is_link_to_outside_folder(&self, path: &str) -> bool {
+        matches!(self, Self::Disk(root) if on_disk(root, path).is_dir() && !self.really_holds(path))
+    }
+
+    /// Whether a path is still inside this folder once its links are followed.
+    fn really_holds(&self, path: &str) -> bool {
         let Self::Disk(root) = self else { return true };
-        let real = |path: &Path| Path::new(".").join(path).canonicalize().unwrap_or_default();
-        real(&on_disk(root, path)).starts_with(real(root))
+        let inner = real_path(&on_disk(root, path)).unwrap_or_default();
+        inner.starts_with(real_path(root).unwrap_or_default())
     }
+}
 
-    /// The paths of its scripts.
-    pub fn scripts(&self) -> Vec<String> {
-        let is_stray_folder =
-            |path: &str| matches!(self, Self::Disk(root) if on_disk(root, path).is_dir() && !self.holds(path));
-        let mut files = self.walk("scripts").0;
-        files.retain(|path| (path.ends_with(".lua") && !path.ends_with(".d.lua")) || is_stray_folder(path));
-        files
-    }
+fn entries_on_disk(folder: &Path) -> BTreeSet<FolderEntry> {
+    let Ok(listing) = std::fs::read_dir(Path::new(".").join(folder)) else { return BTreeSet::new() };
+    listing
+        .flatten()
+        .map(|entry| FolderEntry {
+            name: entry.file_name().to_string_lossy().nfc().collect(),
+            is_folder: entry.path().is_dir(),
+        })
+        .collect()
+}
+
+fn entries_in_bundle(bundle: &Bundle, folder: &str) -> BTreeSet<FolderEntry> {
+    let prefix = format!("{folder}/");
+    let paths_below = bundle.files.keys().filter_map(|file| file.strip_prefix(prefix.trim_start_matches('/')));
+    paths_below
+        .map(|path| match path.split_once('/') {
+            Some((inner_folder, _)) => FolderEntry { name: inner_folder.into(), is_folder: true },
+            None => FolderEntry { name: path.into(), is_folder: false },
+        })
+        .collect()
 }

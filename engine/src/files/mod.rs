@@ -1,7 +1,20 @@
 //! Where bytes come from: a folder, an archive or the program itself; and noticing when they change.
 
 pub mod archive;
-pub mod builtins;
-pub mod folder;
-pub mod reader;
-pub mod watch;
+mod builtins;
+mod disk;
+mod folder;
+pub mod layout;
+mod level_files;
+mod limits;
+pub mod paths;
+mod reader;
+mod watch;
+
+pub use builtins::Builtins;
+pub use disk::{on_disk, real_path};
+pub use folder::Folder;
+pub use level_files::{FileAddress, LevelFiles, NamedBy, Opened};
+pub use limits::{LARGEST_ARCHIVE, LARGEST_LEVEL, LARGEST_TEXT, MOST_ARCHIVED_FILES, megabytes};
+pub use reader::{PackFolder, PackPath, Reader, TextResult};
+pub use watch::Watcher;

@@ -1,142 +1,194 @@
 //! Reading files, and remembering what was found, so as to tell later whether loading again would differ.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::io::ErrorKind;
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-use super::archive;
-use super::folder::{Folder, LARGEST_TEXT, on_disk, read_from_disk};
-use crate::base::{Diagnostic, Name, ROOT, SourceFile};
+use super::disk::{on_disk, read_from_disk, real_path};
+use super::folder::Folder;
+use super::layout::script_name;
+use super::limits::{LARGEST_ARCHIVE, LARGEST_TEXT};
+use crate::base::{Code, Diagnostic, Name, ROOT, SourceFile};
 
-/// `None` if there is no such file.
-pub type Found = Result<Option<Arc<SourceFile>>, Diagnostic>;
+/// A text file, or `None` if there is no such file.
+pub type TextResult = Result<Option<Arc<SourceFile>>, Diagnostic>;
+
+/// A pack's folder, with the number that the pack has in this run.
+#[derive(Clone, Copy)]
+pub struct PackFolder<'a> {
+    pub number: usize,
+    pub folder: &'a Folder,
+}
+
+impl<'a> PackFolder<'a> {
+    pub fn root(folder: &'a Folder) -> Self {
+        Self { number: ROOT, folder }
+    }
+}
+
+/// A file, by the number of its pack and its tidy path there.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct PackPath {
+    pub pack: usize,
+    pub path: String,
+}
 
 #[derive(Clone, Debug, Default)]
 pub struct Reader {
-    /// A hash of each file on disk; `None` if it could not be read.
-    files: BTreeMap<PathBuf, Option<u64>>,
-    /// By pack folder: the paths of its scripts, and of its scenarios.
+    /// A hash of each file on disk that was asked for; `None` if the file could not be read.
+    fingerprints: BTreeMap<PathBuf, Option<u64>>,
+    /// The paths of the scripts and scenarios in each pack's folder on disk.
     listings: BTreeMap<PathBuf, Vec<String>>,
-    /// The number of the pack, and the path in it, of each file that was there.
-    pub used: BTreeSet<(usize, String)>,
-    /// A hash of all that it has read, in order.
+    /// The files of packs that were asked for and were there.
+    pub files_read: BTreeSet<PackPath>,
+    /// A hash of every text that has been read, in order.
     pub digest: u64,
-    /// Bytes that have come out of archives.
-    pub unpacked: u64,
-}
-
-fn listing(root: &Path) -> Vec<String> {
-    let folder = Folder::Disk(root.to_owned());
-    [folder.scripts(), crate::pack::project::scenario_files(&folder, "")].concat()
-}
-
-fn fingerprint(file: &Path) -> Option<u64> {
-    read_from_disk(file, archive::LARGEST).as_deref().ok().map(xxh3_64)
+    /// How much has come out of archives, which have one limit between them.
+    pub(super) unpacked_bytes: u64,
 }
 
 impl Reader {
-    /// A file of the root pack.
-    pub fn text(&mut self, folder: &Folder, path: &str, limit: u64) -> Found {
-        self.text_in((ROOT, folder), path, limit)
-    }
-
-    pub fn text_in(&mut self, (pack, folder): (usize, &Folder), path: &str, limit: u64) -> Found {
-        let bytes = folder.bytes(path, limit);
-        if let Folder::Disk(root) = folder {
-            let file = on_disk(root, path);
-            let hash = bytes.as_deref().map_or_else(|_| fingerprint(&file), |bytes| Some(xxh3_64(bytes)));
-            self.files.insert(file, hash);
+    /// Reads a text file of a pack.
+    pub fn text(&mut self, pack: PackFolder, path: &str, limit: u64) -> TextResult {
+        let bytes = pack.folder.bytes(path, limit);
+        if let Folder::Disk(root) = pack.folder {
+            self.record_fingerprint(on_disk(root, path), bytes.as_deref().ok());
         }
-        self.used.extend(bytes.is_ok().then(|| (pack, path.to_owned())));
-        let standard = matches!(folder, Folder::Packed(bundle, root) if root.is_empty() && bundle.archive.is_none());
-        self.decode(bytes.as_deref(), path, SourceFile { path: folder.show(path), text: String::new(), standard, pack })
+        if bytes.is_ok() {
+            self.files_read.insert(PackPath { pack: pack.number, path: path.to_owned() });
+        }
+        let shown_path = pack.folder.show(path);
+        let Some(text) = decode(bytes.as_deref(), &shown_path)? else { return Ok(None) };
+        self.add_to_digest(path, &text);
+        let standard = pack.folder.is_standard_library();
+        Ok(Some(Arc::new(SourceFile { path: shown_path, text, standard, pack: pack.number })))
     }
 
-    /// A file anywhere on disk, which is for one that the user has named and not a pack.
-    pub fn loose_text(&mut self, file: &Path, limit: u64) -> Found {
-        let (bytes, path) = (self.bytes(file, limit), file.display().to_string());
-        self.decode(bytes.as_deref(), "", SourceFile { path, text: String::new(), standard: false, pack: ROOT })
+    /// Reads a text file from anywhere on disk. Only the user may name such a file, and never a pack.
+    pub fn text_on_disk(&mut self, file: &Path, limit: u64) -> TextResult {
+        let bytes = self.bytes_on_disk(file, limit);
+        let shown_path = file.display().to_string();
+        let Some(text) = decode(bytes.as_deref(), &shown_path)? else { return Ok(None) };
+        // The path is left out, so that the digest does not depend on where the program is run from.
+        self.add_to_digest("", &text);
+        Ok(Some(SourceFile::new(shown_path, text)))
     }
 
-    pub fn bytes(&mut self, file: &Path, limit: u64) -> std::io::Result<Vec<u8>> {
+    pub(super) fn bytes_on_disk(&mut self, file: &Path, limit: u64) -> io::Result<Vec<u8>> {
         let bytes = read_from_disk(file, limit);
-        self.files
-            .insert(file.to_owned(), bytes.as_deref().map_or_else(|_| fingerprint(file), |bytes| Some(xxh3_64(bytes))));
+        self.record_fingerprint(file.to_owned(), bytes.as_deref().ok());
         bytes
     }
 
-    fn decode(&mut self, bytes: Result<&[u8], &std::io::Error>, path: &str, file: SourceFile) -> Found {
-        let bytes = match bytes {
-            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
-            bytes => bytes
-                .map_err(|error| Diagnostic::in_file(&file.path, 0, format!("this file cannot be read: {error}")))?,
-        };
-        let text = str::from_utf8(bytes)
-            .map_err(|error| error.valid_up_to())
-            .and_then(|text| text.find('\0').map_or(Ok(text), Err));
-        let text = text.map_err(|at| {
-            let line = bytes[..at].split(|&byte| byte == b'\n').count() as u32;
-            Diagnostic::in_file(
-                &file.path,
-                line,
-                "this file is not UTF-8 text; save it again with the encoding set to UTF-8",
-            )
-        })?;
-        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
-        self.digest = xxh3_64_with_seed(text.as_bytes(), xxh3_64_with_seed(path.as_bytes(), self.digest));
-        Ok(Some(Arc::new(SourceFile { text, ..file })))
-    }
-
-    /// Notes which scripts and scenarios a pack has.
-    pub fn survey(&mut self, folder: &Folder) {
-        if let Folder::Disk(root) = folder {
-            self.listings.insert(root.clone(), listing(root));
-        }
-    }
-
-    /// Every script of a pack, by name.
-    pub fn scripts(
-        &mut self,
-        pack: (usize, &Folder),
-        problems: &mut Vec<Diagnostic>,
-    ) -> BTreeMap<Name, Arc<SourceFile>> {
+    /// Reads every script of a pack, by name. Those that cannot be read are added to `problems`.
+    pub fn scripts(&mut self, pack: PackFolder, problems: &mut Vec<Diagnostic>) -> BTreeMap<Name, Arc<SourceFile>> {
         let mut scripts = BTreeMap::new();
-        for path in pack.1.scripts() {
-            let name: Name = path["scripts/".len()..].trim_end_matches(".lua").replace('/', ".").into();
-            let file = self.text_in(pack, &path, LARGEST_TEXT).map_err(|problem| problems.push(problem)).ok().flatten();
-            if let Some(twin) = file.and_then(|file| scripts.insert(name.clone(), file)) {
-                let message = format!("this and {} are both called `{name}`; rename one", twin.path);
-                problems.push(Diagnostic::in_file(pack.1.show(&path), 0, message));
+        for path in pack.folder.script_paths() {
+            let file = match self.text(pack, &path, LARGEST_TEXT) {
+                Ok(Some(file)) => file,
+                Ok(None) => continue,
+                Err(problem) => {
+                    problems.push(problem);
+                    continue;
+                }
+            };
+            let name = script_name(&path);
+            if let Some(namesake) = scripts.insert(name.clone(), file) {
+                let message = format!("this and {} are both called `{name}`; rename one", namesake.path);
+                problems.push(Diagnostic::in_file(pack.folder.show(&path), 0, message).with_code(Code::AmbiguousName));
             }
         }
         scripts
     }
 
+    /// Notes which scripts and scenarios a pack has, so that a new one counts as a change.
+    pub fn record_listing(&mut self, folder: &Folder) {
+        if let Folder::Disk(root) = folder {
+            self.listings.insert(root.clone(), listing(root));
+        }
+    }
+
+    /// Notes a file that was needed and is not there, so that its arrival counts as a change.
+    pub fn record_missing(&mut self, file: PathBuf) {
+        self.record_fingerprint(file, None);
+    }
+
+    /// A file that was refused, as too large for instance, is hashed all the same, so that an edit to it is noticed.
+    fn record_fingerprint(&mut self, file: PathBuf, contents: Option<&[u8]>) {
+        let hash = contents.map(xxh3_64).or_else(|| fingerprint(&file));
+        self.fingerprints.insert(file, hash);
+    }
+
+    fn add_to_digest(&mut self, path: &str, text: &str) {
+        self.digest = xxh3_64_with_seed(path.as_bytes(), self.digest);
+        self.digest = xxh3_64_with_seed(text.as_bytes(), self.digest);
+    }
+
     /// The files that have been edited, added or deleted since they were read.
     pub fn changes(&self) -> BTreeSet<PathBuf> {
-        let edited = self.files.iter().filter(|(path, hash)| fingerprint(path) != **hash);
-        let mut changes: BTreeSet<PathBuf> = edited.map(|(path, _)| path.clone()).collect();
-        for (root, before) in &self.listings {
-            changes.extend(listing(root).iter().filter(|path| !before.contains(path)).map(|path| root.join(path)));
+        let mut changes = BTreeSet::new();
+        for (file, hash) in &self.fingerprints {
+            if fingerprint(file) != *hash {
+                changes.insert(file.clone());
+            }
+        }
+        for (root, earlier_paths) in &self.listings {
+            let added = listing(root).into_iter().filter(|path| !earlier_paths.contains(path));
+            changes.extend(added.map(|path| root.join(path)));
         }
         changes
     }
 
-    /// The folders in which such a change could happen.
+    /// The folders in which a file could be edited, added or deleted so as to count among the `changes`.
     pub fn folders(&self) -> BTreeSet<PathBuf> {
-        // A file may be a link to one elsewhere, which is the one that an editor then writes.
-        let files = self.files.keys().flat_map(|file| [Some(file.clone()), file.canonicalize().ok()]).flatten();
-        let mut folders: Vec<PathBuf> = files.filter_map(|file| file.parent().map(Path::to_owned)).collect();
-        for root in self.listings.keys() {
-            let scripts = Folder::Disk(root.clone()).walk("scripts").1;
-            folders.extend(scripts.iter().map(|folder| root.join(folder)).chain([root.clone()]));
+        let mut folders = Vec::new();
+        for file in self.fingerprints.keys() {
+            folders.extend(file.parent().map(Path::to_owned));
+            // A file may be a link to one elsewhere, which is the one that an editor then writes.
+            if let Ok(real_file) = file.canonicalize() {
+                folders.extend(real_file.parent().map(Path::to_owned));
+            }
         }
-        // One that does not exist yet will appear in the nearest that does.
-        let real =
-            |folder: PathBuf| folder.ancestors().find_map(|folder| Path::new(".").join(folder).canonicalize().ok());
-        folders.into_iter().filter_map(real).collect()
+        for root in self.listings.keys() {
+            let script_folders = Folder::Disk(root.clone()).walk("scripts").folders;
+            folders.extend(script_folders.iter().map(|folder| root.join(folder)));
+            folders.push(root.clone());
+        }
+        // A folder that does not exist yet will appear in the nearest one that does.
+        let nearest_existing = |folder: PathBuf| folder.ancestors().find_map(|folder| real_path(folder).ok());
+        folders.into_iter().filter_map(nearest_existing).collect()
     }
+}
+
+fn listing(root: &Path) -> Vec<String> {
+    let folder = Folder::Disk(root.to_owned());
+    [folder.script_paths(), folder.scenario_paths()].concat()
+}
+
+fn fingerprint(file: &Path) -> Option<u64> {
+    read_from_disk(file, LARGEST_ARCHIVE).as_deref().ok().map(xxh3_64)
+}
+
+/// A file's text, with no byte order mark and with its lines ending in `\n`; `None` if there is no such file.
+fn decode(contents: Result<&[u8], &io::Error>, shown_path: &str) -> Result<Option<String>, Diagnostic> {
+    let unreadable =
+        |line: u32, message: &str| Diagnostic::in_file(shown_path, line, message).with_code(Code::UnreadableFile);
+    let bytes = match contents {
+        Ok(bytes) => bytes,
+        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
+        Err(error) => return Err(unreadable(0, &format!("this file cannot be read: {error}"))),
+    };
+    let not_text = |bad_byte: usize| {
+        let line = bytes[..bad_byte].split(|&byte| byte == b'\n').count() as u32;
+        unreadable(line, "this file is not UTF-8 text; save it again with the encoding set to UTF-8")
+    };
+    let text = str::from_utf8(bytes).map_err(|error| not_text(error.valid_up_to()))?;
+    // UTF-16 can pass for UTF-8 that is full of zeros.
+    if let Some(zero) = text.find('\0') {
+        return Err(not_text(zero));
+    }
+    Ok(Some(text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n")))
 }

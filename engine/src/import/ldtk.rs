@@ -8,14 +8,14 @@ use serde_json::Value as Json;
 use super::drawing::{Drawing, Feature, Form, Identity, Labels, link};
 use super::json::{self, Lenient};
 use crate::base::{Diagnostic, Name, Span, Table, Value, suggest};
-use crate::pack::files::{Files, Opened};
+use crate::files::{LevelFiles, Opened};
 
 /// `wanted` is the name of a level, and where that is written; with none, it is the first.
 pub fn read(
     project: &Json,
     opened: &Opened,
     wanted: Option<(Name, &Span)>,
-    files: &mut Files,
+    files: &mut dyn LevelFiles,
 ) -> Result<Drawing, Diagnostic> {
     let whole = Span::new(&opened.file, 0);
     let worlds = [project].into_iter().chain(project.list("worlds"));

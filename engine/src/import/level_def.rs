@@ -8,22 +8,18 @@ use super::drawing::{Drawing, Feature, Form};
 use super::outline::{Chosen, Scale, leaf};
 use super::selection::{Selection, catalogue, is_set};
 use crate::base::{Color, Name, Table, Value};
-use crate::config::fields::{FURTHEST, Fields};
+use crate::config::limits::{DOOR_COLOR, DOOR_LENGTHS, FURTHEST, PLACE_COLOR, SWING_SECONDS, TANGLED, WALL_COLOR};
+use crate::config::{Fields, NamedTable};
 use crate::geometry::{Segment, Shape, intersect};
-use crate::pack::fixtures::{DOOR_COLOR, DOOR_LENGTHS, PLACE_COLOR, SWING_SECONDS, TANGLED, WALL_COLOR};
-use crate::pack::groups::selects_spots;
-use crate::world::{Attributes, Door, Fixture};
+use crate::world::{Attributes, Door, Fixture, LevelDef};
 
-#[derive(Debug, Default)]
-pub struct LevelDef {
-    pub size: Vec2,
+#[derive(Debug)]
+pub struct ImportedLevel {
+    pub level: LevelDef,
     /// The pixel of the map that is at (0, 0).
     pub origin: DVec2,
-    pub walls: Vec<Fixture>,
-    pub doors: Vec<Door>,
-    pub places: Vec<Fixture>,
-    /// By group.
-    pub spots: BTreeMap<Name, Vec<Vec2>>,
+    /// By group: the points that the selectors of its `at` chose.
+    pub starts: BTreeMap<Name, Vec<Vec2>>,
 }
 
 /// Nameless walls, called `map.1`, `map.2` and so on.
@@ -34,9 +30,9 @@ pub fn blocks(shapes: impl Iterator<Item = (Shape, Color)>) -> impl Iterator<Ite
         .map(move |((shape, color), number)| Fixture::new(format!("map.{number}").into(), look(color), shape))
 }
 
-impl LevelDef {
+impl ImportedLevel {
     /// `cell` is metres a tile.
-    pub fn new(mut drawing: Drawing, cell: f32, world: &Fields, groups: &[(Name, Fields)]) -> Option<Self> {
+    pub fn new(mut drawing: Drawing, cell: f32, world: &Fields, groups: &[NamedTable]) -> Option<Self> {
         drawing.name_objects();
         let ((origin, size), drawing) = (drawing.extent(), &drawing);
         let scale = Scale { origin, metres: f64::from(cell) / drawing.tile.x };
@@ -71,9 +67,8 @@ impl LevelDef {
         }
         let [solid, doors, places] =
             ["solid", "doors", "places"].map(|key| Selection::read(world, key, drawing, key == "solid"));
-        let groups = groups.iter().filter(|(_, group)| selects_spots(group));
         let starts: Vec<(&Name, Selection)> =
-            groups.map(|(name, group)| (name, Selection::read(group, "at", drawing, true))).collect();
+            groups.iter().map(|group| (&group.name, Selection::read(&group.fields, "at", drawing, true))).collect();
         let others = || [&doors, &places].into_iter().chain(starts.iter().map(|(_, selection)| selection));
         // What is chosen as something else is not a wall merely for sharing the walls' layer, and a door never is.
         let walls = drawing.features.iter().filter(|feature| doors.parts(feature, true).is_empty());
@@ -96,25 +91,27 @@ impl LevelDef {
         for problem in drawing.unread.iter().cloned() {
             world.findings.add(if needs_tilesets { problem } else { problem.warning() });
         }
-        let mut chart = Self { size, origin, ..Self::default() };
+        let mut chart = Self { level: LevelDef::empty(size), origin, starts: BTreeMap::new() };
         chart.add_walls(walls, scale);
         things(chosen(&doors), scale).for_each(|thing| chart.add_door(thing, scale, world));
-        chart.places.extend(things(chosen(&places), scale).map(|thing| place(thing, scale)));
+        chart.level.places.extend(things(chosen(&places), scale).map(|thing| place(thing, scale)));
         for (name, selection) in &starts {
-            chart.spots.insert((*name).clone(), chosen(selection).iter().flat_map(|it| scale.middles(it)).collect());
+            chart.starts.insert((*name).clone(), chosen(selection).iter().flat_map(|it| scale.middles(it)).collect());
         }
         Some(chart)
     }
 
     fn add_walls(&mut self, walls: Vec<Chosen>, scale: Scale) {
         let (objects, tiles): (Vec<Chosen>, Vec<Chosen>) = walls.into_iter().partition(|(it, _)| it.object.is_some());
-        let border = [Shape::rectangle(Vec2::ZERO, self.size)];
+        let border = [Shape::rectangle(Vec2::ZERO, self.level.space.size)];
         let inside =
             |shape: Shape| Some(intersect(&shape.contours(), &border)).filter(|it| !it.is_empty()).map(Shape::Area);
         for Thing { name, feature, shape, .. } in
             things(objects, scale).filter(|it| !matches!(it.shape, Shape::Point(_)))
         {
-            self.walls.extend(inside(shape).map(|shape| Fixture::new(name, look(feature, WALL_COLOR, scale), shape)));
+            self.level
+                .walls
+                .extend(inside(shape).map(|shape| Fixture::new(name, look(feature, WALL_COLOR, scale), shape)));
         }
         let mut by_color = BTreeMap::<[u8; 4], Vec<Chosen>>::new();
         tiles
@@ -124,11 +121,11 @@ impl LevelDef {
             let color = look(tiles[0].0, WALL_COLOR, scale).color;
             scale.pieces(tiles).into_iter().map(Shape::Area).filter_map(inside).map(move |shape| (shape, color.clone()))
         });
-        self.walls.extend(blocks(patches));
+        self.level.walls.extend(blocks(patches));
     }
 
     fn add_door(&mut self, Thing { name, feature, shape, path }: Thing, scale: Scale, world: &Fields) {
-        let is_wall = |end: Vec2| self.walls.iter().any(|wall| wall.shape.distance_to(end) < 0.1);
+        let is_wall = |end: Vec2| self.level.walls.iter().any(|wall| wall.shape.distance_to(end) < 0.1);
         let line = match (&path[..], &shape) {
             (&[hinge, .., tip], _) => Segment::new(hinge, tip),
             (_, Shape::Area(contours)) => leaf(&contours[0], is_wall),
@@ -138,7 +135,7 @@ impl LevelDef {
             return world.complain("doors", format!("the door `{name}` must be from 0.1 to 50 metres wide; draw it as a line or a rectangle across its doorway"));
         }
         let property = |key: &str| feature.labels.properties.get(key);
-        self.doors.push(Door {
+        self.level.doors.push(Door {
             frame: Fixture::new(name, look(feature, DOOR_COLOR, scale), Shape::Point(line.middle())),
             line,
             starts_open: property("open").is_some_and(is_set),

@@ -16,27 +16,18 @@ use std::sync::Arc;
 
 use serde_json::Value as Json;
 
-use crate::base::{Color, Diagnostic, Name, SourceFile};
-use crate::config::fields::Fields;
-use crate::pack::files::Files;
-use crate::pack::fixtures::WALL_COLOR;
+use crate::base::{Color, Diagnostic, SourceFile};
+use crate::config::limits::WALL_COLOR;
+use crate::config::{Fields, NamedTable};
+use crate::files::layout::{is_level, is_level_part};
+use crate::files::paths::extension;
+use crate::files::{LevelFiles, NamedBy};
+use crate::world::LevelDef;
 
-pub use level_def::LevelDef;
+pub use level_def::ImportedLevel;
 
-/// Of the files that are levels, and of those that they draw on.
-pub const EXTENSIONS: [&str; 6] = ["tmx", "tmj", "json", "xml", "ldtk", "map"];
-pub const PARTS: [&str; 5] = ["tsx", "tsj", "tx", "tj", "ldtkl"];
-
-fn extension(path: &str) -> String {
-    path.rsplit_once('.').map_or("", |(_, extension)| extension).to_ascii_lowercase()
-}
-
-pub fn is_level(path: &str) -> bool {
-    EXTENSIONS.contains(&extension(path).as_str())
-}
-
-/// The level that `[world]` names.
-pub fn read(world: &Fields, groups: &[(Name, Fields)], files: &mut Files) -> Option<LevelDef> {
+/// The level that `[world]` names. `groups` are those whose `at` is selectors.
+pub fn read(world: &Fields, groups: &[NamedTable], files: &mut dyn LevelFiles) -> Option<ImportedLevel> {
     let path = world.text("map")?;
     load(&path, world, groups, files).map_err(|problem| world.findings.add(problem)).ok()?
 }
@@ -45,9 +36,9 @@ pub fn read(world: &Fields, groups: &[(Name, Fields)], files: &mut Files) -> Opt
 fn load(
     path: &str,
     world: &Fields,
-    groups: &[(Name, Fields)],
-    files: &mut Files,
-) -> Result<Option<LevelDef>, Diagnostic> {
+    groups: &[NamedTable],
+    files: &mut dyn LevelFiles,
+) -> Result<Option<ImportedLevel>, Diagnostic> {
     let (span, cell) = (world.span("map"), world.float("cell", 0.01, 1000.0).unwrap_or(1.0));
     let refuse = |what: &str| Diagnostic::at(span, format!("`{path}` is {what}"));
     let unknown = || {
@@ -60,12 +51,12 @@ fn load(
             ));
         }
         "world" => return Err(refuse("a Tiled world, which is not supported; name one of its maps")),
-        other if !is_level(path) && !PARTS.contains(&other) => return Err(unknown()),
+        _ if !is_level(path) && !is_level_part(path) => return Err(unknown()),
         _ => {}
     }
     // A level that is a command's TARGET stands for its own scenario.
     let is_target = !span.file.path.ends_with(".toml");
-    let opened = files.open(path, span, is_target || world.is_overridden("map"))?;
+    let opened = files.open(path, span, if is_target { NamedBy::User } else { world.named_by("map") })?;
     if extension(path) == "map" {
         let (size, shapes) = movingai::parse(&opened.file, cell)?;
         for key in ["solid", "doors", "places"].into_iter().filter(|key| !world.names(key).is_empty()) {
@@ -74,11 +65,9 @@ fn load(
                 format!("a Moving AI map has only walls, so `{key}` has nothing to choose from; take it out"),
             );
         }
-        return Ok(Some(LevelDef {
-            size,
-            walls: level_def::blocks(shapes.into_iter().map(|shape| (shape, Color::named(WALL_COLOR)))).collect(),
-            ..LevelDef::default()
-        }));
+        let walls = level_def::blocks(shapes.into_iter().map(|shape| (shape, Color::named(WALL_COLOR)))).collect();
+        let level = LevelDef { walls, ..LevelDef::empty(size) };
+        return Ok(Some(ImportedLevel { level, origin: glam::DVec2::ZERO, starts: Default::default() }));
     }
     let (json, level) = (parse(&opened.file)?, world.text("level").map(|name| (name, world.span("level"))));
     let drawing = match json["type"].as_str() {
@@ -97,7 +86,7 @@ fn load(
         }
         _ => return Err(unknown()),
     };
-    Ok(LevelDef::new(drawing, cell, world, groups))
+    Ok(ImportedLevel::new(drawing, cell, world, groups))
 }
 
 fn parse(file: &Arc<SourceFile>) -> Result<Json, Diagnostic> {

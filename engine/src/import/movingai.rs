@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::Vec2;
 
 use crate::base::{Diagnostic, SourceFile, Span};
-use crate::config::fields::FURTHEST;
+use crate::config::limits::FURTHEST;
 use crate::geometry::{Contour, Shape, separate};
 
 const FREE: &[u8] = b".GS";

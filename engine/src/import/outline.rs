@@ -4,7 +4,7 @@ use glam::{DVec2, Vec2};
 
 use super::drawing::{Feature, Form, Part};
 use crate::base::{Table, Value};
-use crate::config::fields::FURTHEST;
+use crate::config::limits::FURTHEST;
 use crate::geometry::{Contour, Segment, Shape, separate};
 
 /// Metres, of a line that has no `thickness`.

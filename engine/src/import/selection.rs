@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::drawing::{Drawing, Feature, Labels, Part};
 use crate::base::{Diagnostic, Name, Value, nearest};
-use crate::config::fields::Fields;
+use crate::config::Fields;
 
 const KINDS: [&str; 4] = ["layer", "name", "class", "property"];
 /// Selectors listed of each kind.

@@ -11,14 +11,14 @@ use super::json::Lenient;
 use super::tileset::{self, FLAGS, Tileset};
 use super::{cells, parse};
 use crate::base::{Diagnostic, Name, Span};
-use crate::pack::files::{Files, Opened};
+use crate::files::{LevelFiles, Opened};
 
 /// Each with the number of its first tile, in the order of those.
 type Tilesets = Vec<(u32, Rc<Tileset>)>;
 
-struct Reading<'a, 'f> {
+struct Reading<'a> {
     map: &'a Opened,
-    files: &'a mut Files<'f>,
+    files: &'a mut dyn LevelFiles,
     drawing: Drawing,
     tilesets: Tilesets,
     /// By path: its object, and its tileset.
@@ -26,7 +26,7 @@ struct Reading<'a, 'f> {
     cells: usize,
 }
 
-pub fn read(json: &Json, map: &Opened, files: &mut Files) -> Result<Drawing, Diagnostic> {
+pub fn read(json: &Json, map: &Opened, files: &mut dyn LevelFiles) -> Result<Drawing, Diagnostic> {
     let error = |word: &str, message: String| Diagnostic::at(&Span::new(&map.file, 0).find(word), message);
     let (orientation, tile) = (json.text("orientation"), json.pair("tilewidth", "tileheight"));
     if !["", "orthogonal"].contains(&orientation.as_str()) {
@@ -56,7 +56,7 @@ fn look_up(tilesets: &Tilesets, number: u32) -> (Rc<Tileset>, u32) {
     tilesets[..before].last().map_or_else(Default::default, |(first, tileset)| (tileset.clone(), number - first))
 }
 
-impl Reading<'_, '_> {
+impl Reading<'_> {
     /// A file that `from` names.
     fn open(&mut self, from: &Opened, path: &str) -> Result<(Json, Opened), Diagnostic> {
         let span = Span::new(&from.file, 0).find(path.rsplit(['/', '\\']).next().unwrap_or(path));

@@ -8,7 +8,8 @@ mod reports;
 mod resolved;
 mod settings;
 
-pub use crate::pack::{Edit, Source};
+pub use crate::config::{Edit, group_settings_reference};
+pub use crate::pack::{Editing, Source};
 pub use crate::sim::{Decision, Event, Input, Reply, SourceQuery};
 pub use decisions::Timings;
 pub use history::History;

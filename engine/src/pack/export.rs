@@ -1,88 +1,156 @@
 //! A pack and its dependencies as one archive.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use toml_edit::{DocumentMut, value};
 
-use super::manifest::Source;
-use super::packs::Packs;
-use super::project::{Entry, Project, scenario_files};
-use super::{PreparedPack, Reader, SlotNames};
-use crate::base::{Diagnostic, Problems, ROOT};
-use crate::files::archive;
-use crate::files::folder::{Folder, LARGEST_LEVEL, LARGEST_TEXT, join};
+use super::load::PreparedPack;
+use super::manifest::{DependencySource, NEWEST_PACK_FORMAT};
+use super::packs::{FoundDependency, Packs};
+use super::project::{EntryPoint, Project};
+use super::slots::SlotNames;
+use crate::base::{Code, Diagnostic, PackGraph, Problems, ROOT};
+use crate::files::layout::MANIFEST;
+use crate::files::paths::join;
+use crate::files::{
+    Folder, LARGEST_ARCHIVE, LARGEST_LEVEL, LARGEST_TEXT, MOST_ARCHIVED_FILES, PackPath, Reader, archive, megabytes,
+};
 
-/// How the names of the files begin that go along for people to read.
-const PAPERS: [&str; 5] = ["readme", "license", "licence", "copying", "notice"];
+/// How the names begin of the files that go along for people to read.
+const NOTICE_PREFIXES: [&str; 5] = ["readme", "license", "licence", "copying", "notice"];
 
 impl Project {
     /// A zip of the whole pack with its dependencies inside, but for those that are built in. It fails if a scenario
     /// does not load. The same files always give the same bytes.
     pub fn archive(&self) -> Result<Vec<u8>, Problems> {
-        if let Entry::Level(file) = &self.entry {
-            return Err(Diagnostic::in_file(self.folder.show(file), 0, "this is a level; name a pack's folder").into());
+        if let EntryPoint::Level(path) = &self.entry_point {
+            let problem = Diagnostic::in_file(self.folder.show(path), 0, "this is a level; name a pack's folder");
+            return Err(problem.with_code(Code::WrongFormat).into());
         }
-        let (pack, mut used) = (self.pack(), BTreeSet::new());
+        let pack = self.whole_pack();
         let packs = Packs::gather(&pack, &mut Reader::default())?;
-        // A pack of scripts alone has no scenario to load.
-        for scenario in pack.scenarios().iter().filter(|_| pack.has_scenarios()) {
-            let mut reader = Reader::default();
-            PreparedPack::load(scenario, &mut reader, &SlotNames::default(), None)?;
-            used.append(&mut reader.used);
-        }
-        let pack_graph = packs.pack_graph();
-        let home = |number: usize| {
-            if number == ROOT { String::new() } else { format!("dependencies/{}", pack_graph.label(number)) }
+        let mut exporter = Exporter {
+            packs: &packs,
+            pack_graph: packs.pack_graph(),
+            files_read: files_read_by_scenarios(&pack)?,
+            files: BTreeMap::new(),
+            total_bytes: 0,
         };
-        let (mut files, mut pending, mut size) = (BTreeMap::new(), vec![ROOT], 0);
-        while let Some(number) = pending.pop() {
-            let folder = &packs.0[number].folder;
-            let needed = used.iter().filter(|(pack, _)| *pack == number).map(|(_, path)| path.clone());
-            for path in contents(folder, number == ROOT).into_iter().chain(needed).collect::<BTreeSet<_>>() {
-                let bytes = folder.bytes(&path, LARGEST_LEVEL);
-                let bytes = bytes.map_err(|error| {
-                    Diagnostic::in_file(folder.show(&path), 0, format!("this file cannot be packed: {error}"))
-                })?;
-                size += bytes.len() as u64;
-                if size > archive::LARGEST || files.len() == archive::MOST_FILES {
-                    let message = format!(
-                        "an archive holds at most {} MB in {} files; move what no scenario needs out of maps/",
-                        archive::LARGEST >> 20,
-                        archive::MOST_FILES
-                    );
-                    return Err(Diagnostic::in_file(folder.show(""), 0, message).into());
+        exporter.add_all()?;
+        Ok(archive::write(&exporter.files))
+    }
+}
+
+/// Loads each scenario and test of a pack, to find every file that one of them needs.
+fn files_read_by_scenarios(pack: &Project) -> Result<BTreeSet<PackPath>, Problems> {
+    let mut files = BTreeSet::new();
+    // A pack of scripts alone has no scenario to load.
+    if pack.folder.scenario_paths().is_empty() {
+        return Ok(files);
+    }
+    for scenario in pack.scenarios() {
+        let mut reader = Reader::default();
+        PreparedPack::load(&scenario, &mut reader, &SlotNames::default(), None)?;
+        files.append(&mut reader.files_read);
+    }
+    Ok(files)
+}
+
+struct Exporter<'a> {
+    packs: &'a Packs,
+    pack_graph: Arc<PackGraph>,
+    files_read: BTreeSet<PackPath>,
+    /// The archive's contents so far, by path.
+    files: BTreeMap<String, Vec<u8>>,
+    total_bytes: u64,
+}
+
+impl<'a> Exporter<'a> {
+    fn add_all(&mut self) -> Result<(), Diagnostic> {
+        let mut pending = vec![ROOT];
+        let mut reached = BTreeSet::from([ROOT]);
+        while let Some(pack) = pending.pop() {
+            self.add_files(pack)?;
+            self.add_manifest(pack)?;
+            for found in self.packed_dependencies(pack) {
+                if reached.insert(found.number) {
+                    pending.push(found.number);
                 }
-                files.insert(join(&home(number), &path), bytes.into_owned());
             }
-            let text = Reader::default().text(folder, "pack.toml", LARGEST_TEXT)?.map(|file| file.text.clone());
-            let mut manifest: DocumentMut = text.unwrap_or_default().parse().expect("it has been read before");
-            if !manifest.contains_key("format") {
-                manifest.insert("format", value(1));
-            }
-            for (dependency, other) in packs.dependencies(number).filter(|(it, _)| matches!(it.source, Source::Path(_)))
-            {
-                let path = if number == ROOT { home(other) } else { format!("../{}", pack_graph.label(other)) };
-                let entry = &mut manifest["dependencies"][dependency.name.as_str()];
-                entry["packed"] = value(path);
-                entry.as_inline_table_mut().into_iter().for_each(|table| table.fmt());
-                pending.extend(
-                    (!files.contains_key(&join(&home(other), "pack.toml")) && !pending.contains(&other))
-                        .then_some(other),
-                );
-            }
-            files.insert(join(&home(number), "pack.toml"), manifest.to_string().into_bytes());
         }
-        Ok(archive::write(&files))
+        Ok(())
+    }
+
+    /// A built-in dependency is left out, since whoever opens the archive has it.
+    fn packed_dependencies(&self, pack: usize) -> Vec<FoundDependency<'a>> {
+        let is_on_disk = |found: &FoundDependency| matches!(found.dependency.source, DependencySource::Path(_));
+        self.packs.dependencies(pack).filter(is_on_disk).collect()
+    }
+
+    fn folder_in_archive(&self, pack: usize) -> String {
+        if pack == ROOT { String::new() } else { format!("dependencies/{}", self.pack_graph.label(pack)) }
+    }
+
+    fn add_files(&mut self, pack: usize) -> Result<(), Diagnostic> {
+        let folder = self.packs.folder(pack);
+        let mut paths = own_paths(folder);
+        if pack == ROOT {
+            paths.extend(folder.test_paths());
+        }
+        paths.extend(self.files_read.iter().filter(|file| file.pack == pack).map(|file| file.path.clone()));
+        for path in paths {
+            let bytes = folder.bytes(&path, LARGEST_LEVEL).map_err(|error| {
+                let message = format!("this file cannot be packed: {error}");
+                Diagnostic::in_file(folder.show(&path), 0, message).with_code(Code::UnreadableFile)
+            })?;
+            self.total_bytes += bytes.len() as u64;
+            if self.total_bytes > LARGEST_ARCHIVE || self.files.len() == MOST_ARCHIVED_FILES {
+                let message = format!(
+                    "an archive holds at most {} MB in {MOST_ARCHIVED_FILES} files; move what no scenario needs out of maps/",
+                    megabytes(LARGEST_ARCHIVE)
+                );
+                return Err(Diagnostic::in_file(folder.show(""), 0, message).with_code(Code::Limit));
+            }
+            self.files.insert(join(&self.folder_in_archive(pack), &path), bytes.into_owned());
+        }
+        Ok(())
+    }
+
+    /// Adds a pack's manifest, edited to state its format and where in the archive each of its dependencies is.
+    fn add_manifest(&mut self, pack: usize) -> Result<(), Diagnostic> {
+        let file = Reader::default().text(self.packs.pack_folder(pack), MANIFEST, LARGEST_TEXT)?;
+        let text = file.as_ref().map_or("", |file| &file.text);
+        let mut manifest: DocumentMut = text.parse().expect("it has been read before");
+        if !manifest.contains_key("format") {
+            manifest.insert("format", value(i64::from(NEWEST_PACK_FORMAT)));
+        }
+        for found in self.packed_dependencies(pack) {
+            let path = if pack == ROOT {
+                self.folder_in_archive(found.number)
+            } else {
+                format!("../{}", self.pack_graph.label(found.number))
+            };
+            let entry = &mut manifest["dependencies"][found.dependency.name.as_str()];
+            entry["packed"] = value(path);
+            if let Some(table) = entry.as_inline_table_mut() {
+                table.fmt();
+            }
+        }
+        self.files.insert(join(&self.folder_in_archive(pack), MANIFEST), manifest.to_string().into_bytes());
+        Ok(())
     }
 }
 
 /// What belongs to a pack whether or not a scenario reads it. Results of runs, and the like, do not.
-fn contents(folder: &Folder, with_tests: bool) -> Vec<String> {
-    let is_paper = |name: &String| PAPERS.iter().any(|start| name.to_lowercase().starts_with(start));
-    let papers =
-        folder.entries("").into_iter().filter(|(_, is_folder)| !is_folder).map(|(name, _)| name).filter(is_paper);
-    let tests = if with_tests { scenario_files(folder, "tests/") } else { Vec::new() };
-    let maps =
-        folder.walk("maps").0.into_iter().filter(|path| !path.ends_with('~') && !path.ends_with(".tiled-session"));
-    [folder.scripts(), scenario_files(folder, ""), tests].concat().into_iter().chain(maps).chain(papers).collect()
+fn own_paths(folder: &Folder) -> BTreeSet<String> {
+    let is_editor_litter = |path: &String| path.ends_with('~') || path.ends_with(".tiled-session");
+    let is_notice = |name: &String| NOTICE_PREFIXES.iter().any(|prefix| name.to_lowercase().starts_with(prefix));
+    let top_files = folder.entries("").into_iter().filter(|entry| !entry.is_folder).map(|entry| entry.name);
+    let mut paths = BTreeSet::new();
+    paths.extend(folder.script_paths());
+    paths.extend(folder.scenario_paths());
+    paths.extend(folder.map_paths().into_iter().filter(|path| !is_editor_litter(path)));
+    paths.extend(top_files.filter(is_notice));
+    paths
 }

@@ -1,40 +1,19 @@
-//! `[groups.*]`.
+//! `[groups.*]`. The keys, with their ranges and defaults, are the rows of `GROUP_SETTINGS`.
 
 use glam::Vec2;
 
-use crate::base::{Name, Span, suggest};
-use crate::config::document::{Data, Node};
-use crate::config::fields::{FURTHEST, Fields};
+use crate::base::{Code, Name, SourceFile, Span};
+use crate::config::{Fields, Findings, GroupReader, NamedTable, Node};
 use crate::mind::{Call, RootCall};
-use crate::world::{Gait, Group, MOST_AGENTS, Remember};
+use crate::world::{Gait, Group, Remember};
 
-pub const KEYS: &[&str] = &[
-    "extends",
-    "count",
-    "spawn",
-    "at",
-    "heading_deg",
-    "run",
-    "args",
-    "gait",
-    "radius",
-    "solid",
-    "speed",
-    "min_speed",
-    "turn_rate_deg",
-    "sight",
-    "hearing",
-    "prey",
-    "think_rate",
-    "roadmap",
-    "params",
-    "color",
-    "tags",
-    "public",
-];
+/// The colours that groups are given in turn, unless they name their own.
 const PALETTE: [&str; 8] =
     ["dodgerblue", "tomato", "gold", "mediumorchid", "turquoise", "hotpink", "yellowgreen", "darkorange"];
+/// A group says where it starts with one of these keys.
+const START_KEYS: [&str; 2] = ["at", "spawn"];
 
+/// All that a scenario says of a group.
 #[derive(Clone, Debug)]
 pub struct GroupSpec {
     /// Its prey is filled in once every group has a number.
@@ -42,11 +21,11 @@ pub struct GroupSpec {
     pub prey: (Vec<Name>, Span),
     pub placement: Placement,
     pub root_call: RootCall,
-    /// `None` leaves it to be inferred from the scripts.
+    /// `None` if it is to be inferred from the scripts that the group can run.
     pub remember: Option<Remember>,
     pub params: Option<Node>,
     pub span: Span,
-    /// Gone from the file, and kept only for the agents that are still in it.
+    /// Whether it is gone from the file, and kept only for the agents that are still in it.
     pub removed: bool,
 }
 
@@ -54,115 +33,115 @@ pub struct GroupSpec {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Placement {
     pub count: usize,
+    /// Empty if the agents are scattered instead.
     pub at: Vec<Vec2>,
+    /// The place to scatter them in.
     pub spawn: Option<Name>,
     /// Radians.
     pub heading: Option<f32>,
 }
 
 impl GroupSpec {
-    /// `index` picks its colour if it names none. `spots` are what the selectors of its `at` chose in the map.
-    pub fn parse(name: Name, index: usize, fields: &Fields, spots: Option<Vec<Vec2>>) -> Self {
-        fields.allow(KEYS);
-        if name == "walls" || name == "doors" {
-            fields.findings.error(
-                &fields.node.span,
-                format!("`{name}` already means something as a selector; give this group another name"),
-            );
-        }
-        let (sight, hearing) = (fields.table("sight"), fields.table("hearing"));
-        sight.iter().for_each(|sight| sight.allow(&["range", "fov_deg"]));
-        hearing.iter().for_each(|hearing| hearing.allow(&["range"]));
-        let range = |sense: &Option<Fields>| sense.as_ref()?.float("range", 0.0, 1e6);
-        let (speed, min_speed) =
-            (fields.float("speed", 0.0, 1000.0).unwrap_or(1.4), fields.float("min_speed", 0.0, 1000.0).unwrap_or(0.0));
-        if min_speed > speed {
-            fields.complain(
-                "min_speed",
-                format!("`min_speed` is {min_speed}, above the top `speed` of {speed}; lower it or raise `speed`"),
-            );
-        }
-        let group = Group {
-            name,
-            look: fields.look(PALETTE[index % PALETTE.len()]),
-            gait: gait(fields),
-            radius: fields.float("radius", 0.01, 100.0).unwrap_or(0.25),
-            solid: fields.flag("solid").unwrap_or(true),
-            speed,
-            min_speed,
-            turn_rate: fields.float("turn_rate_deg", 1.0, 1e6).unwrap_or(360.0).to_radians(),
-            sight_range: range(&sight).unwrap_or(10.0),
-            fov: sight.as_ref().and_then(|sight| sight.float("fov_deg", 0.0, 360.0)).unwrap_or(360.0).to_radians(),
-            hearing_range: range(&hearing).unwrap_or(2.0 * FURTHEST),
-            prey_groups: Vec::new(),
-            prey_tags: Vec::new(),
-            knows_roadmap: knows_roadmap(fields),
-            think_rate: fields.number("think_rate", 0.001, 1000.0).unwrap_or(f64::INFINITY),
-        };
+    /// `index` picks the group's colour if it names none. `starts_in_map` are the points that the selectors of its `at`
+    /// chose, or `None` if there is no map to choose from.
+    pub fn read(table: &NamedTable, index: usize, starts_in_map: Option<Vec<Vec2>>) -> Self {
+        let fields = &table.fields;
+        let settings = GroupReader::new(fields);
+        check_name(table);
+        let group = read_group(table, &settings, PALETTE[index % PALETTE.len()]);
         let args = fields.data("args");
         Self {
             group,
             prey: (fields.names("prey"), fields.span("prey").clone()),
-            placement: placement(fields, spots),
+            placement: read_placement(fields, &settings, starts_in_map),
             root_call: RootCall {
-                call: fields.text("run").map(|name| Call { name, args }),
+                call: settings.text("run").map(|name| Call { name, args }),
                 span: fields.span("run").clone(),
                 args: fields.span("args").clone(),
             },
+            remember: settings
+                .words("remember")
+                .map(|words| Remember { sightings: words.contains(&"sightings"), visits: words.contains(&"visits") }),
             params: fields.table("params").map(|params| params.node.clone()),
             span: fields.node.span.clone(),
-            remember: None,
             removed: false,
         }
     }
-}
 
-fn gait(fields: &Fields) -> Gait {
-    match fields.text("gait").as_deref() {
-        Some("steps") => return Gait::Steps,
-        None | Some("forces") => {}
-        Some(other) => {
-            fields.complain("gait", format!("there is no gait `{other}`; {}", suggest(other, ["steps", "forces"], "")))
-        }
+    /// A group with every setting at its default.
+    pub fn with_defaults(name: &Name, index: usize) -> Self {
+        let empty = Node::parse(&SourceFile::new("", ""), 0).expect("an empty file is valid TOML");
+        let findings = Findings::default();
+        Self::read(&NamedTable { name: name.clone(), fields: Fields::new(&empty, "", &findings) }, index, None)
     }
-    Gait::Forces
 }
 
-fn knows_roadmap(fields: &Fields) -> bool {
-    let word = fields.text("roadmap").unwrap_or("whole".into());
-    if word != "whole" && word != "explored" {
-        fields.complain("roadmap", format!("a group's `roadmap` is \"whole\" or \"explored\", not \"{word}\""));
+fn check_name(NamedTable { name, fields }: &NamedTable) {
+    if name == "walls" || name == "doors" {
+        let message = format!("`{name}` already means something as a selector; give this group another name");
+        fields.complain_of_table(Code::AmbiguousName, message);
     }
-    word != "explored"
 }
 
-/// Whether a group's `at` is selectors, rather than points.
-pub fn selects_spots(group: &Fields) -> bool {
-    let is_text = |node: &Node| matches!(node.data, Data::Text(_));
-    group.one_of(&["at", "spawn"]) == Some("at")
-        && group.node.get("at").is_some_and(|at| is_text(at.items().first().unwrap_or(at)))
+fn read_group(table: &NamedTable, settings: &GroupReader, default_color: &str) -> Group {
+    let speed = settings.float("speed");
+    let min_speed = settings.float("min_speed");
+    if min_speed > speed {
+        let message =
+            format!("`min_speed` is {min_speed}, above the top `speed` of {speed}; lower it or raise `speed`");
+        table.fields.complain("min_speed", message);
+    }
+    Group {
+        name: table.name.clone(),
+        look: table.fields.attributes(default_color),
+        gait: if settings.word("gait") == "steps" { Gait::Steps } else { Gait::Forces },
+        radius: settings.float("radius"),
+        solid: settings.flag("solid"),
+        speed,
+        min_speed,
+        turn_rate: settings.float("turn_rate_deg").to_radians(),
+        sight_range: settings.float("sight.range"),
+        fov: settings.float("sight.fov_deg").to_radians(),
+        hearing_range: settings.float("hearing.range"),
+        prey_groups: Vec::new(),
+        prey_tags: Vec::new(),
+        knows_roadmap: settings.word("roadmap") == "whole",
+        think_rate: settings.number("think_rate"),
+    }
 }
 
-fn placement(fields: &Fields, spots: Option<Vec<Vec2>>) -> Placement {
-    let (at, spawn) = match fields.one_of(&["at", "spawn"]) {
-        Some("at") if selects_spots(fields) => {
-            if spots.is_none() {
-                fields.complain(
-                    "at",
-                    "`at` is points, [[x, y], ...], or selectors for a Tiled or LDtk `map`; for a place, write `spawn`",
-                );
-            }
-            (spots, None)
-        }
-        Some("at") => (fields.points("at", 0), None),
-        _ => (None, fields.text("spawn")),
-    };
-    let count =
-        fields.whole("count", 0, MOST_AGENTS as u32).map_or(at.as_ref().map_or(1, Vec::len), |count| count as usize);
+fn read_placement(fields: &Fields, settings: &GroupReader, starts_in_map: Option<Vec<Vec2>>) -> Placement {
+    let uses_at = fields.one_of(&START_KEYS) == Some("at");
+    let at = if uses_at { read_at(fields, starts_in_map) } else { None };
+    let spawn = if uses_at { None } else { settings.text("spawn") };
+    let default_count = at.as_ref().map_or(1, Vec::len);
     Placement {
-        count,
+        count: settings.optional_whole("count").map_or(default_count, |count| count as usize),
         at: at.unwrap_or_default(),
         spawn,
-        heading: fields.float("heading_deg", -360.0, 360.0).map(f32::to_radians),
+        heading: settings.optional_number("heading_deg").map(|degrees| (degrees as f32).to_radians()),
     }
+}
+
+fn read_at(fields: &Fields, starts_in_map: Option<Vec<Vec2>>) -> Option<Vec<Vec2>> {
+    if !is_placed_by_map(fields) {
+        return fields.points("at", 0);
+    }
+    if starts_in_map.is_none() {
+        let message =
+            "`at` is points, [[x, y], ...], or selectors for a Tiled or LDtk `map`; for a place, write `spawn`";
+        fields.complain("at", message);
+    }
+    starts_in_map
+}
+
+/// Whether a group's `at` is selectors for things in the map, rather than points.
+fn is_placed_by_map(group: &Fields) -> bool {
+    let first_item = group.node.get("at").and_then(|at| at.items_or_self().first());
+    group.one_of(&START_KEYS) == Some("at") && first_item.is_some_and(|item| item.as_text().is_some())
+}
+
+/// The groups whose `at` is selectors for things in the map.
+pub fn groups_placed_by_map<'a>(groups: &[NamedTable<'a>]) -> Vec<NamedTable<'a>> {
+    groups.iter().filter(|group| is_placed_by_map(&group.fields)).cloned().collect()
 }

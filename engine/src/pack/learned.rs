@@ -1,22 +1,24 @@
 //! Files of learned utilities.
 
 use std::collections::BTreeMap;
-use std::fmt::Write;
 use std::sync::Arc;
 
 use glam::Vec2;
-use toml_edit::{Key, Value};
+use toml_edit::{Key, Value as Toml};
 
-use super::files::Files;
-use super::sidecar;
-use crate::base::{Diagnostic, Name, NodeId, Span};
-use crate::config::document::Data;
-use crate::config::fields::{Fields, Findings};
+use super::sidecar::SidecarKind;
+use crate::base::{Code, Diagnostic, Name, NodeId, Span};
+use crate::config::{Fields, Findings, NamedTable, Node};
+use crate::files::LevelFiles;
 use crate::learning::{Estimate, Experience, Situation};
 use crate::mind::{Definition, LARGEST_UTILITY, Library};
 
-const FORMAT: u32 = 1;
-const ROW: &[&str] = &["behavior", "node", "neighbors", "situation", "utility", "samples", "spread"];
+const LEARNED_FILE: SidecarKind = SidecarKind { name: "learned", newest_format: 1 };
+const ROW_KEYS: &[&str] = &["behavior", "node", "neighbors", "situation", "utility", "samples", "spread"];
+/// How many episodes a row counts as, unless it says.
+const DEFAULT_SAMPLES: u32 = 10;
+/// Credit from later episodes can make a mean several times the largest utility.
+const LARGEST_MEAN: f64 = 10.0 * LARGEST_UTILITY;
 
 /// What one group had learned of one repertoire.
 #[derive(Clone, Debug)]
@@ -24,104 +26,136 @@ pub struct Lesson {
     pub group: Name,
     pub repertoire: Name,
     pub experience: Arc<Experience>,
-    /// Where the repertoire is named, and each behavior first is.
+    /// Where the repertoire is named.
     pub span: Span,
-    behaviors: BTreeMap<Name, Span>,
+    /// Where each behavior is first named.
+    behavior_spans: BTreeMap<Name, Span>,
+}
+
+/// One row of a file.
+struct LearnedRow {
+    /// `None` for what holds in any situation.
+    situation: Option<Situation>,
+    behavior: Name,
+    estimate: Estimate,
 }
 
 /// Reads the file that a scenario's `learned` names.
-pub fn read_lessons(scenario: &Fields, files: &mut Files) -> Vec<Lesson> {
-    let Some(root) = sidecar::open(scenario, "learned", ("learned", FORMAT), files) else { return Vec::new() };
+pub fn read_lessons(scenario: &Fields, files: &mut dyn LevelFiles) -> Vec<Lesson> {
+    let Some(root) = LEARNED_FILE.open(scenario, "learned", files) else { return Vec::new() };
     let file = Fields::new(&root, "a file of learned utilities", scenario.findings);
     file.allow(&["kind", "format", "groups"]);
     let mut lessons = Vec::new();
-    for (group, repertoires) in file.named_tables("groups") {
-        for (repertoire, node) in repertoires.node.entries() {
-            let (mut rows, mut behaviors) = (BTreeMap::new(), BTreeMap::new());
-            let expected = || "a list of rows, each { behavior = \"...\", utility = ... }".to_owned();
-            let tables = repertoires.read(repertoire, expected, |node| match &node.data {
-                Data::List(rows) if rows.iter().all(|row| matches!(row.data, Data::Table(_))) => Some(rows),
-                _ => None,
-            });
-            for node in tables.into_iter().flatten() {
-                let Some((situation, behavior, estimate)) = row(&Fields::new(node, "a row", file.findings)) else {
-                    continue;
-                };
-                behaviors.entry(behavior.clone()).or_insert(node.span.clone());
-                if rows.insert((situation, behavior.clone()), estimate).is_some() {
-                    file.findings
-                        .error(&node.span, format!("`{behavior}` already has a row for this situation; keep one"));
-                }
-            }
-            let mut experience = Experience::of(rows);
-            experience.situations.trim(None);
-            let (group, repertoire, span) = (group.clone(), repertoire.clone(), node.span.clone());
-            lessons.push(Lesson { group, repertoire, experience: Arc::new(experience), span, behaviors });
+    for group in file.named_tables("groups") {
+        for repertoire in group.fields.node.keys() {
+            lessons.push(Lesson::read(&group, repertoire));
         }
     }
     lessons
 }
 
-fn row(fields: &Fields) -> Option<(Option<Situation>, Name, Estimate)> {
-    fields.allow(ROW);
-    if let Some(key) = ["behavior", "utility"].into_iter().find(|key| fields.node.get(key).is_none()) {
-        fields.complain(key, format!("every row needs a `{key}`"));
-    }
-    let situation = match fields.one_of(&["node", "situation"]) {
-        Some("node") => {
-            let node = NodeId::at(Vec2::from(fields.coordinates("node", "[x, y]")?));
-            Some(Situation::at(node, fields.whole("neighbors", 0, u32::MAX).unwrap_or(0) as usize))
-        }
-        Some(_) => Some(Situation::named(fields.text("situation")?)),
-        None => None,
-    };
-    // Credit from later episodes can make a mean several times the largest utility.
-    let most = 10.0 * LARGEST_UTILITY;
-    let (samples, spread) = (fields.whole("samples", 1, u32::MAX).unwrap_or(10), fields.number("spread", 0.0, most));
-    let estimate = Estimate::new(samples, fields.number("utility", -most, most)?, spread.unwrap_or(0.0));
-    Some((situation, fields.text("behavior")?, estimate))
-}
-
 impl Lesson {
-    /// Scripts are renamed and deleted long after a file is written, so a name that means nothing is only a warning.
-    pub fn check(&self, library: &Library, findings: &Findings) {
-        let repertoire = library.resolve(&self.repertoire, "", ("a repertoire", |def| def.repertoire().is_some()));
-        let activity = |name: &Name| library.resolve(name, "", ("an activity", Definition::is_activity));
-        let behaviors = self.behaviors.iter().map(|(name, span)| (activity(name), span));
-        for (found, span) in [(repertoire, &self.span)].into_iter().chain(behaviors) {
-            if let Err(message) = found {
-                findings.add(Diagnostic::at(span, format!("these utilities go unused: {message}")).warning());
+    fn read(group: &NamedTable, repertoire: &Name) -> Self {
+        let findings = group.fields.findings;
+        let expected = || "a list of rows, each { behavior = \"...\", utility = ... }".to_owned();
+        let tables = group.fields.read(repertoire, expected, as_list_of_tables).unwrap_or_default();
+        let mut estimates = BTreeMap::new();
+        let mut behavior_spans = BTreeMap::new();
+        for table in tables {
+            let Some(row) = LearnedRow::read(&Fields::new(table, "a row", findings)) else { continue };
+            behavior_spans.entry(row.behavior.clone()).or_insert(table.span.clone());
+            if estimates.insert((row.situation, row.behavior.clone()), row.estimate).is_some() {
+                let message = format!("`{}` already has a row for this situation; keep one", row.behavior);
+                findings.add_error(Code::AmbiguousName, &table.span, message);
             }
         }
+        let mut experience = Experience::of(estimates);
+        experience.situations.trim(None);
+        Self {
+            group: group.name.clone(),
+            repertoire: repertoire.clone(),
+            experience: Arc::new(experience),
+            span: group.fields.span(repertoire).clone(),
+            behavior_spans,
+        }
+    }
+
+    /// Scripts are renamed and deleted long after a file is written, so a name that means nothing is only a warning.
+    pub fn check(&self, library: &Library, findings: &Findings) {
+        let warn = |span: &Span, reason: String| {
+            let message = format!("these utilities go unused: {reason}");
+            findings.add(Diagnostic::coded(Code::UnknownName, span, message).warning());
+        };
+        if let Err(reason) = library.resolve(&self.repertoire, "", ("a repertoire", |def| def.repertoire().is_some())) {
+            warn(&self.span, reason);
+        }
+        for (behavior, span) in &self.behavior_spans {
+            if let Err(reason) = library.resolve(behavior, "", ("an activity", Definition::is_activity)) {
+                warn(span, reason);
+            }
+        }
+    }
+}
+
+fn as_list_of_tables(node: &Node) -> Option<&[Node]> {
+    node.as_list().filter(|items| items.iter().all(Node::is_table))
+}
+
+impl LearnedRow {
+    fn read(fields: &Fields) -> Option<Self> {
+        fields.allow(ROW_KEYS);
+        if let Some(key) = ["behavior", "utility"].into_iter().find(|key| !fields.has(key)) {
+            fields.complain_of_table(Code::MissingKey, format!("every row needs a `{key}`"));
+        }
+        let situation = match fields.one_of(&["node", "situation"]) {
+            Some("node") => {
+                let node = NodeId::at(Vec2::from(fields.coordinates("node", "[x, y]")?));
+                let neighbors = fields.whole("neighbors", 0, u32::MAX).unwrap_or(0);
+                Some(Situation::at(node, neighbors as usize))
+            }
+            Some(_) => Some(Situation::named(fields.text("situation")?)),
+            None => None,
+        };
+        let samples = fields.whole("samples", 1, u32::MAX).unwrap_or(DEFAULT_SAMPLES);
+        let spread = fields.number("spread", 0.0, LARGEST_MEAN).unwrap_or(0.0);
+        let mean = fields.number("utility", -LARGEST_MEAN, LARGEST_MEAN)?;
+        Some(Self { situation, behavior: fields.text("behavior")?, estimate: Estimate::new(samples, mean, spread) })
     }
 }
 
 /// The text of a file, from what each group has learned of each repertoire.
 pub fn write_lessons(groups: &BTreeMap<&Name, BTreeMap<&Name, Experience>>) -> String {
-    let comment = "Learned utilities. A scenario loads them with `learned`, and you may edit them.";
-    let mut text = sidecar::heading(comment, ("learned", FORMAT));
-    let rounded = |number: f64| Value::from(format!("{number:.5e}").parse().unwrap_or(number));
+    let mut text =
+        LEARNED_FILE.heading("Learned utilities. A scenario loads them with `learned`, and you may edit them.");
     for (group, repertoires) in groups {
-        writeln!(text, "[groups.{}]", Key::new(group.as_str())).expect("a string grows");
+        text += &format!("[groups.{}]\n", Key::new(group.as_str()));
         for (repertoire, experience) in repertoires {
-            writeln!(text, "{} = [", Key::new(repertoire.as_str())).expect("a string grows");
+            text += &format!("{} = [\n", Key::new(repertoire.as_str()));
             for (situation, behavior, estimate) in experience.rows() {
-                let spread = situation.is_none().then(|| format!(", spread = {}", rounded(estimate.spread())));
-                let situation = match situation {
-                    None => String::new(),
-                    Some(Situation::At(node, neighbors)) => format!("node = {node}, neighbors = {neighbors}, "),
-                    Some(Situation::Named(name)) => format!("situation = {}, ", Value::from(name.as_str())),
-                };
-                let (behavior, utility) = (Value::from(behavior.as_str()), rounded(estimate.mean));
-                let (samples, spread) = (estimate.samples, spread.unwrap_or_default());
-                writeln!(
-                    text,
-                    "  {{ {situation}behavior = {behavior}, utility = {utility}, samples = {samples}{spread} }},"
-                )
-                .expect("a string grows");
+                text += &format!("  {},\n", write_row(situation.as_ref(), behavior, &estimate));
             }
             text += "]\n\n";
         }
     }
     text.trim_end().to_owned() + "\n"
+}
+
+fn write_row(situation: Option<&Situation>, behavior: &Name, estimate: &Estimate) -> String {
+    let mut fields = Vec::new();
+    match situation {
+        Some(Situation::At(node, neighbors)) => fields.push(format!("node = {node}, neighbors = {neighbors}")),
+        Some(Situation::Named(name)) => fields.push(format!("situation = {}", Toml::from(name.as_str()))),
+        None => {}
+    }
+    fields.push(format!("behavior = {}", Toml::from(behavior.as_str())));
+    fields.push(format!("utility = {}", six_figures(estimate.mean)));
+    fields.push(format!("samples = {}", estimate.samples));
+    if situation.is_none() {
+        fields.push(format!("spread = {}", six_figures(estimate.spread())));
+    }
+    format!("{{ {} }}", fields.join(", "))
+}
+
+fn six_figures(number: f64) -> Toml {
+    Toml::from(format!("{number:.5e}").parse().unwrap_or(number))
 }

@@ -2,110 +2,138 @@
 
 use semver::{Version, VersionReq};
 
-use super::project::{scenario_files, stem};
-use crate::base::{Diagnostic, Name, Problems, STANDARD, Span, suggest};
-use crate::config::document::Node;
-use crate::config::fields::{Fields, Findings};
-use crate::files::folder::{Folder, LARGEST_TEXT, tidy};
-use crate::files::reader::Reader;
+use crate::base::{Code, Diagnostic, Name, Problems, STANDARD, Span, suggest};
+use crate::config::{Fields, Findings, Node};
+use crate::files::layout::{MANIFEST, scenario_name, scenario_path};
+use crate::files::paths::tidy;
+use crate::files::{Folder, LARGEST_TEXT, PackFolder, Reader};
 
-/// The newest `format`.
-const FORMAT: u32 = 1;
-pub const KEYS: &[&str] = &["format", "name", "version", "default", "dependencies"];
-pub const DEPENDENCY_KEYS: &[&str] = &["path", "builtin", "version", "packed"];
+pub const NEWEST_PACK_FORMAT: u32 = 1;
+const KEYS: &[&str] = &["format", "name", "version", "default", "dependencies"];
+const DEPENDENCY_KEYS: &[&str] = &["path", "builtin", "version", "packed"];
 
 #[derive(Clone, Debug, Default)]
 pub struct Manifest {
-    pub version: Option<(Name, Span)>,
-    /// The file of the default scenario.
-    pub default: Option<String>,
+    pub version: Option<StatedVersion>,
+    /// The path of the scenario to open when none is named.
+    pub default_scenario: Option<String>,
     pub dependencies: Vec<Dependency>,
+}
+
+/// A pack's version as it is written, which may be any text.
+#[derive(Clone, Debug)]
+pub struct StatedVersion {
+    pub text: Name,
+    pub span: Span,
 }
 
 #[derive(Clone, Debug)]
 pub struct Dependency {
     pub name: Name,
-    pub source: Source,
-    /// Where `zaroff pack` has put it, which wins over its `path`.
-    pub packed: Option<String>,
-    pub version: Option<VersionReq>,
+    pub source: DependencySource,
+    /// Where `zaroff pack` has put the dependency in an archive. This wins over its source.
+    pub packed_path: Option<String>,
+    pub wanted_version: Option<VersionReq>,
     pub span: Span,
 }
 
 #[derive(Clone, Debug)]
-pub enum Source {
-    /// Tidy, and from the pack's folder.
+pub enum DependencySource {
+    /// A tidy path from the pack's folder.
     Path(String),
     Builtin(Name),
 }
 
 impl Manifest {
-    pub fn read(pack: (usize, &Folder), reader: &mut Reader) -> Result<Self, Problems> {
-        let Some(file) = reader.text_in(pack, "pack.toml", LARGEST_TEXT)? else { return Ok(Self::default()) };
-        let (root, findings) = (Node::parse(&file, 0)?, Findings::default());
-        let fields = Fields::new(&root, "pack.toml", &findings);
-        if let Some(format) = fields.whole("format", 1, u32::MAX).filter(|&format| format > FORMAT) {
-            let message = format!(
-                "this pack is in format {format}, and this Zaroff reads up to format {FORMAT}; install a newer one"
-            );
-            return Err(Diagnostic::at(fields.span("format"), message).into());
-        }
+    /// A pack need not have a manifest, and then has an empty one.
+    pub fn read(pack: PackFolder, reader: &mut Reader) -> Result<Self, Problems> {
+        let Some(file) = reader.text(pack, MANIFEST, LARGEST_TEXT)? else { return Ok(Self::default()) };
+        let root = Node::parse(&file, 0)?;
+        let findings = Findings::default();
+        let fields = Fields::new(&root, MANIFEST, &findings);
+        check_format(&fields)?;
         fields.allow(KEYS);
-        let _ = fields.text("name");
-        let (default, files) =
-            (fields.text("default").map(|name| format!("{}.toml", stem(&tidy(&name)))), scenario_files(pack.1, ""));
-        if let Some(name) = default.as_ref().filter(|default| !files.contains(default)).map(|default| stem(default)) {
-            let advice = suggest(name, files.iter().map(|file| stem(file)), "create it");
-            fields.complain("default", format!("there is no scenario `{name}`; {advice}"));
-        }
+        // The name is only for people to read, so it is checked and not kept.
+        fields.text("name");
         let manifest = Self {
-            version: fields.text("version").map(|version| (version, fields.span("version").clone())),
-            default,
-            dependencies: fields.table("dependencies").map_or(Vec::new(), |table| dependencies(&table)),
+            default_scenario: read_default_scenario(&fields, pack.folder),
+            version: fields.text("version").map(|text| StatedVersion { text, span: fields.span("version").clone() }),
+            dependencies: read_dependencies(&fields),
         };
-        findings.into_result().map(|_| manifest)
+        findings.into_result()?;
+        Ok(manifest)
     }
 
-    /// `1` and `1.2` are read as `1.0.0` and `1.2.0`.
+    /// Whether the pack's version is as wanted. `1` and `1.2` are read as `1.0.0` and `1.2.0`.
     pub fn satisfies(&self, wanted: &VersionReq) -> bool {
-        let Some((version, _)) = &self.version else { return false };
-        let mut readings =
-            ["", ".0", ".0.0"].into_iter().flat_map(|zeros| Version::parse(&format!("{version}{zeros}")));
-        readings.any(|version| wanted.matches(&version))
+        let Some(stated) = &self.version else { return false };
+        let padded_with = |zeros: &str| Version::parse(&format!("{}{zeros}", stated.text)).ok();
+        ["", ".0", ".0.0"].into_iter().filter_map(padded_with).any(|version| wanted.matches(&version))
     }
 }
 
-fn dependencies(table: &Fields) -> Vec<Dependency> {
-    let dependency = |(name, node): &(Name, Node)| {
-        let forms = format!("`{name} = {{ path = \"../{name}\" }}` or `{name} = {{ builtin = \"{name}\" }}`");
-        if node.entries().is_empty() {
-            table.complain(name, format!("a dependency says where it is, as in {forms}"));
-            return None;
-        } else if name == STANDARD || name.is_empty() || !name.chars().all(|c| c.is_alphanumeric() || "-_ ".contains(c))
-        {
-            table.complain(
-                name,
-                format!("a dependency cannot be called `{name}`; use letters, digits and dashes, and not `{STANDARD}`"),
+/// A newer format is reported by itself, since its keys may all be unknown here.
+fn check_format(manifest: &Fields) -> Result<(), Diagnostic> {
+    match manifest.whole("format", 1, u32::MAX) {
+        Some(format) if format > NEWEST_PACK_FORMAT => {
+            let message = format!(
+                "this pack is in format {format}, and this Zaroff reads up to format {NEWEST_PACK_FORMAT}; install a newer one"
             );
+            Err(Diagnostic::coded(Code::WrongFormat, manifest.span("format"), message))
         }
-        let fields = table.table(name)?;
-        fields.allow(DEPENDENCY_KEYS);
-        let source = match fields.one_of(&["path", "builtin"]) {
-            Some("path") => Source::Path(tidy(&fields.text("path")?)),
-            Some(_) => Source::Builtin(fields.text("builtin")?),
-            None => {
-                table.complain(name, format!("`{name}` needs a `path` or a `builtin`, as in {forms}"));
-                return None;
-            }
-        };
-        let expected = || "a version such as \"1.2\", or a range such as \">=1.2, <3\"".into();
-        Some(Dependency {
-            name: name.clone(),
-            source,
-            packed: fields.text("packed").map(|path| tidy(&path)),
-            version: fields.read("version", expected, |node| VersionReq::parse(node.to_value().as_text()?).ok()),
-            span: node.span.clone(),
-        })
+        _ => Ok(()),
+    }
+}
+
+fn read_default_scenario(manifest: &Fields, folder: &Folder) -> Option<String> {
+    let path = scenario_path(&manifest.text("default")?);
+    let known_paths = folder.scenario_paths();
+    if !known_paths.contains(&path) {
+        let name = scenario_name(&path);
+        let advice = suggest(name, known_paths.iter().map(|known| scenario_name(known)), "create it");
+        manifest.complain_as(Code::MissingFile, "default", format!("there is no scenario `{name}`; {advice}"));
+    }
+    Some(path)
+}
+
+fn read_dependencies(manifest: &Fields) -> Vec<Dependency> {
+    let Some(dependencies) = manifest.table("dependencies") else { return Vec::new() };
+    dependencies.node.entries().iter().filter_map(|(name, node)| read_dependency(&dependencies, name, node)).collect()
+}
+
+fn read_dependency(dependencies: &Fields, name: &Name, node: &Node) -> Option<Dependency> {
+    let examples = format!("`{name} = {{ path = \"../{name}\" }}` or `{name} = {{ builtin = \"{name}\" }}`");
+    if node.entries().is_empty() {
+        dependencies.complain(name, format!("a dependency says where it is, as in {examples}"));
+        return None;
+    }
+    if !is_dependency_name(name) {
+        let message =
+            format!("a dependency cannot be called `{name}`; use letters, digits and dashes, and not `{STANDARD}`");
+        dependencies.complain(name, message);
+    }
+    let fields = dependencies.table(name)?;
+    fields.allow(DEPENDENCY_KEYS);
+    let source = match fields.one_of(&["path", "builtin"]) {
+        Some("path") => DependencySource::Path(tidy(&fields.text("path")?)),
+        Some(_) => DependencySource::Builtin(fields.text("builtin")?),
+        None => {
+            let message = format!("`{name}` needs a `path` or a `builtin`, as in {examples}");
+            dependencies.complain_as(Code::MissingKey, name, message);
+            return None;
+        }
     };
-    table.node.entries().iter().filter_map(dependency).collect()
+    let expected_version = || "a version such as \"1.2\", or a range such as \">=1.2, <3\"".into();
+    Some(Dependency {
+        name: name.clone(),
+        source,
+        packed_path: fields.text("packed").map(|path| tidy(&path)),
+        wanted_version: fields.read("version", expected_version, |node| VersionReq::parse(node.as_text()?).ok()),
+        span: node.span.clone(),
+    })
+}
+
+fn is_dependency_name(name: &str) -> bool {
+    let is_allowed = |character: char| character.is_alphanumeric() || "-_ ".contains(character);
+    name != STANDARD && !name.is_empty() && name.chars().all(is_allowed)
 }

@@ -1,35 +1,46 @@
-//! From files to a scenario and a library of definitions, and noticing when those files change.
+//! From a pack's files to a scenario and a library of definitions.
 
+#[cfg(feature = "inspect")]
+mod editing;
 mod export;
-pub mod files;
-pub mod fixtures;
-pub mod groups;
-pub mod layers;
+mod fixtures;
+mod gather;
+mod group_values;
+mod groups;
+mod layers;
 mod learned;
+mod level;
 mod level_cache;
 mod link;
 mod lint;
+mod listing;
+mod load;
+mod locate;
 mod manifest;
+mod overrides;
+mod pack_files;
 mod packs;
-mod program;
-pub mod project;
+mod project;
 mod roadmap;
 mod scenario;
 mod seams;
+mod seeds;
 mod sidecar;
-mod test;
-mod unsaved_edits;
+mod slots;
+mod test_spec;
 
-pub use crate::config::document::{Data, Node};
-pub use crate::config::edits::Edit;
-pub use crate::files::builtins::Builtins;
-pub use crate::files::reader::Reader;
-pub use crate::files::watch::Watcher;
+#[allow(unused_imports)] // SHIM
+pub use crate::config::{Data, Edit, Node}; // SHIM
+#[allow(unused_imports)] // SHIM
+pub use crate::files::{Reader, Watcher}; // SHIM
+#[cfg(feature = "inspect")]
+pub use editing::{Editing, Source};
 pub use groups::GroupSpec;
 pub use learned::write_lessons;
-pub use program::{LoadedPack, PreparedPack, SlotNames};
+pub use load::{LoadedPack, PreparedPack};
+pub use locate::project;
 pub use project::Project;
 pub use roadmap::write_roadmap;
 pub use scenario::Scenario;
-pub use test::{TestSpec, parse_seeds};
-pub use unsaved_edits::Source;
+pub use seeds::parse_seeds;
+pub use slots::SlotNames;

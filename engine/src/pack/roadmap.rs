@@ -1,57 +1,55 @@
 //! `[roadmap]`, and the files that hold one.
 
 use std::collections::BTreeMap;
-use std::fmt::Write;
 
-use super::files::Files;
-use super::sidecar;
-use crate::base::{NodeId, Span};
-use crate::config::document::{Data, Node};
-use crate::config::fields::{FURTHEST, Fields};
+use super::sidecar::SidecarKind;
+use crate::base::{Code, NodeId, Span};
+use crate::config::limits::FURTHEST;
+use crate::config::{Fields, Node};
+use crate::files::LevelFiles;
 use crate::geometry::Space;
 use crate::nav::{Roadmap, RoadmapPlan};
 use crate::world::{Fading, Level};
 
-const FORMAT: u32 = 1;
-/// Squares that a world is cut into to derive its roadmap: at the default spacing, and at one that is asked for.
-const USUAL_TILES: f32 = 10_000.0;
-const MOST_TILES: f32 = 250_000.0;
+const ROADMAP_FILE: SidecarKind = SidecarKind { name: "roadmap", newest_format: 1 };
+const KEYS: &[&str] = &["spacing", "clearance", "reach", "fade", "weight_fade", "file", "nodes", "edges"];
+/// The most squares that a world is cut into to derive its roadmap: at the default spacing, and at one that is asked for.
+const MOST_SQUARES_BY_DEFAULT: f32 = 10_000.0;
+const MOST_SQUARES: f32 = 250_000.0;
+/// Metres.
+const FINEST_SPACING: f32 = 0.5;
+const WIDEST_CLEARANCE: f32 = 100.0;
+const FURTHEST_REACH: f32 = 1e6;
+/// Seconds.
+const SHORTEST_HALF_LIFE: f64 = 0.001;
+const LONGEST_HALF_LIFE: f64 = 1e9;
 
-/// What `[roadmap]` comes to, and where its nodes are written.
+/// What `[roadmap]` comes to.
 #[derive(Clone, Debug, Default)]
 pub struct RoadmapSpec {
     pub plan: RoadmapPlan,
     pub fading: Fading,
-    spots: Vec<Span>,
+    /// Where each of the plan's nodes is written.
+    node_spans: Vec<Span>,
 }
 
 impl RoadmapSpec {
-    pub fn parse(scenario: &Fields, space: Space, files: &mut Files) -> Self {
-        let spacing_for = |tiles: f32| (space.size.x * space.size.y / tiles).sqrt();
+    pub fn read(scenario: &Fields, space: Space, files: &mut dyn LevelFiles) -> Self {
         let mut spec = Self::default();
-        spec.plan.spacing = spec.plan.spacing.max(spacing_for(USUAL_TILES).ceil());
+        spec.plan.spacing = spec.plan.spacing.max(square_side(space, MOST_SQUARES_BY_DEFAULT).ceil());
         let Some(fields) = scenario.table("roadmap") else { return spec };
-        fields.allow(&["spacing", "clearance", "reach", "fade", "weight_fade", "file", "nodes", "edges"]);
-        let finest = f64::from(spacing_for(MOST_TILES).max(0.5) * 10.0).ceil() / 10.0;
-        spec.plan.spacing = fields.float("spacing", finest, FURTHEST).unwrap_or(spec.plan.spacing);
-        spec.plan.clearance = fields.float("clearance", 0.0, 100.0).unwrap_or(spec.plan.clearance);
-        spec.plan.reach = fields.float("reach", 0.0, 1e6);
-        let half_life = |fields: &Fields, key: &str| fields.number(key, 0.001, 1e9);
-        spec.fading.weights = half_life(&fields, "weight_fade");
-        if let Some(Node { data: Data::Table(entries), .. }) = fields.node.get("fade") {
-            let by_key = fields.table("fade").expect("it is a table");
-            spec.fading.by_key =
-                entries.iter().filter_map(|(key, _)| Some((key.clone(), half_life(&by_key, key)?))).collect();
-        } else {
-            spec.fading.marks = half_life(&fields, "fade");
-        }
+        fields.allow(KEYS);
+        spec.plan.spacing = fields.float("spacing", finest_spacing(space), FURTHEST).unwrap_or(spec.plan.spacing);
+        spec.plan.clearance = fields.float("clearance", 0.0, WIDEST_CLEARANCE).unwrap_or(spec.plan.clearance);
+        spec.plan.reach = fields.float("reach", 0.0, FURTHEST_REACH);
+        spec.fading = read_fading(&fields);
         if fields.one_of(&["file", "nodes"]) != Some("file") {
             spec.read_graph(&fields, space);
-        } else if let Some(root) = sidecar::open(&fields, "file", ("roadmap", FORMAT), files) {
+        } else if let Some(root) = ROADMAP_FILE.open(&fields, "file", files) {
             let file = Fields::new(&root, "a roadmap", fields.findings);
             file.allow(&["kind", "format", "nodes", "edges"]);
-            if root.get("nodes").is_none() {
-                file.complain("nodes", "a roadmap needs `nodes = [[x, y], ...]`");
+            if !file.has("nodes") {
+                file.complain_of_table(Code::MissingKey, "a roadmap needs `nodes = [[x, y], ...]`");
             }
             spec.read_graph(&file, space);
         }
@@ -60,52 +58,94 @@ impl RoadmapSpec {
 
     fn read_graph(&mut self, fields: &Fields, space: Space) {
         self.plan.nodes = fields.points("nodes", 1).unwrap_or_default().into_iter().map(NodeId::at).collect();
-        let items = fields.node.get("nodes").map_or(&[][..], Node::items);
-        self.spots = items.iter().map(|item| item.span.clone()).collect();
-        let mut numbers = BTreeMap::new();
-        for ((node, span), number) in self.plan.nodes.iter().zip(&self.spots).zip(1..) {
-            if !space.contains(node.position()) {
-                fields.findings.error(span, format!("node {number}, at {node}, is outside the world; move it in"));
-            } else if let Some(twin) = numbers.insert(node, number) {
-                fields.findings.error(span, format!("nodes {twin} and {number} are both at {node}; move one"));
-            }
-        }
-        let count = self.plan.nodes.len();
-        let end = |node: &Node| match node.data {
-            Data::Number(n) if n.fract() == 0.0 && (1.0..=count as f64).contains(&n) => Some(n as usize - 1),
-            _ => None,
-        };
-        let list = |node: &Node| matches!(node.data, Data::List(_)).then(|| node.items().to_vec());
-        let edges = fields.read("edges", || "a list of pairs, [[1, 2], ...]".into(), list);
-        let pair = |edge: &Node| {
-            let pair = if let [a, b] = edge.items() { end(a).zip(end(b)) } else { None };
-            if pair.is_none() && (count > 0 || items.is_empty()) {
-                let message = format!("an edge is two numbers of `nodes`, from 1 to {count}, not {}", edge.show());
-                fields.findings.error(&edge.span, message);
-            }
-            pair
-        };
-        self.plan.edges = edges.map(|edges| edges.iter().filter_map(pair).collect());
+        self.node_spans = fields.node.items_of("nodes").iter().map(|item| item.span.clone()).collect();
+        self.check_nodes(fields, space);
+        self.plan.edges = read_edges(fields, self.plan.nodes.len());
     }
 
-    /// The drawn nodes that nobody could stand on, each with where it is written.
+    fn check_nodes(&self, fields: &Fields, space: Space) {
+        let mut numbers = BTreeMap::new();
+        for ((node, span), number) in self.plan.nodes.iter().zip(&self.node_spans).zip(1..) {
+            if !space.contains(node.position()) {
+                let message = format!("node {number}, at {node}, is outside the world; move it in");
+                fields.findings.add_error(Code::BadValue, span, message);
+            } else if let Some(earlier) = numbers.insert(node, number) {
+                let message = format!("nodes {earlier} and {number} are both at {node}; move one");
+                fields.findings.add_error(Code::BadValue, span, message);
+            }
+        }
+    }
+
+    /// The written nodes that nobody could stand on, each with where it is written.
     pub fn buried<'a>(&'a self, level: &'a Level) -> impl Iterator<Item = (NodeId, &'a Span)> {
-        self.plan.nodes.iter().copied().zip(&self.spots).filter(|(node, _)| level.is_solid(node.position()))
+        self.plan.nodes.iter().copied().zip(&self.node_spans).filter(|(node, _)| level.is_solid(node.position()))
     }
 }
 
-/// A roadmap as the text of a file.
+/// The side of each square, if a world is cut into this many.
+fn square_side(space: Space, squares: f32) -> f32 {
+    (space.size.x * space.size.y / squares).sqrt()
+}
+
+/// It is rounded up to a tenth of a metre, since a message shows it.
+fn finest_spacing(space: Space) -> f64 {
+    let metres = square_side(space, MOST_SQUARES).max(FINEST_SPACING);
+    f64::from(metres * 10.0).ceil() / 10.0
+}
+
+/// `fade` is one half-life for all marks, or a table with one for each key.
+fn read_fading(roadmap: &Fields) -> Fading {
+    let half_life = |fields: &Fields, key: &str| fields.number(key, SHORTEST_HALF_LIFE, LONGEST_HALF_LIFE);
+    let mut fading = Fading { weights: half_life(roadmap, "weight_fade"), ..Fading::default() };
+    if roadmap.node.get("fade").is_some_and(Node::is_table) {
+        let by_key = roadmap.table("fade").expect("it is a table");
+        fading.by_key = by_key.node.keys().filter_map(|key| Some((key.clone(), half_life(&by_key, key)?))).collect();
+    } else {
+        fading.marks = half_life(roadmap, "fade");
+    }
+    fading
+}
+
+/// The indices of the two nodes of each edge. A file counts its nodes from 1.
+fn read_edges(fields: &Fields, node_count: usize) -> Option<Vec<(usize, usize)>> {
+    let written_edges = fields.read("edges", || "a list of pairs, [[1, 2], ...]".into(), Node::as_list)?;
+    let index = |end: &Node| {
+        let number = end.as_number().filter(|it| it.fract() == 0.0 && (1.0..=node_count as f64).contains(it))?;
+        Some(number as usize - 1)
+    };
+    // If `nodes` was refused then every edge is wrong, and it would not help to say so.
+    let nodes_were_refused = node_count == 0 && !fields.node.items_of("nodes").is_empty();
+    let mut edges = Vec::new();
+    for edge in written_edges {
+        if let [from, to] = edge.items()
+            && let Some(ends) = index(from).zip(index(to))
+        {
+            edges.push(ends);
+        } else if !nodes_were_refused {
+            let message = format!("an edge is two numbers of `nodes`, from 1 to {node_count}, not {}", edge.show());
+            fields.findings.add_error(Code::BadValue, &edge.span, message);
+        }
+    }
+    Some(edges)
+}
+
+/// A roadmap as the text of a file. Each line of `edges` holds those from one node to the nodes after it.
 pub fn write_roadmap(roadmap: &Roadmap) -> String {
     let numbers: BTreeMap<NodeId, usize> = roadmap.nodes().zip(1..).collect();
-    let mut text = sidecar::heading("A roadmap. A scenario loads it with `file` in [roadmap].", ("roadmap", FORMAT));
+    let mut text = ROADMAP_FILE.heading("A roadmap. A scenario loads it with `file` in [roadmap].");
     text += "nodes = [\n";
-    numbers.iter().for_each(|(node, number)| writeln!(text, "  {node}, # {number}").expect("a string grows"));
+    for (node, number) in &numbers {
+        text += &format!("  {node}, # {number}\n");
+    }
     text += "]\n\nedges = [\n";
-    let mut edges: Vec<_> = roadmap.edges().map(|(a, b, _)| (numbers[&a.min(b)], numbers[&a.max(b)])).collect();
-    edges.sort_unstable();
-    for row in edges.chunk_by(|a, b| a.0 == b.0) {
-        let row: Vec<String> = row.iter().map(|(a, b)| format!("[{a}, {b}]")).collect();
-        writeln!(text, "  {},", row.join(", ")).expect("a string grows");
+    let mut later_neighbors = BTreeMap::<usize, Vec<usize>>::new();
+    for (from, to, _) in roadmap.edges() {
+        later_neighbors.entry(numbers[&from.min(to)]).or_default().push(numbers[&from.max(to)]);
+    }
+    for (number, mut neighbors) in later_neighbors {
+        neighbors.sort_unstable();
+        let edges: Vec<String> = neighbors.iter().map(|neighbor| format!("[{number}, {neighbor}]")).collect();
+        text += &format!("  {},\n", edges.join(", "));
     }
     text + "]\n"
 }

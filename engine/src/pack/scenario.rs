@@ -5,22 +5,24 @@ use std::sync::Arc;
 
 use glam::DVec2;
 
-use super::files::Files;
+use super::groups::GroupSpec;
+use super::layers::merge_layers;
 use super::learned::{Lesson, read_lessons};
-use super::level_cache::Ground;
+use super::level::{MapNames, ScenarioLevel};
+use super::level_cache::CachedLevel;
+use super::overrides::apply_overrides;
+use super::pack_files::PackFiles;
 use super::packs::Packs;
 use super::project::Project;
 use super::roadmap::RoadmapSpec;
-use super::{GroupSpec, Reader, TestSpec, layers};
-use crate::base::{Diagnostic, Name, Problems, Span, suggest};
-use crate::config::document::Node;
-use crate::config::fields::{Fields, Findings};
+use super::test_spec::TestSpec;
+use crate::base::{Code, Diagnostic, Name, Problems, Span, suggest};
+use crate::config::{Fields, Findings, NamedTable, Node, group_keys};
+use crate::files::Reader;
 use crate::geometry::Space;
-use crate::world::{Door, Fixture, MOST_AGENTS};
+use crate::world::{Group, Level, LevelDef, MOST_AGENTS};
 
-const MOST_GROUPS: usize = 1000;
-pub const WORLD_KEYS: &[&str] = &["size", "wrap", "map", "cell", "level", "solid", "doors", "places"];
-pub const KEYS: &[&str] = &[
+const KEYS: &[&str] = &[
     "extends",
     "remove",
     "rules",
@@ -36,23 +38,30 @@ pub const KEYS: &[&str] = &[
     "learned",
     "test",
 ];
+const MOST_GROUPS: usize = 1000;
+/// Seconds.
+const DEFAULT_DURATION: f64 = 60.0;
+const LONGEST_DURATION: f64 = 1e9;
+/// Ticks a second.
+const DEFAULT_TICK_RATE: f64 = 20.0;
+const LOWEST_TICK_RATE: f64 = 0.1;
+const HIGHEST_TICK_RATE: f64 = 1000.0;
 
 #[derive(Clone, Debug)]
 pub struct Scenario {
     pub rules: Option<(Name, Span)>,
     /// Seconds.
     pub duration: f64,
+    /// Ticks a second.
     pub tick_rate: f64,
-    pub space: Space,
+    /// Its walls, doors and places are in the slots that they have in the run.
+    pub level: LevelDef,
     /// The pixel of its map that is at (0, 0).
     pub origin: DVec2,
-    /// The names of the doors, and of the places, that its map draws.
-    pub drawn: [(&'static str, Vec<Name>); 2],
-    pub walls: Vec<Fixture>,
-    pub doors: Vec<Door>,
-    pub places: Vec<Fixture>,
-    /// Those three as they were read, before any reload put them into its slots.
-    ground: Arc<Ground>,
+    pub map_names: MapNames,
+    pub drawn: [(&'static str, Vec<Name>); 2], // SHIM
+    /// The level as it was read, for the next reload to keep if it can.
+    cached_level: Arc<CachedLevel>,
     pub groups: Vec<GroupSpec>,
     pub params: Option<Node>,
     /// Everything as it was written, after merging.
@@ -63,88 +72,132 @@ pub struct Scenario {
     pub warnings: Vec<Diagnostic>,
 }
 
+// SHIM
+impl std::ops::Deref for Scenario {
+    type Target = LevelDef;
+    fn deref(&self) -> &LevelDef {
+        &self.level
+    }
+}
+
 impl Scenario {
+    /// `running` is the scenario that this one is to replace.
     pub fn load(
         project: &Project,
         packs: &Packs,
         reader: &mut Reader,
         running: Option<&Self>,
     ) -> Result<Self, Problems> {
-        let root = layers::resolve(project, packs, reader)?;
+        let mut root = merge_layers(project, packs, reader)?.root;
+        apply_overrides(&mut root, &project.overrides)?;
         let findings = Findings::default();
-        let files = &mut Files { packs, reader, opened: Vec::new() };
-        let scenario = Self::read(&Fields::new(&root, "a scenario", &findings), files, running);
-        findings.into_result().map(|warnings| Self { warnings, ..scenario })
+        let fields = Fields::new(&root, "a scenario", &findings);
+        let mut scenario = Self::read(&fields, &mut PackFiles::new(packs, reader), running);
+        scenario.warnings = findings.into_result()?;
+        Ok(scenario)
     }
 
-    fn read(fields: &Fields, files: &mut Files, running: Option<&Self>) -> Self {
+    fn read(fields: &Fields, files: &mut PackFiles, running: Option<&Self>) -> Self {
         fields.allow_advising(KEYS, |key| {
-            super::groups::KEYS.contains(&key).then(|| format!(", but a group has; write `groups.NAME.{key}`"))
+            group_keys().contains(&key).then(|| format!(", but a group has; write `groups.NAME.{key}`"))
         });
-        let mut groups = fields.named_tables("groups");
-        if let Some((_, surplus)) = groups.drain(MOST_GROUPS.min(groups.len())..).next() {
-            let message = format!(
-                "a scenario can have {MOST_GROUPS} groups; give agents that are alike one group, with a `count`"
-            );
-            fields.findings.error(&surplus.node.span, message);
-        }
-        let ground = Ground::read(fields, &groups, files, running.map(|running| &running.ground));
-        let Ground { ref chart, space, is_known, ref drawn, .. } = *ground;
-        let group = |(index, (name, group)): (usize, &(Name, Fields))| {
-            GroupSpec::parse(name.clone(), index, group, chart.spots.get(name).cloned().or((!is_known).then(Vec::new)))
-        };
+        let group_tables = read_group_tables(fields);
+        let cached_level = CachedLevel::read(fields, &group_tables, files, running.map(|old| &old.cached_level));
+        let level = &cached_level.contents;
         let scenario = Self {
             rules: fields.text("rules").map(|name| (name, fields.span("rules").clone())),
-            duration: fields.number("duration", 0.0, 1e9).unwrap_or(60.0),
-            tick_rate: fields.number("tick_rate", 0.1, 1000.0).unwrap_or(20.0),
-            space,
-            origin: chart.origin,
-            drawn: drawn.clone(),
-            walls: chart.walls.clone(),
-            doors: chart.doors.clone(),
-            places: chart.places.clone(),
-            ground: ground.clone(),
-            groups: groups.iter().enumerate().map(group).collect(),
+            duration: fields.number("duration", 0.0, LONGEST_DURATION).unwrap_or(DEFAULT_DURATION),
+            tick_rate: fields.number("tick_rate", LOWEST_TICK_RATE, HIGHEST_TICK_RATE).unwrap_or(DEFAULT_TICK_RATE),
+            level: level.level.clone(),
+            origin: level.origin,
+            map_names: level.map_names.clone(),
+            drawn: [("doors", level.map_names.doors.clone()), ("places", level.map_names.places.clone())], // SHIM
+            cached_level: cached_level.clone(),
+            groups: read_groups(&group_tables, level),
             params: fields.table("params").map(|params| params.node.clone()),
-            roadmap: RoadmapSpec::parse(fields, space, files),
-            lessons: read_lessons(fields, files),
-            test: TestSpec::parse(fields),
             root: fields.node.clone(),
+            roadmap: RoadmapSpec::read(fields, level.level.space, files),
+            lessons: read_lessons(fields, files),
+            test: TestSpec::read(fields),
             warnings: Vec::new(),
         };
-        let written = if is_known { fields.named_tables("places") } else { Vec::new() };
-        let places: BTreeSet<Name> =
-            written.into_iter().map(|(name, _)| name).chain(scenario.drawn[1].1.iter().cloned()).collect();
-        let mut total = 0;
-        for ((_, group), spec) in groups.iter().zip(&scenario.groups) {
-            if let Some(name) = spec.placement.spawn.as_ref().filter(|name| is_known && !places.contains(*name)) {
-                group.complain(
-                    "spawn",
-                    match name.contains(':') {
-                        true => {
-                            format!("`spawn` is the name of a place; for things in the map, write `at = \"{name}\"`")
-                        }
-                        false => format!(
-                            "there is no place `{name}`; {}",
-                            suggest(name, &places, &format!("add [places.{name}]"))
-                        ),
-                    },
-                );
-            }
-            if let Some(point) = spec.placement.at.iter().find(|&&point| !space.contains(point)) {
-                group.complain(
-                    "at",
-                    format!(
-                        "[{}, {}] is outside the world, which runs from [0, 0] to [{}, {}]",
-                        point.x, point.y, space.size.x, space.size.y
-                    ),
-                );
-            }
-            total += spec.placement.count;
-            if total > MOST_AGENTS {
-                group.complain("count", "the groups add up to more than 1,000,000 agents; lower a `count`");
-            }
-        }
+        check_placements(fields, &group_tables, &scenario.groups, level);
         scenario
+    }
+
+    // SHIM
+    pub fn level(&self) -> Arc<Level> {
+        Arc::new(self.level.build())
+    }
+
+    /// Whether the level, and so the meshes and the roadmap that are derived from it, are the same in both.
+    pub fn has_level_of(&self, other: &Self) -> bool {
+        self.level == other.level && self.roadmap.plan == other.roadmap.plan
+    }
+
+    /// What the world needs to know of each group.
+    pub fn bodies(&self) -> Arc<[Group]> {
+        self.groups.iter().map(|spec| spec.group.clone()).collect()
+    }
+}
+
+fn read_group_tables<'a>(scenario: &Fields<'a>) -> Vec<NamedTable<'a>> {
+    let mut tables = scenario.named_tables("groups");
+    if let Some(first_surplus) = tables.get(MOST_GROUPS) {
+        let message =
+            format!("a scenario can have {MOST_GROUPS} groups; give agents that are alike one group, with a `count`");
+        first_surplus.fields.complain_of_table(Code::Limit, message);
+    }
+    tables.truncate(MOST_GROUPS);
+    tables
+}
+
+fn read_groups(tables: &[NamedTable], level: &ScenarioLevel) -> Vec<GroupSpec> {
+    let mut groups = Vec::new();
+    for (index, table) in tables.iter().enumerate() {
+        // An unreadable map counts as having chosen nothing, so that the selectors are not complained of as well.
+        let starts = if level.map_is_unreadable { Some(Vec::new()) } else { level.starts.get(&table.name).cloned() };
+        groups.push(GroupSpec::read(table, index, starts));
+    }
+    groups
+}
+
+/// Checks where and how many agents start against the level, and against the limit on all the groups together.
+fn check_placements(scenario: &Fields, tables: &[NamedTable], groups: &[GroupSpec], level: &ScenarioLevel) {
+    // A place whose table has a mistake is not in the level, but its name is still not a misspelling.
+    let written_places = scenario.node.entries_of("places").iter().filter(|(_, node)| node.is_table());
+    let places: BTreeSet<&Name> = written_places.map(|(name, _)| name).chain(&level.map_names.places).collect();
+    let mut agent_count = 0;
+    for (table, spec) in tables.iter().zip(groups) {
+        if !level.map_is_unreadable {
+            check_spawn(&table.fields, spec, &places);
+        }
+        check_at(&table.fields, spec, level.level.space);
+        agent_count += spec.placement.count;
+        if agent_count > MOST_AGENTS {
+            let message = "the groups add up to more than 1,000,000 agents; lower a `count`";
+            table.fields.complain_as(Code::Limit, "count", message);
+        }
+    }
+}
+
+fn check_spawn(group: &Fields, spec: &GroupSpec, places: &BTreeSet<&Name>) {
+    let Some(name) = spec.placement.spawn.as_ref().filter(|name| !places.contains(name)) else { return };
+    let is_selector = name.contains(':');
+    let message = if is_selector {
+        format!("`spawn` is the name of a place; for things in the map, write `at = \"{name}\"`")
+    } else {
+        format!("there is no place `{name}`; {}", suggest(name, places, &format!("add [places.{name}]")))
+    };
+    group.complain_as(Code::UnknownName, "spawn", message);
+}
+
+fn check_at(group: &Fields, spec: &GroupSpec, space: Space) {
+    if let Some(point) = spec.placement.at.iter().find(|&&point| !space.contains(point)) {
+        let message = format!(
+            "[{}, {}] is outside the world, which runs from [0, 0] to [{}, {}]",
+            point.x, point.y, space.size.x, space.size.y
+        );
+        group.complain("at", message);
     }
 }

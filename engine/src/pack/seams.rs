@@ -2,46 +2,59 @@
 
 use glam::Vec2;
 
-use crate::geometry::{LATTICE, Segment, SegmentGrid, Shape, Space, separate};
-use crate::world::Fixture;
+use crate::geometry::{LATTICE, Segment, SegmentGrid, Shape, separate};
+use crate::world::{Fixture, LevelDef};
 
 /// The widest gap that is closed, in metres.
-const HAIR: f32 = 0.01;
+const WIDEST_SEAM: f32 = 0.01;
+/// A corner that is nearer than this to a wall already touches it, in metres.
+const NARROWEST_SEAM: f32 = 1e-4;
 
-/// Moves each corner that is within a hair of another wall onto that. Walls made of cells meet exactly, and are left.
-pub fn close_seams(mut walls: Vec<Fixture>, space: Space) -> Vec<Fixture> {
-    let is_drawn = |wall: &Fixture| !wall.name.starts_with("map.");
-    if !walls.iter().any(is_drawn) {
-        return walls;
+/// Moves each corner that is within a hair of another wall onto that wall.
+pub fn close_seams(level: &mut LevelDef) {
+    if level.walls.iter().all(is_made_of_cells) {
+        return;
     }
-    let mut sides = Vec::new();
-    for (index, wall) in walls.iter().enumerate() {
-        wall.shape
-            .contours()
-            .iter()
-            .for_each(|contour| sides.extend(Segment::around(contour).map(|side| (side, index))));
-    }
-    let sides = SegmentGrid::new(sides, space.extent());
-    for (index, wall) in walls.iter_mut().enumerate().filter(|(_, wall)| is_drawn(wall)) {
+    let sides = sides_by_wall(level);
+    for (index, wall) in level.walls.iter_mut().enumerate().filter(|(_, wall)| !is_made_of_cells(wall)) {
         let Shape::Area(contours) = &mut wall.shape else { continue };
-        let mut moved = false;
+        let mut has_moved = false;
         for corner in contours.iter_mut().flatten() {
-            let near = sides.around(*corner, HAIR).filter(|(_, other)| *other != index);
-            let gaps = near
-                .map(|(side, _)| (side.offset_from(*corner), side.outward()))
-                .filter(|(gap, _)| gap.length() <= HAIR);
-            // From outside that wall, and not already touching it.
-            let gap: Option<Vec2> = gaps
-                .filter(|(gap, out)| gap.dot(*out) < -1e-4)
-                .map(|(gap, _)| gap)
-                .min_by(|a, b| a.length().total_cmp(&b.length()));
-            if let Some(gap) = gap {
-                (*corner, moved) = (*corner + gap + gap.normalize() / LATTICE as f32, true);
+            if let Some(gap) = narrowest_gap(&sides, *corner, index) {
+                // It goes one step of the lattice further, so that rounding cannot open the seam again.
+                *corner = *corner + gap + gap.normalize() / LATTICE as f32;
+                has_moved = true;
             }
         }
-        if moved {
+        if has_moved {
             *contours = separate(contours).concat();
         }
     }
-    walls
+}
+
+/// A map's cells meet exactly, so the nameless walls that they make are left as they are.
+fn is_made_of_cells(wall: &Fixture) -> bool {
+    wall.name.starts_with("map.")
+}
+
+/// Every side of every wall, with the wall's index.
+fn sides_by_wall(level: &LevelDef) -> SegmentGrid<usize> {
+    let mut sides = Vec::new();
+    for (index, wall) in level.walls.iter().enumerate() {
+        for contour in &wall.shape.contours() {
+            sides.extend(Segment::around(contour).map(|side| (side, index)));
+        }
+    }
+    SegmentGrid::new(sides, level.space.extent())
+}
+
+/// The way from a corner to the nearest other wall that it is just outside of.
+fn narrowest_gap(sides: &SegmentGrid<usize>, corner: Vec2, own_wall: usize) -> Option<Vec2> {
+    let other_sides = sides.around(corner, WIDEST_SEAM).filter(|(_, wall)| *wall != own_wall);
+    let gaps = other_sides.filter_map(|(side, _)| {
+        let gap = side.offset_from(corner);
+        let is_outside = gap.dot(side.outward()) < -NARROWEST_SEAM;
+        (is_outside && gap.length() <= WIDEST_SEAM).then_some(gap)
+    });
+    gaps.min_by(|first, second| first.length().total_cmp(&second.length()))
 }

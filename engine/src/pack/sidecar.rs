@@ -1,42 +1,46 @@
 //! TOML files that a scenario names and that are not scenarios. Each opens with its `kind` and its `format`.
 
-use super::files::Files;
-use crate::config::document::Node;
-use crate::config::fields::Fields;
+use crate::base::Code;
+use crate::config::{Fields, Node};
+use crate::files::LevelFiles;
 
-/// What a file is, and the newest format of that.
-type Stamp = (&'static str, u32);
-
-pub fn heading(comment: &str, (kind, format): Stamp) -> String {
-    format!("# {comment}\nkind = \"{kind}\"\nformat = {format}\n\n")
+pub struct SidecarKind {
+    /// The value of the file's `kind`.
+    pub name: &'static str,
+    pub newest_format: u32,
 }
 
-/// Whether a TOML file is one of these, so that it can lie beside the scenarios.
-pub fn is_sidecar(text: &str) -> bool {
-    let top = text
-        .trim_start_matches('\u{feff}')
-        .split(['\n', '\r'])
-        .map(str::trim)
-        .take_while(|line| !line.starts_with('['));
-    top.filter_map(|line| line.split_once('=')).any(|(key, _)| key.trim() == "kind")
-}
-
-/// Reads the file whose path is the value of `key`.
-pub fn open(fields: &Fields, key: &str, (kind, format): Stamp, files: &mut Files) -> Option<Node> {
-    let file = files.open(&fields.text(key)?, fields.span(key), fields.is_overridden(key));
-    let root = file.and_then(|file| Node::parse(&file.file, 0)).map_err(|problem| fields.findings.add(problem)).ok()?;
-    let stamp = Fields::new(&root, "", fields.findings);
-    if root.entries().is_empty() {
-        fields.complain(key, format!("the file that `{key}` names is empty; save it again, or remove `{key}`"));
-        return None;
-    } else if let Some(other) = stamp.text("kind").filter(|other| other != kind) {
-        stamp.complain("kind", format!("`{key}` needs a file of the kind \"{kind}\", and this is \"{other}\""));
-        return None;
-    } else if let Some(newer) = stamp.whole("format", 1, u32::MAX).filter(|&found| found > format) {
-        let message =
-            format!("this file is in format {newer}, and this Zaroff reads up to format {format}; install a newer one");
-        stamp.complain("format", message);
-        return None;
+impl SidecarKind {
+    /// The lines that a new file of this kind opens with.
+    pub fn heading(&self, comment: &str) -> String {
+        format!("# {comment}\nkind = \"{}\"\nformat = {}\n\n", self.name, self.newest_format)
     }
-    Some(root)
+
+    /// Reads the file whose path is the value of `key`. It is `None` if there is no such key, or if what is wrong has
+    /// been noted.
+    pub fn open(&self, fields: &Fields, key: &str, files: &mut dyn LevelFiles) -> Option<Node> {
+        let path = fields.text(key)?;
+        let opened = fields.or_note(files.open(&path, fields.span(key), fields.named_by(key)))?;
+        let root = fields.or_note(Node::parse(&opened.file, 0))?;
+        if root.entries().is_empty() {
+            let message = format!("the file that `{key}` names is empty; save it again, or remove `{key}`");
+            fields.complain_as(Code::WrongFormat, key, message);
+            return None;
+        }
+        let file = Fields::new(&root, "", fields.findings);
+        if let Some(other) = file.text("kind").filter(|kind| kind != self.name) {
+            let message = format!("`{key}` needs a file of the kind \"{}\", and this is \"{other}\"", self.name);
+            file.complain_as(Code::WrongFormat, "kind", message);
+            return None;
+        }
+        if let Some(format) = file.whole("format", 1, u32::MAX).filter(|&format| format > self.newest_format) {
+            let message = format!(
+                "this file is in format {format}, and this Zaroff reads up to format {}; install a newer one",
+                self.newest_format
+            );
+            file.complain_as(Code::WrongFormat, "format", message);
+            return None;
+        }
+        Some(root)
+    }
 }

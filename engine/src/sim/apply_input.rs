@@ -7,9 +7,10 @@ use super::input::{Input, LoggedInput, Reply};
 use super::simulation::Sim;
 use super::{shared_learning, spawn};
 use crate::base::{AgentId, Code, Diagnostic, DoorId, GroupId, Problems, Value, suggest};
+use crate::files::Reader;
 use crate::geometry::direction;
 use crate::mind::{Fault, Outbox, Request};
-use crate::pack::{PreparedPack, Reader};
+use crate::pack::PreparedPack;
 use crate::world::{Command, Message, Placer, Selector, Target, World};
 
 /// How far from a door an agent that a person steers can work it, in metres.

@@ -4,9 +4,10 @@ use std::path::PathBuf;
 
 use super::simulation::Sim;
 use crate::base::{Code, Diagnostic, Problems};
+use crate::files::{Reader, Watcher};
+use crate::pack::Project;
 #[cfg(feature = "inspect")]
 use crate::pack::{PreparedPack, SlotNames};
-use crate::pack::{Project, Reader, Watcher};
 
 /// How a run begins.
 #[derive(Clone, Debug)]

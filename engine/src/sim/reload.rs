@@ -11,9 +11,10 @@ use super::shared_learning;
 use super::simulation::Sim;
 use super::traffic::Traffic;
 use crate::base::Problems;
+use crate::files::Reader;
 use crate::mind::{Migration, Outbox, Suspensions};
 use crate::nav::Navigator;
-use crate::pack::{LoadedPack, PreparedPack, Reader, Scenario};
+use crate::pack::{LoadedPack, PreparedPack, Scenario};
 use crate::world::{Placer, World, WorldState};
 
 impl Sim {
@@ -115,7 +116,7 @@ impl Sim {
         let scenario = &self.program.pack.scenario;
         let mut level = self.state.world.level.clone();
         if !scenario.has_level_of(before) {
-            level = scenario.level();
+            level = Arc::new(scenario.level.build());
             self.runtime.navigator = Navigator::new(level.clone(), scenario.roadmap.plan.clone());
             self.observer.level_figures = Default::default();
         }
@@ -126,7 +127,7 @@ impl Sim {
 
 /// A door whose line or whose `open` or `locked` has been edited starts afresh. The others stay as the run left them.
 fn reset_edited_doors(state: &mut WorldState, before: &Scenario, now: &Scenario) {
-    for ((door, old), state) in now.doors.iter().zip(&before.doors).zip(&mut state.doors) {
+    for ((door, old), state) in now.level.doors.iter().zip(&before.level.doors).zip(&mut state.doors) {
         if door.starts_open != old.starts_open || door.starts_locked != old.starts_locked || door.line != old.line {
             *state = door.initial_state();
         }

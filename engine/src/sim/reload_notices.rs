@@ -2,7 +2,7 @@
 
 use crate::base::{Code, Diagnostic, Problems};
 use crate::mind::Library;
-use crate::pack::{GroupSpec, Scenario};
+use crate::pack::Scenario;
 use crate::world::Fixture;
 
 pub fn counted_agents(count: usize) -> String {
@@ -35,26 +35,21 @@ pub fn needs_restart(before: &Scenario, now: &Scenario) -> Vec<String> {
     if learned_file(before) != learned_file(now) {
         changes.push("`learned`".to_owned());
     }
-    for (index, spec) in now.groups.iter().enumerate() {
-        changes.extend(group_changes(before.groups.get(index), spec));
+    for slot in 0..now.groups.len() {
+        changes.extend(group_changes(before, now, slot));
     }
     changes.into_iter().map(|change| format!("{change} needs a restart to take effect")).collect()
 }
 
-fn group_changes(before: Option<&GroupSpec>, now: &GroupSpec) -> Vec<String> {
-    let name = &now.group.name;
-    match before {
-        None if now.placement.count > 0 => vec![format!("the new group `{name}`")],
-        Some(before) if now.removed && !before.removed => vec![format!("removing the group `{name}`")],
-        Some(before) if !now.removed => {
-            let keys = [
-                ("count", before.placement.count != now.placement.count),
-                ("at", before.placement.at != now.placement.at),
-                ("spawn", before.placement.spawn != now.placement.spawn),
-                ("heading_deg", before.placement.heading != now.placement.heading),
-                ("public", before.group.look.public != now.group.look.public),
-            ];
-            keys.into_iter().filter(|(_, changed)| *changed).map(|(key, _)| format!("`groups.{name}.{key}`")).collect()
+fn group_changes(before: &Scenario, now: &Scenario, slot: usize) -> Vec<String> {
+    let spec = &now.groups[slot];
+    let name = &spec.group.name;
+    match before.groups.get(slot) {
+        None if spec.placement.count > 0 => vec![format!("the new group `{name}`")],
+        Some(old) if spec.removed && !old.removed => vec![format!("removing the group `{name}`")],
+        Some(_) if !spec.removed => {
+            let keys = now.group_keys_needing_restart(before, slot);
+            keys.iter().map(|key| format!("`groups.{name}.{key}`")).collect()
         }
         _ => Vec::new(),
     }
@@ -65,7 +60,8 @@ pub fn vanished(before: &Scenario, now: &Scenario) -> Vec<String> {
     let notice = |noun: &str, old: &Fixture, new: &Fixture| {
         (old.present && !new.present).then(|| format!("the {noun} `{}` is gone", old.name))
     };
-    let places = before.places.iter().zip(&now.places).filter_map(|(old, new)| notice("place", old, new));
-    let doors = before.doors.iter().zip(&now.doors).filter_map(|(old, new)| notice("door", &old.frame, &new.frame));
+    let places = before.level.places.iter().zip(&now.level.places).filter_map(|(old, new)| notice("place", old, new));
+    let doors =
+        before.level.doors.iter().zip(&now.level.doors).filter_map(|(old, new)| notice("door", &old.frame, &new.frame));
     places.chain(doors).collect()
 }

@@ -1,5 +1,7 @@
 //! A run and its four parts.
 
+use std::sync::Arc;
+
 use super::observer::Observer;
 use super::program::Program;
 use super::runtime::Runtime;
@@ -30,7 +32,7 @@ impl Sim {
     ) -> Result<Self, Problems> {
         let PreparedPack { edition: pack, vms, printed } = prepared;
         let scenario = &pack.scenario;
-        let level = scenario.level();
+        let level = Arc::new(scenario.level.build());
         let mut observer = Observer::default();
         observer.pack_loaded(&scenario.warnings, printed, world.tick);
         let navigator = Navigator::new(level.clone(), scenario.roadmap.plan.clone());

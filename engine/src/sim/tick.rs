@@ -4,8 +4,9 @@ use super::observer::Phase;
 use super::simulation::Sim;
 use super::{removed_agents, shared_learning, spawn, thinking, walking};
 use crate::base::Problems;
+use crate::files::Reader;
 use crate::mind::Outbox;
-use crate::pack::{PreparedPack, Project, Reader, SlotNames};
+use crate::pack::{PreparedPack, Project, SlotNames};
 use crate::world::WorldState;
 
 impl Sim {

@@ -1,0 +1,24 @@
+//! The limits and defaults of a world and of its walls, doors and places, whether a scenario writes them or a map
+//! draws them.
+
+use std::ops::RangeInclusive;
+
+/// No coordinate or length is larger, in metres. Beyond this an `f32` cannot tell millimetres apart.
+pub const FURTHEST: f32 = 16_000.0;
+/// Metres along a world's shorter side.
+pub const SMALLEST_WORLD: f32 = 0.1;
+
+pub const WALL_COLOR: &str = "slategray";
+pub const PLACE_COLOR: &str = "mediumseagreen";
+pub const DOOR_COLOR: &str = "peru";
+
+/// Metres from a door's hinge to its tip.
+pub const DOOR_LENGTHS: RangeInclusive<f32> = 0.1..=50.0;
+/// Seconds for a door to make a quarter turn: the default, the least and the most.
+pub const SWING_SECONDS: f32 = 0.6;
+pub const QUICKEST_SWING_SECONDS: f64 = 0.05;
+pub const SLOWEST_SWING_SECONDS: f32 = 600.0;
+
+/// Ends the message about an outline that fails `Shape::is_tangled`.
+pub const TANGLED: &str =
+    "has more than 10,000 points, or crosses itself more than 1,000 times; draw it as several simpler ones";

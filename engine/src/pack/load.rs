@@ -1,0 +1,153 @@
+//! Everything that a run needs from its files, built aside so that a failure disturbs nothing.
+
+use std::sync::Arc;
+
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use super::link::link;
+use super::lint::lint;
+use super::packs::Packs;
+use super::project::Project;
+use super::scenario::Scenario;
+use super::slots::SlotNames;
+use crate::base::{Code, Diagnostic, Name, Problems, SourceFile};
+use crate::config::Findings;
+use crate::files::{PackFolder, Reader};
+use crate::mind::Library;
+use crate::script::{Compiled, Vm, check_expression};
+
+/// Rough sizes in bytes, for telling how much memory a loaded pack keeps in use.
+const DEFINITION_BYTES: usize = 2048;
+const WALL_BYTES: usize = 512;
+const CORNER_BYTES: usize = 8;
+
+/// A pack as it stood at one load. It is cheap to keep, and a run can go back to it after the files have changed.
+#[derive(Clone)]
+pub struct LoadedPack {
+    pub(crate) scenario: Arc<Scenario>,
+    pub(crate) library: Arc<Library>,
+    pub(crate) compiled: Arc<Compiled>,
+    /// A hash of every file that it was made from, and of the edits and overrides.
+    pub(crate) digest: u64,
+}
+
+impl LoadedPack {
+    /// New VMs with the pack's scripts loaded.
+    pub(crate) fn vms(&self, count: usize) -> Result<Vec<Vm>, Problems> {
+        (0..count).map(|_| Vm::load(&self.compiled).map(|(vm, ..)| vm)).collect()
+    }
+
+    /// Roughly the bytes that it holds. Its scripts are not counted, since one load shares them with the next.
+    pub(crate) fn weight(&self) -> usize {
+        let walls = &self.scenario.level.walls;
+        let corners: usize = walls.iter().flat_map(|wall| wall.shape.contours()).map(|contour| contour.len()).sum();
+        self.library.all().count() * DEFINITION_BYTES + walls.len() * WALL_BYTES + corners * CORNER_BYTES
+    }
+}
+
+/// A loaded pack, with the VMs to run it in.
+pub struct PreparedPack {
+    pub edition: LoadedPack,
+    /// One for each thread.
+    pub vms: Vec<Vm>,
+    /// What the scripts printed as they loaded.
+    pub printed: Vec<String>,
+}
+
+impl PreparedPack {
+    /// `slots` are those of the run that the pack is for. `running` is the pack that is being replaced, whose groups
+    /// outlive their removal from the file.
+    pub fn load(
+        project: &Project,
+        reader: &mut Reader,
+        slots: &SlotNames,
+        running: Option<&LoadedPack>,
+    ) -> Result<Self, Problems> {
+        let packs = Packs::gather(project, reader)?;
+        let running_scenario = running.map(|old| &*old.scenario);
+
+        // The scripts are loaded even if the scenario is wrong, so that the mistakes in both are reported at once.
+        let mut problems = Vec::new();
+        let scenario = Scenario::load(project, &packs, reader, running_scenario);
+        note_problems(&scenario, &mut problems);
+        let files = read_scripts(project, &packs, reader, &mut problems);
+        let scripts = LoadedScripts::load(&files, project, &packs, running);
+        note_problems(&scripts, &mut problems);
+        Problems::check(problems)?;
+        let mut scenario = scenario?;
+        let LoadedScripts { compiled, mut vm, mut library, printed } = scripts?;
+
+        scenario.put_into_slots(slots, running_scenario, &library);
+        let findings = Findings::default();
+        link(&mut scenario, &mut library, &mut vm, &findings);
+        lint(&scenario, &library, &compiled, &findings);
+        check_expectations(&scenario, &findings);
+        scenario.warnings.extend(findings.into_result()?);
+
+        let digest = digest(project, reader);
+        let edition = LoadedPack { scenario: Arc::new(scenario), library: Arc::new(library), compiled, digest };
+        let mut vms = vec![vm];
+        vms.extend(edition.vms(project.threads - 1)?);
+        Ok(Self { edition, vms, printed })
+    }
+}
+
+/// A pack's scripts, compiled and run once in a VM to find what they define.
+struct LoadedScripts {
+    compiled: Arc<Compiled>,
+    vm: Vm,
+    library: Library,
+    printed: Vec<String>,
+}
+
+impl LoadedScripts {
+    fn load(
+        files: &[(Name, Arc<SourceFile>)],
+        project: &Project,
+        packs: &Packs,
+        running: Option<&LoadedPack>,
+    ) -> Result<Self, Problems> {
+        let earlier = running.map(|old| &*old.compiled);
+        let compiled = Arc::new(Compiled::new(files, &packs.pack_graph(), &project.functions, earlier)?);
+        let (vm, library, printed) = Vm::load(&compiled)?;
+        Ok(Self { compiled, vm, library, printed })
+    }
+}
+
+/// The scripts of the standard library and then of each pack, with their names.
+fn read_scripts(
+    project: &Project,
+    packs: &Packs,
+    reader: &mut Reader,
+    problems: &mut Vec<Diagnostic>,
+) -> Vec<(Name, Arc<SourceFile>)> {
+    // The standard library has the number after the last pack's.
+    let standard_library = PackFolder { number: packs.count(), folder: &project.builtins.standard_library() };
+    let mut files = Vec::from_iter(reader.scripts(standard_library, problems));
+    if !project.is_level_alone() {
+        for pack in 0..packs.count() {
+            files.extend(reader.scripts(packs.pack_folder(pack), problems));
+        }
+    }
+    files
+}
+
+fn note_problems<T>(result: &Result<T, Problems>, problems: &mut Vec<Diagnostic>) {
+    if let Err(found) = result {
+        problems.extend_from_slice(&found.0);
+    }
+}
+
+fn check_expectations(scenario: &Scenario, findings: &Findings) {
+    for (expression, span) in &scenario.test.expect {
+        if let Err(message) = check_expression(expression) {
+            findings.add_error(Code::Syntax, span, message);
+        }
+    }
+}
+
+/// A save holds this hash to tell whether its pack has been edited, so the text that is hashed must not change.
+fn digest(project: &Project, reader: &Reader) -> u64 {
+    let outside_files = format!("{:?} {:?}", project.overrides, project.edits);
+    xxh3_64_with_seed(outside_files.as_bytes(), reader.digest)
+}

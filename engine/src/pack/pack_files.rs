@@ -1,0 +1,138 @@
+//! The levels and other files that a scenario names, which must be in its pack or in a dependency.
+
+use std::path::{Path, PathBuf};
+
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
+
+use super::packs::Packs;
+use crate::base::{Code, Diagnostic, ROOT, SourceFile, Span, nearest};
+use crate::files::paths::{is_absolute, tidy};
+use crate::files::{FileAddress, Folder, LARGEST_LEVEL, LevelFiles, NamedBy, Opened, Reader, TextResult, on_disk};
+
+/// The files that a scenario can reach.
+pub struct PackFiles<'a> {
+    packs: &'a Packs,
+    reader: &'a mut Reader,
+    lookups: Vec<FileLookup>,
+}
+
+/// A file that was asked for, and what was found.
+#[derive(Debug, PartialEq)]
+pub struct FileLookup {
+    address: FileAddress,
+    /// Of the file's shown path and its text; `None` if it could not be read.
+    hash: Option<u64>,
+}
+
+impl LevelFiles for PackFiles<'_> {
+    fn open(&mut self, path: &str, span: &Span, named_by: NamedBy) -> Result<Opened, Diagnostic> {
+        let path = tidy(path);
+        let address = match named_by {
+            NamedBy::Pack => self.address_in_packs(span.file.pack, &path, span)?,
+            NamedBy::User => self.address_for_user(span.file.pack, path),
+        };
+        self.read(address, span)
+    }
+
+    fn beside(&mut self, other: &Opened, path: &str, span: &Span) -> Result<Opened, Diagnostic> {
+        let mut path = tidy(path);
+        if !is_absolute(&path) {
+            path = tidy(&format!("{}/../{path}", other.address.path));
+        }
+        let address = match other.address.pack {
+            Some(pack) => self.address_in_packs(pack, &path, span)?,
+            None => FileAddress { pack: None, path },
+        };
+        self.read(address, span)
+    }
+}
+
+impl<'a> PackFiles<'a> {
+    pub fn new(packs: &'a Packs, reader: &'a mut Reader) -> Self {
+        Self { packs, reader, lookups: Vec::new() }
+    }
+
+    /// The files that have been asked for since the last call.
+    pub fn take_lookups(&mut self) -> Vec<FileLookup> {
+        std::mem::take(&mut self.lookups)
+    }
+
+    /// Whether some files are still as they were. If so they count as read; if not, nothing has happened.
+    pub fn reread_if_unchanged(&mut self, earlier: &[FileLookup]) -> bool {
+        let mut trial_reader = self.reader.clone();
+        let mut trial = PackFiles::new(self.packs, &mut trial_reader);
+        for FileLookup { address, .. } in earlier {
+            let pack_exists = address.pack.is_none_or(|pack| pack < self.packs.count());
+            if pack_exists {
+                // A file that cannot be read now shows in its lookup.
+                let _ = trial.look_up(address);
+            }
+        }
+        let is_unchanged = trial.lookups == earlier;
+        if is_unchanged {
+            *self.reader = trial_reader;
+        }
+        is_unchanged
+    }
+
+    fn address_in_packs(&self, pack: usize, path: &str, span: &Span) -> Result<FileAddress, Diagnostic> {
+        let Some(located) = self.packs.locate(pack, path) else {
+            let advice = "move it in, or add its folder to [dependencies] in pack.toml";
+            let message =
+                format!("`{path}` is outside this pack, which reads only itself and its dependencies; {advice}");
+            return Err(Diagnostic::coded(Code::OutsidePack, span, message));
+        };
+        Ok(FileAddress { pack: Some(located.pack), path: located.path })
+    }
+
+    /// The user's path starts from the pack's folder too, but may lead anywhere on disk. So may the paths that its file
+    /// names in turn, which is why a file in the root pack's own folder is also given as being in no pack.
+    fn address_for_user(&self, pack: usize, path: String) -> FileAddress {
+        let located = self.packs.locate(pack, &path);
+        let is_in_dependency = located.as_ref().is_some_and(|located| located.pack != ROOT);
+        if !is_in_dependency && let Folder::Disk(root) = self.packs.folder(ROOT) {
+            return FileAddress { pack: None, path: tidy(&root.join(path).to_string_lossy()) };
+        }
+        match located {
+            Some(located) => FileAddress { pack: Some(located.pack), path: located.path },
+            None => FileAddress { pack: None, path },
+        }
+    }
+
+    fn read(&mut self, address: FileAddress, span: &Span) -> Result<Opened, Diagnostic> {
+        match self.look_up(&address)? {
+            Some(file) => Ok(Opened { file, address }),
+            None => Err(self.missing(&address, span)),
+        }
+    }
+
+    fn look_up(&mut self, address: &FileAddress) -> TextResult {
+        let found = match address.pack {
+            Some(pack) => self.reader.text(self.packs.pack_folder(pack), &address.path, LARGEST_LEVEL),
+            None => self.reader.text_on_disk(&on_disk(Path::new(""), &address.path), LARGEST_LEVEL),
+        };
+        let hash = if let Ok(Some(file)) = &found { Some(hash_of(file)) } else { None };
+        self.lookups.push(FileLookup { address: address.clone(), hash });
+        found
+    }
+
+    fn missing(&self, address: &FileAddress, span: &Span) -> Diagnostic {
+        let path = &address.path;
+        let working_folder = Folder::Disk(PathBuf::new());
+        let folder = address.pack.map_or(&working_folder, |pack| self.packs.folder(pack));
+        let parent = path.rfind('/').map_or("", |slash| &path[..=slash]);
+        let neighbors = folder.entries(parent).into_iter().map(|entry| format!("{parent}{}", entry.name));
+        // A file never means to name itself.
+        let candidates = neighbors.chain(folder.map_paths()).filter(|other| !span.file.path.ends_with(other));
+        let advice = match nearest(path, candidates) {
+            Some(meant) => format!("did you mean `{meant}`?"),
+            None if span.file.path.ends_with(".toml") => "a scenario's paths start from its pack's folder".into(),
+            None => "put it there".into(),
+        };
+        Diagnostic::coded(Code::MissingFile, span, format!("there is no file `{path}`; {advice}"))
+    }
+}
+
+fn hash_of(file: &SourceFile) -> u64 {
+    xxh3_64_with_seed(file.text.as_bytes(), xxh3_64(file.path.as_bytes()))
+}
