@@ -1,17 +1,27 @@
 //! Shapes, rays, sweeps and spatial indexes. Knows nothing of agents or scripts.
 
+mod angle;
+mod bounds;
+mod grid_part;
+mod lattice;
 mod point_grid;
 mod polygons;
+mod quad;
 mod segment;
 mod segment_grid;
 mod shape;
 mod space;
 mod triangulation;
 
-pub use point_grid::{Located, PointGrid, Quad};
-pub use polygons::{Contour, LATTICE, inflate, intersect, separate, split, subtract, to_lattice};
+pub use angle::{angle_between, cone_edge, direction, heading_of, turn_toward};
+pub use bounds::Bounds;
+pub use grid_part::GridPart;
+pub use lattice::{LATTICE, from_lattice, to_lattice};
+pub use point_grid::{Located, PointGrid};
+pub use polygons::{Contour, inflate, intersect, separate, split, subtract};
+pub use quad::Quad;
 pub use segment::Segment;
 pub use segment_grid::SegmentGrid;
 pub use shape::Shape;
-pub use space::{Space, angle_between, cone_edge, direction, heading_of, turn_toward};
-pub use triangulation::{NONE, Triangulation};
+pub use space::Space;
+pub use triangulation::{NO_EDGE, Triangulation, edges_of, next_edge, previous_edge, triangle_of};

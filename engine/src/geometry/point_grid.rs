@@ -1,19 +1,38 @@
 //! A uniform grid over moving points, rebuilt every tick into one array in cell order.
+//!
+//! An item has a *number*, which its owner gives it, and a *place*, which is where it comes in cell order.
 
 use std::ops::Range;
 
-use glam::{BVec4A, Vec2, Vec4};
+use glam::{Vec2, Vec4};
 use rayon::prelude::*;
 
-use super::Space;
+use super::bounds::Bounds;
+use super::grid_part::GridPart;
+use super::quad::{QUAD, Quad};
+use super::space::Space;
 use crate::base::{fuel, prefetch};
 
-/// A cell is this many times as tall as a square of its area.
-const TALL: f32 = 2.0;
+/// The grid has about this many cells for each item, and `SPARE_CELLS` more.
+const CELLS_PER_ITEM: usize = 2;
+const SPARE_CELLS: usize = 256;
+/// The side of a square with the least area that a cell may have, in metres.
+const SMALLEST_CELL: f32 = 1.0;
+/// A cell is this many times as tall as a square of its area. A query pays for each row and nothing for each column,
+/// so tall, thin cells are the cheapest.
+const CELL_STRETCH: f32 = 2.0;
 /// Items that one thread puts in place at a time.
-const SHARE: usize = 2048;
-const LANES: Vec4 = Vec4::new(0.0, 1.0, 2.0, 3.0);
+const ITEMS_PER_JOB: usize = 2048;
+/// The share of a cell by which a query across a seam is widened. It finds its cells by a sum, which rounds
+/// differently from the product that put an item in its cell.
+const SEAM_ALLOWANCE: f32 = 0.01;
+const LANE_NUMBERS: Vec4 = Vec4::new(0.0, 1.0, 2.0, 3.0);
 
+const FUEL_PER_ITEM_SORTED: usize = 4;
+const FUEL_PER_ROW: usize = 1;
+const FUEL_PER_ITEM_MET: usize = 2;
+
+/// What a point grid can hold.
 pub trait Located: Copy + Default + Send + Sync {
     fn position(&self) -> Vec2;
 
@@ -25,49 +44,174 @@ pub trait Located: Copy + Default + Send + Sync {
 #[derive(Clone, Debug)]
 pub struct PointGrid<T> {
     space: Space,
-    /// Cells a metre, on each axis.
-    scale: Vec2,
+    /// On each axis.
+    cells_per_metre: Vec2,
     columns: i32,
     rows: i32,
-    /// Where each cell's run of `items` starts. A row's cells are adjacent, so a query reads a few long slices.
+    /// For each cell, the place of its first item. A row's cells are adjacent, so a query reads a few long slices.
     starts: Vec<u32>,
-    /// Padded to a multiple of four.
+    /// The items by place, padded to a whole number of quads.
     items: Vec<T>,
-    /// For each four `items`.
-    blocks: Vec<Block>,
-    /// The number that each item came with, in cell order.
+    /// One for each quad of `items`.
+    blocks: Vec<QuadBlock>,
+    /// For each place, the number of the item there.
     order: Vec<u32>,
-    /// For each number, where it is in `order`; while it is being rebuilt, its cell.
+    /// For each number, the place of that item. During a rebuild this memory holds the item's cell instead.
     places: Vec<u32>,
 }
 
-/// The positions and velocities of four items, ready for vector instructions. Padding is infinitely far away.
+/// The positions and velocities of four items in one cache line, ready for vector instructions. Padding is infinitely
+/// far away.
 #[derive(Clone, Copy, Debug)]
 #[repr(align(64))]
-struct Block {
+struct QuadBlock {
     x: Vec4,
     y: Vec4,
-    velocity: (Vec4, Vec4),
+    velocity_x: Vec4,
+    velocity_y: Vec4,
 }
 
-impl Block {
+impl QuadBlock {
     #[inline(always)]
-    fn of<T: Located>([a, b, c, d]: &[T; 4]) -> Self {
-        let lanes = |vector: fn(&T) -> Vec2| {
-            let (a, b, c, d) = (vector(a), vector(b), vector(c), vector(d));
-            (Vec4::new(a.x, b.x, c.x, d.x), Vec4::new(a.y, b.y, c.y, d.y))
-        };
-        let (x, y) = lanes(T::position);
-        Self { x, y, velocity: lanes(T::velocity) }
+    fn of<T: Located>([a, b, c, d]: &[T; QUAD]) -> Self {
+        Self {
+            x: Vec4::new(a.position().x, b.position().x, c.position().x, d.position().x),
+            y: Vec4::new(a.position().y, b.position().y, c.position().y, d.position().y),
+            velocity_x: Vec4::new(a.velocity().x, b.velocity().x, c.velocity().x, d.velocity().x),
+            velocity_y: Vec4::new(a.velocity().y, b.velocity().y, c.velocity().y, d.velocity().y),
+        }
     }
 }
 
+/// Building.
 impl<T: Located> PointGrid<T> {
     pub fn new(space: Space) -> Self {
-        let (items, blocks, order, places) = Default::default();
-        Self { space, scale: Vec2::ZERO, columns: 1, rows: 1, starts: vec![0, 0], items, blocks, order, places }
+        Self {
+            space,
+            cells_per_metre: Vec2::ZERO,
+            columns: 1,
+            rows: 1,
+            starts: vec![0, 0],
+            items: Vec::new(),
+            blocks: Vec::new(),
+            order: Vec::new(),
+            places: Vec::new(),
+        }
     }
 
+    /// Fills the grid with those of the items numbered below `count` that have a `position`. It is a stable counting
+    /// sort, so the order depends on nothing else. If `parallel`, it uses the threads of the pool that it is called in.
+    pub fn rebuild(
+        &mut self,
+        space: Space,
+        count: usize,
+        parallel: bool,
+        position: impl Fn(usize) -> Option<Vec2> + Sync,
+        item: impl Fn(usize) -> T + Sync,
+    ) {
+        fuel::spend(FUEL_PER_ITEM_SORTED * count);
+        self.lay_out_cells(space, count);
+        let mut cells = std::mem::take(&mut self.places);
+        cells.resize(count, 0);
+        self.find_cells(&mut cells, parallel, position);
+        self.sort(&mut cells);
+        self.places = cells;
+        self.copy_items(parallel, item);
+    }
+
+    fn lay_out_cells(&mut self, space: Space, count: usize) {
+        let wanted_cells = CELLS_PER_ITEM * count + SPARE_CELLS;
+        let square_side = (space.size.x * space.size.y / wanted_cells as f32).sqrt().max(SMALLEST_CELL);
+        self.space = space;
+        self.columns = ((space.size.x / square_side * CELL_STRETCH) as i32).max(1);
+        self.rows = ((space.size.y / square_side / CELL_STRETCH) as i32).max(1);
+        self.cells_per_metre = Vec2::new(self.columns as f32, self.rows as f32) / space.size;
+    }
+
+    /// The cell past the last, in which the items with no position are sorted out of the way.
+    #[inline]
+    fn spare_cell(&self) -> u32 {
+        (self.columns * self.rows) as u32
+    }
+
+    /// Writes the cell of each item into `cells`, by number.
+    fn find_cells(&self, cells: &mut [u32], parallel: bool, position: impl Fn(usize) -> Option<Vec2> + Sync) {
+        let spare_cell = self.spare_cell();
+        let find_from = |first_number: usize, cells: &mut [u32]| {
+            for (cell, number) in cells.iter_mut().zip(first_number..) {
+                *cell = match position(number) {
+                    Some(point) => (self.row(point.y) * self.columns + self.column(point.x)) as u32,
+                    None => spare_cell,
+                };
+            }
+        };
+        if parallel {
+            let jobs = cells.par_chunks_mut(ITEMS_PER_JOB).enumerate();
+            jobs.for_each(|(job, cells)| find_from(job * ITEMS_PER_JOB, cells));
+        } else {
+            find_from(0, cells);
+        }
+    }
+
+    /// Fills `starts` and `order`, and replaces each item's cell by its place.
+    fn sort(&mut self, cells: &mut [u32]) {
+        let spare_cell = self.spare_cell() as usize;
+        // A cell is counted two entries along. Summing then leaves its start one entry along, where that serves as the
+        // cell's cursor. The cursor ends at the start of the next cell, which is what belongs in that entry.
+        self.starts.clear();
+        self.starts.resize(spare_cell + 3, 0);
+        for &cell in cells.iter() {
+            self.starts[cell as usize + 2] += 1;
+        }
+        let mut total = 0;
+        for start in &mut self.starts {
+            total += *start;
+            *start = total;
+        }
+        self.order.resize(cells.len(), 0);
+        for (cell, number) in cells.iter_mut().zip(0..) {
+            let cursor = &mut self.starts[*cell as usize + 1];
+            let place = *cursor;
+            self.order[place as usize] = number;
+            *cell = place;
+            *cursor = place + 1;
+        }
+        self.order.truncate(self.starts[spare_cell] as usize);
+    }
+
+    /// Fills `items` and `blocks` in the `order`.
+    fn copy_items(&mut self, parallel: bool, item: impl Fn(usize) -> T + Sync) {
+        const BLOCKS_PER_JOB: usize = ITEMS_PER_JOB / QUAD;
+        let block_count = self.order.len().div_ceil(QUAD);
+        self.items.resize(QUAD * block_count, T::default());
+        self.blocks.resize(block_count, QuadBlock::of(&[T::default(); QUAD]));
+        let copy = |items: &mut [T], blocks: &mut [QuadBlock], numbers: &[u32]| {
+            for (slot, &number) in items.iter_mut().zip(numbers) {
+                *slot = item(number as usize);
+            }
+            for (block, quad) in blocks.iter_mut().zip(in_quads(items)) {
+                *block = QuadBlock::of(quad);
+            }
+            for padding in numbers.len()..items.len() {
+                blocks[padding / QUAD].x[padding % QUAD] = f32::INFINITY;
+            }
+        };
+        if parallel {
+            let targets = self.items.par_chunks_mut(ITEMS_PER_JOB).zip(self.blocks.par_chunks_mut(BLOCKS_PER_JOB));
+            let jobs = targets.zip(self.order.par_chunks(ITEMS_PER_JOB));
+            jobs.for_each(|((items, blocks), numbers)| copy(items, blocks, numbers));
+        } else {
+            // One thread goes job by job too, so that the items are still in the cache when their blocks are made.
+            let targets = self.items.chunks_mut(ITEMS_PER_JOB).zip(self.blocks.chunks_mut(BLOCKS_PER_JOB));
+            for ((items, blocks), numbers) in targets.zip(self.order.chunks(ITEMS_PER_JOB)) {
+                copy(items, blocks, numbers);
+            }
+        }
+    }
+}
+
+/// Queries.
+impl<T: Located> PointGrid<T> {
     /// The numbers of the items, in cell order.
     pub fn order(&self) -> &[u32] {
         &self.order
@@ -79,194 +223,13 @@ impl<T: Located> PointGrid<T> {
         self.places[number] as usize
     }
 
-    /// A stable counting sort of the items numbered below `room` that have a `position`, so the order depends on nothing
-    /// else. With `threads`, it uses those of the pool that it is called in.
-    pub fn rebuild(
-        &mut self,
-        space: Space,
-        room: usize,
-        threads: bool,
-        position: impl Fn(usize) -> Option<Vec2> + Sync,
-        item: impl Fn(usize) -> T + Sync,
-    ) {
-        fuel::spend(4 * room);
-        // A query pays for each row and nothing for each column, so cells are tall and thin.
-        let cell = (space.size.x * space.size.y / (2 * room + 256) as f32).sqrt().max(1.0);
-        self.space = space;
-        self.columns = ((space.size.x / cell * TALL) as i32).max(1);
-        self.rows = ((space.size.y / cell / TALL) as i32).max(1);
-        self.scale = Vec2::new(self.columns as f32, self.rows as f32) / space.size;
-        // Those with no position go in a cell past the last.
-        let (mut cells, nowhere) = (std::mem::take(&mut self.places), (self.columns * self.rows) as u32);
-        cells.resize(room, 0);
-        let place = |(share, cells): (usize, &mut [u32])| {
-            for (cell, number) in cells.iter_mut().zip(share * SHARE..) {
-                *cell =
-                    position(number).map_or(nowhere, |at| (self.row(at.y) * self.columns + self.column(at.x)) as u32);
-            }
-        };
-        match threads {
-            true => cells.par_chunks_mut(SHARE).enumerate().for_each(place),
-            false => place((0, &mut cells)),
-        }
-        self.sort(&mut cells, nowhere as usize);
-        self.places = cells;
-
-        let (order, blocks) = (&self.order, self.order.len().div_ceil(4));
-        self.items.resize(4 * blocks, T::default());
-        self.blocks.resize(blocks, Block::of(&[T::default(); 4]));
-        let fill = |((items, blocks), order): ((&mut [T], &mut [Block]), &[u32])| {
-            items.iter_mut().zip(order).for_each(|(slot, &number)| *slot = item(number as usize));
-            blocks.iter_mut().zip(items.as_chunks().0).for_each(|(block, items)| *block = Block::of(items));
-            (order.len()..items.len()).for_each(|spare| blocks[spare / 4].x[spare % 4] = f32::INFINITY);
-        };
-        let (items, blocks) = (&mut self.items, &mut self.blocks);
-        match threads {
-            true => items
-                .par_chunks_mut(SHARE)
-                .zip(blocks.par_chunks_mut(SHARE / 4))
-                .zip(order.par_chunks(SHARE))
-                .for_each(fill),
-            false => items.chunks_mut(SHARE).zip(blocks.chunks_mut(SHARE / 4)).zip(order.chunks(SHARE)).for_each(fill),
-        }
-    }
-
-    /// Fills `starts` and `order`, and turns each cell into a place.
-    fn sort(&mut self, cells: &mut [u32], nowhere: usize) {
-        self.starts.clear();
-        self.starts.resize(nowhere + 3, 0);
-        cells.iter().for_each(|&cell| self.starts[cell as usize + 2] += 1);
-        let mut total = 0;
-        for start in &mut self.starts {
-            total += *start;
-            *start = total;
-        }
-        self.order.resize(cells.len(), 0);
-        for (cell, number) in cells.iter_mut().zip(0..) {
-            let cursor = &mut self.starts[*cell as usize + 1];
-            (self.order[*cursor as usize], *cell) = (number, *cursor);
-            *cursor += 1;
-        }
-        self.order.truncate(self.starts[nowhere] as usize);
-    }
-
-    #[inline]
-    fn column(&self, x: f32) -> i32 {
-        ((x * self.scale.x) as i32).min(self.columns - 1).max(0)
-    }
-
-    #[inline]
-    fn row(&self, y: f32) -> i32 {
-        ((y * self.scale.y) as i32).min(self.rows - 1).max(0)
-    }
-
-    /// Visits, four at a time, items that include every one within `range` of `centre` once. Whatever is worked out
-    /// lane by lane comes to the same bits with any processor's vector instructions, or with none.
-    #[inline(always)]
-    pub fn quads(&self, centre: Vec2, range: f32, mut visit: impl FnMut(Quad<T>)) {
-        let (low, high, limit) = (centre - range, centre + range, Vec4::splat((range * range).min(f32::MAX)));
-        if self.space.crosses_seam(low, high) {
-            return self.across_seams(self.space.wrapped(centre), range, visit);
-        }
-        let (left, right, mut done, mut looked) = (self.column(low.x), self.column(high.x), 0, 0);
-        for row in self.row(low.y)..self.row(high.y) + 1 {
-            let run = self.run(row, left..right + 1);
-            looked += 1 + 2 * run.len();
-            if run.is_empty() {
-                continue;
-            }
-            // Whatever else is in the blocks at its ends does no harm, so long as no block is visited twice.
-            let blocks = (run.start / 4).max(done)..run.end.div_ceil(4);
-            done = blocks.end;
-            for (block, items) in self.blocks[blocks.clone()].iter().zip(&self.items.as_chunks().0[blocks]) {
-                let (x, y) = (block.x - centre.x, block.y - centre.y);
-                let square = x * x + y * y;
-                visit(Quad { items, x, y, velocity: block.velocity, square, in_range: square.cmple(limit) });
-            }
-        }
-        fuel::spend(looked);
-    }
-
-    #[inline(always)]
-    fn across_seams(&self, centre: Vec2, range: f32, mut visit: impl FnMut(Quad<T>)) {
-        let (size, limit) = (self.space.size, Vec4::splat(range * range));
-        self.runs_across_seams(
-            centre - range,
-            centre + range,
-            #[inline(always)]
-            |run| {
-                fuel::spend(1 + 2 * run.len());
-                for at in run.start / 4..run.end.div_ceil(4) {
-                    let (block, items) = (&self.blocks[at], &self.items.as_chunks().0[at]);
-                    let (x, y) = (short_way(block.x - centre.x, size.x), short_way(block.y - centre.y, size.y));
-                    let (square, edge) = (x * x + y * y, |end: usize| Vec4::splat((end as i32 - 4 * at as i32) as f32));
-                    let in_range = square.cmple(limit) & LANES.cmpge(edge(run.start)) & LANES.cmplt(edge(run.end));
-                    visit(Quad { items, x, y, velocity: block.velocity, square, in_range });
-                }
-            },
-        );
-    }
-
-    #[inline(always)]
-    fn runs_across_seams(&self, low: Vec2, high: Vec2, mut visit: impl FnMut(Range<usize>)) {
-        let columns = spans(low.x, high.x, self.scale.x, self.columns);
-        for rows in spans(low.y, high.y, self.scale.y, self.rows) {
-            for row in rows {
-                for columns in &columns {
-                    if !columns.is_empty() {
-                        visit(self.run(row, columns.clone()));
-                    }
-                }
-            }
-        }
-    }
-
-    /// Visits, in cell order, runs of items that include every one in a box once.
-    #[inline(always)]
-    pub fn runs(&self, low: Vec2, high: Vec2, mut visit: impl FnMut(&[T])) {
-        if self.space.crosses_seam(low, high) {
-            return self.runs_across_seams(
-                low,
-                high,
-                #[inline(always)]
-                |run| visit(&self.items[run]),
-            );
-        }
-        let (left, right) = (self.column(low.x), self.column(high.x));
-        for row in self.row(low.y)..self.row(high.y) + 1 {
-            visit(&self.items[self.run(row, left..right + 1)]);
-        }
-    }
-
     pub fn row_count(&self) -> usize {
         self.rows as usize
     }
 
-    /// The places in the `order` of one row of cells, from left to right.
+    /// The places of the items in one row of cells, from left to right.
     pub fn in_row(&self, row: usize) -> Range<usize> {
-        self.run(row as i32, 0..self.columns)
-    }
-
-    /// Where the items of some cells of a row are.
-    #[inline(always)]
-    fn run(&self, row: i32, columns: Range<i32>) -> Range<usize> {
-        let start = |column: i32| self.starts[(row * self.columns + column) as usize] as usize;
-        start(columns.start)..start(columns.end)
-    }
-
-    /// Asks for the memory that a query will read: its index at `depth` 0, and a little later its items at 1.
-    #[inline]
-    pub fn prefetch(&self, centre: Vec2, range: f32, depth: usize) {
-        let (left, right) = (self.column(centre.x - range), self.column(centre.x + range));
-        for row in self.row(centre.y - range)..self.row(centre.y + range) + 1 {
-            if depth == 0 {
-                prefetch(&self.starts[(row * self.columns + left) as usize]);
-            } else {
-                let run = self.run(row, left..right + 1);
-                prefetch(&self.blocks[run.start / 4..run.end.div_ceil(4)]);
-                prefetch(&self.items[run]);
-            }
-        }
+        self.places_in(row as i32, 0..self.columns)
     }
 
     /// Visits every item within `range` of `centre` once, in cell order, with the shortest vector to it.
@@ -279,47 +242,175 @@ impl<T: Located> PointGrid<T> {
             |quad| quad.each(quad.in_range, &mut visit),
         );
     }
-}
 
-/// The cells of one axis of a torus from `low` to `high`, in order and each at most once.
-fn spans(low: f32, high: f32, scale: f32, cells: i32) -> [Range<i32>; 2] {
-    let [low, high] = [low, high].map(|end| (end * scale + cells as f32).clamp(0.0, 3.0 * cells as f32));
-    // A little extra, since the sum rounds differently from the product that put an item in its cell.
-    let (low, high) = ((low - 0.01) as i32, (high + 0.01) as i32);
-    let (start, end) = (low % cells, low % cells + (high - low + 1).min(cells));
-    [0..end - cells, start..end.min(cells)]
+    /// Visits, four at a time, items that include every one within `range` of `centre` once. Whatever is worked out
+    /// lane by lane comes to the same bits with any processor's vector instructions, or with none.
+    #[inline(always)]
+    pub fn quads(&self, centre: Vec2, range: f32, mut visit: impl FnMut(Quad<T>)) {
+        let bounds = Bounds::around(centre, range);
+        // The limit stays finite, so that padding is out of range however great the range is.
+        let range_squared = Vec4::splat((range * range).min(f32::MAX));
+        if self.space.crosses_seam(bounds) {
+            return self.quads_across_seams(self.space.wrapped(centre), range, visit);
+        }
+        let columns = self.columns_of(bounds);
+        let mut first_unvisited_block = 0;
+        let mut fuel_used = 0;
+        for row in self.rows_of(bounds) {
+            let places = self.places_in(row, columns.clone());
+            fuel_used += FUEL_PER_ROW + FUEL_PER_ITEM_MET * places.len();
+            if places.is_empty() {
+                continue;
+            }
+            // Whatever else is in the blocks at the two ends does no harm, so long as no block is visited twice.
+            let mut blocks = blocks_holding(&places);
+            blocks.start = blocks.start.max(first_unvisited_block);
+            first_unvisited_block = blocks.end;
+            for (block, items) in self.blocks[blocks.clone()].iter().zip(&in_quads(&self.items)[blocks]) {
+                let offset_x = block.x - centre.x;
+                let offset_y = block.y - centre.y;
+                let distance_squared = offset_x * offset_x + offset_y * offset_y;
+                let in_range = distance_squared.cmple(range_squared);
+                let QuadBlock { velocity_x, velocity_y, .. } = *block;
+                visit(Quad { items, offset_x, offset_y, velocity_x, velocity_y, distance_squared, in_range });
+            }
+        }
+        fuel::spend(fuel_used);
+    }
+
+    #[inline(always)]
+    fn quads_across_seams(&self, centre: Vec2, range: f32, mut visit: impl FnMut(Quad<T>)) {
+        let size = self.space.size;
+        let range_squared = Vec4::splat(range * range);
+        self.places_across_seams(
+            Bounds::around(centre, range),
+            #[inline(always)]
+            |places| {
+                fuel::spend(FUEL_PER_ROW + FUEL_PER_ITEM_MET * places.len());
+                for index in blocks_holding(&places) {
+                    let block = &self.blocks[index];
+                    let items = &in_quads(&self.items)[index];
+                    let offset_x = short_way_round(block.x - centre.x, size.x);
+                    let offset_y = short_way_round(block.y - centre.y, size.y);
+                    let distance_squared = offset_x * offset_x + offset_y * offset_y;
+                    // Two runs may share a block here, so each takes only its own lanes.
+                    let lane_of = |place: usize| Vec4::splat((place as i32 - QUAD as i32 * index as i32) as f32);
+                    let in_range = distance_squared.cmple(range_squared)
+                        & LANE_NUMBERS.cmpge(lane_of(places.start))
+                        & LANE_NUMBERS.cmplt(lane_of(places.end));
+                    let QuadBlock { velocity_x, velocity_y, .. } = *block;
+                    visit(Quad { items, offset_x, offset_y, velocity_x, velocity_y, distance_squared, in_range });
+                }
+            },
+        );
+    }
+
+    /// Visits, in cell order, runs of items that include every one in a box once.
+    #[inline(always)]
+    pub fn runs(&self, bounds: Bounds, mut visit: impl FnMut(&[T])) {
+        if self.space.crosses_seam(bounds) {
+            return self.places_across_seams(
+                bounds,
+                #[inline(always)]
+                |places| visit(&self.items[places]),
+            );
+        }
+        let columns = self.columns_of(bounds);
+        for row in self.rows_of(bounds) {
+            visit(&self.items[self.places_in(row, columns.clone())]);
+        }
+    }
+
+    /// Asks for one part of the memory that a query will read.
+    #[inline]
+    pub fn prefetch(&self, centre: Vec2, range: f32, part: GridPart) {
+        let bounds = Bounds::around(centre, range);
+        let columns = self.columns_of(bounds);
+        for row in self.rows_of(bounds) {
+            match part {
+                GridPart::Index => prefetch(&self.starts[(row * self.columns + columns.start) as usize]),
+                GridPart::Items => {
+                    let places = self.places_in(row, columns.clone());
+                    prefetch(&self.blocks[blocks_holding(&places)]);
+                    prefetch(&self.items[places]);
+                }
+            }
+        }
+    }
+
+    #[inline]
+    fn column(&self, x: f32) -> i32 {
+        ((x * self.cells_per_metre.x) as i32).min(self.columns - 1).max(0)
+    }
+
+    #[inline]
+    fn row(&self, y: f32) -> i32 {
+        ((y * self.cells_per_metre.y) as i32).min(self.rows - 1).max(0)
+    }
+
+    #[inline(always)]
+    fn columns_of(&self, bounds: Bounds) -> Range<i32> {
+        self.column(bounds.low.x)..self.column(bounds.high.x) + 1
+    }
+
+    #[inline(always)]
+    fn rows_of(&self, bounds: Bounds) -> Range<i32> {
+        self.row(bounds.low.y)..self.row(bounds.high.y) + 1
+    }
+
+    /// The places of the items in some cells of a row.
+    #[inline(always)]
+    fn places_in(&self, row: i32, columns: Range<i32>) -> Range<usize> {
+        let start_of = |column: i32| self.starts[(row * self.columns + column) as usize] as usize;
+        start_of(columns.start)..start_of(columns.end)
+    }
+
+    /// Visits, in cell order, the runs of places in a box that lies across a seam of a torus.
+    #[inline(always)]
+    fn places_across_seams(&self, bounds: Bounds, mut visit: impl FnMut(Range<usize>)) {
+        let Bounds { low, high } = bounds;
+        let column_runs = wrapped_runs(low.x, high.x, self.cells_per_metre.x, self.columns);
+        for rows in wrapped_runs(low.y, high.y, self.cells_per_metre.y, self.rows) {
+            for row in rows {
+                for columns in &column_runs {
+                    if !columns.is_empty() {
+                        visit(self.places_in(row, columns.clone()));
+                    }
+                }
+            }
+        }
+    }
 }
 
 #[inline(always)]
-fn short_way(offset: Vec4, size: f32) -> Vec4 {
-    let (size, half) = (Vec4::splat(size), Vec4::splat(size * 0.5));
-    offset - Vec4::select(offset.cmpgt(half), size, Vec4::ZERO) + Vec4::select(offset.cmplt(-half), size, Vec4::ZERO)
+fn in_quads<T>(items: &[T]) -> &[[T; QUAD]] {
+    let (quads, _) = items.as_chunks();
+    quads
 }
 
-/// Four items, with the shortest vector to each.
-pub struct Quad<'a, T> {
-    pub items: &'a [T; 4],
-    pub x: Vec4,
-    pub y: Vec4,
-    /// Its x and its y.
-    pub velocity: (Vec4, Vec4),
-    /// Of the distance.
-    pub square: Vec4,
-    /// The other lanes must be ignored.
-    pub in_range: BVec4A,
+#[inline(always)]
+fn blocks_holding(places: &Range<usize>) -> Range<usize> {
+    places.start / QUAD..places.end.div_ceil(QUAD)
 }
 
-impl<T> Quad<'_, T> {
-    /// Visits the items of some lanes, each with the vector to it.
-    #[inline(always)]
-    pub fn each(&self, chosen: BVec4A, mut visit: impl FnMut(&T, Vec2)) {
-        let mut chosen = chosen.bitmask();
-        while chosen != 0 {
-            let (lane, x, y) = (chosen.trailing_zeros() as usize % 4, self.x.to_array(), self.y.to_array());
-            visit(&self.items[lane], Vec2::new(x[lane], y[lane]));
-            chosen &= chosen - 1;
-        }
-    }
+/// The cells from `low` to `high` along one axis of a torus, in order and each at most once. They make two runs, of
+/// which the first is empty unless they wrap round.
+fn wrapped_runs(low: f32, high: f32, cells_per_metre: f32, cells: i32) -> [Range<i32>; 2] {
+    // Counting from the copy of the torus before this one keeps the numbers positive.
+    let in_cells = |metres: f32| (metres * cells_per_metre + cells as f32).clamp(0.0, 3.0 * cells as f32);
+    let first = (in_cells(low) - SEAM_ALLOWANCE) as i32;
+    let last = (in_cells(high) + SEAM_ALLOWANCE) as i32;
+    let start = first % cells;
+    let end = start + (last - first + 1).min(cells);
+    [0..end - cells, start..end.min(cells)]
+}
+
+/// Offsets along one axis of a torus, each taken the shorter way round.
+#[inline(always)]
+fn short_way_round(offset: Vec4, size: f32) -> Vec4 {
+    let whole = Vec4::splat(size);
+    let half = Vec4::splat(size * 0.5);
+    offset - Vec4::select(offset.cmpgt(half), whole, Vec4::ZERO) + Vec4::select(offset.cmplt(-half), whole, Vec4::ZERO)
 }
 
 #[cfg(test)]
@@ -328,30 +419,36 @@ mod tests {
 
     use super::*;
 
-    impl Located for (usize, Vec2) {
+    #[derive(Clone, Copy, Debug, Default)]
+    struct NumberedPoint {
+        number: usize,
+        position: Vec2,
+    }
+
+    impl Located for NumberedPoint {
         fn position(&self) -> Vec2 {
-            self.1
+            self.position
         }
     }
 
     proptest! {
         #[test]
         fn agrees_with_looking_at_every_point(
-            points in prop::collection::vec((0.0f32..40.0, 0.0f32..25.0), 1..80),
+            positions in prop::collection::vec((0.0f32..40.0, 0.0f32..25.0).prop_map(Vec2::from), 1..80),
             range in prop_oneof![0.0f32..8.0, 0.0f32..60.0],
             wrap: bool,
-            threads: bool,
+            parallel: bool,
         ) {
             let space = Space { size: Vec2::new(40.0, 25.0), wrap };
-            let points: Vec<(usize, Vec2)> = points.into_iter().map(Vec2::from).enumerate().collect();
             let mut grid = PointGrid::new(space);
-            grid.rebuild(space, points.len(), threads, |at| Some(points[at].1), |at| points[at]);
-            let centre = points[0].1;
+            let item = |number: usize| NumberedPoint { number, position: positions[number] };
+            grid.rebuild(space, positions.len(), parallel, |number| Some(positions[number]), item);
+            let centre = positions[0];
             let mut found = Vec::new();
-            grid.around(centre, range, |item, _| found.push(item.0));
+            grid.around(centre, range, |item, _| found.push(item.number));
             found.sort_unstable();
-            let near = |point: &&(usize, Vec2)| space.offset(centre, point.1).length_squared() <= range * range;
-            prop_assert_eq!(found, points.iter().filter(near).map(|point| point.0).collect::<Vec<_>>());
+            let is_near = |&number: &usize| space.offset(centre, positions[number]).length_squared() <= range * range;
+            prop_assert_eq!(found, (0..positions.len()).filter(is_near).collect::<Vec<_>>());
         }
     }
 }

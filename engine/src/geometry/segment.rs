@@ -8,20 +8,42 @@ pub struct Segment {
     pub b: Vec2,
 }
 
+/// Where a side of an outline crosses a ray that runs from some point toward greater x.
+#[derive(Clone, Copy, Debug)]
+pub struct WindingCrossing {
+    /// What the side adds to the winding number at the point: 1 or -1.
+    pub turn: i32,
+    pub x: f32,
+}
+
 impl Segment {
     pub fn new(a: Vec2, b: Vec2) -> Self {
         Self { a, b }
     }
 
+    /// A segment of no length, for asking of a point what is usually asked of a segment.
+    #[inline]
+    pub fn at(point: Vec2) -> Self {
+        Self::new(point, point)
+    }
+
     /// The sides of a closed outline.
     pub fn around(points: &[Vec2]) -> impl Iterator<Item = Self> + '_ {
-        points.iter().zip(points.iter().cycle().skip(1)).map(|(&a, &b)| Self::new(a, b))
+        let following = points.iter().cycle().skip(1);
+        points.iter().zip(following).map(|(&a, &b)| Self::new(a, b))
+    }
+
+    /// The legs of a route that leads from `start` through each of the `points`.
+    pub fn legs(start: Vec2, points: &[Vec2]) -> impl Iterator<Item = Self> + '_ {
+        let preceding = std::iter::once(start).chain(points.iter().copied());
+        preceding.zip(points).map(|(a, &b)| Self::new(a, b))
     }
 
     pub fn shifted(self, by: Vec2) -> Self {
         Self::new(self.a + by, self.b + by)
     }
 
+    /// The vector from `a` to `b`.
     pub fn span(self) -> Vec2 {
         self.b - self.a
     }
@@ -39,14 +61,15 @@ impl Segment {
     /// accurate far from the origin.
     #[inline]
     pub fn offset_from(self, point: Vec2) -> Vec2 {
-        let (start, span) = (self.a - point, self.span());
-        let along = -start.dot(span);
+        let to_start = self.a - point;
+        let span = self.span();
+        let along = -to_start.dot(span);
         if along <= 0.0 {
-            start
+            to_start
         } else if along >= span.length_squared() {
             self.b - point
         } else {
-            span.perp() * (span.perp_dot(start) / span.length_squared())
+            span.perp() * (span.perp_dot(to_start) / span.length_squared())
         }
     }
 
@@ -59,19 +82,24 @@ impl Segment {
     #[inline]
     pub fn crossing(self, other: Self) -> Option<f32> {
         let span = self.span();
-        let (first, second) = (span.perp_dot(other.a - self.a), span.perp_dot(other.b - self.a));
-        if (first > 0.0 && second > 0.0) || (first < 0.0 && second < 0.0) || first == second {
+        let side_of_a = span.perp_dot(other.a - self.a);
+        let side_of_b = span.perp_dot(other.b - self.a);
+        let on_one_side = (side_of_a > 0.0 && side_of_b > 0.0) || (side_of_a < 0.0 && side_of_b < 0.0);
+        let parallel = side_of_a == side_of_b;
+        if on_one_side || parallel {
             return None;
         }
-        let along = (other.a - self.a).perp_dot(other.span()) / (second - first);
+        let along = (other.a - self.a).perp_dot(other.span()) / (side_of_b - side_of_a);
         (0.0..=1.0).contains(&along).then_some(along)
     }
 
-    /// Whether the two come nearer than `distance` anywhere.
+    /// Whether the two segments come nearer than `distance` anywhere.
     #[inline]
     pub fn within(self, other: Self, distance: f32) -> bool {
-        let gaps = (self.a.min(self.b) - other.a.max(other.b)).max(other.a.min(other.b) - self.a.max(self.b));
-        if gaps.max_element() > distance {
+        // Most pairs are told apart cheaply, by the gap between their bounding boxes.
+        let gap_after_other = self.a.min(self.b) - other.a.max(other.b);
+        let gap_before_other = other.a.min(other.b) - self.a.max(self.b);
+        if gap_after_other.max(gap_before_other).max_element() > distance {
             return false;
         }
         let close = |segment: Self, point: Vec2| segment.offset_from(point).length_squared() < distance * distance;
@@ -82,12 +110,13 @@ impl Segment {
             || close(other, self.b)
     }
 
-    /// What this side adds to the winding number at `point`, and the x at which it passes on its right.
-    pub fn winding(self, point: Vec2) -> Option<(i32, f32)> {
+    /// Where this side crosses the ray from `point` toward greater x, if it does.
+    pub fn winding(self, point: Vec2) -> Option<WindingCrossing> {
         if (self.a.y <= point.y) == (self.b.y <= point.y) {
             return None;
         }
         let x = self.a.x + (point.y - self.a.y) / self.span().y * self.span().x;
-        (x > point.x).then_some((if self.b.y > self.a.y { 1 } else { -1 }, x))
+        let turn = if self.b.y > self.a.y { 1 } else { -1 };
+        (x > point.x).then_some(WindingCrossing { turn, x })
     }
 }

@@ -4,148 +4,198 @@ use std::ops::Range;
 
 use glam::Vec2;
 
-use super::Segment;
+use super::bounds::Bounds;
+use super::grid_part::GridPart;
+use super::segment::Segment;
 use crate::base::{fuel, prefetch};
 
-/// Queries may meet a segment more than once, since it is listed in every cell it touches.
+/// The grid has about this many cells for each segment, and `SPARE_CELLS` more.
+const CELLS_PER_SEGMENT: usize = 2;
+const SPARE_CELLS: usize = 64;
+/// The least width of a cell, in metres.
+const SMALLEST_CELL: f32 = 1.0;
+/// The share of a cell by which every query is widened, so that rounding cannot lose a cell that it only touches.
+const ROUNDING_ALLOWANCE: f32 = 0.001;
+/// A segment that rises by less than this many metres counts as level, since its slope cannot be divided by.
+const LEVEL_RISE: f32 = 1e-6;
+/// The fuel for looking up a run of cells. Each segment listed there costs one more.
+const LOOKUP_FUEL: usize = 3;
+
+/// Segments, each with a `T` that says what it belongs to. Queries may meet a segment more than once, since it is
+/// listed in every cell that it touches.
 #[derive(Debug)]
 pub struct SegmentGrid<T> {
-    cells: Cells,
-    /// Where each cell's run of `listed` starts.
+    cells: CellLayout,
+    /// Where each cell's run of `listed` starts, and lastly the length of `listed`.
     starts: Vec<u32>,
     listed: Vec<(Segment, T)>,
-    /// Where each of those came among the segments given.
+    /// For each entry of `listed`, where it came among the segments given.
     numbers: Vec<u32>,
 }
 
+/// Square cells, numbered row by row. A point outside the grid belongs to the nearest cell.
 #[derive(Clone, Copy, Debug)]
-struct Cells {
+struct CellLayout {
     origin: Vec2,
-    size: f32,
-    /// Cells a metre.
-    scale: f32,
+    /// The width of a cell, in metres.
+    width: f32,
+    cells_per_metre: f32,
     columns: usize,
     rows: usize,
 }
 
-impl Cells {
+impl CellLayout {
+    fn new(bounds: Bounds, segments: usize) -> Self {
+        let size = bounds.size();
+        let wanted_cells = CELLS_PER_SEGMENT * segments + SPARE_CELLS;
+        let width = (size.x * size.y / wanted_cells as f32).sqrt().max(SMALLEST_CELL);
+        Self {
+            origin: bounds.low,
+            width,
+            cells_per_metre: 1.0 / width,
+            columns: (size.x / width) as usize + 1,
+            rows: (size.y / width) as usize + 1,
+        }
+    }
+
     #[inline]
     fn column(self, x: f32) -> usize {
-        (((x - self.origin.x) * self.scale) as u32 as usize).min(self.columns - 1)
+        (((x - self.origin.x) * self.cells_per_metre) as u32 as usize).min(self.columns - 1)
     }
 
     #[inline]
     fn row(self, y: f32) -> usize {
-        (((y - self.origin.y) * self.scale) as u32 as usize).min(self.rows - 1)
+        (((y - self.origin.y) * self.cells_per_metre) as u32 as usize).min(self.rows - 1)
+    }
+
+    /// The cells of one row from the column `left` to the column `right`, both included.
+    #[inline(always)]
+    fn in_row(self, row: usize, left: usize, right: usize) -> Range<usize> {
+        row * self.columns + left..row * self.columns + right + 1
     }
 
     /// For each row, the run of cells within `range` of the point.
     #[inline]
     fn around(self, point: Vec2, range: f32) -> impl Iterator<Item = Range<usize>> {
-        let pad = range + self.size * 0.001;
-        let (left, right) = (self.column(point.x - pad), self.column(point.x + pad));
-        let rows = self.row(point.y - pad)..self.row(point.y + pad) + 1;
-        rows.map(move |row| row * self.columns + left..row * self.columns + right + 1)
+        let range = range + self.width * ROUNDING_ALLOWANCE;
+        let left = self.column(point.x - range);
+        let right = self.column(point.x + range);
+        let rows = self.row(point.y - range)..self.row(point.y + range) + 1;
+        rows.map(move |row| self.in_row(row, left, right))
     }
 
-    /// For each row, the run of cells within `pad` of the segment.
+    /// For each row, the run of cells within `range` of the segment.
     #[inline]
-    fn along(self, segment: Segment, pad: f32) -> impl Iterator<Item = Range<usize>> {
-        // A little extra, so that rounding cannot lose a cell that the segment only touches.
-        let pad = pad + self.size * 0.001;
-        let (top, bottom) = if segment.a.y <= segment.b.y { (segment.a, segment.b) } else { (segment.b, segment.a) };
-        let (span, first, last) = (bottom - top, self.row(top.y - pad), self.row(bottom.y + pad));
+    fn along(self, segment: Segment, range: f32) -> impl Iterator<Item = Range<usize>> {
+        let range = range + self.width * ROUNDING_ALLOWANCE;
+        let downward = if segment.a.y <= segment.b.y { segment } else { Segment::new(segment.b, segment.a) };
+        let Segment { a: top, b: bottom } = downward;
+        let span = bottom - top;
+        let first_row = self.row(top.y - range);
+        let last_row = self.row(bottom.y + range);
         let x_at = move |y: f32| top.x + ((y - top.y) / span.y).clamp(0.0, 1.0) * span.x;
-        (first..last + 1).map(move |row| {
-            let y = self.origin.y + row as f32 * self.size;
-            let flat = span.y < 1e-6;
-            let enters = if flat || row == first { top.x } else { x_at(y - pad) };
-            let leaves = if flat || row == last { bottom.x } else { x_at(y + self.size + pad) };
-            let (left, right) = (self.column(enters.min(leaves) - pad), self.column(enters.max(leaves) + pad));
-            row * self.columns + left..row * self.columns + right + 1
+        (first_row..last_row + 1).map(move |row| {
+            let row_top = self.origin.y + row as f32 * self.width;
+            let is_level = span.y < LEVEL_RISE;
+            let enters = if is_level || row == first_row { top.x } else { x_at(row_top - range) };
+            let leaves = if is_level || row == last_row { bottom.x } else { x_at(row_top + self.width + range) };
+            let left = self.column(enters.min(leaves) - range);
+            let right = self.column(enters.max(leaves) + range);
+            self.in_row(row, left, right)
         })
     }
 }
 
 impl<T: Copy> SegmentGrid<T> {
-    pub fn new(items: Vec<(Segment, T)>, (low, high): (Vec2, Vec2)) -> Self {
-        let extent = high - low;
-        let size = (extent.x * extent.y / (2 * items.len() + 64) as f32).sqrt().max(1.0);
-        let cells = Cells {
-            origin: low,
-            size,
-            scale: 1.0 / size,
-            columns: (extent.x / size) as usize + 1,
-            rows: (extent.y / size) as usize + 1,
-        };
-        let mut pairs: Vec<(u32, u32)> = Vec::new();
-        for (index, (segment, _)) in items.iter().enumerate() {
-            pairs.extend(cells.along(*segment, 0.0).flatten().map(|cell| (cell as u32, index as u32)));
+    pub fn new(segments: Vec<(Segment, T)>, bounds: Bounds) -> Self {
+        #[derive(PartialEq, Eq, PartialOrd, Ord)]
+        struct CellListing {
+            cell: u32,
+            number: u32,
         }
-        pairs.sort_unstable();
+        let cells = CellLayout::new(bounds, segments.len());
+        let mut listings = Vec::new();
+        for (number, &(segment, _)) in (0..).zip(&segments) {
+            let touched = cells.along(segment, 0.0).flatten();
+            listings.extend(touched.map(|cell| CellListing { cell: cell as u32, number }));
+        }
+        listings.sort_unstable();
+
         let mut starts = vec![0; cells.columns * cells.rows + 1];
-        pairs.iter().for_each(|&(cell, _)| starts[cell as usize + 1] += 1);
-        (1..starts.len()).for_each(|cell| starts[cell] += starts[cell - 1]);
-        let numbers: Vec<u32> = pairs.iter().map(|&(_, index)| index).collect();
-        Self { cells, starts, listed: numbers.iter().map(|&index| items[index as usize]).collect(), numbers }
+        for listing in &listings {
+            starts[listing.cell as usize + 1] += 1;
+        }
+        for cell in 1..starts.len() {
+            starts[cell] += starts[cell - 1];
+        }
+        let numbers: Vec<u32> = listings.iter().map(|listing| listing.number).collect();
+        let listed = numbers.iter().map(|&number| segments[number as usize]).collect();
+        Self { cells, starts, listed, numbers }
     }
 
     pub fn is_empty(&self) -> bool {
         self.listed.is_empty()
     }
 
+    /// The part of `listed` that belongs to a run of cells.
     #[inline]
-    fn run(&self, cells: Range<usize>) -> Range<usize> {
+    fn entries_of(&self, cells: Range<usize>) -> Range<usize> {
         self.starts[cells.start] as usize..self.starts[cells.end] as usize
     }
 
     #[inline]
     fn listed_in(&self, cells: Range<usize>) -> &[(Segment, T)] {
-        let listed = &self.listed[self.run(cells)];
-        fuel::spend(3 + listed.len());
+        let listed = &self.listed[self.entries_of(cells)];
+        fuel::spend(LOOKUP_FUEL + listed.len());
         listed
     }
 
-    /// Asks for the memory that a query will read: its index at `depth` 0, and a little later its segments at 1.
+    /// Asks for one part of the memory that `around` will read.
     #[inline]
-    pub fn prefetch(&self, point: Vec2, range: f32, depth: usize) {
+    pub fn prefetch(&self, point: Vec2, range: f32, part: GridPart) {
         for cells in self.cells.around(point, range) {
-            if depth == 0 { prefetch(&self.starts[cells.start]) } else { prefetch(&self.listed[self.run(cells)]) }
+            match part {
+                GridPart::Index => prefetch(&self.starts[cells.start]),
+                GridPart::Items => prefetch(&self.listed[self.entries_of(cells)]),
+            }
         }
     }
 
-    /// At least the segments within `pad` of `path`.
+    /// At least the segments within `range` of `path`.
     #[inline]
-    pub fn along(&self, path: Segment, pad: f32) -> impl Iterator<Item = (Segment, T)> {
-        self.cells.along(path, pad).flat_map(|run| self.listed_in(run)).copied()
+    pub fn along(&self, path: Segment, range: f32) -> impl Iterator<Item = (Segment, T)> {
+        self.cells.along(path, range).flat_map(|cells| self.listed_in(cells)).copied()
     }
 
     /// At least the segments within `range` of `point`.
     #[inline]
     pub fn around(&self, point: Vec2, range: f32) -> impl Iterator<Item = (Segment, T)> {
-        self.cells.around(point, range).flat_map(|run| self.listed_in(run)).copied()
+        self.cells.around(point, range).flat_map(|cells| self.listed_in(cells)).copied()
     }
 
     /// The segments within `range` of `point`, each once, in the order they were given.
     pub fn distinct(&self, point: Vec2, range: f32) -> Vec<(Segment, T)> {
-        let runs = self.cells.along(Segment::new(point, point), range);
-        let mut found: Vec<usize> = runs.flat_map(|cells| self.run(cells)).collect();
-        fuel::spend(3 + found.len());
-        found.sort_unstable_by_key(|&at| self.numbers[at]);
-        found.dedup_by_key(|at| self.numbers[*at]);
-        found.into_iter().map(|at| self.listed[at]).filter(|(segment, _)| segment.distance_to(point) <= range).collect()
+        let runs = self.cells.along(Segment::at(point), range);
+        let mut entries: Vec<usize> = runs.flat_map(|cells| self.entries_of(cells)).collect();
+        fuel::spend(LOOKUP_FUEL + entries.len());
+        entries.sort_unstable_by_key(|&entry| self.numbers[entry]);
+        entries.dedup_by_key(|entry| self.numbers[*entry]);
+        let segments = entries.into_iter().map(|entry| self.listed[entry]);
+        segments.filter(|(segment, _)| segment.distance_to(point) <= range).collect()
     }
 
     /// The winding number at `point` of the closed outlines whose sides are `counted`.
     pub fn winding(&self, point: Vec2, counted: impl Fn(T) -> bool) -> i32 {
-        let row = self.cells.row(point.y) * self.cells.columns;
+        let row = self.cells.row(point.y);
         let mut total = 0;
         for column in self.cells.column(point.x)..self.cells.columns {
-            for &(segment, item) in self.listed_in(row + column..row + column + 1) {
-                // Count a side only in the cell where it crosses the ray, however many cells list it.
-                match segment.winding(point) {
-                    Some((turn, x)) if self.cells.column(x) == column && counted(item) => total += turn,
-                    _ => {}
+            for &(side, owner) in self.listed_in(self.cells.in_row(row, column, column)) {
+                // A side counts only in the cell where it crosses the ray, however many cells list it.
+                if let Some(crossing) = side.winding(point)
+                    && self.cells.column(crossing.x) == column
+                    && counted(owner)
+                {
+                    total += crossing.turn;
                 }
             }
         }

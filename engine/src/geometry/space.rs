@@ -1,11 +1,14 @@
-//! The plane that agents live on, flat or wrapped, and angles in it.
+//! The plane that agents live on, flat or wrapped.
 
 use glam::Vec2;
 
+use super::bounds::Bounds;
+
+/// The rectangle from the origin to `size`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Space {
     pub size: Vec2,
-    /// A torus: what leaves by one side comes back by the other.
+    /// Whether the space is a torus: what leaves by one side comes back by the other. Those sides are its *seams*.
     pub wrap: bool,
 }
 
@@ -24,7 +27,7 @@ impl Space {
         self.offset(from, to).length()
     }
 
-    /// The copy of `point` that is nearest to `from`. It may lie outside the bounds.
+    /// The copy of `point` that is nearest to `from`. On a torus it may lie outside the bounds.
     #[inline]
     pub fn near(self, from: Vec2, point: Vec2) -> Vec2 {
         if self.wrap { from + self.offset(from, point) } else { point }
@@ -42,47 +45,25 @@ impl Space {
 
     /// Whether part of a box lies on the far side of a torus.
     #[inline]
-    pub fn crosses_seam(self, low: Vec2, high: Vec2) -> bool {
-        self.wrap && !(self.contains(low) && self.contains(high))
+    pub fn crosses_seam(self, bounds: Bounds) -> bool {
+        self.wrap && !(self.contains(bounds.low) && self.contains(bounds.high))
     }
 
-    /// Where to repeat fixed things so that queries across a seam meet them; the unshifted copy is first.
+    /// The shifts at which to repeat fixed things, so that queries across a seam meet them. The first is zero, and a
+    /// flat space has no other.
     pub fn copies(self) -> impl Iterator<Item = Vec2> + Clone {
         const SHIFTS: [f32; 3] = [0.0, -1.0, 1.0];
-        (0..if self.wrap { 9 } else { 1 }).map(move |i| Vec2::new(SHIFTS[i % 3], SHIFTS[i / 3]) * self.size)
+        const ACROSS: usize = SHIFTS.len();
+        let count = if self.wrap { ACROSS * ACROSS } else { 1 };
+        (0..count).map(move |copy| Vec2::new(SHIFTS[copy % ACROSS], SHIFTS[copy / ACROSS]) * self.size)
     }
 
-    /// The corners of the area that `copies` covers.
-    pub fn extent(self) -> (Vec2, Vec2) {
-        if self.wrap { (-self.size, self.size * 2.0) } else { (Vec2::ZERO, self.size) }
+    /// The area that the `copies` cover.
+    pub fn extent(self) -> Bounds {
+        if self.wrap {
+            Bounds { low: -self.size, high: self.size * 2.0 }
+        } else {
+            Bounds { low: Vec2::ZERO, high: self.size }
+        }
     }
-}
-
-/// The unit vector of a heading.
-pub fn direction(heading: f32) -> Vec2 {
-    let (sin, cos) = libm::sincosf(heading);
-    Vec2::new(cos, sin)
-}
-
-/// The cosine of half a cone's width; exactly -1 for one that goes all round.
-pub fn cone_edge(width: f32) -> f32 {
-    if width >= std::f32::consts::TAU - 1e-4 { -1.0 } else { direction(width / 2.0).x }
-}
-
-pub fn heading_of(vector: Vec2) -> f32 {
-    libm::atan2f(vector.y, vector.x)
-}
-
-/// The signed angle that turns `from` onto `to`; 0 if either is zero.
-pub fn angle_between(from: Vec2, to: Vec2) -> f32 {
-    if from == Vec2::ZERO || to == Vec2::ZERO { 0.0 } else { libm::atan2f(from.perp_dot(to), from.dot(to)) }
-}
-
-/// Turns the unit vector `from` toward the unit vector `to`, by no more than the angle whose direction is `most`.
-pub fn turn_toward(from: Vec2, to: Vec2, most: Vec2) -> Vec2 {
-    if from.dot(to) >= most.x {
-        return to;
-    }
-    let sin = if from.perp_dot(to) < 0.0 { -most.y } else { most.y };
-    Vec2::new(most.x, sin).rotate(from).normalize()
 }

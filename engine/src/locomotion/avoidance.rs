@@ -1,246 +1,301 @@
-//! How solid bodies get past one another: they step aside early and, where walls leave no way round, take turns.
+//! How solid bodies that have met give way to one another.
+//!
+//! In the open there is nearly always a way round, and waiting for one another would only start a jam. So there an
+//! agent with somewhere to go just carries on, and a *bystander*, which wishes to go nowhere, steps out of its way.
+//!
+//! An agent that is *hemmed* in takes turns instead. It is hemmed in if it has company beside a wall, if it is boxed
+//! in, or if it is held up next to an agent that is hemmed in. Of any two such agents that meet, one carries on and the
+//! other keeps its distance. That distance is the slack which lets a crowd back out of a wedge. Which is which:
+//!
+//! - Of two that go the same way, the one in front goes first.
+//! - Of two that are opposed, the one with the higher *claim* goes first, and the other steps aside too. A claim
+//!   grows with the time that an agent has waited. A queue shares the best claim in it, so that it moves as one.
+//! - A bystander steps aside for anyone who is coming at it, and passes that agent's way and claim on to the next.
+//!
+//! Agents tell one another their way, their claim and whether they are hemmed in through `BodyLanguage`, which others
+//! read in the next tick. So news travels through a crowd at one body a tick.
+//!
+//! All of this only shapes the velocity that is asked for. It is `collision` that keeps bodies apart.
+//! With y down, `perp` turns a vector to its right.
 
-use glam::{Vec2, Vec4};
-use serde::{Deserialize, Serialize};
+use glam::Vec2;
 use smallvec::SmallVec;
 
-use super::collision::{self, Contact, Nearby};
-use super::{Intent, Mover};
+use super::intent::Intent;
+use super::mover::Mover;
+use super::nearby::{Contact, Nearby};
+use super::patience::Patience;
+use super::spacing::{HEADWAY, PERSONAL_SPACE};
+use super::walls::slide_along_walls;
 use crate::base::AgentId;
-use crate::geometry::Segment;
-use crate::world::{BodyLanguage, Target, World};
+use crate::world::BodyLanguage;
 
-/// Seconds ahead that it looks for a collision.
-const FORESIGHT: f32 = 1.8;
-/// Right of way lost each time it is passed on to the next body in the way.
-const RELAY_LOSS: f32 = 0.05;
-/// Seconds of free movement after which a claim to go first lapses.
-const CLAIM_LAPSES: f32 = 2.0;
-/// The gap that it likes to leave when passing, in metres.
-pub(super) const PERSONAL_SPACE: f32 = 0.15;
-/// The gap that it keeps in a queue.
-const QUEUE_SPACE: f32 = 0.1;
-/// The cosine of the widest angle between two ways that are not opposed.
-const SAME_WAY: f32 = -0.3;
-/// How hard it bears right against oncoming traffic, for each part of its own way. It is scaled by what the gait sheds
-/// in a tick, so that it comes to the same in either gait and at any tick rate.
-const KEEP_RIGHT: f32 = 2.4;
 /// How many bodies back from a wall a crowd that is held up takes turns.
 const QUEUE_DEPTH: u8 = 30;
-/// Seconds at a standstill in the open after which it is boxed in, and how many bodies around it then take turns.
-const BOXED_IN: f32 = 2.0;
-const BOX_DEPTH: u8 = 6;
-/// Seconds in which it would close up on the one in front.
-pub(super) const HEADWAY: f32 = 0.2;
+/// How many bodies out from an agent that is boxed in the crowd takes turns.
+const BOXED_IN_DEPTH: u8 = 6;
 
-/// The direction of `offset`, bent so as to pass those on a collision course. Head-on, both keep right.
-pub(super) fn sidestep(mover: &Mover, offset: Vec2, stops_there: bool, target: Target) -> Vec2 {
-    let Mover { world, body, group, speed, .. } = *mover;
-    let way = offset.normalize_or_zero();
-    if !group.solid {
-        return way;
-    }
-    let reach = (speed * FORESIGHT).clamp(1.0, 4.0) / 2.0 + group.radius;
-    let centre = way * (reach - group.radius);
-    let (mut swerve, own, widest) = (0.0, way * speed, group.radius + world.widest + PERSONAL_SPACE);
-    let furthest = Vec4::splat(if stops_there { offset.length() } else { f32::MAX });
-    world.crowd.quads(
-        body.position + centre,
-        reach + world.widest,
-        #[inline(always)]
-        |quad| {
-            let ((x, y), velocity) = ((quad.x + centre.x, quad.y + centre.y), quad.velocity);
-            let (closing, ahead) = ((own.x - velocity.0, own.y - velocity.1), x * way.x + y * way.y);
-            let (pace, gain) = (closing.0 * closing.0 + closing.1 * closing.1, x * closing.0 + y * closing.1);
-            let aside = x * closing.1 - y * closing.0;
-            let on_the_way = quad.in_range & ahead.cmpgt(Vec4::ZERO) & ahead.cmple(furthest);
-            let on_course =
-                gain.cmpge(Vec4::ZERO) & gain.cmplt(pace * FORESIGHT) & (aside * aside).cmplt(pace * (widest * widest));
-            quad.each(on_the_way & on_course, |other, from_centre| {
-                let (to_other, closing) = (from_centre + centre, own - other.velocity);
-                let seconds = to_other.dot(closing) / closing.length_squared();
-                let (miss, needed) = (to_other - closing * seconds, group.radius + other.radius + PERSONAL_SPACE);
-                if other.solid && other.id != mover.id && target != Target::Agent(other.id) {
-                    let away = if way.perp_dot(miss) > 0.02 { -2.0 } else { 2.0 };
-                    swerve += away * (1.0 - seconds / FORESIGHT) * (1.0 - miss.length() / needed).max(0.0);
-                }
-            });
-        },
-    );
-    if swerve == 0.0 {
-        return way;
-    }
-    let bent = (way + way.perp() * f32::clamp(swerve, -1.0, 1.0)).normalize_or_zero();
-    // There is no passing on the side where a wall is.
-    let probe = Segment::new(body.position, body.position + bent * (group.radius + 0.4));
-    if world.level.is_clear(probe) { bent } else { way }
-}
+/// The claim of an agent that has somewhere to go and has not waited. Each second of waiting adds one.
+const BASE_CLAIM: f32 = 1.0;
+/// The claim that is lost each time it is passed on to the next body. Without a loss, two neighbours would hand a claim
+/// back and forth for ever after its owner had gone.
+const RELAY_LOSS: f32 = 0.05;
+/// Within this gap, in metres, claims are passed on and bystanders are moved.
+const CLOSE_GAP: f32 = 2.0 * PERSONAL_SPACE;
 
-/// Whether it is shoulder to shoulder with another agent that is also trying to move.
-pub(super) fn is_queueing(world: &World, agent: AgentId) -> bool {
-    let (radius, mut queueing) = (world.group_of(agent).radius + 3.0 * PERSONAL_SPACE, false);
-    world.crowd.around(world.body(agent).position, radius + world.widest, |other, offset| {
-        queueing |= other.id != agent
-            && other.solid
-            && offset.length() < radius + other.radius
-            && world.body(other.id).signals.claim > 0.0
-            && world.group(other.group).speed > 0.0;
-    });
-    queueing
-}
+/// The cosine of the widest angle between two ways that count as the same: about 107°. Wider than that, they are opposed.
+const SAME_WAY_COSINE: f32 = -0.3;
+/// An opposed neighbour is oncoming if the cosine of its bearing from the agent's way is above this: within about 73°.
+const ONCOMING_COSINE: f32 = 0.3;
+/// A neighbour has gone by once the cosine between its way and the direction to it reaches this: just past abreast.
+const GONE_BY_COSINE: f32 = 0.1;
 
-/// How long an agent has been held up, which is its claim to go first.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub(super) struct Patience {
-    /// Seconds since it was first held up; zero if it is not.
-    waited: f32,
-    /// Seconds that it has been moving freely.
-    free: f32,
-    /// Rises while it gets nowhere, and falls while it does.
-    #[serde(default)]
-    stalled: f32,
-}
+/// How hard an agent bears right against oncoming traffic, for each part of its own way.
+const KEEP_RIGHT: f32 = 2.4;
+/// The greatest sideways share of its speed with which an agent fidgets.
+const FIDGET_STRENGTH: f32 = 0.2;
+/// Seconds for which it fidgets one way before it picks another.
+const FIDGET_PERIOD: f64 = 0.7;
+
+/// The gap that an agent with somewhere to go keeps from one that goes first, in metres.
+const QUEUE_GAP: f32 = 0.1;
+/// The gap that a bystander keeps. It is more than `PERSONAL_SPACE`, so that the passer-by need not swerve.
+const BYSTANDER_GAP: f32 = 1.2 * PERSONAL_SPACE;
+/// The seconds in which a gap that is too small is opened again.
+const BACK_OFF_SECONDS: f32 = 0.1;
+/// The share of a neighbour's speed that an agent counts on lasting. The rest is a margin, in case the neighbour stops.
+const TRUSTED_SHARE_OF_SPEED: f32 = 0.8;
+/// The sideways speed of an agent that steps aside, as a share of the closing speed that it gives up.
+const STEP_ASIDE_SHARE: f32 = 0.7;
+/// An agent steps to a neighbour's left unless the sine of its bearing to that neighbour's right is at least this.
+const WELL_TO_THE_RIGHT_SINE: f32 = 0.3;
+
+/// The seconds of movement over which a velocity is tried against the walls.
+const WALL_PROBE_SECONDS: f32 = 0.05;
+/// An agent has a wall at its back if walls leave less than this share of a move straight backward.
+const OPEN_BEHIND_SHARE: f32 = 0.7;
+/// If walls leave no more than this share, what is left is too short to have a direction.
+const SQUARE_ON_SHARE: f32 = 1e-3;
+/// A step aside must give at least this share of the retreat that is needed, once walls have turned it.
+const LEAST_RETREAT_SHARE: f32 = 0.3;
 
 /// How an agent moves once it has allowed for its neighbours, and what it tells them.
 pub(super) struct Yielding {
     pub velocity: Vec2,
-    pub signals: BodyLanguage,
+    pub body_language: BodyLanguage,
 }
 
-impl Patience {
-    /// The claim lapses only after a spell of free movement, so whoever wins a doorway keeps it until through.
-    pub fn observe(&mut self, wish: Vec2, velocity: Vec2, dt: f32) {
-        let held = velocity.dot(wish) < 0.5 * wish.length_squared();
-        let stalled = velocity.dot(wish) < 0.1 * wish.length_squared();
-        self.stalled = (self.stalled + if stalled { dt } else { -dt }).clamp(0.0, 2.0 * BOXED_IN);
-        self.free = if held { 0.0 } else { (self.free + dt).min(2.0 * CLAIM_LAPSES) };
-        self.waited = if self.free > CLAIM_LAPSES { 0.0 } else { self.waited + dt };
-    }
+/// A neighbour that goes first.
+#[derive(Clone, Copy)]
+struct RightOfWay<'a> {
+    contact: &'a Contact,
+    /// Whether the agent gets out of that neighbour's way, rather than only staying behind it.
+    steps_aside: bool,
+}
 
-    /// In the open there is nearly always a way round, and waiting for one another would only start a jam.
-    #[inline]
-    pub fn negotiate(&self, mover: &Mover, intent: &Intent, nearby: &Nearby, quarry: Option<AgentId>) -> Yielding {
-        let (way, contacts) = (intent.wish.normalize_or_zero(), &nearby.contacts[..]);
-        // A fraction from the id settles ties.
-        let rank = (mover.id.0.wrapping_mul(40_503) % 1024) as f32 / 1024.0;
-        let claim = if way == Vec2::ZERO { 0.0 } else { 1.0 + self.waited + rank };
-        let passed_on = || contacts.iter().map(|it| mover.world.body(it.id).signals.hemmed).max().unwrap_or(0);
-        let hemmed = match nearby.by_wall {
-            true => QUEUE_DEPTH,
-            false if self.waited == 0.0 && way != Vec2::ZERO => 0,
-            false => passed_on().saturating_sub(1).max(if self.stalled > BOXED_IN { BOX_DEPTH } else { 0 }),
-        };
-        let signals = BodyLanguage { wish: intent.wish, way, claim, quarry, hemmed };
-        if hemmed > 0 {
-            self.take_turns(mover, intent, contacts, signals, rank)
-        } else if way == Vec2::ZERO {
-            let aside = contacts.iter().map(|contact| make_way(mover, contact)).sum::<Vec2>() * mover.speed;
-            Yielding { velocity: (intent.velocity + aside * intent.response).clamp_length_max(mover.speed), signals }
-        } else {
-            Yielding { velocity: intent.velocity, signals }
-        }
-    }
+/// What an agent that takes turns makes of its neighbours.
+#[derive(Default)]
+struct Precedence<'a> {
+    going_first: SmallVec<[RightOfWay<'a>; 8]>,
+    meets_oncoming: bool,
+}
 
-    /// Of any two bodies that meet, one keeps its distance and the other carries on. That distance is the slack
-    /// which lets a crowd back out of a wedge.
-    fn take_turns(
-        &self,
-        mover: &Mover,
-        intent: &Intent,
-        contacts: &[Contact],
-        mut signals: BodyLanguage,
-        rank: f32,
-    ) -> Yielding {
-        let BodyLanguage { way, quarry, .. } = signals;
-        let (mut betters, mut opposed) = (SmallVec::<[(&Contact, bool); 8]>::new(), false);
-        // Nobody keeps its distance from the one it is after, or makes way for the one that is after it.
-        for contact in contacts.iter().filter(|contact| Some(contact.id) != quarry) {
+/// The velocity that a solid agent tries for, given those around it. `quarry` is the agent that it is making for.
+#[inline]
+pub(super) fn give_way(
+    mover: &Mover,
+    intent: &Intent,
+    nearby: &Nearby,
+    patience: &Patience,
+    quarry: Option<AgentId>,
+) -> Yielding {
+    let way = intent.wish.normalize_or_zero();
+    let is_bystander = way == Vec2::ZERO;
+    let claim = if is_bystander { 0.0 } else { BASE_CLAIM + patience.seconds_waited + tie_breaker(mover.id) };
+    let hemmed = hemmed_depth(mover, nearby, patience, is_bystander);
+    let body_language = BodyLanguage { wish: intent.wish, way, claim, quarry, hemmed };
+    if hemmed > 0 {
+        take_turns(mover, intent, &nearby.contacts, patience, body_language)
+    } else if is_bystander {
+        let aside = nearby.contacts.iter().map(|contact| make_way(mover, contact)).sum::<Vec2>() * mover.top_speed;
+        let velocity = (intent.velocity + aside * intent.response).clamp_length_max(mover.top_speed);
+        Yielding { velocity, body_language }
+    } else {
+        Yielding { velocity: intent.velocity, body_language }
+    }
+}
+
+/// A fraction from 0 to 1 that is fixed for each agent, and differs widely between agents spawned one after another.
+#[inline]
+fn tie_breaker(agent: AgentId) -> f32 {
+    const SCRAMBLER: u32 = 40_503;
+    const LEVELS: u32 = 1024;
+    (agent.0.wrapping_mul(SCRAMBLER) % LEVELS) as f32 / LEVELS as f32
+}
+
+/// Zero if the agent is not hemmed in. Otherwise, over how many bodies that spreads, counting its own. It is one less
+/// at each body, so that it dies away once its cause is gone.
+#[inline(always)]
+fn hemmed_depth(mover: &Mover, nearby: &Nearby, patience: &Patience, is_bystander: bool) -> u8 {
+    if nearby.crowded_by_wall {
+        return QUEUE_DEPTH;
+    }
+    if patience.has_lapsed() && !is_bystander {
+        return 0;
+    }
+    let depths = nearby.contacts.iter().map(|contact| mover.world.body(contact.id).signals.hemmed);
+    let passed_on = depths.max().unwrap_or(0).saturating_sub(1);
+    let own = if patience.is_boxed_in() { BOXED_IN_DEPTH } else { 0 };
+    passed_on.max(own)
+}
+
+/// The share of its top speed at which a bystander in the open steps out of one neighbour's way. It goes square to
+/// that neighbour's way, on the side where it already is, and the faster the nearer the neighbour is.
+fn make_way(mover: &Mover, contact: &Contact) -> Vec2 {
+    let BodyLanguage { way, quarry, .. } = mover.world.body(contact.id).signals;
+    let is_moving_off = way.dot(contact.toward) >= 0.0;
+    if is_moving_off || quarry == Some(mover.id) {
+        return Vec2::ZERO;
+    }
+    let own_side = -way.perp_dot(contact.toward).signum();
+    let nearness = (1.0 - contact.gap / CLOSE_GAP).clamp(0.0, 1.0);
+    way.perp() * own_side * nearness
+}
+
+/// The move of an agent that is hemmed in: it leans to one side, and keeps its distance from each who goes first.
+fn take_turns(
+    mover: &Mover,
+    intent: &Intent,
+    contacts: &[Contact],
+    patience: &Patience,
+    mut body_language: BodyLanguage,
+) -> Yielding {
+    // A bystander may take on another's way below, but that is only to pass it on.
+    let own_way = body_language.way;
+    let mut precedence = Precedence::default();
+    precedence.settle(mover, contacts, &mut body_language);
+
+    // Keeping right against oncoming traffic makes lanes, and fidgeting shakes a jam loose.
+    let keep_right = if precedence.meets_oncoming { KEEP_RIGHT * intent.response } else { 0.0 };
+    let fidget = if !contacts.is_empty() && patience.is_restless() { fidget(mover) } else { 0.0 };
+    let lean = if intent.bound_somewhere { keep_right + fidget } else { 0.0 };
+    let mut velocity = intent.velocity + own_way.perp() * intent.wish.length() * lean;
+
+    // The nearest neighbour is allowed for last, so that it has the last word.
+    precedence.going_first.sort_by(|a, b| b.contact.gap.total_cmp(&a.contact.gap));
+    let wanted_gap = if own_way == Vec2::ZERO { BYSTANDER_GAP } else { QUEUE_GAP };
+    for &right_of_way in &precedence.going_first {
+        velocity = keep_distance(mover, velocity, right_of_way, wanted_gap);
+    }
+    let velocity = velocity.clamp_length_max(mover.top_speed);
+    // Collision shares out each gap by the two wishes, so an agent that yields must say so.
+    if velocity != intent.velocity {
+        body_language.wish = velocity;
+    }
+    Yielding { velocity, body_language }
+}
+
+impl<'a> Precedence<'a> {
+    /// Decides which neighbours go first, and adds to `own` the claims that the agent passes on.
+    #[inline(always)]
+    fn settle(&mut self, mover: &Mover, contacts: &'a [Contact], own: &mut BodyLanguage) {
+        let way = own.way;
+        // Both of a pair compare the claims of the last tick, so that they agree on which is higher.
+        let last_claim = mover.body.signals.claim;
+        for contact in contacts {
+            // Nobody keeps its distance from the one it is after, or makes way for the one that is after it.
+            if Some(contact.id) == own.quarry {
+                continue;
+            }
             let other = &mover.world.body(contact.id).signals;
-            let close = contact.gap < 2.0 * PERSONAL_SPACE;
             if other.way == Vec2::ZERO || other.quarry == Some(mover.id) {
                 continue;
-            } else if way == Vec2::ZERO {
-                // A bystander is swept along with whoever has the best claim to its spot, and speaks for them.
-                if close && other.way.dot(contact.toward) < 0.1 && other.claim > mover.body.signals.claim {
-                    betters.push((contact, true));
-                    if other.claim - RELAY_LOSS > signals.claim {
-                        (signals.way, signals.claim) = (other.way, other.claim - RELAY_LOSS);
+            }
+            let is_close = contact.gap < CLOSE_GAP;
+            let relayed_claim = other.claim - RELAY_LOSS;
+            if way == Vec2::ZERO {
+                // A bystander is swept along with whoever has the best claim to where it stands, and speaks for them.
+                let is_coming = other.way.dot(contact.toward) < GONE_BY_COSINE;
+                if is_close && is_coming && other.claim > last_claim {
+                    self.going_first.push(RightOfWay { contact, steps_aside: true });
+                    if relayed_claim > own.claim {
+                        own.way = other.way;
+                        own.claim = relayed_claim;
                     }
                 }
-            } else if way.dot(other.way) > SAME_WAY {
-                // Bound the same way, they share their claim, and the one in front goes first.
-                signals.claim = if close { signals.claim.max(other.claim - RELAY_LOSS) } else { signals.claim };
-                if ((way + other.way).dot(contact.toward), mover.id) > (0.0, contact.id) {
-                    betters.push((contact, false));
+            } else if way.dot(other.way) > SAME_WAY_COSINE {
+                if is_close {
+                    own.claim = own.claim.max(relayed_claim);
+                }
+                // Both measure along the sum of their ways, so that they agree on which is in front.
+                let other_ahead_by = (way + other.way).dot(contact.toward);
+                if other_ahead_by > 0.0 || (other_ahead_by == 0.0 && contact.id < mover.id) {
+                    self.going_first.push(RightOfWay { contact, steps_aside: false });
                 }
             } else {
-                opposed |= way.dot(contact.toward) > 0.3;
-                if (other.claim, contact.id) > (mover.body.signals.claim, mover.id) {
-                    betters.push((contact, true));
+                self.meets_oncoming |= way.dot(contact.toward) > ONCOMING_COSINE;
+                if other.claim > last_claim || (other.claim == last_claim && contact.id > mover.id) {
+                    self.going_first.push(RightOfWay { contact, steps_aside: true });
                 }
             }
         }
-
-        // Keeping right against oncoming traffic makes lanes, and fidgeting shakes a jam loose.
-        let lean = if opposed { KEEP_RIGHT * intent.response } else { 0.0 }
-            + if contacts.is_empty() { 0.0 } else { self.fidget(mover, rank) };
-        let lean = if intent.bound_somewhere { lean } else { 0.0 };
-        let mut velocity = intent.velocity + way.perp() * intent.wish.length() * lean;
-        // The nearest is allowed for last, so that it has the last word.
-        betters.sort_by(|a, b| b.0.gap.total_cmp(&a.0.gap));
-        for (contact, steps_aside) in betters {
-            let space = if way == Vec2::ZERO { 1.2 * PERSONAL_SPACE } else { QUEUE_SPACE };
-            velocity = keep_distance(mover, velocity, contact, space, steps_aside);
-        }
-        let velocity = velocity.clamp_length_max(mover.speed);
-        if velocity != intent.velocity {
-            signals.wish = velocity;
-        }
-        Yielding { velocity, signals }
-    }
-
-    /// A sideways share of its speed, which changes every so often while it is held up.
-    fn fidget(&self, mover: &Mover, rank: f32) -> f32 {
-        if self.free > 0.0 || self.waited < 1.0 {
-            return 0.0;
-        }
-        let beat = (mover.world.time() / 0.7 + f64::from(rank)) as u32;
-        let noise = beat.wrapping_add(mover.id.0.wrapping_mul(7919)).wrapping_mul(2_654_435_761) >> 16;
-        (noise as f32 / 32768.0 - 1.0) * 0.2
     }
 }
 
-/// The share of its speed at which a bystander in the open steps out of a neighbour's way.
-fn make_way(mover: &Mover, contact: &Contact) -> Vec2 {
-    let BodyLanguage { way, quarry, .. } = mover.world.body(contact.id).signals;
-    if way.dot(contact.toward) >= 0.0 || quarry == Some(mover.id) {
-        return Vec2::ZERO;
-    }
-    way.perp() * -way.perp_dot(contact.toward).signum() * (1.0 - contact.gap / (2.0 * PERSONAL_SPACE)).clamp(0.0, 1.0)
+/// A sideways share of the agent's speed, which changes every so often. It is a hash of the time and the agent, so it
+/// needs no state and takes nothing from the agent's random stream.
+fn fidget(mover: &Mover) -> f32 {
+    const AGENT_SCRAMBLER: u32 = 7919;
+    /// 2³² over the golden ratio, as in Knuth's multiplicative hash.
+    const HASH_MULTIPLIER: u32 = 2_654_435_761;
+    // The fraction makes agents change at different moments.
+    let period = (mover.world.time() / FIDGET_PERIOD + f64::from(tie_breaker(mover.id))) as u32;
+    let hash = period.wrapping_add(mover.id.0.wrapping_mul(AGENT_SCRAMBLER)).wrapping_mul(HASH_MULTIPLIER);
+    let from_zero_to_two = (hash >> 16) as f32 / (1 << 15) as f32;
+    (from_zero_to_two - 1.0) * FIDGET_STRENGTH
 }
 
-/// Slows, or backs off, so as to leave `space` metres to a neighbour.
-fn keep_distance(mover: &Mover, velocity: Vec2, contact: &Contact, space: f32, steps_aside: bool) -> Vec2 {
-    let (other, toward) = (mover.world.body(contact.id), contact.toward);
-    let seconds = if contact.gap > space { HEADWAY } else { 0.1 };
-    let allowed = (contact.gap - space) / mover.dt.max(seconds) + 0.8 * other.velocity.dot(toward);
-    let excess = velocity.dot(toward) - allowed;
-    if excess <= 0.0 {
+/// Slows `velocity`, or turns it into a retreat, so as to leave `wanted_gap` metres to a neighbour that goes first.
+fn keep_distance(mover: &Mover, velocity: Vec2, right_of_way: RightOfWay, wanted_gap: f32) -> Vec2 {
+    let RightOfWay { contact, steps_aside } = right_of_way;
+    let other = mover.world.body(contact.id);
+    let toward = contact.toward;
+    // The fastest that the agent may go toward the neighbour. It is negative if the agent has to back away.
+    let seconds = if contact.gap > wanted_gap { HEADWAY } else { BACK_OFF_SECONDS };
+    let allowed_speed =
+        (contact.gap - wanted_gap) / mover.dt.max(seconds) + TRUSTED_SHARE_OF_SPEED * other.velocity.dot(toward);
+    let excess_speed = velocity.dot(toward) - allowed_speed;
+    if excess_speed <= 0.0 {
         return velocity;
     }
-    // To their left, which face to face is its own right, unless it is already well over to the other side.
-    let side = other.signals.way.perp() * if other.signals.way.perp_dot(toward) > -0.3 { -1.0 } else { 1.0 };
-    let yielding = velocity - toward * excess + if steps_aside { side * excess * 0.7 } else { Vec2::ZERO };
-    if allowed < 0.0 {
-        let along_walls = |velocity: Vec2| collision::along_walls(mover, velocity * 0.05) / 0.05;
-        let (slide, aside) = (along_walls(-toward), along_walls(yielding.clamp_length_max(mover.speed)));
-        // With a wall at its back, or one that would turn its sidestep against them, it backs along the wall instead.
-        if slide.length() < 0.7 || (steps_aside && aside.dot(toward) > 0.3 * allowed) {
-            let ahead_of_them = toward.perp() * toward.perp().dot(other.signals.way).signum();
-            return if slide.length() > 1e-3 { slide.normalize() } else { ahead_of_them } * -allowed;
-        } else if steps_aside {
-            return aside;
-        }
+    // The agent steps to the neighbour's left, which face to face is its own right, unless it is already well over to
+    // the other side.
+    let their_way = other.signals.way;
+    let side = their_way.perp() * if their_way.perp_dot(toward) > -WELL_TO_THE_RIGHT_SINE { -1.0 } else { 1.0 };
+    let sideways = if steps_aside { side * excess_speed * STEP_ASIDE_SHARE } else { Vec2::ZERO };
+    let yielding = velocity - toward * excess_speed + sideways;
+    if allowed_speed < 0.0 { retreat(mover, yielding, right_of_way, -allowed_speed) } else { yielding }
+}
+
+/// Fits a velocity that backs away from a neighbour, at `retreat_speed`, to the walls behind the agent.
+#[inline(always)]
+fn retreat(mover: &Mover, yielding: Vec2, right_of_way: RightOfWay, retreat_speed: f32) -> Vec2 {
+    let RightOfWay { contact, steps_aside } = right_of_way;
+    let toward = contact.toward;
+    let along_walls = |velocity: Vec2| slide_along_walls(mover, velocity * WALL_PROBE_SECONDS) / WALL_PROBE_SECONDS;
+    let straight_back = along_walls(-toward);
+    let aside = along_walls(yielding.clamp_length_max(mover.top_speed));
+    let has_wall_behind = straight_back.length() < OPEN_BEHIND_SHARE;
+    let wall_spoils_sidestep = steps_aside && aside.dot(toward) > LEAST_RETREAT_SHARE * -retreat_speed;
+    if !has_wall_behind && !wall_spoils_sidestep {
+        return if steps_aside { aside } else { yielding };
     }
-    yielding
+    // The agent backs along the wall instead. If it is pinned square against the wall, it goes the neighbour's way.
+    let escape = if straight_back.length() > SQUARE_ON_SHARE {
+        straight_back.normalize()
+    } else {
+        let their_way = mover.world.body(contact.id).signals.way;
+        toward.perp() * toward.perp().dot(their_way).signum()
+    };
+    escape * retreat_speed
 }

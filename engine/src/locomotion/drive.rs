@@ -5,61 +5,82 @@ use std::sync::Arc;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use super::avoidance::is_queueing;
-use super::{Flock, Motor, Seek, StressTable};
-use crate::base::{AgentId, Handle, Name, Table, Value};
-use crate::geometry::{angle_between, direction};
+use super::flock::Flock;
+use super::seek::Seek;
+use super::stress_table::StressTable;
+use crate::base::{AgentId, Name, Table};
+use crate::geometry::direction;
 use crate::sense::Eye;
 use crate::world::{Selector, Target, World};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Drive {
+    /// The number that a script's handle knows the drive by, among those of its agent.
     pub serial: u32,
-    /// The activity or state that bound it.
+    /// The activity or state that bound the drive.
     pub scope: u32,
     pub life: Life,
-    /// Whether `enter` bound it, so that an edit to `enter` should reach it.
+    /// Whether `enter` bound the drive, so that an edit to `enter` should reach it.
     pub entered: bool,
     pub weight: f32,
     pub kind: DriveKind,
 }
 
+impl Drive {
+    /// The drive that stands in for all the others while a person steers the agent. It is made afresh at each tick and
+    /// never bound, so only its weight and its kind matter.
+    #[inline]
+    pub(super) fn of_pilot(way: Vec2) -> Self {
+        Self { serial: 0, scope: 0, life: Life::Think, entered: false, weight: 1.0, kind: DriveKind::Steer(way) }
+    }
+}
+
+/// How long a drive stays bound.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Life {
     /// Until the next think.
     Think,
-    /// From the last think, and in force until this one is over.
+    /// It was bound in the last think, and is in force until this one is over.
     Expiring,
+    /// Until the activity or state that bound it ends.
     Scope,
+    /// Until it is stopped.
     Lasting,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum DriveKind {
+    /// `attract` and `follow`.
     Seek(Seek),
+    /// Keeps away from whatever is within `range` metres of the body, in a sector `fov` radians wide.
     Avoid {
         what: Avoided,
         range: f32,
         fov: f32,
     },
+    /// Keeps out of the sight of the selected agents.
     AvoidSight(Selector),
     Flock(Flock),
+    /// Goes along a vector, whose length is a share of top speed.
     Steer(Vec2),
+    /// Turns to face something, and raises `@faced` when it is off by no more than `within` radians.
     Face {
         aim: Aim,
         within: f32,
     },
+    /// Caps the agent's speed and its range of sight.
     Limit {
         speed: f32,
         sight_range: f32,
     },
     /// Moves nothing; it only raises `@seen` and `@lost`.
     Watch(Subject),
+    /// A drive whose stress is a function that a designer wrote.
     Custom {
         name: Name,
         subject: Subject,
         params: Table,
-        /// Sampled again from `name` and `params` after a load.
+        /// The function's samples. They are taken again from `name` and `params` after a load.
         #[serde(skip)]
         table: Option<Arc<StressTable>>,
     },
@@ -69,18 +90,23 @@ impl DriveKind {
     /// Whether the two were bound alike, whatever has happened to them since.
     pub fn same_as(&self, other: &Self) -> bool {
         match (self, other) {
-            (Self::Seek(a), Self::Seek(b)) => (a.target, a.within, a.ahead()) == (b.target, b.within, b.ahead()),
-            (Self::Custom { name, subject, params, .. }, Self::Custom { name: n, subject: s, params: p, .. }) => {
-                (name, subject, params) == (n, s, p)
+            (Self::Seek(seek), Self::Seek(other)) => {
+                seek.target == other.target && seek.within == other.within && seek.ahead() == other.ahead()
             }
+            (
+                Self::Custom { name, subject, params, .. },
+                Self::Custom { name: other_name, subject: other_subject, params: other_params, .. },
+            ) => name == other_name && subject == other_subject && params == other_params,
             _ => self == other,
         }
     }
 }
 
+/// What an `avoid` drive keeps away from.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Avoided {
     Walls,
+    /// The doors that are not open.
     Doors,
     Subject(Subject),
 }
@@ -93,7 +119,7 @@ pub enum Subject {
 }
 
 impl Subject {
-    /// It, or the nearest of them, if in sight.
+    /// The thing, or the nearest of the agents, if it is in sight.
     pub fn seen_with(&self, eye: &Eye) -> Option<Target> {
         match self {
             Self::Target(target) => eye.sees(*target).then_some(*target),
@@ -102,9 +128,11 @@ impl Subject {
     }
 }
 
+/// What a `face` drive turns to.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Aim {
     Target(Target),
+    /// In radians.
     Heading(f32),
 }
 
@@ -115,95 +143,9 @@ impl Aim {
         match self {
             Self::Heading(heading) => direction(heading),
             Self::Target(target) => {
-                world.space().offset(body.position, world.locate(target, body.position)).normalize_or(body.facing)
+                let position = world.locate(target, body.position);
+                world.space().offset(body.position, position).normalize_or(body.facing)
             }
-        }
-    }
-}
-
-/// A condition that the engine checks natively, so that a machine can wait for it without a script call.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Signal {
-    Arrived,
-    Gone,
-    Stuck,
-    Strayed,
-    Door,
-    Faced,
-    Settled,
-    Seen,
-    Lost,
-}
-
-impl Signal {
-    pub const NAMES: [(&str, Self); 9] = [
-        ("@arrived", Self::Arrived),
-        ("@gone", Self::Gone),
-        ("@stuck", Self::Stuck),
-        ("@strayed", Self::Strayed),
-        ("@door", Self::Door),
-        ("@faced", Self::Faced),
-        ("@settled", Self::Settled),
-        ("@seen", Self::Seen),
-        ("@lost", Self::Lost),
-    ];
-
-    pub fn bit(self) -> u16 {
-        1 << self as u16
-    }
-}
-
-impl Motor {
-    /// Whether a drive of one of the `scopes` raises `signal`, and with what data.
-    pub fn raised(&self, signal: Signal, scopes: [u32; 2], world: &World, agent: AgentId) -> Option<Value> {
-        if signal == Signal::Settled {
-            return self.is_settled().then_some(Value::Nil);
-        }
-        let mut own = self.drives.iter().filter(|drive| scopes.contains(&drive.scope));
-        own.find_map(|drive| self.raised_by(drive, signal, world, agent))
-    }
-
-    /// Whether any drive raises one of the `signals`, which has the `bit` of each.
-    #[inline]
-    pub fn raises_any(&self, signals: u16, world: &World, agent: AgentId) -> bool {
-        let by = |drive: &Drive| {
-            macro_rules! any {
-                ($($name:ident)*) => {
-                    $(signals & Signal::$name.bit() != 0 && self.raised_by(drive, Signal::$name, world, agent).is_some())||*
-                };
-            }
-            any!(Arrived Gone Stuck Strayed Door Faced Seen Lost)
-        };
-        signals != 0 && ((signals & Signal::Settled.bit() != 0 && self.is_settled()) || self.drives.iter().any(by))
-    }
-
-    fn is_settled(&self) -> bool {
-        self.feet.as_ref().is_none_or(|feet| feet.settled())
-    }
-
-    #[inline(always)]
-    fn raised_by(&self, drive: &Drive, signal: Signal, world: &World, agent: AgentId) -> Option<Value> {
-        let eye = || Eye::limited(world, agent, self.limits().1);
-        match (&drive.kind, signal) {
-            (DriveKind::Seek(seek), Signal::Arrived) => seek.arrived(world, agent).then(|| seek.target.into()),
-            (DriveKind::Seek(seek), Signal::Gone) => (!world.exists(seek.target)).then_some(Value::Nil),
-            (DriveKind::Seek(seek), Signal::Stuck) => seek.stuck_for(world).map(|seconds| {
-                Value::Table(Table::record([
-                    ("seconds", Value::Number(seconds)),
-                    ("queueing", Value::Bool(is_queueing(world, agent))),
-                ]))
-            }),
-            (DriveKind::Seek(seek), Signal::Strayed) => seek.strayed.then_some(Value::Nil),
-            (DriveKind::Seek(seek), Signal::Door) => {
-                seek.door_ahead(world, agent).map(|door| Value::Handle(Handle::Door(door)))
-            }
-            (DriveKind::Face { aim, within }, Signal::Faced) => {
-                (angle_between(world.body(agent).facing, aim.direction(world, agent)).abs() <= *within)
-                    .then_some(Value::Nil)
-            }
-            (DriveKind::Watch(subject), Signal::Seen) => subject.seen_with(&eye()).map(Value::from),
-            (DriveKind::Watch(subject), Signal::Lost) => subject.seen_with(&eye()).is_none().then_some(Value::Nil),
-            _ => None,
         }
     }
 }

@@ -1,231 +1,324 @@
 //! What an agent's drives sense at one moment, and the stress that this puts on each way it could move.
 //!
 //! Attraction has a slope of one per metre at weight 1, near or far. Everything else is scaled against that.
+//! The `steps` gait asks for the `stress` at each step that it could take. The `forces` gait asks for the `pull`, which
+//! is the way downhill. A drive must count in both.
 
 use std::f32::consts::TAU;
 
 use glam::Vec2;
 use smallvec::SmallVec;
 
-use super::{Avoided, Drive, DriveKind, Mover, StressTable, Subject, avoidance};
+use super::drive::{Avoided, Drive, DriveKind, Subject};
+use super::mover::Mover;
+use super::seek::Seek;
+use super::sidestep::{Course, sidestep};
+use super::stress_table::StressTable;
 use crate::geometry::{Segment, angle_between, direction};
 use crate::sense::Eye;
 use crate::world::Target;
 
-/// Being seen from 10 m is as stressful as being one metre further from a goal.
-const EXPOSURE: f32 = 10.0;
-/// How far `forces` looks to each side to find the slope of a stress that has no formula for it, in metres.
-const PROBE: f32 = 0.5;
-const PROBES: u32 = 12;
+/// Metres beyond its `range` that an `avoid` drive senses: about a stride, which is where the next step may put the agent.
+const OBSTACLE_LOOKAHEAD: f32 = 0.7;
+/// Metres short of the agent at which an observer's sight may end and still count, for the same reason.
+const OBSERVER_LOOKAHEAD: f32 = 1.0;
+/// Two sides of walls lie in the same direction if the cosine between the ways to them is at least this: within 60°.
+const SAME_DIRECTION_COSINE: f32 = 0.5;
+/// What a point counts for when it is avoided. A body of the agent's own size counts for 1, and a larger one for more.
+const POINT_BULK: f32 = 0.5;
 
-/// Positions are relative to the agent.
-pub struct Field<'a> {
+/// The stress of being seen is this over the distance. So being seen from 10 m is as bad as one more metre to a goal.
+const EXPOSURE: f32 = 10.0;
+/// An observer nearer than this many metres counts as this near, so that the stress stays finite.
+const NEAREST_OBSERVER: f32 = 0.1;
+/// A goal counts as no more than this many strides away, where an `f32` can still tell one candidate from the next.
+const FURTHEST_GOAL_STRIDES: f32 = 20.0;
+
+/// The pull of a goal that the agent must stop at fades over this many seconds of travel at top speed, and one tick more.
+const BRAKING_SECONDS: f32 = 0.45;
+/// The least that this may come to, in metres, so that an agent with no speed does not divide by zero.
+const SHORTEST_BRAKING: f32 = 1e-3;
+/// The slope of a stress that has no formula for it is found from this many probes, in a ring of this radius in metres.
+const PROBE_COUNT: u32 = 12;
+const PROBE_RADIUS: f32 = 0.5;
+
+/// Every position in a field is relative to the agent.
+pub(super) struct StressField<'a> {
     mover: &'a Mover<'a>,
     pub goals: SmallVec<[Goal; 2]>,
     obstacles: SmallVec<[Obstacle; 4]>,
-    observers: Vec<(Eye<'a>, f32)>,
-    custom: Vec<(&'a StressTable, Vec2, f32)>,
-    /// An acceleration, if it flocks.
+    onlookers: Vec<Onlooker<'a>>,
+    custom_sources: Vec<CustomSource<'a>>,
+    /// The acceleration from the flock drives, if there are any.
     pub flocking: Option<Vec2>,
+    /// The unit vector that the last face drive asks the agent to face along, if there is one.
     pub face: Option<Vec2>,
 }
 
+/// Somewhere that a seek or a steer draws the agent.
 #[derive(Clone, Copy)]
-pub struct Goal {
+pub(super) struct Goal {
     /// A unit vector, or zero.
     pub direction: Vec2,
-    /// How far off it must stop; infinite if it need not.
+    /// How far off the agent must stop, in metres; infinite if it need not.
     pub distance: f32,
     /// The share of its top speed to go at.
     pub pace: f32,
     pub weight: f32,
 }
 
+impl Goal {
+    /// Going along `vector`, whose length is a share of top speed.
+    pub fn paced(vector: Vec2, weight: f32) -> Self {
+        Self { direction: vector.normalize_or_zero(), distance: f32::INFINITY, pace: vector.length().min(1.0), weight }
+    }
+
+    #[inline(always)]
+    fn of_seek(mover: &Mover, seek: &Seek, weight: f32) -> Self {
+        let position = mover.body.position;
+        let offset = mover.world.space().offset(position, seek.aim(mover.world, position));
+        let ends_there = seek.is_on_last_leg();
+        // An agent runs at another rather than up to it, or it would never catch one that flees.
+        let stops_there = ends_there && seek.brake && weight > 0.0 && !seek.is_after_an_agent();
+        let distance = if stops_there { offset.length() } else { f32::INFINITY };
+        let direction = sidestep(mover, Course { offset, ends_there, target: seek.target });
+        Self { direction, distance, pace: 1.0, weight }
+    }
+
+    #[inline]
+    fn stress(&self, step: Vec2, stride: f32) -> f32 {
+        // A goal that is to be gone to slowly is put where a step at that pace would land.
+        let distance =
+            if self.pace < 1.0 { self.pace * stride } else { self.distance.min(FURTHEST_GOAL_STRIDES * stride) };
+        self.weight * step.distance(self.direction * distance)
+    }
+}
+
+/// Something that an `avoid` drive has sensed.
 struct Obstacle {
+    /// A side of a wall or a door, or the centre of a body.
     shape: Segment,
     /// The distance from `shape` at which the agent touches it.
-    contact: f32,
+    touching_distance: f32,
     range: f32,
     weight: f32,
 }
 
 impl Obstacle {
-    /// 0 at the edge of the sensor's range and 1 on contact.
+    /// 0 at the edge of the drive's range and 1 on contact.
     fn closeness(&self, distance: f32) -> f32 {
-        (1.0 - (distance - self.contact) / self.range).max(0.0)
+        (1.0 - (distance - self.touching_distance) / self.range).max(0.0)
+    }
+
+    #[inline]
+    fn stress(&self, step: Vec2) -> f32 {
+        let closeness = self.closeness(self.shape.distance_to(step));
+        self.weight * self.range * closeness * closeness
+    }
+
+    /// The gradient of `stress` where the agent stands.
+    #[inline(always)]
+    fn slope(&self) -> Vec2 {
+        let (toward, distance) = self.shape.offset_from(Vec2::ZERO).normalize_and_length();
+        toward * (2.0 * self.weight * self.closeness(distance))
     }
 }
 
-impl<'a> Field<'a> {
-    /// With nothing in it. It is large, so it is filled where it stands.
+/// An agent whose sight an `avoid_sight` drive keeps out of.
+struct Onlooker<'a> {
+    eye: Eye<'a>,
+    weight: f32,
+}
+
+/// Something that a designer's own drive has sensed.
+struct CustomSource<'a> {
+    table: &'a StressTable,
+    offset: Vec2,
+    weight: f32,
+}
+
+impl CustomSource<'_> {
+    #[inline]
+    fn stress(&self, step: Vec2, facing: Vec2) -> f32 {
+        let angle = if self.table.uses_angle() { angle_between(facing, self.offset - step) } else { 0.0 };
+        self.weight * self.table.stress(self.offset.distance(step), angle)
+    }
+
+    /// How fast the stress changes with distance. The gentler of the two directions is taken, so that a cliff on one
+    /// side does not count as a slope.
+    fn steepness(&self, facing: Vec2) -> f32 {
+        let distance = self.offset.length();
+        let angle = angle_between(facing, self.offset);
+        let stress_at = |distance: f32| self.table.stress(distance, angle);
+        let change = |by: f32| (stress_at((distance + by).max(0.0)) - stress_at(distance)).abs();
+        self.weight.abs() * change(PROBE_RADIUS).min(change(-PROBE_RADIUS)) / PROBE_RADIUS
+    }
+}
+
+/// Sensing.
+impl<'a> StressField<'a> {
+    /// A field with nothing in it. A field is large, so it is filled in place rather than returned full.
     #[inline(always)]
-    pub(super) fn new(mover: &'a Mover<'a>) -> Self {
+    pub fn new(mover: &'a Mover<'a>) -> Self {
         Self {
             mover,
             goals: SmallVec::new(),
             obstacles: SmallVec::new(),
-            observers: Vec::new(),
-            custom: Vec::new(),
+            onlookers: Vec::new(),
+            custom_sources: Vec::new(),
             flocking: None,
             face: None,
         }
     }
 
+    /// Adds what each of the drives senses.
     #[inline]
-    pub(super) fn fill(&mut self, drives: &'a [Drive]) -> &mut Self {
-        let (mover, field) = (self.mover, self);
-        let Mover { world, id, body, .. } = *mover;
-        for Drive { kind, weight, .. } in drives.iter().filter(|drive| drive.weight != 0.0) {
-            let weight = *weight;
-            match kind {
-                DriveKind::Seek(seek) if world.exists(seek.target) => {
-                    let (aim, last) = seek.aim(world, body.position);
-                    let offset = world.space().offset(body.position, aim);
-                    // It runs at another agent rather than up to it, or it would never catch one that flees.
-                    let stops = last && seek.brake && weight > 0.0 && !matches!(seek.target, Target::Agent(_));
-                    let distance = if stops { offset.length() } else { f32::INFINITY };
-                    let direction = avoidance::sidestep(mover, offset, last, seek.target);
-                    field.goals.push(Goal { direction, distance, pace: 1.0, weight });
+    pub fn fill(&mut self, drives: &'a [Drive]) -> &mut Self {
+        let mover = self.mover;
+        let Mover { world, id, .. } = *mover;
+        for drive in drives.iter().filter(|drive| drive.weight != 0.0) {
+            let weight = drive.weight;
+            match &drive.kind {
+                DriveKind::Seek(seek) => {
+                    if world.exists(seek.target) {
+                        self.goals.push(Goal::of_seek(mover, seek, weight));
+                    }
                 }
-                DriveKind::Steer(vector) => field.goals.push(Goal::paced(*vector, weight)),
-                DriveKind::Avoid { what, range, fov } => field.sense_obstacles(what, *range, *fov, weight),
+                DriveKind::Steer(vector) => self.goals.push(Goal::paced(*vector, weight)),
+                DriveKind::Avoid { what, range, fov } => self.sense_obstacles(what, *range, *fov, weight),
                 DriveKind::AvoidSight(selector) => {
-                    Eye::of(world, id).observers(selector, 1.0, |_, eye| field.observers.push((eye, weight)));
+                    let add_onlooker = |_, eye| self.onlookers.push(Onlooker { eye, weight });
+                    Eye::of(world, id).observers(selector, OBSERVER_LOOKAHEAD, add_onlooker);
                 }
-                DriveKind::Flock(_) if mover.flocking.is_some() => field.flocking = mover.flocking,
-                DriveKind::Flock(flock) => *field.flocking.get_or_insert_default() += flock.push(world, id) * weight,
-                DriveKind::Face { aim, .. } => field.face = Some(aim.direction(world, id)),
+                DriveKind::Flock(_) if mover.known_flocking.is_some() => self.flocking = mover.known_flocking,
+                DriveKind::Flock(flock) => *self.flocking.get_or_insert_default() += flock.push(world, id) * weight,
+                DriveKind::Face { aim, .. } => self.face = Some(aim.direction(world, id)),
                 DriveKind::Custom { subject, table: Some(table), .. } => {
-                    field.sense(subject, Eye::of(world, id), |field, offset, _| {
-                        field.custom.push((table, offset, weight))
-                    });
+                    let add_source = |offset, _| self.custom_sources.push(CustomSource { table, offset, weight });
+                    sense_subject(mover, subject, Eye::of(world, id), add_source);
                 }
-                _ => {}
+                DriveKind::Custom { table: None, .. } | DriveKind::Limit { .. } | DriveKind::Watch(_) => {}
             }
         }
-        field
-    }
-
-    /// Visits the offset and radius of a target, or of each selected agent that `eye` sees.
-    fn sense(&mut self, subject: &Subject, eye: Eye, mut visit: impl FnMut(&mut Self, Vec2, f32)) {
-        let (world, from) = (self.mover.world, self.mover.body.position);
-        match subject {
-            Subject::Agents(selector) => eye.each(selector, |other, offset| visit(self, offset, other.radius)),
-            Subject::Target(target) if world.exists(*target) => {
-                let radius = if let Target::Agent(other) = target { world.group_of(*other).radius } else { 0.0 };
-                visit(self, world.space().offset(from, world.locate(*target, from)), radius);
-            }
-            Subject::Target(_) => {}
-        }
+        self
     }
 
     #[inline(never)]
     fn sense_obstacles(&mut self, what: &Avoided, range: f32, fov: f32, weight: f32) {
-        let Mover { world, id, body, group, .. } = *self.mover;
-        // It senses a stride further than it cares about, since that is where its next step may put it.
-        let reach = range + group.radius + 0.7;
+        let mover = self.mover;
+        let Mover { world, id, body, group, .. } = *mover;
+        let position = body.position;
+        let reach = range + group.radius + OBSTACLE_LOOKAHEAD;
         let sector = Eye::sector(world, id, reach + world.widest, fov);
         let mut sides: SmallVec<[Segment; 16]> = match what {
-            Avoided::Walls => world.level.sides.around(body.position, reach).map(|(side, _)| side).collect(),
-            Avoided::Doors => {
-                world.shut_leaves(Segment::new(body.position, body.position), reach).map(|(leaf, _)| leaf).collect()
-            }
+            Avoided::Walls => world.level.sides.around(position, reach).map(|(side, _)| side).collect(),
+            Avoided::Doors => world.shut_leaves(Segment::at(position), reach).map(|(leaf, _)| leaf).collect(),
             Avoided::Subject(Subject::Target(Target::Door(door))) => {
                 let leaf = world.state.doors[door.index()].leaf(world.level.doors[door.index()].line);
-                [leaf.shifted(world.space().near(body.position, leaf.a) - leaf.a)].into_iter().collect()
+                let nearest_copy = leaf.shifted(world.space().near(position, leaf.a) - leaf.a);
+                SmallVec::from_slice(&[nearest_copy])
             }
             Avoided::Subject(subject) => {
-                return self.sense(subject, sector, |field, offset, radius| {
+                return sense_subject(mover, subject, sector, |offset, radius| {
                     if sector.faces(offset) {
-                        let size = (0.5 + 0.5 * radius / group.radius).max(0.5);
-                        let (shape, contact) = (Segment::new(offset, offset), radius + group.radius);
-                        field.obstacles.push(Obstacle { shape, contact, range, weight: weight * size });
+                        let bulk = (POINT_BULK + (1.0 - POINT_BULK) * radius / group.radius).max(POINT_BULK);
+                        let touching_distance = radius + group.radius;
+                        let shape = Segment::at(offset);
+                        self.obstacles.push(Obstacle { shape, touching_distance, range, weight: weight * bulk });
                     }
                 });
             }
         };
-        sides.retain(|side| side.distance_to(body.position) <= reach && sector.faces(side.offset_from(body.position)));
-        sides.sort_by(|a, b| a.distance_to(body.position).total_cmp(&b.distance_to(body.position)));
-        // Only the nearest side in each direction counts, or a round wall would weigh as much as it has sides.
-        let mut covered: SmallVec<[Vec2; 8]> = SmallVec::new();
-        for shape in sides.iter().map(|side| side.shifted(-body.position)) {
+        sides.retain(|side| side.distance_to(position) <= reach && sector.faces(side.offset_from(position)));
+        sides.sort_by(|a, b| a.distance_to(position).total_cmp(&b.distance_to(position)));
+        // Only the nearest side in each direction counts, or a round wall would count once for each of its sides.
+        let mut directions_taken: SmallVec<[Vec2; 8]> = SmallVec::new();
+        for side in &sides {
+            let shape = side.shifted(-position);
             let toward = shape.offset_from(Vec2::ZERO).normalize_or_zero();
-            if covered.iter().all(|other| other.dot(toward) < 0.5) {
-                covered.push(toward);
-                self.obstacles.push(Obstacle { shape, contact: group.radius, range, weight });
+            if directions_taken.iter().all(|taken| taken.dot(toward) < SAME_DIRECTION_COSINE) {
+                directions_taken.push(toward);
+                self.obstacles.push(Obstacle { shape, touching_distance: group.radius, range, weight });
             }
         }
     }
+}
 
+/// Visits the offset and the radius of a target, seen or not, or of each selected agent that `eye` sees.
+fn sense_subject(mover: &Mover, subject: &Subject, eye: Eye, mut visit: impl FnMut(Vec2, f32)) {
+    let world = mover.world;
+    let position = mover.body.position;
+    match subject {
+        Subject::Agents(selector) => eye.each(selector, |other, offset| visit(offset, other.radius)),
+        Subject::Target(target) if world.exists(*target) => {
+            let radius = if let Target::Agent(other) = target { world.group_of(*other).radius } else { 0.0 };
+            visit(world.space().offset(position, world.locate(*target, position)), radius);
+        }
+        Subject::Target(_) => {}
+    }
+}
+
+/// Stress and its slope.
+impl StressField<'_> {
     /// Whether anything but flocking says where to go, so that being left alone means standing still.
     pub fn has_destination(&self) -> bool {
-        !self.goals.is_empty() || !self.custom.is_empty()
+        !self.goals.is_empty() || !self.custom_sources.is_empty()
     }
 
+    /// Whether the stress is the same everywhere.
     pub fn is_calm(&self) -> bool {
-        !self.has_destination() && self.obstacles.is_empty() && self.observers.is_empty()
+        !self.has_destination() && self.obstacles.is_empty() && self.onlookers.is_empty()
     }
 
-    /// The stress after moving by `step` and turning to `facing`, when a full stride is `stride` long.
+    /// The stress after moving by `step` and turning to `facing`, when a full stride is `stride` metres long.
     pub fn stress(&self, step: Vec2, facing: Vec2, stride: f32) -> f32 {
-        let goals = self.goals.iter().map(|goal| {
-            // Far goals are brought in, where an `f32` can still tell one candidate from the next.
-            let distance = if goal.pace < 1.0 { goal.pace * stride } else { goal.distance.min(20.0 * stride) };
-            goal.weight * step.distance(goal.direction * distance)
-        });
-        let obstacles = self.obstacles.iter().map(|obstacle| {
-            let closeness = obstacle.closeness(obstacle.shape.distance_to(step));
-            obstacle.weight * obstacle.range * closeness * closeness
-        });
-        goals.sum::<f32>() + obstacles.sum::<f32>() + self.probed_stress(step, facing)
+        let from_goals: f32 = self.goals.iter().map(|goal| goal.stress(step, stride)).sum();
+        let from_obstacles: f32 = self.obstacles.iter().map(|obstacle| obstacle.stress(step)).sum();
+        from_goals + from_obstacles + self.probed_stress(step, facing)
     }
 
     /// The part of the stress that has no formula for its slope.
     fn probed_stress(&self, step: Vec2, facing: Vec2) -> f32 {
-        let (space, at) = (self.mover.world.space(), self.mover.body.position + step);
-        let watchers = self.observers.iter().filter(|(eye, _)| eye.sees_point(space.wrapped(at)));
-        let exposure = watchers.map(|(eye, weight)| weight * EXPOSURE / space.distance(eye.position, at).max(0.1));
-        let custom = self.custom.iter().map(|&(table, offset, weight)| {
-            let angle = if table.uses_angle() { angle_between(facing, offset - step) } else { 0.0 };
-            weight * table.stress(offset.distance(step), angle)
-        });
-        exposure.sum::<f32>() + custom.sum::<f32>()
+        let space = self.mover.world.space();
+        let position = self.mover.body.position + step;
+        let exposure_to = |onlooker: &Onlooker| {
+            onlooker.weight * EXPOSURE / space.distance(onlooker.eye.position, position).max(NEAREST_OBSERVER)
+        };
+        let watching = self.onlookers.iter().filter(|onlooker| onlooker.eye.sees_point(space.wrapped(position)));
+        let from_onlookers: f32 = watching.map(exposure_to).sum();
+        let from_custom: f32 = self.custom_sources.iter().map(|source| source.stress(step, facing)).sum();
+        from_onlookers + from_custom
     }
 
-    /// How steeply the designer's own stresses change with distance, around where the agent is.
+    /// How steeply the steepest of the designer's own stresses changes with distance, around where the agent is.
     pub fn custom_steepness(&self) -> f32 {
-        let steepness = |&(table, offset, weight): &(&StressTable, Vec2, f32)| {
-            let (distance, angle) = (offset.length(), angle_between(self.mover.body.facing, offset));
-            let change =
-                |by: f32| (table.stress((distance + by).max(0.0), angle) - table.stress(distance, angle)).abs();
-            weight.abs() * change(PROBE).min(change(-PROBE)) / PROBE
-        };
-        self.custom.iter().map(steepness).fold(0.0, f32::max)
+        self.custom_sources.iter().map(|source| source.steepness(self.mover.body.facing)).fold(0.0, f32::max)
     }
 
     /// The way downhill in stress, as a share of top speed. It may be longer than 1.
     #[inline(always)]
     pub fn pull(&self) -> Vec2 {
-        let braking = (self.mover.speed * (0.45 + self.mover.dt)).max(1e-3);
-        let mut pull: Vec2 =
-            self.goals.iter().map(|goal| goal.direction * goal.weight * goal.pace.min(goal.distance / braking)).sum();
+        let braking_distance = (self.mover.top_speed * (BRAKING_SECONDS + self.mover.dt)).max(SHORTEST_BRAKING);
+        let pull_of = |goal: &Goal| goal.direction * goal.weight * goal.pace.min(goal.distance / braking_distance);
+        let mut pull: Vec2 = self.goals.iter().map(pull_of).sum();
         for obstacle in &self.obstacles {
-            let (toward, distance) = obstacle.shape.offset_from(Vec2::ZERO).normalize_and_length();
-            pull -= toward * (2.0 * obstacle.weight * obstacle.closeness(distance));
+            pull -= obstacle.slope();
         }
-        if !self.observers.is_empty() || !self.custom.is_empty() {
-            let here = self.probed_stress(Vec2::ZERO, self.mover.body.facing);
-            let ways = (0..PROBES).map(|i| direction(i as f32 * TAU / PROBES as f32).rotate(self.mover.body.facing));
-            let slope: Vec2 = ways.map(|way| way * (self.probed_stress(way * PROBE, way) - here)).sum();
-            pull -= slope * (2.0 / (PROBES as f32 * PROBE));
+        if !self.onlookers.is_empty() || !self.custom_sources.is_empty() {
+            pull -= self.probed_slope();
         }
         pull
     }
-}
 
-impl Goal {
-    /// Going along `vector`, whose length is a share of top speed.
-    pub fn paced(vector: Vec2, weight: f32) -> Self {
-        Self { direction: vector.normalize_or_zero(), distance: f32::INFINITY, pace: vector.length().min(1.0), weight }
+    /// The gradient of `probed_stress`, as the plane that best fits a ring of probes.
+    fn probed_slope(&self) -> Vec2 {
+        let facing = self.mover.body.facing;
+        let stress_here = self.probed_stress(Vec2::ZERO, facing);
+        let mut sum = Vec2::ZERO;
+        for probe in 0..PROBE_COUNT {
+            let way = direction(probe as f32 * TAU / PROBE_COUNT as f32).rotate(facing);
+            sum += way * (self.probed_stress(way * PROBE_RADIUS, way) - stress_here);
+        }
+        sum * (2.0 / (PROBE_COUNT as f32 * PROBE_RADIUS))
     }
 }

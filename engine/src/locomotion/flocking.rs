@@ -1,145 +1,169 @@
-//! Reynolds's three rules, for one agent or for a whole crowd at once.
+//! The flock drives of a whole crowd, worked out for neighbours together before anyone moves.
+//!
+//! Each push has the same bits as the agent would find alone, so this spares time and never changes a run.
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 
 use glam::Vec2;
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
 
-use super::{DriveKind, Motor};
+use super::drive::DriveKind;
+use super::flock::Flock;
+use super::motor::Motor;
 use crate::base::{AgentId, prefetch};
-use crate::sense::{Eye, FlockQueries, FlockQuery, Flockmates};
-use crate::world::{Gait, Selector, World};
+use crate::sense::{FlockBatch, Flockmates};
+use crate::world::{Gait, World};
 
 /// Agents between asking for some memory and reading it.
-const AHEAD: usize = 8;
-/// In place of the bits of a push that was not worked out.
-const UNKNOWN: u64 = u64::MAX;
+const PREFETCH_AHEAD: usize = 8;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Flock {
-    pub with: Selector,
-    pub range: f32,
-    /// Neighbours nearer than this push it away.
-    pub spacing: f32,
-    /// Whether separation is the mean offset to those neighbours, as in many published models, rather than a push
-    /// that grows as they close in.
-    pub linear: bool,
-    pub separation: f32,
-    pub alignment: f32,
-    pub cohesion: f32,
-}
-
-impl Flock {
-    #[inline(always)]
-    fn glance<'a>(&'a self, world: &'a World, id: AgentId) -> FlockQuery<'a> {
-        let mut eye = Eye::of(world, id);
-        eye.range = self.range.min(world.body(id).sight_limit);
-        FlockQuery { eye, at: &self.with, spacing: self.spacing, linear: self.linear }
-    }
-
-    /// An acceleration, averaged over the flockmates in sight.
-    pub(super) fn push(&self, world: &World, id: AgentId) -> Vec2 {
-        self.push_of(self.glance(world, id).flockmates())
-    }
-
-    #[inline(always)]
-    fn push_of(&self, Flockmates { tally, crowding }: Flockmates) -> Vec2 {
-        let share = 1.0 / tally.count.max(1) as f32;
-        let crowding = if self.linear { crowding * share } else { crowding };
-        (tally.offsets * self.cohesion + tally.velocities * self.alignment) * share - crowding * self.separation
-    }
-}
-
-impl Motor {
-    /// Each with its weight.
-    #[inline(always)]
-    fn flocks(&self) -> impl Iterator<Item = (&Flock, f32)> {
-        self.drives.iter().filter_map(|drive| match &drive.kind {
-            DriveKind::Flock(flock) if drive.weight != 0.0 => Some((flock, drive.weight)),
-            _ => None,
-        })
-    }
-
-    /// Whether it flocks at every tick, and only in ways that `FlockQueries` can follow.
-    #[inline(always)]
-    fn flocks_plainly(&self, world: &World, id: AgentId) -> bool {
-        let mut kinds = self.flocks().map(|(flock, _)| flock.with.is_by_group());
-        kinds.next() == Some(true) && kinds.all(|plain| plain) && world.group_of(id).gait == Gait::Forces
-    }
-}
-
-/// The pushes on those who flock in the open, worked out for neighbours together before anyone moves. Each has the same
-/// bits as the agent would find alone, so this spares time and never changes a run.
+/// The pushes on those who flock in the open.
 #[derive(Default)]
 pub struct Flocking {
-    /// In cell order, so that no two threads write side by side; empty if nobody had a use for them.
-    pushes: Vec<AtomicU64>,
-    /// Whether anyone has had a use for one since `prepare`.
+    /// In cell order, so that no two threads write side by side. Empty if nobody had a use for them.
+    pushes: Vec<PushCell>,
+    /// Whether anyone has had a use for a push since `prepare`. So a run with no flock pays almost nothing.
     wanted: AtomicBool,
 }
 
-impl Flocking {
-    /// With `threads`, it uses those of the pool that it is called in.
-    pub fn prepare<'a>(&mut self, world: &'a World, threads: bool, motor: impl Fn(AgentId) -> &'a Motor + Sync) {
-        if !std::mem::take(self.wanted.get_mut()) || world.has_cover() {
-            return self.pushes.clear();
-        }
-        self.pushes.resize_with(world.crowd.order().len(), AtomicU64::default);
-        let (rows, work) = (0..world.crowd.row_count(), |row| self.prepare_row(world, row, &motor));
-        match threads {
-            true => rows.into_par_iter().for_each(work),
-            false => rows.for_each(work),
-        }
-    }
+/// One agent's push, if it was worked out. It is atomic only so that threads can fill their own cells of one list.
+#[derive(Default)]
+struct PushCell(AtomicU64);
 
-    fn prepare_row<'a>(&self, world: &'a World, row: usize, motor: &impl Fn(AgentId) -> &'a Motor) {
-        let (places, order, mut glances) = (world.crowd.in_row(row), world.crowd.order(), FlockQueries::new(world));
-        let add = |(slot, flock, weight): (&AtomicU64, &Flock, f32), mates: Flockmates| {
-            let sum = from_bits(slot.load(Relaxed)) + flock.push_of(mates) * weight;
-            slot.store(u64::from(sum.x.to_bits()) | u64::from(sum.y.to_bits()) << 32, Relaxed);
-        };
-        for (at, id) in places.map(|at| (at, world.id_at(order[at] as usize))) {
-            if let Some(later) = order.get(at + AHEAD).map(|&row| world.id_at(row as usize)) {
-                prefetch(&motor(later).drives);
-                prefetch(world.body(later));
-            }
-            let (motor, slot) = (motor(id), &self.pushes[at]);
-            if !motor.flocks_plainly(world, id) {
-                slot.store(UNKNOWN, Relaxed);
-                continue;
-            }
-            slot.store(0, Relaxed);
-            for (flock, weight) in motor.flocks() {
-                glances.add(flock.glance(world, id), (slot, flock, weight), add);
-            }
-        }
-        glances.finish(add);
+impl PushCell {
+    /// The bits of a push that was not worked out. As a vector they would be two NaNs.
+    const UNKNOWN: u64 = u64::MAX;
+
+    #[inline(always)]
+    fn get(&self) -> Option<Vec2> {
+        let bits = self.0.load(Relaxed);
+        (bits != Self::UNKNOWN).then(|| Self::unpack(bits))
     }
 
     #[inline(always)]
-    fn slot(&self, world: &World, id: AgentId) -> Option<&AtomicU64> {
+    fn set_unknown(&self) {
+        self.0.store(Self::UNKNOWN, Relaxed);
+    }
+
+    #[inline(always)]
+    fn set(&self, push: Vec2) {
+        self.0.store(u64::from(push.x.to_bits()) | u64::from(push.y.to_bits()) << u32::BITS, Relaxed);
+    }
+
+    /// The cell must have been `set`.
+    #[inline(always)]
+    fn add(&self, push: Vec2) {
+        self.set(Self::unpack(self.0.load(Relaxed)) + push);
+    }
+
+    #[inline(always)]
+    fn unpack(bits: u64) -> Vec2 {
+        Vec2::new(f32::from_bits(bits as u32), f32::from_bits((bits >> u32::BITS) as u32))
+    }
+}
+
+#[derive(Clone, Copy)]
+struct WeightedFlock<'a> {
+    flock: &'a Flock,
+    weight: f32,
+}
+
+/// A flock drive whose query is waiting in a batch, and where its push goes.
+struct PendingPush<'a> {
+    drive: WeightedFlock<'a>,
+    cell: &'a PushCell,
+}
+
+impl PendingPush<'_> {
+    #[inline(always)]
+    fn settle(self, flockmates: Flockmates) {
+        self.cell.add(self.drive.flock.push_from(flockmates) * self.drive.weight);
+    }
+}
+
+impl Flocking {
+    /// Works out the pushes for the coming move. If `parallel`, it uses the threads of the pool that it is called in.
+    pub fn prepare<'a>(&mut self, world: &'a World, parallel: bool, motor_of: impl Fn(AgentId) -> &'a Motor + Sync) {
+        let was_wanted = std::mem::take(self.wanted.get_mut());
+        if !was_wanted || world.has_cover() {
+            self.pushes.clear();
+            return;
+        }
+        self.pushes.resize_with(world.crowd.order().len(), PushCell::default);
+        let grid_rows = 0..world.crowd.row_count();
+        if parallel {
+            grid_rows.into_par_iter().for_each(|grid_row| self.prepare_grid_row(world, grid_row, &motor_of));
+        } else {
+            for grid_row in grid_rows {
+                self.prepare_grid_row(world, grid_row, &motor_of);
+            }
+        }
+    }
+
+    /// Agents that follow one another along a row of the crowd's grid are near one another, so they make good batches.
+    fn prepare_grid_row<'a>(&self, world: &'a World, grid_row: usize, motor_of: &impl Fn(AgentId) -> &'a Motor) {
+        let order = world.crowd.order();
+        let mut batch = FlockBatch::new(world);
+        for place in world.crowd.in_row(grid_row) {
+            if let Some(&later) = order.get(place + PREFETCH_AHEAD) {
+                let later = world.id_at(later as usize);
+                prefetch(&motor_of(later).drives);
+                prefetch(world.body(later));
+            }
+            let id = world.id_at(order[place] as usize);
+            let motor = motor_of(id);
+            let cell = &self.pushes[place];
+            if !can_be_batched(world, id, motor) {
+                cell.set_unknown();
+                continue;
+            }
+            cell.set(Vec2::ZERO);
+            for drive in flock_drives(motor) {
+                batch.add(drive.flock.query(world, id), PendingPush { drive, cell }, PendingPush::settle);
+            }
+        }
+        batch.finish(PendingPush::settle);
+    }
+
+    #[inline(always)]
+    fn cell_of(&self, world: &World, id: AgentId) -> Option<&PushCell> {
         (!self.pushes.is_empty()).then(|| &self.pushes[world.crowd.place_of(world.row(id))])
     }
 
+    /// Asks for the memory that `push_on` will read.
     #[inline(always)]
     pub fn prefetch(&self, world: &World, id: AgentId) {
-        self.slot(world, id).into_iter().for_each(prefetch);
+        if let Some(cell) = self.cell_of(world, id) {
+            prefetch(cell);
+        }
     }
 
-    /// The sum of the pushes of a living agent's flock drives, if it is known.
+    /// The sum of the pushes of a living agent's flock drives, if it was worked out.
     #[inline(always)]
-    pub fn push_on(&self, world: &World, id: AgentId, motor: &Motor) -> Option<Vec2> {
-        let bits = self.slot(world, id).map(|slot| slot.load(Relaxed)).filter(|&bits| bits != UNKNOWN);
-        if !self.wanted.load(Relaxed) && motor.flocks_plainly(world, id) {
+    pub(super) fn push_on(&self, world: &World, id: AgentId, motor: &Motor) -> Option<Vec2> {
+        let push = self.cell_of(world, id).and_then(PushCell::get);
+        // Reading first keeps the threads from all writing to one cache line.
+        if !self.wanted.load(Relaxed) && can_be_batched(world, id, motor) {
             self.wanted.store(true, Relaxed);
         }
-        bits.map(from_bits)
+        push
     }
 }
 
 #[inline(always)]
-fn from_bits(bits: u64) -> Vec2 {
-    Vec2::new(f32::from_bits(bits as u32), f32::from_bits((bits >> 32) as u32))
+fn flock_drives(motor: &Motor) -> impl Iterator<Item = WeightedFlock<'_>> {
+    motor.drives.iter().filter_map(|drive| match &drive.kind {
+        DriveKind::Flock(flock) if drive.weight != 0.0 => Some(WeightedFlock { flock, weight: drive.weight }),
+        _ => None,
+    })
+}
+
+/// Whether the agent flocks, only in ways that a `FlockBatch` can follow, and in the gait that reads its drives at
+/// every tick.
+#[inline(always)]
+fn can_be_batched(world: &World, id: AgentId, motor: &Motor) -> bool {
+    let mut drives = flock_drives(motor);
+    let is_by_group = |drive: WeightedFlock| drive.flock.with.is_by_group();
+    drives.next().is_some_and(is_by_group) && drives.all(is_by_group) && world.group_of(id).gait == Gait::Forces
 }

@@ -2,35 +2,58 @@
 
 use glam::Vec2;
 
-use super::{Field, Intent, Mover};
+use super::field::StressField;
+use super::intent::{Intent, RESTING_SPEED};
+use super::mover::Mover;
 use crate::geometry::turn_toward;
 
-/// Seconds to close most of the gap between its velocity and the one it wants.
-const RESPONSE: f32 = 0.2;
+/// Seconds to close most of the gap between the body's velocity and the one that it wants.
+const RESPONSE_SECONDS: f32 = 0.2;
+/// A velocity of no more than this many metres a second has no direction worth keeping.
+const DIRECTIONLESS_SPEED: f32 = 1e-6;
+/// The agent turns to look where it is going only if it wishes for more than a tenth of its top speed. This is the square
+/// of that share.
+const GOING_SHARE_SQUARED: f32 = 0.01;
+/// How much of its wish is added to its velocity to give the way that it looks. So a body that is held up still faces
+/// its goal.
+const WISH_SHARE_IN_FACING: f32 = 0.25;
 
 #[inline]
-pub(super) fn intent(mover: &Mover, field: &Field) -> Intent {
-    let Mover { body, group, speed, dt, .. } = *mover;
-    let wanted = field.pull().clamp_length_max(1.0) * speed;
+pub(super) fn intent(mover: &Mover, field: &StressField) -> Intent {
+    let Mover { body, group, top_speed, dt, .. } = *mover;
+    let wanted = field.pull().clamp_length_max(1.0) * top_speed;
     // A flock with nowhere to go keeps its momentum; anything else brakes toward the velocity it wants.
-    let coasting = field.flocking.is_some() && !field.has_destination();
-    let gap = if coasting { wanted } else { wanted - body.velocity };
-    let response = (dt / RESPONSE).min(1.0);
-    let unlimited = body.velocity + gap * response + field.flocking.unwrap_or_default() * dt;
-    let (length, least) = (unlimited.length(), group.min_speed.min(speed));
-    let way = if length > 1e-6 { unlimited / length } else { body.facing };
-    let comes_to_rest = length <= 1e-6 || (length < 0.01 && wanted == Vec2::ZERO && !coasting);
-    let velocity = way * if comes_to_rest { least } else { length.max(least).min(speed) };
+    let is_coasting = field.flocking.is_some() && !field.has_destination();
+    let change = if is_coasting { wanted } else { wanted - body.velocity };
+    let response = (dt / RESPONSE_SECONDS).min(1.0);
+    let unlimited = body.velocity + change * response + field.flocking.unwrap_or_default() * dt;
 
-    let keeps_going = coasting || group.min_speed > 0.0;
+    let unlimited_speed = unlimited.length();
+    let least_speed = group.min_speed.min(top_speed);
+    let way = if unlimited_speed > DIRECTIONLESS_SPEED { unlimited / unlimited_speed } else { body.facing };
+    let comes_to_rest = unlimited_speed <= DIRECTIONLESS_SPEED
+        || (unlimited_speed < RESTING_SPEED && wanted == Vec2::ZERO && !is_coasting);
+    let speed = if comes_to_rest { least_speed } else { unlimited_speed.max(least_speed).min(top_speed) };
+    let velocity = way * speed;
+
+    let keeps_going = is_coasting || group.min_speed > 0.0;
     let wish = if keeps_going { velocity } else { wanted };
-    // It looks where it is going, but not where it is merely being shoved, or it would spin in a crowd.
-    let going = (wish.length_squared() > 0.01 * speed * speed)
-        .then(|| if keeps_going { way } else { (velocity + wish * 0.25).normalize_or(body.facing) });
-    let facing = match (field.face.or(going), mover.world.constants(body.group).turn) {
-        (Some(aim), None) => aim,
-        (Some(aim), Some(most)) => turn_toward(body.facing, aim, most),
-        (None, _) => body.facing,
+    // The agent looks where it is going, but not where it is merely being shoved, or it would spin in a crowd.
+    let is_going = wish.length_squared() > GOING_SHARE_SQUARED * top_speed * top_speed;
+    let facing = match field.face {
+        Some(aim) => turned_toward(mover, aim),
+        None if !is_going => body.facing,
+        None if keeps_going => turned_toward(mover, way),
+        None => turned_toward(mover, (velocity + wish * WISH_SHARE_IN_FACING).normalize_or(body.facing)),
     };
     Intent { velocity, facing, wish, bound_somewhere: !field.goals.is_empty(), response }
+}
+
+/// The way that the body faces after turning toward `aim` for one tick, at its group's turn rate.
+#[inline(always)]
+fn turned_toward(mover: &Mover, aim: Vec2) -> Vec2 {
+    match mover.world.constants(mover.body.group).turn {
+        Some(limit) => turn_toward(mover.body.facing, aim, limit),
+        None => aim,
+    }
 }

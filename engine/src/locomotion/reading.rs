@@ -1,57 +1,86 @@
-//! What an agent's drives make of where it stands, for showing. Nothing here moves it.
+//! What an agent's drives make of where it stands, for showing and for reports. Nothing here moves it.
 
 use glam::Vec2;
 
-use super::{Drive, DriveKind, Field, Motor, Mover, avoidance, steps};
+use super::drive::{Drive, DriveKind};
+use super::field::StressField;
+use super::motor::Motor;
+use super::mover::Mover;
+use super::step_fan::{StepCandidate, step_candidates};
+use super::steps::step_seconds;
 use crate::base::AgentId;
-use crate::world::{Target, World};
+use crate::world::World;
+
+/// A flock's push is shown as a share of top speed, or of this many metres a second if that is more.
+const LEAST_SPEED_FOR_SCALE: f32 = 0.1;
+/// The stride, in metres, that a map of stress is drawn for, whatever the agent's gait.
+const STRIDE_FOR_MAPS: f32 = 1.0;
+/// An agent that may go no faster than this many metres a second is not expected to get anywhere.
+const CRAWLING_SPEED: f32 = 0.2;
+/// A steer at no more than this share of top speed is a drift, not a wish to get somewhere.
+const DRIFTING_PACE: f32 = 0.5;
+
+pub struct DrivePull<'a> {
+    pub drive: &'a Drive,
+    /// The way that the drive would take the agent by itself, as a share of top speed.
+    pub pull: Vec2,
+}
 
 impl Motor {
-    /// The pull of each drive by itself, as a share of top speed.
-    pub fn pulls<'a>(&'a self, world: &'a World, id: AgentId) -> impl Iterator<Item = (&'a Drive, Vec2)> {
-        let mover = Mover::new(world, id, self.limits().0);
+    fn mover<'a>(&self, world: &'a World, id: AgentId) -> Mover<'a> {
+        Mover::new(world, id, self.tightest_limits().speed)
+    }
+
+    pub fn drive_pulls<'a>(&'a self, world: &'a World, id: AgentId) -> impl Iterator<Item = DrivePull<'a>> {
+        let mover = self.mover(world, id);
         self.drives.iter().map(move |drive| {
-            let mut field = Field::new(&mover);
+            let mut field = StressField::new(&mover);
             field.fill(std::slice::from_ref(drive));
-            (drive, field.pull() + field.flocking.unwrap_or_default() / mover.speed.max(0.1))
+            let flocking = field.flocking.unwrap_or_default() / mover.top_speed.max(LEAST_SPEED_FOR_SCALE);
+            DrivePull { drive, pull: field.pull() + flocking }
         })
     }
 
-    /// The steps that it would choose among now, each with its stress.
-    pub fn fan(&self, world: &World, id: AgentId) -> Vec<(Vec2, f32)> {
-        let mover = Mover::new(world, id, self.limits().0);
-        let stride = mover.speed * steps::step_seconds(&mover);
+    // SHIM
+    pub fn pulls<'a>(&'a self, world: &'a World, id: AgentId) -> impl Iterator<Item = (&'a Drive, Vec2)> {
+        self.drive_pulls(world, id).map(|it| (it.drive, it.pull))
+    }
+
+    /// The steps that the agent would choose among now.
+    pub fn step_candidates(&self, world: &World, id: AgentId) -> Vec<StepCandidate> {
+        let mover = self.mover(world, id);
+        let stride = mover.top_speed * step_seconds(&mover);
         if stride > 0.0 {
-            steps::candidates(&mover, Field::new(&mover).fill(&self.drives), stride).to_vec()
+            step_candidates(&mover, StressField::new(&mover).fill(&self.drives), stride).to_vec()
         } else {
             Vec::new()
         }
     }
 
-    /// The stress at each of some offsets from it.
-    pub fn stresses(&self, world: &World, id: AgentId, offsets: &[Vec2]) -> Vec<f32> {
-        let mover = Mover::new(world, id, self.limits().0);
-        let mut field = Field::new(&mover);
-        field.fill(&self.drives);
-        offsets.iter().map(|&offset| field.stress(offset, offset.normalize_or(mover.body.facing), 1.0)).collect()
+    // SHIM
+    pub fn fan(&self, world: &World, id: AgentId) -> Vec<(Vec2, f32)> {
+        self.step_candidates(world, id).iter().map(|it| (it.step, it.stress)).collect()
     }
 
-    /// Whether it is trying to get somewhere that stays put, and is free to.
+    /// The stress at each of some offsets from the agent, if it walked straight there.
+    pub fn stresses(&self, world: &World, id: AgentId, offsets: &[Vec2]) -> Vec<f32> {
+        let mover = self.mover(world, id);
+        let mut field = StressField::new(&mover);
+        field.fill(&self.drives);
+        let stress_at = |&offset: &Vec2| field.stress(offset, offset.normalize_or(mover.body.facing), STRIDE_FOR_MAPS);
+        offsets.iter().map(stress_at).collect()
+    }
+
+    /// Whether the agent is trying to get to something that stays put, and is free to.
     pub fn is_bound_somewhere(&self, world: &World, id: AgentId) -> bool {
-        let wants = |drive: &Drive| match &drive.kind {
+        let leads_somewhere = |drive: &Drive| match &drive.kind {
             DriveKind::Seek(seek) => {
-                !matches!(seek.target, Target::Agent(_))
-                    && !world.reached(id, seek.target, seek.within)
-                    && !seek.arrived(world, id)
+                !seek.is_after_an_agent() && !world.reached(id, seek.target, seek.within) && !seek.arrived(world, id)
             }
-            DriveKind::Steer(way) => way.length() > 0.5,
+            DriveKind::Steer(way) => way.length() > DRIFTING_PACE,
             _ => false,
         };
-        let free = self.pilot.is_none() && world.group_of(id).speed.min(self.limits().0) > 0.2;
-        free && self.drives.iter().any(|drive| drive.weight > 0.0 && wants(drive))
-    }
-
-    pub fn is_queueing(world: &World, id: AgentId) -> bool {
-        avoidance::is_queueing(world, id)
+        let is_free = self.pilot.is_none() && self.mover(world, id).top_speed > CRAWLING_SPEED;
+        is_free && self.drives.iter().any(|drive| drive.weight > 0.0 && leads_somewhere(drive))
     }
 }

@@ -2,229 +2,158 @@
 
 use glam::{DVec2, Vec2};
 use petgraph::unionfind::UnionFind;
-use smallvec::SmallVec;
 
+use super::free_space::{dark_tiles, door_sills, free_space};
+use super::point_locator::{PointLocator, Triangles};
 use crate::base::DoorId;
-use crate::geometry::{
-    Contour, LATTICE, NONE, Segment, SegmentGrid, Shape, Triangulation, inflate, split, subtract, to_lattice,
-};
+use crate::geometry::{LATTICE, Segment, SegmentGrid, Triangulation, previous_edge, split, to_lattice, triangle_of};
 use crate::world::Level;
 
-/// Half the depth of the strip of triangles that stands for a doorway, in metres.
-const SILL: f32 = 0.008;
+/// The bits of `Triangulation::within` for the first two areas, which are the free space outside the sills.
+const OUTSIDE_SILLS: u8 = 0b0011;
+/// How much further than the clearance, in metres, a sill's triangle looks for its door.
+const DOOR_SEARCH_MARGIN: f32 = 0.1;
+/// A point within this many metres of a wall's side is on its surface, whichever way rounding has put it.
+const SURFACE_TOLERANCE: f32 = 0.002;
+/// How many clearances a point may be moved to free it. A body wedged into a square corner is √2 from the free space.
+const CLEARANCES_TO_FREE_SPACE: f32 = 1.5;
+/// How far inside the rim a freed point is put, in metres, so that it stays free when it is rounded to the lattice.
+const RIM_INSET: f32 = 2.0 / LATTICE as f32;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Ground {
+pub(super) enum TriangleKind {
     Solid,
     Free,
+    /// Part of the thin strip that lies along a door.
     Doorway(DoorId),
 }
 
 #[derive(Debug)]
-pub struct Mesh {
-    pub net: Triangulation,
+pub(super) struct Mesh {
+    pub triangulation: Triangulation,
     /// By triangle.
-    pub ground: Vec<Ground>,
-    /// By point: whether a shortest path could ever bend there.
-    pub corner: Vec<bool>,
-    /// By triangle: equal for triangles that are connected when every door is open.
-    pub island: Vec<u32>,
+    pub kinds: Vec<TriangleKind>,
+    /// By vertex: whether a shortest path could ever bend there.
+    pub is_corner: Vec<bool>,
+    /// By triangle: a label that is equal for triangles that are connected when every door is open.
+    pub islands: Vec<u32>,
+    /// The sides of the free space.
     rim: SegmentGrid<()>,
-    /// A coarse grid of triangles to start walking from when locating a point.
-    hints: Vec<u32>,
-    hints_across: usize,
-    extent: (Vec2, Vec2),
-}
-
-pub fn next(edge: u32) -> u32 {
-    if edge % 3 == 2 { edge - 2 } else { edge + 1 }
-}
-
-pub fn previous(edge: u32) -> u32 {
-    if edge.is_multiple_of(3) { edge + 2 } else { edge - 1 }
+    locator: PointLocator,
 }
 
 impl Mesh {
-    /// With a `tile` size, no triangle crosses the lines of a grid that fine.
-    pub fn new(level: &Level, clearance: f32, tile: Option<f32>) -> Self {
-        let (free, sills) = (free_space(level, clearance), sills(level, clearance));
+    /// With a `tile_size`, no triangle crosses the lines of a grid that fine.
+    pub fn new(level: &Level, clearance: f32, tile_size: Option<f32>) -> Self {
+        let free = free_space(level, clearance);
+        let sills = door_sills(level, clearance);
         // Tiles first: a point rounded onto one of their lines stays on it, so both sides of the line still agree.
-        let [light, dark] = split(&free, &tile.map_or(Vec::new(), |tile| chequers(level, tile)));
-        let ([light, light_sills], [dark, dark_sills]) = (split(&light, &sills), split(&dark, &sills));
-        let net = Triangulation::new(&[&light, &dark, &light_sills, &dark_sills]);
-        let ground = |triangle: usize| match net.within[triangle] {
-            0 => Ground::Solid,
-            1..=3 => Ground::Free,
-            _ => {
-                let middle = net.corners(triangle).iter().sum::<Vec2>() / 3.0;
-                let doors = level.doorways.around(middle, clearance + 0.1);
-                let nearest = doors.min_by(|a, b| a.0.distance_to(middle).total_cmp(&b.0.distance_to(middle)));
-                nearest.map_or(Ground::Free, |(_, door)| Ground::Doorway(door))
-            }
+        let tiled = split(&free, &tile_size.map_or(Vec::new(), |size| dark_tiles(level, size)));
+        let light = split(&tiled.outside, &sills);
+        let dark = split(&tiled.inside, &sills);
+        let triangulation = Triangulation::new(&[&light.outside, &dark.outside, &light.inside, &dark.inside]);
+
+        let kind_of = |triangle: usize| match triangulation.within[triangle] {
+            0 => TriangleKind::Solid,
+            1..=OUTSIDE_SILLS => TriangleKind::Free,
+            _ => nearest_door(level, triangulation.centroid(triangle), clearance)
+                .map_or(TriangleKind::Free, TriangleKind::Doorway),
         };
         let extent = level.space.extent();
+        let rim = free.iter().flat_map(|contour| Segment::around(contour));
         let mut mesh = Self {
-            ground: (0..net.within.len()).map(ground).collect(),
-            corner: vec![false; net.points.len()],
-            island: Vec::new(),
-            rim: SegmentGrid::new(
-                free.iter().flat_map(|c| Segment::around(c)).map(|side| (side, ())).collect(),
-                extent,
-            ),
-            hints: Vec::new(),
-            hints_across: (net.within.len() / 4).isqrt() + 1,
-            extent,
-            net,
+            kinds: (0..triangulation.triangle_count()).map(kind_of).collect(),
+            is_corner: vec![false; triangulation.vertices.len()],
+            islands: Vec::new(),
+            rim: SegmentGrid::new(rim.map(|side| (side, ())).collect(), extent),
+            locator: PointLocator::new(&triangulation, extent),
+            triangulation,
         };
         mesh.find_corners_and_islands();
-        mesh.scatter_hints();
         mesh
     }
 
     fn find_corners_and_islands(&mut self) {
-        let net = &self.net;
-        let is_free = |edge: u32| edge != NONE && self.ground[edge as usize / 3] != Ground::Solid;
-        let mut islands = UnionFind::<u32>::new(self.ground.len());
-        for edge in (0..net.from.len() as u32).filter(|&edge| is_free(edge)) {
-            let twin = net.twin[edge as usize];
-            // Any point of a doorway may become a corner when that door is barred.
-            let mut corner = self.ground[edge as usize / 3] != Ground::Free;
-            if is_free(twin) {
-                islands.union(edge / 3, twin / 3);
+        let mut islands = UnionFind::<u32>::new(self.kinds.len());
+        for edge in self.triangulation.edges() {
+            let kind = self.kind(triangle_of(edge));
+            if kind == TriangleKind::Solid {
+                continue;
+            }
+            // Any vertex of a doorway may become a corner when that door is barred.
+            let mut is_corner = kind != TriangleKind::Free;
+            if let Some(twin) = self.walkable_twin(edge) {
+                islands.union(triangle_of(edge), triangle_of(twin));
             } else {
-                // Swing round this edge's start to the wall on its other side, and see if that is past a half turn.
-                let mut back = previous(edge);
-                while is_free(net.twin[back as usize]) {
-                    back = previous(net.twin[back as usize]);
-                }
-                let at = net.start(edge);
-                corner |= (net.start(next(edge)) - at).perp_dot(net.start(back) - at) < 0.0;
+                is_corner |= self.juts_out_at_start_of(edge);
             }
-            self.corner[net.from[edge as usize] as usize] |= corner;
+            self.is_corner[self.triangulation.start_vertex[edge as usize] as usize] |= is_corner;
         }
-        self.island = islands.into_labeling();
+        self.islands = islands.into_labeling();
     }
 
-    fn hint_cell(&self, point: Vec2) -> usize {
-        let at = (point - self.extent.0) / (self.extent.1 - self.extent.0) * self.hints_across as f32;
-        (at.y as usize).min(self.hints_across - 1) * self.hints_across + (at.x as usize).min(self.hints_across - 1)
+    /// Whether the free space spans more than a half turn at the start of an edge that runs along a wall.
+    fn juts_out_at_start_of(&self, edge: u32) -> bool {
+        // Swing round the edge's start, through the free space, to the wall on its other side.
+        let mut other_wall = previous_edge(edge);
+        while let Some(twin) = self.walkable_twin(other_wall) {
+            other_wall = previous_edge(twin);
+        }
+        self.triangulation.side(edge, self.triangulation.start(other_wall)) < 0.0
     }
 
-    fn scatter_hints(&mut self) {
-        self.hints = vec![NONE; self.hints_across * self.hints_across];
-        for triangle in 0..self.ground.len() {
-            let cell = self.hint_cell(self.net.corners(triangle).iter().sum::<Vec2>() / 3.0);
-            self.hints[cell] = triangle as u32;
-        }
-        for cell in 0..self.hints.len() {
-            if self.hints[cell] == NONE {
-                self.hints[cell] = if cell == 0 { 0 } else { self.hints[cell - 1] };
-            }
-        }
-    }
-
-    /// Positive if `point` is on the triangle's side of the edge, and exactly zero on it.
     #[inline]
-    pub fn side(&self, edge: u32, point: DVec2) -> f64 {
-        let start = self.net.start(edge);
-        (self.net.start(next(edge)) - start).perp_dot(point - start)
+    pub fn kind(&self, triangle: u32) -> TriangleKind {
+        self.kinds[triangle as usize]
     }
 
-    /// The free triangles that hold a lattice point: several if it lies on an edge or a vertex.
-    pub fn locate(&self, point: DVec2) -> SmallVec<[u32; 8]> {
-        let mut found = SmallVec::<[u32; 8]>::from_iter(self.walk_to(point));
-        let mut done = 0;
-        while let Some(&triangle) = found.get(done) {
-            for edge in triangle * 3..triangle * 3 + 3 {
-                let twin = self.net.twin[edge as usize];
-                if twin != NONE && self.side(edge, point) == 0.0 && !found.contains(&(twin / 3)) {
-                    found.push(twin / 3);
-                }
-            }
-            done += 1;
-        }
-        found.retain(|triangle| self.ground[*triangle as usize] != Ground::Solid);
-        found
+    /// The same edge seen from the next triangle, unless that one is solid or missing.
+    fn walkable_twin(&self, edge: u32) -> Option<u32> {
+        self.triangulation.twin_of(edge).filter(|&twin| self.kind(triangle_of(twin)) != TriangleKind::Solid)
     }
 
-    fn walk_to(&self, point: DVec2) -> Option<u32> {
-        if self.ground.is_empty() {
-            return None;
-        }
-        let mut triangle = self.hints[self.hint_cell((point / LATTICE).as_vec2())];
-        // Trying the edges in a fixed order can circle for ever in a constrained triangulation.
-        let mut shuffle = 1u32;
-        loop {
-            shuffle = shuffle.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
-            let mut edges = (0..3).map(|i| triangle * 3 + ((shuffle >> 16) + i) % 3);
-            match edges.find(|&edge| self.side(edge, point) < 0.0).map(|edge| self.net.twin[edge as usize]) {
-                None => return Some(triangle),
-                Some(NONE) => return None,
-                Some(twin) => triangle = twin / 3,
-            }
-        }
+    /// The triangles that hold a lattice point and are not solid.
+    pub fn locate(&self, point: DVec2) -> Triangles {
+        let mut triangles = self.locator.triangles_at(&self.triangulation, point);
+        triangles.retain(|triangle| self.kind(*triangle) != TriangleKind::Solid);
+        triangles
     }
 
-    /// `point` if it is free, else the nearest free spot within `reach` that is not across a wall from it. A
-    /// point inside a wall has one only given some `slack`.
-    pub fn nearest_free(&self, level: &Level, point: Vec2, reach: f32, slack: f32) -> Option<Vec2> {
-        let is_free = |spot: Vec2| !self.locate(to_lattice(spot)).is_empty();
-        if is_free(point) {
+    fn is_free(&self, point: Vec2) -> bool {
+        !self.locate(to_lattice(point)).is_empty()
+    }
+
+    /// `point` if it is free. Otherwise, the nearest free point close by that is not across a wall from it. A point
+    /// inside a wall is moved only if there is some `slack`, which is how many metres further it may be moved.
+    pub fn nearest_free(&self, level: &Level, point: Vec2, clearance: f32, slack: f32) -> Option<Vec2> {
+        if self.is_free(point) {
             return Some(point);
         }
-        let on_surface = level.sides.around(point, 0.002).any(|(side, _)| side.distance_to(point) < 0.002);
+        let on_surface =
+            level.sides.around(point, SURFACE_TOLERANCE).any(|(side, _)| side.distance_to(point) < SURFACE_TOLERANCE);
         let buried = level.is_solid(point);
         if buried && !on_surface && slack == 0.0 {
             return None;
         }
-        // The rim's sides have the free space on their inner side. A step inward survives rounding to the lattice.
-        let inside = |(side, ()): (Segment, ())| {
-            let (nearest, inset) = (point + side.offset_from(point), 2.0 / LATTICE as f32);
-            let along = (side.middle() - nearest).clamp_length_max(inset);
-            nearest + along - side.outward() * inset
-        };
-        let mut spots: Vec<Vec2> = self.rim.distinct(point, reach).into_iter().map(inside).collect();
-        spots.sort_by(|a, b| a.distance_squared(point).total_cmp(&b.distance_squared(point)));
-        spots
-            .into_iter()
-            .find(|&spot| is_free(spot) && (buried || on_surface || level.is_clear(Segment::new(point, spot))))
+        let reach = clearance * CLEARANCES_TO_FREE_SPACE + SURFACE_TOLERANCE + slack;
+        let sides = self.rim.distinct(point, reach);
+        let mut candidates: Vec<Vec2> = sides.into_iter().map(|(side, ())| just_inside(side, point)).collect();
+        candidates.sort_by(|a, b| a.distance_squared(point).total_cmp(&b.distance_squared(point)));
+        let is_reachable = |candidate: Vec2| buried || on_surface || level.is_clear(Segment::new(point, candidate));
+        candidates.into_iter().find(|&candidate| self.is_free(candidate) && is_reachable(candidate))
     }
 }
 
-fn free_space(level: &Level, clearance: f32) -> Vec<Contour> {
-    // A hair less than asked for, so that a gap exactly as wide as a body lets it through.
-    let margin = (clearance - 1.0 / LATTICE as f32).max(0.0);
-    let mut solids: Vec<Contour> =
-        level.walls.iter().filter(|wall| wall.present).flat_map(|wall| wall.shape.contours()).collect();
-    if margin > 0.0 {
-        solids.extend(solids.iter().flat_map(|contour| inflate(contour, margin)).collect::<Vec<_>>());
-    }
-    if level.space.wrap {
-        let copy = |by: Vec2| solids.iter().map(move |contour| contour.iter().map(|&point| point + by).collect());
-        solids = level.space.copies().flat_map(copy).collect();
-    }
-    let (low, high) = level.space.extent();
-    if (high - low).min_element() <= 2.0 * margin {
-        return Vec::new();
-    }
-    subtract(&[Shape::rectangle(low + margin, high - margin)], &solids)
+/// The point of a side of the rim that is nearest to `point`, moved a little into the free space and away from the
+/// side's ends. The free space is on the inner side of the rim.
+fn just_inside(side: Segment, point: Vec2) -> Vec2 {
+    let nearest = point + side.offset_from(point);
+    let toward_middle = (side.middle() - nearest).clamp_length_max(RIM_INSET);
+    nearest + toward_middle - side.outward() * RIM_INSET
 }
 
-/// A thin strip along each doorway, long enough that a body cannot squeeze round its ends.
-fn sills(level: &Level, clearance: f32) -> Vec<Contour> {
-    let doors = level.doors.iter().filter(|door| door.frame.present);
-    let lines = doors.flat_map(|door| level.space.copies().map(|by| door.line.shifted(by)));
-    lines
-        .map(|line| {
-            let (along, out) = (line.span().normalize() * (clearance + SILL), line.outward() * SILL);
-            vec![line.a - along + out, line.b + along + out, line.b + along - out, line.a - along - out]
-        })
-        .collect()
-}
-
-/// Every other square of a grid over the level.
-fn chequers(level: &Level, tile: f32) -> Vec<Contour> {
-    let count = (level.space.size / tile).ceil().as_ivec2();
-    let squares = (0..count.y).flat_map(|y| (y % 2..count.x).step_by(2).map(move |x| Vec2::new(x as f32, y as f32)));
-    squares.map(|square| Shape::rectangle(square * tile, ((square + 1.0) * tile).min(level.space.size))).collect()
+fn nearest_door(level: &Level, point: Vec2, clearance: f32) -> Option<DoorId> {
+    let doorways = level.doorways.around(point, clearance + DOOR_SEARCH_MARGIN);
+    let (_, door) = doorways.min_by(|(a, _), (b, _)| a.distance_to(point).total_cmp(&b.distance_to(point)))?;
+    Some(door)
 }

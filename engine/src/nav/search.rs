@@ -4,277 +4,399 @@
 //! cone spreads from its root through the triangles, and each corner that it sees becomes the root of the
 //! cones behind that corner. The idea is that of Polyanya (Cui, Harabor and Grastien, 2017). A cone's sides are
 //! kept as differences of lattice points, so every left-or-right test is exact.
+//!
+//! Every length here is in lattice units, and a metre costs the same everywhere.
 
 use std::cell::RefCell;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use glam::{DVec2, Vec2};
-use smallvec::SmallVec;
 
-use super::Path;
-use super::mesh::{Ground, Mesh, next, previous};
+use super::mesh::{Mesh, TriangleKind};
+use super::path::Path;
+use super::point_locator::Triangles;
 use crate::base::{DoorId, fuel};
-use crate::geometry::{LATTICE, NONE, to_lattice};
+use crate::geometry::{Segment, edges_of, from_lattice, next_edge, previous_edge, to_lattice, triangle_of};
 
-/// The start, or a corner that the path bends at.
+const FUEL_PER_NODE: usize = 30;
+/// A way to a corner must be this much shorter than the best so far to be followed. Otherwise rounding would pass off
+/// the same way as a new one.
+const LEAST_SAVING: f64 = 1e-6;
+/// The index of the root at which the path starts.
+const START: u32 = 0;
+
+/// Which triangles a path may enter, of those that are not solid.
 #[derive(Clone, Copy)]
-struct Root {
-    at: DVec2,
+pub(super) struct Passability<'a> {
+    pub barred: &'a dyn Fn(DoorId) -> bool,
+    /// Accepts the free triangles that may be used; `None` if all may.
+    pub allowed_triangles: Option<&'a dyn Fn(u32) -> bool>,
+}
+
+/// The start, or a corner that a path bends at.
+#[derive(Clone, Copy)]
+struct ConeRoot {
+    position: DVec2,
+    /// The length of the path from the start to here.
     cost: f64,
+    /// The root before this one on that path. It means nothing for the start.
     parent: u32,
-    point: u32,
+    /// The vertex of the mesh that this root lies on. It means nothing for the start.
+    vertex: u32,
+}
+
+/// The directions from `right` round to `left`, both included. It is narrower than a half turn.
+#[derive(Clone, Copy)]
+struct SearchCone {
+    right: DVec2,
+    left: DVec2,
+}
+
+impl SearchCone {
+    #[inline]
+    fn contains(self, direction: DVec2) -> bool {
+        self.right.perp_dot(direction) >= 0.0 && direction.perp_dot(self.left) >= 0.0
+    }
+}
+
+/// The way that a path turns as it wraps round a corner.
+#[derive(Clone, Copy)]
+enum Bend {
+    Left,
+    Right,
+}
+
+impl Bend {
+    fn opposite(self) -> Self {
+        match self {
+            Self::Left => Self::Right,
+            Self::Right => Self::Left,
+        }
+    }
+
+    /// The sign of `perp_dot` from one direction to another that lies this way from it.
+    #[inline]
+    fn sign(self) -> f64 {
+        match self {
+            Self::Left => 1.0,
+            Self::Right => -1.0,
+        }
+    }
+
+    /// Of the triangle whose `edge` starts at the corner, the edge that starts at the vertex furthest this way round.
+    #[inline]
+    fn leading_edge(self, edge: u32) -> u32 {
+        match self {
+            Self::Left => previous_edge(edge),
+            Self::Right => next_edge(edge),
+        }
+    }
+}
+
+/// A piece of work that waits its turn in the open list.
+#[derive(Clone, Copy)]
+struct SearchNode {
+    root: u32,
+    expansion: Expansion,
 }
 
 #[derive(Clone, Copy)]
-enum Step {
-    /// The directions from `right` round to `left`, about to leave a triangle by `edge`.
-    Cone {
-        edge: u32,
-        right: DVec2,
-        left: DVec2,
-    },
-    /// The cones behind a corner. `edge` starts at it, in the first triangle past straight ahead.
-    Bend {
-        edge: u32,
-        leftward: bool,
-    },
+enum Expansion {
+    /// Carry on a cone that is about to leave a triangle by `edge`.
+    Spread { edge: u32, cone: SearchCone },
+    /// Open the cones behind a corner. `edge` starts at the corner, in the first triangle past straight ahead.
+    Wrap { edge: u32, bend: Bend },
+    /// The root sees the goal.
     Arrive,
+}
+
+/// Sorts by estimate. Ties go to the older node.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct OpenEntry {
+    /// The bits of the least that a path through the node could cost, which sort as the cost does.
+    estimate_bits: u64,
+    node: u32,
 }
 
 /// Working memory, kept between searches so that a short search costs nothing for a large mesh.
 #[derive(Default)]
-struct Scratch {
-    roots: Vec<Root>,
-    steps: Vec<(u32, Step)>,
-    /// The bits of an estimate, which sort as the number does, and the step. Ties go to the older step.
-    open: BinaryHeap<Reverse<(u64, u32)>>,
-    /// By point: the cheapest way found to it, infinite between searches.
-    best: Vec<f64>,
+struct SearchMemory {
+    roots: Vec<ConeRoot>,
+    nodes: Vec<SearchNode>,
+    open: BinaryHeap<Reverse<OpenEntry>>,
+    /// By vertex: the cost of the cheapest way found to it. Between searches every entry is infinite.
+    best_costs: Vec<f64>,
 }
 
-struct Search<'a> {
-    mesh: &'a Mesh,
-    barred: &'a dyn Fn(DoorId) -> bool,
-    allowed: Option<Allowed<'a>>,
-    goal: DVec2,
-    goal_triangles: SmallVec<[u32; 8]>,
-    scratch: &'a mut Scratch,
-}
+impl SearchMemory {
+    fn make_room(&mut self, vertices: usize) {
+        if self.best_costs.len() < vertices {
+            self.best_costs.resize(vertices, f64::INFINITY);
+        }
+    }
 
-/// Which triangles a path may use, when not all are known.
-pub type Allowed<'a> = &'a dyn Fn(u32) -> bool;
+    /// Undoes what one search did, in time that depends on that search and not on the mesh.
+    fn clear(&mut self) {
+        for corner in self.roots.drain(..).skip(1) {
+            self.best_costs[corner.vertex as usize] = f64::INFINITY;
+        }
+        self.nodes.clear();
+        self.open.clear();
+    }
+
+    /// The path that leads from `from` through each root up to `last_root`, and on to `to`.
+    fn path_through(&self, last_root: u32, from: Vec2, to: Vec2) -> Path {
+        let mut points = vec![to];
+        let mut root = last_root;
+        while root != START {
+            let corner = self.roots[root as usize];
+            points.push(from_lattice(corner.position));
+            root = corner.parent;
+        }
+        points.reverse();
+        let length = Segment::legs(from, &points).map(|leg| leg.a.as_dvec2().distance(leg.b.as_dvec2())).sum();
+        Path { points, length }
+    }
+}
 
 /// Both ends must be in the free space.
-pub fn shortest(
-    mesh: &Mesh,
-    from: Vec2,
-    to: Vec2,
-    barred: &dyn Fn(DoorId) -> bool,
-    allowed: Option<Allowed>,
-) -> Option<Path> {
-    thread_local!(static SCRATCH: RefCell<Scratch> = RefCell::default());
-    let (start, goal) = (to_lattice(from), to_lattice(to));
-    let (start_triangles, goal_triangles) = (mesh.locate(start), mesh.locate(goal));
-    let island = |triangle: &u32| mesh.island[*triangle as usize];
+pub(super) fn shortest_path(mesh: &Mesh, from: Vec2, to: Vec2, passability: Passability) -> Option<Path> {
+    thread_local!(static MEMORY: RefCell<SearchMemory> = RefCell::default());
+    let start = to_lattice(from);
+    let goal = to_lattice(to);
+    let start_triangles = mesh.locate(start);
+    let goal_triangles = mesh.locate(goal);
+    let island = |triangle: &u32| mesh.islands[*triangle as usize];
     if !start_triangles.iter().any(|a| goal_triangles.iter().any(|b| island(a) == island(b))) {
         return None;
     }
     // A barred door can still be walked up to.
-    let at_goal = |door: DoorId| goal_triangles.iter().any(|&t| mesh.ground[t as usize] == Ground::Doorway(door));
-    let barred = &|door: DoorId| barred(door) && !at_goal(door);
-    SCRATCH.with_borrow_mut(|scratch| {
-        if scratch.best.len() < mesh.corner.len() {
-            scratch.best.resize(mesh.corner.len(), f64::INFINITY);
-        }
-        let last = Search { mesh, barred, allowed, goal, goal_triangles: goal_triangles.clone(), scratch }
-            .run(start, &start_triangles);
-        let path = last.map(|last| trace(&scratch.roots, last, from, to));
-        for root in scratch.roots.drain(..).skip(1) {
-            scratch.best[root.point as usize] = f64::INFINITY;
-        }
-        fuel::spend(30 * scratch.steps.len());
-        scratch.steps.clear();
-        scratch.open.clear();
+    let holds_goal =
+        |door: DoorId| goal_triangles.iter().any(|&triangle| mesh.kind(triangle) == TriangleKind::Doorway(door));
+    let barred = |door: DoorId| (passability.barred)(door) && !holds_goal(door);
+    let passability = Passability { barred: &barred, ..passability };
+    MEMORY.with_borrow_mut(|memory| {
+        memory.make_room(mesh.is_corner.len());
+        let mut search = PathSearch { mesh, passability, goal, goal_triangles: goal_triangles.clone(), memory };
+        let last_root = search.run(start, &start_triangles);
+        let path = last_root.map(|last_root| memory.path_through(last_root, from, to));
+        fuel::spend(FUEL_PER_NODE * memory.nodes.len());
+        memory.clear();
         path
     })
 }
 
-fn trace(roots: &[Root], last: u32, from: Vec2, to: Vec2) -> Path {
-    let chain = std::iter::successors(Some(roots[last as usize]), |root| roots.get(root.parent as usize).copied());
-    let corners = chain.filter(|root| root.parent != NONE).map(|root| (root.at / LATTICE).as_vec2());
-    let mut points: Vec<Vec2> = std::iter::once(to).chain(corners).collect();
-    points.reverse();
-    let length =
-        std::iter::once(&from).chain(&points).zip(&points).map(|(a, b)| a.as_dvec2().distance(b.as_dvec2())).sum();
-    Path { points, length }
+struct PathSearch<'a> {
+    mesh: &'a Mesh,
+    passability: Passability<'a>,
+    goal: DVec2,
+    goal_triangles: Triangles,
+    memory: &'a mut SearchMemory,
 }
 
-/// Whether a direction lies in a cone narrower than a half turn, its sides included.
-#[inline]
-fn in_cone(right: DVec2, left: DVec2, direction: DVec2) -> bool {
-    right.perp_dot(direction) >= 0.0 && direction.perp_dot(left) >= 0.0
-}
-
-impl Search<'_> {
+impl PathSearch<'_> {
     /// Returns the last root of the shortest path.
-    fn run(&mut self, start: DVec2, triangles: &[u32]) -> Option<u32> {
-        self.scratch.roots.push(Root { at: start, cost: 0.0, parent: NONE, point: NONE });
-        if triangles.iter().any(|triangle| self.goal_triangles.contains(triangle)) {
-            return Some(0);
+    fn run(&mut self, start: DVec2, start_triangles: &[u32]) -> Option<u32> {
+        self.memory.roots.push(ConeRoot { position: start, cost: 0.0, parent: START, vertex: 0 });
+        if start_triangles.iter().any(|triangle| self.goal_triangles.contains(triangle)) {
+            return Some(START);
         }
-        for edge in triangles.iter().flat_map(|triangle| triangle * 3..triangle * 3 + 3) {
-            self.sight(0, edge);
-            if self.mesh.side(edge, start) > 0.0 {
-                self.push_cone(0, edge, self.mesh.net.start(edge) - start, self.mesh.net.start(next(edge)) - start);
+        let triangulation = &self.mesh.triangulation;
+        for edge in start_triangles.iter().flat_map(|&triangle| edges_of(triangle)) {
+            self.see_vertex(START, edge);
+            if triangulation.side(edge, start) > 0.0 {
+                let right = triangulation.start(edge) - start;
+                let left = triangulation.end(edge) - start;
+                self.push_cone(START, edge, SearchCone { right, left });
             }
         }
-        while let Some(Reverse((_, index))) = self.scratch.open.pop() {
-            let (root, step) = self.scratch.steps[index as usize];
-            let Root { cost, point, .. } = self.scratch.roots[root as usize];
-            if point != NONE && cost > self.scratch.best[point as usize] {
+        while let Some(Reverse(entry)) = self.memory.open.pop() {
+            let SearchNode { root, expansion } = self.memory.nodes[entry.node as usize];
+            if self.is_outdone(root) {
                 continue;
             }
-            match step {
-                Step::Arrive => return Some(root),
-                Step::Cone { edge, right, left } => self.spread(root, edge, right, left),
-                Step::Bend { edge, leftward } => self.bend(root, edge, leftward),
+            match expansion {
+                Expansion::Arrive => return Some(root),
+                Expansion::Spread { edge, cone } => self.spread(root, edge, cone),
+                Expansion::Wrap { edge, bend } => self.wrap(root, edge, bend),
             }
         }
         None
     }
 
-    /// The same edge from the triangle beyond it, if that one can be walked on.
+    #[inline]
+    fn root(&self, root: u32) -> &ConeRoot {
+        &self.memory.roots[root as usize]
+    }
+
+    /// Whether a cheaper way to a root's corner has been found since the root was made.
+    #[inline]
+    fn is_outdone(&self, root: u32) -> bool {
+        let ConeRoot { cost, vertex, .. } = *self.root(root);
+        root != START && cost > self.memory.best_costs[vertex as usize]
+    }
+
+    /// The same edge seen from the triangle beyond it, if the path may enter that triangle.
     #[inline]
     fn across(&self, edge: u32) -> Option<u32> {
-        let twin = self.mesh.net.twin[edge as usize];
-        match *self.mesh.ground.get(twin as usize / 3)? {
-            Ground::Free => self.allowed.is_none_or(|allowed| allowed(twin / 3)).then_some(twin),
-            Ground::Solid => None,
-            Ground::Doorway(door) => (!(self.barred)(door)).then_some(twin),
-        }
-    }
-
-    fn push(&mut self, root: u32, remaining: f64, step: Step) {
-        let estimate = self.scratch.roots[root as usize].cost + remaining;
-        self.scratch.open.push(Reverse((estimate.to_bits(), self.scratch.steps.len() as u32)));
-        self.scratch.steps.push((root, step));
-    }
-
-    fn push_cone(&mut self, root: u32, edge: u32, right: DVec2, left: DVec2) {
-        if self.across(edge).is_none() {
-            return;
-        }
-        // The least possible distance to the goal through the part of the edge that the cone covers.
-        let at = self.scratch.roots[root as usize].at;
-        let (a, b) = (self.mesh.net.start(edge) - at, self.mesh.net.start(next(edge)) - at);
-        let (span, mut goal) = (b - a, self.goal - at);
-        let behind = span.perp_dot(goal - a);
-        if behind > 0.0 {
-            goal -= span.perp() * (2.0 * behind / span.length_squared());
-        }
-        let via = |side: DVec2| {
-            let point = side * (a.perp_dot(span) / side.perp_dot(span));
-            point.length() + point.distance(goal)
+        let twin = self.mesh.triangulation.twin[edge as usize];
+        let triangle = triangle_of(twin);
+        // `NO_EDGE` belongs to no triangle, so the bounds check finds the hull too.
+        let may_enter = match *self.mesh.kinds.get(triangle as usize)? {
+            TriangleKind::Free => self.passability.allowed_triangles.is_none_or(|allowed| allowed(triangle)),
+            TriangleKind::Solid => false,
+            TriangleKind::Doorway(door) => !(self.passability.barred)(door),
         };
-        let remaining = if in_cone(right, left, goal) { goal.length() } else { via(right).min(via(left)) };
-        self.push(root, remaining, Step::Cone { edge, right, left });
+        may_enter.then_some(twin)
     }
 
-    fn check_goal(&mut self, root: u32, edge: u32, right: DVec2, left: DVec2) {
-        let to_goal = self.goal - self.scratch.roots[root as usize].at;
-        if self.goal_triangles.contains(&(edge / 3)) && in_cone(right, left, to_goal) {
-            self.push(root, to_goal.length(), Step::Arrive);
+    /// The next edge that starts at the same vertex, turning one way about that vertex; `None` at a wall.
+    #[inline]
+    fn pivot(&self, edge: u32, bend: Bend) -> Option<u32> {
+        match bend {
+            Bend::Left => self.across(previous_edge(edge)),
+            Bend::Right => self.across(edge).map(next_edge),
+        }
+    }
+
+    /// Adds a node to the open list. `remaining` is the least that the way from its root to the goal could cost.
+    fn push(&mut self, root: u32, remaining: f64, expansion: Expansion) {
+        let estimate = self.root(root).cost + remaining;
+        let node = self.memory.nodes.len() as u32;
+        self.memory.open.push(Reverse(OpenEntry { estimate_bits: estimate.to_bits(), node }));
+        self.memory.nodes.push(SearchNode { root, expansion });
+    }
+
+    fn push_cone(&mut self, root: u32, edge: u32, cone: SearchCone) {
+        if self.across(edge).is_some() {
+            let remaining = self.least_distance_through(self.root(root).position, edge, cone);
+            self.push(root, remaining, Expansion::Spread { edge, cone });
+        }
+    }
+
+    /// The least possible distance from `origin` to the goal, through the part of an edge that a cone covers.
+    #[inline]
+    fn least_distance_through(&self, origin: DVec2, edge: u32, cone: SearchCone) -> f64 {
+        let edge_start = self.mesh.triangulation.start(edge) - origin;
+        let edge_end = self.mesh.triangulation.end(edge) - origin;
+        let span = edge_end - edge_start;
+        let mut goal = self.goal - origin;
+        // Going to the edge and back to a goal on this side is as far as going to the goal's mirror image.
+        let on_this_side = span.perp_dot(goal - edge_start);
+        if on_this_side > 0.0 {
+            goal -= span.perp() * (2.0 * on_this_side / span.length_squared());
+        }
+        if cone.contains(goal) {
+            return goal.length();
+        }
+        let by_way_of = |side: DVec2| {
+            let on_edge = side * (edge_start.perp_dot(span) / side.perp_dot(span));
+            on_edge.length() + on_edge.distance(goal)
+        };
+        by_way_of(cone.right).min(by_way_of(cone.left))
+    }
+
+    /// Notes an arrival if the goal lies both in the cone and in the triangle that has this edge.
+    fn look_for_goal(&mut self, root: u32, edge: u32, cone: SearchCone) {
+        let to_goal = self.goal - self.root(root).position;
+        if self.goal_triangles.contains(&triangle_of(edge)) && cone.contains(to_goal) {
+            self.push(root, to_goal.length(), Expansion::Arrive);
         }
     }
 
     /// Carries a cone on through the triangles until it splits in two or meets a wall.
-    fn spread(&mut self, root: u32, mut edge: u32, mut right: DVec2, mut left: DVec2) {
-        let at = self.scratch.roots[root as usize].at;
-        while let Some(entry) = self.across(edge) {
-            self.check_goal(root, entry, right, left);
-            let (right_edge, left_edge) = (next(entry), previous(entry));
-            let apex = self.mesh.net.start(left_edge) - at;
-            let (past_right, short_of_left) = (right.perp_dot(apex), apex.perp_dot(left));
-            if past_right >= 0.0 && short_of_left >= 0.0 {
-                self.sight(root, left_edge);
+    fn spread(&mut self, root: u32, mut exit: u32, mut cone: SearchCone) {
+        let origin = self.root(root).position;
+        while let Some(entry) = self.across(exit) {
+            self.look_for_goal(root, entry, cone);
+            // The triangle's other two edges meet at its apex.
+            let right_edge = next_edge(entry);
+            let left_edge = previous_edge(entry);
+            let apex = self.mesh.triangulation.start(left_edge) - origin;
+            let inside_right = cone.right.perp_dot(apex);
+            let inside_left = apex.perp_dot(cone.left);
+            if inside_right >= 0.0 && inside_left >= 0.0 {
+                self.see_vertex(root, left_edge);
             }
-            if past_right <= 0.0 {
-                edge = left_edge;
-            } else if short_of_left <= 0.0 {
-                edge = right_edge;
+            if inside_right <= 0.0 {
+                exit = left_edge;
+            } else if inside_left <= 0.0 {
+                exit = right_edge;
             } else if self.across(right_edge).is_none() {
-                (edge, right) = (left_edge, apex);
+                exit = left_edge;
+                cone.right = apex;
             } else if self.across(left_edge).is_none() {
-                (edge, left) = (right_edge, apex);
+                exit = right_edge;
+                cone.left = apex;
             } else {
-                self.push_cone(root, right_edge, right, apex);
-                self.push_cone(root, left_edge, apex, left);
+                self.push_cone(root, right_edge, SearchCone { left: apex, ..cone });
+                self.push_cone(root, left_edge, SearchCone { right: apex, ..cone });
                 return;
             }
         }
     }
 
-    /// The next edge that starts at the same point, turning one way about it.
+    /// `root` sees the vertex that `edge` starts at. If a path could wrap round that vertex, it becomes a root too.
     #[inline]
-    fn pivot(&self, edge: u32, leftward: bool) -> Option<u32> {
-        if leftward { self.across(previous(edge)) } else { self.across(edge).map(next) }
-    }
-
-    /// The edge that starts at the far end of the spoke which `pivot` would cross.
-    #[inline]
-    fn leading(edge: u32, leftward: bool) -> u32 {
-        if leftward { previous(edge) } else { next(edge) }
-    }
-
-    /// `root` sees the point that `edge` starts at. If a path could wrap round it, it becomes a root too.
-    #[inline]
-    fn sight(&mut self, root: u32, edge: u32) {
-        let point = self.mesh.net.from[edge as usize];
-        // Any point may be a corner of what is known.
-        if !self.mesh.corner[point as usize] && self.allowed.is_none() {
+    fn see_vertex(&mut self, root: u32, edge: u32) {
+        let triangulation = &self.mesh.triangulation;
+        let vertex = triangulation.start_vertex[edge as usize];
+        // When only some triangles are allowed, any vertex may be a corner of those.
+        if !self.mesh.is_corner[vertex as usize] && self.passability.allowed_triangles.is_none() {
             return;
         }
-        let (from, at) = (self.scratch.roots[root as usize], self.mesh.net.start(edge));
-        let ahead = at - from.at;
-        let cost = from.cost + ahead.length();
-        if ahead == DVec2::ZERO || cost >= self.scratch.best[point as usize] - 1e-6 {
+        let viewer = *self.root(root);
+        let position = triangulation.start(edge);
+        let ahead = position - viewer.position;
+        let cost = viewer.cost + ahead.length();
+        if ahead == DVec2::ZERO || cost >= self.memory.best_costs[vertex as usize] - LEAST_SAVING {
             return;
         }
-        for leftward in [true, false] {
-            let turn = if leftward { 1.0 } else { -1.0 };
-            let mut fan = std::iter::successors(Some(edge), |&e| self.pivot(e, leftward).filter(|&e| e != edge));
-            let past_ahead =
-                |&e: &u32| turn * ahead.perp_dot(self.mesh.net.start(Self::leading(e, leftward)) - at) > 0.0;
-            let Some(first) = fan.find(past_ahead) else { continue };
+        for bend in [Bend::Left, Bend::Right] {
+            // The fan is the edges that start at the vertex, as far as a wall or once right round.
+            let onward = |&spoke: &u32| self.pivot(spoke, bend).filter(|&next| next != edge);
+            let mut fan = std::iter::successors(Some(edge), onward);
+            let is_past_straight_ahead = |&spoke: &u32| {
+                let leading = triangulation.start(bend.leading_edge(spoke)) - position;
+                bend.sign() * ahead.perp_dot(leading) > 0.0
+            };
+            let Some(first) = fan.find(is_past_straight_ahead) else { continue };
             // With no wall on that side there is nothing to wrap round.
-            if self.pivot(fan.last().unwrap_or(first), leftward).is_none() {
-                self.scratch.best[point as usize] = cost;
-                self.scratch.roots.push(Root { at, cost, parent: root, point });
-                let new_root = self.scratch.roots.len() as u32 - 1;
-                return self.push(new_root, at.distance(self.goal), Step::Bend { edge: first, leftward });
+            let ends_at_wall = self.pivot(fan.last().unwrap_or(first), bend).is_none();
+            if ends_at_wall {
+                self.memory.best_costs[vertex as usize] = cost;
+                let corner = self.memory.roots.len() as u32;
+                self.memory.roots.push(ConeRoot { position, cost, parent: root, vertex });
+                self.push(corner, position.distance(self.goal), Expansion::Wrap { edge: first, bend });
+                return;
             }
         }
     }
 
-    /// Opens a cone in each triangle from straight ahead round to the wall.
-    fn bend(&mut self, root: u32, first: u32, leftward: bool) {
-        let Root { at, parent, .. } = self.scratch.roots[root as usize];
-        let mut trailing = at - self.scratch.roots[parent as usize].at;
-        let behind = Self::leading(first, !leftward);
-        if trailing.perp_dot(self.mesh.net.start(behind) - at) == 0.0 {
-            self.sight(root, behind);
+    /// Opens a cone in each triangle behind a corner, from straight ahead round to the wall.
+    fn wrap(&mut self, root: u32, first: u32, bend: Bend) {
+        let triangulation = &self.mesh.triangulation;
+        let ConeRoot { position, parent, .. } = *self.root(root);
+        let mut trailing = position - self.root(parent).position;
+        // The loop sees only each triangle's leading vertex, so it would miss a vertex that lies dead ahead.
+        let trailing_edge = bend.opposite().leading_edge(first);
+        if trailing.perp_dot(triangulation.start(trailing_edge) - position) == 0.0 {
+            self.see_vertex(root, trailing_edge);
         }
-        let mut current = Some(first);
-        while let Some(edge) = current {
-            let spoke = Self::leading(edge, leftward);
-            let leading = self.mesh.net.start(spoke) - at;
-            let (right, left) = if leftward { (trailing, leading) } else { (leading, trailing) };
-            self.sight(root, spoke);
-            self.check_goal(root, edge, right, left);
-            self.push_cone(root, next(edge), right, left);
+        let mut next = Some(first);
+        while let Some(edge) = next {
+            let leading_edge = bend.leading_edge(edge);
+            let leading = triangulation.start(leading_edge) - position;
+            let cone = match bend {
+                Bend::Left => SearchCone { right: trailing, left: leading },
+                Bend::Right => SearchCone { right: leading, left: trailing },
+            };
+            self.see_vertex(root, leading_edge);
+            self.look_for_goal(root, edge, cone);
+            self.push_cone(root, next_edge(edge), cone);
             trailing = leading;
-            current = self.pivot(edge, leftward);
+            next = self.pivot(edge, bend);
         }
     }
 }

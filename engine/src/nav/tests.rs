@@ -1,3 +1,5 @@
+//! Path lengths and clearances, on small levels and against a slow search that is plainly right.
+
 use std::sync::Arc;
 
 use glam::Vec2;
@@ -5,7 +7,8 @@ use petgraph::algo::dijkstra;
 use petgraph::graph::UnGraph;
 use proptest::prelude::*;
 
-use super::Navigator;
+use super::path::{Path, PathQuery};
+use super::pathfinder::Pathfinder;
 use crate::geometry::{Segment, Shape, Space};
 use crate::world::{Door, Fixture, Level};
 
@@ -26,42 +29,52 @@ fn level(wrap: bool, walls: Vec<Shape>, doors: &[Segment]) -> Arc<Level> {
     Arc::new(Level::new(space, walls.into_iter().map(fixture).collect(), doors.iter().map(door).collect(), Vec::new()))
 }
 
-fn block(x: f32, y: f32, w: f32, h: f32) -> Shape {
-    Shape::polygon(Shape::rectangle(Vec2::new(x, y), Vec2::new(x + w, y + h)))
+fn block(x: f32, y: f32, width: f32, height: f32) -> Shape {
+    Shape::polygon(Shape::rectangle(Vec2::new(x, y), Vec2::new(x + width, y + height)))
 }
 
-fn length(level: &Arc<Level>, from: (f32, f32), to: (f32, f32), clearance: f32, barred: bool) -> Option<f64> {
-    Navigator::new(level.clone(), Default::default())
-        .path(from.into(), to.into(), clearance, 0.0, &|_| barred)
-        .map(|path| path.length)
+fn query(from: impl Into<Vec2>, to: impl Into<Vec2>, clearance: f32) -> PathQuery<'static> {
+    PathQuery::new(from.into(), to.into(), clearance)
+}
+
+fn with_doors_barred(query: PathQuery) -> PathQuery {
+    PathQuery { barred: &|_| true, ..query }
+}
+
+fn path(level: &Arc<Level>, query: PathQuery) -> Option<Path> {
+    Pathfinder::new(level.clone()).find_path(&query)
+}
+
+fn length(level: &Arc<Level>, query: PathQuery) -> Option<f64> {
+    path(level, query).map(|path| path.length)
 }
 
 #[test]
 fn blocks_that_touch_at_a_corner_leave_no_gap() {
     let level = level(false, vec![block(0.0, 9.0, 10.0, 1.0), block(10.0, 10.0, 10.0, 1.0)], &[]);
-    assert_eq!(length(&level, (12.0, 8.0), (8.0, 12.0), 0.0, false), None);
+    assert_eq!(length(&level, query((12.0, 8.0), (8.0, 12.0), 0.0)), None);
 }
 
 #[test]
 fn a_gap_admits_a_body_exactly_as_wide_and_no_wider() {
     let level = level(false, vec![block(0.0, 9.0, 10.0, 1.0), block(11.0, 9.0, 9.0, 1.0)], &[]);
-    assert_eq!(length(&level, (10.5, 2.0), (10.5, 18.0), 0.5, false), Some(16.0));
-    assert_eq!(length(&level, (10.5, 2.0), (10.5, 18.0), 0.51, false), None);
+    assert_eq!(length(&level, query((10.5, 2.0), (10.5, 18.0), 0.5)), Some(16.0));
+    assert_eq!(length(&level, query((10.5, 2.0), (10.5, 18.0), 0.51)), None);
 }
 
 #[test]
 fn a_barred_door_sends_the_path_round_the_wall() {
     let door = Segment::new(Vec2::new(4.0, 9.5), Vec2::new(6.0, 9.5));
     let level = level(false, vec![block(0.0, 9.0, 4.0, 1.0), block(6.0, 9.0, 2.0, 1.0)], &[door]);
-    assert_eq!(length(&level, (5.0, 5.0), (5.0, 14.0), 0.0, false), Some(9.0));
-    assert_eq!(length(&level, (5.0, 5.0), (5.0, 14.0), 0.0, true), Some(11.0));
-    assert_eq!(length(&level, (5.0, 5.0), (5.0, 9.5), 0.25, true), Some(4.5));
+    assert_eq!(length(&level, query((5.0, 5.0), (5.0, 14.0), 0.0)), Some(9.0));
+    assert_eq!(length(&level, with_doors_barred(query((5.0, 5.0), (5.0, 14.0), 0.0))), Some(11.0));
+    assert_eq!(length(&level, with_doors_barred(query((5.0, 5.0), (5.0, 9.5), 0.25))), Some(4.5));
 }
 
 #[test]
 fn a_torus_is_crossed_at_the_seam_when_a_wall_is_in_the_way() {
     let level = level(true, vec![block(9.0, 0.0, 2.0, 20.0)], &[]);
-    assert_eq!(length(&level, (8.0, 5.0), (12.0, 5.0), 0.25, false), Some(16.0));
+    assert_eq!(length(&level, query((8.0, 5.0), (12.0, 5.0), 0.25)), Some(16.0));
 }
 
 /// Dijkstra over every pair of wall corners that see each other: slow, and plainly right.
@@ -98,7 +111,7 @@ proptest! {
         let level = level(false, walls, &[]);
         let free = !level.is_solid(from) && !level.is_solid(to);
         let expected = if free { by_visibility_graph(&level, from, to) } else { None };
-        let found = length(&level, from.into(), to.into(), 0.0, false);
+        let found = length(&level, query(from, to, 0.0));
         prop_assert_eq!(found.is_some(), expected.is_some());
         prop_assert!((found.unwrap_or(0.0) - expected.unwrap_or(0.0)).abs() < 0.02, "{found:?} against {expected:?}");
     }
@@ -106,12 +119,12 @@ proptest! {
     #[test]
     fn paths_keep_their_clearance(walls in blocks(), from in cell_centre(), to in cell_centre(), clearance in 0.05f32..0.49) {
         let level = level(false, walls, &[]);
-        let path = Navigator::new(level.clone(), Default::default()).path(from, to, clearance, 0.0, &|_| false);
+        let path = path(&level, query(from, to, clearance));
         // Every gap between whole-numbered blocks is at least a metre, so this clearance closes none.
-        prop_assert_eq!(path.is_some(), length(&level, from.into(), to.into(), 0.0, false).is_some());
+        prop_assert_eq!(path.is_some(), length(&level, query(from, to, 0.0)).is_some());
         let points = path.map_or(Vec::new(), |path| path.points);
-        for (&a, &b) in std::iter::once(&from).chain(&points).zip(&points) {
-            prop_assert!(level.is_walkable(Segment::new(a, b), clearance - 0.004), "{a} to {b}");
+        for leg in Segment::legs(from, &points) {
+            prop_assert!(level.is_walkable(leg, clearance - 0.004), "{leg:?}");
         }
     }
 }

@@ -2,14 +2,21 @@
 
 mod explored_map;
 mod eye;
+mod flock_batch;
 mod flockmates;
 mod hiding_spots;
+mod sight_rays;
 mod sightings;
+mod tally;
+mod visibility;
 mod visits;
 
 pub use explored_map::ExploredMap;
-pub use eye::{Eye, Tally};
-pub use flockmates::{FlockQueries, FlockQuery, Flockmates};
+pub use eye::Eye;
+pub use flock_batch::FlockBatch;
+pub use flockmates::{FlockQuery, Flockmates};
 pub use hiding_spots::{SpotQuery, spots};
 pub use sightings::{Sighting, Sightings};
-pub use visits::Visits;
+pub use tally::Tally;
+pub use visibility::NotSeen;
+pub use visits::{NodeVisits, Visits};

@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 use crate::base::AgentId;
 use crate::world::World;
 
-/// Agents remembered at once. Past this the oldest sighting goes.
-const REMEMBERED: usize = 64;
+/// Agents remembered at once. Past this, the oldest sighting is forgotten.
+const MOST_SIGHTINGS: usize = 64;
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Sighting {
@@ -24,30 +24,45 @@ impl Sighting {
     }
 }
 
-/// Sorted by agent.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Sightings(Vec<Sighting>);
+#[serde(transparent)]
+pub struct Sightings {
+    /// Sorted by agent, with at most one sighting of each.
+    by_agent: Vec<Sighting>,
+}
 
 impl Sightings {
+    /// `None` unless the sightings are in the order of their agents, with at most one of each.
+    pub fn from_sorted(by_agent: Vec<Sighting>) -> Option<Self> {
+        by_agent.is_sorted_by(|a, b| a.agent < b.agent).then_some(Self { by_agent })
+    }
+
     pub fn of(&self, agent: AgentId) -> Option<Sighting> {
-        self.0.binary_search_by_key(&agent, |sighting| sighting.agent).ok().map(|at| self.0[at])
+        self.find(agent).ok().map(|index| self.by_agent[index])
     }
 
     pub fn all(&self) -> &[Sighting] {
-        &self.0
+        &self.by_agent
     }
 
-    /// Records those `seen` this tick, most important first.
+    /// Records the agents `seen` in this tick. The most important should come first, since there may not be room for all.
     pub fn record(&mut self, world: &World, seen: impl IntoIterator<Item = AgentId>) {
-        for sighting in seen.into_iter().take(REMEMBERED).map(|agent| Sighting::now(world, agent)) {
-            match self.0.binary_search_by_key(&sighting.agent, |known| known.agent) {
-                Ok(at) => self.0[at] = sighting,
-                Err(at) => self.0.insert(at, sighting),
+        for agent in seen.into_iter().take(MOST_SIGHTINGS) {
+            let sighting = Sighting::now(world, agent);
+            match self.find(agent) {
+                Ok(index) => self.by_agent[index] = sighting,
+                Err(index) => self.by_agent.insert(index, sighting),
             }
         }
-        while self.0.len() > REMEMBERED {
-            let oldest = (0..self.0.len()).min_by_key(|&at| self.0[at].tick).unwrap_or_default();
-            self.0.remove(oldest);
+        while self.by_agent.len() > MOST_SIGHTINGS {
+            let oldest = (0..self.by_agent.len()).min_by_key(|&index| self.by_agent[index].tick).unwrap_or_default();
+            self.by_agent.remove(oldest);
         }
+    }
+
+    /// The index of an agent's sighting or, as the error, the index at which it belongs.
+    #[inline]
+    fn find(&self, agent: AgentId) -> Result<usize, usize> {
+        self.by_agent.binary_search_by_key(&agent, |sighting| sighting.agent)
     }
 }

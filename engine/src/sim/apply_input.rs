@@ -9,6 +9,7 @@ use super::{shared_learning, spawn};
 use crate::base::{AgentId, Code, Diagnostic, DoorId, GroupId, Problems, Value, suggest};
 use crate::files::Reader;
 use crate::geometry::direction;
+use crate::locomotion::HeldPose;
 use crate::mind::{Fault, Outbox, Request};
 use crate::pack::PreparedPack;
 use crate::world::{Command, Message, Placer, Selector, Target, World};
@@ -119,7 +120,7 @@ impl Sim {
         living(&self.state.world, agent)?;
         let space = self.state.world.space();
         let position = space.wrapped(position).clamp(Vec2::ZERO, space.size);
-        self.state.mind_mut(agent).own.motor.held = Some(Box::new([position, direction(heading)]));
+        self.state.mind_mut(agent).own.motor.held = Some(Box::new(HeldPose { position, facing: direction(heading) }));
         Ok(())
     }
 

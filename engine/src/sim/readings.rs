@@ -9,6 +9,7 @@ use super::simulation::Sim;
 use crate::base::{AgentId, Diagnostic, Rgba, Table};
 use crate::geometry::heading_of;
 use crate::mind::Outbox;
+use crate::nav::PathQuery;
 use crate::pack::write_roadmap;
 
 /// The greatest clearance that a path can be asked for, in metres.
@@ -161,7 +162,8 @@ impl Sim {
             return None;
         }
         let is_barred = |door| self.state.world.is_barred(door);
-        self.runtime.navigator.path(from, to, clearance, 0.0, &is_barred).map(|path| path.length)
+        let query = PathQuery { barred: &is_barred, ..PathQuery::new(from, to, clearance) };
+        self.runtime.navigator.find_path(&query).map(|path| path.length)
     }
 
     /// What the agents have learned, pooled by group, as the text of a file for a scenario's `learned`.

@@ -6,6 +6,7 @@ use std::ops::Range;
 
 use super::workers::Share;
 use crate::base::{AgentId, prefetch};
+use crate::geometry::GridPart;
 use crate::locomotion::Flocking;
 use crate::mind::Mind;
 use crate::nav::Navigator;
@@ -97,7 +98,8 @@ fn prefetch_for_thinking(world: &World, row: usize, mind: &Mind, depth: usize) {
     }
     if depth < 2 && world.level.has_walls {
         let body = &world.state.bodies[row];
-        world.crowd.prefetch(body.position, world.group(body.group).sight_range.min(NEIGHBORHOOD), depth);
+        let part = if depth == 0 { GridPart::Index } else { GridPart::Items };
+        world.crowd.prefetch(body.position, world.group(body.group).sight_range.min(NEIGHBORHOOD), part);
     }
 }
 
@@ -138,8 +140,8 @@ pub fn for_each_in_cell_order(
                 prefetch(&minds[far].own.motor);
             }
             if world.level.has_walls {
-                order.prefetch_surroundings(&minds[middle], &bodies[middle], 0);
-                order.prefetch_surroundings(&minds[near], &bodies[near], 1);
+                order.prefetch_surroundings(&minds[middle], &bodies[middle], GridPart::Index);
+                order.prefetch_surroundings(&minds[near], &bodies[near], GridPart::Items);
             }
         }
         let at = at as usize;
@@ -177,10 +179,10 @@ impl MoveOrder<'_> {
     }
 
     #[inline]
-    fn prefetch_surroundings(&self, mind: &Mind, body: &Body, depth: usize) {
-        self.world.level.sides.prefetch(body.position, WALL_REACH, depth);
+    fn prefetch_surroundings(&self, mind: &Mind, body: &Body, part: GridPart) {
+        self.world.level.sides.prefetch(body.position, WALL_REACH, part);
         if mind.plan.last_think == self.world.state.tick && mind.own.visits.is_some() {
-            self.navigator.roadmap().prefetch(body.position, depth);
+            self.navigator.roadmap().prefetch(body.position, part);
         }
     }
 }

@@ -9,7 +9,7 @@ use crate::base::AgentId;
 use crate::locomotion::{DriveKind, Motor, Subject};
 use crate::mind::{AgentData, Mind};
 use crate::nav::Navigator;
-use crate::sense::{Eye, Sightings};
+use crate::sense::Sightings;
 use crate::world::{Remember, Selector, Target, World};
 
 pub fn sense_and_move(state: &mut State, program: &Program, runtime: &mut Runtime) {
@@ -59,7 +59,7 @@ fn remembered_by(world: &World, id: AgentId, mind: &Mind, by_group: &[Remember])
 /// Notes where the agents in sight are: all of them if it remembers sightings, and else those that it watches.
 #[inline]
 fn record_sightings(world: &World, id: AgentId, motor: &Motor, remember: Remember, sightings: &mut Sightings) {
-    let eye = || Eye::limited(world, id, motor.limits().1);
+    let eye = || motor.eye(world, id);
     if remember.sightings {
         sightings.record(world, eye().visible(&Selector::Anyone));
     }
@@ -82,7 +82,7 @@ fn update_maps(world: &World, navigator: &Navigator, id: AgentId, remember: Reme
         own.visits.get_or_insert_default().record(world, node);
     }
     if let Some(map) = &mut own.atlas {
-        let eye = Eye::limited(world, id, own.motor.limits().1);
+        let eye = own.motor.eye(world, id);
         map.look(&navigator.regions(world.group_of(id).radius), world, id, &eye);
     }
 }

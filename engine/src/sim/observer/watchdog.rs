@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::event_log::EventLog;
 use crate::base::{AgentId, Diagnostic, Handle, Name, Value};
-use crate::locomotion::Motor;
+use crate::locomotion::is_queueing;
 use crate::mind::{self, DecisionKind, Slot};
 use crate::sim::event::{Event, Trouble};
 use crate::sim::program::Program;
@@ -224,6 +224,6 @@ fn is_stuck(state: &State, row: usize, standstill: &mut Standstill) -> bool {
         *standstill = Standstill { position: body.position, since: state.tick() };
         return false;
     }
-    let patience = if Motor::is_queueing(world, agent) { STUCK_SECONDS_IN_QUEUE } else { STUCK_SECONDS };
+    let patience = if is_queueing(world, agent) { STUCK_SECONDS_IN_QUEUE } else { STUCK_SECONDS };
     world.seconds_since(standstill.since) >= patience
 }

@@ -1,3 +1,135 @@
 //! Drives and feet.
 
-pub type Motor = crate::locomotion::Motor;
+use serde::{Deserialize, Serialize};
+
+use super::values::{Name, Selector, Table, Target, Vector};
+
+#[derive(Serialize, Deserialize)]
+pub struct Motor {
+    pub drives: Vec<Drive>,
+    pub feet: Option<Feet>,
+    pub patience: Patience,
+    #[serde(default)]
+    pub pilot: Option<Vector>,
+    /// Where a game has put the agent, and then the way that it faces.
+    #[serde(default)]
+    pub held: Option<[Vector; 2]>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Patience {
+    pub waited: f32,
+    pub free: f32,
+    #[serde(default)]
+    pub stalled: f32,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Drive {
+    pub serial: u32,
+    pub scope: u32,
+    pub life: Life,
+    pub entered: bool,
+    pub weight: f32,
+    pub kind: DriveKind,
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Life {
+    Think,
+    Expiring,
+    Scope,
+    Lasting,
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum DriveKind {
+    Seek(Seek),
+    Avoid { what: Avoided, range: f32, fov: f32 },
+    AvoidSight(Selector),
+    Flock(Flock),
+    Steer(Vector),
+    Face { aim: Aim, within: f32 },
+    Limit { speed: f32, sight_range: f32 },
+    Watch(Subject),
+    Custom { name: Name, subject: Subject, params: Table },
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Avoided {
+    Walls,
+    Doors,
+    Subject(Subject),
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Subject {
+    Target(Target),
+    Agents(Selector),
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Aim {
+    Target(Target),
+    Heading(f32),
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Seek {
+    pub target: Target,
+    pub within: Option<f32>,
+    pub brake: bool,
+    pub path: Vec<Vector>,
+    /// An index in `path`.
+    pub next: usize,
+    pub planned_for: Vector,
+    pub strayed: bool,
+    pub progress: Progress,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Progress {
+    pub tick: u64,
+    pub position: Vector,
+    pub next: usize,
+    pub distance: f32,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Flock {
+    pub with: Selector,
+    pub range: f32,
+    pub spacing: f32,
+    pub linear: bool,
+    pub separation: f32,
+    pub alignment: f32,
+    pub cohesion: f32,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Feet {
+    /// Left, then right.
+    pub feet: [Foot; 2],
+    pub prints: Vec<Foot>,
+    /// An index in `feet`.
+    pub swinging: usize,
+    pub step: Option<Step>,
+    pub together: bool,
+    pub standing: f32,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Foot {
+    pub position: Vector,
+    pub facing: Vector,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Step {
+    pub velocity: Vector,
+    /// Radians a tick.
+    pub turn: f32,
+    pub ticks: u32,
+    pub ticks_left: u32,
+    pub lifted: Foot,
+}

@@ -1,0 +1,89 @@
+//! The bodies and walls that an agent must allow for in this tick. They are found once, for both avoidance and collision.
+
+use glam::Vec2;
+use smallvec::SmallVec;
+
+use super::fence::Fences;
+use super::mover::Mover;
+use super::spacing::{HEADWAY, PERSONAL_SPACE};
+use super::walls::{each_wall, wall_fence};
+use crate::base::AgentId;
+use crate::geometry::direction;
+
+/// Bodies give by 2% where they touch. Rigid ones would lock solid in a gap exactly two bodies wide, and round
+/// numbers make such gaps common.
+const FIRMNESS: f32 = 0.98;
+/// Others cannot press a body nearer to a wall than this many metres, unless it is squeezing between two walls.
+pub(super) const WALL_STANDOFF: f32 = 0.02;
+/// A wall within this many metres of a body leaves others no room to pass on that side.
+const PASSING_ROOM: f32 = 0.8;
+
+/// Another solid body that the agent could touch in this tick, or is near enough to slow down for.
+pub(super) struct Contact {
+    pub id: AgentId,
+    /// The unit vector to the other body.
+    pub toward: Vec2,
+    /// Metres between the two bodies; negative if they overlap.
+    pub gap: f32,
+}
+
+#[derive(Default)]
+pub(super) struct Nearby {
+    /// Empty for an agent that is not solid.
+    pub contacts: SmallVec<[Contact; 8]>,
+    /// The fences of the walls that the agent could reach. Collision adds those of the contacts.
+    pub fences: Fences,
+    /// Whether the agent has both a contact and a wall within `PASSING_ROOM`.
+    pub crowded_by_wall: bool,
+}
+
+impl Nearby {
+    /// Fills an empty `Nearby`. It is large, so it is filled in place rather than returned.
+    #[inline]
+    pub fn gather(&mut self, mover: &Mover) {
+        if mover.group.solid {
+            self.gather_contacts(mover);
+        }
+        self.gather_walls(mover);
+    }
+
+    #[inline(always)]
+    fn gather_contacts(&mut self, mover: &Mover) {
+        let Mover { world, body, group, top_speed, dt, .. } = *mover;
+        let closable_gap = (top_speed + world.fastest) * dt;
+        let following_gap = PERSONAL_SPACE + top_speed * HEADWAY;
+        let widest_gap = closable_gap.max(following_gap);
+        world.crowd.around(body.position, group.radius + world.widest + widest_gap, |other, offset| {
+            if other.id == mover.id {
+                return;
+            }
+            let distance = offset.length();
+            let gap = distance - (group.radius + other.radius) * FIRMNESS;
+            if other.solid && gap <= widest_gap {
+                let toward = if distance > 0.0 { offset / distance } else { parting_direction(mover.id, other.id) };
+                self.contacts.push(Contact { id: other.id, toward, gap });
+            }
+        });
+    }
+
+    #[inline(always)]
+    fn gather_walls(&mut self, mover: &Mover) {
+        let has_company = !self.contacts.is_empty();
+        let longest_move = mover.longest_move();
+        let reach = if has_company { (longest_move + WALL_STANDOFF).max(PASSING_ROOM) } else { longest_move };
+        each_wall(mover, reach, |side| {
+            let fence = wall_fence(mover, side);
+            self.crowded_by_wall |= has_company && fence.room < PASSING_ROOM;
+            if fence.room < longest_move + WALL_STANDOFF && !self.fences.contains(&fence) {
+                self.fences.push(fence);
+            }
+        });
+    }
+}
+
+/// Stands in for the direction to a body at the very same position. The two work out opposite directions, and so part.
+#[cold]
+fn parting_direction(own: AgentId, other: AgentId) -> Vec2 {
+    let line = direction(other.0.wrapping_add(own.0) as f32);
+    line * if other > own { 1.0 } else { -1.0 }
+}

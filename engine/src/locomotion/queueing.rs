@@ -1,0 +1,22 @@
+//! Telling an agent that waits in a crowd from one that is stuck alone.
+
+use super::spacing::PERSONAL_SPACE;
+use crate::base::AgentId;
+use crate::world::World;
+
+/// Bodies with a gap of less than this between them, in metres, are shoulder to shoulder.
+const SHOULDER_TO_SHOULDER: f32 = 3.0 * PERSONAL_SPACE;
+
+/// Whether an agent is shoulder to shoulder with another solid agent that is trying to move, and is able to.
+pub fn is_queueing(world: &World, agent: AgentId) -> bool {
+    let reach = world.group_of(agent).radius + SHOULDER_TO_SHOULDER;
+    let mut queueing = false;
+    world.crowd.around(world.body(agent).position, reach + world.widest, |other, offset| {
+        queueing |= other.id != agent
+            && other.solid
+            && offset.length() < reach + other.radius
+            && world.body(other.id).signals.claim > 0.0
+            && world.group(other.group).speed > 0.0;
+    });
+    queueing
+}

@@ -1,0 +1,103 @@
+//! Stepping aside early: the way to a goal is bent so as to pass the bodies that are on a collision course.
+//!
+//! The agent supposes that it goes straight on at top speed, and that everyone else keeps their velocity. For each
+//! body ahead, that gives the moment of closest approach and the *miss*, which is the vector to that body at that
+//! moment. Each miss that is too narrow adds a swerve to the side away from it: the sooner and the narrower, the
+//! harder. Only seek drives do this, and it never changes the speed.
+
+use glam::{Vec2, Vec4};
+
+use super::mover::Mover;
+use super::spacing::PERSONAL_SPACE;
+use crate::geometry::Segment;
+use crate::world::Target;
+
+/// Seconds ahead that the agent looks for a collision.
+const FORESIGHT: f32 = 1.8;
+/// The least and the most that this may come to, in metres. The most bounds the cost of the search.
+const SHORTEST_LOOK: f32 = 1.0;
+const LONGEST_LOOK: f32 = 4.0;
+/// The swerve for a body that is about to be hit dead centre. A swerve is a sideways share of the way forward.
+const FULL_SWERVE: f32 = 2.0;
+/// The sum of the swerves is held to this, which bends the way by 45°.
+const GREATEST_SWERVE: f32 = 1.0;
+/// A body must be set to pass more than this many metres to the right for the agent to swerve left. So two who meet
+/// head-on both keep right, and rounding cannot make them choose the same side of the road.
+const KEEP_RIGHT_BIAS: f32 = 0.02;
+/// Metres beyond its body that the bent way must be clear of walls.
+const WALL_PROBE: f32 = 0.4;
+
+/// Where the agent is heading.
+pub(super) struct Course {
+    /// The vector to the point that it is making for.
+    pub offset: Vec2,
+    /// Whether its way ends at that point, so that bodies beyond it do not matter.
+    pub ends_there: bool,
+    /// What it is after. It does not swerve round that.
+    pub target: Target,
+}
+
+/// The unit vector along the course, bent so as to pass those who are in the way.
+pub(super) fn sidestep(mover: &Mover, course: Course) -> Vec2 {
+    let way = course.offset.normalize_or_zero();
+    if !mover.group.solid {
+        return way;
+    }
+    let swerve = total_swerve(mover, &course, way);
+    if swerve == 0.0 {
+        return way;
+    }
+    let bent = (way + way.perp() * swerve.clamp(-GREATEST_SWERVE, GREATEST_SWERVE)).normalize_or_zero();
+    // There is no passing on the side where a wall is.
+    let position = mover.body.position;
+    let probe = Segment::new(position, position + bent * (mover.group.radius + WALL_PROBE));
+    if mover.world.level.is_clear(probe) { bent } else { way }
+}
+
+/// The sum of the swerves that the bodies ahead call for. Positive is to the right.
+#[inline(always)]
+fn total_swerve(mover: &Mover, course: &Course, way: Vec2) -> f32 {
+    let Mover { world, body, group, top_speed, .. } = *mover;
+    // The circle that is searched lies ahead of the agent, since nobody behind it matters.
+    let search_radius = (top_speed * FORESIGHT).clamp(SHORTEST_LOOK, LONGEST_LOOK) / 2.0 + group.radius;
+    let to_search_centre = way * (search_radius - group.radius);
+    let own_velocity = way * top_speed;
+    let widest_miss = group.radius + world.widest + PERSONAL_SPACE;
+    let furthest_ahead = Vec4::splat(if course.ends_there { course.offset.length() } else { f32::MAX });
+    let mut swerve = 0.0;
+    world.crowd.quads(
+        body.position + to_search_centre,
+        search_radius + world.widest,
+        #[inline(always)]
+        |quad| {
+            // Four bodies at a time are sifted without a division. The time to closest approach is
+            // `approach / closing_squared`, and the square of the miss is `aside² / closing_squared`.
+            let offset_x = quad.offset_x + to_search_centre.x;
+            let offset_y = quad.offset_y + to_search_centre.y;
+            let closing_x = own_velocity.x - quad.velocity_x;
+            let closing_y = own_velocity.y - quad.velocity_y;
+            let ahead = offset_x * way.x + offset_y * way.y;
+            let closing_squared = closing_x * closing_x + closing_y * closing_y;
+            let approach = offset_x * closing_x + offset_y * closing_y;
+            let aside = offset_x * closing_y - offset_y * closing_x;
+            let on_the_way = quad.in_range & ahead.cmpgt(Vec4::ZERO) & ahead.cmple(furthest_ahead);
+            let meets_soon = approach.cmpge(Vec4::ZERO) & approach.cmplt(closing_squared * FORESIGHT);
+            let passes_close = (aside * aside).cmplt(closing_squared * (widest_miss * widest_miss));
+
+            quad.each(on_the_way & meets_soon & passes_close, |other, from_search_centre| {
+                let to_other = from_search_centre + to_search_centre;
+                let closing = own_velocity - other.velocity;
+                let seconds = to_other.dot(closing) / closing.length_squared();
+                let miss = to_other - closing * seconds;
+                let comfortable_miss = group.radius + other.radius + PERSONAL_SPACE;
+                if other.solid && other.id != mover.id && course.target != Target::Agent(other.id) {
+                    let away = if way.perp_dot(miss) > KEEP_RIGHT_BIAS { -FULL_SWERVE } else { FULL_SWERVE };
+                    let urgency = 1.0 - seconds / FORESIGHT;
+                    let narrowness = (1.0 - miss.length() / comfortable_miss).max(0.0);
+                    swerve += away * urgency * narrowness;
+                }
+            });
+        },
+    );
+    swerve
+}

@@ -1,0 +1,115 @@
+//! The `@` signals, and which drive raises each.
+
+use super::drive::{Drive, DriveKind};
+use super::motor::Motor;
+use super::path_following::door_ahead;
+use super::queueing::is_queueing;
+use crate::base::{AgentId, Handle, Table, Value};
+use crate::geometry::angle_between;
+use crate::world::World;
+
+/// A condition that the engine checks natively, so that a machine can wait for it without a script call.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Signal {
+    /// A seek has got to its target.
+    Arrived,
+    /// A seek's target no longer exists.
+    Gone,
+    /// A seek has made no progress for a while.
+    Stuck,
+    /// A seek's path no longer leads to its target.
+    Strayed,
+    /// A door that is not open lies just ahead of a seek.
+    Door,
+    /// A face drive has turned far enough.
+    Faced,
+    /// The feet are at rest, side by side. This is the only signal that needs no drive.
+    Settled,
+    /// A watch's subject is in sight.
+    Seen,
+    /// A watch's subject is out of sight.
+    Lost,
+}
+
+impl Signal {
+    pub const NAMES: [(&str, Self); 9] = [
+        ("@arrived", Self::Arrived),
+        ("@gone", Self::Gone),
+        ("@stuck", Self::Stuck),
+        ("@strayed", Self::Strayed),
+        ("@door", Self::Door),
+        ("@faced", Self::Faced),
+        ("@settled", Self::Settled),
+        ("@seen", Self::Seen),
+        ("@lost", Self::Lost),
+    ];
+
+    /// The bit that stands for this signal in a set of them.
+    pub fn bit(self) -> u16 {
+        1 << self as u16
+    }
+}
+
+impl Motor {
+    /// The data of `signal`, if a drive that was bound in one of the `scopes` raises it.
+    pub fn raised(&self, signal: Signal, scopes: [u32; 2], world: &World, agent: AgentId) -> Option<Value> {
+        if signal == Signal::Settled {
+            return self.is_settled().then_some(Value::Nil);
+        }
+        let mut drives = self.drives.iter().filter(|drive| scopes.contains(&drive.scope));
+        drives.find_map(|drive| self.raised_by(drive, signal, world, agent))
+    }
+
+    /// Whether any drive raises one of the `signals`, which has the `bit` of each.
+    #[inline]
+    pub fn raises_any(&self, signals: u16, world: &World, agent: AgentId) -> bool {
+        let is_wanted = |signal: Signal| signals & signal.bit() != 0;
+        let raises_one = |drive: &Drive| {
+            // Every sleeping agent asks this at every think. With the signals written out rather than looped over, each
+            // call of `raised_by` shrinks to the one arm that it needs.
+            macro_rules! raises {
+                ($signal:expr) => {
+                    is_wanted($signal) && self.raised_by(drive, $signal, world, agent).is_some()
+                };
+            }
+            raises!(Signal::Arrived)
+                || raises!(Signal::Gone)
+                || raises!(Signal::Stuck)
+                || raises!(Signal::Strayed)
+                || raises!(Signal::Door)
+                || raises!(Signal::Faced)
+                || raises!(Signal::Seen)
+                || raises!(Signal::Lost)
+        };
+        signals != 0 && ((is_wanted(Signal::Settled) && self.is_settled()) || self.drives.iter().any(raises_one))
+    }
+
+    fn is_settled(&self) -> bool {
+        self.feet.as_ref().is_none_or(|feet| feet.are_settled())
+    }
+
+    /// The data of `signal`, if this drive raises it.
+    #[inline(always)]
+    fn raised_by(&self, drive: &Drive, signal: Signal, world: &World, agent: AgentId) -> Option<Value> {
+        match (&drive.kind, signal) {
+            (DriveKind::Seek(seek), Signal::Arrived) => seek.arrived(world, agent).then(|| seek.target.into()),
+            (DriveKind::Seek(seek), Signal::Gone) => (!world.exists(seek.target)).then_some(Value::Nil),
+            (DriveKind::Seek(seek), Signal::Stuck) => {
+                let seconds = Value::Number(seek.stuck_for(world)?);
+                let queueing = Value::Bool(is_queueing(world, agent));
+                Some(Value::Table(Table::record([("seconds", seconds), ("queueing", queueing)])))
+            }
+            (DriveKind::Seek(seek), Signal::Strayed) => seek.strayed.then_some(Value::Nil),
+            (DriveKind::Seek(seek), Signal::Door) => Some(Value::Handle(Handle::Door(door_ahead(seek, world, agent)?))),
+            (DriveKind::Face { aim, within }, Signal::Faced) => {
+                let left_to_turn = angle_between(world.body(agent).facing, aim.direction(world, agent));
+                (left_to_turn.abs() <= *within).then_some(Value::Nil)
+            }
+            (DriveKind::Watch(subject), Signal::Seen) => subject.seen_with(&self.eye(world, agent)).map(Value::from),
+            (DriveKind::Watch(subject), Signal::Lost) => {
+                subject.seen_with(&self.eye(world, agent)).is_none().then_some(Value::Nil)
+            }
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,33 @@
+//! A cache of what is built from a level for each clearance.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex};
+
+use crate::base::fuel;
+
+/// Entries kept at once. Past this, the one for the greatest clearance is dropped.
+const MOST_ENTRIES: usize = 16;
+const MILLIMETRES_PER_METRE: f32 = 1000.0;
+
+#[derive(Debug)]
+pub(super) struct ClearanceCache<T> {
+    by_millimetres: Mutex<BTreeMap<u32, Arc<T>>>,
+}
+
+impl<T> ClearanceCache<T> {
+    pub fn new() -> Self {
+        Self { by_millimetres: Mutex::default() }
+    }
+
+    /// `build` is given the clearance rounded to a millimetre, and costs no fuel. So neither the answer nor its price
+    /// depends on who asked first.
+    pub fn get_or_build(&self, clearance: f32, build: impl FnOnce(f32) -> T) -> Arc<T> {
+        let millimetres = (clearance * MILLIMETRES_PER_METRE).round() as u32;
+        let mut entries = self.by_millimetres.lock().expect("building a mesh does not panic");
+        if entries.len() >= MOST_ENTRIES && !entries.contains_key(&millimetres) {
+            entries.pop_last();
+        }
+        let rounded = millimetres as f32 / MILLIMETRES_PER_METRE;
+        entries.entry(millimetres).or_insert_with(|| Arc::new(fuel::free(|| build(rounded)))).clone()
+    }
+}

@@ -1,0 +1,59 @@
+//! The outlines that a mesh is made from.
+
+use glam::Vec2;
+
+use crate::geometry::{Bounds, Contour, LATTICE, Shape, inflate, subtract};
+use crate::world::Level;
+
+/// Half the depth of the strip that stands for a doorway, in metres.
+const SILL_HALF_DEPTH: f32 = 0.008;
+
+/// Everywhere that the centre of a body can be and keep `clearance` from the walls and the border. On a torus it
+/// covers all the copies of the level.
+pub(super) fn free_space(level: &Level, clearance: f32) -> Vec<Contour> {
+    // One lattice step less than asked for, so that a gap exactly as wide as a body lets it through.
+    let margin = (clearance - 1.0 / LATTICE as f32).max(0.0);
+    let walls = level.walls.iter().filter(|wall| wall.present);
+    let mut solids: Vec<Contour> = walls.flat_map(|wall| wall.shape.contours()).collect();
+    if margin > 0.0 {
+        let margins: Vec<Contour> = solids.iter().flat_map(|contour| inflate(contour, margin)).collect();
+        solids.extend(margins);
+    }
+    if level.space.wrap {
+        let shifted = |shift: Vec2| solids.iter().map(move |solid| solid.iter().map(|&point| point + shift).collect());
+        solids = level.space.copies().flat_map(shifted).collect();
+    }
+    let extent = level.space.extent();
+    if extent.size().min_element() <= 2.0 * margin {
+        return Vec::new();
+    }
+    let Bounds { low, high } = extent;
+    subtract(&[Shape::rectangle(low + margin, high - margin)], &solids)
+}
+
+/// A thin strip along each doorway, long enough that a body cannot squeeze round its ends.
+pub(super) fn door_sills(level: &Level, clearance: f32) -> Vec<Contour> {
+    let mut sills = Vec::new();
+    for door in level.doors.iter().filter(|door| door.frame.present) {
+        for shift in level.space.copies() {
+            let line = door.line.shifted(shift);
+            let along = line.span().normalize() * (clearance + SILL_HALF_DEPTH);
+            let out = line.outward() * SILL_HALF_DEPTH;
+            sills.push(vec![line.a - along + out, line.b + along + out, line.b + along - out, line.a - along - out]);
+        }
+    }
+    sills
+}
+
+/// The dark squares of a chessboard laid over the level. Cutting by these cuts along every line of its grid.
+pub(super) fn dark_tiles(level: &Level, tile_size: f32) -> Vec<Contour> {
+    let count = (level.space.size / tile_size).ceil().as_ivec2();
+    let mut tiles = Vec::new();
+    for row in 0..count.y {
+        for column in (row % 2..count.x).step_by(2) {
+            let tile = Vec2::new(column as f32, row as f32);
+            tiles.push(Shape::rectangle(tile * tile_size, ((tile + 1.0) * tile_size).min(level.space.size)));
+        }
+    }
+    tiles
+}

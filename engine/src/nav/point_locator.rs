@@ -1,0 +1,91 @@
+//! Finding the triangles that hold a point, by walking to it from a triangle nearby.
+
+use glam::{DVec2, Vec2};
+use smallvec::SmallVec;
+
+use crate::geometry::{Bounds, Triangulation, edges_of, from_lattice, triangle_of};
+
+/// The grid of starting triangles has about one cell for this many triangles.
+const TRIANGLES_PER_CELL: usize = 4;
+/// The constants of a linear congruential generator, whose upper bits pick the edge to try first.
+const SHUFFLE_MULTIPLIER: u32 = 1_664_525;
+const SHUFFLE_INCREMENT: u32 = 1_013_904_223;
+
+/// The triangles that hold one point: several if it lies on an edge or a vertex.
+pub(super) type Triangles = SmallVec<[u32; 8]>;
+
+#[derive(Debug)]
+pub(super) struct PointLocator {
+    grid: CoarseGrid,
+    /// For each cell, a triangle in or near it to start walking from.
+    starting_triangles: Vec<u32>,
+}
+
+#[derive(Debug)]
+struct CoarseGrid {
+    bounds: Bounds,
+    cells_across: usize,
+}
+
+impl CoarseGrid {
+    fn cell_of(&self, point: Vec2) -> usize {
+        let in_cells = (point - self.bounds.low) / self.bounds.size() * self.cells_across as f32;
+        let row = (in_cells.y as usize).min(self.cells_across - 1);
+        let column = (in_cells.x as usize).min(self.cells_across - 1);
+        row * self.cells_across + column
+    }
+}
+
+impl PointLocator {
+    pub fn new(triangulation: &Triangulation, bounds: Bounds) -> Self {
+        let cells_across = (triangulation.triangle_count() / TRIANGLES_PER_CELL).isqrt() + 1;
+        let grid = CoarseGrid { bounds, cells_across };
+        let mut found = vec![None; cells_across * cells_across];
+        for triangle in 0..triangulation.triangle_count() {
+            found[grid.cell_of(triangulation.centroid(triangle))] = Some(triangle as u32);
+        }
+        // A cell that holds no triangle's centroid borrows from the cell before it.
+        let mut starting_triangles = Vec::with_capacity(found.len());
+        let mut latest = 0;
+        for triangle in found {
+            latest = triangle.unwrap_or(latest);
+            starting_triangles.push(latest);
+        }
+        Self { grid, starting_triangles }
+    }
+
+    /// Every triangle that holds a lattice point; none if the point is outside the hull.
+    pub fn triangles_at(&self, triangulation: &Triangulation, point: DVec2) -> Triangles {
+        let mut found = Triangles::from_iter(self.walk_to(triangulation, point));
+        let mut examined = 0;
+        while let Some(&triangle) = found.get(examined) {
+            for edge in edges_of(triangle) {
+                if let Some(neighbor) = triangulation.twin_of(edge).map(triangle_of)
+                    && triangulation.side(edge, point) == 0.0
+                    && !found.contains(&neighbor)
+                {
+                    found.push(neighbor);
+                }
+            }
+            examined += 1;
+        }
+        found
+    }
+
+    /// Steps across any edge that has the point on its far side, until no edge has.
+    fn walk_to(&self, triangulation: &Triangulation, point: DVec2) -> Option<u32> {
+        if triangulation.triangle_count() == 0 {
+            return None;
+        }
+        let mut triangle = self.starting_triangles[self.grid.cell_of(from_lattice(point))];
+        // Trying the edges in a fixed order can circle for ever in a constrained triangulation.
+        let mut shuffle = 1u32;
+        loop {
+            shuffle = shuffle.wrapping_mul(SHUFFLE_MULTIPLIER).wrapping_add(SHUFFLE_INCREMENT);
+            let first_edge = edges_of(triangle).start;
+            let mut edges = (0..3).map(|turn| first_edge + ((shuffle >> 16) + turn) % 3);
+            let Some(exit) = edges.find(|&edge| triangulation.side(edge, point) < 0.0) else { return Some(triangle) };
+            triangle = triangle_of(triangulation.twin_of(exit)?);
+        }
+    }
+}
