@@ -14,6 +14,7 @@
 ---@alias Signal "@arrived"|"@gone"|"@stuck"|"@strayed"|"@door"|"@faced"|"@settled"|"@seen"|"@lost"
 
 ---@class ActivitySpec
+---@field name? string What an inline definition is known by, as `script#name`, wherever it is moved.
 ---@field params? table<string, any> Defaults that a scenario or a call may override.
 ---@field args? string[] The arguments it takes; a name ending in `?` is optional.
 ---@field applicable? fun(self: Self, agent: Agent): any Whether it may start.
@@ -93,6 +94,7 @@
 ---@field result? string|number|boolean|table|fun(self: Self, agent: Agent, data: any, sender: Agent?): any
 
 ---@class DriveSpec
+---@field name? string What an inline definition is known by, as `script#name`, wherever it is moved.
 ---@field params? table<string, any>
 ---@field stress fun(self: Self, distance: number, angle: number): number Lower is better.
 

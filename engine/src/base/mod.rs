@@ -9,6 +9,7 @@ mod interned;
 mod lean_map;
 mod name;
 mod name_table;
+pub mod outline;
 mod pack_graph;
 mod prefetch;
 mod random;

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use super::pack_graph::ROOT;
+
 /// A script, scenario or level as it was when loaded.
 #[derive(Debug, PartialEq)]
 pub struct SourceFile {
@@ -16,7 +18,7 @@ pub struct SourceFile {
 
 impl SourceFile {
     pub fn new(path: impl Into<String>, text: impl Into<String>) -> Arc<Self> {
-        Arc::new(Self { path: path.into(), text: text.into(), standard: false, pack: super::ROOT })
+        Arc::new(Self { path: path.into(), text: text.into(), standard: false, pack: ROOT })
     }
 
     /// The text of a line, counted from 1.
@@ -38,21 +40,20 @@ impl Span {
         Self { file: file.clone(), line }
     }
 
-    pub fn holds(&self, word: &str) -> bool {
-        self.file.line(self.line).is_some_and(|line| line.replace('\'', "\"").contains(word))
-    }
-
-    /// The first line of code from here on that holds `word`, or this line if none does. A Lua table does not
-    /// know where it was written, so this is how a bad field is traced to its line.
+    /// The first line from here on that holds `word` by itself, or this line if none does. It is for formats whose
+    /// parser keeps no positions, such as a level's JSON. Scripts have an outline instead.
     pub fn find(&self, word: &str) -> Self {
-        let part_of_name = |c: char| c.is_alphanumeric() || c == '_';
-        let holds = |line: &str| {
-            let code = line.split("--").next().unwrap_or_default().replace('\'', "\"");
-            code.match_indices(word).any(|(at, _)| {
-                !code[..at].ends_with(part_of_name) && !code[at + word.len()..].starts_with(part_of_name)
-            })
-        };
-        let mut lines = self.file.text.lines().zip(1..).skip(self.line.saturating_sub(1) as usize);
-        Self::new(&self.file, lines.find(|(text, _)| holds(text)).map_or(self.line, |(_, number)| number))
+        let lines_before = self.line.saturating_sub(1) as usize;
+        let mut lines = self.file.text.lines().zip(1..).skip(lines_before);
+        let found = lines.find(|(text, _)| holds_word(text, word));
+        Self::new(&self.file, found.map_or(self.line, |(_, number)| number))
     }
+}
+
+fn holds_word(line: &str, word: &str) -> bool {
+    let is_part_of_name = |letter: char| letter.is_alphanumeric() || letter == '_';
+    let line = line.replace('\'', "\"");
+    line.match_indices(word).any(|(start, _)| {
+        !line[..start].ends_with(is_part_of_name) && !line[start + word.len()..].starts_with(is_part_of_name)
+    })
 }

@@ -1,114 +1,99 @@
 //! What activities tell an observer of their decisions. None of it is state.
 
-use super::{Event, Given, Library, Thinker, Transition};
-use crate::base::{AgentId, Name, Span, Value};
-use crate::locomotion::Signal;
+use super::Thinker;
+use super::definition::{Event, Given, Transition, TransitionId};
+use crate::base::{AgentId, Name, Value};
 
 /// How closely a run is being watched.
 #[derive(Clone, Copy, Default)]
 pub struct ObserverSettings {
-    /// Whether to take every note, rather than only those that trouble is detected from.
+    /// Whether to record every decision, rather than only those that trouble is detected from.
     pub recording: bool,
     /// Nanoseconds from any fixed moment. The engine has no clock of its own.
     pub clock: Option<fn() -> u64>,
 }
 
+/// What an activity decided, or was told.
 #[derive(Clone, Debug)]
 pub enum DecisionKind {
-    /// `from` is `None` as the machine starts.
-    Entered {
-        machine: Name,
-        from: Option<Name>,
-        to: Name,
-        cause: Cause,
-    },
-    /// `failure` is `None` if the step is done.
-    Stepped {
-        task: Name,
-        step: Name,
-        failure: Option<Name>,
-    },
-    Chose {
-        repertoire: Name,
-        behavior: Name,
-        chance: f32,
-    },
-    Scored {
-        repertoire: Name,
-        behavior: Name,
-        utility: f64,
-    },
-    Received {
-        name: Name,
-        sender: Option<AgentId>,
-        data: Value,
-        handled: bool,
-    },
+    /// A machine entered a state, or ended. `from` is `None` as it starts.
+    Entered { machine: Name, from: Option<Name>, to: Name, cause: Cause },
+    /// A step of a task ended. `failure` is `None` if it is done.
+    Stepped { task: Name, step: Name, failure: Option<Name> },
+    /// A repertoire began an episode.
+    Chose { repertoire: Name, behavior: Name, chance: f32 },
+    /// A repertoire ended an episode, and its behavior earned a utility.
+    Scored { repertoire: Name, behavior: Name, utility: f64 },
+    /// A message arrived. It was `handled` if any activity took notice of it.
+    Received { name: Name, sender: Option<AgentId>, data: Value, handled: bool },
 }
 
-/// The conditions of a transition.
+/// The transition that was taken, and its conditions.
 #[derive(Clone, Debug, Default)]
 pub struct Cause {
+    /// `None` as a machine starts.
+    pub transition: Option<TransitionId>,
     pub on: Option<Event>,
-    /// The seconds, unless a function gives them.
-    pub after: Option<Option<f32>>,
-    /// Where its `when` is written.
-    pub when: Option<Span>,
+    pub after: Option<Wait>,
+    pub when: Option<Condition>,
     /// What came with `on`.
     pub data: Value,
 }
 
+/// A transition's `after`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Wait {
+    Seconds(f32),
+    /// A function gives the seconds.
+    Computed,
+}
+
+/// A transition's `when`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Condition {
+    /// The source of what it returns, if returning is all that it does; or else its name, if it has one.
+    pub text: Option<Name>,
+}
+
 impl Cause {
-    pub fn of(transition: &Transition, data: Value, library: &Library) -> Self {
-        let seconds = |after: &Given<f64>| if let Given::Fixed(seconds) = after { Some(*seconds as f32) } else { None };
+    pub fn new(transition: &Transition, data: Value) -> Self {
+        let after = transition.after.as_ref().map(|after| match after {
+            Given::Fixed(seconds) => Wait::Seconds(*seconds as f32),
+            Given::Computed(_) => Wait::Computed,
+        });
         Self {
+            transition: Some(transition.id.clone()),
             on: transition.on.clone(),
-            after: transition.after.as_ref().map(seconds),
-            when: transition.when.map(|when| library.span_of(when).clone()),
+            after,
+            when: transition.when.map(|_| Condition { text: transition.condition.clone() }),
             data,
         }
     }
 
-    /// Words that tell its line from those of other transitions to the same state.
+    // SHIM
+    pub fn of<T>(transition: &Transition, data: Value, _: T) -> Self {
+        Self::new(transition, data)
+    }
+
+    // SHIM
     pub fn telltale(&self) -> Option<String> {
-        match (&self.when, &self.on) {
-            (Some(span), _) => Some(span.file.line(span.line)?.split("--").next()?.trim().replace('\'', "\"")),
-            (None, Some(on)) => Some(format!("on = \"{}\"", name_of(on))),
-            (None, None) => self.after.map(|_| "after".into()),
-        }
+        self.on.as_ref().map(|event| event.name().to_owned())
     }
-}
-
-fn name_of(event: &Event) -> &str {
-    match event {
-        Event::Done => "done",
-        Event::Failed => "failed",
-        Event::Message(name) => name,
-        Event::Signal(signal) => Signal::NAMES.iter().find(|(_, it)| it == signal).map_or("", |(name, _)| name),
-    }
-}
-
-/// What the function at `span` returns, if that is all that it does; else its name, if it has one.
-fn condition(span: &Span) -> Option<String> {
-    let lines = (span.line..span.line + 3).filter_map(|number| span.file.line(number)?.split("--").next());
-    let code = lines.map(str::trim).collect::<Vec<_>>().join(" ");
-    let head = span.file.line(span.line)?.find("when").and_then(|_| code.split_once("when")).map_or(&*code, |it| it.1);
-    let (name, body) = head.split_once("function")?.1.split_once('(')?;
-    let returned = body.split_once(')')?.1.trim().strip_prefix("return ").and_then(|rest| rest.split_once(" end"));
-    returned.map(|(test, _)| test).or(Some(name.trim()).filter(|name| !name.is_empty())).map(str::to_owned)
 }
 
 impl std::fmt::Display for Cause {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let on = self.on.as_ref().map(|event| format!("on {}", name_of(event)));
-        let when = self
-            .when
-            .as_ref()
-            .map(|span| condition(span).map_or("its condition held".into(), |test| format!("when {test}")));
-        let after =
-            self.after.map(|seconds| seconds.map_or("after its wait".into(), |seconds| format!("after {seconds} s")));
-        let parts: Vec<String> = on.into_iter().chain(after).chain(when).collect();
-        f.write_str(&if parts.is_empty() { "at once".into() } else { parts.join(", ") })
+        let on = self.on.as_ref().map(|event| format!("on {}", event.name()));
+        let after = self.after.map(|wait| match wait {
+            Wait::Seconds(seconds) => format!("after {seconds} s"),
+            Wait::Computed => "after its wait".into(),
+        });
+        let when = self.when.as_ref().map(|condition| match &condition.text {
+            Some(text) => format!("when {text}"),
+            None => "its condition held".into(),
+        });
+        let parts: Vec<String> = [on, after, when].into_iter().flatten().collect();
+        if parts.is_empty() { f.write_str("at once") } else { f.write_str(&parts.join(", ")) }
     }
 }
 

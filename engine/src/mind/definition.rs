@@ -2,8 +2,17 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::base::outline::Written;
 use crate::base::{Name, Span, Table, Value, suggest};
 use crate::locomotion::Signal;
+
+slotmap::new_key_type! {
+    /// A definition in one library. Running activities are given new keys, by name, at each reload.
+    pub struct DefKey;
+}
+
+/// What separates the name of an inline definition from its script's, as in `guard#2`.
+pub const INLINE_SEPARATOR: char = '#';
 
 /// A function of a script. The number means the same in every worker's VM.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,12 +28,17 @@ pub enum Given<T> {
 #[derive(Clone, Debug)]
 pub struct Definition {
     pub name: Name,
+    /// What a scenario or a file of learned utilities calls it. This differs from `name` only for an inline definition
+    /// after an edit: `name` then stays as it was, while this follows the order of the script, as a fresh run does.
+    pub name_in_files: Name,
     /// The script it is in, whose other definitions it may call by their short names.
     pub script: Name,
     pub span: Span,
+    /// The way to the lines of its fields.
+    pub written: Written,
     pub params: Vec<Param>,
-    /// Each with whether it is required; `None` if anything goes.
-    pub args: Option<Vec<(Name, bool)>>,
+    /// The arguments that it takes, or `None` if it takes any.
+    pub args: Option<Vec<DeclaredArgument>>,
     pub applicable: Option<Callback>,
     pub keep: Option<Callback>,
     pub enter: Option<Callback>,
@@ -62,6 +76,16 @@ pub struct Param {
     pub default: Value,
     pub min: f64,
     pub max: f64,
+    /// The comment on its line, which is its help in the window.
+    pub comment: Option<Name>,
+    pub written: Written,
+}
+
+/// An entry of a definition's `args`.
+#[derive(Clone, Debug)]
+pub struct DeclaredArgument {
+    pub name: Name,
+    pub required: bool,
 }
 
 /// Its behaviors and its other settings are among the definition's params.
@@ -84,6 +108,9 @@ pub struct Method {
     pub name: Name,
     pub applicable: Option<Callback>,
     pub steps: Steps,
+    /// Whether the script gives no `name`, so that it is called by its position, as `method 2`.
+    pub is_unnamed: bool,
+    pub written: Written,
 }
 
 #[derive(Clone, Debug)]
@@ -104,7 +131,7 @@ pub struct Machine {
 #[derive(Clone, Debug)]
 pub struct State {
     pub name: Name,
-    pub span: Span,
+    pub written: Written,
     pub enter: Option<Callback>,
     pub update: Option<Callback>,
     pub exit: Option<Callback>,
@@ -122,6 +149,19 @@ pub struct Transition {
     pub action: Option<Callback>,
     /// What the machine ends with, if this ends it.
     pub result: Option<Given<Value>>,
+    pub id: TransitionId,
+    /// The source of what `when` returns, or else that function's name.
+    pub condition: Option<Name>,
+    pub written: Written,
+}
+
+/// Which of a machine's transitions is meant.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct TransitionId {
+    /// The state whose `transitions` it is among, or `None` for the machine's own.
+    pub state: Option<Name>,
+    /// Its position in that list, from 0.
+    pub index: usize,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -146,25 +186,67 @@ pub struct Call {
     pub args: Table,
 }
 
+/// A place where a definition starts other activities.
+pub struct CallSite<'a> {
+    pub call: Given<&'a Call>,
+    /// The state of a machine that it belongs to.
+    pub state: Option<usize>,
+    pub written: Written,
+}
+
+impl<'a> CallSite<'a> {
+    fn new(call: &'a Given<Call>, state: Option<usize>, written: Written) -> Self {
+        let call = match call {
+            Given::Fixed(call) => Given::Fixed(call),
+            Given::Computed(callback) => Given::Computed(*callback),
+        };
+        Self { call, state, written }
+    }
+
+    fn list(calls: &'a [Given<Call>], state: Option<usize>, written: Written) -> impl Iterator<Item = Self> {
+        calls.iter().enumerate().map(move |(index, call)| Self::new(call, state, written.item(index)))
+    }
+
+    /// The line of the activity's name, or of the function that computes the call.
+    pub fn span(&self) -> Span {
+        self.written.item(0).span()
+    }
+}
+
+impl Event {
+    /// As a transition's `on` is written.
+    pub fn name(&self) -> &str {
+        match self {
+            Self::Done => "done",
+            Self::Failed => "failed",
+            Self::Message(name) => name,
+            Self::Signal(signal) => Signal::NAMES.iter().find(|(_, it)| it == signal).map_or("", |(name, _)| name),
+        }
+    }
+}
+
 impl Call {
     /// From `"turn"` or `{ "turn", target = x }`.
     pub fn parse(value: &Value) -> Result<Self, String> {
         const SHAPE: &str = "write \"name\" or { \"name\", argument = value }";
-        match value {
-            Value::Text(name) => Ok(Self { name: name.clone(), args: Table::default() }),
-            Value::Table(table) => match table.entries() {
-                [(Value::Number(1.0), Value::Text(name)), args @ ..]
-                    if args.iter().all(|(key, _)| key.as_text().is_some()) =>
-                {
-                    Ok(Self { name: name.clone(), args: Table::new(args.to_vec()) })
-                }
-                [(Value::Number(1.0), Value::Text(name)), ..] => {
-                    Err(format!("the arguments of `{name}` need names; {SHAPE}"))
-                }
-                _ => Err(format!("a call starts with the name of an activity; {SHAPE}")),
-            },
-            other => Err(format!("expected a call, got {}; {SHAPE}", other.kind())),
+        let entries = match value {
+            Value::Text(name) => return Ok(Self { name: name.clone(), args: Table::default() }),
+            Value::Table(table) => table.entries(),
+            other => return Err(format!("expected a call, got {}; {SHAPE}", other.kind())),
+        };
+        let [(Value::Number(1.0), Value::Text(name)), args @ ..] = entries else {
+            return Err(format!("a call starts with the name of an activity; {SHAPE}"));
+        };
+        if args.iter().any(|(key, _)| key.as_text().is_none()) {
+            return Err(format!("the arguments of `{name}` need names; {SHAPE}"));
         }
+        Ok(Self { name: name.clone(), args: Table::new(args.to_vec()) })
+    }
+}
+
+impl Task {
+    pub fn method_named(&self, name: &str) -> Option<&Method> {
+        self.methods.iter().find(|method| method.name == name)
     }
 }
 
@@ -186,6 +268,11 @@ impl Machine {
         let shared = self.transitions.iter().filter(move |transition| transition.to != Destination::State(state));
         shared.chain(&self.states[state].transitions)
     }
+
+    /// Those of each state, and then the machine's own.
+    pub fn all_transitions(&self) -> impl Iterator<Item = &Transition> {
+        self.states.iter().flat_map(|state| &state.transitions).chain(&self.transitions)
+    }
 }
 
 impl Definition {
@@ -205,6 +292,11 @@ impl Definition {
         !matches!(self.kind, Kind::Drive { .. } | Kind::Rules { .. })
     }
 
+    /// Whether it has no name from being returned by its script, and so is used only through a variable or in place.
+    pub fn is_inline(&self) -> bool {
+        self.name.contains(INLINE_SEPARATOR)
+    }
+
     pub fn task(&self) -> Option<&Task> {
         if let Kind::Task(task) = &self.kind { Some(task) } else { None }
     }
@@ -221,51 +313,67 @@ impl Definition {
         self.params.iter().find(|param| param.name == name)
     }
 
-    /// The calls that are written out rather than computed, each with where to look for it.
-    pub fn fixed_calls(&self) -> Vec<(&Call, &Span)> {
-        let calls: Vec<(&Given<Call>, &Span)> = match &self.kind {
-            Kind::Behavior { run } | Kind::Operator { run, .. } => run.iter().map(|call| (call, &self.span)).collect(),
-            Kind::Task(task) => {
-                let listed = task
-                    .methods
-                    .iter()
-                    .filter_map(|method| if let Steps::Listed(steps) = &method.steps { Some(steps) } else { None });
-                listed.flatten().map(|call| (call, &self.span)).collect()
+    /// Every place where it starts an activity, apart from a repertoire's behaviors, which are params.
+    pub fn call_sites(&self) -> Vec<CallSite<'_>> {
+        let mut sites = Vec::new();
+        match &self.kind {
+            Kind::Behavior { run } | Kind::Operator { run, .. } => {
+                sites.extend(run.iter().map(|run| CallSite::new(run, None, self.written.field("run"))));
             }
-            Kind::Machine(machine) => machine
-                .states
-                .iter()
-                .flat_map(|state| state.run.iter().chain(&state.alongside).map(|call| (call, &state.span)))
-                .chain(machine.alongside.iter().map(|call| (call, &self.span)))
-                .collect(),
-            Kind::Repertoire(_) | Kind::Drive { .. } | Kind::Rules { .. } => Vec::new(),
-        };
-        calls
-            .into_iter()
-            .filter_map(|(call, span)| if let Given::Fixed(call) = call { Some((call, span)) } else { None })
-            .collect()
+            Kind::Task(task) => {
+                for method in &task.methods {
+                    let written = method.written.field("steps");
+                    match &method.steps {
+                        Steps::Listed(steps) => sites.extend(CallSite::list(steps, None, written)),
+                        Steps::Computed(steps) => {
+                            sites.push(CallSite { call: Given::Computed(*steps), state: None, written });
+                        }
+                    }
+                }
+            }
+            Kind::Machine(machine) => {
+                for (index, state) in machine.states.iter().enumerate() {
+                    let State { run, alongside, written, .. } = state;
+                    sites.extend(run.iter().map(|run| CallSite::new(run, Some(index), written.field("run"))));
+                    sites.extend(CallSite::list(alongside, Some(index), written.field("alongside")));
+                }
+                sites.extend(CallSite::list(&machine.alongside, None, self.written.field("alongside")));
+            }
+            Kind::Repertoire(_) | Kind::Drive { .. } | Kind::Rules { .. } => {}
+        }
+        sites
+    }
+
+    /// The names of its `args`, then of its params.
+    pub fn input_names(&self) -> impl Iterator<Item = &Name> {
+        let arguments = self.args.iter().flatten().map(|argument| &argument.name);
+        arguments.chain(self.params.iter().map(|param| &param.name))
     }
 
     pub fn check_args(&self, given: &Table) -> Result<(), String> {
-        let activity = &self.name;
         for (name, value) in given.fields() {
-            match (self.param(name), &self.args) {
-                (Some(param), _) if param.default.as_number().is_some() && value.as_number().is_none() => {
-                    return Err(format!("`{name}` of `{activity}` must be a number, not {}", value.kind()));
-                }
-                (None, Some(args)) if args.iter().all(|(arg, _)| arg != name) => {
-                    let known = args.iter().map(|(arg, _)| arg).chain(self.params.iter().map(|param| &param.name));
-                    return Err(format!(
-                        "`{activity}` has no argument `{name}`; {}",
-                        suggest(name, known, "it takes none")
-                    ));
-                }
-                _ => {}
-            }
+            self.check_argument(name, value)?;
         }
-        match self.args.iter().flatten().find(|(name, required)| *required && given.get(name).is_none()) {
-            Some((name, _)) => Err(format!("`{activity}` needs the argument `{name}`, which is missing or nil")),
+        let is_missing = |argument: &&DeclaredArgument| argument.required && given.get(&argument.name).is_none();
+        match self.args.iter().flatten().find(is_missing) {
+            Some(missing) => {
+                Err(format!("`{}` needs the argument `{}`, which is missing or nil", self.name, missing.name))
+            }
             None => Ok(()),
+        }
+    }
+
+    fn check_argument(&self, name: &Name, value: &Value) -> Result<(), String> {
+        let activity = &self.name;
+        match (self.param(name), &self.args) {
+            (Some(param), _) if param.default.as_number().is_some() && value.as_number().is_none() => {
+                Err(format!("`{name}` of `{activity}` must be a number, not {}", value.kind()))
+            }
+            (None, Some(declared)) if declared.iter().all(|argument| argument.name != *name) => {
+                let advice = suggest(name, self.input_names(), "it takes none");
+                Err(format!("`{activity}` has no argument `{name}`; {advice}"))
+            }
+            _ => Ok(()),
         }
     }
 }
@@ -273,11 +381,11 @@ impl Definition {
 impl Param {
     /// Whether a scenario may set it to `value`.
     pub fn check(&self, value: &Value) -> Result<(), String> {
-        let Self { name, min, max, .. } = self;
+        let Self { name, default, min, max, .. } = self;
+        if value.kind() != default.kind() {
+            return Err(format!("`{name}` must be {}, not {}", default.kind(), value.kind()));
+        }
         match value.as_number() {
-            _ if value.kind() != self.default.kind() => {
-                Err(format!("`{name}` must be {}, not {}", self.default.kind(), value.kind()))
-            }
             Some(number) if number < *min => Err(format!("`{name}` must be at least {min}, not {number}")),
             Some(number) if number > *max => Err(format!("`{name}` must be at most {max}, not {number}")),
             _ => Ok(()),

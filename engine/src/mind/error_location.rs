@@ -1,7 +1,10 @@
 //! Turning a fault into a diagnostic that points at a line the designer wrote.
 
-use super::{Callback, DefKey, Fault, Library};
-use crate::base::{Diagnostic, Name, Span};
+use super::Fault;
+use super::definition::{CallSite, Callback, DefKey, Definition, Given};
+use super::library::Library;
+use crate::base::outline::{Constructor, FieldOwner, ReferenceKind, Written};
+use crate::base::{Code, Diagnostic, Name, Span};
 
 /// Frames shown of a long traceback.
 const FRAMES_SHOWN: usize = 10;
@@ -14,6 +17,7 @@ pub struct Link {
 }
 
 /// Where in an agent's tree something went wrong.
+#[derive(Default)]
 pub struct CallStack<'a> {
     /// From the root down.
     pub chain: &'a [Link],
@@ -27,51 +31,129 @@ pub struct CallStack<'a> {
 impl Library {
     /// A fault inside the standard library is blamed on the nearest call from outside it: the usual cause is a
     /// bad argument, and the designer cannot edit the library anyway.
-    pub fn blame(&self, fault: &Fault, at: &CallStack) -> Diagnostic {
-        let frames: Vec<(Span, &Option<String>)> = fault
-            .frames
-            .iter()
-            .filter_map(|frame| Some((Span::new(self.scripts.get(&frame.script)?, frame.line), &frame.function)))
-            .collect();
-        let written = at.callback.map(|callback| self.span_of(callback));
-        let in_callback = written.map(|span| fault.clue.as_ref().map_or_else(|| span.clone(), |clue| span.find(clue)));
+    pub fn blame(&self, fault: &Fault, stack: &CallStack) -> Diagnostic {
+        let mut innermost_first = Vec::new();
+        let mut traceback = Vec::new();
+        for frame in &fault.frames {
+            let Some(file) = self.scripts.get(&frame.script) else { continue };
+            innermost_first.push(Span::new(file, frame.line));
+            traceback.push(match &frame.function {
+                Some(function) => format!("at {}:{} in {function}", file.path, frame.line),
+                None => format!("at {}:{}", file.path, frame.line),
+            });
+        }
+        innermost_first.extend(stack.callback.map(|callback| self.span_in_callback(callback, fault)));
+        let mut callee = stack.starting;
+        for link in stack.chain.iter().rev() {
+            innermost_first.push(self.span_in_link(link, callee));
+            traceback.push(self.describe_link(link));
+            callee = Some(&self.get(link.def).name);
+        }
+        innermost_first.extend(stack.origin.cloned());
+        traceback.dedup();
+        traceback.truncate(FRAMES_SHOWN);
 
-        let span_of = |link: &Link| {
-            let def = self.get(link.def);
-            link.state.and_then(|state| Some(&def.machine()?.states[state].span)).unwrap_or(&def.span)
+        let blamed = innermost_first.iter().find(|span| !span.file.standard).or(innermost_first.first());
+        let code = code_of(fault, stack);
+        let mut diagnostic = match blamed {
+            Some(span) => Diagnostic::coded(code, span, &fault.message),
+            None => Diagnostic::error(&fault.message).with_code(code),
         };
-        let callees = at.chain.iter().skip(1).map(|link| Some(&self.get(link.def).name)).chain([at.starting]);
-        let call_sites: Vec<Span> = at
-            .chain
-            .iter()
-            .zip(callees)
-            .map(|(link, callee)| match callee {
-                Some(name) => span_of(link).find(&format!("\"{name}\"")),
-                None => span_of(link).clone(),
-            })
-            .collect();
-
-        let inward =
-            frames.iter().map(|(span, _)| span).chain(&in_callback).chain(call_sites.iter().rev()).chain(at.origin);
-        let span = inward.clone().find(|span| !span.file.standard).or_else(|| inward.clone().next());
-        let mut diagnostic =
-            span.map_or_else(|| Diagnostic::error(&fault.message), |span| Diagnostic::at(span, &fault.message));
-
-        let calls = frames.iter().map(|(span, function)| match function {
-            Some(function) => format!("at {}:{} in {function}", span.file.path, span.line),
-            None => format!("at {}:{}", span.file.path, span.line),
-        });
-        let activities = at.chain.iter().rev().map(|link| {
-            let def = self.get(link.def);
-            match link.state.zip(def.machine()) {
-                Some((state, machine)) => format!("in state `{}` of `{}`", machine.states[state].name, def.name),
-                None => format!("in {} `{}`", def.kind_name(), def.name),
-            }
-        });
-        let mut lines: Vec<String> = calls.chain(activities).collect();
-        lines.dedup();
-        lines.truncate(FRAMES_SHOWN);
-        diagnostic.traceback = lines;
+        diagnostic.traceback = traceback;
         diagnostic
+    }
+
+    /// A fault that is found after a function has returned has no line of its own, so one is looked for.
+    fn span_in_callback(&self, callback: Callback, fault: &Fault) -> Span {
+        let Some(clue) = &fault.clue else { return self.span_of(callback).clone() };
+        // SHIM
+        let found = match clue.trim_matches('"') {
+            "return" => self.first_return(callback),
+            text if clue.starts_with('"') => {
+                self.find_in_callback(callback, ReferenceKind::Text, text).or_else(|| self.first_return(callback))
+            }
+            field => self.where_stored(callback, field),
+        };
+        found.unwrap_or_else(|| self.span_of(callback).clone())
+    }
+
+    fn first_return(&self, callback: Callback) -> Option<Span> {
+        let line = self.functions_of(callback).find_map(|it| it.function()?.return_lines.first().copied())?;
+        Some(Span::new(&self.span_of(callback).file, line))
+    }
+
+    /// The callback may have left the storing to another function of its script.
+    fn where_stored(&self, callback: Callback, field: &str) -> Option<Span> {
+        let owners = [FieldOwner::SelfTable, FieldOwner::Memory, FieldOwner::Public, FieldOwner::Other];
+        let kinds = || owners.into_iter().map(ReferenceKind::Assigned).chain([ReferenceKind::Key]);
+        let outline = self.outline_at(self.span_of(callback))?;
+        let inside = kinds().find_map(|kind| self.find_in_callback(callback, kind, field));
+        inside.or_else(|| kinds().find_map(|kind| outline.find_anywhere(kind, field)))
+    }
+
+    /// The functions that a callback may be: those that start on its line.
+    fn functions_of(&self, callback: Callback) -> impl Iterator<Item = Written> {
+        let span = self.span_of(callback);
+        self.outline_at(span).into_iter().flat_map(move |outline| {
+            let offsets = outline.functions_on(span.line).map(|(&offset, _)| offset);
+            offsets.map(move |offset| Written::new(outline, span.line, Constructor::Function(offset)))
+        })
+    }
+
+    /// The first place in a callback's function where `name` is used in the given way.
+    pub fn find_in_callback(&self, callback: Callback, kind: ReferenceKind, name: &str) -> Option<Span> {
+        self.functions_of(callback).find_map(|function| function.find(kind, name))
+    }
+
+    /// Where a link calls `callee`; failing that, where its state or its definition is.
+    fn span_in_link(&self, link: &Link, callee: Option<&Name>) -> Span {
+        let definition = self.get(link.def);
+        let call = callee.and_then(|callee| self.span_of_call(definition, link.state, callee));
+        call.unwrap_or_else(|| match link.state.zip(definition.machine()) {
+            Some((state, machine)) => machine.states[state].written.span(),
+            None => definition.span.clone(),
+        })
+    }
+
+    /// Where a definition calls an activity. With a `state`, the calls of the machine's other states are left out.
+    pub fn span_of_call(&self, caller: &Definition, state: Option<usize>, callee: &str) -> Option<Span> {
+        let mut sites = caller.call_sites();
+        sites.retain(|site| state.is_none() || site.state.is_none() || site.state == state);
+        let at_site = sites.iter().find_map(|site| self.span_at_site(caller, site, callee));
+        let among_behaviors = || caller.params.iter().find_map(|it| it.written.find(ReferenceKind::Text, callee));
+        at_site.or_else(among_behaviors)
+    }
+
+    fn span_at_site(&self, caller: &Definition, site: &CallSite, callee: &str) -> Option<Span> {
+        match site.call {
+            Given::Fixed(call) => {
+                let called = self.look_up(&call.name, &caller.script).ok().flatten();
+                let is_callee = call.name == callee || called.is_some_and(|key| self.get(key).name == callee);
+                is_callee.then(|| site.span())
+            }
+            Given::Computed(callback) => {
+                let short_name = callee.strip_prefix(caller.script.as_str()).and_then(|rest| rest.strip_prefix('.'));
+                let mut spellings = [callee].into_iter().chain(short_name);
+                spellings.find_map(|name| self.find_in_callback(callback, ReferenceKind::Text, name))
+            }
+        }
+    }
+
+    fn describe_link(&self, link: &Link) -> String {
+        let definition = self.get(link.def);
+        match link.state.zip(definition.machine()) {
+            Some((state, machine)) => format!("in state `{}` of `{}`", machine.states[state].name, definition.name),
+            None => format!("in {} `{}`", definition.kind_name(), definition.name),
+        }
+    }
+}
+
+fn code_of(fault: &Fault, stack: &CallStack) -> Code {
+    if fault.runaway || fault.fatal {
+        Code::Runaway
+    } else if stack.starting.is_some() {
+        Code::BadCall
+    } else {
+        Code::ScriptError
     }
 }

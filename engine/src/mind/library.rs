@@ -3,19 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, OnceLock};
 
+use serde::{Deserialize, Serialize};
 use slotmap::{SecondaryMap, SlotMap};
 
+use super::definition::{Call, Callback, DefKey, Definition, INLINE_SEPARATOR, Kind};
 use super::policy::Routine;
-use super::{Call, Callback, Definition, Kind, Policy};
-use crate::base::{Diagnostic, GroupId, Name, NameTable, ROOT, SourceFile, Span, Table, plain, suggest};
-
-slotmap::new_key_type! {
-    /// A definition in one library. Running activities are given new keys, by name, at each reload.
-    pub struct DefKey;
-}
-
-/// With what they come to for a repertoire, once that is needed.
-type Params = (Table, OnceLock<Box<Routine>>);
+use crate::base::outline::Outline;
+use crate::base::{Code, Diagnostic, GroupId, Name, NameTable, ROOT, SourceFile, Span, Table, plain, suggest};
+use crate::world::Remember;
 
 #[derive(Debug, Default)]
 pub struct Library {
@@ -27,46 +22,96 @@ pub struct Library {
     siblings: BTreeMap<Name, BTreeMap<Name, DefKey>>,
     /// Each definition's params for the rules, then for each group.
     params: SecondaryMap<DefKey, Vec<Params>>,
+    /// By full name.
     pub scripts: BTreeMap<Name, Arc<SourceFile>>,
+    /// One for each script, in the same order.
+    pub outlines: Vec<Arc<Outline>>,
     /// Where each callback is written.
     pub callbacks: Vec<Span>,
     /// By group.
     pub root_calls: Vec<RootCall>,
-    /// By group.
-    pub remember: Vec<crate::world::Remember>,
     pub rules: Option<DefKey>,
     pub vocabulary: Vocabulary,
+    /// By group.
+    pub remember: Vec<Remember>,
+    /// Why the groups that have no `remember` key record what they do.
+    pub inferred_remember: Vec<InferredRemember>,
+}
+
+#[derive(Debug)]
+struct Params {
+    values: Table,
+    /// What the values come to for a repertoire, once that is needed.
+    routine: OnceLock<Box<Routine>>,
 }
 
 /// What a group's agents run.
 #[derive(Clone, Debug)]
 pub struct RootCall {
     pub call: Option<Call>,
-    /// The lines of its `run` and of its `args`.
+    /// The line of its `run`.
     pub span: Span,
+    /// The line of its `args`.
     pub args: Span,
 }
 
-/// What reading the scripts and the scenario tells of a pack before it runs.
+/// The tags that a pack may use, as far as reading its scripts and its scenario tells.
 #[derive(Clone, Debug, Default)]
 pub struct Vocabulary {
     /// The tags that agents start with or that a script spells out in `add_tag`.
     pub tags: BTreeSet<Name>,
     /// Whether some script adds a tag whose name it computes, so that any name might be one.
     pub computes_tags: bool,
-    /// Whether one of the pack's own scripts asks for `last_seen`. If none does, an agent need only keep track of
-    /// what it watches.
-    pub recalls: bool,
-    /// Whether one of them asks for `visits`. If none does, an agent counts them only once it has used the roadmap.
-    pub counts_visits: bool,
+}
+
+/// What a group with no `remember` key records, going by the scripts that it can run.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct InferredRemember {
+    pub group: String,
+    /// Why it records sightings, if it does.
+    pub sightings: Option<RememberReason>,
+    /// Why it counts visits from the start, if it does.
+    pub visits: Option<RememberReason>,
+}
+
+/// A call in a script that needs something to have been recorded.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct RememberReason {
+    /// `last_seen`, `visits` or `nodes`.
+    pub method: String,
+    pub file: String,
+    pub line: u32,
+    /// Set if the call counts only because a name is computed here, so that any script might run.
+    pub computed_name: Option<SourceLine>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SourceLine {
+    pub file: String,
+    pub line: u32,
+}
+
+/// What a name must be the name of.
+#[derive(Clone, Copy)]
+pub struct Wanted {
+    /// For messages, as "an activity".
+    pub noun: &'static str,
+    pub accepts: fn(&Definition) -> bool,
+}
+
+impl Wanted {
+    pub const ACTIVITY: Self = Self { noun: "an activity", accepts: Definition::is_activity };
+    pub const DRIVE: Self = Self { noun: "a drive", accepts: |it| matches!(it.kind, Kind::Drive { .. }) };
+    pub const RULES: Self = Self { noun: "a set of rules", accepts: |it| matches!(it.kind, Kind::Rules { .. }) };
 }
 
 impl Library {
     pub fn add(&mut self, definition: Definition) -> Result<(), Diagnostic> {
-        let (name, script) = (definition.name.clone(), definition.script.clone());
-        if let Some(other) = self.named(&name).map(|key| self.get(key)) {
+        let name = definition.name.clone();
+        let script = definition.script.clone();
+        if let Some(other) = self.definition_named(&name) {
             let message = format!("`{name}` is also defined in {}; rename one of them", other.span.file.path);
-            return Err(Diagnostic::at(&definition.span, message));
+            return Err(Diagnostic::coded(Code::AmbiguousName, &definition.span, message));
         }
         let key = self.definitions.insert(definition);
         if let Some(short) = plain(&name).strip_prefix(plain(&script)).and_then(|rest| rest.strip_prefix('.')) {
@@ -89,84 +134,132 @@ impl Library {
         self.names.get(name).copied()
     }
 
+    pub fn definition_named(&self, name: &str) -> Option<&Definition> {
+        self.named(name).map(|key| self.get(key))
+    }
+
+    /// In order of name.
     pub fn all(&self) -> impl Iterator<Item = (DefKey, &Definition)> {
         self.names.values().map(|&key| (key, self.get(key)))
+    }
+
+    /// In order of name.
+    pub fn definitions(&self) -> impl Iterator<Item = &Definition> {
+        self.names.values().map(|&key| self.get(key))
     }
 
     pub fn pack_of(&self, script: &str) -> usize {
         self.scripts.get(script).map_or(ROOT, |file| file.pack)
     }
 
+    /// What this run calls the definition that a scenario or another file calls `name`.
+    pub fn name_in_run(&self, name: &str) -> Name {
+        let inline = name.contains(INLINE_SEPARATOR).then(|| self.definitions().find(|it| it.name_in_files == name));
+        inline.flatten().map_or_else(|| name.into(), |definition| definition.name.clone())
+    }
+
     /// The full name of what a pack means by `name`; or `name` itself, if that is nothing.
     pub fn full_name(&self, name: &str, pack: usize) -> Result<Name, String> {
-        let file_of = |name: &str| self.get(self.names[name]).span.file.path.clone();
+        let file_of = |name: &str| self.definition_named(name).map_or(name, |it| &it.span.file.path).to_owned();
         Ok(self.name_table.find(name, pack, file_of)?.unwrap_or_else(|| name.into()))
     }
 
-    /// Looks a name up as `script` would: among its own definitions first. `wanted` is what it must be, as
-    /// "an activity" and a test for that.
-    pub fn resolve(&self, name: &str, script: &str, wanted: (&str, fn(&Definition) -> bool)) -> Result<DefKey, String> {
-        let (noun, fits) = wanted;
-        let siblings = self.siblings.get(script);
-        let found = match siblings.and_then(|siblings| siblings.get(name)) {
-            // Its full name has a pack in front only if another pack has one too, which may override it.
+    /// Looks a name up as `script` would: among its own definitions first.
+    pub fn look_up(&self, name: &str, script: &str) -> Result<Option<DefKey>, String> {
+        let sibling = self.siblings.get(script).and_then(|siblings| siblings.get(name));
+        let name = match sibling {
+            // A sibling's full name has a pack in front only if another pack has one too, which may override it.
             Some(&sibling) => match self.get(sibling).name.split_once('/') {
-                Some((_, name)) => self.named(&self.full_name(name, self.pack_of(script))?),
-                None => Some(sibling),
+                Some((_, plain_name)) => plain_name,
+                None => return Ok(Some(sibling)),
             },
-            None => self.named(&self.full_name(name, self.pack_of(script))?),
+            None => name,
         };
-        match found {
-            Some(key) if fits(self.get(key)) => Ok(key),
-            Some(key) => {
-                Err(format!("`{name}` is defined with `{} {{}}`, but this needs {noun}", self.get(key).kind_name()))
-            }
-            None => {
-                let known = siblings.into_iter().flatten().chain(&self.names).filter(|(_, key)| fits(self.get(**key)));
-                let create = format!("create scripts/{}.lua", name.replace('.', "/"));
-                let slashed = name.replacen('.', "/", 1);
-                let advice = match self.scripts.get(name) {
-                    _ if slashed != name && !self.name_table.versions(&slashed, ROOT).is_empty() => {
-                        format!("did you mean `{slashed}`?")
-                    }
-                    Some(file) => {
-                        format!("{} must return one, or a table of them to call as `{name}.field`", file.path)
-                    }
-                    None => suggest(name, known.map(|(name, _)| name).filter(|name| !name.contains('#')), &create),
-                };
-                Err(format!("`{name}` is not {noun} that any script defines; {advice}"))
-            }
+        Ok(self.named(&self.full_name(name, self.pack_of(script))?))
+    }
+
+    /// Like `look_up`, but it is an error if the name does not mean what is wanted.
+    pub fn resolve_as(&self, name: &str, script: &str, wanted: Wanted) -> Result<DefKey, String> {
+        let Wanted { noun, accepts } = wanted;
+        let Some(key) = self.look_up(name, script)? else {
+            let advice = self.advice_on_unknown(name, script, wanted);
+            return Err(format!("`{name}` is not {noun} that any script defines; {advice}"));
+        };
+        let definition = self.get(key);
+        if !accepts(definition) {
+            return Err(format!("`{name}` is defined with `{} {{}}`, but this needs {noun}", definition.kind_name()));
         }
+        Ok(key)
+    }
+
+    // SHIM
+    pub fn resolve(
+        &self,
+        name: &str,
+        script: &str,
+        wanted: (&'static str, fn(&Definition) -> bool),
+    ) -> Result<DefKey, String> {
+        self.resolve_as(name, script, Wanted { noun: wanted.0, accepts: wanted.1 })
+    }
+
+    fn advice_on_unknown(&self, name: &str, script: &str, wanted: Wanted) -> String {
+        let in_dependency = name.replacen('.', "/", 1);
+        if in_dependency != name && !self.name_table.versions(&in_dependency, ROOT).is_empty() {
+            return format!("did you mean `{in_dependency}`?");
+        }
+        if let Some(file) = self.scripts.get(name) {
+            return format!("{} must return one, or a table of them to call as `{name}.field`", file.path);
+        }
+        let visible = self.siblings.get(script).into_iter().flatten().chain(&self.names);
+        let fitting = visible.filter(|(_, key)| (wanted.accepts)(self.get(**key)) && !self.get(**key).is_inline());
+        let otherwise = format!("create scripts/{}.lua", name.replace('.', "/"));
+        suggest(name, fitting.map(|(name, _)| name), &otherwise)
     }
 
     /// Resolves a call and checks its arguments.
     pub fn activity(&self, call: &Call, script: &str) -> Result<DefKey, String> {
-        let key = self.resolve(&call.name, script, ("an activity", Definition::is_activity))?;
-        self.get(key).check_args(&call.args).map(|()| key)
+        let key = self.resolve_as(&call.name, script, Wanted::ACTIVITY)?;
+        self.get(key).check_args(&call.args)?;
+        Ok(key)
     }
 
     pub fn drive(&self, name: &str, script: &str) -> Result<DefKey, String> {
-        self.resolve(name, script, ("a drive", |definition| matches!(definition.kind, Kind::Drive { .. })))
+        self.resolve_as(name, script, Wanted::DRIVE)
     }
 
     /// A definition's params for an agent of `group`, or for the rules.
     pub fn params(&self, key: DefKey, group: Option<GroupId>) -> &Table {
         static NONE: Table = Table::EMPTY;
-        self.params.get(key).map_or(&NONE, |tables| &tables[group.map_or(0, |group| group.index() + 1)].0)
+        self.params.get(key).map_or(&NONE, |params| &params[params_position(group)].values)
     }
 
-    /// What a repertoire's params come to for an agent of `group`.
+    /// Where to keep what a repertoire's params come to for an agent of `group`.
+    pub(super) fn routine_cache(&self, key: DefKey, group: GroupId) -> &OnceLock<Box<Routine>> {
+        &self.params[key][params_position(Some(group))].routine
+    }
+
+    // SHIM
     pub(super) fn routine(&self, key: DefKey, group: GroupId) -> &Routine {
-        let (params, routine) = &self.params[key][group.index() + 1];
-        routine.get_or_init(|| Box::new(Policy { data: &Table::EMPTY, params }.routine(self, self.get(key))))
+        let policy = super::Policy { data: &Table::EMPTY, params: self.params(key, Some(group)) };
+        self.routine_cache(key, group).get_or_init(|| Box::new(policy.routine(self, self.get(key))))
     }
 
-    /// For the rules, then for each group.
-    pub fn set_params(&mut self, key: DefKey, tables: Vec<Table>) {
-        self.params.insert(key, tables.into_iter().map(|table| (table, OnceLock::new())).collect());
+    pub fn set_params(&mut self, key: DefKey, for_rules: Table, by_group: Vec<Table>) {
+        let tables = [for_rules].into_iter().chain(by_group);
+        self.params.insert(key, tables.map(|values| Params { values, routine: OnceLock::new() }).collect());
     }
 
     pub fn span_of(&self, callback: Callback) -> &Span {
         &self.callbacks[callback.0 as usize]
     }
+
+    /// The outline of the script that a span is in.
+    pub fn outline_at(&self, span: &Span) -> Option<&Arc<Outline>> {
+        self.outlines.iter().find(|outline| Arc::ptr_eq(&outline.file, &span.file))
+    }
+}
+
+/// The rules' params come first, and then each group's.
+fn params_position(group: Option<GroupId>) -> usize {
+    group.map_or(0, |group| group.index() + 1)
 }

@@ -37,14 +37,14 @@ pub use activity::{Activity, Outcome, Slot, Status};
 pub use choice::{Basis, Prospect, prospects};
 pub use console::evaluate;
 pub use context::{Actor, Context, DebugMark, Outbox, Request, TickContext};
-pub use decision::{Cause, DecisionKind, ObserverSettings};
+pub use decision::{Cause, Condition, DecisionKind, ObserverSettings, Wait};
 pub use definition::{
-    Call, Callback, Definition, Destination, Event, Given, Kind, Machine, Method, Param, Repertoire, State, Steps,
-    Task, Transition,
+    Call, Callback, DeclaredArgument, DefKey, Definition, Destination, Event, Given, INLINE_SEPARATOR, Kind, Machine,
+    Method, Param, Repertoire, State, Steps, Task, Transition, TransitionId,
 };
 pub use error_location::CallStack;
 pub use finding::WANTED;
-pub use library::{DefKey, Library, RootCall, Vocabulary};
+pub use library::{InferredRemember, Library, RememberReason, RootCall, SourceLine, Vocabulary, Wanted};
 pub use life_cycle::Thinker;
 pub use migration::Migration;
 pub use policy::{LARGEST_UTILITY, Policy, settings};

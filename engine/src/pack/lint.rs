@@ -3,125 +3,170 @@
 
 use std::collections::BTreeSet;
 
-use super::Scenario;
-use crate::base::{Diagnostic, Name, ROOT, Span, Table, Value, nearest};
-use crate::config::fields::Findings;
+use super::link::call_error_code;
+use super::scenario::Scenario;
+use crate::base::outline::{FieldOwner, Reference, ReferenceKind};
+use crate::base::{Code, Diagnostic, Name, ROOT, Span, Table, Value, nearest};
+use crate::config::Findings;
 use crate::mind::{Call, Definition, Event, Library};
-use crate::script::{Compiled, Mention};
+use crate::script::{Compiled, MentionKind, Script};
 use crate::world::Selector;
 
 pub fn lint(scenario: &Scenario, library: &Library, compiled: &Compiled, findings: &Findings) {
-    let fixtures = scenario.places.iter().chain(scenario.doors.iter().map(|door| &door.frame)).chain(&scenario.walls);
-    let things =
-        fixtures.filter(|fixture| fixture.present).flat_map(|fixture| fixture.look.tags.iter().chain([&fixture.name]));
-    let things = things.chain(scenario.groups.iter().map(|spec| &spec.group.name)).chain(&library.vocabulary.tags);
-    let words = Selector::RELATIONS.map(|(word, _)| word).into_iter().chain(["walls", "doors"]);
-    let things: Vec<&str> = things.map(Name::as_str).chain(words).collect();
-    let check_thing = |name: &str, span: &Span| {
-        if let Some(meant) = near_miss(name, &things).filter(|_| !library.vocabulary.computes_tags) {
-            findings.add(
-                Diagnostic::at(span, format!("nothing in this scenario is called `{name}`; did you mean `{meant}`?"))
-                    .latent(),
-            );
-        }
-    };
+    let linter = Linter { library, compiled, findings, targets: target_names(scenario, library) };
     for root_call in &library.root_calls {
         if let Some(Value::Text(name)) = root_call.call.as_ref().and_then(|call| call.args.get("target")) {
-            check_thing(name, &root_call.args);
+            linter.check_target(name, &root_call.args);
         }
     }
-    for (mention, script, span) in compiled.mentions() {
-        let undefined = match mention {
-            Mention::Activity(name, args) => {
-                let args = Table::record(args.iter().map(|arg| (arg.as_str(), Value::Number(0.0))));
-                library.activity(&Call { name: name.clone(), args }, script).err()
-            }
-            Mention::Drive(name) => library.drive(name, script).err(),
-            // A dependency's scripts were written for its own scenarios.
-            Mention::Pick(name) if span.file.pack == ROOT => {
-                check_thing(name, &span);
-                None
-            }
-            Mention::Pick(_) | Mention::Field(_) | Mention::Stored(_) | Mention::Sent(_) => None,
-        };
-        undefined.into_iter().for_each(|message| findings.add(Diagnostic::at(&span, message).latent()));
+    for (name, script) in compiled.own_scripts() {
+        linter.check_mentions(name, script);
     }
-    check_fields(library, compiled, findings);
-    check_messages(library, compiled, findings);
-    compiled.suspicions().for_each(|suspicion| findings.add(suspicion));
+    linter.check_fields_of_self();
+    linter.check_messages();
+    for (_, script) in compiled.own_scripts() {
+        for suspicion in &script.analysis.suspicions {
+            let span = Span::new(&script.file, suspicion.line);
+            findings.add(Diagnostic::coded(suspicion.code, &span, &suspicion.message).latent());
+        }
+    }
+}
+
+struct Linter<'a> {
+    library: &'a Library,
+    compiled: &'a Compiled,
+    findings: &'a Findings,
+    /// Every name that a selector or a target can have in this scenario.
+    targets: Vec<&'a str>,
+}
+
+fn target_names<'a>(scenario: &'a Scenario, library: &'a Library) -> Vec<&'a str> {
+    let level = &scenario.level;
+    let door_frames = level.doors.iter().map(|door| &door.frame);
+    let fixtures = level.places.iter().chain(door_frames).chain(&level.walls);
+    let mut names = Vec::new();
+    for fixture in fixtures.filter(|fixture| fixture.present) {
+        names.extend(fixture.look.tags.iter().map(Name::as_str));
+        names.push(fixture.name.as_str());
+    }
+    names.extend(scenario.groups.iter().map(|spec| spec.group.name.as_str()));
+    names.extend(library.vocabulary.tags.iter().map(Name::as_str));
+    names.extend(Selector::RELATIONS.map(|(word, _)| word));
+    names.extend(["walls", "doors"]);
+    names
 }
 
 fn near_miss(name: &str, known: &[&str]) -> Option<String> {
     if known.contains(&name) { None } else { nearest(name, known) }
 }
 
-/// `self.paec` is nil, which many calls take for "not given".
-fn check_fields(library: &Library, compiled: &Compiled, findings: &Findings) {
-    let stored = compiled
-        .mentions()
-        .filter_map(|(mention, ..)| if let Mention::Stored(name) = mention { Some(name) } else { None });
-    let passed = library
-        .root_calls
-        .iter()
-        .flat_map(|root_call| &root_call.call)
-        .flat_map(|call| call.args.fields())
-        .map(|(name, _)| name);
-    let set_somewhere: BTreeSet<&Name> = stored.chain(passed).collect();
-    for (mention, script, span) in compiled.mentions() {
-        let Mention::Field(name) = mention else { continue };
-        let own = library.all().map(|(_, definition)| definition).filter(|definition| definition.script == *script);
-        let declared = own.flat_map(|definition| {
-            definition
-                .params
-                .iter()
-                .map(|param| &param.name)
-                .chain(definition.args.iter().flatten().map(|(arg, _)| arg))
-        });
-        let declared: Vec<&str> = declared.map(Name::as_str).chain(["elapsed"]).collect();
-        if let Some(meant) = near_miss(name, &declared).filter(|_| !set_somewhere.contains(name)) {
-            findings.add(
-                Diagnostic::at(&span, format!("nothing sets `self.{name}`; did you mean `self.{meant}`?")).warning(),
-            );
+fn references(script: &Script, kind: ReferenceKind) -> impl Iterator<Item = &Reference> {
+    script.analysis.outline.references.iter().filter(move |reference| reference.kind == kind)
+}
+
+impl<'a> Linter<'a> {
+    fn check_target(&self, name: &str, span: &Span) {
+        if !self.library.vocabulary.computes_tags
+            && let Some(meant) = near_miss(name, &self.targets)
+        {
+            let message = format!("nothing in this scenario is called `{name}`; did you mean `{meant}`?");
+            self.findings.add(Diagnostic::coded(Code::UnknownName, span, message).latent());
+        }
+    }
+
+    fn check_mentions(&self, script_name: &Name, script: &Script) {
+        for mention in &script.analysis.mentions.names {
+            let name = &mention.name;
+            let span = Span::new(&script.file, mention.line);
+            let resolved = match &mention.kind {
+                MentionKind::Activity { arguments } => {
+                    // Only the arguments' names are known, and a number is the one value that is never refused.
+                    let args = Table::record(arguments.iter().map(|argument| (argument.as_str(), Value::Number(0.0))));
+                    self.library.activity(&Call { name: name.clone(), args }, script_name)
+                }
+                MentionKind::Drive => self.library.drive(name, script_name),
+                MentionKind::Target => {
+                    // A dependency's scripts were written for its own scenarios.
+                    if script.file.pack == ROOT {
+                        self.check_target(name, &span);
+                    }
+                    continue;
+                }
+            };
+            if let Err(message) = resolved {
+                let code = call_error_code(name, script_name, self.library);
+                self.findings.add(Diagnostic::coded(code, &span, message).latent());
+            }
+        }
+    }
+
+    /// The names that any of the pack's own scripts uses in the given way.
+    fn names_used(&self, kind: ReferenceKind) -> impl Iterator<Item = &'a str> {
+        let used = self.compiled.own_scripts().flat_map(move |(_, script)| references(script, kind));
+        used.map(|reference| reference.name.as_str())
+    }
+
+    /// `self.paec` is nil, which many calls take for "not given".
+    fn check_fields_of_self(&self) {
+        let mut set_somewhere: BTreeSet<&str> =
+            self.names_used(ReferenceKind::Assigned(FieldOwner::SelfTable)).collect();
+        // Any table may be a call, whose keys become fields of `self`.
+        set_somewhere.extend(self.names_used(ReferenceKind::Key));
+        for call in self.library.root_calls.iter().flat_map(|root_call| &root_call.call) {
+            set_somewhere.extend(call.args.fields().map(|(name, _)| name.as_str()));
+        }
+        for (script_name, script) in self.compiled.own_scripts() {
+            let own = self.library.definitions().filter(|definition| definition.script == *script_name);
+            let declared: Vec<&str> =
+                own.flat_map(Definition::input_names).map(Name::as_str).chain(["elapsed"]).collect();
+            for Reference { name, line, .. } in references(script, ReferenceKind::Read(FieldOwner::SelfTable)) {
+                if !set_somewhere.contains(name.as_str())
+                    && let Some(meant) = near_miss(name, &declared)
+                {
+                    let message = format!("nothing sets `self.{name}`; did you mean `self.{meant}`?");
+                    let span = Span::new(&script.file, *line);
+                    self.findings.add(Diagnostic::coded(Code::UnknownName, &span, message).warning());
+                }
+            }
+        }
+    }
+
+    /// A handler for a message that nobody sends never runs, and nothing else would say why.
+    fn check_messages(&self) {
+        // One name that is computed could be any name.
+        if self.compiled.own_scripts().any(|(_, script)| script.analysis.mentions.computes_messages) {
+            return;
+        }
+        let sent: Vec<&str> = self.names_used(ReferenceKind::Sent).chain(["done", "failed"]).collect();
+        for AwaitedMessage { name, span } in self.library.definitions().flat_map(awaited_messages) {
+            let advice = match near_miss(name, &sent) {
+                Some(meant) => format!("did you mean `{meant}`?"),
+                None if name == "arrived" && !sent.contains(&"arrived") => {
+                    "a child that has arrived is `on = \"done\"`".into()
+                }
+                None => continue,
+            };
+            let message = format!("no script sends or emits `{name}`; {advice}");
+            self.findings.add(Diagnostic::coded(Code::UnknownName, &span, message).warning());
         }
     }
 }
 
-/// The messages that a definition waits for, each with where to look for it.
-fn awaited(definition: &Definition) -> impl Iterator<Item = (&Name, &Span)> {
-    let lists = definition.machine().into_iter().flat_map(|machine| {
-        machine
-            .states
-            .iter()
-            .map(|state| (&state.transitions, &state.span))
-            .chain([(&machine.transitions, &definition.span)])
-    });
-    let by_transitions = lists.flat_map(|(transitions, span)| {
-        transitions.iter().filter_map(move |transition| {
-            if let Some(Event::Message(name)) = &transition.on { Some((name, span)) } else { None }
-        })
-    });
-    definition.on.iter().map(|(name, _)| (name, &definition.span)).chain(by_transitions)
+struct AwaitedMessage<'a> {
+    name: &'a Name,
+    span: Span,
 }
 
-/// A handler for a message that nobody sends never runs, and nothing else would say why.
-fn check_messages(library: &Library, compiled: &Compiled, findings: &Findings) {
-    let sent = compiled
-        .mentions()
-        .filter_map(|(mention, ..)| if let Mention::Sent(name) = mention { Some(name.as_deref()) } else { None });
-    // One name that is computed could be any name.
-    let Some(mut sent) = sent.collect::<Option<Vec<&str>>>() else { return };
-    sent.extend(["done", "failed"]);
-    for (name, span) in library.all().flat_map(|(_, definition)| awaited(definition)) {
-        let advice = match near_miss(name, &sent) {
-            Some(meant) => format!("did you mean `{meant}`?"),
-            None if name == "arrived" && !sent.contains(&"arrived") => {
-                "a child that has arrived is `on = \"done\"`".into()
-            }
-            None => continue,
-        };
-        // A transition that several states share is written once, above them.
-        let below = span.find(name);
-        let span = if below.holds(name) { below } else { Span::new(&span.file, 0).find(name) };
-        findings.add(Diagnostic::at(&span, format!("no script sends or emits `{name}`; {advice}")).warning());
+/// The messages that a definition's handlers and transitions wait for.
+fn awaited_messages(definition: &Definition) -> Vec<AwaitedMessage<'_>> {
+    let mut awaited = Vec::new();
+    for (name, _) in &definition.on {
+        awaited.push(AwaitedMessage { name, span: definition.written.field("on").field(name).span() });
     }
+    for transition in definition.machine().into_iter().flat_map(|machine| machine.all_transitions()) {
+        if let Some(Event::Message(name)) = &transition.on {
+            awaited.push(AwaitedMessage { name, span: transition.written.field("on").span() });
+        }
+    }
+    awaited
 }

@@ -14,6 +14,7 @@ use crate::base::{Code, Diagnostic, Name, Problems, SourceFile};
 use crate::config::Findings;
 use crate::files::{PackFolder, Reader};
 use crate::mind::Library;
+use crate::script::inline::identity::InlineIdentities;
 use crate::script::{Compiled, Vm, check_expression};
 
 /// Rough sizes in bytes, for telling how much memory a loaded pack keeps in use.
@@ -63,6 +64,27 @@ impl PreparedPack {
         slots: &SlotNames,
         running: Option<&LoadedPack>,
     ) -> Result<Self, Problems> {
+        let inline = running.map(|old| old.compiled.inline_identities()).unwrap_or_default();
+        Self::load_with(project, reader, slots, running, inline)
+    }
+
+    /// Loads a pack for the run in a save, which had these slots and these inline definitions.
+    pub fn load_for_save(
+        project: &Project,
+        reader: &mut Reader,
+        slots: &SlotNames,
+        inline: Arc<InlineIdentities>,
+    ) -> Result<Self, Problems> {
+        Self::load_with(project, reader, slots, None, inline)
+    }
+
+    fn load_with(
+        project: &Project,
+        reader: &mut Reader,
+        slots: &SlotNames,
+        running: Option<&LoadedPack>,
+        inline: Arc<InlineIdentities>,
+    ) -> Result<Self, Problems> {
         let packs = Packs::gather(project, reader)?;
         let running_scenario = running.map(|old| &*old.scenario);
 
@@ -71,7 +93,7 @@ impl PreparedPack {
         let scenario = Scenario::load(project, &packs, reader, running_scenario);
         note_problems(&scenario, &mut problems);
         let files = read_scripts(project, &packs, reader, &mut problems);
-        let scripts = LoadedScripts::load(&files, project, &packs, running);
+        let scripts = LoadedScripts::load(&files, project, &packs, running, inline);
         note_problems(&scripts, &mut problems);
         Problems::check(problems)?;
         let mut scenario = scenario?;
@@ -79,7 +101,7 @@ impl PreparedPack {
 
         scenario.put_into_slots(slots, running_scenario, &library);
         let findings = Findings::default();
-        link(&mut scenario, &mut library, &mut vm, &findings);
+        link(&mut scenario, &mut library, &compiled, &mut vm, &findings);
         lint(&scenario, &library, &compiled, &findings);
         check_expectations(&scenario, &findings);
         scenario.warnings.extend(findings.into_result()?);
@@ -106,9 +128,10 @@ impl LoadedScripts {
         project: &Project,
         packs: &Packs,
         running: Option<&LoadedPack>,
+        inline: Arc<InlineIdentities>,
     ) -> Result<Self, Problems> {
         let earlier = running.map(|old| &*old.compiled);
-        let compiled = Arc::new(Compiled::new(files, &packs.pack_graph(), &project.functions, earlier)?);
+        let compiled = Arc::new(Compiled::new(files, &packs.pack_graph(), &project.functions, earlier, inline)?);
         let (vm, library, printed) = Vm::load(&compiled)?;
         Ok(Self { compiled, vm, library, printed })
     }

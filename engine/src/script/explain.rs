@@ -1,4 +1,4 @@
-//! Luau's error messages, put in a designer's terms.
+//! Luau's error messages, put in a designer's terms. Luau gives an error only as text, so here that text is read.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -6,66 +6,84 @@ use std::sync::Arc;
 use crate::base::{Name, SourceFile, nearest};
 use crate::mind::{Fault, Frame};
 
-const LONGEST_MESSAGE: usize = 600;
+const LONGEST_MESSAGE_BYTES: usize = 600;
+
+/// Something that other languages have and Luau has not.
+struct ForeignHabit {
+    signs: &'static [&'static str],
+    advice: &'static str,
+}
+
+const FOREIGN_HABITS: [ForeignHabit; 5] = [
+    ForeignHabit { signs: &["goto ", "::"], advice: "there is no `goto`; use an `if`, `break` or an early `return`" },
+    ForeignHabit { signs: &["<const>", "<close>"], advice: "there are no attributes; write a plain `local`" },
+    ForeignHabit { signs: &["&&", "||"], advice: "write `and` and `or`" },
+    ForeignHabit {
+        signs: &["<<", ">>", " & ", " | ", " ~ "],
+        advice: "there are no bit operators; use `bit32.band`, `bit32.bor`, `bit32.lshift` and the like",
+    },
+    ForeignHabit { signs: &["! ", "!("], advice: "write `not`" },
+];
+
+/// A message of the form `script:line: message`, in its parts.
+pub struct LocatedMessage<'a> {
+    pub script: &'a str,
+    pub line: u32,
+    pub message: &'a str,
+}
+
+pub fn split_position(text: &str) -> Option<LocatedMessage<'_>> {
+    let (position, message) = text.split_once(": ")?;
+    let (script, line) = position.rsplit_once(':').unwrap_or(("", position));
+    Some(LocatedMessage { script, line: line.parse().ok()?, message })
+}
 
 /// Moves the position out of a message and adds advice. `fields` are the names that `self` has.
 pub fn fault(mut fault: Fault, scripts: &BTreeMap<Name, Arc<SourceFile>>, fields: &[&str]) -> Fault {
-    if let Some((script, line, rest)) =
-        split_position(&fault.message).filter(|(script, ..)| scripts.contains_key(*script))
-    {
-        // `error(message, 2)` blames a caller, so the frames below that one are beside the point.
-        match fault.frames.iter().position(|frame| frame.script == script && frame.line == line) {
-            Some(blamed) => drop(fault.frames.drain(..blamed)),
-            None => fault.frames.insert(0, Frame { script: script.into(), line, function: None }),
-        }
-        fault.message = rest.to_owned();
+    if let Some(located) = split_position(&fault.message).filter(|located| scripts.contains_key(located.script)) {
+        start_frames_at(&mut fault.frames, &located);
+        fault.message = located.message.to_owned();
     }
-    fault.message.truncate(fault.message.floor_char_boundary(LONGEST_MESSAGE));
-    let line = fault.frames.first().and_then(|frame| scripts.get(&frame.script)?.line(frame.line)).unwrap_or_default();
-    let message = &fault.message;
-    let advice = if fault.fatal {
-        Some("Lua is limited to 512 MB, so the run ends here; look for a table or string that keeps growing".to_owned())
-    } else if message.contains("readonly table") {
-        Some("a module's tables, params and other agents' `public` cannot be changed; keep the value in `self` or `agent.memory`".into())
-    } else if message.contains("stack overflow") {
-        Some("look for a function that calls itself without end".into())
-    } else if message.contains("nil") {
-        misspelt_field(line, fields)
-    } else {
-        None
-    };
-    if let Some(advice) = advice {
-        fault.message = format!("{message}; {advice}");
+    fault.message.truncate(fault.message.floor_char_boundary(LONGEST_MESSAGE_BYTES));
+    let line = fault.frames.first().and_then(|frame| scripts.get(&frame.script)?.line(frame.line));
+    if let Some(advice) = advice_on(&fault, line.unwrap_or_default(), fields) {
+        fault.message = format!("{}; {advice}", fault.message);
     }
     fault
 }
 
-/// `script:line: rest`.
-pub fn split_position(message: &str) -> Option<(&str, u32, &str)> {
-    let (position, rest) = message.split_once(": ")?;
-    let (script, line) = position.rsplit_once(':').unwrap_or(("", position));
-    Some((script, line.parse().ok()?, rest))
+/// `error(message, 2)` blames a caller, so the frames below that one are beside the point.
+fn start_frames_at(frames: &mut Vec<Frame>, located: &LocatedMessage) {
+    match frames.iter().position(|frame| frame.script == located.script && frame.line == located.line) {
+        Some(blamed) => drop(frames.drain(..blamed)),
+        None => frames.insert(0, Frame { script: located.script.into(), line: located.line, function: None }),
+    }
+}
+
+fn advice_on(fault: &Fault, line: &str, fields: &[&str]) -> Option<String> {
+    if fault.fatal {
+        Some("Lua is limited to 512 MB, so the run ends here; look for a table or string that keeps growing".into())
+    } else if fault.message.contains("readonly table") {
+        Some("a module's tables, params and other agents' `public` cannot be changed; keep the value in `self` or `agent.memory`".into())
+    } else if fault.message.contains("stack overflow") {
+        Some("look for a function that calls itself without end".into())
+    } else if fault.message.contains("nil") {
+        misspelt_field(line, fields)
+    } else {
+        None
+    }
 }
 
 fn misspelt_field(line: &str, fields: &[&str]) -> Option<String> {
-    let names =
-        line.split("self.").skip(1).filter_map(|rest| rest.split(|c: char| !c.is_alphanumeric() && c != '_').next());
-    let mut unset = names.filter(|name| !fields.contains(name));
+    let ends_name = |letter: char| !letter.is_alphanumeric() && letter != '_';
+    let used = line.split("self.").skip(1).filter_map(|rest| rest.split(ends_name).next());
+    let mut unset = used.filter(|name| !fields.contains(name));
     unset.find_map(|name| Some(format!("`self.{name}` is not set; did you mean `self.{}`?", nearest(name, fields)?)))
 }
 
 /// Advice for a syntax error on `line`, where it comes from a habit of Lua 5.4 or another language.
 pub fn syntax(line: &str) -> Option<&'static str> {
     let code = line.split("--").next().unwrap_or_default();
-    let habits: [(&[&str], &str); 5] = [
-        (&["goto ", "::"], "there is no `goto`; use an `if`, `break` or an early `return`"),
-        (&["<const>", "<close>"], "there are no attributes; write a plain `local`"),
-        (&["&&", "||"], "write `and` and `or`"),
-        (
-            &["<<", ">>", " & ", " | ", " ~ "],
-            "there are no bit operators; use `bit32.band`, `bit32.bor`, `bit32.lshift` and the like",
-        ),
-        (&["! ", "!("], "write `not`"),
-    ];
-    habits.iter().find(|(signs, _)| signs.iter().any(|sign| code.contains(sign))).map(|(_, advice)| *advice)
+    let habit = FOREIGN_HABITS.iter().find(|habit| habit.signs.iter().any(|sign| code.contains(sign)))?;
+    Some(habit.advice)
 }

@@ -1,22 +1,53 @@
 //! Lua that is not in a script: a test's `expect`, and lines from a console.
 
-use super::Vm;
-use super::analysis::Analysis;
-use super::compile::{Script, compile, with_deep_stack};
-use super::vm::{FUEL, Function};
+use super::compile::{compile, with_deep_stack};
+use super::compiled::Script;
+use super::native::Native;
+use super::registry::{FUEL, Function};
+use super::vm::Vm;
+use super::{explain, sandbox};
 use crate::base::{Name, SourceFile, Table, Value, suggest};
 use crate::mind::{Callback, Fault};
 
-fn function_of(names: &[Name], expression: &str) -> Result<Script, String> {
-    let source = format!("return function({}) return ({expression}\n) end", names.join(", "));
-    compile(&SourceFile::new("", source)).map_err(|_| {
+/// Compiles a script that returns a function of `parameters`, which works out the expression.
+fn compile_expression(parameters: &[Name], expression: &str) -> Result<Script, String> {
+    let source = format!("return function({}) return ({expression}\n) end", parameters.join(", "));
+    with_deep_stack(|| compile(&SourceFile::new("", source))).map_err(|_| {
         let advice = "compare with `==`, `~=`, `<` or `>=`, and join with `and` or `or`";
         format!("`{expression}` is not a Lua expression; {advice}")
     })
 }
 
 pub fn check_expression(expression: &str) -> Result<(), String> {
-    with_deep_stack(|| function_of(&[], expression).map(drop))
+    compile_expression(&[], expression)?;
+    Ok(())
+}
+
+/// Runs a script, and leaves the function that it returns on the stack.
+fn push_function(native: &mut Native, chunk_name: &str, script: &Script) -> Result<(), Fault> {
+    if !native.load_chunk(chunk_name, &script.bytecode) {
+        return Err(Fault::from(native.display(native.stack.top())));
+    }
+    native.call(0, 1);
+    Ok(())
+}
+
+/// The names of the metrics that an expression reads.
+fn metrics_read(expression: &str, metrics: &Table) -> Result<Vec<Name>, String> {
+    let metric_names = || metrics.fields().map(|(name, _)| name);
+    let mut names = compile_expression(&[], expression)?.analysis.undefined_names;
+    names.sort();
+    names.dedup();
+    // A misspelt name would be nil, and `arests ~= 0` would then hold for ever.
+    if let Some(name) = names.iter().find(|name| metrics.get(name).is_none()) {
+        let advice = suggest(name, metric_names(), "return it from the rules' `metrics`");
+        return Err(format!("there is no metric `{name}`; {advice}"));
+    }
+    // A metric may have the name of a global, such as `rules` or `type`.
+    let words: Vec<&str> = expression.split(|letter: char| !letter.is_alphanumeric() && letter != '_').collect();
+    let shadowing = metric_names().filter(|name| sandbox::global_names().any(|global| global == *name));
+    names.extend(shadowing.filter(|name| words.contains(&name.as_str())).cloned());
+    Ok(names)
 }
 
 impl Vm {
@@ -25,60 +56,41 @@ impl Vm {
         if let Some(&callback) = self.adopted.get(code) {
             return Ok(callback);
         }
-        let wrapped =
-            |start: &str| compile(&SourceFile::new("", format!("return function(self, agent) {start}{code}\nend")));
-        let script =
-            with_deep_stack(|| wrapped("return ").or_else(|_| wrapped(""))).map_err(|problem| problem.message)?;
+        let compile_body =
+            |body: &str| compile(&SourceFile::new("", format!("return function(self, agent) {body}\nend")));
+        let compiled = with_deep_stack(|| compile_body(&format!("return {code}")).or_else(|_| compile_body(code)));
+        let script = compiled.map_err(|problem| problem.message)?;
         let function = self.engine.protect(&mut self.registry, None, FUEL, |native| {
-            if !native.load("console", &script.bytecode) {
-                return Err(Fault::from(native.display(native.stack.top())));
-            }
-            native.call(0, 1);
+            push_function(native, "console", &script)?;
             Ok(native.stack.keep())
         });
         let kept = function.map_err(|fault| fault.message)?;
+        let callback = Callback(self.registry.functions.len() as u32);
         self.registry.functions.push(Function { kept, arity: 2, wants_self: true });
-        let callback = Callback(self.registry.functions.len() as u32 - 1);
         self.adopted.insert(code.to_owned(), callback);
         Ok(callback)
     }
 
-    /// Whether an expression is true, and which of the `values` it reads.
-    pub fn judge(&mut self, expression: &str, values: &Table) -> Result<(bool, Vec<Name>), String> {
-        let Analysis { strangers: mut names, .. } = with_deep_stack(|| function_of(&[], expression))?.analysis;
-        names.sort();
-        names.dedup();
-        // A misspelt name would be nil, and `arests ~= 0` would then hold for ever.
-        if let Some(name) = names.iter().find(|name| values.get(name).is_none()) {
-            let advice = suggest(name, values.fields().map(|(name, _)| name), "return it from the rules' `metrics`");
-            return Err(format!("there is no metric `{name}`; {advice}"));
-        }
-        // A metric may have the name of a global, such as `rules` or `type`.
-        let words: Vec<&str> = expression.split(|c: char| !c.is_alphanumeric() && c != '_').collect();
-        let shadowing = values
-            .fields()
-            .map(|(name, _)| name)
-            .filter(|name| super::sandbox::global_names().any(|global| global == *name));
-        names.extend(shadowing.filter(|name| words.contains(&name.as_str())).cloned());
-        let bytecode = with_deep_stack(|| function_of(&names, expression))?.bytecode;
-        let verdict = self.engine.protect(&mut self.registry, None, FUEL, |native| {
-            if !native.load("expect", &bytecode) {
-                return Err(Fault::from(native.display(native.stack.top())));
+    /// Whether an expression is true, and which of the `metrics` it reads.
+    pub fn judge(&mut self, expression: &str, metrics: &Table) -> Result<(bool, Vec<Name>), String> {
+        let names = metrics_read(expression, metrics)?;
+        let script = compile_expression(&names, expression)?;
+        let result = self.engine.protect(&mut self.registry, None, FUEL, |native| {
+            push_function(native, "expect", &script)?;
+            for name in &names {
+                native.stack.push(metrics.get(name).unwrap_or(&Value::Nil), true);
             }
-            native.call(0, 1);
-            names.iter().for_each(|name| native.stack.push(values.get(name).unwrap_or(&Value::Nil), true));
             native.call(names.len(), 1);
             Ok(native.stack.scalar(native.stack.top()).ok())
         });
-        match verdict {
+        match result {
             Ok(Some(Value::Bool(holds))) => Ok((holds, names)),
             // 0 is true in Lua, so `"arrests"` by itself could never fail.
             Ok(_) => Err(format!(
                 "`{expression}` must come to true or false; compare it with something, as in `{expression} > 0`"
             )),
-            Err(fault) => {
-                let message = super::explain::split_position(&fault.message)
-                    .map_or(fault.message.as_str(), |(.., message)| message);
+            Err(Fault { message, .. }) => {
+                let message = explain::split_position(&message).map_or(message.as_str(), |located| located.message);
                 Err(format!("`{expression}` cannot be evaluated: {message}"))
             }
         }

@@ -3,13 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::api::{self, Access, Class, OptionTable};
-use super::{definitions, sandbox};
+use super::{definition_fields, sandbox};
 
 /// The tables that define things. Each is the class of that name with `Spec` after it.
 const DEFINITION_TABLES: [&str; 10] =
     ["Behavior", "Operator", "Task", "Method", "Repertoire", "Machine", "State", "Transition", "Drive", "Rules"];
 
-const PARAM_OPTIONS: OptionTable = OptionTable { class: "ParamOptions", keys: definitions::PARAM_FIELDS };
+const PARAM_OPTIONS: OptionTable = OptionTable { class: "ParamOptions", keys: definition_fields::PARAM_FIELDS };
 
 /// The names that scripts can use, by their LuaLS class or their library, and under `globals`. A method's name begins
 /// with a colon.
@@ -24,7 +24,7 @@ pub fn lua_surface() -> BTreeMap<String, BTreeSet<String>> {
         surface.insert(format!("{class:?}"), spellings.collect());
     }
     for table in DEFINITION_TABLES {
-        surface.insert(format!("{table}Spec"), owned(definitions::fields(&table.to_lowercase())));
+        surface.insert(format!("{table}Spec"), owned(definition_fields::fields(&table.to_lowercase())));
     }
     for options in api::globals::option_tables().chain([&PARAM_OPTIONS]) {
         surface.insert(options.class.into(), owned(options.keys.iter().copied()));

@@ -3,14 +3,20 @@
 mod analysis;
 mod api;
 mod compile;
+mod compiled;
+mod definition_fields;
 mod definitions;
 mod explain;
 mod expression;
+mod freezing;
 mod host_functions;
+pub mod inline;
 mod invoke;
+mod loading;
 mod lua_names;
 mod marshal;
 mod metering;
+mod module_state;
 mod modules;
 mod native;
 mod registry;
@@ -19,10 +25,11 @@ mod sandbox;
 mod spec;
 #[allow(unsafe_code)]
 mod stack;
+mod syntax;
 mod vm;
 
-pub use analysis::Mention;
-pub use compile::Compiled;
+pub use analysis::{MentionKind, NameSource};
+pub use compiled::{Compiled, Script};
 pub use expression::check_expression;
 pub use host_functions::HostFunctions;
 pub use lua_names::lua_surface;

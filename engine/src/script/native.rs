@@ -23,10 +23,3 @@ impl LibraryFunction {
         Self { name, binding }
     }
 }
-
-// SHIM
-impl From<(&'static str, Binding)> for LibraryFunction {
-    fn from((name, binding): (&'static str, Binding)) -> Self {
-        Self { name, binding }
-    }
-}

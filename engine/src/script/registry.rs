@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::modules::Modules;
+use super::module_state::Modules;
 use super::stack::{Builtin, Ref, TemporaryRef};
 use crate::base::{AgentId, GroupId, Handle, Name};
 use crate::mind::DefKey;

@@ -78,12 +78,6 @@ const METAMETHODS_OF_GLOBALS: &[LibraryFunction] = &[
 const METATABLE_ROOM: usize = 32;
 const NEW_LIBRARY_ROOM: usize = 4;
 
-// SHIM
-fn module_functions() -> Vec<LibraryFunction> {
-    #[allow(clippy::useless_conversion)]
-    modules::FUNCTIONS.iter().map(|&function| function.into()).collect()
-}
-
 /// The functions that the compiler must not inline.
 pub fn disabled_builtins() -> impl Iterator<Item = String> {
     let replaced_math = math::FUNCTIONS.iter().map(|function| format!("math.{}", function.name));
@@ -94,8 +88,7 @@ pub fn disabled_builtins() -> impl Iterator<Item = String> {
 }
 
 pub fn global_names() -> impl Iterator<Item = &'static str> {
-    let ours =
-        replacements::GLOBALS.iter().copied().chain(module_functions()).chain(globals::FUNCTIONS.iter().copied());
+    let ours = replacements::GLOBALS.iter().chain(modules::FUNCTIONS).chain(globals::FUNCTIONS);
     KEPT_GLOBALS.into_iter().chain(ours.map(|function| function.name)).chain(["debug", "world", "host"])
 }
 
@@ -149,7 +142,7 @@ fn set_up_globals(native: &Native) {
         stack.freeze(-1);
         stack.pop(1);
     }
-    for functions in [replacements::GLOBALS, HIDDEN_GLOBALS, &module_functions(), globals::FUNCTIONS] {
+    for functions in [replacements::GLOBALS, HIDDEN_GLOBALS, modules::FUNCTIONS, globals::FUNCTIONS] {
         add_functions(native, functions);
     }
     stack.push_text("host");

@@ -1,76 +1,39 @@
 //! A definition's table, copied out of Lua with its functions numbered.
 
-use super::stack::{Native, Type};
-use super::vm::Function;
+use super::native::Native;
+use super::registry::Function;
+use super::stack::{Ref, Type};
 use crate::base::{Span, Table, Value};
 use crate::mind::{Callback, Library};
 
 const DEEPEST: usize = 40;
+const FUEL_PER_ENTRY: usize = 10;
 
 #[derive(Debug)]
 pub enum Spec {
     Scalar(Value),
     Function(Callback),
     /// In key order.
-    Table(Vec<(Value, Spec)>),
+    Table(Vec<SpecEntry>),
+}
+
+#[derive(Debug)]
+pub struct SpecEntry {
+    pub key: Value,
+    pub spec: Spec,
 }
 
 impl Spec {
-    /// Reads the table on top. Its functions are numbered in key order, so every VM numbers them alike.
-    pub fn read(native: &mut Native, library: &mut Library, span: &Span) -> Result<Self, String> {
-        Self::table(native, library, span, 0)
-    }
-
-    fn table(native: &mut Native, library: &mut Library, span: &Span, depth: usize) -> Result<Self, String> {
-        let stack = native.stack;
-        if depth > DEEPEST {
-            return Err("this definition holds a table that holds itself".into());
-        }
-        stack.reserve(6);
-        let (at, mut cursor, mut values, mut keys) = (stack.top(), 0, Vec::new(), Vec::new());
-        while stack.next_pair(at, &mut cursor) {
-            stack.burn(10)?;
-            keys.push((
-                stack.scalar(at + 1).map_err(|bad| bad.explain("this definition"))?,
-                Value::Number(values.len() as f64),
-            ));
-            values.push(stack.keep());
-            stack.pop(1);
-        }
-        let mut entries = Vec::new();
-        for (key, position) in Table::new(keys).entries() {
-            let kept = values[position.as_number().unwrap_or_default() as usize];
-            stack.push_ref(kept);
-            let spec = match stack.type_of(at + 1) {
-                Type::Function => {
-                    let info = stack.function_info();
-                    let written = info
-                        .as_ref()
-                        .and_then(|info| Some(Span::new(library.scripts.get(info.script.as_str())?, info.line)));
-                    library.callbacks.push(written.unwrap_or_else(|| span.clone()));
-                    let arity = info.as_ref().map_or(usize::MAX, |info| info.arity);
-                    let scripts = &native.registry.modules.compiled.scripts;
-                    let used =
-                        info.and_then(|info| scripts.get(info.script.as_str())?.analysis.wants_self.get(&info.line));
-                    let wants_self = arity > 0 && used != Some(&false);
-                    native.registry.functions.push(Function { kept, arity, wants_self });
-                    Self::Function(Callback(library.callbacks.len() as u32 - 1))
-                }
-                Type::Table => match native.registry.definition_names.get(&stack.identity(at + 1)) {
-                    Some(name) => Self::Scalar(Value::Text(name.clone())),
-                    None => Self::table(native, library, span, depth + 1)?,
-                },
-                _ => Self::Scalar(stack.scalar(at + 1).map_err(|bad| bad.explain("a field of this definition"))?),
-            };
-            stack.pop(1);
-            entries.push((key.clone(), spec));
-        }
-        Ok(Self::Table(entries))
+    /// Reads a definition's table. Its functions are numbered in key order, so every VM numbers them alike.
+    pub fn read(native: &mut Native, table: Ref, library: &mut Library, span: &Span) -> Result<Self, String> {
+        native.stack.push_ref(table);
+        Reader { library, span }.table(native, 0)
     }
 
     pub fn get(&self, field: &str) -> Option<&Self> {
         let Self::Table(entries) = self else { return None };
-        entries.iter().find(|(key, _)| key.as_text().is_some_and(|key| key == field)).map(|(_, spec)| spec)
+        let entry = entries.iter().find(|entry| entry.key.as_text().is_some_and(|key| key == field))?;
+        Some(&entry.spec)
     }
 
     /// `None` if there is a function anywhere in it.
@@ -78,12 +41,10 @@ impl Spec {
         match self {
             Self::Scalar(value) => Some(value.clone()),
             Self::Function(_) => None,
-            Self::Table(entries) => entries
-                .iter()
-                .map(|(key, spec)| Some((key.clone(), spec.plain()?)))
-                .collect::<Option<_>>()
-                .map(Table::new)
-                .map(Value::Table),
+            Self::Table(entries) => {
+                let entries = entries.iter().map(|entry| Some((entry.key.clone(), entry.spec.plain()?)));
+                Some(Value::Table(Table::new(entries.collect::<Option<_>>()?)))
+            }
         }
     }
 
@@ -93,5 +54,79 @@ impl Spec {
             Self::Function(_) => "a function",
             Self::Table(_) => "a table",
         }
+    }
+}
+
+/// Sorts a Lua table's entries as a `Table` is sorted, since the order in which Lua gives them depends on history.
+pub fn in_key_order<T: Clone>(entries: &[(Value, T)]) -> Vec<(Value, T)> {
+    let positions = entries.iter().enumerate().map(|(index, (key, _))| (key.clone(), Value::Number(index as f64)));
+    let sorted = Table::new(positions.collect());
+    let positions = sorted.entries().iter().filter_map(|(_, index)| index.as_number());
+    positions.map(|index| entries[index as usize].clone()).collect()
+}
+
+struct Reader<'a> {
+    library: &'a mut Library,
+    /// The definition's line, which stands for that of a function that no script holds.
+    span: &'a Span,
+}
+
+impl Reader<'_> {
+    /// Reads the table on top of the stack.
+    fn table(&mut self, native: &mut Native, depth: usize) -> Result<Spec, String> {
+        if depth > DEEPEST {
+            return Err("this definition holds a table that holds itself".into());
+        }
+        let stack = native.stack;
+        let table = stack.top();
+        let key_slot = table + 1;
+        let mut unordered = Vec::new();
+        let mut cursor = 0;
+        while stack.next_pair(table, &mut cursor) {
+            stack.burn(FUEL_PER_ENTRY)?;
+            let key = stack.scalar(key_slot).map_err(|bad| bad.explain("this definition"))?;
+            unordered.push((key, stack.keep()));
+            stack.pop(1);
+        }
+        let mut entries = Vec::with_capacity(unordered.len());
+        for (key, value) in in_key_order(&unordered) {
+            entries.push(SpecEntry { key, spec: self.value(native, value, depth)? });
+        }
+        Ok(Spec::Table(entries))
+    }
+
+    fn value(&mut self, native: &mut Native, value: Ref, depth: usize) -> Result<Spec, String> {
+        let stack = native.stack;
+        stack.push_ref(value);
+        let slot = stack.top();
+        let spec = match stack.type_of(slot) {
+            Type::Function => Spec::Function(self.number_function(native, value)),
+            Type::Table => match native.registry.definition_names.get(&stack.identity(slot)) {
+                Some(name) => Spec::Scalar(Value::Text(name.clone())),
+                None => self.table(native, depth + 1)?,
+            },
+            _ => Spec::Scalar(stack.scalar(slot).map_err(|bad| bad.explain("a field of this definition"))?),
+        };
+        stack.pop(1);
+        Ok(spec)
+    }
+
+    /// Makes a callback of the function on top of the stack, which `kept` also refers to.
+    fn number_function(&mut self, native: &mut Native, kept: Ref) -> Callback {
+        // A function that no script holds, such as `print`, may take any number of arguments.
+        let mut function = Function { kept, arity: usize::MAX, wants_self: true };
+        let mut span = self.span.clone();
+        if let Some(info) = native.stack.function_info() {
+            function.arity = info.arity;
+            function.wants_self = info.arity > 0;
+            if let Some(script) = native.registry.modules.compiled.scripts.get(info.script.as_str()) {
+                function.wants_self &= script.analysis.wants_self.get(&info.line) != Some(&false);
+                span = Span::new(&script.file, info.line);
+            }
+        }
+        let callback = Callback(self.library.callbacks.len() as u32);
+        self.library.callbacks.push(span);
+        native.registry.functions.push(function);
+        callback
     }
 }

@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::api::dispatch;
-use super::compile::Compiled;
+use super::compiled::Compiled;
 use super::invoke::{ELAPSED, invoke};
-use super::modules::Modules;
+use super::module_state::Modules;
 use super::native::{Engine, Native};
-pub use super::registry::{FUEL, Function, Registry}; // SHIM
+use super::registry::{FUEL, Function, Registry};
 use super::{explain, sandbox};
 use crate::base::{Problems, Table, Value};
 use crate::locomotion::StressTable;

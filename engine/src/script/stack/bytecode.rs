@@ -11,7 +11,6 @@ use super::caller::Caller;
 pub struct Bytecode(Vec<u8>);
 
 impl Bytecode {
-    #[allow(dead_code)] // SHIM
     pub fn compile(compiler: &Compiler, source: &str) -> mlua::Result<Self> {
         compiler.compile(source).map(Self)
     }
@@ -33,10 +32,5 @@ impl<R> Caller<'_, '_, R> {
         };
         stack.link.lent_caller.set(lent);
         status == ffi::LUA_OK
-    }
-
-    // SHIM
-    pub fn load(&mut self, name: &str, bytecode: &[u8]) -> bool {
-        self.load_chunk(name, &Bytecode(bytecode.to_vec()))
     }
 }

@@ -23,7 +23,6 @@ pub struct Link {
     pub atom_of: AtomOf,
     /// The addresses of the library functions that may be a `Builtin`.
     pub builtins: OnceCell<Vec<usize>>,
-    pub copied_strings: boxcar::Vec<Vec<u8>>, // SHIM
 }
 
 impl Link {
@@ -36,7 +35,6 @@ impl Link {
             traceback: RefCell::default(),
             atom_of,
             builtins: OnceCell::new(),
-            copied_strings: boxcar::Vec::new(), // SHIM
         }
     }
 

@@ -39,10 +39,8 @@ mod tables;
 #[cfg(test)]
 mod tests;
 
-pub use super::native::{Binding, Engine, Native}; // SHIM
 pub use bindings::{BindingOf, BindingResult, InlinedBinding};
 pub use builtins::Builtin;
-#[allow(unused_imports)] // SHIM
 pub use bytecode::Bytecode;
 pub use caller::Caller;
 pub use handles::tag;

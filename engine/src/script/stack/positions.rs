@@ -97,8 +97,6 @@ impl Stack<'_> {
         unsafe { ffi::lua_pop(self.state, count) }
     }
 
-    pub fn reserve(self, _slots: i32) {} // SHIM
-
     #[inline]
     pub fn push_copy(self, at: i32) {
         // SAFETY: the position is readable.

@@ -57,12 +57,6 @@ impl Stack<'_> {
         unsafe { borrow_string(self.state, self.readable(at)) }.map(read)
     }
 
-    // SHIM
-    pub fn bytes(&self, at: i32) -> Option<&[u8]> {
-        let copies = &self.link.copied_strings;
-        copies.get(copies.push(self.with_bytes(at, <[u8]>::to_vec)?)).map(Vec::as_slice)
-    }
-
     /// A copy of the string at `at`, with what is not UTF-8 replaced.
     pub fn text(self, at: i32) -> Option<String> {
         self.with_bytes(at, |bytes| String::from_utf8_lossy(bytes).into_owned())

@@ -142,7 +142,8 @@ impl Watch<'_> {
             let what = format!(
                 "dithers between `{first}` and `{second}` of `{machine}`; give their conditions a margin, or one of them an `after`"
             );
-            self.raise(agent, Trouble::Dithering, streak.first_tick, what, Some(SourceQuery::state(machine, first)));
+            let source = SourceQuery::State { machine: machine.to_string(), state: first.to_string() };
+            self.raise(agent, Trouble::Dithering, streak.first_tick, what, Some(source));
         }
     }
 
@@ -158,7 +159,7 @@ impl Watch<'_> {
         let streak = *streak;
         if streak.count >= FAILURES {
             let what = format!("keeps trying `{part}` of `{definition}`, which keeps failing with {why}");
-            let source = SourceQuery::within(definition, &[part]).then(format!("{part} ="));
+            let source = SourceQuery::StateOrStep { definition: definition.to_string(), name: part.to_string() };
             self.raise(agent, Trouble::Replanning, streak.first_tick, what, Some(source));
         }
     }
@@ -181,7 +182,7 @@ impl Watch<'_> {
             let doing = self.program.activity_path(state, agent);
             let what = format!("is stuck at [{:.1}, {:.1}], in {doing}", position.x, position.y);
             let root = state.minds[row].plan.root.as_ref().and_then(Slot::running);
-            let source = root.map(|root| SourceQuery::within(&root.name, &[]));
+            let source = root.map(|root| SourceQuery::Definition { definition: root.name.to_string() });
             self.raise(agent, Trouble::Stuck, self.watchdog.standstills[row].since, what, source);
         }
     }

@@ -26,7 +26,8 @@ impl Sim {
 
     pub(in crate::sim) fn resume(project: &Project, save: &[u8], reader: &mut Reader) -> Result<Self, Problems> {
         let saved = Restored::new(file::decode(save)?).map_err(|Damage(detail)| file::damaged(Some(detail)))?;
-        let mut prepared = PreparedPack::load(project, reader, &saved.slot_names, None)?;
+        let mut prepared =
+            PreparedPack::load_for_save(project, reader, &saved.slot_names, saved.inline_identities.clone())?;
         let scenario = Arc::make_mut(&mut prepared.edition.scenario);
         let mut notices = missing_groups(&saved, scenario)?;
         if scenario.tick_rate != saved.tick_rate {

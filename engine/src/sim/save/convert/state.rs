@@ -1,10 +1,13 @@
 //! The whole state.
 
+use std::sync::Arc;
+
 use super::saved::{Damage, Saved};
 use crate::base::{AgentId, GroupId};
 use crate::learning::{Estimate, PoolKey, PooledEstimate};
 use crate::mind::{Mind, RulesState, Suspensions};
 use crate::pack::{LoadedPack, SlotNames};
+use crate::script::inline::identity::InlineIdentities;
 use crate::sense::Sightings;
 use crate::sim::save::schema::format_2 as schema;
 use crate::sim::save::schema::world::World;
@@ -23,6 +26,7 @@ pub struct Restored {
     pub suspensions: Suspensions,
     pub forgotten_learning: ForgottenLearning,
     pub digest: Option<u64>,
+    pub inline_identities: Arc<InlineIdentities>,
 }
 
 pub fn save_state(state: &State, pack: &LoadedPack) -> schema::Save {
@@ -49,6 +53,7 @@ pub fn save_state(state: &State, pack: &LoadedPack) -> schema::Save {
         strikes: suspensions.save(),
         forgotten_learning: forgotten_learning.save(),
         digest: Some(pack.digest),
+        inline_definitions: InlineIdentities::save(&pack.compiled.inline_identities()),
     }
 }
 
@@ -75,6 +80,7 @@ impl Restored {
             suspensions: Saved::restore(saved.strikes)?,
             forgotten_learning: Saved::restore(saved.forgotten_learning)?,
             digest: saved.digest,
+            inline_identities: Arc::new(Saved::restore(saved.inline_definitions)?),
         })
     }
 }

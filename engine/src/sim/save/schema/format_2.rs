@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::activities::{Mind, RulesState, Suspensions};
 use super::format_1;
+use super::inline_definitions::InlineScript;
 use super::learning::Situation;
 use super::senses::Sightings;
 use super::values::{AgentId, Name, SlotId};
@@ -29,6 +30,8 @@ pub struct Save {
     pub forgotten_learning: Vec<Pool>,
     /// Of the files that the run was under.
     pub digest: Option<u64>,
+    /// Where a script has no entry, its inline definitions are taken to be numbered in the order of the file.
+    pub inline_definitions: Vec<InlineScript>,
 }
 
 /// What the forgotten agents of one group had learned of one repertoire.
@@ -68,6 +71,7 @@ impl From<format_1::Save> for Save {
             referee: old.referee,
             strikes: old.strikes,
             digest: old.digest,
+            inline_definitions: Vec::new(),
         }
     }
 }

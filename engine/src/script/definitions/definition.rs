@@ -1,0 +1,100 @@
+//! The fields that definitions of every kind share.
+
+use super::part::{Parsed, Part};
+use super::{machine, params, task};
+use crate::base::outline::Written;
+use crate::base::{Code, Name};
+use crate::mind::{Callback, DeclaredArgument, Definition, Kind, Repertoire};
+use crate::script::definition_fields::DefinitionKind;
+use crate::script::spec::Spec;
+
+/// What is known of a definition before its table is read.
+pub struct Heading {
+    pub kind: DefinitionKind,
+    pub name: Name,
+    pub name_in_files: Name,
+    pub script: Name,
+    pub written: Written,
+}
+
+pub fn parse(heading: Heading, spec: &Spec) -> Parsed<Definition> {
+    let Heading { kind, name, name_in_files, script, written } = heading;
+    let table = Part { spec, name: kind.name(), written: written.clone() };
+    table.check_fields(kind.name(), &kind.fields())?;
+    if let Some(name) = table.get("name") {
+        check_name(&name)?;
+    }
+    let mut params = params::declared(&table)?;
+    if kind == DefinitionKind::Repertoire {
+        params::add_repertoire_settings(&table, &mut params)?;
+    }
+    Ok(Definition {
+        name,
+        name_in_files,
+        script,
+        span: written.span(),
+        written,
+        params,
+        args: declared_arguments(&table)?,
+        applicable: table.function("applicable")?,
+        keep: table.function("keep")?,
+        enter: table.function(if kind == DefinitionKind::Rules { "start" } else { "enter" })?,
+        update: table.function("update")?,
+        exit: table.function("exit")?,
+        on: table.named_entries("on")?.iter().map(handler).collect::<Parsed<_>>()?,
+        kind: own_fields(kind, &table)?,
+    })
+}
+
+/// The name becomes part of an activity's path, in which digits alone and most punctuation have other meanings.
+fn check_name(name: &Part) -> Parsed<()> {
+    let text = name.as_text("a string")?;
+    let is_allowed = |letter: char| letter.is_alphanumeric() || ['_', '-', ' '].contains(&letter);
+    if text.starts_with(char::is_alphabetic) && text.chars().all(is_allowed) {
+        return Ok(());
+    }
+    let message = "`name` must start with a letter, and hold only letters, digits, spaces, `_` and `-`";
+    Err(name.error(Code::BadValue, message))
+}
+
+/// Reads the fields that only this kind of definition has.
+fn own_fields(kind: DefinitionKind, table: &Part) -> Parsed<Kind> {
+    Ok(match kind {
+        DefinitionKind::Behavior => Kind::Behavior { run: table.run()? },
+        DefinitionKind::Operator => Kind::Operator { run: table.run()?, effect: table.function("effect")? },
+        DefinitionKind::Machine => Kind::Machine(machine::parse(table)?),
+        DefinitionKind::Task => Kind::Task(task::parse(table)?),
+        DefinitionKind::Repertoire => Kind::Repertoire(Repertoire {
+            utility: table.function("utility")?,
+            situation: table.function("situation")?,
+        }),
+        DefinitionKind::Drive => {
+            let missing = || table.error(Code::MissingKey, "a drive needs `stress = function(self, distance, angle)`");
+            Kind::Drive { stress: table.function("stress")?.ok_or_else(missing)? }
+        }
+        DefinitionKind::Rules => {
+            Kind::Rules { finished: table.function("finished")?, metrics: table.function("metrics")? }
+        }
+    })
+}
+
+fn declared_arguments(table: &Part) -> Parsed<Option<Vec<DeclaredArgument>>> {
+    if table.get("args").is_none() {
+        return Ok(None);
+    }
+    let mut arguments = Vec::new();
+    for item in table.list("args")? {
+        let name = item.as_text("a list of names")?;
+        arguments.push(DeclaredArgument { name: name.trim_end_matches('?').into(), required: !name.ends_with('?') });
+    }
+    Ok(Some(arguments))
+}
+
+fn handler(entry: &Part) -> Parsed<(Name, Callback)> {
+    let name = entry.name;
+    if name.starts_with('@') {
+        let message = format!("`{name}` is a signal, which only a transition's `on` can wait for");
+        return Err(entry.error(Code::BadDefinition, message));
+    }
+    Ok((name.into(), entry.as_function()?))
+}

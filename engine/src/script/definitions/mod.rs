@@ -1,0 +1,9 @@
+//! Checking the table passed to `behavior` or one of its kin, and making a definition of it.
+
+mod definition;
+mod machine;
+mod params;
+mod part;
+mod task;
+
+pub use definition::{Heading, parse};

@@ -1,0 +1,110 @@
+//! Collecting the names whose position tells what they must be the names of.
+
+use full_moon::ast::{Expression, Field, MethodCall, Return, TableConstructor};
+use full_moon::tokenizer::TokenReference;
+
+use super::tokens::{NamedCall, line_of, literal, literal_argument, word};
+use crate::base::Name;
+use crate::script::analysis::{Mention, MentionKind, Mentions};
+
+/// The methods whose first argument is a selector or a target.
+const METHODS_OF_TARGETS: [&str; 21] = [
+    "places",
+    "doors",
+    "walls",
+    "sees",
+    "nearest",
+    "seen_by",
+    "visible",
+    "sense",
+    "offset",
+    "reached",
+    "path_length",
+    "path_to",
+    "attract",
+    "avoid",
+    "avoid_sight",
+    "face",
+    "watch",
+    "agents",
+    "place",
+    "door",
+    "send",
+];
+
+/// The keys whose value is a selector or a target.
+const KEYS_OF_TARGETS: [&str; 3] = ["target", "with", "hidden_from"];
+
+/// Which argument names the message, if `method` sends one.
+pub fn message_argument(method: &str) -> Option<usize> {
+    match method {
+        "emit" | "sound" => Some(0),
+        "send" => Some(1),
+        _ => None,
+    }
+}
+
+impl Mentions {
+    pub(super) fn named_call(&mut self, call: &NamedCall) {
+        if word(call.name) == "find" {
+            self.add(MentionKind::Target, literal_argument(call.arguments, 0), call.name);
+        }
+    }
+
+    pub(super) fn method_call(&mut self, call: &MethodCall) {
+        let method = word(call.name());
+        let argument = |index: usize| literal_argument(call.args(), index);
+        self.computes_messages |= message_argument(method).is_some_and(|index| argument(index).is_none());
+        match method {
+            "add_tag" => match argument(0) {
+                Some(tag) => self.tags.push(tag),
+                None => self.computes_tags = true,
+            },
+            "bind" => {
+                self.add(MentionKind::Drive, argument(0), call.name());
+                self.add(MentionKind::Target, argument(1), call.name());
+            }
+            _ if METHODS_OF_TARGETS.contains(&method) => self.add(MentionKind::Target, argument(0), call.name()),
+            _ => {}
+        }
+    }
+
+    pub(super) fn field(&mut self, key: &TokenReference, value: &Expression) {
+        if KEYS_OF_TARGETS.contains(&word(key)) {
+            self.add(MentionKind::Target, literal(value), key);
+        }
+    }
+
+    /// Notes what a `run` function returns.
+    pub(super) fn returned_call(&mut self, statement: &Return) {
+        match statement.returns().iter().next() {
+            Some(Expression::TableConstructor(call)) => {
+                let kind = MentionKind::Activity { arguments: argument_names(call) };
+                self.add(kind, activity_name(call), statement.token());
+            }
+            Some(name) => self.add(MentionKind::Activity { arguments: Vec::new() }, literal(name), statement.token()),
+            None => {}
+        }
+    }
+
+    fn add(&mut self, kind: MentionKind, name: Option<Name>, token: &TokenReference) {
+        if let Some(name) = name {
+            self.names.push(Mention { kind, name, line: line_of(token) });
+        }
+    }
+}
+
+fn activity_name(call: &TableConstructor) -> Option<Name> {
+    call.fields().iter().find_map(|field| match field {
+        Field::NoKey(name) => literal(name),
+        _ => None,
+    })
+}
+
+fn argument_names(call: &TableConstructor) -> Vec<Name> {
+    let name_of = |field: &Field| match field {
+        Field::NameKey { key, .. } => Some(word(key).into()),
+        _ => None,
+    };
+    call.fields().iter().filter_map(name_of).collect()
+}
