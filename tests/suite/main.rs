@@ -1,5 +1,6 @@
 //! Whole-program tests. They are one binary so that they link once.
 
+mod changing_kinds;
 mod checksum;
 mod dice;
 mod pack;

@@ -13,15 +13,13 @@ pub struct Estimate {
     pub square: f64,
 }
 
-/// By behavior.
-pub type Estimates = LeanMap<Interned, Estimate>;
-
-/// An `Estimate` without its spread, which counts only overall. Packed, to make 16 bytes with the behavior's name.
+/// An `Estimate` without its spread, which is needed only overall and not in each situation. It is packed, so that it
+/// makes 16 bytes together with the behavior's name.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[repr(Rust, packed(4))]
 pub struct Mean {
-    samples: u32,
-    mean: f64,
+    pub samples: u32,
+    pub mean: f64,
 }
 
 impl From<Estimate> for Mean {
@@ -37,10 +35,7 @@ impl From<Mean> for Estimate {
 }
 
 impl Mean {
-    pub fn samples(self) -> u32 {
-        self.samples
-    }
-
+    /// The mean as it is after a `change` that is written for a whole `Estimate`.
     pub fn changed(self, change: impl FnOnce(&mut Estimate)) -> Self {
         let mut estimate = self.into();
         change(&mut estimate);
@@ -58,24 +53,24 @@ impl Estimate {
         (self.square - self.mean * self.mean).max(0.0).sqrt()
     }
 
-    /// Past `window` samples, old ones fade, so that it can follow a world that changes.
+    /// Adds a sample. Past `window` samples, old ones fade, so that the estimate can follow a world that changes.
     pub fn add(&mut self, utility: f64, window: u32) {
         self.samples = self.samples.saturating_add(1);
-        let weight = f64::from(self.samples.min(window));
-        self.mean += (utility - self.mean) / weight;
-        self.square += (utility * utility - self.square) / weight;
+        let counted = f64::from(self.samples.min(window));
+        self.mean += (utility - self.mean) / counted;
+        self.square += (utility * utility - self.square) / counted;
     }
 
     /// Revises a recent sample, which has turned out to be worth more or less.
-    pub fn revise(&mut self, was: f64, is: f64, window: u32) {
-        let weight = f64::from(self.samples.clamp(1, window));
-        self.mean += (is - was) / weight;
-        self.square += (is * is - was * was) / weight;
+    pub fn revise(&mut self, old_utility: f64, new_utility: f64, window: u32) {
+        let counted = f64::from(self.samples.clamp(1, window));
+        self.mean += (new_utility - old_utility) / counted;
+        self.square += (new_utility * new_utility - old_utility * old_utility) / counted;
     }
 }
 
-/// Of two agents' estimates, the one with more samples is kept. Adding them up would count twice what the two had already
-/// shared.
+/// Merges two agents' estimates, keeping for each behavior the one with more samples. Adding them up would count twice
+/// what the two agents had already shared.
 pub fn keep_surer<T: Copy + PartialEq + Into<Mean>>(mine: &mut LeanMap<Interned, T>, theirs: &LeanMap<Interned, T>) {
     mine.merge(theirs, |&own, &other| (other.into().samples > own.into().samples).then_some(other));
 }

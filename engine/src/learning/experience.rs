@@ -5,32 +5,46 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::estimate::{Estimate, Estimates, keep_surer};
-use super::situations::{Means, Situation, Situations};
-use crate::base::{Interned, Name, NodeId};
+use super::estimate::{Estimate, keep_surer};
+use super::situation::Situation;
+use super::situations::{SituationEstimates, Situations};
+use crate::base::{Interned, LeanMap, Name, NodeId};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Experience {
-    pub overall: Estimates,
+    /// The estimate of each behavior, whatever the situation.
+    pub overall: LeanMap<Interned, Estimate>,
     pub situations: Situations,
-    /// The repertoire's `share` and `learn`, when it last ran.
+    /// The repertoire's `share` setting when it last ran.
     pub shared: bool,
+    /// The repertoire's `learn` setting when it last ran.
     pub learning: bool,
-    /// False for what was loaded from a file, until the repertoire has run.
+    /// Whether the repertoire has run. It has not when the experience has only been loaded from a file.
     pub used: bool,
 }
 
+/// One estimate of an `Experience`, with what it is an estimate of.
+pub struct EstimateRow<'a> {
+    /// `None` for the behavior's overall estimate.
+    pub situation: Option<Situation>,
+    pub behavior: &'a Name,
+    pub estimate: Estimate,
+}
+
 impl Experience {
-    /// Changes a behavior's estimates, or starts them: overall, and in a situation that is being met at `tick`.
+    /// Changes a behavior's overall estimate, and its estimate in a situation that is being met at `tick`. An estimate
+    /// that does not exist yet is started.
     pub fn meet(&mut self, situation: &Situation, behavior: &Name, tick: u64, change: impl Fn(&mut Estimate)) {
         let behavior = Interned::from(behavior.clone());
         change(self.overall.entry(&behavior));
         self.situations.meet(situation, behavior, tick, change);
     }
 
-    /// Changes those of the two that it has.
+    /// Changes a behavior's overall estimate and its estimate in a situation, but starts neither.
     pub fn revise(&mut self, situation: &Situation, behavior: &Name, change: impl Fn(&mut Estimate)) {
-        self.overall.get_mut(behavior).into_iter().for_each(&change);
+        if let Some(overall) = self.overall.get_mut(behavior) {
+            change(overall);
+        }
         self.situations.revise(situation, behavior, change);
     }
 
@@ -39,44 +53,53 @@ impl Experience {
         self.situations.learn_from(&other.situations);
     }
 
-    /// Carries it over to another roadmap.
-    pub fn relocate(this: &mut Arc<Self>, successor: impl Fn(NodeId) -> NodeId) {
-        if let Some(moved) = this.situations.relocated(successor) {
-            Arc::make_mut(this).situations = moved;
+    /// Carries an experience over to another roadmap. A shared one is copied only if one of its nodes has moved.
+    pub fn relocate(experience: &mut Arc<Self>, successor: impl Fn(NodeId) -> NodeId) {
+        if let Some(moved) = experience.situations.relocated(successor) {
+            Arc::make_mut(experience).situations = moved;
         }
     }
 
-    /// What several agents know, as one. Means are weighted by samples; the samples are those of the surest, since
-    /// agents that share hold the same ones.
-    pub fn pooled<'a>(all: impl Iterator<Item = &'a Self>) -> Self {
-        let mut sums = BTreeMap::<(Option<Situation>, &Name), (f64, Estimate)>::new();
-        for (situation, behavior, one) in all.flat_map(Self::rows).filter(|(.., one)| one.samples > 0) {
-            let (total, pool) = sums.entry((situation, behavior)).or_default();
-            *total += f64::from(one.samples);
-            let share = f64::from(one.samples) / *total;
-            pool.samples = pool.samples.max(one.samples);
-            pool.mean += (one.mean - pool.mean) * share;
-            pool.square += (one.square - pool.square) * share;
-        }
-        Self::of(sums.into_iter().map(|((situation, behavior), (_, pool))| ((situation, behavior.clone()), pool)))
-    }
-
-    /// From estimates by situation and behavior. Those with no situation are the overall ones.
-    pub fn of(rows: impl IntoIterator<Item = ((Option<Situation>, Name), Estimate)>) -> Self {
-        let (mut overall, mut local) = (Estimates::default(), BTreeMap::<Situation, (u64, Means)>::new());
-        for ((situation, behavior), one) in rows {
-            let behavior = Interned::from(behavior);
+    pub fn from_rows<'a>(rows: impl IntoIterator<Item = EstimateRow<'a>>) -> Self {
+        let mut overall = LeanMap::default();
+        let mut by_situation = BTreeMap::<Situation, SituationEstimates>::new();
+        for EstimateRow { situation, behavior, estimate } in rows {
+            let behavior = Interned::from(behavior.clone());
             match situation {
-                None => *overall.entry(&behavior) = one,
-                Some(situation) => *local.entry(situation).or_default().1.entry(&behavior) = one.into(),
+                None => *overall.entry(&behavior) = estimate,
+                Some(situation) => *by_situation.entry(situation).or_default().means.entry(&behavior) = estimate.into(),
             }
         }
-        Self { overall, situations: local.into(), ..Self::default() }
+        Self { overall, situations: by_situation.into(), ..Self::default() }
     }
 
-    /// Each estimate with its situation and behavior. The overall ones have no situation, and come first.
+    /// Every estimate: the overall ones first, and the rest in order of situation and then of behavior.
+    pub fn estimates(&self) -> impl Iterator<Item = EstimateRow<'_>> {
+        let overall = self.overall.iter();
+        let overall =
+            overall.map(|(behavior, estimate)| EstimateRow { situation: None, behavior, estimate: *estimate });
+        let by_situation = self.situations.records().flat_map(|record| {
+            record.means().iter().map(|(behavior, mean)| EstimateRow {
+                situation: Some(record.situation()),
+                behavior,
+                estimate: (*mean).into(),
+            })
+        });
+        overall.chain(by_situation)
+    }
+
+    // SHIM
+    pub fn of(rows: impl IntoIterator<Item = ((Option<Situation>, Name), Estimate)>) -> Self {
+        let rows: Vec<_> = rows.into_iter().collect();
+        Self::from_rows(rows.iter().map(|(key, it)| EstimateRow {
+            situation: key.0.clone(),
+            behavior: &key.1,
+            estimate: *it,
+        }))
+    }
+
+    // SHIM
     pub fn rows(&self) -> impl Iterator<Item = (Option<Situation>, &Name, Estimate)> {
-        let overall = self.overall.iter().map(|(behavior, one)| (None, &**behavior, *one));
-        overall.chain(self.situations.iter().map(|(situation, behavior, one)| (Some(situation), behavior, one)))
+        self.estimates().map(|row| (row.situation, row.behavior, row.estimate))
     }
 }

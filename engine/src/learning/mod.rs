@@ -1,11 +1,23 @@
-//! What agents learn of their behaviors: estimates of utility, overall and in each situation.
+//! What agents learn of their behaviors: estimates of utility, overall and in each situation, and the selection rules
+//! that turn those estimates into a choice.
 
 mod estimate;
 mod experience;
+mod policy;
 mod pool;
+mod selection;
+mod situation;
 mod situations;
 
-pub use estimate::Estimate;
-pub use experience::Experience;
+pub use estimate::{Estimate, Mean};
+#[allow(unused_imports)] // SHIM: until its users have moved over
+pub use experience::{EstimateRow, Experience};
+pub use policy::{
+    BEHAVIOR_LISTS, LARGEST_UTILITY, Policy, SelectionRule, listed_names, parse_utilities, repertoire_settings,
+};
 pub use pool::{Pool, PoolKey, PooledEstimate};
-pub use situations::Situation;
+pub use selection::{Basis, PRESET_SAMPLES, Prospect, draw, prospects};
+pub use situation::Situation;
+pub use situations::SituationEstimates;
+// SHIM
+pub use policy::settings;

@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Estimate, Experience, Situation};
+use super::estimate::Estimate;
+use super::experience::{EstimateRow, Experience};
+use super::situation::Situation;
 use crate::base::{Name, NodeId};
 
 /// Estimates that a pool holds. A script can make up situations without end, and the pool outlives its agents.
@@ -42,7 +44,7 @@ impl PooledEstimate {
 
 impl Pool {
     pub fn add(&mut self, experience: &Experience) {
-        for (situation, behavior, estimate) in experience.rows() {
+        for EstimateRow { situation, behavior, estimate } in experience.estimates() {
             if estimate.samples > 0 {
                 let pooled = self.estimates.entry(PoolKey { situation, behavior: behavior.clone() }).or_default();
                 pooled.add(PooledEstimate { total_samples: estimate.samples.into(), estimate });
@@ -71,7 +73,10 @@ impl Pool {
     }
 
     pub fn to_experience(&self) -> Experience {
-        let rows = self.estimates.iter();
-        Experience::of(rows.map(|(key, pooled)| ((key.situation.clone(), key.behavior.clone()), pooled.estimate)))
+        Experience::from_rows(self.estimates.iter().map(|(key, pooled)| EstimateRow {
+            situation: key.situation.clone(),
+            behavior: &key.behavior,
+            estimate: pooled.estimate,
+        }))
     }
 }

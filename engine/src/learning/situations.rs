@@ -11,98 +11,105 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use triomphe::ThinArc;
 
 use super::estimate::{Estimate, Mean, keep_surer};
+use super::situation::Situation;
 use crate::base::{Interned, LeanMap, Name, NodeId};
 
-/// Situations remembered. The one met longest ago is forgotten first.
+/// The number of situations that are remembered. The one met longest ago is forgotten first.
 const MOST_SITUATIONS: usize = 256;
 
-/// By behavior.
-pub type Means = LeanMap<Interned, Mean>;
+/// The mean utility of each behavior.
+type Means = LeanMap<Interned, Mean>;
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub enum Situation {
-    /// The nearest node, and the agents in sight as the least of their bucket: 0, 1, 2 or 4.
-    At(NodeId, u8),
-    /// As the repertoire's `situation` gave it. Behind a pointer, to keep the far commoner kind small.
-    Named(Arc<Name>),
+/// What is known of one situation, in a form that can be built up piece by piece.
+#[derive(Default, Deserialize)]
+pub struct SituationEstimates {
+    /// The tick at which the situation was last met.
+    pub last_met: u64,
+    pub means: Means,
 }
 
-impl Situation {
-    pub fn named(name: impl Into<Name>) -> Self {
-        Self::Named(Arc::new(name.into()))
+/// The low six bytes of a tick, which fit in what would otherwise be the padding of a `Situation`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct PackedTick([u8; 6]);
+
+impl PackedTick {
+    fn new(tick: u64) -> Self {
+        let [low @ .., _, _] = tick.to_le_bytes();
+        Self(low)
     }
 
-    pub fn at(node: NodeId, neighbors: usize) -> Self {
-        Self::At(node, [0, 1, 2, 2, 4][neighbors.min(4)])
-    }
-}
-
-impl std::fmt::Display for Situation {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match self {
-            Self::At(node, 2) => write!(f, "node {node}, 2 or 3 in sight"),
-            Self::At(node, 4) => write!(f, "node {node}, 4 or more in sight"),
-            Self::At(node, count) => write!(f, "node {node}, {count} in sight"),
-            Self::Named(name) => f.write_str(name),
-        }
+    fn get(self) -> u64 {
+        let [a, b, c, d, e, f] = self.0;
+        u64::from_le_bytes([a, b, c, d, e, f, 0, 0])
     }
 }
 
-/// A `Situation`, with the tick at which it was last met in the six bytes that would be its padding.
+/// A `Situation`, with the tick at which it was last met.
 #[derive(Debug, PartialEq)]
-enum Meeting {
-    At(NodeId, u8, [u8; 6]),
-    Named(Arc<Name>, [u8; 6]),
+enum RecordHeader {
+    At { node: NodeId, in_sight: u8, last_met: PackedTick },
+    Named { name: Arc<Name>, last_met: PackedTick },
 }
 
-/// The estimates are sorted by behavior.
+/// The block that holds what is known of one situation. Its means are sorted by behavior.
 #[derive(Clone, Debug, PartialEq)]
-struct Record(ThinArc<Meeting, (Interned, Mean)>);
+pub struct SituationRecord(ThinArc<RecordHeader, (Interned, Mean)>);
 
-impl Record {
-    fn new(situation: Situation, met: u64, estimates: &[(Interned, Mean)]) -> Self {
-        let [met @ .., _, _] = met.to_le_bytes();
-        let meeting = match situation {
-            Situation::At(node, neighbors) => Meeting::At(node, neighbors, met),
-            Situation::Named(name) => Meeting::Named(name, met),
+impl SituationRecord {
+    fn new(situation: Situation, last_met: u64, means: &[(Interned, Mean)]) -> Self {
+        let last_met = PackedTick::new(last_met);
+        let header = match situation {
+            Situation::At(node, in_sight) => RecordHeader::At { node, in_sight, last_met },
+            Situation::Named(name) => RecordHeader::Named { name, last_met },
         };
-        Self(ThinArc::from_header_and_slice(meeting, estimates))
+        Self(ThinArc::from_header_and_slice(header, means))
     }
 
     #[inline]
-    fn situation(&self) -> Situation {
+    pub fn situation(&self) -> Situation {
         match &self.0.header.header {
-            Meeting::At(node, neighbors, _) => Situation::At(*node, *neighbors),
-            Meeting::Named(name, _) => Situation::Named(name.clone()),
+            RecordHeader::At { node, in_sight, .. } => Situation::At(*node, *in_sight),
+            RecordHeader::Named { name, .. } => Situation::Named(name.clone()),
         }
     }
 
-    fn met(&self) -> u64 {
-        let (Meeting::At(.., [a, b, c, d, e, f]) | Meeting::Named(_, [a, b, c, d, e, f])) = self.0.header.header;
-        u64::from_le_bytes([a, b, c, d, e, f, 0, 0])
+    /// The tick at which the situation was last met.
+    pub fn last_met(&self) -> u64 {
+        let (RecordHeader::At { last_met, .. } | RecordHeader::Named { last_met, .. }) = self.0.header.header;
+        last_met.get()
     }
 
-    fn estimates(&self) -> &[(Interned, Mean)] {
+    /// Each behavior that has been tried in the situation, with its mean utility.
+    pub fn means(&self) -> &[(Interned, Mean)] {
         &self.0.slice
     }
 
-    fn row(&self, behavior: &Name) -> Option<(Interned, Mean)> {
-        self.estimates().iter().find(|(known, _)| **known == *behavior).copied()
+    fn entry(&self, behavior: &Name) -> Option<(Interned, Mean)> {
+        self.means().iter().find(|(known, _)| **known == *behavior).copied()
     }
 
-    fn is(&self, other: &Self) -> bool {
+    fn total_samples(&self) -> u64 {
+        self.means().iter().map(|(_, mean)| u64::from(mean.samples)).sum()
+    }
+
+    fn is_same_block(&self, other: &Self) -> bool {
         self.0.ptr() == other.0.ptr()
     }
 
-    /// Hears what another knows of the same situation.
-    fn take_in(&mut self, other: &Self) {
+    /// Compares the situations of two records, without reading them if the two are one block.
+    fn order(&self, other: &Self) -> Ordering {
+        if self.is_same_block(other) { Ordering::Equal } else { self.situation().cmp(&other.situation()) }
+    }
+
+    /// Takes in what another record knows of the same situation. If that leaves the two alike, they become one block.
+    fn merge(&mut self, other: &Self) {
         let is_news = |(behavior, theirs): &(Interned, Mean)| {
-            !self.estimates().iter().any(|(own, mine)| own == behavior && mine.samples() >= theirs.samples())
+            !self.means().iter().any(|(known, mine)| known == behavior && mine.samples >= theirs.samples)
         };
-        if other.met() > self.met() || other.estimates().iter().any(is_news) {
-            let mut merged = Means::from_sorted(self.estimates());
-            keep_surer(&mut merged, &Means::from_sorted(other.estimates()));
-            *self = Self::new(self.situation(), self.met().max(other.met()), &merged);
+        if other.last_met() > self.last_met() || other.means().iter().any(is_news) {
+            let mut merged = Means::from_sorted(self.means());
+            keep_surer(&mut merged, &Means::from_sorted(other.means()));
+            *self = Self::new(self.situation(), self.last_met().max(other.last_met()), &merged);
         }
         if self == other {
             self.clone_from(other);
@@ -110,124 +117,163 @@ impl Record {
     }
 }
 
-/// Sorted by situation.
+/// A record for each situation, sorted by situation.
 #[derive(Clone, Debug, Default)]
-pub struct Situations(Vec<Record>);
+pub struct Situations {
+    records: Vec<SituationRecord>,
+}
 
 impl Situations {
     fn find(&self, situation: &Situation) -> Result<usize, usize> {
-        self.0.binary_search_by(|record| record.situation().cmp(situation))
+        self.records.binary_search_by(|record| record.situation().cmp(situation))
     }
 
-    fn insert(&mut self, at: usize, record: Record) {
-        self.0.reserve_exact(1);
-        self.0.insert(at, record);
+    /// Adds a record and leaves no spare room, since every agent would pay for that.
+    fn insert(&mut self, index: usize, record: SituationRecord) {
+        self.records.reserve_exact(1);
+        self.records.insert(index, record);
     }
 
-    /// In order of situation, and then of behavior.
+    pub fn records(&self) -> impl Iterator<Item = &SituationRecord> {
+        self.records.iter()
+    }
+
+    // SHIM
     pub fn iter(&self) -> impl Iterator<Item = (Situation, &Name, Estimate)> {
-        self.0.iter().flat_map(|record| {
-            record.estimates().iter().map(|(behavior, estimate)| (record.situation(), &**behavior, (*estimate).into()))
-        })
+        self.records().flat_map(|it| it.means().iter().map(|(name, mean)| (it.situation(), &**name, (*mean).into())))
     }
 
     pub fn get(&self, situation: &Situation, behavior: &Name) -> Option<Estimate> {
-        self.0[self.find(situation).ok()?].row(behavior).map(|(_, estimate)| estimate.into())
+        let index = self.find(situation).ok()?;
+        let (_, mean) = self.records[index].entry(behavior)?;
+        Some(mean.into())
     }
 
     /// Changes an estimate, if there is one.
     pub fn revise(&mut self, situation: &Situation, behavior: &Name, change: impl FnOnce(&mut Estimate)) {
-        let Ok(at) = self.find(situation) else { return };
-        let Some((behavior, before)) = self.0[at].row(behavior) else { return };
+        let Ok(index) = self.find(situation) else { return };
+        let record = &mut self.records[index];
+        let Some((behavior, before)) = record.entry(behavior) else { return };
         let after = before.changed(change);
         if after != before {
-            let mut estimates = Means::from_sorted(self.0[at].estimates());
-            *estimates.entry(&behavior) = after;
-            self.0[at] = Record::new(situation.clone(), self.0[at].met(), &estimates);
+            let mut means = Means::from_sorted(record.means());
+            *means.entry(&behavior) = after;
+            *record = SituationRecord::new(situation.clone(), record.last_met(), &means);
         }
     }
 
     /// Changes an estimate, or starts one, in a situation that is being met at `tick`.
     pub fn meet(&mut self, situation: &Situation, behavior: Interned, tick: u64, change: impl FnOnce(&mut Estimate)) {
         let found = self.find(situation);
-        let mut estimates = found.map(|at| Means::from_sorted(self.0[at].estimates())).unwrap_or_default();
-        let mean = estimates.entry(&behavior);
+        let mut means = match found {
+            Ok(index) => Means::from_sorted(self.records[index].means()),
+            Err(_) => Means::default(),
+        };
+        let mean = means.entry(&behavior);
         *mean = mean.changed(change);
-        let record = Record::new(situation.clone(), tick, &estimates);
+        let record = SituationRecord::new(situation.clone(), tick, &means);
         match found {
-            Ok(at) => self.0[at] = record,
-            Err(at) => self.insert(at, record),
+            Ok(index) => self.records[index] = record,
+            Err(index) => self.insert(index, record),
         }
         self.trim(Some(situation));
     }
 
     pub fn learn_from(&mut self, other: &Self) {
-        let mut at = 0;
-        for theirs in &other.0 {
-            let order = |mine: &Record| match mine.is(theirs) {
-                true => Ordering::Equal,
-                false => mine.situation().cmp(&theirs.situation()),
-            };
-            at += self.0[at..].iter().take_while(|mine| order(mine).is_lt()).count();
-            match self.0.get_mut(at).filter(|mine| order(mine).is_eq()) {
-                Some(mine) if mine.is(theirs) => {}
-                Some(mine) => mine.take_in(theirs),
-                None => self.insert(at, theirs.clone()),
+        // Both lists are sorted, so one pass over each is enough.
+        let mut index = 0;
+        for theirs in &other.records {
+            index += self.records[index..].iter().take_while(|mine| mine.order(theirs).is_lt()).count();
+            match self.records.get_mut(index).filter(|mine| mine.order(theirs).is_eq()) {
+                Some(mine) if mine.is_same_block(theirs) => {}
+                Some(mine) => mine.merge(theirs),
+                None => self.insert(index, theirs.clone()),
             }
-            at += 1;
+            index += 1;
         }
         self.trim(None);
     }
 
-    /// As it is on another roadmap; `None` if that is as it was.
+    /// The same knowledge on another roadmap, or `None` if none of its nodes has moved.
     pub fn relocated(&self, successor: impl Fn(NodeId) -> NodeId) -> Option<Self> {
-        let moved = |record: &Record| match record.situation() {
-            Situation::At(node, neighbors) => Situation::At(successor(node), neighbors),
-            named => named,
+        let moved = |record: &SituationRecord| match record.situation() {
+            Situation::At(node, in_sight) => Situation::At(successor(node), in_sight),
+            named @ Situation::Named(_) => named,
         };
-        self.0.iter().find(|record| moved(record) != record.situation())?;
-        let mut all = Self::default();
-        for record in self.0.iter().map(|old| Record::new(moved(old), old.met(), old.estimates())) {
-            match all.find(&record.situation()) {
-                Ok(at) => all.0[at].take_in(&record),
-                Err(at) => all.insert(at, record),
+        if self.records().all(|record| moved(record) == record.situation()) {
+            return None;
+        }
+        let mut relocated = Self::default();
+        for old in &self.records {
+            let record = SituationRecord::new(moved(old), old.last_met(), old.means());
+            match relocated.find(&record.situation()) {
+                Ok(index) => relocated.records[index].merge(&record),
+                Err(index) => relocated.insert(index, record),
             }
         }
-        Some(all)
+        Some(relocated)
     }
 
-    /// Drops the situations met longest ago, and among equals those with the fewest samples.
+    /// Forgets situations until no more than `MOST_SITUATIONS` are left. Those met longest ago go first, and among
+    /// equals those with the fewest samples.
     pub fn trim(&mut self, spared: Option<&Situation>) {
-        let Some(excess @ 1..) = self.0.len().checked_sub(MOST_SITUATIONS) else { return };
-        let samples = |record: &Record| record.estimates().iter().map(|(_, one)| u64::from(one.samples())).sum::<u64>();
-        let others = self.0.iter().enumerate().filter(|(_, record)| Some(&record.situation()) != spared);
-        let mut ranked: Vec<_> = others.map(|(at, record)| (record.met(), samples(record), at)).collect();
+        let excess = self.records.len().saturating_sub(MOST_SITUATIONS);
+        if excess == 0 {
+            return;
+        }
+        let candidates = self.records().enumerate().filter(|(_, record)| Some(&record.situation()) != spared);
+        let rank = |(index, record): (usize, &SituationRecord)| ForgettingOrder {
+            last_met: record.last_met(),
+            samples: record.total_samples(),
+            index,
+        };
+        let mut ranked: Vec<ForgettingOrder> = candidates.map(rank).collect();
         ranked.sort_unstable();
-        let dropped: BTreeSet<usize> = ranked.into_iter().take(excess).map(|(.., at)| at).collect();
-        let kept = self.0.drain(..).enumerate().filter(|(at, _)| !dropped.contains(at));
-        self.0 = kept.map(|(_, record)| record).collect();
-        self.0.shrink_to_fit();
+        let forgotten: BTreeSet<usize> = ranked.iter().take(excess).map(|rank| rank.index).collect();
+        let kept = self.records.drain(..).enumerate().filter(|(index, _)| !forgotten.contains(index));
+        self.records = kept.map(|(_, record)| record).collect();
+        self.records.shrink_to_fit();
     }
 }
 
-/// Each with the tick at which it was last met.
-impl From<BTreeMap<Situation, (u64, Means)>> for Situations {
-    fn from(map: BTreeMap<Situation, (u64, Means)>) -> Self {
-        Self(map.into_iter().map(|(situation, (met, estimates))| Record::new(situation, met, &estimates)).collect())
+/// Sorts the record that is to be forgotten first before the others.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct ForgettingOrder {
+    last_met: u64,
+    samples: u64,
+    index: usize,
+}
+
+impl From<BTreeMap<Situation, SituationEstimates>> for Situations {
+    fn from(map: BTreeMap<Situation, SituationEstimates>) -> Self {
+        let records =
+            map.into_iter().map(|(situation, known)| SituationRecord::new(situation, known.last_met, &known.means));
+        Self { records: records.collect() }
     }
 }
 
-struct AsMap<'a>(&'a [(Interned, Mean)]);
+/// Writes a record's means as a map, which is how `Means` reads them.
+struct MeansAsMap<'a>(&'a [(Interned, Mean)]);
 
-impl Serialize for AsMap<'_> {
+impl Serialize for MeansAsMap<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_map(self.0.iter().copied())
     }
 }
 
+/// Writes what `SituationEstimates` reads, without copying the means.
+#[derive(Serialize)]
+struct BorrowedEstimates<'a> {
+    last_met: u64,
+    means: MeansAsMap<'a>,
+}
+
 impl Serialize for Situations {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(self.0.iter().map(|it| (it.situation(), (it.met(), AsMap(it.estimates())))))
+        serializer.collect_map(self.records.iter().map(|record| {
+            let estimates = BorrowedEstimates { last_met: record.last_met(), means: MeansAsMap(record.means()) };
+            (record.situation(), estimates)
+        }))
     }
 }
 
@@ -243,16 +289,27 @@ mod tests {
 
     use super::*;
 
-    /// Episodes, each as its node, its behavior and its tick.
-    fn lived(episodes: &[(i32, u8, u64)], utility: f64) -> Situations {
+    #[derive(Clone, Copy, Debug)]
+    struct Lesson {
+        node: i32,
+        behavior: u8,
+        tick: u64,
+    }
+
+    fn lessons() -> impl Strategy<Value = Vec<Lesson>> {
+        let lesson = (0..8, 0u8..3, 0u64..4).prop_map(|(node, behavior, tick)| Lesson { node, behavior, tick });
+        prop::collection::vec(lesson, 0..30)
+    }
+
+    fn learned_from(lessons: &[Lesson], utility: f64) -> Situations {
         let mut known = Situations::default();
-        for &(node, behavior, tick) in episodes {
-            known.meet(&spot(node), name(behavior).into(), tick, |estimate| estimate.add(utility, 20));
+        for &Lesson { node, behavior, tick } in lessons {
+            known.meet(&at_node(node), name(behavior).into(), tick, |estimate| estimate.add(utility, 20));
         }
         known
     }
 
-    fn spot(node: i32) -> Situation {
+    fn at_node(node: i32) -> Situation {
         Situation::at(NodeId(node, 0), 0)
     }
 
@@ -262,40 +319,47 @@ mod tests {
 
     #[test]
     fn forgets_the_situation_met_longest_ago_but_never_the_present_one() {
-        let mut episodes: Vec<_> = (0..MOST_SITUATIONS as i32).map(|node| (node, 0, 1000 - node as u64)).collect();
-        episodes.push((-1, 0, 0));
-        let known = lived(&episodes, 1.0);
-        let forgotten: Vec<i32> = (-1..256).filter(|&node| known.get(&spot(node), &name(0)).is_none()).collect();
+        let nodes = 0..MOST_SITUATIONS as i32;
+        let mut lessons: Vec<_> = nodes.map(|node| Lesson { node, behavior: 0, tick: 1000 - node as u64 }).collect();
+        lessons.push(Lesson { node: -1, behavior: 0, tick: 0 });
+        let known = learned_from(&lessons, 1.0);
+        let forgotten: Vec<i32> = (-1..256).filter(|&node| known.get(&at_node(node), &name(0)).is_none()).collect();
         assert_eq!(forgotten, [255]);
     }
 
     #[test]
     fn a_record_is_small_and_keeps_a_late_tick() {
-        assert_eq!((size_of::<Meeting>(), size_of::<(Interned, Mean)>()), (16, 16));
-        for situation in [spot(-7), Situation::named("cornered")] {
-            let record = Record::new(situation.clone(), 0xfedc_ba98_7654, &[]);
-            assert_eq!((record.situation(), record.met()), (situation, 0xfedc_ba98_7654));
+        assert_eq!(size_of::<RecordHeader>(), 16);
+        assert_eq!(size_of::<(Interned, Mean)>(), 16);
+        for situation in [at_node(-7), Situation::named("cornered")] {
+            let record = SituationRecord::new(situation.clone(), 0xfedc_ba98_7654, &[]);
+            assert_eq!(record.situation(), situation);
+            assert_eq!(record.last_met(), 0xfedc_ba98_7654);
         }
     }
 
     proptest! {
         #[test]
         fn takes_the_surer_of_each_estimate_and_holds_what_is_alike_once(
-            episodes in prop::array::uniform2(prop::collection::vec((0..8, 0u8..3, 0u64..4), 0..30)),
+            my_lessons in lessons(),
+            their_lessons in lessons(),
         ) {
-            let (before, theirs) = (lived(&episodes[0], 1.0), lived(&episodes[1], 2.0));
+            let before = learned_from(&my_lessons, 1.0);
+            let theirs = learned_from(&their_lessons, 2.0);
             let mut mine = before.clone();
             mine.learn_from(&theirs);
-            for (node, behavior) in (0..8).flat_map(|node| (0..3).map(move |behavior| (spot(node), name(behavior)))) {
-                let [own, other, merged] = [&before, &theirs, &mine].map(|known| known.get(&node, &behavior));
-                let samples = |estimate: Option<Estimate>| estimate.map_or(0, |it| it.samples);
-                prop_assert_eq!(merged, if samples(other) > samples(own) { other } else { own });
+            for situation in (0..8).map(at_node) {
+                for behavior in (0..3).map(name) {
+                    let [own, other, merged] = [&before, &theirs, &mine].map(|known| known.get(&situation, &behavior));
+                    let samples = |estimate: Option<Estimate>| estimate.map_or(0, |estimate| estimate.samples);
+                    prop_assert_eq!(merged, if samples(other) > samples(own) { other } else { own });
+                }
             }
-            prop_assert!(mine.0.is_sorted_by(|a, b| a.situation() < b.situation()));
-            for record in &theirs.0 {
-                let own = &mine.0[mine.find(&record.situation()).unwrap()];
-                prop_assert!(own.met() >= record.met());
-                prop_assert_eq!(own.is(record), own == record);
+            prop_assert!(mine.records.is_sorted_by(|a, b| a.situation() < b.situation()));
+            for record in theirs.records() {
+                let own = &mine.records[mine.find(&record.situation()).unwrap()];
+                prop_assert!(own.last_met() >= record.last_met());
+                prop_assert_eq!(own.is_same_block(record), own == record);
             }
         }
     }

@@ -1,54 +1,18 @@
-//! One node of an agent's tree, as plain data.
+//! An agent's tree of activities, as plain data. What each kind of activity does with its state is in `kinds`.
+//!
+//! The states of all the kinds are defined here, because they hold slots, which hold activities, which hold states.
+
+use std::num::NonZeroU64;
 
 use serde::{Deserialize, Serialize};
 
-use super::repertoire::RepertoireState;
-use super::task::TaskState;
-use super::{Call, DefKey};
-use crate::base::{Name, Table, Value};
+use super::definition::{Call, DefKey};
+use super::outcome::Outcome;
+use crate::base::{LeanMap, Name, Table, Value};
+use crate::learning::Situation;
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Activity {
-    pub name: Name,
-    #[serde(skip)]
-    pub def: DefKey,
-    /// Marks the drives that belong to it.
-    pub scope: u32,
-    pub started: u64,
-    /// As it was called.
-    pub args: Table,
-    /// Its `self`, apart from params and `elapsed`.
-    pub data: Table,
-    /// The state that a machine is in.
-    pub visit: Option<Box<MachineState>>,
-    /// What it, or its state, runs.
-    pub child: Option<Slot>,
-    /// What a machine runs alongside all its states.
-    #[serde(default)]
-    pub throughout: Vec<Slot>,
-    /// A task's progress.
-    #[serde(default)]
-    pub agenda: Option<Box<TaskState>>,
-    /// A repertoire's progress.
-    #[serde(default)]
-    pub choosing: Option<Box<RepertoireState>>,
-    /// For a search that stands in for a call with a `find`: that call.
-    #[serde(default)]
-    pub then: Option<Box<Call>>,
-}
-
-/// A machine's stay in one state.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct MachineState {
-    pub state: Name,
-    #[serde(skip)]
-    pub index: usize,
-    pub scope: u32,
-    pub entered: u64,
-    /// What each `after` that is a function returned on entry.
-    pub waits: Vec<f64>,
-    pub alongside: Vec<Slot>,
-}
+/// The scope of drives that belong to no running activity. The numbers of real scopes begin at 1.
+pub(super) const UNUSED_SCOPE: u32 = 0;
 
 /// An activity that was started, and what has become of it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -57,45 +21,160 @@ pub enum Slot {
     Ended(Outcome),
 }
 
+/// One node of the tree.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Outcome {
-    pub status: Status,
-    /// The result, or why it failed.
-    pub value: Value,
-    /// Whether a script error lies behind it, here or further down. A reload gives such an activity another go.
+pub struct Activity {
+    /// The full name of the definition, by which `def` is found again after a reload.
+    pub name: Name,
+    #[serde(skip)]
+    pub def: DefKey,
+    /// The number that the activity's drives are bound under, so that they end with it.
+    pub scope: u32,
+    /// The tick at which the activity started.
+    pub started: u64,
+    /// The arguments that the activity was called with.
+    pub args: Table,
+    /// The activity's `self`, apart from its params and `elapsed`.
+    pub data: Table,
+    /// The `run` of a behavior or of a machine's state, a task's step, or a repertoire's behavior.
+    pub child: Option<Slot>,
+    pub state: ActivityState,
+    /// The call that waits for this activity's result, if this is the search for an argument written `find(...)`. A
+    /// search is no kind of its own, because a script defines it, and may define it as any kind.
+    pub waiting_call: Option<Box<Call>>,
+}
+
+/// What an activity of each kind keeps, beyond its `self` and its child.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum ActivityState {
+    /// A behavior or an operator. A task or a repertoire is also stateless until its first think, and until then an edit
+    /// can turn any of the four into another without restarting it.
+    Stateless,
+    Machine(Box<MachineState>),
+    Task(Box<TaskState>),
+    Repertoire(Box<RepertoireState>),
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct MachineState {
+    /// `None` only for a moment: while the machine starts, and between leaving one state and entering the next.
+    pub visit: Option<StateVisit>,
+    /// What the machine's own `alongside` has started, which runs in every state.
+    pub throughout: Vec<Slot>,
+}
+
+/// A machine's stay in one state.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct StateVisit {
+    pub state: Name,
+    /// The position of the state among the machine's. It is found again by name after a reload.
+    #[serde(skip)]
+    pub index: usize,
+    /// The number that the state's drives are bound under.
+    pub scope: u32,
+    /// The tick at which the state was entered.
+    pub entered: u64,
+    /// The seconds that each `after` which is a function returned on entry.
+    pub waits: Vec<f64>,
+    /// What the state's `alongside` has started.
+    pub alongside: Vec<Slot>,
+}
+
+/// How far a task has got.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct TaskState {
+    /// The method that is being carried out, or `None` until one is chosen.
+    pub method: Option<Name>,
+    /// The method's steps. `None` stands for a function in a list of steps, which is asked when its turn comes.
+    pub steps: Vec<Option<Call>>,
+    /// The position of the step that is running, or that starts next.
+    pub next: usize,
+    pub rejected: Vec<Rejection>,
+    /// What the last step that finished returned.
+    pub result: Value,
+    /// How many of the task's `retries` have been used.
+    pub replans: u32,
+    /// How often the task has started over as its own last step, without any step finishing.
+    pub spins: u32,
+    /// The tick before which the task does nothing.
+    pub resting_until: u64,
+    /// The `memory` that a whole plan was made from, for making the plan again under edited code.
+    pub planned_from: Table,
+    /// Whether a step has failed because of a script error.
     pub broken: bool,
 }
 
-/// How an activity ended; the `reason` that its `exit` is given.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Status {
-    Done,
-    Failed,
-    Cancelled,
-    Error,
+/// A method that a task has ruled out.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Rejection {
+    pub method: Name,
+    pub why: String,
+    /// Whether the method was tried and failed, rather than only found not to apply.
+    pub tried: bool,
 }
 
-impl Status {
-    pub fn word(self) -> &'static str {
-        match self {
-            Self::Done => "done",
-            Self::Failed => "failed",
-            Self::Cancelled => "cancelled",
-            Self::Error => "error",
-        }
-    }
+/// How far a repertoire has got.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct RepertoireState {
+    /// The episode that is running, or waiting to be scored.
+    pub episode: Option<Episode>,
+    /// The last few episodes that were scored, newest first.
+    pub trail: Vec<CreditedEpisode>,
+    /// What the last choice was made among, unless nothing applied.
+    pub offer: Option<(Situation, Vec<Name>)>,
+    /// Behaviors that ended in a script error. They are left out until the next reload.
+    pub broken: Vec<Name>,
+    pub flocking: Option<Box<Flocking>>,
+    /// The tick at which the agent last looked at what its neighbours know, if it ever has. No think is at tick 0.
+    pub last_shared: Option<NonZeroU64>,
 }
 
-impl Outcome {
-    pub fn new(status: Status, value: Value) -> Self {
-        Self { status, value, broken: status == Status::Error }
-    }
-
-    /// As a parent that ends with it takes it on: the child's error is only a failure of the parent.
-    pub fn inherited(&self) -> Self {
-        Self { status: if self.status == Status::Done { Status::Done } else { Status::Failed }, ..self.clone() }
-    }
+/// One run of one of a repertoire's behaviors.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Episode {
+    pub behavior: Name,
+    pub situation: Situation,
+    /// The tick at which the behavior was chosen.
+    pub started: u64,
+    /// How many messages of each name have come since then.
+    pub messages: LeanMap<Name, u32>,
+    pub ending: Option<EpisodeEnding>,
 }
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct EpisodeEnding {
+    pub outcome: Outcome,
+    pub tick: u64,
+}
+
+/// An episode that has been scored, and that still gets a share of what later ones earn.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct CreditedEpisode {
+    pub situation: Situation,
+    pub behavior: Name,
+    /// The episode's own utility, and the shares that it has had so far.
+    pub earned: f64,
+}
+
+/// The behaviors that applied when a repertoire made a choice.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Offer {
+    pub situation: Situation,
+    pub behaviors: Vec<Name>,
+}
+
+/// What a repertoire's `flock` setting runs underneath all its behaviors.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Flocking {
+    /// How it was started, so that it can be started again if the setting changes.
+    pub call: Call,
+    pub slot: Slot,
+}
+
+/// The slots that an activity holds besides its child, in the order in which they think. No kind has more than two
+/// lists of them.
+pub(super) type SlotLists<'a> = [&'a [Slot]; 2];
+pub(super) type SlotListsMut<'a> = [&'a mut [Slot]; 2];
 
 impl Slot {
     pub fn running(&self) -> Option<&Activity> {
@@ -116,73 +195,113 @@ impl Activity {
             started,
             data: args.clone(),
             args,
-            visit: None,
             child: None,
-            throughout: Vec::new(),
-            agenda: None,
-            choosing: None,
-            then: None,
+            state: ActivityState::Stateless,
+            waiting_call: None,
         }
     }
 
-    /// The state that it is in, if it is a machine.
-    pub fn machine(&self) -> Option<&MachineState> {
-        self.visit.as_deref()
+    /// The state that the activity is in, if it is a machine.
+    #[inline]
+    pub fn machine(&self) -> Option<&StateVisit> {
+        if let ActivityState::Machine(machine) = &self.state { machine.visit.as_ref() } else { None }
     }
 
-    /// Its progress, if it is a task that has thought.
+    /// The activity's progress, if it is a task that has thought.
     pub fn task(&self) -> Option<&TaskState> {
-        self.agenda.as_deref()
+        if let ActivityState::Task(task) = &self.state { Some(task) } else { None }
     }
 
-    /// Its progress, if it is a repertoire that has thought.
+    /// The activity's progress, if it is a repertoire that has thought.
     pub fn repertoire(&self) -> Option<&RepertoireState> {
-        self.choosing.as_deref()
+        if let ActivityState::Repertoire(repertoire) = &self.state { Some(repertoire) } else { None }
     }
 
-    /// The call that waits for its match, if it is a search for an argument written `find(...)`.
+    /// The call that waits for the activity's result, if it is the search for an argument written `find(...)`.
     pub fn waiting_call(&self) -> Option<&Call> {
-        self.then.as_deref()
+        self.waiting_call.as_deref()
     }
 
-    /// What it runs, apart from what runs alongside.
+    /// What the activity runs, apart from what runs alongside.
     pub fn child(&self) -> Option<&Slot> {
         self.child.as_ref()
     }
 
-    /// The scopes of the activity and of its state.
+    /// The activity, its running child, that child's, and so on down.
+    #[inline]
+    pub(super) fn line_of_children(&self) -> impl Iterator<Item = &Self> {
+        std::iter::successors(Some(self), |activity| activity.child()?.running())
+    }
+
+    /// How the child ended, if it has.
+    pub(super) fn child_outcome(&self) -> Option<&Outcome> {
+        self.child()?.outcome()
+    }
+
+    /// Removes the child if it has ended, and returns how it did.
+    pub(super) fn take_child_outcome(&mut self) -> Option<Outcome> {
+        match self.child.take_if(|child| child.outcome().is_some())? {
+            Slot::Ended(outcome) => Some(outcome),
+            Slot::Running(_) => None,
+        }
+    }
+
+    /// The scope of the state that a machine is in, and otherwise the activity's own.
+    #[inline]
+    pub(super) fn innermost_scope(&self) -> u32 {
+        self.machine().map_or(self.scope, |visit| visit.scope)
+    }
+
+    /// Every scope that the activity's drives may be bound under. Unless it is a machine, the two are the same.
     pub fn scopes(&self) -> [u32; 2] {
-        [self.scope, self.visit.as_ref().map_or(self.scope, |visit| visit.scope)]
+        [self.scope, self.innermost_scope()]
     }
 
-    pub fn slots_mut(&mut self) -> impl Iterator<Item = &mut Slot> {
-        let underneath = self.choosing.iter_mut().flat_map(|it| it.underneath.as_deref_mut()).map(|(_, slot)| slot);
-        self.child
-            .iter_mut()
-            .chain(self.visit.iter_mut().flat_map(|visit| &mut visit.alongside))
-            .chain(underneath)
-            .chain(&mut self.throughout)
+    /// Whether the drives of a scope belong to this activity.
+    pub fn owns_scope(&self, scope: u32) -> bool {
+        self.scopes().contains(&scope)
+    }
+}
+
+impl ActivityState {
+    pub(super) fn machine_mut(&mut self) -> &mut MachineState {
+        let Self::Machine(machine) = self else { unreachable!("a machine has its state from when it is entered") };
+        machine
     }
 
-    pub fn slots(&self) -> impl Iterator<Item = &Slot> {
-        let underneath = self.choosing.iter().flat_map(|it| it.underneath.as_deref()).map(|(_, slot)| slot);
-        self.child
-            .iter()
-            .chain(self.visit.iter().flat_map(|visit| &visit.alongside))
-            .chain(underneath)
-            .chain(&self.throughout)
+    /// A task's progress, which begins when it is first asked for.
+    pub(super) fn task_mut(&mut self) -> &mut TaskState {
+        if let Self::Stateless = self {
+            *self = Self::Task(Box::default());
+        }
+        let Self::Task(task) = self else { unreachable!("an activity that changes its kind is restarted") };
+        task
     }
 
-    /// The line of activities from this one down, as `guard:pursue/chase:run`.
-    pub fn path(&self) -> String {
-        let line = std::iter::successors(Some(self), |activity| activity.child.as_ref()?.running());
-        let step = |activity: &Self| {
-            let method = || activity.agenda.as_ref()?.method.as_ref();
-            match activity.visit.as_ref().map(|visit| &visit.state).or_else(method) {
-                Some(part) => format!("{}:{part}", activity.name),
-                None => activity.name.to_string(),
-            }
-        };
-        line.map(step).collect::<Vec<_>>().join("/")
+    /// A repertoire's progress, which begins when it is first asked for.
+    pub(super) fn repertoire_mut(&mut self) -> &mut RepertoireState {
+        if let Self::Stateless = self {
+            *self = Self::Repertoire(Box::default());
+        }
+        let Self::Repertoire(repertoire) = self else { unreachable!("an activity that changes its kind is restarted") };
+        repertoire
+    }
+}
+
+impl MachineState {
+    pub(super) fn visit_mut(&mut self) -> &mut StateVisit {
+        self.visit.as_mut().expect("a running machine is in a state")
+    }
+}
+
+impl RepertoireState {
+    /// The situation in which the last choice was made.
+    pub fn last_situation(&self) -> Option<&Situation> {
+        self.offer.as_ref().map(|offer| &offer.0)
+    }
+
+    /// The behaviors that applied at the last choice.
+    pub fn offered(&self) -> &[Name] {
+        self.offer.as_ref().map_or(&[], |offer| &offer.1)
     }
 }

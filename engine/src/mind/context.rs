@@ -1,100 +1,69 @@
 //! What a callback can see and touch.
 
-use std::collections::BTreeMap;
-
-use glam::Vec2;
-
-use super::{AgentData, DecisionKind, DefKey, Library, Mind, ObserverSettings, Suspensions, Usage};
-use crate::base::{AgentId, Color, Diagnostic, DoorId, GroupId, Handle, Name, NodeId, Random, Value};
+use super::activity::UNUSED_SCOPE;
+use super::agent::{AgentData, Mind};
+use super::decision::ObserverSettings;
+use super::definition::{Callback, DefKey};
+use super::fault::Fault;
+use super::library::Library;
+use super::outbox::Outbox;
+use super::quotas::Allowance;
+use super::suspensions::{Offender, Suspensions};
+use crate::base::{AgentId, DoorId, GroupId, Handle, NodeId, Random, Value};
 use crate::locomotion::{Drive, DriveKind, Life, Signal};
 use crate::nav::Navigator;
 use crate::sense::{Eye, Sightings};
 use crate::world::{Command, DoorState, Profile, World};
 
-/// Drives that one agent may have bound at once.
+/// The drives that one agent may have bound at once.
 const MOST_DRIVES: usize = 256;
-/// Commands of one think that are searched for a lock that it has turned.
-const LOOK_BACK: usize = 64;
+/// How many of a think's latest commands are searched for a lock that it has turned.
+const COMMANDS_SEARCHED_FOR_LOCKS: usize = 64;
 
 /// What is the same for everyone during a phase of the tick.
 #[derive(Clone, Copy)]
 pub struct TickContext<'a> {
     pub library: &'a Library,
     pub navigator: &'a Navigator,
-    /// By row.
+    /// What each agent remembers having seen.
     pub sightings: &'a [Sightings],
     pub probe: ObserverSettings,
-    /// As they stood before this phase.
+    /// The suspensions as they stood before this phase.
     pub strikes: &'a Suspensions,
-    /// The bytes that one callback may hand over in a tick: for a block of agents, and for the rules.
-    pub allowance: [usize; 2],
+    pub allowance: Allowance,
 }
 
+/// Who a callback is called for, with what that allows it to change.
 pub enum Actor<'a> {
     /// Agents think at the same time, so each changes only itself.
     Agent { world: &'a World, id: AgentId, own: &'a mut AgentData },
     /// The rules run alone, so what they do takes effect at once.
     Rules { world: &'a mut World, random: &'a mut Random },
-    /// The rules' `metrics`, which must not change the run they measure.
+    /// The rules' `metrics`, which must not change the run that they measure.
     Metrics { world: &'a World, random: Random },
+}
+
+/// What a drive that is bound now belongs to.
+#[derive(Clone, Copy)]
+pub(super) struct DriveOwner {
+    pub scope: u32,
+    /// How long the drive lasts, unless it is bound to last for good.
+    pub life: Life,
+    /// Whether an `enter` is running, so that an edit to that `enter` should reach the drive.
+    pub entering: bool,
 }
 
 pub struct Context<'a> {
     pub stage: TickContext<'a>,
     pub actor: Actor<'a>,
     pub outbox: &'a mut Outbox,
-    /// By row; empty while agents are thinking.
+    /// Every agent's mind. It is empty while agents are thinking.
     pub minds: &'a [Mind],
     /// The definition whose callback is running.
     pub def: DefKey,
-    /// Who owns a drive that is bound now, and for how long.
-    pub(super) scope: u32,
-    pub(super) life: Life,
-    pub(super) entering: bool,
-    /// Where in the outbox its own commands begin.
+    pub(super) drive_owner: DriveOwner,
+    /// Where in the outbox this actor's own commands begin.
     first_command: usize,
-}
-
-/// What callbacks leave for the simulation to act on.
-#[derive(Default)]
-pub struct Outbox {
-    pub commands: Vec<Command>,
-    pub requests: Vec<Request>,
-    pub problems: Vec<Diagnostic>,
-    pub fatal: bool,
-    pub usage: Usage,
-    /// By agent, or the rules.
-    pub prints: Vec<(Option<AgentId>, String)>,
-    pub marks: Vec<(Option<AgentId>, DebugMark)>,
-    pub notes: Vec<(AgentId, DecisionKind)>,
-    /// By definition: calls, and the nanoseconds that they took. Only with a clock.
-    pub timings: BTreeMap<DefKey, (u64, u64)>,
-}
-
-/// What is to be done to an agent's mind once nobody is thinking.
-#[derive(Clone, Debug)]
-pub enum Request {
-    Remove(AgentId),
-    Restart(AgentId),
-    /// What it has learned of one repertoire, or of all.
-    Forget(AgentId, Option<Name>),
-    /// What a neighbour has learned of this repertoire.
-    Learn(AgentId, Name),
-}
-
-/// A `debug.*` call.
-#[derive(Clone, Debug)]
-pub enum DebugMark {
-    Watch(Name, Value),
-    Point(Vec2, Color),
-    Line(Vec2, Vec2, Color),
-    Text(Vec2, String, Color),
-    /// A spot that was considered: by `spots`, with its distance, or by a script, with its score.
-    Candidate {
-        at: Vec2,
-        value: f32,
-        scored: bool,
-    },
 }
 
 impl<'a> Context<'a> {
@@ -107,12 +76,11 @@ impl<'a> Context<'a> {
             outbox,
             minds: &[],
             def: DefKey::default(),
-            scope: 0,
-            life: Life::Think,
-            entering: false,
+            drive_owner: DriveOwner { scope: UNUSED_SCOPE, life: Life::Think, entering: false },
         }
     }
 
+    /// Lets callbacks read the agents' minds, which is possible only while no agent is thinking.
     pub fn among(self, minds: &'a [Mind]) -> Self {
         Self { minds, ..self }
     }
@@ -134,16 +102,18 @@ impl<'a> Context<'a> {
         self.world()
     }
 
+    /// The agent that is thinking, or `None` for the rules.
     #[inline]
     pub fn me(&self) -> Option<AgentId> {
         if let Actor::Agent { id, .. } = self.actor { Some(id) } else { None }
     }
 
+    /// The private state of the agent that is thinking.
     pub fn own(&mut self) -> Option<&mut AgentData> {
         if let Actor::Agent { own, .. } = &mut self.actor { Some(own) } else { None }
     }
 
-    /// The private state of the thinking agent or, for the rules, of any.
+    /// The private state of an agent. An agent may read only its own, and the rules may read anyone's.
     pub fn own_of(&self, agent: AgentId) -> Option<&AgentData> {
         match &self.actor {
             Actor::Agent { id, own, .. } if *id == agent => Some(own),
@@ -151,7 +121,7 @@ impl<'a> Context<'a> {
         }
     }
 
-    /// The node that the thinking agent is at. From now on it counts its visits.
+    /// The node that the thinking agent is at. From now on the agent counts its visits.
     pub fn visit(&mut self) -> NodeId {
         let Actor::Agent { world, id, own } = &mut self.actor else { unreachable!("only an agent visits") };
         let node = self.stage.navigator.node_at(world.body(*id).position);
@@ -164,6 +134,7 @@ impl<'a> Context<'a> {
         self.stage.library.find(self.def).map_or("", |definition| &definition.script)
     }
 
+    /// The group of the agent that is thinking, even if it has only just joined that.
     pub fn group(&self) -> Option<GroupId> {
         self.me().map(|me| self.profile(me).group)
     }
@@ -176,32 +147,36 @@ impl<'a> Context<'a> {
         }
     }
 
-    /// An agent's sight, under the limits it has bound by now if it is the one thinking.
+    /// An agent's sight. That of the thinking agent is under the limits that it has bound by now.
     pub fn eye(&mut self, agent: AgentId) -> Eye<'_> {
         self.indexed();
         match &self.actor {
-            Actor::Agent { world, id, own } if *id == agent => Eye::limited(world, agent, own.motor.limits().1),
+            Actor::Agent { world, id, own } if *id == agent => own.motor.eye(world, agent),
             _ => Eye::of(self.world(), agent),
         }
     }
 
-    /// Whether a drive of the thinking agent, in one of the `scopes`, raises `signal`, and with what data.
+    /// The data of a signal, if a drive of the thinking agent raises it in one of the `scopes`.
     pub(super) fn raised(&self, signal: Signal, scopes: [u32; 2]) -> Option<Value> {
         let Actor::Agent { world, id, own } = &self.actor else { return None };
         own.motor.raised(signal, scopes, world, *id)
     }
 
-    /// As the caller has left it. Others see a lock turn only in the next tick.
+    /// A door as this actor has left it. Others see a lock turn only in the next tick.
     pub fn door(&self, door: DoorId) -> DoorState {
-        let own = self.outbox.commands.get(self.first_command..).unwrap_or_default().iter().rev().take(LOOK_BACK);
-        let mut turns = own.filter_map(|command| match *command {
-            Command::Lock { door: turned, locked } if turned == door => Some(locked),
-            _ => None,
-        });
         let state = self.world().state.doors[door.index()];
-        DoorState { locked: turns.next().unwrap_or(state.locked), ..state }
+        let own_commands = self.outbox.commands.get(self.first_command..).unwrap_or_default();
+        for command in own_commands.iter().rev().take(COMMANDS_SEARCHED_FOR_LOCKS) {
+            if let Command::Lock { door: turned, locked } = *command
+                && turned == door
+            {
+                return DoorState { locked, ..state };
+            }
+        }
+        state
     }
 
+    /// An agent's profile. That of the thinking agent has the changes that it has made in this think.
     pub fn profile(&self, agent: AgentId) -> &Profile {
         match &self.actor {
             Actor::Agent { id, own: AgentData { profile: Some(changed), .. }, .. } if *id == agent => changed,
@@ -213,7 +188,7 @@ impl<'a> Context<'a> {
         matches!(self.actor, Actor::Rules { .. }) || self.me() == Some(agent)
     }
 
-    /// The caller must have checked `may_change`.
+    /// Changes an agent's profile. The caller must have checked `may_change`.
     pub fn set_profile(&mut self, agent: AgentId, profile: Profile) {
         match &mut self.actor {
             Actor::Agent { own, .. } => own.profile = Some(Box::new(profile)),
@@ -225,20 +200,43 @@ impl<'a> Context<'a> {
     /// Binds a drive to the agent that is thinking, and returns its handle.
     pub fn bind(&mut self, kind: DriveKind, weight: f32, lasting: bool) -> Result<Handle, String> {
         let Actor::Agent { id, own, .. } = &mut self.actor else { return Err("only an agent can bind a drive".into()) };
-        let life = if lasting { Life::Lasting } else { self.life };
+        let owner = self.drive_owner;
+        let life = if lasting { Life::Lasting } else { owner.life };
         // Running `avoid` a second time must not make an agent twice as shy.
-        let twin =
-            |drive: &&Drive| lasting && drive.life == life && drive.weight == weight && drive.kind.same_as(&kind);
-        if let Some(twin) = own.motor.drives.iter().find(twin) {
+        let is_twin = |drive: &&Drive| drive.life == life && drive.weight == weight && drive.kind.same_as(&kind);
+        if lasting && let Some(twin) = own.motor.drives.iter().find(is_twin) {
             return Ok(Handle::Drive(*id, twin.serial));
         }
-        if own.motor.drives.iter().filter(|drive| drive.life != Life::Expiring).count() >= MOST_DRIVES {
+        let bound = own.motor.drives.iter().filter(|drive| drive.life != Life::Expiring).count();
+        if bound >= MOST_DRIVES {
             return Err(format!(
                 "this agent already has {MOST_DRIVES} drives bound; bind in `update` for one think, or `:stop()` the old ones"
             ));
         }
         let serial = own.next_serial();
-        own.motor.drives.push(Drive { serial, scope: self.scope, life, entered: self.entering, weight, kind });
+        own.motor.drives.push(Drive { serial, scope: owner.scope, life, entered: owner.entering, weight, kind });
         Ok(Handle::Drive(*id, serial))
+    }
+
+    /// Whether something is suspended for everyone, as far as this block can know.
+    #[inline]
+    pub(super) fn is_suspended(&self, offender: impl FnOnce() -> Offender) -> bool {
+        self.stage.strikes.suspends(&self.outbox.usage.strikes, offender)
+    }
+
+    /// Counts the call that has just left the commands from `first_command` on. If its callback has now handed over
+    /// more than its allowance, this suspends the callback and fails.
+    #[inline]
+    pub(super) fn check_quota(&mut self, callback: Callback, first_command: usize) -> Result<(), Fault> {
+        let end_of_commands = self.outbox.commands.len();
+        let Some(bytes) = self.outbox.usage.count_call(callback, first_command, end_of_commands) else { return Ok(()) };
+        let allowance =
+            if self.me().is_some() { self.stage.allowance.per_block } else { self.stage.allowance.for_rules };
+        if bytes <= allowance || self.stage.library.get(self.def).span.file.standard {
+            return Ok(());
+        }
+        self.outbox.usage.strikes.suspend(callback.into());
+        let message = "over all its calls, this stores, sends or prints more than one tick can hold; look for a table that keeps growing, or do less in each think";
+        Err(message.to_owned().into())
     }
 }

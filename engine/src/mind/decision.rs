@@ -1,6 +1,5 @@
 //! What activities tell an observer of their decisions. None of it is state.
 
-use super::Thinker;
 use super::definition::{Event, Given, Transition, TransitionId};
 use crate::base::{AgentId, Name, Value};
 
@@ -94,34 +93,5 @@ impl std::fmt::Display for Cause {
         });
         let parts: Vec<String> = [on, after, when].into_iter().flatten().collect();
         if parts.is_empty() { f.write_str("at once") } else { f.write_str(&parts.join(", ")) }
-    }
-}
-
-impl Thinker<'_> {
-    pub(super) fn note(&mut self, note: impl FnOnce() -> DecisionKind) {
-        if self.context.stage.probe.recording {
-            self.context.outbox.notes.extend(self.context.me().map(|me| (me, note())));
-        }
-    }
-
-    /// Takes a note that is wanted of the pack's own activities even when nobody is recording.
-    pub(super) fn note_always(&mut self, note: impl FnOnce() -> DecisionKind) {
-        let own = self.chain.last().is_some_and(|link| !self.library.get(link.def).span.file.standard);
-        if own || self.context.stage.probe.recording {
-            self.context.outbox.notes.extend(self.context.me().map(|me| (me, note())));
-        }
-    }
-
-    /// Notes this think's messages, each with whether anything took notice of it.
-    pub(super) fn note_messages(&mut self) {
-        for (index, message) in std::mem::take(&mut self.messages).into_iter().enumerate() {
-            let handled = self.heard.contains(&index) || !self.counted.is_empty();
-            self.note(|| DecisionKind::Received {
-                name: message.name,
-                sender: message.sender,
-                data: message.data,
-                handled,
-            });
-        }
     }
 }

@@ -1,7 +1,7 @@
 //! Turning a fault into a diagnostic that points at a line the designer wrote.
 
-use super::Fault;
 use super::definition::{CallSite, Callback, DefKey, Definition, Given};
+use super::fault::Fault;
 use super::library::Library;
 use crate::base::outline::{Constructor, FieldOwner, ReferenceKind, Written};
 use crate::base::{Code, Diagnostic, Name, Span};

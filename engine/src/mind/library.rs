@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use slotmap::{SecondaryMap, SlotMap};
 
 use super::definition::{Call, Callback, DefKey, Definition, INLINE_SEPARATOR, Kind};
-use super::policy::Routine;
+use super::routine::Routine;
 use crate::base::outline::Outline;
 use crate::base::{Code, Diagnostic, GroupId, Name, NameTable, ROOT, SourceFile, Span, Table, plain, suggest};
 use crate::world::Remember;
@@ -236,12 +236,6 @@ impl Library {
     /// Where to keep what a repertoire's params come to for an agent of `group`.
     pub(super) fn routine_cache(&self, key: DefKey, group: GroupId) -> &OnceLock<Box<Routine>> {
         &self.params[key][params_position(Some(group))].routine
-    }
-
-    // SHIM
-    pub(super) fn routine(&self, key: DefKey, group: GroupId) -> &Routine {
-        let policy = super::Policy { data: &Table::EMPTY, params: self.params(key, Some(group)) };
-        self.routine_cache(key, group).get_or_init(|| Box::new(policy.routine(self, self.get(key))))
     }
 
     pub fn set_params(&mut self, key: DefKey, for_rules: Table, by_group: Vec<Table>) {

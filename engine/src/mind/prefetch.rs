@@ -1,6 +1,7 @@
 //! Fetching the scattered parts of a mind before they are needed. It spares time and never changes a run.
 
-use super::{Activity, AgentData, Mind, Slot};
+use super::activity::Slot;
+use super::agent::{AgentData, Mind};
 use crate::base::prefetch;
 use crate::locomotion::DriveKind;
 
@@ -8,37 +9,46 @@ impl Mind {
     /// The levels of a tree that are worth fetching.
     pub const PREFETCHED_LEVELS: usize = 5;
 
-    /// Asks for one level of its tree. That follows pointers in the levels above, so they should be asked for first.
+    /// Asks for one level of the mind. That follows pointers in the levels above, so they should be asked for first.
     #[inline]
     pub fn prefetch(&self, depth: usize) {
+        self.own.prefetch_for_thinking(depth);
+        let Some(root) = self.plan.root.as_ref().and_then(Slot::running) else { return };
         if depth == 0 {
-            prefetch(&self.own);
-            prefetch(self.own.memory.entries());
-            self.own.experience.prefetch();
-        } else if depth == 1 {
-            self.own.experience.iter().for_each(|(_, experience)| prefetch(&experience.shared));
-            self.own.prefetch_for_moving();
-        }
-        let mut line =
-            std::iter::successors(self.plan.root.as_ref().and_then(Slot::running), |activity: &&Activity| {
-                activity.child.as_ref()?.running()
-            });
-        if let Some(parent) = depth.checked_sub(1).and_then(|above| line.nth(above)) {
+            prefetch(root);
+        } else if let Some(parent) = root.line_of_children().nth(depth - 1) {
             prefetch(parent.data.entries());
-            parent.choosing.iter().for_each(|choosing| prefetch(&**choosing));
-            parent.visit.iter().for_each(|visit| prefetch(&**visit));
-            parent.child.iter().filter_map(Slot::running).for_each(prefetch);
-        } else if depth == 0 {
-            self.plan.root.iter().filter_map(Slot::running).for_each(prefetch);
+            parent.state.prefetch();
+            if let Some(Slot::Running(child)) = &parent.child {
+                prefetch(&**child);
+            }
         }
     }
 }
 
 impl AgentData {
     #[inline]
+    fn prefetch_for_thinking(&self, depth: usize) {
+        if depth == 0 {
+            prefetch(self);
+            prefetch(self.memory.entries());
+            self.experience.prefetch();
+        } else if depth == 1 {
+            for experience in self.experience.values() {
+                prefetch(&experience.shared);
+            }
+            self.prefetch_for_moving();
+        }
+    }
+
+    #[inline]
     pub fn prefetch_for_moving(&self) {
-        self.motor.feet.iter().for_each(|feet| prefetch(&**feet));
-        self.visits.iter().for_each(|visits| prefetch(&**visits));
+        if let Some(feet) = &self.motor.feet {
+            prefetch(&**feet);
+        }
+        if let Some(visits) = &self.visits {
+            prefetch(&**visits);
+        }
         if self.motor.drives.spilled() {
             prefetch(&self.motor.drives[..]);
         } else if let Some(DriveKind::Seek(seek)) = self.motor.drives.first().map(|drive| &drive.kind) {

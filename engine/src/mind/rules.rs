@@ -2,10 +2,16 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::agent::Mind;
+use super::context::{Actor, Context, TickContext};
+use super::definition::{Callback, DefKey, Kind};
 use super::error_location::{CallStack, Link};
-use super::usage::{Failures, suspension};
-use super::{Actor, Callback, Context, DefKey, Fault, Invocation, Kind, Mind, Outbox, Returns, Scripts, TickContext};
-use crate::base::{Handle, Random, Table, Value};
+use super::fault::Fault;
+use super::mailbox::Payload;
+use super::outbox::Outbox;
+use super::scripts::{Invocation, Returns, Scripts};
+use super::suspensions::{Failures, suspension_warning};
+use crate::base::{Random, Table, Value};
 use crate::world::{Message, World};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -17,18 +23,9 @@ pub struct RulesState {
     pub started: bool,
     /// What agents have emitted since the rules last ran.
     pub inbox: Vec<Message>,
+    /// What `finished` last returned.
     pub finished: bool,
-    #[serde(default)]
     pub failures: Failures,
-}
-
-/// The rules, ready to be called.
-struct Bench<'a> {
-    context: Context<'a>,
-    scripts: &'a mut dyn Scripts,
-    def: DefKey,
-    data: &'a mut Table,
-    failures: &'a mut Failures,
 }
 
 impl RulesState {
@@ -43,117 +40,125 @@ impl RulesState {
         }
     }
 
+    /// Calls the rules' `start`.
     pub fn start(
         &mut self,
-        stage: TickContext,
+        tick_context: TickContext,
         world: &mut World,
         minds: &[Mind],
         scripts: &mut dyn Scripts,
         outbox: &mut Outbox,
     ) {
-        let Some(def) = stage.library.rules else { return };
-        let context = Context::new(stage, Actor::Rules { world, random: &mut self.random }, outbox).among(minds);
-        let mut bench = Bench { context, scripts, def, data: &mut self.data, failures: &mut self.failures };
-        self.started =
-            stage.library.get(def).enter.is_none_or(|start| bench.call(start, &[], Returns::Nothing).is_some());
+        let Some(def) = tick_context.library.rules else { return };
+        let actor = Actor::Rules { world, random: &mut self.random };
+        let context = Context::new(tick_context, actor, outbox).among(minds);
+        let mut caller = RulesCaller { context, scripts, def, data: &mut self.data, failures: &mut self.failures };
+        self.started = match tick_context.library.get(def).enter {
+            Some(start) => caller.call(start, &[], Returns::Nothing).is_some(),
+            None => true,
+        };
     }
 
-    /// The handlers for what was emitted, in order, then `update`, then `finished`.
+    /// Calls the handlers for what was emitted, in order, then `update`, then `finished`.
     pub fn tick(
         &mut self,
-        stage: TickContext,
+        tick_context: TickContext,
         world: &mut World,
         minds: &[Mind],
         scripts: &mut dyn Scripts,
         outbox: &mut Outbox,
     ) {
         let inbox = std::mem::take(&mut self.inbox);
-        let Some(def) = stage.library.rules else { return };
-        let (rules, dt) = (stage.library.get(def), 1.0 / world.tick_rate);
-        let context = Context::new(stage, Actor::Rules { world, random: &mut self.random }, outbox).among(minds);
-        let mut bench = Bench { context, scripts, def, data: &mut self.data, failures: &mut self.failures };
-        for Message { name, data, sender } in inbox {
-            if let Some(&(_, handler)) = rules.on.iter().find(|(handled, _)| *handled == name) {
-                bench.call(
-                    handler,
-                    &[data, sender.map_or(Value::Nil, |id| Value::Handle(Handle::Agent(id)))],
-                    Returns::Nothing,
-                );
+        let Some(def) = tick_context.library.rules else { return };
+        let rules = tick_context.library.get(def);
+        let dt = 1.0 / world.tick_rate;
+        let actor = Actor::Rules { world, random: &mut self.random };
+        let context = Context::new(tick_context, actor, outbox).among(minds);
+        let mut caller = RulesCaller { context, scripts, def, data: &mut self.data, failures: &mut self.failures };
+        for message in inbox {
+            if let Some(&(_, handler)) = rules.on.iter().find(|(name, _)| *name == message.name) {
+                caller.call(handler, Payload::of_message(&message).as_args(), Returns::Nothing);
             }
         }
         if let Some(update) = rules.update {
-            bench.call(update, &[Value::Number(dt)], Returns::Nothing);
+            caller.call(update, &[Value::Number(dt)], Returns::Nothing);
         }
         if let Kind::Rules { finished: Some(finished), .. } = rules.kind {
-            self.finished = bench.call(finished, &[], Returns::Truth) == Some(Value::Bool(true));
+            self.finished = caller.call(finished, &[], Returns::Truth) == Some(Value::Bool(true));
         }
     }
 
+    /// Calls the rules' `metrics`, on copies of all that it could change. The table is empty if that fails.
     pub fn metrics(
         &self,
-        stage: TickContext,
+        tick_context: TickContext,
         world: &World,
         minds: &[Mind],
         scripts: &mut dyn Scripts,
         outbox: &mut Outbox,
     ) -> Table {
-        let Some(def) = stage.library.rules else { return Table::default() };
-        let Kind::Rules { metrics: Some(metrics), .. } = stage.library.get(def).kind else { return Table::default() };
-        let context = Context::new(stage, Actor::Metrics { world, random: self.random.clone() }, outbox).among(minds);
-        let mut bench =
-            Bench { context, scripts, def, data: &mut self.data.clone(), failures: &mut Failures::default() };
-        match bench.call(metrics, &[], Returns::Values) {
-            Some(Value::Table(table)) if table.fields().count() == table.entries().len() => return table,
-            None | Some(Value::Nil) => {}
+        let library = tick_context.library;
+        let Some(def) = library.rules else { return Table::default() };
+        let Kind::Rules { metrics: Some(metrics), .. } = library.get(def).kind else { return Table::default() };
+        let actor = Actor::Metrics { world, random: self.random.clone() };
+        let context = Context::new(tick_context, actor, outbox).among(minds);
+        let mut caller =
+            RulesCaller { context, scripts, def, data: &mut self.data.clone(), failures: &mut Failures::default() };
+        match caller.call(metrics, &[], Returns::Values) {
+            Some(Value::Table(table)) if table.fields().count() == table.entries().len() => table,
+            None | Some(Value::Nil) => Table::default(),
             Some(_) => {
-                let message =
-                    "`metrics` must return a table of named values, such as { score = self.score }".to_owned();
-                bench.report(&Fault { clue: Some("return".into()), ..message.into() }, metrics);
+                let message = "`metrics` must return a table of named values, such as { score = self.score }";
+                caller.report(&Fault::bad_return(message), metrics);
+                Table::default()
             }
         }
-        Table::default()
     }
 }
 
-impl Bench<'_> {
+/// The rules, ready to be called.
+struct RulesCaller<'a> {
+    context: Context<'a>,
+    scripts: &'a mut dyn Scripts,
+    def: DefKey,
+    data: &'a mut Table,
+    failures: &'a mut Failures,
+}
+
+impl RulesCaller<'_> {
+    /// The callback's first result, or `None` if it fails or is suspended.
     fn call(&mut self, callback: Callback, args: &[Value], returns: Returns) -> Option<Value> {
         if self.context.is_suspended(|| callback.into()) || self.failures.suspends(callback) {
             return None;
         }
-        let sent = self.context.outbox.commands.len();
+        let first_command = self.context.outbox.commands.len();
         self.context.def = self.def;
-        let invocation = Invocation {
-            callback,
-            def: self.def,
-            this: self.data,
-            elapsed: self.context.world().time(),
-            args,
-            returns,
-        };
+        let elapsed = self.context.world().time();
+        let invocation = Invocation { callback, def: self.def, this: self.data, elapsed, args, returns };
         let result = self.scripts.call(&mut self.context, invocation);
-        let accounted = self.context.account((callback, self.def), sent);
-        let result = result.and_then(|values| accounted.map(|()| values).map_err(Fault::from));
+        let quota = self.context.check_quota(callback, first_command);
+        let result = result.and_then(|values| quota.map(|()| values));
         if self.failures.record(callback, result.is_err()) {
-            self.context
-                .outbox
-                .problems
-                .push(suspension(self.context.stage.library.span_of(callback), "since it keeps failing"));
+            let span = self.context.stage.library.span_of(callback);
+            self.context.outbox.problems.push(suspension_warning(span, "since it keeps failing"));
         } else if result.as_ref().is_err_and(|fault| fault.runaway) {
-            self.context.outbox.usage.strikes.add(callback.into());
+            self.context.outbox.usage.strikes.add_strike(callback.into());
         }
-        result.map(|[value, _]| value).map_err(|fault| self.report(&fault, callback)).ok()
+        match result {
+            Ok([value, _]) => Some(value),
+            Err(fault) => {
+                self.report(&fault, callback);
+                None
+            }
+        }
     }
 
     fn report(&mut self, fault: &Fault, callback: Callback) {
-        let at = CallStack {
-            chain: &[Link { def: self.def, state: None }],
-            origin: None,
-            callback: Some(callback),
-            starting: None,
-        };
-        let mut diagnostic = self.context.stage.library.blame(fault, &at);
-        diagnostic.traceback.push(format!("first at tick {}", self.context.world().state.tick));
-        self.context.outbox.problems.push(diagnostic);
+        let chain = [Link { def: self.def, state: None }];
+        let stack = CallStack { chain: &chain, origin: None, callback: Some(callback), starting: None };
+        let mut problem = self.context.stage.library.blame(fault, &stack);
+        problem.traceback.push(format!("first at tick {}", self.context.world().state.tick));
+        self.context.outbox.problems.push(problem);
         self.context.outbox.fatal |= fault.fatal;
     }
 }

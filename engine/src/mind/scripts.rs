@@ -2,13 +2,15 @@
 
 use std::sync::Arc;
 
-use super::{Callback, Context, DefKey};
-use crate::base::{Name, Table, Value};
+use super::context::Context;
+use super::definition::{Callback, DefKey};
+use super::fault::Fault;
+use crate::base::{Table, Value};
 use crate::locomotion::StressTable;
 
 pub trait Scripts {
-    /// Calls a function with `self`, the agent if there is one, and the arguments. Only if it succeeds are
-    /// `self`, `memory` and `public` written back.
+    /// Calls a function with `self`, the agent if there is one, and the arguments, and gives its first two results.
+    /// Only if it succeeds are `self`, `memory` and `public` written back.
     fn call(&mut self, context: &mut Context, invocation: Invocation) -> Result<[Value; 2], Fault>;
 
     /// Samples a drive's `stress` with `params` as its `self`.
@@ -17,9 +19,11 @@ pub trait Scripts {
 
 pub struct Invocation<'a> {
     pub callback: Callback,
-    /// Whose params show through `self`.
+    /// The definition whose params show through `self`.
     pub def: DefKey,
+    /// The table that the function knows as `self`.
     pub this: &'a mut Table,
+    /// The seconds that the function reads as `self.elapsed`.
     pub elapsed: f64,
     pub args: &'a [Value],
     pub returns: Returns,
@@ -29,34 +33,7 @@ pub struct Invocation<'a> {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Returns {
     Nothing,
-    /// Whether the first is neither nil nor false.
+    /// Whether the first result is neither nil nor false.
     Truth,
     Values,
-}
-
-/// A script call that went wrong.
-#[derive(Clone, Debug, Default)]
-pub struct Fault {
-    pub message: String,
-    /// Innermost first; empty if the fault was found after the call had returned.
-    pub frames: Vec<Frame>,
-    /// With no frames, a word on the guilty line.
-    pub clue: Option<String>,
-    /// Lua ran out of memory. When that happens depends on its collector, so the run cannot go on repeatably.
-    pub fatal: bool,
-    /// It was stopped for going on too long, or too deep, which is dear to do twice.
-    pub runaway: bool,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Frame {
-    pub script: Name,
-    pub line: u32,
-    pub function: Option<String>,
-}
-
-impl From<String> for Fault {
-    fn from(message: String) -> Self {
-        Self { message, ..Self::default() }
-    }
 }

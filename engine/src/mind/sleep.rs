@@ -1,7 +1,5 @@
 //! Skipping thinks that would do nothing. It spares time and never changes a run.
 
-use super::Mind;
-use crate::base::AgentId;
 use crate::locomotion::Signal;
 use crate::world::World;
 
@@ -9,14 +7,15 @@ use crate::world::World;
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Sleep {
     /// No timer runs out before this tick.
-    until: u64,
-    signals: u16,
+    pub(super) until: u64,
+    /// A bit for each signal that a transition listens for.
+    pub(super) signals: u16,
 }
 
 impl Sleep {
     pub(super) const FOR_EVER: Self = Self { until: u64::MAX, signals: 0 };
 
-    /// For a think that has called a script or changed the tree, and may do so again.
+    /// Rules out sleep after a think that has called a script or changed the tree, since the next may do so again.
     pub fn wake(&mut self) {
         self.until = 0;
     }
@@ -25,19 +24,9 @@ impl Sleep {
         self.signals |= signal.bit();
     }
 
-    /// A tick early does no harm, and allows for rounding.
+    /// Ends the sleep `seconds` after the tick `from`. It ends a tick early, which does no harm and allows for rounding.
     pub(super) fn set_timer(&mut self, from: u64, seconds: f64, world: &World) {
-        self.until = self.until.min(from.saturating_add((seconds * world.tick_rate - 1.0) as u64));
-    }
-}
-
-impl Mind {
-    #[inline]
-    pub fn sleeps_on(&self, world: &World, id: AgentId) -> bool {
-        let Sleep { until, signals } = self.plan.sleep;
-        world.state.tick < until
-            && self.plan.root.is_some()
-            && self.plan.inbox.is_empty()
-            && !self.own.motor.raises_any(signals, world, id)
+        let ticks = (seconds * world.tick_rate - 1.0) as u64;
+        self.until = self.until.min(from.saturating_add(ticks));
     }
 }

@@ -66,9 +66,7 @@ impl Scripts for Vm {
         let result = self.engine.protect(&mut self.registry, Some(context), fuel, body);
         context.outbox.usage.last_load = self.engine.handed_over_bytes();
         if let (Some(clock), Some(began)) = (clock, began) {
-            let (calls, nanoseconds) = context.outbox.timings.entry(invocation.def).or_default();
-            *calls += 1;
-            *nanoseconds += clock().saturating_sub(began);
+            context.outbox.add_script_time(invocation.def, clock().saturating_sub(began));
         }
         result.map_err(|fault| explain_call(fault, context, &invocation))
     }

@@ -93,8 +93,7 @@ impl Sim {
 
         let mut deliveries = Vec::new();
         for (index, command) in outbox.commands.drain(..).enumerate() {
-            let senders_so_far = &senders[..senders.partition_point(|(first_command, _)| *first_command <= index)];
-            let sender = senders_so_far.last().map(|(_, callback)| *callback);
+            let sender = senders.of(index);
             let is_silenced = sender.is_some_and(|sender| traffic.is_silenced(sender));
             match &command {
                 Command::Send { .. } | Command::Sound { .. } if is_silenced => continue,

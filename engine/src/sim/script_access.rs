@@ -112,10 +112,9 @@ impl<'a> ScriptAccess<'a> {
         if let Some(agent) = agent {
             return self.as_agent(agent, outbox, |thinker, tree| thinker.evaluate_aside(tree, line));
         }
-        let rules = self.context.library.rules.unwrap_or_default();
         let actor = Actor::Rules { world: self.world, random: &mut self.rules.random };
         let mut context = Context::new(self.context, actor, outbox).among(self.minds);
-        mind::evaluate(&mut context, self.vm, line, (rules, &mut self.rules.data, 0))
+        mind::evaluate_for_rules(&mut context, self.vm, line, &mut self.rules.data)
     }
 
     /// Like `evaluate`, on copies, so that whatever the line changes is thrown away.
@@ -126,9 +125,8 @@ impl<'a> ScriptAccess<'a> {
             let (thinker, tree) = thinker(self.context, self.world, agent, &mut copy, self.vm, outbox);
             return thinker.evaluate_aside(tree, line);
         }
-        let rules = self.context.library.rules.unwrap_or_default();
         let actor = Actor::Metrics { world: self.world, random: self.rules.random.clone() };
         let mut context = Context::new(self.context, actor, outbox).among(self.minds);
-        mind::evaluate(&mut context, self.vm, line, (rules, &mut self.rules.data.clone(), 0))
+        mind::evaluate_for_rules(&mut context, self.vm, line, &mut self.rules.data.clone())
     }
 }

@@ -6,7 +6,7 @@ use super::observer::Observer;
 use super::state::State;
 use super::workers::block_size;
 use crate::base::{AgentId, Code, Diagnostic};
-use crate::mind::{Callback, Library, Mind, Suspensions, Usage};
+use crate::mind::{Allowance, Callback, Library, Load, Mind, Suspensions, Usage};
 use crate::world::Message;
 
 /// A limit that grows with the number of agents.
@@ -37,10 +37,10 @@ const FLOOD: Limit = Limit { base: 1000, per_agent: 2 };
 const FULLEST_INBOX: usize = 10_000;
 
 /// The bytes that one callback may hand over in a tick: within one block of agents, and for the rules.
-pub fn allowance(agents: usize) -> [usize; 2] {
+pub fn allowance(agents: usize) -> Allowance {
     let whole = MOST_BYTES.with(agents);
     let blocks = agents.div_ceil(block_size(agents)).max(1);
-    [whole / blocks, whole]
+    Allowance { per_block: whole / blocks, for_rules: whole }
 }
 
 pub struct Delivery {
@@ -96,7 +96,7 @@ impl Traffic {
             observer.report(warning);
         }
         self.backlog += std::mem::take(&mut usage.backlog);
-        for (callback, bytes) in usage.loads.drain(..) {
+        for Load { callback, bytes } in usage.loads.drain(..) {
             *self.unmeasured_bytes.entry(callback.0).or_default() += bytes;
             self.growth.entry(callback.0).or_default().this_tick += bytes;
         }
@@ -113,7 +113,7 @@ impl Traffic {
             return;
         }
         let busiest = std::mem::take(&mut self.unmeasured_bytes).into_iter().max_by_key(|(_, bytes)| *bytes);
-        let private_bytes: usize = state.minds.iter().map(Mind::weight).sum();
+        let private_bytes: usize = state.minds.iter().map(Mind::stored_bytes).sum();
         let public_bytes: usize = state.world.state.profiles.iter().map(|profile| profile.public.weight()).sum();
         let stored = private_bytes + public_bytes;
         // Once an offender has been stopped, what it left is no reason to stop another.

@@ -33,7 +33,7 @@ pub fn print(native: &mut Native) -> BindingResult {
     line.shrink_to_fit();
     stack.hand_over(OUTPUT_BYTES + line.len());
     match &mut native.context {
-        Some(context) => context.outbox.prints.push((context.me(), line)),
+        Some(context) => context.outbox.print(context.me(), line),
         None => native.registry.modules.printed.push(line),
     }
     Ok(0)
@@ -44,7 +44,7 @@ fn show(native: &mut Native, read_arguments: impl FnOnce(&mut Native) -> Result<
     native.stack.hand_over(DRAWING_BYTES);
     let drawing = read_arguments(native)?;
     let context = native.context()?;
-    context.outbox.marks.push((context.me(), drawing));
+    context.outbox.draw(context.me(), drawing);
     Ok(0)
 }
 

@@ -47,7 +47,7 @@ fn spots(native: &mut Native) -> BindingResult {
     if context.stage.probe.recording {
         for spot in &found {
             let candidate = DebugMark::Candidate { at: spot.position, value: spot.distance, scored: false };
-            context.outbox.marks.push((Some(agent), candidate));
+            context.outbox.draw(Some(agent), candidate);
         }
     }
     let records = found.into_iter().map(|spot| {

@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 
 use super::member::Member;
 use crate::base::{AgentId, Handle, NodeId, Value};
-use crate::mind::{Actor, Context, LARGEST_UTILITY};
+use crate::learning::LARGEST_UTILITY;
+use crate::mind::{Actor, Context};
 use crate::script::native::Native;
 use crate::script::stack::{BindingResult, Type};
 use crate::world::{Command, DepositSite};

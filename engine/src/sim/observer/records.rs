@@ -9,7 +9,7 @@ use super::event_log::EventLog;
 use super::problem_list::ProblemList;
 use super::watchdog::{Watch, Watchdog};
 use crate::base::{AgentId, Diagnostic, Name, Value};
-use crate::mind::{DebugMark, DecisionKind, DefKey, ObserverSettings, Outbox};
+use crate::mind::{AgentDecision, DebugDrawing, DebugMark, DecisionKind, DefKey, ObserverSettings, Outbox, Print};
 use crate::sim::event::Event;
 use crate::sim::input::{InputLog, LoggedInput};
 use crate::sim::program::Program;
@@ -71,7 +71,7 @@ pub struct Observer {
     /// The latest, oldest first.
     pub noises: VecDeque<Noise>,
     /// Those that the watchdog has not yet seen.
-    new_decisions: Vec<(AgentId, DecisionKind)>,
+    new_decisions: Vec<AgentDecision>,
     /// Those that nobody has taken yet. They are kept only while the settings ask for it.
     pub decisions: Vec<Decision>,
     /// Nanoseconds in each phase since they were last taken.
@@ -145,20 +145,20 @@ impl Observer {
     /// Takes everything from an outbox but its commands and requests.
     pub fn absorb(&mut self, outbox: &mut Outbox, tick: u64) {
         self.problems.is_fatal |= outbox.fatal;
-        for (agent, text) in outbox.prints.drain(..) {
+        for Print { agent, text } in outbox.prints.drain(..) {
             self.log.add(Event::Printed { tick, agent, text });
         }
         for problem in outbox.problems.drain(..) {
             self.report(problem);
         }
-        self.new_decisions.append(&mut outbox.notes);
-        for (definition, (calls, nanoseconds)) in std::mem::take(&mut outbox.timings) {
+        self.new_decisions.append(&mut outbox.decisions);
+        for (definition, time) in std::mem::take(&mut outbox.script_times) {
             let total = self.timings.entry(definition).or_default();
-            total.0 += calls;
-            total.1 += nanoseconds;
+            total.0 += time.calls;
+            total.1 += time.nanoseconds;
         }
-        for (agent, call) in outbox.marks.drain(..) {
-            self.record_debug_call(agent, call, tick);
+        for DebugDrawing { agent, mark } in outbox.drawings.drain(..) {
+            self.record_debug_call(agent, mark, tick);
         }
     }
 
@@ -196,7 +196,7 @@ impl Observer {
         let tick = state.tick();
         self.ticks_timed += 1;
         let mut watch = Watch { watchdog: &mut self.watchdog, log: &mut self.log, state, program };
-        for (agent, kind) in self.new_decisions.drain(..) {
+        for AgentDecision { agent, kind } in self.new_decisions.drain(..) {
             watch.consider(agent, &kind);
             if self.settings.recording {
                 self.decisions.push(Decision { tick, agent, kind });

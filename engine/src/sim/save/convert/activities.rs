@@ -1,40 +1,498 @@
 //! Minds, their activities, and the rules.
+//!
+//! A restored activity knows its definition and its state only by name, until `Thinker::take_over` links it.
+
+use std::collections::BTreeMap;
+use std::num::NonZeroU64;
+use std::sync::Arc;
 
 use super::saved::{Damage, Saved};
+use crate::learning::Experience;
+use crate::mind::{
+    Activity, ActivityState, ActivityTree, AgentData, Call, CreditedEpisode, DefKey, Episode, EpisodeEnding,
+    FailureStreak, Failures, Flocking, MachineState, Mind, Offender, Offer, Outcome, Rejection, RepertoireState,
+    RulesState, Sleep, Slot, StateVisit, Status, Suspensions, TaskState,
+};
 use crate::sim::save::schema::activities as schema;
 
-impl Saved for crate::mind::Mind {
+impl Saved for Mind {
     type Schema = schema::Mind;
 
     fn save(&self) -> Self::Schema {
-        self.clone()
+        schema::Mind { own: self.own.save(), plan: self.plan.save() }
     }
 
     fn restore(saved: Self::Schema) -> Result<Self, Damage> {
-        Ok(saved)
+        Ok(Self { own: Saved::restore(saved.own)?, plan: Saved::restore(saved.plan)? })
     }
 }
 
-impl Saved for crate::mind::RulesState {
+impl Saved for AgentData {
+    type Schema = schema::AgentData;
+
+    fn save(&self) -> Self::Schema {
+        let experience = self.experience.iter().map(|(repertoire, experience)| (repertoire.clone(), experience.save()));
+        schema::AgentData {
+            memory: self.memory.save(),
+            random: self.random.save(),
+            motor: self.motor.save(),
+            atlas: self.atlas.save(),
+            visits: self.visits.save(),
+            experience: experience.collect(),
+            failures: self.failures.save(),
+            serial: self.last_serial,
+        }
+    }
+
+    fn restore(saved: Self::Schema) -> Result<Self, Damage> {
+        let mut experience = BTreeMap::new();
+        for (repertoire, learned) in saved.experience {
+            experience.insert(repertoire, Arc::new(Experience::restore(learned)?));
+        }
+        Ok(Self {
+            memory: Saved::restore(saved.memory)?,
+            random: Saved::restore(saved.random)?,
+            motor: Saved::restore(saved.motor)?,
+            atlas: Saved::restore(saved.atlas)?,
+            visits: Saved::restore(saved.visits)?,
+            experience: experience.into(),
+            failures: Saved::restore(saved.failures)?,
+            last_serial: saved.serial,
+            profile: None,
+        })
+    }
+}
+
+impl Saved for ActivityTree {
+    type Schema = schema::ActivityTree;
+
+    fn save(&self) -> Self::Schema {
+        schema::ActivityTree {
+            root: self.root.save(),
+            cast_as: self.cast_as.save(),
+            inbox: self.inbox.save(),
+            last_think: self.last_think,
+        }
+    }
+
+    fn restore(saved: Self::Schema) -> Result<Self, Damage> {
+        Ok(Self {
+            root: Saved::restore(saved.root)?,
+            cast_as: Saved::restore(saved.cast_as)?,
+            inbox: Saved::restore(saved.inbox)?,
+            last_think: saved.last_think,
+            sleep: Sleep::default(),
+        })
+    }
+}
+
+impl Saved for Slot {
+    type Schema = schema::Slot;
+
+    fn save(&self) -> Self::Schema {
+        match self {
+            Self::Running(activity) => schema::Slot::Running(Box::new(activity.save())),
+            Self::Ended(outcome) => schema::Slot::Ended(outcome.save()),
+        }
+    }
+
+    fn restore(saved: Self::Schema) -> Result<Self, Damage> {
+        Ok(match saved {
+            schema::Slot::Running(activity) => Self::Running(Saved::restore(*activity)?),
+            schema::Slot::Ended(outcome) => Self::Ended(Saved::restore(outcome)?),
+        })
+    }
+}
+
+impl Saved for Activity {
+    type Schema = schema::Activity;
+
+    fn save(&self) -> Self::Schema {
+        let mut saved = schema::Activity {
+            name: self.name.clone(),
+            scope: self.scope,
+            started: self.started,
+            args: self.args.save(),
+            data: self.data.save(),
+            visit: None,
+            child: self.child.save(),
+            throughout: Vec::new(),
+            agenda: None,
+            choosing: None,
+            then: self.waiting_call.save(),
+        };
+        match &self.state {
+            ActivityState::Stateless => {}
+            ActivityState::Machine(machine) => {
+                saved.visit = machine.visit.save();
+                saved.throughout = machine.throughout.save();
+            }
+            ActivityState::Task(task) => saved.agenda = Some(Box::new(task.save())),
+            ActivityState::Repertoire(repertoire) => saved.choosing = Some(Box::new(repertoire.save())),
+        }
+        saved
+    }
+
+    fn restore(saved: Self::Schema) -> Result<Self, Damage> {
+        if saved.visit.is_none() && !saved.throughout.is_empty() {
+            return Err(Damage("a machine is in no state"));
+        }
+        let state = match (saved.visit, saved.agenda, saved.choosing) {
+            (None, None, None) => ActivityState::Stateless,
+            (Some(visit), None, None) => ActivityState::Machine(Box::new(MachineState {
+                visit: Some(Saved::restore(visit)?),
+                throughout: Saved::restore(saved.throughout)?,
+            })),
+            (None, Some(task), None) => ActivityState::Task(Saved::restore(*task)?),
+            (None, None, Some(repertoire)) => ActivityState::Repertoire(Saved::restore(*repertoire)?),
+            _ => return Err(Damage("an activity is of more than one kind")),
+        };
+        Ok(Self {
+            name: saved.name,
+            def: DefKey::default(),
+            scope: saved.scope,
+            started: saved.started,
+            args: Saved::restore(saved.args)?,
+            data: Saved::restore(saved.data)?,
+            child: Saved::restore(saved.child)?,
+            state,
+            waiting_call: Saved::restore(saved.then)?,
+        })
+    }
+}
+
+impl Saved for Call {
+    type Schema = schema::Call;
+
+    fn save(&self) -> Self::Schema {
+        schema::Call { name: self.name.clone(), args: self.args.save() }
+    }
+
+    fn restore(saved: Self::Schema) -> Result<Self, Damage> {
+        Ok(Self { name: saved.name, args: Saved::restore(saved.args)? })
+    }
+}
+
+impl Saved for Outcome {
+    type Schema = schema::Outcome;
+
+    fn save(&self) -> Self::Schema {
+        let status = match self.status {
+            Status::Done => schema::Status::Done,
+            Status::Failed => schema::Status::Failed,
+            Status::Cancelled => schema::Status::Cancelled,
+            Status::Error => schema::Status::Error,
+        };
+        schema::Outcome { status, value: self.value.save(), broken: self.broken }
+    }
+
+    fn restore(saved: Self::Schema) -> Result<Self, Damage> {
+        let status = match saved.status {
+            schema::Status::Done => Status::Done,
+            schema::Status::Failed => Status::Failed,
+            schema::Status::Cancelled => Status::Cancelled,
+            schema::Status::Error => Status::Error,
+        };
+        Ok(Self { status, value: Saved::restore(saved.value)?, broken: saved.broken })
+    }
+}
+
+impl Saved for StateVisit {
+    type Schema = schema::StateVisit;
+
+    fn save(&self) -> Self::Schema {
+        schema::StateVisit {
+            state: self.state.clone(),
+            scope: self.scope,
+            entered: self.entered,
+            waits: self.waits.clone(),
+            alongside: self.alongside.save(),
+        }
+    }
+
+    fn restore(saved: Self::Schema) -> Result<Self, Damage> {
+        Ok(Self {
+            state: saved.state,
+            index: 0,
+            scope: saved.scope,
+            entered: saved.entered,
+            waits: saved.waits,
+            alongside: Saved::restore(saved.alongside)?,
+        })
+    }
+}
+
+impl Saved for TaskState {
+    type Schema = schema::TaskState;
+
+    fn save(&self) -> Self::Schema {
+        schema::TaskState {
+            method: self.method.clone(),
+            steps: self.steps.save(),
+            next: self.next,
+            rejected: self.rejected.save(),
+            result: self.result.save(),
+            replans: self.replans,
+            spins: self.spins,
+            resting_until: self.resting_until,
+            planned_from: self.planned_from.save(),
+            broken: self.broken,
+        }
+    }
+
+    fn restore(saved: Self::Schema) -> Result<Self, Damage> {
+        Ok(Self {
+            method: saved.method,
+            steps: Saved::restore(saved.steps)?,
+            next: saved.next,
+            rejected: Saved::restore(saved.rejected)?,
+            result: Saved::restore(saved.result)?,
+            replans: saved.replans,
+            spins: saved.spins,
+            resting_until: saved.resting_until,
+            planned_from: Saved::restore(saved.planned_from)?,
+            broken: saved.broken,
+        })
+    }
+}
+
+impl Saved for Rejection {
+    type Schema = schema::Rejection;
+
+    fn save(&self) -> Self::Schema {
+        schema::Rejection { method: self.method.clone(), why: self.why.clone(), tried: self.tried }
+    }
+
+    fn restore(saved: Self::Schema) -> Result<Self, Damage> {
+        Ok(Self { method: saved.method, why: saved.why, tried: saved.tried })
+    }
+}
+
+impl Saved for RepertoireState {
+    type Schema = schema::RepertoireState;
+
+    fn save(&self) -> Self::Schema {
+        schema::RepertoireState {
+            episode: self.episode.save(),
+            trail: self.trail.save(),
+            offer: self.offer.clone().map(|(situation, behaviors)| Offer { situation, behaviors }).save(),
+            broken: self.broken.clone(),
+            underneath: self.flocking.save(),
+            shared: self.last_shared.map_or(0, NonZeroU64::get),
+        }
+    }
+
+    fn restore(saved: Self::Schema) -> Result<Self, Damage> {
+        Ok(Self {
+            episode: Saved::restore(saved.episode)?,
+            trail: Saved::restore(saved.trail)?,
+            offer: Option::<Offer>::restore(saved.offer)?.map(|offer| (offer.situation, offer.behaviors)),
+            broken: saved.broken,
+            flocking: Saved::restore(saved.underneath)?,
+            last_shared: NonZeroU64::new(saved.shared),
+        })
+    }
+}
+
+impl Saved for Episode {
+    type Schema = schema::Episode;
+
+    fn save(&self) -> Self::Schema {
+        schema::Episode {
+            behavior: self.behavior.clone(),
+            situation: self.situation.save(),
+            started: self.started,
+            messages: self.messages.iter().cloned().collect(),
+            ending: self.ending.save(),
+        }
+    }
+
+    fn restore(saved: Self::Schema) -> Result<Self, Damage> {
+        let ending = Option::<EpisodeEnding>::restore(saved.ending)?;
+        if ending.as_ref().is_some_and(|ending| ending.tick < saved.started) {
+            return Err(Damage("an episode ended before it began"));
+        }
+        Ok(Self {
+            behavior: saved.behavior,
+            situation: Saved::restore(saved.situation)?,
+            started: saved.started,
+            messages: saved.messages.into(),
+            ending,
+        })
+    }
+}
+
+impl Saved for EpisodeEnding {
+    type Schema = schema::EpisodeEnding;
+
+    fn save(&self) -> Self::Schema {
+        schema::EpisodeEnding(self.outcome.save(), self.tick)
+    }
+
+    fn restore(schema::EpisodeEnding(outcome, tick): Self::Schema) -> Result<Self, Damage> {
+        Ok(Self { outcome: Saved::restore(outcome)?, tick })
+    }
+}
+
+impl Saved for CreditedEpisode {
+    type Schema = schema::CreditedEpisode;
+
+    fn save(&self) -> Self::Schema {
+        schema::CreditedEpisode(self.situation.save(), self.behavior.clone(), self.earned)
+    }
+
+    fn restore(schema::CreditedEpisode(situation, behavior, earned): Self::Schema) -> Result<Self, Damage> {
+        Ok(Self { situation: Saved::restore(situation)?, behavior, earned })
+    }
+}
+
+impl Saved for Offer {
+    type Schema = schema::Offer;
+
+    fn save(&self) -> Self::Schema {
+        schema::Offer(self.situation.save(), self.behaviors.clone())
+    }
+
+    fn restore(schema::Offer(situation, behaviors): Self::Schema) -> Result<Self, Damage> {
+        Ok(Self { situation: Saved::restore(situation)?, behaviors })
+    }
+}
+
+impl Saved for Flocking {
+    type Schema = schema::Flocking;
+
+    fn save(&self) -> Self::Schema {
+        schema::Flocking(self.call.save(), self.slot.save())
+    }
+
+    fn restore(schema::Flocking(call, slot): Self::Schema) -> Result<Self, Damage> {
+        Ok(Self { call: Saved::restore(call)?, slot: Saved::restore(slot)? })
+    }
+}
+
+impl Saved for RulesState {
     type Schema = schema::RulesState;
 
     fn save(&self) -> Self::Schema {
-        self.clone()
+        schema::RulesState {
+            data: self.data.save(),
+            random: self.random.save(),
+            started: self.started,
+            inbox: self.inbox.save(),
+            finished: self.finished,
+            failures: self.failures.save(),
+        }
     }
 
     fn restore(saved: Self::Schema) -> Result<Self, Damage> {
-        Ok(saved)
+        Ok(Self {
+            data: Saved::restore(saved.data)?,
+            random: Saved::restore(saved.random)?,
+            started: saved.started,
+            inbox: Saved::restore(saved.inbox)?,
+            finished: saved.finished,
+            failures: Saved::restore(saved.failures)?,
+        })
     }
 }
 
-impl Saved for crate::mind::Suspensions {
-    type Schema = schema::Suspensions;
+impl Saved for Failures {
+    type Schema = Vec<schema::FailureStreak>;
 
     fn save(&self) -> Self::Schema {
-        self.clone()
+        self.streaks.iter().map(|streak| schema::FailureStreak(streak.callback, streak.length)).collect()
     }
 
     fn restore(saved: Self::Schema) -> Result<Self, Damage> {
-        Ok(saved)
+        let mut streaks = Vec::new();
+        for schema::FailureStreak(callback, length) in saved {
+            if length > Self::LONGEST_STREAK {
+                return Err(Damage("a function has gone on failing after it was suspended"));
+            }
+            streaks.push(FailureStreak { callback, length });
+        }
+        Ok(Self { streaks })
+    }
+}
+
+impl Saved for Suspensions {
+    type Schema = schema::Suspensions;
+
+    fn save(&self) -> Self::Schema {
+        schema::Suspensions(self.strikes.iter().map(|(offender, &count)| (offender.save(), count)).collect())
+    }
+
+    fn restore(saved: Self::Schema) -> Result<Self, Damage> {
+        let mut strikes = BTreeMap::new();
+        for (offender, count) in saved.0 {
+            if count > Self::MOST_STRIKES {
+                return Err(Damage("a function has gone on running away after it was suspended"));
+            }
+            strikes.insert(Offender::restore(offender)?, count);
+        }
+        Ok(Self { strikes })
+    }
+}
+
+impl Saved for Offender {
+    type Schema = schema::Offender;
+
+    fn save(&self) -> Self::Schema {
+        match self {
+            Self::Callback(number) => schema::Offender::Callback(*number),
+            Self::Definition(name) => schema::Offender::Definition(name.clone()),
+        }
+    }
+
+    fn restore(saved: Self::Schema) -> Result<Self, Damage> {
+        Ok(match saved {
+            schema::Offender::Callback(number) => Self::Callback(number),
+            schema::Offender::Definition(name) => Self::Definition(name),
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::{Table, Value};
+    use crate::learning::Situation;
+
+    fn saved_behavior() -> schema::Activity {
+        Activity::new("main".into(), DefKey::default(), 1, 0, Table::default()).save()
+    }
+
+    #[test]
+    fn an_activity_that_has_not_thought_stays_stateless() {
+        let restored = Activity::restore(saved_behavior()).unwrap();
+        assert!(matches!(restored.state, ActivityState::Stateless));
+    }
+
+    #[test]
+    fn an_activity_of_two_kinds_is_damage() {
+        let mut saved = saved_behavior();
+        saved.agenda = Some(Box::new(TaskState::default().save()));
+        saved.choosing = Some(Box::new(RepertoireState::default().save()));
+        assert!(Activity::restore(saved).is_err());
+    }
+
+    #[test]
+    fn a_machine_in_no_state_is_damage() {
+        let mut saved = saved_behavior();
+        saved.throughout.push(schema::Slot::Running(Box::new(saved_behavior())));
+        assert!(Activity::restore(saved).is_err());
+    }
+
+    #[test]
+    fn an_episode_that_ends_before_it_begins_is_damage() {
+        let ending_at = |tick| Episode {
+            behavior: "wander".into(),
+            situation: Situation::named("calm"),
+            started: 10,
+            messages: Default::default(),
+            ending: Some(EpisodeEnding { outcome: Outcome::new(Status::Done, Value::Nil), tick }),
+        };
+        assert!(Episode::restore(ending_at(10).save()).is_ok());
+        assert!(Episode::restore(ending_at(9).save()).is_err());
     }
 }

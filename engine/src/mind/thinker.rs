@@ -1,0 +1,120 @@
+//! What is kept while one agent thinks, or is carried over to new definitions.
+//!
+//! A `Thinker` has the methods that all kinds of activity share: those of `life_cycle`, `callbacks`, `reporting` and
+//! `reload`. The kinds themselves are functions that take one.
+
+use smallvec::SmallVec;
+
+use super::activity::Activity;
+use super::agent::AgentData;
+use super::context::{Actor, Context};
+use super::error_location::Link;
+use super::library::{Library, RootCall};
+use super::mailbox::Mailbox;
+use super::scripts::Scripts;
+use super::sleep::Sleep;
+use crate::base::{AgentId, Diagnostic, GroupId, Name, Value};
+use crate::world::Command;
+
+/// Seconds that are more than any rounding error in a wait, and far less than a tick.
+const ROUNDING_SLACK: f64 = 1e-6;
+
+/// Runs one agent's activities for one think.
+pub struct Thinker<'a> {
+    pub(super) context: Context<'a>,
+    pub(super) scripts: &'a mut dyn Scripts,
+    pub(super) library: &'a Library,
+    pub(super) mailbox: Mailbox,
+    /// The activities from the root down to the one that is thinking.
+    pub(super) chain: SmallVec<[Link; 8]>,
+    /// The group whose `run` the root came from.
+    pub(super) root_group: GroupId,
+    /// The seconds since the agent's last think.
+    pub(super) dt: f64,
+    /// How many activities have been started in this think.
+    pub(super) starts: u32,
+    /// Whether recursion has run away in this think, so that no task should try it again by another method.
+    pub(super) has_run_away: bool,
+    /// Matches of `find` that are on their way to the activity that started the search.
+    pub(super) pending_matches: Vec<PendingMatch>,
+    /// Whether a repertoire has already asked the `keep` of the activity that thinks next.
+    pub(super) keep_already_asked: bool,
+    pub(super) sleep: Sleep,
+    /// The errors of the dry run that is under way.
+    pub(super) dry_run_problems: Vec<Diagnostic>,
+}
+
+/// What a `find` has found, with the name that its `as` gives it.
+#[derive(Clone)]
+pub(super) struct NamedMatch {
+    pub name: Name,
+    pub value: Value,
+}
+
+pub(super) struct PendingMatch {
+    /// The depth in the chain of the activity whose `self` is to get the match.
+    pub depth: usize,
+    pub found: NamedMatch,
+}
+
+impl<'a> Thinker<'a> {
+    #[inline(always)]
+    pub fn new(context: Context<'a>, scripts: &'a mut dyn Scripts, root_group: GroupId) -> Self {
+        Self {
+            library: context.stage.library,
+            context,
+            scripts,
+            mailbox: Mailbox::default(),
+            chain: SmallVec::new(),
+            root_group,
+            dt: 0.0,
+            starts: 0,
+            has_run_away: false,
+            pending_matches: Vec::new(),
+            keep_already_asked: false,
+            sleep: Sleep::FOR_EVER,
+            dry_run_problems: Vec::new(),
+        }
+    }
+
+    pub(super) fn me(&self) -> AgentId {
+        self.context.me().expect("a thinker's actor is an agent")
+    }
+
+    pub(super) fn agent(&mut self) -> &mut AgentData {
+        self.context.own().expect("a thinker's actor is an agent")
+    }
+
+    /// The present tick.
+    pub(super) fn now(&self) -> u64 {
+        self.context.world().state.tick
+    }
+
+    pub(super) fn root_call(&self) -> &'a RootCall {
+        &self.library.root_calls[self.root_group.index()]
+    }
+
+    /// The seconds since a tick, for comparing with a wait. They are rounded up a little, so that a wait of 0.3 is six
+    /// ticks of 0.05 and not seven.
+    #[inline]
+    pub(super) fn seconds_waited(&self, since: u64) -> f64 {
+        self.context.world().seconds_since(since) + ROUNDING_SLACK
+    }
+
+    /// Runs `work` with `activity` as the innermost link of the chain.
+    pub(super) fn within<T>(&mut self, activity: &mut Activity, work: impl FnOnce(&mut Self, &mut Activity) -> T) -> T {
+        self.chain.push(Link { def: activity.def, state: activity.machine().map(|visit| visit.index) });
+        let result = work(self, activity);
+        self.chain.pop();
+        result
+    }
+
+    /// Hands on any change that the agent has made to its profile.
+    pub(super) fn publish_profile(&mut self) {
+        if let Actor::Agent { id, own, .. } = &mut self.context.actor
+            && let Some(profile) = own.profile.take()
+        {
+            self.context.outbox.commands.push(Command::Become(*id, *profile));
+        }
+    }
+}
