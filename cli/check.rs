@@ -2,6 +2,7 @@
 
 use std::process::ExitCode;
 
+use zaroff_engine::inspect::{ResolvedScenario, SourceLine};
 use zaroff_engine::{Diagnostic, Severity, Sim};
 
 use crate::Outcome;
@@ -21,7 +22,9 @@ impl Check {
     pub fn execute(self) -> Outcome {
         let project = self.target.project()?;
         let scenarios = project.scenarios();
-        if let Some(listing) = Sim::new(&project, 1).ok().filter(|_| !self.quiet).and_then(|sim| sim.resolved()) {
+        let resolved =
+            Sim::new(&project, 1).ok().filter(|_| !self.quiet).map(|sim| sim.inspector().resolved_scenario());
+        if let Some(listing) = resolved.filter(|scenario| !scenario.is_plain_to_see()).as_ref().map(listing) {
             listing.lines().chain([""]).for_each(|line| console::out(console::tame(line)));
         }
         let mut found: Vec<Diagnostic> = Vec::new();
@@ -44,4 +47,35 @@ impl Check {
         });
         Ok(ExitCode::from(if errors == 0 { 0 } else { 2 }))
     }
+}
+
+/// As TOML, with the origin of each value, and then what the map and the scripts add, as comments.
+fn listing(scenario: &ResolvedScenario) -> String {
+    /// Characters before a comment, unless the line is longer.
+    const COLUMN: usize = 44;
+    let mut lines = Vec::new();
+    for table in &scenario.tables {
+        if !table.header.is_empty() {
+            lines.push(format!("[{}]", table.header));
+        }
+        for value in &table.values {
+            let code = format!("{} = {}", value.key, value.value);
+            let SourceLine { file, line } = &value.origin;
+            let origin = if *line == 0 { file.clone() } else { format!("{file}:{line}") };
+            lines.push(if origin.is_empty() { code } else { format!("{code:COLUMN$}  # {origin}") });
+        }
+    }
+    for (kind, names) in [("doors", &scenario.map_doors), ("places", &scenario.map_places)] {
+        if !names.is_empty() {
+            lines.push(format!("# The map's {kind}: {}", names.join(", ")));
+        }
+    }
+    for script in &scenario.scripts {
+        let mut line = format!("# The script {} is {}", script.name, script.file);
+        if !script.overrides.is_empty() {
+            line += &format!(", and overrides {}", script.overrides.join(" and "));
+        }
+        lines.push(line);
+    }
+    lines.join("\n")
 }

@@ -4,6 +4,7 @@ mod batch;
 mod check;
 mod console;
 mod interrupt;
+mod level_figures;
 mod list;
 mod new;
 mod open;

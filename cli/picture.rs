@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use tiny_skia::{FillRule, LineCap, LineJoin, PathBuilder, Pixmap, Stroke, Transform};
 use zaroff_engine::{AgentId, Diagnostic, Figure, Rgba, Sim, Vec2, View};
 
+use crate::level_figures::LevelFigures;
 use crate::output::{Output, cannot_write};
 use crate::paint::{paint, text_width, write};
 
@@ -20,7 +21,7 @@ const MOST_TRAILS: usize = 200;
 
 pub enum Picture {
     Still { output: Output, trails: BTreeMap<AgentId, (Rgba, Vec<Vec2>)>, every: u64 },
-    Movie { path: PathBuf, encoder: Box<gif::Encoder<Output>>, every: u64 },
+    Movie { path: PathBuf, encoder: Box<gif::Encoder<Output>>, every: u64, level: LevelFigures },
 }
 
 impl Picture {
@@ -39,7 +40,12 @@ impl Picture {
                 let mut encoder = encoder.map_err(|error| cannot_write(path, error))?;
                 encoder.set_repeat(gif::Repeat::Infinite).map_err(|error| cannot_write(path, error))?;
                 let every = ticks.div_ceil(MOST_FRAMES).max((sim.tick_rate() / 10.0).ceil() as u64);
-                Ok(Self::Movie { path: path.to_owned(), encoder: Box::new(encoder), every })
+                Ok(Self::Movie {
+                    path: path.to_owned(),
+                    encoder: Box::new(encoder),
+                    every,
+                    level: LevelFigures::default(),
+                })
             }
             _ => Err(Diagnostic::in_file(path.display(), 0, "a picture's name must end in .png or .gif")),
         }
@@ -53,8 +59,8 @@ impl Picture {
                 sim.poses()
                     .for_each(|pose| trails.entry(pose.id).or_insert((pose.color, Vec::new())).1.push(pose.position));
             }
-            Self::Movie { path, encoder, every } if sim.tick().is_multiple_of(*every) => {
-                let mut pixmap = Canvas::new(sim, MOVIE_SIZE).scene(sim, &[]);
+            Self::Movie { path, encoder, every, level } if sim.tick().is_multiple_of(*every) => {
+                let mut pixmap = Canvas::new(sim, MOVIE_SIZE).scene(sim, level.of(sim), &[]);
                 let mut frame =
                     gif::Frame::from_rgba_speed(pixmap.width() as u16, pixmap.height() as u16, pixmap.data_mut(), 20);
                 frame.delay = 10;
@@ -74,7 +80,9 @@ impl Picture {
                     let runs = points.chunk_by(move |a, b| a.distance(*b) < jump);
                     runs.map(move |run| Figure::Stroke { points: run.to_vec(), width: 0.04, color: [r, g, b, 130] })
                 });
-                let png = Canvas::new(sim, STILL_SIZE).scene(sim, &strokes.collect::<Vec<_>>()).encode_png();
+                let png = Canvas::new(sim, STILL_SIZE)
+                    .scene(sim, &sim.level_figures(false), &strokes.collect::<Vec<_>>())
+                    .encode_png();
                 let png = png.map_err(|error| cannot_write(output.path(), error))?;
                 output.finish_with(&png)
             }
@@ -100,10 +108,10 @@ impl Canvas {
         Self { pixmap, scale }
     }
 
-    fn scene(mut self, sim: &Sim, trails: &[Figure]) -> Pixmap {
+    fn scene(mut self, sim: &Sim, level: &[Figure], trails: &[Figure]) -> Pixmap {
         let mut view = View::default();
         view.pixel = 1.0 / self.scale;
-        sim.level_figures(false).iter().chain(trails).chain(&sim.figures(&view)).for_each(|figure| self.draw(figure));
+        level.iter().chain(trails).chain(&sim.figures(&view)).for_each(|figure| self.draw(figure));
         self.pixmap
     }
 

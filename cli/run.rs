@@ -70,7 +70,7 @@ impl Run {
         let stop = interrupted();
         let mut session = self.begin(&stop)?;
         if self.profile {
-            session.sim().time_with(profile::clock);
+            session.sim().inspector_mut().time_with(profile::clock);
         }
         let last_tick = |sim: &Sim| self.ticks.unwrap_or(sim.last_tick());
         let planned = last_tick(session.sim());
@@ -123,7 +123,7 @@ impl Run {
         let errors = [sim.errors(), unmended].concat();
         self.summarise(sim, &metrics, &errors, stepping);
         if self.profile {
-            profile::show(sim.take_timings());
+            profile::show(sim.inspector_mut().take_timings());
         }
         Ok(ExitCode::from(if stop.load(Ordering::Relaxed) { 130 } else { u8::from(!errors.is_empty()) }))
     }

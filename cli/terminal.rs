@@ -9,6 +9,7 @@ use anstyle::{RgbColor, Style};
 use zaroff_engine::{Entry, Figure, Live, Project, Sim, Start, Vec2};
 
 use crate::console::{self, FAINT};
+use crate::level_figures::LevelFigures;
 use crate::{Outcome, run};
 
 /// Characters, chosen to fit a terminal of 80 by 24.
@@ -25,6 +26,7 @@ pub fn play(project: Project, seed: u64) -> Outcome {
         return Err(problems.clone());
     }
     let (mut news, mut drawn) = (String::new(), 0);
+    let mut level = LevelFigures::default();
     loop {
         let began = Instant::now();
         match live.poll().map(|update| update.result) {
@@ -43,7 +45,7 @@ pub fn play(project: Project, seed: u64) -> Outcome {
         }
         let over = sim.is_finished() || sim.tick() >= sim.last_tick() || stop.load(Ordering::Relaxed);
         if animated || over || sim.tick().is_multiple_of(sim.last_tick().div_ceil(STILLS - 1).max(1)) {
-            let frame = frame(sim, &news);
+            let frame = frame(sim, level.of(sim), &news);
             // Back up over the last frame, leaving what was printed before it.
             if animated && drawn > 0 {
                 print_raw(&format!("\x1b[{drawn}A\x1b[J"));
@@ -69,7 +71,7 @@ fn print_raw(text: &str) {
     let _ = std::io::Write::write_all(&mut std::io::stdout(), text.as_bytes());
 }
 
-fn frame(sim: &Sim, news: &str) -> String {
+fn frame(sim: &Sim, level: &[Figure], news: &str) -> String {
     // A character is about twice as tall as it is wide.
     let scale = (COLUMNS / sim.size().x).min(2.0 * ROWS / sim.size().y) * Vec2::new(1.0, 0.5);
     let (columns, rows) = ((sim.size().x * scale.x).ceil() as usize, (sim.size().y * scale.y).ceil() as usize);
@@ -77,7 +79,7 @@ fn frame(sim: &Sim, news: &str) -> String {
     let mut put = |at: Vec2, text: String| {
         grid[((at.y * scale.y) as usize).min(rows - 1)][((at.x * scale.x) as usize).min(columns - 1)] = text
     };
-    for figure in sim.level_figures(false).iter().skip(1) {
+    for figure in level.iter().skip(1) {
         // Walls are the opaque areas; their outlines are enough at this size.
         let Figure::Area { outlines, color: [.., 255], .. } = figure else { continue };
         for (a, b) in outlines.iter().flat_map(|outline| outline.iter().zip(outline.iter().cycle().skip(1))) {

@@ -6,12 +6,14 @@ use std::time::{Duration, Instant};
 use eframe::egui::{self, Ui, ViewportCommand};
 use egui_tiles::Tree;
 use zaroff_engine::{Overlay, Problems, Project};
+use zaroff_session::{Command, Frame, FrameRequest, Link, Session};
 
-use crate::layout::{self, Dock, Pane};
-use crate::link::Link;
-use crate::panels::{Desk, Dialog, Panels, dialogs, menus, timeline};
-use crate::session::{Session, Wants};
-use crate::theme;
+use crate::dock::Dock;
+use crate::layout::{self, Pane};
+use crate::panels::context::{Dialog, PanelContext};
+use crate::panels::state::Panels;
+use crate::panels::{dialogs, menus};
+use crate::{external, theme};
 
 /// How long a command goes unanswered before the window says that the run is busy.
 const PATIENCE: Duration = Duration::from_millis(400);
@@ -23,102 +25,145 @@ pub struct Editor {
     pub(crate) link: Link,
     pub(crate) tree: Tree<Pane>,
     pub(crate) panels: Panels,
-    pub(crate) wants: Wants,
+    pub(crate) request: FrameRequest,
     dialog: Option<Dialog>,
     title: String,
     /// Since when a command has been waiting.
-    waiting: Option<Instant>,
+    waiting_since: Option<Instant>,
 }
 
 impl Editor {
     /// `home` is where a built-in pack is copied to when it is first saved.
     pub fn new(project: Project, seed: u64, home: PathBuf) -> Result<Self, Problems> {
-        let mut wants = Wants::default();
-        wants.view.overlays = USUAL_OVERLAYS.into();
+        let mut request = FrameRequest::default();
+        request.view.overlays = USUAL_OVERLAYS.into();
         let panels = Panels::new(&home);
         let link = Link::new(Session::new(project, seed, home)?);
-        Ok(Self { link, tree: layout::usual(), panels, wants, dialog: None, title: String::new(), waiting: None })
+        Ok(Self {
+            link,
+            tree: layout::usual(),
+            panels,
+            request,
+            dialog: None,
+            title: String::new(),
+            waiting_since: None,
+        })
     }
 
-    /// Takes up the layout and the overlays of the last time.
+    /// Takes up the layout and the overlays that the window had when it was last closed.
     pub(crate) fn recall(&mut self, storage: &dyn eframe::Storage) {
         if let Some(tree) = eframe::get_value(storage, "layout").filter(layout::is_whole) {
             self.tree = tree;
         }
         if let Some(names) = eframe::get_value::<Vec<String>>(storage, "overlays") {
-            self.wants.view.overlays = Overlay::ALL
-                .iter()
-                .copied()
-                .filter(|overlay| names.iter().any(|name| name == overlay.words().0))
-                .collect();
+            let was_on = |overlay: &Overlay| names.iter().any(|name| name == overlay_name(*overlay));
+            self.request.view.overlays = Overlay::ALL.iter().copied().filter(was_on).collect();
         }
     }
 
     /// Lays out and paints one frame.
     pub fn show(&mut self, ui: &mut Ui) {
-        let (frame, context) = (self.link.frame(), ui.ctx().clone());
+        let frame = self.link.frame();
+        let window = ui.ctx().clone();
         self.panels.source.refresh(&frame);
+        self.launch_external_editor();
         let unsaved = frame.unsaved || self.panels.source.has_unsaved();
-        let title = format!("{}{} - Zaroff", frame.name, if unsaved { " *" } else { "" });
-        if self.title != title {
-            theme::apply(&context);
-            context.send_viewport_cmd(ViewportCommand::Title(title.clone()));
-            self.title = title;
+        self.set_title(&window, &frame.name, unsaved);
+        if unsaved {
+            self.ask_before_closing(&window);
         }
-        if unsaved
-            && ui.input(|input| input.viewport().close_requested())
-            && !matches!(self.dialog, Some(Dialog::Closing))
-        {
-            context.send_viewport_cmd(ViewportCommand::CancelClose);
-            self.dialog = Some(Dialog::Leave(None));
+        if self.link.is_answered_by(&frame) {
+            self.waiting_since = None;
+        } else {
+            self.waiting_since.get_or_insert_with(Instant::now);
         }
-        self.waiting = (!self.link.is_answered_by(&frame)).then(|| self.waiting.unwrap_or_else(Instant::now));
-        let busy = self.waiting.is_some_and(|since| since.elapsed() > PATIENCE);
-        let mut desk = Desk {
+
+        self.show_panels(ui, &frame, unsaved);
+
+        self.request.view.light = !ui.visuals().dark_mode;
+        if !self.link.is_answered_by(&frame) {
+            window.request_repaint_after(PATIENCE / 2);
+        }
+        self.link.request_frame(self.request.clone(), move || window.request_repaint());
+    }
+
+    fn show_panels(&mut self, ui: &mut Ui, frame: &Frame, unsaved: bool) {
+        let is_busy = self.waiting_since.is_some_and(|since| since.elapsed() > PATIENCE);
+        let panels = &mut self.panels;
+        let mut context = PanelContext {
             link: &self.link,
-            frame: &frame,
-            wants: &mut self.wants,
+            frame,
+            request: &mut self.request,
             dialog: &mut self.dialog,
-            forward: None,
+            bring_forward: None,
             unsaved,
         };
-        let jump = self.link.record().jump.take();
-        if let Some((file, line)) = jump {
-            self.panels.source.go_to(&mut desk, &file, line);
+        let line_to_show = self.link.record().line_to_show.take();
+        if let Some(shown) = line_to_show {
+            panels.source.go_to(&mut context, &shown.file, shown.line);
         }
 
-        egui::Panel::top("menus").show(ui, |ui| menus::show(ui, &mut desk, &mut self.panels, &mut self.tree, busy));
-        egui::Panel::bottom("timeline").show(ui, |ui| timeline::show(ui, &mut desk, &mut self.panels.timeline));
-        let ground = egui::Frame::NONE.fill(ui.visuals().panel_fill);
-        egui::CentralPanel::default()
-            .frame(ground)
-            .show(ui, |ui| self.tree.ui(&mut Dock { panels: &mut self.panels, desk: &mut desk }, ui));
-        dialogs::show(&context, &mut desk, &mut self.panels);
-
-        desk.forward.into_iter().for_each(|pane| layout::bring_forward(&mut self.tree, pane));
-        self.wants.view.light = !ui.visuals().dark_mode;
-        self.link.want(&context, self.wants.clone());
-        if !self.link.is_answered_by(&frame) {
-            context.request_repaint_after(PATIENCE / 2);
+        egui::Panel::top("menus").show(ui, |ui| menus::show(ui, &mut context, panels, &mut self.tree, is_busy));
+        egui::Panel::bottom("timeline").show(ui, |ui| panels.timeline.show(ui, &context));
+        let centre = egui::CentralPanel::default().frame(egui::Frame::NONE.fill(ui.visuals().panel_fill));
+        centre.show(ui, |ui| self.tree.ui(&mut Dock { panels, context: &mut context }, ui));
+        dialogs::show(ui.ctx(), &mut context, panels);
+        if let Some(pane) = context.bring_forward {
+            layout::bring_forward(&mut self.tree, pane);
         }
     }
 
-    /// Pauses at a tick, and makes a frame of it as playing would. For measuring what a frame costs.
+    fn set_title(&mut self, window: &egui::Context, name: &str, unsaved: bool) {
+        let title = format!("{name}{} - Zaroff", if unsaved { " *" } else { "" });
+        if self.title != title {
+            // The title changes in the first frame, which is the first time that there is a window to give a theme.
+            theme::apply(window);
+            window.send_viewport_cmd(ViewportCommand::Title(title.clone()));
+            self.title = title;
+        }
+    }
+
+    fn ask_before_closing(&mut self, window: &egui::Context) {
+        let is_agreed = matches!(self.dialog, Some(Dialog::Closing));
+        if !is_agreed && window.input(|input| input.viewport().close_requested()) {
+            window.send_viewport_cmd(ViewportCommand::CancelClose);
+            self.dialog = Some(Dialog::Leave(None));
+        }
+    }
+
+    /// Opens the file that the session has put on disk for the designer's own editor, if it has.
+    fn launch_external_editor(&self) {
+        let Some(file) = self.link.record().file_to_open.take() else { return };
+        let editor = self.panels.source.editor.clone().or_else(external::configured);
+        if let Err(why) = external::launch(&external::command_line(editor.as_deref(), &file.path, file.line)) {
+            self.link.send(Command::ShowError(why));
+        }
+    }
+
+    /// Pauses at a tick, and returns how long it takes to make a frame of it as playing would.
     pub fn redraw_at(&self, tick: u64) -> Duration {
-        let ((sender, took), wants) = (std::sync::mpsc::channel(), self.wants.clone());
-        self.link.send(move |session| {
-            session.seek(tick);
-            while session.playback.seeking.is_some() {
+        let (sender, took) = std::sync::mpsc::channel();
+        let request = self.request.clone();
+        self.link.visit(move |session| {
+            session.carry_out(Command::Seek { tick, select: None });
+            while session.is_seeking() {
                 session.work();
             }
-            session.playback.playing = true;
+            session.carry_out(Command::Play);
             let began = Instant::now();
-            std::hint::black_box(session.frame(&wants, 0));
-            session.playback.playing = false;
-            sender.send(began.elapsed()).expect("the caller waits");
+            std::hint::black_box(session.frame(&request));
+            let elapsed = began.elapsed();
+            session.carry_out(Command::Pause);
+            sender.send(elapsed).expect("the caller waits");
         });
         took.recv().expect("the run's thread has not panicked")
     }
+}
+
+/// What an overlay is stored under from one run of the program to the next.
+fn overlay_name(overlay: Overlay) -> &'static str {
+    let (name, _) = overlay.words();
+    name
 }
 
 impl eframe::App for Editor {
@@ -129,7 +174,7 @@ impl eframe::App for Editor {
     fn save(&mut self, storage: &mut dyn eframe::Storage) {
         eframe::set_value(storage, "layout", &self.tree);
         // Opening on a view that hides agents would be a puzzle.
-        let kept = self.wants.view.overlays.iter().filter(|overlay| **overlay != Overlay::Blinkers);
-        eframe::set_value(storage, "overlays", &kept.map(|overlay| overlay.words().0).collect::<Vec<_>>());
+        let kept = self.request.view.overlays.iter().filter(|overlay| **overlay != Overlay::Blinkers);
+        eframe::set_value(storage, "overlays", &kept.map(|&overlay| overlay_name(overlay)).collect::<Vec<_>>());
     }
 }

@@ -7,6 +7,8 @@ use zaroff_engine::Vec2;
 const MARGIN: f32 = 12.0;
 /// Points by which the pointer may miss an agent.
 pub const SLACK: f32 = 12.0;
+/// Metres across the view when it moves in to follow an agent.
+const CLOSE_VIEW: f32 = 22.0;
 
 /// Relative to the whole world fitted into the view, so that resizing the window keeps the picture.
 pub struct Camera {
@@ -44,7 +46,8 @@ impl Lens {
 impl Camera {
     pub fn lens(&self, view: Rect, world: Vec2) -> Lens {
         let room = (Vec2::new(view.width(), view.height()) - 2.0 * MARGIN).max(Vec2::ONE);
-        let (scale, middle) = ((room / world).min_element() * self.zoom, world / 2.0 + self.pan);
+        let scale = (room / world).min_element() * self.zoom;
+        let middle = world / 2.0 + self.pan;
         Lens { origin: view.center() - vec2(middle.x, middle.y) * scale, scale }
     }
 
@@ -57,11 +60,11 @@ impl Camera {
         self.pan = point - world / 2.0;
     }
 
-    /// From a view of the whole world, it also moves in close.
-    pub fn follow(&mut self, following: bool, world: Vec2) {
-        self.following = following;
-        if following && self.zoom == 1.0 {
-            self.zoom = (world.max_element() / 22.0).max(1.0);
+    /// Starting to follow from a view of the whole world also moves in close.
+    pub fn toggle_following(&mut self, world: Vec2) {
+        self.following = !self.following;
+        if self.following && self.zoom == 1.0 {
+            self.zoom = (world.max_element() / CLOSE_VIEW).max(1.0);
         }
     }
 

@@ -15,7 +15,8 @@ pub fn configured() -> Option<String> {
 
 /// The program and its arguments. `editor` may place them itself, with `{file}` and `{line}`.
 pub fn command_line(editor: Option<&str>, file: &Path, line: u32) -> Vec<String> {
-    let (file, line) = (std::path::absolute(file).unwrap_or(file.to_owned()).display().to_string(), line.to_string());
+    let file = std::path::absolute(file).unwrap_or(file.to_owned()).display().to_string();
+    let line = line.to_string();
     let usual = if cfg!(target_os = "macos") {
         "open -t"
     } else if cfg!(windows) {

@@ -1,20 +1,21 @@
-//! The Zaroff window. The run lives on a thread of its own, in `session`; the `panels` paint its frames and send it
-//! commands through `link`. They only show what the engine describes.
+//! The Zaroff window. The run lives on a thread of its own, in `zaroff_session`; the `panels` paint its frames and send
+//! it commands. They only show what the engine describes, and `words` puts that into English.
+//!
+//! Only [`open`] is promised. [`Editor`] is there to be measured, and may change in any release.
 
 mod app;
 mod camera;
+mod dock;
 mod external;
 mod layout;
-mod link;
 mod paint;
 mod panels;
-mod session;
 mod theme;
+mod words;
 
 use eframe::egui;
 use zaroff_engine::Project;
 
-#[doc(hidden)]
 pub use app::Editor;
 
 /// Shows a project until its window is closed. Files that fail to load are reported in the window, so this fails
@@ -27,7 +28,9 @@ pub fn open(project: Project, seed: u64) -> Result<(), Box<dyn std::error::Error
         .with_min_inner_size([800.0, 520.0]);
     let mut editor = Editor::new(project, seed, std::env::current_dir().unwrap_or_default())?;
     let create = |creation: &eframe::CreationContext| {
-        creation.storage.into_iter().for_each(|storage| editor.recall(storage));
+        if let Some(storage) = creation.storage {
+            editor.recall(storage);
+        }
         Ok(Box::new(editor) as Box<dyn eframe::App>)
     };
     // The windowing library starts its message with a path into its own source.

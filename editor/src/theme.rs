@@ -1,9 +1,8 @@
 //! Colours and spacing, in light and dark.
 
 use eframe::egui::{Color32, Context, Ui, vec2};
-use zaroff_engine::Rgba;
-
-use crate::session::{Kind, Tone};
+use zaroff_engine::{Rgba, Severity};
+use zaroff_session::{MarkerKind, Tone};
 
 pub fn apply(context: &Context) {
     context.all_styles_mut(|style| {
@@ -25,8 +24,13 @@ pub fn legible(ui: &Ui, rgba: Rgba) -> Color32 {
     if ui.visuals().dark_mode { color(rgba) } else { color(rgba).lerp_to_gamma(Color32::BLACK, 0.4) }
 }
 
-impl Tone {
-    pub fn color(self, ui: &Ui) -> Color32 {
+/// Something that has a colour of its own in the window.
+pub trait Colored {
+    fn color(self, ui: &Ui) -> Color32;
+}
+
+impl Colored for Tone {
+    fn color(self, ui: &Ui) -> Color32 {
         match self {
             Self::Plain => ui.visuals().text_color(),
             Self::Faint => ui.visuals().weak_text_color(),
@@ -37,16 +41,14 @@ impl Tone {
     }
 }
 
-impl Kind {
-    pub const ALL: [(Self, &str); 5] = [
-        (Self::Event, "event"),
-        (Self::Change, "change"),
-        (Self::Pause, "pause"),
-        (Self::Trouble, "trouble"),
-        (Self::Error, "error"),
-    ];
+impl Colored for Severity {
+    fn color(self, ui: &Ui) -> Color32 {
+        if self == Self::Error { Tone::Bad.color(ui) } else { Tone::Warning.color(ui) }
+    }
+}
 
-    pub fn color(self, ui: &Ui) -> Color32 {
+impl Colored for MarkerKind {
+    fn color(self, ui: &Ui) -> Color32 {
         match self {
             Self::Event => legible(ui, [70, 150, 255, 255]),
             Self::Change => Tone::Good.color(ui),

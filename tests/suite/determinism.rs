@@ -108,7 +108,7 @@ fn neither_fresh_vms_nor_an_idle_reload_nor_an_observer_changes_a_tick() {
         }
         let mut view = View::default();
         view.selected = disturbed.poses().next().map(|pose| pose.id);
-        let _ = (disturbed.figures(&view), disturbed.inspect(view.selected.unwrap()), disturbed.metrics());
+        let _ = (disturbed.figures(&view), disturbed.inspector().agent(view.selected.unwrap()), disturbed.metrics());
         assert_eq!(disturbed.hash(), plain.hash(), "at tick {}", plain.tick());
     }
 }

@@ -12,12 +12,13 @@ fn game(scenario: &str, settings: &[&str]) -> Sim {
 
 /// The spot that the seeker has set out to explore.
 fn lead(sim: &Sim) -> Vec<f32> {
-    let root = sim.inspect(sim.poses().next().unwrap().id).unwrap().activity;
-    let explore = std::iter::successors(root, |activity| activity.children.first().cloned())
-        .find(|activity| activity.name.starts_with("explore"));
+    let root = crate::reports::root_activity(sim, 0);
+    let explore = std::iter::successors(Some(&root), |activity| activity.children.first()?.running())
+        .find(|activity| activity.definition.starts_with("explore"));
     explore
-        .iter()
-        .flat_map(|explore| explore.data[0].1.split(['(', ',', ' ', ')']))
+        .map(|explore| explore.data[0].value.to_string())
+        .unwrap_or_default()
+        .split(['(', ',', ' ', ')'])
         .filter_map(|part| part.parse().ok())
         .collect()
 }

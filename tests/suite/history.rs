@@ -11,7 +11,8 @@ fn in_every_built_in_pack_a_watched_run_and_any_tick_gone_back_to_have_the_hashe
     for pack in builtins().packs() {
         let project = Project::builtin(&pack, &builtins()).unwrap();
         let (mut straight, mut sim) = (Sim::new(&project, 1).unwrap(), Sim::new(&project.threads(2), 1).unwrap());
-        sim.watch_closely(|| 0);
+        sim.inspector_mut().record_decisions();
+        sim.inspector_mut().time_with(|| 0);
         let (mut history, mut view, mut hashes) =
             (History::new(&mut sim, usize::MAX), View::default(), vec![straight.hash()]);
         (view.overlays, view.selected) =
@@ -69,5 +70,6 @@ fn when_the_acts_alone_outgrow_the_budget_the_start_is_given_up() {
     let first = history.first_tick();
     history.seek(&mut sim, first + 3);
     assert!(first > 1000 && history.bytes() <= 20_000);
-    assert_eq!(sim.inspect(agent).unwrap().memory, [("n".into(), (first + 3).to_string())]);
+    let memory = sim.inspector().agent(agent).unwrap().memory;
+    assert_eq!(memory.iter().map(ToString::to_string).collect::<Vec<_>>(), [format!("n = {}", first + 3)]);
 }

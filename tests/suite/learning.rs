@@ -1,9 +1,10 @@
 //! What repertoires learn, and how a designer directs, shares and keeps it.
 
 use zaroff_engine::Sim;
-use zaroff_engine::inspect::Choice;
+use zaroff_engine::inspect::{ChoiceReport, UtilityBasis};
 
 use crate::pack::{Drive, Pack};
+use crate::reports::root_activity;
 
 const PAID: &str =
     "return repertoire { behaviors = { 'b.*' }, dwell = 0, utility = function(_, _, e) return e.result end }";
@@ -27,8 +28,8 @@ fn settled(sim: &mut Sim, name: &str) -> f64 {
     share_of(name, &sim.run(2000))
 }
 
-fn choices(sim: &Sim, agent: usize) -> Vec<Choice> {
-    sim.inspect(sim.poses().nth(agent).unwrap().id).unwrap().activity.unwrap().choices
+fn choices(sim: &Sim, agent: usize) -> Vec<ChoiceReport> {
+    root_activity(sim, agent).repertoire().unwrap().choices.clone()
 }
 
 #[test]
@@ -189,7 +190,7 @@ fn what_was_learned_is_saved_as_text_and_loaded_by_a_scenario_even_on_another_ro
         pack.write("test.toml", &format!("learned = 'brain.toml'\n[world]\nsize = [20, 20]\n[groups.heir]\nat = [[5, 5]]\nrun = 'main'\n[groups.idle]\n[params.main]\nlearn = false\n{roadmap}"));
         let mut sim = pack.sim();
         assert!(share_of("good", &sim.run(200)) > 0.9);
-        assert_eq!(choices(&sim, 0)[0].basis, "learned in this situation");
+        assert_eq!(choices(&sim, 0)[0].basis, UtilityBasis::LearnedHere);
         assert!(!roadmap.is_empty() || sim.learned() == pack.read("brain.toml").replace("hero", "heir"));
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
-use zaroff_engine::lua_surface;
+use zaroff_engine::inspect::lua_surface;
 
 use crate::pack::{Pack, repository};
 

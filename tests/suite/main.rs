@@ -34,6 +34,7 @@ mod released_api;
 mod reloading;
 mod removed_agents;
 mod repertoires;
+mod reports;
 mod roadmap;
 mod rules;
 mod runaways;

@@ -58,7 +58,15 @@ fn the_tutorial_works_as_live_edits_of_one_run() {
             Err("there is no state `hdie`; did you mean `hide`?".into())
         ]
     );
-    assert!(sim.poses().any(|pose| sim.inspect(pose.id).unwrap().memory.iter().any(|(name, _)| name == "frights")));
+    assert!(
+        sim.poses().any(|pose| sim
+            .inspector()
+            .agent(pose.id)
+            .unwrap()
+            .memory
+            .iter()
+            .any(|field| field.name() == "frights"))
+    );
 
     pack.edit("scripts/cat.lua", "hdie", "hide");
     for command in blocks(&tutorial).last().unwrap().1.lines() {

@@ -35,14 +35,15 @@ fn a_failed_step_tries_the_next_method_and_the_reasons_are_kept() {
       { name = 'b', steps = { { 'fail', word = 'b' }, S('never') } }, { name = 'c', steps = { { 'slow', word = 'c' }, G(9) } } } }";
     let mut sim = domain(tasks).sim();
     assert_eq!(sim.run(5), ["b", "c"]);
-    let report = sim.inspect(sim.poses().next().unwrap().id).unwrap().activity.unwrap().children.remove(0);
+    let root = crate::reports::root_activity(&sim, 0);
+    let report = root.children[0].running().unwrap().task().unwrap();
+    let rejected: Vec<_> = report.rejected.iter().map(|rejected| (&*rejected.method, &*rejected.why)).collect();
+    assert_eq!(rejected, [("a", "not applicable"), ("b", "fail failed: on purpose")]);
+    let arguments: Vec<_> = report.steps[0].arguments.iter().map(|it| format!("{} = {}", it.name, it.value)).collect();
+    let activity = |step: usize| report.steps[step].activity.as_deref().unwrap();
     assert_eq!(
-        report.rejected,
-        [("a".into(), "not applicable".into()), ("b".into(), "fail failed: on purpose".into())]
-    );
-    assert_eq!(
-        (report.steps[0].clone(), &*report.steps[1].0, report.step),
-        (("slow".into(), "word = \"c\"".into()), "get", 0)
+        ((activity(0), arguments.join(", ")), activity(1), report.current_step),
+        (("slow", "word = \"c\"".into()), "get", 0)
     );
     assert!(sim.run(30)[0].ends_with("c: get failed: d.get is not applicable)"));
 }

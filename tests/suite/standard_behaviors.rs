@@ -28,7 +28,7 @@ fn each_applies_when_the_paper_says() {
     let applicable = |more: &str| {
         let mut sim = field("", more);
         sim.run(1);
-        let choices = sim.inspect(sim.poses().next().unwrap().id).unwrap().activity.unwrap().choices;
+        let choices = crate::reports::root_activity(&sim, 0).repertoire().unwrap().choices.clone();
         assert_eq!(choices.len(), 14);
         choices
             .into_iter()

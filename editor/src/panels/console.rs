@@ -1,58 +1,65 @@
 //! Lines of Lua, run as the selected agent or as the rules.
 
-use eframe::egui::{self, Key, RichText, ScrollArea, Ui};
+use eframe::egui::{self, Key, Label, RichText, ScrollArea, Ui};
+use zaroff_session::{Command, ConsoleLine, Run};
 
-use super::{Desk, widgets};
-use crate::session::Run;
+use super::context::PanelContext;
+use super::widgets;
+use crate::theme::Colored;
 
-/// Lines shown.
-const SHOWN: usize = 300;
+const INTRODUCTION: &str = "Runs Lua with `agent` and the `self` of its root activity or, with nobody selected, as the \
+                            rules. What it changes becomes part of the run.";
 
 #[derive(Default)]
 pub struct Console {
     line: String,
-    /// What has been entered, and how far back the arrow keys have gone.
     entered: Vec<String>,
-    back: usize,
+    /// How far back through `entered` the arrow keys have gone.
+    lines_back: usize,
 }
 
 impl Console {
-    pub fn show(&mut self, ui: &mut Ui, desk: &Desk, run: &Run) {
+    pub fn show(&mut self, ui: &mut Ui, context: &PanelContext, run: &Run) {
         egui::Panel::bottom("prompt").frame(egui::Frame::NONE).show_separator_line(false).show(ui, |ui| {
-            ui.horizontal(|ui| self.prompt(ui, desk, run));
+            ui.horizontal(|ui| self.prompt(ui, context, run));
         });
-        let record = desk.link.record();
+        let record = context.link.record();
         ScrollArea::vertical().auto_shrink(false).stick_to_bottom(true).show(ui, |ui| {
             if record.console.is_empty() {
-                ui.weak("Runs Lua with `agent` and the `self` of its root activity or, with nobody selected, as the rules. What it changes becomes part of the run.");
+                ui.weak(INTRODUCTION);
             }
-            for (tone, text) in &record.console[record.console.len().saturating_sub(SHOWN)..] {
-                ui.add(egui::Label::new(RichText::new(text).monospace().color(tone.color(ui))).selectable(true));
+            for ConsoleLine { tone, text } in &record.console {
+                ui.add(Label::new(RichText::new(text).monospace().color(tone.color(ui))).selectable(true));
             }
         });
     }
 
-    fn prompt(&mut self, ui: &mut Ui, desk: &Desk, run: &Run) {
+    fn prompt(&mut self, ui: &mut Ui, context: &PanelContext, run: &Run) {
         ui.monospace(run.selected.as_ref().map_or("rules>".into(), |selected| format!("#{}>", selected.id.number())));
-        let field = widgets::field(
-            ui,
-            &mut self.line,
-            "Lua",
-            if run.selected.is_some() { "agent:visible()" } else { "#world:agents()" },
-        );
-        let pressed = |key: Key| ui.input(|input| input.key_pressed(key));
-        if field.lost_focus() && pressed(Key::Enter) {
+        let example = if run.selected.is_some() { "agent:visible()" } else { "#world:agents()" };
+        let field = widgets::field(ui, &mut self.line, "Lua", example);
+        let pressed = |key: Key| field.has_focus() && ui.input(|input| input.key_pressed(key));
+        if widgets::was_entered(ui, &field) {
             field.request_focus();
-            let code = std::mem::take(&mut self.line);
-            if !code.trim().is_empty() {
-                self.entered.push(code.clone());
-                self.back = 0;
-                desk.link.send(|session| session.evaluate(code));
-            }
-        } else if field.has_focus() && (pressed(Key::ArrowUp) || pressed(Key::ArrowDown)) {
-            self.back =
-                self.back.saturating_add_signed(if pressed(Key::ArrowUp) { 1 } else { -1 }).min(self.entered.len());
-            self.line = self.entered.get(self.entered.len() - self.back).cloned().unwrap_or_default();
+            self.enter(context);
+        } else if pressed(Key::ArrowUp) {
+            self.recall(self.lines_back + 1);
+        } else if pressed(Key::ArrowDown) {
+            self.recall(self.lines_back.saturating_sub(1));
         }
+    }
+
+    fn enter(&mut self, context: &PanelContext) {
+        let code = std::mem::take(&mut self.line);
+        if !code.trim().is_empty() {
+            self.entered.push(code.clone());
+            self.lines_back = 0;
+            context.link.send(Command::Evaluate(code));
+        }
+    }
+
+    fn recall(&mut self, lines_back: usize) {
+        self.lines_back = lines_back.min(self.entered.len());
+        self.line = self.entered.get(self.entered.len() - self.lines_back).cloned().unwrap_or_default();
     }
 }

@@ -1,95 +1,129 @@
 //! The questions that must be answered before going on.
 
-use eframe::egui::{Context, Id, Key, Modal, Ui, ViewportCommand};
-use zaroff_engine::Project;
+use eframe::egui::{Context, Id, Modal, Ui, ViewportCommand};
+use zaroff_session::{Command, Question, ScenarioLocation, Tone};
 
-use super::{Desk, Panels, menus, widgets};
-use crate::session::{Question, Tone};
+use super::context::{Dialog, PanelContext};
+use super::source::Source;
+use super::state::Panels;
+use super::{menus, widgets};
+use crate::theme::Colored;
 
-pub enum Dialog {
-    /// The name so far.
-    SaveAs(String),
-    /// For another scenario or, with `None`, to close the window, while there are unsaved edits.
-    Leave(Option<Box<Project>>),
-    /// Leaving has been agreed to.
-    Closing,
-    Asked(Question),
+/// What comes of showing a dialog for one frame.
+enum Outcome {
+    StillAsking,
+    Done,
+    GoOnTo(Dialog),
 }
 
-pub fn show(context: &Context, desk: &mut Desk, panels: &mut Panels) {
-    let asked = desk.link.record().question.take();
-    let Some(mut dialog) = asked.map(Dialog::Asked).or(desk.dialog.take()) else { return };
+pub fn show(window: &Context, context: &mut PanelContext, panels: &mut Panels) {
+    let asked = context.link.record().question.take();
+    let Some(mut dialog) = asked.map(Dialog::Asked).or(context.dialog.take()) else { return };
     if matches!(dialog, Dialog::Closing) {
-        *desk.dialog = Some(dialog);
+        *context.dialog = Some(dialog);
         return;
     }
-    let shown = Modal::new(Id::unique("dialog")).show(context, |ui| {
+    let shown = Modal::new(Id::unique("dialog")).show(window, |ui| {
         ui.set_width(380.0);
-        ask(ui, &mut dialog, desk, panels)
+        match &mut dialog {
+            Dialog::SaveAs(name) => ask_for_name(ui, context, name),
+            Dialog::Leave(next) => ask_to_leave(ui, context, panels, next.as_ref()),
+            Dialog::Asked(Question::Replace(path)) => ask_to_replace(ui, context, path),
+            Dialog::Asked(Question::ChangedOnDisk(path)) => ask_about_change_on_disk(ui, context, path),
+            Dialog::Closing => Outcome::StillAsking,
+        }
     });
-    if !shown.inner && !shown.should_close() {
-        *desk.dialog = Some(dialog);
-    }
+    let is_dismissed = matches!(shown.inner, Outcome::StillAsking) && shown.should_close();
+    *context.dialog = match shown.inner {
+        Outcome::StillAsking if !is_dismissed => Some(dialog),
+        Outcome::StillAsking | Outcome::Done => None,
+        Outcome::GoOnTo(next) => Some(next),
+    };
 }
 
-/// Returns whether it has been answered.
-fn ask(ui: &mut Ui, dialog: &mut Dialog, desk: &mut Desk, panels: &mut Panels) -> bool {
-    let (title, text, answers): (&str, String, &[&str]) = match &*dialog {
-        Dialog::SaveAs(_) => ("Save as a new scenario", "It goes in this pack's folder.".into(), &["Create"]),
-        Dialog::Leave(_) | Dialog::Closing => {
-            ("There are unsaved edits", "They are lost unless you save them.".into(), &["Discard them", "Save them"])
-        }
-        Dialog::Asked(Question::Replace(path)) => {
-            ("Replace what was learned before?", format!("There is already a {path}."), &["Replace it"])
-        }
-        Dialog::Asked(Question::ChangedOnDisk(path)) => (
-            "The file has also changed on disk",
-            format!(
-                "{path} was changed by something else after your first edit here. Saving makes your edits in the new version and keeps the rest of it."
-            ),
-            &["Add my edits to it", "Save as…"],
-        ),
-    };
-    ui.heading(title);
-    ui.label(text);
-    // Once everything is saved, nothing stands in the way of leaving.
-    let mut answer = (matches!(dialog, Dialog::Leave(_)) && !desk.unsaved).then_some(0);
-    let mut taken = false;
-    if let Dialog::SaveAs(name) = dialog {
-        let field = widgets::field(ui, name, "Name", "a name, such as night");
-        answer = (field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter))).then_some(0);
-        field.request_focus();
-        let file = format!("{}.toml", name.trim().trim_end_matches(".toml"));
-        taken = desk.frame.project.as_ref().is_some_and(|project| project.read(&file).is_ok_and(|text| text.is_some()));
-        if taken {
-            ui.colored_label(Tone::Bad.color(ui), format!("There is already a {file}; choose another name."));
-        }
-    }
+/// Which of a dialog's buttons have been clicked.
+struct Answers<const COUNT: usize> {
+    clicked: [bool; COUNT],
+    /// What comes of it if none of those has: Cancel has been clicked, or nothing.
+    otherwise: Outcome,
+}
+
+/// A row of buttons, and Cancel after them.
+fn answers<const COUNT: usize>(ui: &mut Ui, labels: [&str; COUNT]) -> Answers<COUNT> {
     ui.add_space(6.0);
-    let buttons = ui.horizontal(|ui| {
-        answers.iter().chain(&["Cancel"]).map(|label| ui.button(*label).clicked()).collect::<Vec<_>>()
+    let row = ui.horizontal(|ui| {
+        let clicked = labels.map(|label| ui.button(label).clicked());
+        let otherwise = if ui.button("Cancel").clicked() { Outcome::Done } else { Outcome::StillAsking };
+        Answers { clicked, otherwise }
     });
-    let Some(answer) = answer.or(buttons.inner.iter().position(|&clicked| clicked)) else { return false };
-    if matches!(dialog, Dialog::Leave(_)) && answer == 1 {
-        menus::act(menus::Action::Save, desk, panels);
-        return false;
-    } else if taken && answer == 0 {
-        return false;
+    row.inner
+}
+
+fn ask_for_name(ui: &mut Ui, context: &PanelContext, name: &mut String) -> Outcome {
+    ui.heading("Save as a new scenario");
+    ui.label("It goes in this pack's folder.");
+    let field = widgets::field(ui, name, "Name", "a name, such as night");
+    let was_entered = widgets::was_entered(ui, &field);
+    field.request_focus();
+
+    let file = format!("{}.toml", name.trim().trim_end_matches(".toml"));
+    let project = context.frame.project.as_ref();
+    let is_taken = project.is_some_and(|project| matches!(project.editing().read(&file), Ok(Some(_))));
+    if is_taken {
+        ui.colored_label(Tone::Bad.color(ui), format!("There is already a {file}; choose another name."));
     }
-    match (std::mem::replace(dialog, Dialog::Closing), answer) {
-        (Dialog::SaveAs(name), 0) => drop(desk.link.send(move |session| session.save_as(&name))),
-        (Dialog::Asked(Question::Replace(_)), 0) => drop(desk.link.send(|session| session.save_learned(true))),
-        (Dialog::Asked(Question::ChangedOnDisk(_)), 0) => drop(desk.link.send(|session| session.save(true))),
-        (Dialog::Asked(Question::ChangedOnDisk(_)), 1) => *desk.dialog = Some(Dialog::SaveAs(String::new())),
-        (Dialog::Leave(Some(project)), 0) => {
-            panels.source = Default::default();
-            desk.link.send(|session| session.open(*project));
-        }
-        (Dialog::Leave(None), 0) => {
-            *desk.dialog = Some(Dialog::Closing);
+    let Answers { clicked: [create], otherwise } = answers(ui, ["Create"]);
+    if (create || was_entered) && !is_taken {
+        context.link.send(Command::SaveAs(name.clone()));
+        return Outcome::Done;
+    }
+    otherwise
+}
+
+fn ask_to_leave(ui: &mut Ui, context: &PanelContext, panels: &mut Panels, next: Option<&ScenarioLocation>) -> Outcome {
+    ui.heading("There are unsaved edits");
+    ui.label("They are lost unless you save them.");
+    let Answers { clicked: [discard, save], otherwise } = answers(ui, ["Discard them", "Save them"]);
+    // Once everything is saved, nothing stands in the way of leaving.
+    if discard || !context.unsaved {
+        let Some(next) = next else {
             ui.ctx().send_viewport_cmd(ViewportCommand::Close);
-        }
-        _ => {}
+            return Outcome::GoOnTo(Dialog::Closing);
+        };
+        panels.source = Source::default();
+        context.link.send(Command::Open(next.clone()));
+        return Outcome::Done;
     }
-    true
+    if save {
+        menus::save_all(context, panels);
+    }
+    otherwise
+}
+
+fn ask_to_replace(ui: &mut Ui, context: &PanelContext, path: &str) -> Outcome {
+    ui.heading("Replace what was learned before?");
+    ui.label(format!("There is already a {path}."));
+    let Answers { clicked: [replace], otherwise } = answers(ui, ["Replace it"]);
+    if replace {
+        context.link.send(Command::SaveLearned { confirmed: true });
+        return Outcome::Done;
+    }
+    otherwise
+}
+
+fn ask_about_change_on_disk(ui: &mut Ui, context: &PanelContext, path: &str) -> Outcome {
+    ui.heading("The file has also changed on disk");
+    ui.label(format!(
+        "{path} was changed by something else after your first edit here. \
+         Saving makes your edits in the new version and keeps the rest of it."
+    ));
+    let Answers { clicked: [add_edits, save_as], otherwise } = answers(ui, ["Add my edits to it", "Save as…"]);
+    if add_edits {
+        context.link.send(Command::Save { confirmed: true });
+        Outcome::Done
+    } else if save_as {
+        Outcome::GoOnTo(Dialog::SaveAs(String::new()))
+    } else {
+        otherwise
+    }
 }

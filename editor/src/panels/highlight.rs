@@ -8,56 +8,83 @@ use crate::theme::legible;
 
 const KEYWORDS: &str =
     "and break do else elseif end false for function if in local nil not or repeat return then true until while";
-const OURS: &str = "agent behavior drive find machine operator param repertoire require rules self task vec world";
+const ENGINE_NAMES: &str =
+    "agent behavior drive find machine operator param repertoire require rules self task vec world";
 const COMMENT: Rgba = [139, 148, 158, 255];
 const TEXT: Rgba = [150, 205, 130, 255];
 const NUMBER: Rgba = [240, 180, 100, 255];
 const KEYWORD: Rgba = [240, 130, 170, 255];
 const NAME: Rgba = [120, 185, 255, 255];
 
-/// The length in bytes of the token that some code starts with, and its colour if it has one.
-fn token(code: &str, lua: bool, starts_line: bool) -> (usize, Option<Rgba>) {
+#[derive(Clone, Copy, PartialEq)]
+pub enum Language {
+    Lua,
+    Toml,
+}
+
+struct Token {
+    bytes: usize,
+    /// `None` for the colour of ordinary text.
+    color: Option<Rgba>,
+}
+
+/// The token that some code starts with.
+fn token(code: &str, language: Language, starts_line: bool) -> Token {
+    let is_lua = language == Language::Lua;
     let first = code.chars().next().expect("there is some code left");
-    let until = |stop: &dyn Fn(char) -> bool| code.find(stop).unwrap_or(code.len());
-    let past = |end: &str| code.find(end).map_or(code.len(), |at| at + end.len());
-    let among = |words: &str, length: usize| lua && words.split(' ').any(|word| word == &code[..length]);
+    let until = |stop: fn(char) -> bool| code.find(stop).unwrap_or(code.len());
+    let through = |end: &str| code.find(end).map_or(code.len(), |at| at + end.len());
+    let colored = |bytes: usize, color: Rgba| Token { bytes, color: Some(color) };
     match first {
-        '-' if lua && code.starts_with("--[[") => (past("]]"), Some(COMMENT)),
-        '[' if lua && code.starts_with("[[") => (past("]]"), Some(TEXT)),
-        _ if code.starts_with(if lua { "--" } else { "#" }) => (until(&|c| c == '\n'), Some(COMMENT)),
-        '[' if !lua && starts_line => (until(&|c| c == '\n' || c == '#'), Some(NAME)),
-        '"' | '\'' => {
-            let mut escaped = false;
-            let mut closes = |c: char| {
-                let literal = escaped;
-                escaped = !literal && c == '\\';
-                !literal && (c == first || c == '\n')
-            };
-            (code.char_indices().skip(1).find(|&(_, c)| closes(c)).map_or(code.len(), |(at, _)| at + 1), Some(TEXT))
-        }
-        '0'..='9' => (until(&|c| !c.is_alphanumeric() && c != '.'), Some(NUMBER)),
+        '-' if is_lua && code.starts_with("--[[") => colored(through("]]"), COMMENT),
+        '[' if is_lua && code.starts_with("[[") => colored(through("]]"), TEXT),
+        _ if code.starts_with(if is_lua { "--" } else { "#" }) => colored(until(|c| c == '\n'), COMMENT),
+        '[' if !is_lua && starts_line => colored(until(|c| c == '\n' || c == '#'), NAME),
+        '"' | '\'' => colored(string_bytes(code, first), TEXT),
+        '0'..='9' => colored(until(|c| !c.is_alphanumeric() && c != '.'), NUMBER),
         _ if first.is_alphabetic() || first == '_' => {
-            let length = until(&|c| !c.is_alphanumeric() && c != '_');
-            (length, among(KEYWORDS, length).then_some(KEYWORD).or(among(OURS, length).then_some(NAME)))
+            let bytes = until(|c| !c.is_alphanumeric() && c != '_');
+            Token { bytes, color: if is_lua { color_of_lua_word(&code[..bytes]) } else { None } }
         }
-        _ => (first.len_utf8(), None),
+        _ => Token { bytes: first.len_utf8(), color: None },
     }
 }
 
-pub fn job(ui: &Ui, text: &str, lua: bool, font: FontId) -> LayoutJob {
-    let format = |color: Option<Rgba>| {
-        TextFormat::simple(font.clone(), color.map_or(ui.visuals().text_color(), |color| legible(ui, color)))
-    };
-    let (mut job, mut plain, mut at) = (LayoutJob::default(), 0, 0);
-    while at < text.len() {
-        let (length, color) = token(&text[at..], lua, at == 0 || text[..at].ends_with('\n'));
-        if color.is_some() {
-            job.append(&text[plain..at], 0.0, format(None));
-            job.append(&text[at..at + length], 0.0, format(color));
-            plain = at + length;
+/// The length of the string that some code starts with. One that is never closed ends with its line.
+fn string_bytes(code: &str, quote: char) -> usize {
+    let mut characters = code.char_indices().skip(1);
+    while let Some((at, character)) = characters.next() {
+        if character == '\\' {
+            characters.next();
+        } else if character == quote || character == '\n' {
+            return at + 1;
         }
-        at += length;
     }
-    job.append(&text[plain..], 0.0, format(None));
+    code.len()
+}
+
+fn color_of_lua_word(word: &str) -> Option<Rgba> {
+    let is_among = |words: &str| words.split(' ').any(|other| other == word);
+    if is_among(KEYWORDS) { Some(KEYWORD) } else { is_among(ENGINE_NAMES).then_some(NAME) }
+}
+
+pub fn job(ui: &Ui, text: &str, language: Language, font: FontId) -> LayoutJob {
+    let plain = TextFormat::simple(font.clone(), ui.visuals().text_color());
+    let mut job = LayoutJob::default();
+    // Tokens with no colour are gathered, and added as one run.
+    let mut plain_from = 0;
+    let mut at = 0;
+    while at < text.len() {
+        let starts_line = at == 0 || text[..at].ends_with('\n');
+        let token = token(&text[at..], language, starts_line);
+        let end = at + token.bytes;
+        if let Some(color) = token.color {
+            job.append(&text[plain_from..at], 0.0, plain.clone());
+            job.append(&text[at..end], 0.0, TextFormat::simple(font.clone(), legible(ui, color)));
+            plain_from = end;
+        }
+        at = end;
+    }
+    job.append(&text[plain_from..], 0.0, plain);
     job
 }

@@ -1,22 +1,28 @@
-//! The menus, the shortcuts and the status line.
+//! The menus and their shortcuts.
 
-use eframe::egui::{self, Button, Key, KeyboardShortcut, Label, Modifiers, RichText, Theme, Ui};
+use eframe::egui::{self, Button, Key, KeyboardShortcut, Modifiers, Theme, Ui};
 use egui_tiles::Tree;
+use zaroff_session::Command;
 
-use super::{Desk, Dialog, Panels};
+use super::context::{Dialog, PanelContext};
+use super::state::Panels;
+use super::status;
+use crate::camera::Camera;
 use crate::layout::{self, Pane};
-use crate::session::Tone;
+
+/// Bytes shown of the change that Undo or Redo is about.
+const LONGEST_CHANGE: usize = 50;
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Action {
+enum Action {
     Browse,
     Save,
     SaveAs,
     Undo,
     Redo,
     PlayOrPause,
-    Step(i64),
-    Leap(f64),
+    StepTicks(i64),
+    StepSeconds(f64),
     Restart,
     Fit,
     Follow,
@@ -24,169 +30,160 @@ pub enum Action {
     ResetLayout,
 }
 
-type Item = (&'static str, Option<KeyboardShortcut>, Action);
-
-const fn key(modifiers: Modifiers, key: Key) -> Option<KeyboardShortcut> {
-    Some(KeyboardShortcut::new(modifiers, key))
+struct Item {
+    label: &'static str,
+    shortcut: Option<KeyboardShortcut>,
+    action: Action,
 }
 
-const SHIFTED: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
-const MENUS: [(&str, &[Item]); 4] = [
-    (
-        "File",
-        &[
-            ("Open…", key(Modifiers::COMMAND, Key::O), Action::Browse),
-            ("Save all", key(Modifiers::COMMAND, Key::S), Action::Save),
-            ("Save scenario as…", key(SHIFTED, Key::S), Action::SaveAs),
-        ],
-    ),
-    ("Edit", &[("Undo", key(Modifiers::COMMAND, Key::Z), Action::Undo), ("Redo", key(SHIFTED, Key::Z), Action::Redo)]),
-    (
-        "Run",
-        &[
-            ("Play or pause", key(Modifiers::NONE, Key::Space), Action::PlayOrPause),
-            ("One tick on", key(Modifiers::NONE, Key::Period), Action::Step(1)),
-            ("One tick back", key(Modifiers::NONE, Key::Comma), Action::Step(-1)),
-            ("One second on", key(Modifiers::NONE, Key::CloseBracket), Action::Leap(1.0)),
-            ("One second back", key(Modifiers::NONE, Key::OpenBracket), Action::Leap(-1.0)),
-            ("Start again", key(Modifiers::NONE, Key::R), Action::Restart),
-        ],
-    ),
-    (
-        "View",
-        &[
-            ("Whole world", key(Modifiers::NONE, Key::F), Action::Fit),
-            ("Follow the selected agent", key(Modifiers::NONE, Key::C), Action::Follow),
-            ("Select nobody", key(Modifiers::NONE, Key::Escape), Action::Deselect),
-            ("Reset the layout", None, Action::ResetLayout),
-        ],
-    ),
+struct Menu {
+    title: &'static str,
+    items: &'static [Item],
+    /// Whether it ends with the choice between light and dark.
+    has_themes: bool,
+}
+
+const fn item(label: &'static str, modifiers: Modifiers, key: Key, action: Action) -> Item {
+    Item { label, shortcut: Some(KeyboardShortcut::new(modifiers, key)), action }
+}
+
+const COMMAND_SHIFT: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
+const FILE: [Item; 3] = [
+    item("Open…", Modifiers::COMMAND, Key::O, Action::Browse),
+    item("Save all", Modifiers::COMMAND, Key::S, Action::Save),
+    item("Save scenario as…", COMMAND_SHIFT, Key::S, Action::SaveAs),
+];
+const EDIT: [Item; 2] =
+    [item("Undo", Modifiers::COMMAND, Key::Z, Action::Undo), item("Redo", COMMAND_SHIFT, Key::Z, Action::Redo)];
+const RUN: [Item; 6] = [
+    item("Play or pause", Modifiers::NONE, Key::Space, Action::PlayOrPause),
+    item("One tick on", Modifiers::NONE, Key::Period, Action::StepTicks(1)),
+    item("One tick back", Modifiers::NONE, Key::Comma, Action::StepTicks(-1)),
+    item("One second on", Modifiers::NONE, Key::CloseBracket, Action::StepSeconds(1.0)),
+    item("One second back", Modifiers::NONE, Key::OpenBracket, Action::StepSeconds(-1.0)),
+    item("Start again", Modifiers::NONE, Key::R, Action::Restart),
+];
+const VIEW: [Item; 4] = [
+    item("Whole world", Modifiers::NONE, Key::F, Action::Fit),
+    item("Follow the selected agent", Modifiers::NONE, Key::C, Action::Follow),
+    item("Select nobody", Modifiers::NONE, Key::Escape, Action::Deselect),
+    Item { label: "Reset the layout", shortcut: None, action: Action::ResetLayout },
+];
+const MENUS: [Menu; 4] = [
+    Menu { title: "File", items: &FILE, has_themes: false },
+    Menu { title: "Edit", items: &EDIT, has_themes: false },
+    Menu { title: "Run", items: &RUN, has_themes: false },
+    Menu { title: "View", items: &VIEW, has_themes: true },
 ];
 
-pub fn show(ui: &mut Ui, desk: &mut Desk, panels: &mut Panels, tree: &mut Tree<Pane>, busy: bool) {
-    let mut chosen = shortcut(ui).filter(|_| desk.dialog.is_none());
+pub fn show(ui: &mut Ui, context: &mut PanelContext, panels: &mut Panels, tree: &mut Tree<Pane>, is_busy: bool) {
+    let mut chosen = take_shortcut(ui).filter(|_| context.dialog.is_none());
     egui::MenuBar::new().ui(ui, |ui| {
-        for (title, items) in MENUS {
-            ui.menu_button(title, |ui| {
-                for &(label, keys, action) in items {
-                    chosen = chosen.or(item(ui, desk, label, keys, action).then_some(action));
-                }
-                if title == "View" {
-                    ui.separator();
-                    for (theme, label) in [(Theme::Light, "Light"), (Theme::Dark, "Dark")] {
-                        if ui.radio(ui.ctx().theme() == theme, label).clicked() {
-                            ui.ctx().set_theme(theme);
-                        }
-                    }
-                }
-            });
+        for menu in &MENUS {
+            let opened = ui.menu_button(menu.title, |ui| show_menu(ui, context, menu));
+            chosen = chosen.or(opened.inner.flatten());
         }
         ui.separator();
-        ui.strong(&desk.frame.name);
-        if ui
-            .add_enabled(desk.unsaved, Button::new("Save"))
-            .on_hover_text("Write the edits to the scenario and the scripts (Ctrl+S)")
-            .clicked()
-        {
+        ui.strong(&context.frame.name);
+        let save = ui.add_enabled(context.unsaved, Button::new("Save"));
+        if save.on_hover_text("Write the edits to the scenario and the scripts (Ctrl+S)").clicked() {
             chosen = Some(Action::Save);
         }
         ui.separator();
-        status(ui, desk, busy);
+        status::show(ui, context, is_busy);
     });
-    match chosen {
-        Some(Action::ResetLayout) => *tree = layout::usual(),
-        Some(action) => act(action, desk, panels),
-        None => {}
+    if let Some(action) = chosen {
+        carry_out(action, context, panels, tree);
     }
 }
 
-fn item(ui: &mut Ui, desk: &Desk, label: &str, keys: Option<KeyboardShortcut>, action: Action) -> bool {
-    let (enabled, about) = match action {
-        Action::Undo => (desk.frame.undo.is_some(), desk.frame.undo.as_ref()),
-        Action::Redo => (desk.frame.redo.is_some(), desk.frame.redo.as_ref()),
-        Action::Save => (desk.unsaved, None),
-        _ => (true, None),
+/// Returns the action of an item that has been clicked.
+fn show_menu(ui: &mut Ui, context: &PanelContext, menu: &Menu) -> Option<Action> {
+    let mut chosen = None;
+    for item in menu.items {
+        if show_item(ui, context, item) {
+            chosen = Some(item.action);
+        }
+    }
+    if menu.has_themes {
+        ui.separator();
+        for (theme, label) in [(Theme::Light, "Light"), (Theme::Dark, "Dark")] {
+            if ui.radio(ui.ctx().theme() == theme, label).clicked() {
+                ui.ctx().set_theme(theme);
+            }
+        }
+    }
+    chosen
+}
+
+/// Returns whether it has been clicked.
+fn show_item(ui: &mut Ui, context: &PanelContext, item: &Item) -> bool {
+    let change = match item.action {
+        Action::Undo => context.frame.undo.as_ref(),
+        Action::Redo => context.frame.redo.as_ref(),
+        _ => None,
     };
-    let label = about.map_or(label.to_owned(), |about| format!("{label} {}", &about[..about.floor_char_boundary(50)]));
-    ui.add_enabled(
-        enabled,
-        Button::new(label).shortcut_text(keys.map(|keys| ui.ctx().format_shortcut(&keys)).unwrap_or_default()),
-    )
-    .clicked()
+    let is_enabled = match item.action {
+        Action::Undo | Action::Redo => change.is_some(),
+        Action::Save => context.unsaved,
+        _ => true,
+    };
+    let label = match change {
+        Some(change) => format!("{} {}", item.label, &change[..change.floor_char_boundary(LONGEST_CHANGE)]),
+        None => item.label.to_owned(),
+    };
+    let shortcut = item.shortcut.map(|shortcut| ui.ctx().format_shortcut(&shortcut)).unwrap_or_default();
+    ui.add_enabled(is_enabled, Button::new(label).shortcut_text(shortcut)).clicked()
 }
 
-fn shortcut(ui: &Ui) -> Option<Action> {
-    let typing = ui.ctx().text_edit_focused();
-    // The last first, since a shortcut also matches with Shift held.
-    let items = MENUS.iter().flat_map(|(_, items)| items.iter()).rev();
-    let mut usable =
-        items.filter(|(.., action)| !typing || matches!(action, Action::Save | Action::SaveAs | Action::Browse));
-    usable
-        .find(|(_, keys, _)| keys.is_some_and(|keys| ui.input_mut(|input| input.consume_shortcut(&keys))))
-        .map(|&(.., action)| action)
+fn take_shortcut(ui: &Ui) -> Option<Action> {
+    let is_typing = ui.ctx().text_edit_focused();
+    // The last is tried first, since a shortcut also matches with Shift held.
+    for item in MENUS.iter().flat_map(|menu| menu.items).rev() {
+        let is_usable = !is_typing || matches!(item.action, Action::Save | Action::SaveAs | Action::Browse);
+        if let Some(shortcut) = item.shortcut
+            && is_usable
+            && ui.input_mut(|input| input.consume_shortcut(&shortcut))
+        {
+            return Some(item.action);
+        }
+    }
+    None
 }
 
-pub fn act(action: Action, desk: &mut Desk, panels: &mut Panels) {
-    let (link, run) = (desk.link, desk.frame.run.as_ref());
+pub fn save_all(context: &PanelContext, panels: &Panels) {
+    panels.source.save_all(context);
+    context.link.send(Command::Save { confirmed: false });
+}
+
+fn carry_out(action: Action, context: &mut PanelContext, panels: &mut Panels, tree: &mut Tree<Pane>) {
+    let link = context.link;
+    let run = context.frame.run.as_ref();
     match action {
-        Action::Browse => desk.forward = Some(Pane::Packs),
-        Action::SaveAs => *desk.dialog = Some(Dialog::SaveAs(String::new())),
-        Action::Save => {
-            panels.source.save_all(desk);
-            link.send(|session| session.save(false));
+        Action::Browse => context.bring_forward = Some(Pane::Packs),
+        Action::Save => save_all(context, panels),
+        Action::SaveAs => *context.dialog = Some(Dialog::SaveAs(String::new())),
+        Action::Undo => link.send(Command::Undo),
+        Action::Redo => link.send(Command::Redo),
+        Action::PlayOrPause => link.send(Command::PlayOrPause),
+        Action::StepTicks(ticks) => link.send(Command::StepBy(ticks)),
+        Action::StepSeconds(seconds) => {
+            let ticks = run.map_or(0, |run| (seconds * run.tick_rate.max(1.0)) as i64);
+            link.send(Command::StepBy(ticks));
         }
-        Action::Undo | Action::Redo => drop(link.send(move |session| session.retrace(action == Action::Undo))),
-        Action::PlayOrPause => drop(link.send(|session| session.play(!session.playback.playing))),
-        Action::Step(ticks) => drop(link.send(move |session| session.step_by(ticks))),
-        Action::Leap(seconds) => {
-            act(Action::Step(run.map_or(0, |run| (seconds * run.tick_rate.max(1.0)) as i64)), desk, panels)
-        }
-        Action::Restart => {
-            let seed = desk.frame.seed;
-            link.send(move |session| session.restart(seed));
-        }
-        Action::Fit => panels.world.camera = Default::default(),
+        Action::Restart => link.send(Command::Restart { seed: context.frame.seed }),
+        Action::Fit => panels.world.camera = Camera::default(),
         Action::Follow => {
-            run.into_iter().for_each(|run| panels.world.camera.follow(!panels.world.camera.following, run.size))
+            if let Some(run) = run {
+                panels.world.camera.toggle_following(run.size);
+            }
         }
-        Action::Deselect if panels.world.put_tool_down() => {}
-        Action::Deselect => drop(link.send(|session| session.select(None))),
-        Action::ResetLayout => {}
+        Action::Deselect => {
+            let had_tool = panels.world.put_tool_down();
+            if !had_tool {
+                link.send(Command::Select(None));
+            }
+        }
+        Action::ResetLayout => *tree = layout::usual(),
     }
-}
-
-fn status(ui: &mut Ui, desk: &mut Desk, busy: bool) {
-    let (frame, said) = (desk.frame, desk.link.record().status.clone());
-    let errors = frame
-        .run
-        .iter()
-        .flat_map(|run| &run.problems)
-        .filter(|problem| problem.severity == zaroff_engine::Severity::Error)
-        .count();
-    let (tone, text) = match said {
-        _ if busy => {
-            (Tone::Warning, if frame.seeking.is_some() { "Going there…" } else { "Waiting for a slow tick…" }.into())
-        }
-        _ if !frame.broken.is_empty() && frame.run.is_some() => {
-            (Tone::Bad, "The saved files do not load, so the old code is still running".into())
-        }
-        _ if !frame.broken.is_empty() => (Tone::Bad, "The files do not load".into()),
-        Some(said) => said,
-        None if frame.unsaved => (Tone::Plain, "The scenario has edits that are not saved".into()),
-        None if frame.project.as_ref().is_some_and(|project| project.is_builtin()) => {
-            (Tone::Faint, "This pack is built in. Saving copies it to a folder".into())
-        }
-        None => (Tone::Faint, "Watching for changes to the files".into()),
-    };
-    if errors > 0
-        && ui
-            .button(
-                RichText::new(format!("{errors} script error{}", if errors == 1 { "" } else { "s" }))
-                    .color(Tone::Bad.color(ui)),
-            )
-            .clicked()
-    {
-        desk.forward = Some(Pane::Log);
-    }
-    ui.add(Label::new(RichText::new(text).color(tone.color(ui))).truncate());
 }

@@ -1,25 +1,33 @@
 //! The overlays' switches, which are also their legend.
 
+use std::collections::BTreeSet;
+
 use eframe::egui::Ui;
 use zaroff_engine::Overlay;
 
-use super::{Desk, widgets};
+use super::context::PanelContext;
+use super::widgets;
 use crate::theme::legible;
 
-pub fn show(ui: &mut Ui, desk: &mut Desk) {
-    let shown = &mut desk.wants.view.overlays;
-    for (title, personal) in [("Everyone", false), ("The selected agent", true)] {
+pub fn show(ui: &mut Ui, context: &mut PanelContext) {
+    for (title, needs_selection) in [("Everyone", false), ("The selected agent", true)] {
         ui.strong(title);
-        for &overlay in Overlay::ALL.iter().filter(|overlay| overlay.needs_selection() == personal) {
-            let ((label, tip), mut on) = (overlay.words(), shown.contains(&overlay));
-            ui.horizontal(|ui| {
-                widgets::swatch(ui, legible(ui, overlay.color()));
-                if ui.checkbox(&mut on, label).on_hover_text(tip).changed() && !shown.remove(&overlay) {
-                    shown.insert(overlay);
-                }
-            });
+        for &overlay in Overlay::ALL.iter().filter(|overlay| overlay.needs_selection() == needs_selection) {
+            ui.horizontal(|ui| switch(ui, overlay, &mut context.request.view.overlays));
         }
         ui.add_space(6.0);
     }
     ui.weak("Point at one to read what its colours mean.");
+}
+
+fn switch(ui: &mut Ui, overlay: Overlay, shown: &mut BTreeSet<Overlay>) {
+    let (label, tip) = overlay.words();
+    let mut is_on = shown.contains(&overlay);
+    widgets::swatch(ui, legible(ui, overlay.color()));
+    ui.checkbox(&mut is_on, label).on_hover_text(tip);
+    if is_on {
+        shown.insert(overlay);
+    } else {
+        shown.remove(&overlay);
+    }
 }

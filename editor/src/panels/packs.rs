@@ -2,99 +2,145 @@
 
 use std::path::{Path, PathBuf};
 
-use eframe::egui::{Button, CollapsingHeader, Key, Ui};
-use zaroff_engine::Project;
+use eframe::egui::{Button, CollapsingHeader, Ui};
+use zaroff_engine::inspect::Editing;
+use zaroff_engine::{Builtins, Project};
+use zaroff_session::{Command, ScenarioLocation};
 
-use super::{Desk, widgets};
-use crate::session::Tone;
+use super::context::PanelContext;
+use super::widgets;
 
-/// A scenario's name, its opening comment, and it.
-type Listing = Vec<(String, String, Project)>;
+struct ListedScenario {
+    /// As `pack/scenario`.
+    name: String,
+    /// The comment that its file opens with.
+    summary: String,
+    location: ScenarioLocation,
+}
+
+struct FolderEntry {
+    name: String,
+    is_folder: bool,
+}
 
 /// Listing reads files, so each list is kept until something changes.
 #[derive(Default)]
 pub struct Packs {
-    own: (u64, Listing),
-    builtin: Listing,
+    /// The generation of the frame at which the scenarios were listed.
+    generation: u64,
+    own: Vec<ListedScenario>,
+    builtin: Vec<ListedScenario>,
     folder: PathBuf,
-    typed: String,
-    /// What is in the folder, each with whether it is a folder itself.
-    entries: Option<Vec<(String, bool)>>,
+    typed_path: String,
+    /// What is in the folder; `None` until it is next shown.
+    entries: Option<Vec<FolderEntry>>,
 }
 
-fn listing(pack: &Project) -> impl Iterator<Item = (String, String, Project)> + use<> {
-    pack.scenarios().into_iter().map(|scenario| (scenario.name(), scenario.summary(), scenario))
+fn list_scenarios(pack: &Project, locate: fn(&Project) -> ScenarioLocation) -> Vec<ListedScenario> {
+    let list = |scenario: &Project| ListedScenario {
+        name: scenario.name(),
+        summary: scenario.summary(),
+        location: locate(scenario),
+    };
+    pack.scenarios().iter().map(list).collect()
+}
+
+fn list_builtin_scenarios(builtins: &Builtins) -> Vec<ListedScenario> {
+    let mut scenarios = Vec::new();
+    for pack in builtins.packs().into_iter().filter_map(|name| Project::builtin(&name, builtins).ok()) {
+        scenarios.extend(list_scenarios(&pack, |scenario| ScenarioLocation::BuiltIn(scenario.name())));
+    }
+    scenarios.retain(|scenario| !scenario.name.contains("/tests/"));
+    scenarios
+}
+
+/// The files that could be opened, then the folders.
+fn list_folder(folder: &Path) -> Vec<FolderEntry> {
+    let mut entries = Vec::new();
+    for entry in folder.read_dir().into_iter().flatten().flatten() {
+        let name = entry.file_name().to_string_lossy().into_owned();
+        let is_folder = entry.path().is_dir();
+        if !name.starts_with('.') && (is_folder || Editing::opens(&name)) {
+            entries.push(FolderEntry { name, is_folder });
+        }
+    }
+    entries.sort_by_key(|entry| (entry.is_folder, entry.name.to_lowercase()));
+    entries
+}
+
+impl ListedScenario {
+    /// Returns whether it has been clicked.
+    fn show(&self, ui: &mut Ui, label: &str, is_open: bool) -> bool {
+        let tip = if self.summary.is_empty() { &self.name } else { &self.summary };
+        ui.add(Button::selectable(is_open, label).truncate()).on_hover_text(tip).clicked()
+    }
 }
 
 impl Packs {
     pub fn new(home: &Path) -> Self {
-        Self { folder: home.to_owned(), typed: home.display().to_string(), ..Self::default() }
+        Self { folder: home.to_owned(), typed_path: home.display().to_string(), ..Self::default() }
     }
 
-    pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
-        let Some(project) = &desk.frame.project else { return };
-        if self.own.0 != desk.frame.generation {
-            (self.own, self.entries) = ((desk.frame.generation, listing(&project.pack()).collect()), None);
-            let packs = project
-                .builtins()
-                .packs()
-                .into_iter()
-                .filter_map(|name| Project::builtin(&name, project.builtins()).ok());
-            self.builtin =
-                packs.flat_map(|pack| listing(&pack)).filter(|(name, ..)| !name.contains("/tests/")).collect();
+    pub fn show(&mut self, ui: &mut Ui, context: &mut PanelContext) {
+        let frame = context.frame;
+        let Some(project) = &frame.project else { return };
+        if self.generation != frame.generation {
+            self.generation = frame.generation;
+            let locate = |scenario: &Project| ScenarioLocation::OpenPack(scenario.editing().scenario_path());
+            self.own = list_scenarios(&project.editing().pack(), locate);
+            self.builtin = list_builtin_scenarios(project.editing().builtins());
+            self.entries = None;
         }
+
         let mut chosen = None;
-        for (title, scenarios, short) in [("This pack", &self.own.1, true), ("Built in", &self.builtin, false)] {
-            CollapsingHeader::new(title).default_open(true).show(ui, |ui| {
-                for (name, summary, scenario) in scenarios {
-                    let label = name.split_once('/').filter(|_| short).map_or(name.as_str(), |(_, scenario)| scenario);
-                    let button = ui.add(Button::selectable(short && *name == desk.frame.name, label).truncate());
-                    if button.on_hover_text(if summary.is_empty() { name } else { summary }).clicked() {
-                        chosen = Some(scenario.clone());
-                    }
+        CollapsingHeader::new("This pack").default_open(true).show(ui, |ui| {
+            for scenario in &self.own {
+                let without_pack = scenario.name.split_once('/').map_or(scenario.name.as_str(), |(_, name)| name);
+                if scenario.show(ui, without_pack, scenario.name == frame.name) {
+                    chosen = Some(scenario.location.clone());
                 }
-            });
-        }
-        let file =
-            CollapsingHeader::new("On disk").default_open(true).show(ui, |ui| self.browse(ui)).body_returned.flatten();
-        match file.map(|file| Project::find(&file.to_string_lossy(), project.builtins())).or(chosen.map(Ok)) {
-            Some(Ok(other)) => desk.open(other.threads(project.thread_count())),
-            Some(Err(problems)) => drop(desk.link.send(move |session| session.say(Tone::Bad, &problems.0[0].message))),
-            None => {}
+            }
+        });
+        CollapsingHeader::new("Built in").default_open(true).show(ui, |ui| {
+            for scenario in &self.builtin {
+                if scenario.show(ui, &scenario.name, false) {
+                    chosen = Some(scenario.location.clone());
+                }
+            }
+        });
+        CollapsingHeader::new("On disk").default_open(true).show(ui, |ui| {
+            if let Some(file) = self.browse(ui) {
+                chosen = Some(ScenarioLocation::OnDisk(file));
+            }
+        });
+
+        let Some(location) = chosen else { return };
+        // There is no need to ask about unsaved edits if there is nothing to leave them for.
+        match location.find(project) {
+            Ok(_) => context.open(location),
+            Err(problems) => context.link.send(Command::ShowError(problems.0[0].message.clone())),
         }
     }
 
     /// Returns a file that has been chosen.
     fn browse(&mut self, ui: &mut Ui) -> Option<PathBuf> {
-        let entered = widgets::field(ui, &mut self.typed, "Folder", "a folder or a file").lost_focus()
-            && ui.input(|input| input.key_pressed(Key::Enter));
-        let mut picked = entered.then(|| PathBuf::from(self.typed.trim()));
-        let entries = self.entries.get_or_insert_with(|| {
-            let found = self.folder.read_dir().into_iter().flatten().flatten();
-            let mut found: Vec<(String, bool)> =
-                found.map(|entry| (entry.file_name().to_string_lossy().into_owned(), entry.path().is_dir())).collect();
-            found.retain(|(name, is_folder)| !name.starts_with('.') && (*is_folder || Project::opens(name)));
-            found.sort_by_key(|(name, is_folder)| (*is_folder, name.to_lowercase()));
-            found
-        });
-        if let Some(parent) = self
-            .folder
-            .parent()
-            .filter(|_| ui.add(Button::selectable(false, "../")).on_hover_text("Up one folder").clicked())
+        let field = widgets::field(ui, &mut self.typed_path, "Folder", "a folder or a file");
+        let mut picked = widgets::was_entered(ui, &field).then(|| PathBuf::from(self.typed_path.trim()));
+        if let Some(parent) = self.folder.parent()
+            && ui.add(Button::selectable(false, "../")).on_hover_text("Up one folder").clicked()
         {
             picked = Some(parent.to_owned());
         }
-        for (name, is_folder) in entries.iter() {
-            if ui
-                .add(Button::selectable(false, format!("{name}{}", if *is_folder { "/" } else { "" })).truncate())
-                .clicked()
-            {
-                picked = Some(self.folder.join(name));
+        for entry in self.entries.get_or_insert_with(|| list_folder(&self.folder)) {
+            let label = if entry.is_folder { format!("{}/", entry.name) } else { entry.name.clone() };
+            if ui.add(Button::selectable(false, label).truncate()).clicked() {
+                picked = Some(self.folder.join(&entry.name));
             }
         }
         if let Some(folder) = picked.take_if(|path| path.is_dir()) {
-            (self.typed, self.entries) = (folder.display().to_string(), None);
+            self.typed_path = folder.display().to_string();
             self.folder = folder;
+            self.entries = None;
         }
         picked
     }

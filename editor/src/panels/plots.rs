@@ -2,13 +2,14 @@
 
 use eframe::egui::{self, Color32, RichText, ScrollArea, Ui};
 use egui_plot::{Line, Plot, PlotPoints, VLine};
+use zaroff_engine::Rgba;
+use zaroff_session::{Run, Sample, SeriesKind};
 
-use super::Desk;
-use crate::session::{Run, Series};
+use super::context::PanelContext;
 use crate::theme::legible;
 
 /// Okabe and Ito's, which colour-blind readers can tell apart.
-const COLORS: [[u8; 4]; 7] = [
+const COLORS: [Rgba; 7] = [
     [86, 180, 233, 255],
     [230, 159, 0, 255],
     [0, 178, 130, 255],
@@ -17,69 +18,90 @@ const COLORS: [[u8; 4]; 7] = [
     [233, 104, 20, 255],
     [60, 134, 220, 255],
 ];
-const KINDS: [(Series, &str, &str); 3] = [
-    (Series::Metric, "Metrics", "Numbers that the rules' `metrics` returns show here."),
-    (Series::Watch, "Watches", "Numbers that the selected agent, or the rules, pass to debug.watch show here."),
-    (Series::Utility, "Utilities", "Select an agent that runs a repertoire to see what each behavior has earned it."),
-];
 
-#[derive(Default)]
 pub struct Plots {
-    kind: usize,
+    kind: SeriesKind,
+    /// The names of the series that are switched off.
     hidden: Vec<String>,
 }
 
+struct Curve<'a> {
+    name: &'a String,
+    samples: &'a [Sample],
+    color: Color32,
+}
+
+impl Default for Plots {
+    fn default() -> Self {
+        Self { kind: SeriesKind::Metric, hidden: Vec::new() }
+    }
+}
+
+fn advice_when_empty(kind: SeriesKind) -> &'static str {
+    match kind {
+        SeriesKind::Metric => "Numbers that the rules' `metrics` returns show here.",
+        SeriesKind::Watch => "Numbers that the selected agent, or the rules, pass to debug.watch show here.",
+        SeriesKind::Utility => "Select an agent that runs a repertoire to see what each behavior has earned it.",
+    }
+}
+
 impl Plots {
-    pub fn show(&mut self, ui: &mut Ui, desk: &Desk, run: &Run) {
+    pub fn show(&mut self, ui: &mut Ui, context: &PanelContext, run: &Run) {
         ui.horizontal(|ui| {
-            KINDS
-                .iter()
-                .enumerate()
-                .for_each(|(index, (_, label, _))| drop(ui.radio_value(&mut self.kind, index, *label)))
+            ui.radio_value(&mut self.kind, SeriesKind::Metric, "Metrics");
+            ui.radio_value(&mut self.kind, SeriesKind::Watch, "Watches");
+            ui.radio_value(&mut self.kind, SeriesKind::Utility, "Utilities");
         });
-        let ((kind, _, advice), record, now) = (KINDS[self.kind], desk.link.record(), run.tick as f64 / run.tick_rate);
+        let record = context.link.record();
         let selected = run.selected.as_ref().map(|selected| selected.id);
-        let series = record
-            .series
-            .iter()
-            .filter(|((series, owner, _), _)| *series == kind && (owner.is_none() || *owner == selected));
-        let series: Vec<(&String, &Vec<[f64; 2]>, Color32)> = series
-            .zip(COLORS.iter().cycle())
-            .map(|(((.., name), points), &color)| (name, points, legible(ui, color)))
-            .collect();
-        if series.is_empty() {
-            ui.weak(advice);
+        let mut curves = Vec::new();
+        for (key, samples) in record.series.iter() {
+            if key.kind == self.kind && (key.agent.is_none() || key.agent == selected) {
+                let color = legible(ui, COLORS[curves.len() % COLORS.len()]);
+                curves.push(Curve { name: &key.name, samples, color });
+            }
+        }
+        if curves.is_empty() {
+            ui.weak(advice_when_empty(self.kind));
             return;
         }
-        egui::Panel::right("legend")
-            .frame(egui::Frame::NONE.inner_margin(egui::Margin { left: 8, ..egui::Margin::ZERO }))
-            .default_size(190.0)
-            .show_separator_line(false)
-            .show(ui, |ui| {
-                ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-                    ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
-                    for &(name, points, color) in &series {
-                        let value = points[..points.partition_point(|point| point[0] <= now)]
-                            .last()
-                            .map_or("-".into(), |point| ((point[1] * 100.0).round() / 100.0).to_string());
-                        let mut shown = !self.hidden.contains(name);
-                        if ui.checkbox(&mut shown, RichText::new(format!("{name}: {value}")).color(color)).changed() {
-                            self.hidden.retain(|other| other != name);
-                            self.hidden.extend((!shown).then(|| name.clone()));
-                        }
-                    }
-                });
-            });
-        let cursor = ui.visuals().strong_text_color();
-        Plot::new(("plot", self.kind))
-            .include_y(0.0)
-            .allow_scroll(false)
-            .x_axis_formatter(|mark, _| format!("{} s", mark.value))
-            .show(ui, |plot| {
-                for &(name, points, color) in series.iter().filter(|(name, ..)| !self.hidden.contains(name)) {
-                    plot.line(Line::new(name, PlotPoints::new(points.clone())).color(color).width(1.5));
+
+        let now = run.seconds_at(run.tick);
+        let frame = egui::Frame::NONE.inner_margin(egui::Margin { left: 8, ..egui::Margin::ZERO });
+        egui::Panel::right("legend").frame(frame).default_size(190.0).show_separator_line(false).show(ui, |ui| {
+            ScrollArea::vertical().auto_shrink(false).show(ui, |ui| self.legend(ui, &curves, now));
+        });
+        self.plot(ui, &curves, now);
+    }
+
+    fn legend(&mut self, ui: &mut Ui, curves: &[Curve], now: f64) {
+        ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
+        for &Curve { name, samples, color } in curves {
+            let until_now = &samples[..samples.partition_point(|sample| sample.time <= now)];
+            let value = match until_now.last() {
+                Some(sample) => ((sample.value * 100.0).round() / 100.0).to_string(),
+                None => "-".into(),
+            };
+            let mut is_shown = !self.hidden.contains(name);
+            if ui.checkbox(&mut is_shown, RichText::new(format!("{name}: {value}")).color(color)).changed() {
+                if is_shown {
+                    self.hidden.retain(|other| other != name);
+                } else {
+                    self.hidden.push(name.clone());
                 }
-                plot.vline(VLine::new("now", now).color(cursor));
-            });
+            }
+        }
+    }
+
+    fn plot(&self, ui: &mut Ui, curves: &[Curve], now: f64) {
+        let cursor_color = ui.visuals().strong_text_color();
+        let plot = Plot::new(("plot", self.kind as usize)).include_y(0.0).allow_scroll(false);
+        plot.x_axis_formatter(|mark, _| format!("{} s", mark.value)).show(ui, |plot| {
+            for curve in curves.iter().filter(|curve| !self.hidden.contains(curve.name)) {
+                let points = curve.samples.iter().map(|sample| [sample.time, sample.value]).collect();
+                plot.line(Line::new(curve.name, PlotPoints::new(points)).color(curve.color).width(1.5));
+            }
+            plot.vline(VLine::new("now", now).color(cursor_color));
+        });
     }
 }

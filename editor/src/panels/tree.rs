@@ -1,23 +1,30 @@
 //! An agent's activities, from its root down to its drives.
 
-use eframe::egui::collapsing_header::CollapsingState;
-use eframe::egui::{DragValue, Grid, ProgressBar, RichText, Ui};
-use zaroff_engine::Overlay;
-use zaroff_engine::inspect::{ActivityReport, Choice, SourceQuery};
+use std::cmp::Ordering;
 
-use super::why::Changes;
-use super::widgets::{self, lead};
-use super::{Desk, graph};
-use crate::session::{Selected, Tone};
-use crate::theme::legible;
+use eframe::egui::collapsing_header::CollapsingState;
+use eframe::egui::{DragValue, Grid, Label, ProgressBar, RichText, Sense, Ui};
+use zaroff_engine::Overlay;
+use zaroff_engine::inspect::{
+    ActivityKindReport, ActivityReport, ChoiceReport, RepertoireReport, RunningActivity, SourceQuery, TaskReport,
+    UtilityBasis,
+};
+use zaroff_session::{Command, Selected, Tone};
+
+use super::changes::Changes;
+use super::context::PanelContext;
+use super::graph;
+use super::widgets::{self, source_row};
+use crate::theme::{Colored, legible};
+use crate::words;
 
 /// Steps shown on each side of the one in hand.
-const STEPS: usize = 6;
+const STEPS_AROUND: usize = 6;
 /// Activities deeper than this are not indented further.
-const INDENTED: usize = 3;
+const MOST_INDENTS: usize = 3;
 
-pub struct Tree<'a, 'd> {
-    pub desk: &'a Desk<'d>,
+pub struct Tree<'a, 'context> {
+    pub context: &'a PanelContext<'context>,
     pub selected: &'a Selected,
     pub changes: &'a mut Changes,
 }
@@ -27,157 +34,164 @@ pub fn drive_text(ui: &Ui, drive: &str) -> RichText {
 }
 
 impl Tree<'_, '_> {
-    /// `above` is the names of the activities that it runs inside.
-    pub fn activity(&mut self, ui: &mut Ui, report: &ActivityReport, above: &str) {
-        if report.ended {
-            ui.add(eframe::egui::Label::new(RichText::new(widgets::clipped(&report.name)).italics()).truncate());
-            return;
+    /// `parent_path` is the names of the activities that it runs inside, each after a slash.
+    pub fn activity(&mut self, ui: &mut Ui, report: &ActivityReport, parent_path: &str) {
+        match report {
+            ActivityReport::Running(activity) => self.running(ui, activity, parent_path),
+            ActivityReport::Ended { status, value } => {
+                let text = RichText::new(widgets::clipped(&words::ended(*status, value))).italics();
+                ui.add(Label::new(text).truncate());
+            }
         }
-        let (name, path) = (&report.definition, format!("{above}/{}", report.definition));
+    }
+
+    fn running(&mut self, ui: &mut Ui, activity: &RunningActivity, parent_path: &str) {
+        let name = &activity.definition;
+        let path = format!("{parent_path}/{name}");
         // The standard library's insides are rarely the reason, so they start folded. What they run still shows.
-        let state = CollapsingState::load_with_default_open(ui.ctx(), ui.make_persistent_id(&path), !report.standard);
+        let state = CollapsingState::load_with_default_open(ui.ctx(), ui.make_persistent_id(&path), !activity.standard);
         let header = state.show_header(ui, |ui| {
-            let live = report.graph.as_ref().map(|graph| format!(": {}", graph.states[graph.live])).unwrap_or_default();
-            lead(ui, self.desk, RichText::new(format!("{}{live}", report.name)).strong(), || {
-                SourceQuery::within(name, &[])
-            });
-            ui.add(
-                eframe::egui::Label::new(RichText::new(format!("{}, {:.1} s", report.kind, report.elapsed)).weak())
-                    .truncate(),
-            );
+            let title = RichText::new(words::activity_title(activity)).strong();
+            source_row(ui, self.context, title, || SourceQuery::Definition { definition: name.clone() });
+            let about = format!("{}, {:.1} s", words::activity_kind(&activity.kind), activity.elapsed);
+            ui.add(Label::new(RichText::new(about).weak()).truncate());
         });
         header.body(|ui| {
-            report.graph.iter().for_each(|machine| graph::show(ui, self.desk, name, machine));
-            self.plan(ui, report);
-            self.repertoire(ui, report);
-            let clue = |key: &str| SourceQuery::within(name, &[key]);
-            self.changes.rows(ui, self.desk, &path, &report.data, clue);
+            match &activity.kind {
+                ActivityKindReport::Behavior | ActivityKindReport::Operator => {}
+                ActivityKindReport::Machine(machine) => graph::show(ui, self.context, name, machine),
+                ActivityKindReport::Task(task) => self.task(ui, name, task),
+                ActivityKindReport::Repertoire(repertoire) => self.repertoire(ui, name, repertoire),
+            }
+            let query = |field: String| SourceQuery::SelfField { definition: name.clone(), name: field };
+            self.changes.rows(ui, self.context, &path, words::field_rows(&activity.data), query);
         });
-        let mut below = |ui: &mut Ui| {
-            for drive in &report.drives {
-                let verb = drive.split(' ').next().unwrap_or_default();
-                let start = report.graph.as_ref().map_or_else(
-                    || SourceQuery::within(name, &[]),
-                    |graph| SourceQuery::state(name, &graph.states[graph.live]),
-                );
-                lead(ui, self.desk, drive_text(ui, drive), || start.then(format!("agent:{verb}")));
-            }
-            for (position, child) in report.children.iter().enumerate() {
-                ui.push_id(position, |ui| self.activity(ui, child, &path));
-            }
-        };
-        if above.matches('/').count() < INDENTED && !(report.drives.is_empty() && report.children.is_empty()) {
-            ui.indent("below", below);
+
+        let has_anything_below = !activity.drives.is_empty() || !activity.children.is_empty();
+        if has_anything_below && parent_path.matches('/').count() < MOST_INDENTS {
+            ui.indent("below", |ui| self.drives_and_children(ui, activity, &path));
         } else {
-            below(ui);
+            self.drives_and_children(ui, activity, &path);
         }
     }
 
-    fn plan(&self, ui: &mut Ui, report: &ActivityReport) {
-        let within = |word: &str| SourceQuery::within(&report.definition, &[&format!("\"{word}\"")]);
-        for (method, why) in &report.rejected {
-            lead(
-                ui,
-                self.desk,
-                RichText::new(format!("not \"{method}\": {why}")).color(Tone::Warning.color(ui)),
-                || within(method),
-            );
-        }
-        let shown = report.step.saturating_sub(STEPS)..report.steps.len().min(report.step + STEPS + 1);
-        for (index, (step, arguments)) in report.steps.iter().enumerate().filter(|(index, _)| shown.contains(index)) {
-            let text =
-                RichText::new(format!("{}. {step} {}", index + 1, widgets::clipped(arguments)).trim_end().to_owned());
-            let text = match index.cmp(&report.step) {
-                std::cmp::Ordering::Less => text.weak().strikethrough(),
-                std::cmp::Ordering::Equal => {
-                    text.color(ui.visuals().selection.stroke.color).background_color(ui.visuals().selection.bg_fill)
-                }
-                std::cmp::Ordering::Greater => text,
+    fn drives_and_children(&mut self, ui: &mut Ui, activity: &RunningActivity, path: &str) {
+        for drive in &activity.drives {
+            let query = || SourceQuery::Drive {
+                definition: activity.definition.clone(),
+                state: activity.state().map(str::to_owned),
+                verb: drive.kind.verb().into(),
             };
-            lead(ui, self.desk, text, || within(step));
+            source_row(ui, self.context, drive_text(ui, &words::drive(drive)), query);
         }
-        if shown.end < report.steps.len() {
-            ui.weak(format!("and {} more", report.steps.len() - shown.end));
+        for (position, child) in activity.children.iter().enumerate() {
+            ui.push_id(position, |ui| self.activity(ui, child, path));
         }
     }
 
-    fn repertoire(&self, ui: &mut Ui, report: &ActivityReport) {
-        if report.choices.is_empty() {
+    fn task(&self, ui: &mut Ui, name: &str, task: &TaskReport) {
+        for rejected in &task.rejected {
+            let text = RichText::new(format!("not \"{}\": {}", rejected.method, rejected.why));
+            let query = || SourceQuery::Method { task: name.into(), method: rejected.method.clone() };
+            source_row(ui, self.context, text.color(Tone::Warning.color(ui)), query);
+        }
+        let first_shown = task.current_step.saturating_sub(STEPS_AROUND);
+        let end_of_shown = task.steps.len().min(task.current_step + STEPS_AROUND + 1);
+        for (index, step) in task.steps.iter().enumerate().take(end_of_shown).skip(first_shown) {
+            let arguments = widgets::clipped(&words::step_arguments(step));
+            let text = RichText::new(format!("{}. {} {arguments}", index + 1, words::step_name(step)).trim_end());
+            let text = match index.cmp(&task.current_step) {
+                Ordering::Less => text.weak().strikethrough(),
+                Ordering::Equal => widgets::highlighted(ui, text),
+                Ordering::Greater => text,
+            };
+            let query =
+                || SourceQuery::Step { task: name.into(), method: task.method.clone().unwrap_or_default(), index };
+            source_row(ui, self.context, text, query);
+        }
+        if end_of_shown < task.steps.len() {
+            ui.weak(format!("and {} more", task.steps.len() - end_of_shown));
+        }
+    }
+
+    fn repertoire(&self, ui: &mut Ui, name: &str, repertoire: &RepertoireReport) {
+        if repertoire.choices.is_empty() {
             return;
         }
-        let situation = report
-            .situation
-            .as_ref()
-            .map_or("No behavior applies".into(), |situation| format!("Last chose at: {situation}"));
-        ui.add(eframe::egui::Label::new(RichText::new(situation).weak()).truncate());
+        let situation = match &repertoire.situation {
+            Some(situation) => format!("Last chose at: {}", words::situation(situation)),
+            None => "No behavior applies".into(),
+        };
+        ui.add(Label::new(RichText::new(situation).weak()).truncate());
         Grid::new("choices").striped(true).min_col_width(0.0).spacing([11.0, 2.0]).show(ui, |ui| {
-            ["", "utility", "runs", "chance", "pin"].into_iter().for_each(|title| drop(ui.weak(title)));
-            ui.end_row();
-            report.choices.iter().for_each(|choice| self.choice(ui, &report.definition, choice));
-        });
-        let link = self.desk.link;
-        ui.horizontal_wrapped(|ui| {
-            let mut frozen = !report.learning;
-            if ui.checkbox(&mut frozen, "Freeze").on_hover_text("Its group stops learning").changed() {
-                let path =
-                    ["groups", &self.selected.report.group, "params", &report.definition, "learn"].map(String::from);
-                link.send(move |session| session.set(path.into(), (!frozen).to_string(), None));
-            }
-            if ui.button("Forget").on_hover_text("Every agent forgets what it has learned").clicked() {
-                link.send(|session| session.forget());
-            }
-            if ui
-                .button("Save learned")
-                .on_hover_text("Write what every group has learned to a file, for this scenario to start from")
-                .clicked()
-            {
-                link.send(|session| session.save_learned(false));
+            widgets::column_titles(ui, &["", "utility", "runs", "chance", "pin"]);
+            for choice in &repertoire.choices {
+                self.choice(ui, name, choice);
             }
         });
+        ui.horizontal_wrapped(|ui| self.learning_controls(ui, name, repertoire));
     }
 
-    fn choice(&self, ui: &mut Ui, repertoire: &str, choice: &Choice) {
-        let text = RichText::new(&choice.behavior);
-        let text = match choice.chance {
-            _ if choice.running => {
-                text.color(ui.visuals().selection.stroke.color).background_color(ui.visuals().selection.bg_fill)
-            }
-            Some(_) => text,
-            None => text.weak(),
-        };
-        if ui.add(eframe::egui::Label::new(text).extend().sense(eframe::egui::Sense::click())).clicked() {
-            widgets::reveal(self.desk, SourceQuery::within(&choice.behavior, &[]));
+    fn learning_controls(&self, ui: &mut Ui, name: &str, repertoire: &RepertoireReport) {
+        let link = self.context.link;
+        let mut is_frozen = !repertoire.learning;
+        if ui.checkbox(&mut is_frozen, "Freeze").on_hover_text("Its group stops learning").changed() {
+            let path = ["groups", &self.selected.report.group, "params", name, "learn"].map(String::from);
+            link.send(Command::Set { path: path.into(), value: (!is_frozen).to_string(), gesture: None });
         }
-        let (mut utility, mut pinned) = ((choice.utility * 100.0).round() / 100.0, choice.basis == "pinned");
+        if ui.button("Forget").on_hover_text("Every agent forgets what it has learned").clicked() {
+            link.send(Command::ForgetLearned);
+        }
+        let tip = "Write what every group has learned to a file, for this scenario to start from";
+        if ui.button("Save learned").on_hover_text(tip).clicked() {
+            link.send(Command::SaveLearned { confirmed: false });
+        }
+    }
+
+    /// One row of the grid of choices.
+    fn choice(&self, ui: &mut Ui, repertoire: &str, choice: &ChoiceReport) {
+        let behavior = &choice.behavior;
+        let mut name = RichText::new(behavior);
+        if choice.running {
+            name = widgets::highlighted(ui, name);
+        } else if choice.chance.is_none() {
+            name = name.weak();
+        }
+        if ui.add(Label::new(name).extend().sense(Sense::click())).clicked() {
+            self.context.link.send(Command::Reveal(SourceQuery::Definition { definition: behavior.clone() }));
+        }
+
+        let mut utility = (choice.utility * 100.0).round() / 100.0;
+        let mut is_pinned = choice.basis == UtilityBasis::Pinned;
         let mut changed = false;
-        if pinned {
+        if is_pinned {
             let field = DragValue::new(&mut utility).speed(0.02).max_decimals(2).update_while_editing(false);
-            changed = widgets::named(ui.add(field), &format!("Utility of {}", choice.behavior)).changed();
+            changed = widgets::named(ui.add(field), &format!("Utility of {behavior}")).changed();
         } else {
-            ui.monospace(format!("{utility:.2}")).on_hover_text(choice.basis);
+            ui.monospace(format!("{utility:.2}")).on_hover_text(words::basis(choice.basis));
         }
         ui.monospace(choice.samples.to_string());
-        match choice.chance {
-            Some(chance) => ui.add(
-                ProgressBar::new(chance as f32)
-                    .desired_width(52.0)
-                    .desired_height(14.0)
-                    .corner_radius(2)
-                    .text(format!("{:.0}%", chance * 100.0)),
-            ),
-            None => ui.weak("n/a").on_hover_text(if choice.basis.contains("error") {
-                choice.basis
-            } else {
-                "It did not apply"
-            }),
-        };
-        changed |= widgets::named(ui.checkbox(&mut pinned, ""), &format!("Pin {}", choice.behavior))
-            .on_hover_text("Fix its utility, for the whole group")
-            .changed();
+        show_chance(ui, choice);
+        let pin = widgets::named(ui.checkbox(&mut is_pinned, ""), &format!("Pin {behavior}"));
+        changed |= pin.on_hover_text("Fix its utility, for the whole group").changed();
         if changed {
-            let (agent, repertoire, behavior) = (self.selected.id, repertoire.to_owned(), choice.behavior.clone());
-            self.desk.link.send(move |session| session.pin(agent, &repertoire, &behavior, pinned.then_some(utility)));
+            self.context.link.send(Command::Pin {
+                agent: self.selected.id,
+                repertoire: repertoire.into(),
+                behavior: behavior.clone(),
+                utility: is_pinned.then_some(utility),
+            });
         }
         ui.end_row();
+    }
+}
+
+fn show_chance(ui: &mut Ui, choice: &ChoiceReport) {
+    if let Some(chance) = choice.chance {
+        let bar = ProgressBar::new(chance as f32).desired_width(52.0).desired_height(14.0).corner_radius(2);
+        ui.add(bar.text(format!("{:.0}%", chance * 100.0)));
+    } else {
+        let why = if choice.basis == UtilityBasis::Broken { words::basis(choice.basis) } else { "It did not apply" };
+        ui.weak("n/a").on_hover_text(why);
     }
 }

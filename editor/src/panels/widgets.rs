@@ -1,12 +1,13 @@
 //! Small pieces that several panels share.
 
-use eframe::egui::{Color32, CursorIcon, Label, Response, RichText, Role, Sense, TextEdit, Ui, WidgetInfo, vec2};
+use eframe::egui::{Color32, CursorIcon, Key, Label, Response, RichText, Role, Sense, TextEdit, Ui, WidgetInfo, vec2};
 use zaroff_engine::inspect::SourceQuery;
+use zaroff_session::Command;
 
-use super::Desk;
+use super::context::PanelContext;
 
-/// Characters shown of one line.
-const LONGEST: usize = 400;
+/// Bytes shown of one line.
+const LONGEST_LINE: usize = 400;
 
 /// One line, cut to fit, that can be clicked. Pointing at it shows it whole.
 pub fn row(ui: &mut Ui, text: RichText) -> Response {
@@ -14,19 +15,28 @@ pub fn row(ui: &mut Ui, text: RichText) -> Response {
 }
 
 /// A row that leads to its line of Lua.
-pub fn lead(ui: &mut Ui, desk: &Desk, text: RichText, clue: impl FnOnce() -> SourceQuery) {
+pub fn source_row(ui: &mut Ui, context: &PanelContext, text: RichText, query: impl FnOnce() -> SourceQuery) {
     if row(ui, text).clicked() {
-        reveal(desk, clue());
+        context.link.send(Command::Reveal(query()));
     }
 }
 
-pub fn reveal(desk: &Desk, clue: SourceQuery) {
-    desk.link.send(move |session| session.reveal(&clue));
+pub fn clipped(text: &str) -> String {
+    let cut = text.floor_char_boundary(LONGEST_LINE);
+    if cut < text.len() { format!("{}…", &text[..cut]) } else { text.to_owned() }
 }
 
-pub fn clipped(text: &str) -> String {
-    let cut = text.floor_char_boundary(LONGEST);
-    format!("{}{}", &text[..cut], if cut < text.len() { "…" } else { "" })
+/// Text in the colours of a selection, for the one of a list that is running.
+pub fn highlighted(ui: &Ui, text: RichText) -> RichText {
+    text.color(ui.visuals().selection.stroke.color).background_color(ui.visuals().selection.bg_fill)
+}
+
+/// The first row of a grid.
+pub fn column_titles(ui: &mut Ui, titles: &[&str]) {
+    for title in titles {
+        ui.weak(*title);
+    }
+    ui.end_row();
 }
 
 /// A square of colour, for a legend.
@@ -46,7 +56,12 @@ pub fn field(ui: &mut Ui, text: &mut String, name: &str, hint: &str) -> Response
     named(ui.add(TextEdit::singleline(text).hint_text(hint.to_owned()).desired_width(f32::INFINITY)), name)
 }
 
-/// An area that the caller paints by itself.
-pub fn canvas(response: &Response, name: &str) {
+/// Whether a field has just been left with the Enter key.
+pub fn was_entered(ui: &Ui, field: &Response) -> bool {
+    field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter))
+}
+
+/// Names an area that the caller paints by itself.
+pub fn name_canvas(response: &Response, name: &str) {
     response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, name));
 }

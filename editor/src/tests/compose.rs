@@ -87,11 +87,9 @@ fn what_is_inherited_is_erased_by_way_of_remove_and_leaving_asks_about_edits() {
     );
     window.drag(&[[17.0, 10.0]]);
     window.click(&["patrol/yard", "Discard them"]);
-    assert!(
-        window.session(|session| session.live.project().is_builtin()) && !window.read("night.toml").contains("gate")
-    );
+    assert!(window.session(|session| session.project().is_builtin()) && !window.read("night.toml").contains("gate"));
     window.click(&["night.toml"]);
-    assert!(window.session(|session| session.live.project().name().ends_with("/night")));
+    assert!(window.session(|session| session.project().name().ends_with("/night")));
 }
 
 #[test]

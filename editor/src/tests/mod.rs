@@ -1,5 +1,6 @@
 //! The window, driven by the labels of its widgets. Each test asserts on the run and on the files.
 
+mod commands;
 mod compose;
 mod rewind;
 mod see;
@@ -14,9 +15,9 @@ use egui_kittest::kittest::{NodeT, Queryable};
 use egui_kittest::{Harness, Node};
 use tempfile::TempDir;
 use zaroff_engine::{AgentId, Builtins, Project, Sim, Vec2};
+use zaroff_session::{Command, Session};
 
 use crate::app::Editor;
-use crate::session::Session;
 
 const YARD: &str = r#"# The yard.
 rules = "game"
@@ -94,9 +95,10 @@ impl Window {
 
     fn of(project: Project, folder: TempDir) -> Self {
         let editor = Editor::new(project, 1, folder.path().to_owned()).unwrap();
-        editor.link.send(|session| {
-            session.play(false);
-            session.restart(1);
+        // As one job, so that no tick is run between the two.
+        editor.link.visit(|session| {
+            session.carry_out(Command::Pause);
+            session.carry_out(Command::Restart { seed: 1 });
         });
         let harness = Harness::builder().with_size([1280.0, 800.0]).with_step_dt(0.05);
         let mut window =
@@ -110,7 +112,7 @@ impl Window {
         for _ in 0..4 {
             self.harness.step();
             // The answer to this shows that a frame has been made for what the window wants now.
-            self.harness.state().link.send(|_| {});
+            self.harness.state().link.visit(|_| {});
             self.until(|window| window.harness.state().link.is_answered_by(&window.harness.state().link.frame()));
         }
         self.harness.step();
@@ -140,7 +142,9 @@ impl Window {
 
     #[track_caller]
     fn expect(&self, texts: &[&str]) {
-        texts.iter().for_each(|text| assert!(self.shows(text), "no {text:?} in {:#?}", self.labels()));
+        for text in texts {
+            assert!(self.shows(text), "no {text:?} in {:#?}", self.labels());
+        }
     }
 
     /// The widget with this label or, if there is none, the first whose label holds it.
@@ -203,7 +207,8 @@ impl Window {
             pressed,
             modifiers: Modifiers::NONE,
         };
-        let (first, last) = (points[0], points[points.len() - 1]);
+        let first = points[0];
+        let last = points[points.len() - 1];
         let moves = points[1..].iter().map(|&point| Event::PointerMoved(point));
         for event in
             [Event::PointerMoved(first), button(first, true)].into_iter().chain(moves).chain([button(last, false)])
@@ -223,12 +228,12 @@ impl Window {
 
     fn session<T: Send + 'static>(&self, ask: impl FnOnce(&mut Session) -> T + Send + 'static) -> T {
         let (sender, answer) = std::sync::mpsc::channel();
-        self.harness.state().link.send(move |session| drop(sender.send(ask(session))));
+        self.harness.state().link.visit(move |session| drop(sender.send(ask(session))));
         answer.recv().unwrap()
     }
 
     fn sim<T: Send + 'static>(&self, ask: impl FnOnce(&mut Sim) -> T + Send + 'static) -> T {
-        self.session(|session| ask(session.live.sim_mut().unwrap()))
+        self.session(|session| ask(session.sim_mut().unwrap()))
     }
 
     fn agents(&self) -> Vec<(AgentId, Vec2)> {
@@ -249,7 +254,8 @@ impl Window {
 
     /// Changes a file as another program would, and waits until the window has noticed.
     fn change(&mut self, file: &str, from: &str, to: &str) {
-        let (before, text) = (self.harness.state().link.frame().generation, self.read(file));
+        let before = self.harness.state().link.frame().generation;
+        let text = self.read(file);
         assert!(text.contains(from));
         std::fs::write(self.path(file), text.replacen(from, to, 1)).unwrap();
         self.until(|window| window.harness.state().link.frame().generation != before);
@@ -259,7 +265,9 @@ impl Window {
     /// The hash at a tick of a run of the files that no window has watched.
     fn headless_hash(&self, scenario: &str, tick: u64) -> u64 {
         let mut sim = Sim::new(&Project::find(self.path(scenario).to_str().unwrap(), &builtins()).unwrap(), 1).unwrap();
-        (0..tick).for_each(|_| sim.step());
+        for _ in 0..tick {
+            sim.step();
+        }
         sim.hash()
     }
 }

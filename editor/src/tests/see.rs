@@ -38,12 +38,13 @@ fn every_overlay_draws_something_and_none_changes_the_run() {
     window.go_to(100);
     let drawn = |window: &Window| format!("{:?}", window.harness.state().link.frame().run.as_ref().unwrap().figures);
     for overlay in Overlay::ALL {
-        let (before, was_on) = (drawn(&window), window.harness.state().wants.view.overlays.contains(overlay));
+        let before = drawn(&window);
+        let was_on = window.harness.state().request.view.overlays.contains(overlay);
         window.click(&[overlay.words().0]);
         assert_ne!(drawn(&window), before, "{overlay:?}");
         window.click(&[overlay.words().0][..usize::from(was_on)]);
     }
-    assert_eq!(window.harness.state().wants.view.overlays.len(), Overlay::ALL.len());
+    assert_eq!(window.harness.state().request.view.overlays.len(), Overlay::ALL.len());
     let labels = window
         .harness
         .state()
@@ -112,7 +113,7 @@ fn the_window_goes_on_working_while_the_run_is_held_up() {
     let mut window = Window::open(&[]);
     let (release, held) = std::sync::mpsc::channel::<()>();
     // Ticks run on the thread that commands do, so this holds it up as a tick of any length would.
-    window.harness.state().link.send(move |_| held.recv().unwrap());
+    window.harness.state().link.visit(move |_| held.recv().unwrap());
     for label in ["Step", "Tweak"] {
         window.widget(label).click_accesskit();
         window.harness.run_steps(3);
@@ -144,8 +145,10 @@ impl Storage for Memory {
 
 #[test]
 fn panels_dock_and_are_remembered_and_the_world_follows_the_theme() {
-    let (mut window, mut memory) = (Window::open(&[]), Memory::default());
-    let (tab, world) = (window.widget("Tweak").rect().center(), window.widget("The world").rect());
+    let mut window = Window::open(&[]);
+    let mut memory = Memory::default();
+    let tab = window.widget("Tweak").rect().center();
+    let world = window.widget("The world").rect();
     window.stroke(&[
         tab,
         tab + [-40.0, 40.0].into(),
@@ -155,13 +158,13 @@ fn panels_dock_and_are_remembered_and_the_world_follows_the_theme() {
     ]);
     window.click(&["Overlays", "Roadmap", "View", "Light"]);
     let side_by_side = |window: &Window| window.shows("Params for") && window.shows("Click an agent");
-    assert!(side_by_side(&window) && window.harness.state().wants.view.light);
+    assert!(side_by_side(&window) && window.harness.state().request.view.light);
     window.harness.state_mut().save(&mut memory);
 
     let mut next = Window::open(&[]);
     next.harness.state_mut().recall(&memory);
     next.settle();
-    assert!(side_by_side(&next) && next.harness.state().wants.view.overlays.contains(&Overlay::Roadmap));
+    assert!(side_by_side(&next) && next.harness.state().request.view.overlays.contains(&Overlay::Roadmap));
     next.click(&["View", "Reset the layout"]);
     assert!(!side_by_side(&next));
 }

@@ -65,7 +65,10 @@ fn a_repertoire_shows_every_behavior_and_can_be_pinned_frozen_reset_and_saved() 
         ("scripts/b/never.lua", "return behavior { applicable = function() return false end }"),
     ]);
     let choices = |window: &Window| {
-        window.sim(|sim| sim.inspect(sim.poses().next().unwrap().id).unwrap().activity.unwrap().choices)
+        window.sim(|sim| {
+            let root = sim.inspector().agent(sim.poses().next().unwrap().id).unwrap().activity.unwrap();
+            root.running().unwrap().repertoire().unwrap().choices.clone()
+        })
     };
     window.click(&["#1 "]);
     window.go_to(100);
@@ -102,7 +105,7 @@ fn an_agent_that_is_stuck_is_marked_on_the_timeline_and_the_mark_leads_to_it() {
         Window::open(&[("scripts/guard.lua", pushing), ("yard.toml", &YARD.replace("[[3, 10]]", "[[13.5, 7]]"))]);
     window.go_to(400);
     window.expect(&["guards #1 is stuck at [13.5, 5."]);
-    let since = window.harness.state().link.record().marks[0].tick;
+    let since = window.harness.state().link.record().markers[0].tick;
     let bar = window.widget("Timeline").rect().shrink(4.0);
     window.stroke(&[bar.left_top() + [bar.width() * since as f32 / 400.0 + 2.0, 4.0].into()]);
     assert!((20..=60).contains(&since) && window.sim(|sim| sim.tick()) == since && window.shows("Take over"));

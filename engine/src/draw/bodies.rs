@@ -1,125 +1,105 @@
 //! The agents: their bodies, feet, sight and names.
 
-use std::f32::consts::TAU;
-
 use glam::Vec2;
 
-use super::{Dart, Figure, Overlay, Rgba, Scene, ellipse, faded, ground, ink, mixed};
-use crate::base::AgentId;
-use crate::locomotion::Foot;
-use crate::sense::Eye;
-use crate::world::{Gait, Target};
+use super::canvas::Canvas;
+use super::color::{faded, ground, ink, mixed};
+use super::figure::{Dart, Figure};
+use super::shapes::{ellipse, fan_area};
+use crate::base::Rgba;
+use crate::inspect::snapshot::{BodiesInView, BodySnapshot, Build, FootSnapshot, Footprints, NameTag, SightArea};
 
-/// With more agents than this in view, only the selected one shows its sight, its path and its name.
-pub const FEW: usize = 40;
-/// With more than this, each is only a triangle.
-const CROWD: usize = 400;
-const DART: [(f32, f32); 3] = [(1.5, 0.0), (-0.9, 0.8), (-0.9, -0.8)];
+/// The corners of two triangles, in radii ahead of a body's middle and to its side.
+const DART: [Vec2; 3] = [Vec2::new(1.5, 0.0), Vec2::new(-0.9, 0.8), Vec2::new(-0.9, -0.8)];
+const NOSE: [Vec2; 3] = [Vec2::new(0.9, 0.0), Vec2::new(0.0, 0.45), Vec2::new(0.0, -0.45)];
+/// The radii of two ellipses, as shares of a body's radius, along the way that it faces and across.
+const FOOT: Vec2 = Vec2::new(0.55, 0.24);
+const SHOULDERS: Vec2 = Vec2::new(0.55, 1.0);
+/// The least radius at which a body is drawn, in pixels.
+const SMALLEST_BODY: f32 = 3.0;
+const SMALLEST_BODY_IN_CROWD: f32 = 1.5;
 
-impl Scene<'_> {
-    pub(super) fn in_view(&self) -> Vec<AgentId> {
-        let world = &self.sim.state.world;
-        let eye =
-            self.selected.filter(|_| self.view.overlays.contains(&Overlay::Blinkers)).map(|id| Eye::of(world, id));
-        let seen = |id: AgentId| {
-            eye.is_none_or(|eye| eye.sees(Target::Agent(id)))
-                && self.is_in_view(world.body(id).position, 2.0 * world.widest)
-        };
-        world.living().filter(|&id| Some(id) == self.selected || seen(id)).collect()
-    }
+#[inline]
+fn drawn_radius(canvas: &Canvas, body: &BodySnapshot, is_crowd: bool) -> f32 {
+    let least_pixels = if is_crowd { SMALLEST_BODY_IN_CROWD } else { SMALLEST_BODY };
+    body.radius.max(least_pixels * canvas.pixel)
+}
 
-    /// Everyone in view if they are few, else only the selected agent.
-    pub(super) fn featured(&self) -> Vec<AgentId> {
-        if self.shown.len() <= FEW { self.shown.clone() } else { self.selected.into_iter().collect() }
-    }
+#[inline]
+fn triangle(body: &BodySnapshot, radius: f32, corners: [Vec2; 3]) -> [Vec2; 3] {
+    let forward = body.facing * radius;
+    corners.map(|corner| body.position + forward.rotate(corner))
+}
 
-    pub(super) fn cones(&mut self) {
-        for id in self.featured() {
-            let (selected, eye) = (self.selected == Some(id), Eye::of(&self.sim.state.world, id));
-            // Sight all round says little and covers much.
-            if selected || self.sim.state.world.group_of(id).fov < TAU - 0.01 {
-                let points: Vec<Vec2> = [self.at(id)].into_iter().chain(eye.rays().map(|(end, _)| end)).collect();
-                let triangles = points[1..].windows(2).map(|pair| [points[0], pair[0], pair[1]]).collect();
-                let color = faded(self.color_of(id), if selected { 0.18 } else { 0.07 });
-                self.figures.push(Figure::Area { triangles, outlines: vec![points], color });
+pub fn draw_bodies(canvas: &mut Canvas, bodies: &BodiesInView) {
+    match bodies {
+        BodiesInView::Crowd(crowd) => {
+            let dart = |body: &BodySnapshot| Dart {
+                points: triangle(body, drawn_radius(canvas, body, true), DART),
+                color: canvas.legible(body.color),
+            };
+            let darts = crowd.iter().map(dart).collect();
+            canvas.add(Figure::Darts(darts));
+        }
+        BodiesInView::Detailed(bodies) => {
+            for detailed in bodies {
+                draw_body(canvas, &detailed.body, &detailed.build);
             }
         }
     }
+}
 
-    pub(super) fn footprints(&mut self) {
-        for id in if self.shown.len() <= CROWD { self.shown.clone() } else { self.featured() } {
-            let prints = self.sim.state.mind(id).own.motor.feet.iter().flat_map(|feet| feet.prints.iter().rev());
-            for (print, age) in prints.zip(0u8..) {
-                self.foot(id, print, faded(self.color_of(id), 0.5 - 0.04 * f32::from(age)));
+fn draw_body(canvas: &mut Canvas, body: &BodySnapshot, build: &Build) {
+    let BodySnapshot { position, facing, .. } = *body;
+    let color = canvas.legible(body.color);
+    let radius = drawn_radius(canvas, body, false);
+    match build {
+        Build::Walker { feet } => {
+            for foot in feet {
+                draw_foot(canvas, foot, body.radius, mixed(color, ink(canvas.light), 0.55));
             }
+            canvas.convex(ellipse(position, facing, SHOULDERS * radius), color);
+            let head = ellipse(position + facing * radius * 0.12, facing, Vec2::splat(0.44 * radius));
+            canvas.convex(head, mixed(color, ground(canvas.light), 0.55));
+        }
+        Build::Solid if body.radius > SMALLEST_BODY * canvas.pixel => {
+            canvas.convex(ellipse(position, facing, Vec2::splat(radius)), color);
+            canvas.convex(triangle(body, radius, NOSE).into(), mixed(color, ground(canvas.light), 0.6));
+        }
+        Build::Solid | Build::Insubstantial => canvas.convex(triangle(body, radius, DART).into(), color),
+    }
+}
+
+fn draw_foot(canvas: &mut Canvas, foot: &FootSnapshot, body_radius: f32, color: Rgba) {
+    let middle = foot.position + foot.facing * body_radius * 0.25;
+    canvas.convex(ellipse(middle, foot.facing, FOOT * body_radius), color);
+}
+
+pub fn draw_selection(canvas: &mut Canvas, selected: &BodySnapshot, is_crowd: bool) {
+    let radius = drawn_radius(canvas, selected, is_crowd) * 1.4 + 4.0 * canvas.pixel;
+    canvas.ring(selected.position, radius, ink(canvas.light));
+}
+
+pub fn draw_sight(canvas: &mut Canvas, areas: Vec<SightArea>) {
+    for area in areas {
+        let opacity = if area.selected { 0.18 } else { 0.07 };
+        canvas.add(fan_area(area.outline, faded(canvas.legible(area.color), opacity)));
+    }
+}
+
+pub fn draw_footprints(canvas: &mut Canvas, trails: &[Footprints]) {
+    for trail in trails {
+        let color = canvas.legible(trail.body.color);
+        for (print, age) in trail.newest_first.iter().zip(0u8..) {
+            draw_foot(canvas, print, trail.body.radius, faded(color, 0.5 - 0.04 * f32::from(age)));
         }
     }
+}
 
-    fn foot(&mut self, id: AgentId, foot: &Foot, color: Rgba) {
-        let radius = self.sim.state.world.group_of(id).radius;
-        let points = ellipse(foot.position + foot.facing * radius * 0.25, foot.facing, Vec2::new(0.55, 0.24) * radius);
-        self.figures.push(Figure::Convex { points, color });
-    }
-
-    pub(super) fn bodies(&mut self) {
-        if self.shown.len() > CROWD {
-            let darts =
-                self.shown.iter().map(|&id| Dart { points: self.dart(id, DART), color: self.color_of(id) }).collect();
-            self.figures.push(Figure::Darts(darts));
-        } else {
-            self.shown.clone().into_iter().for_each(|id| self.body(id));
-        }
-        if let Some(id) = self.selected {
-            self.ring(self.at(id), self.radius(id) * 1.4 + 4.0 * self.view.pixel, ink(self.view.light));
-        }
-    }
-
-    fn radius(&self, id: AgentId) -> f32 {
-        self.sim.state.world.group_of(id).radius.max(if self.shown.len() > CROWD { 1.5 } else { 3.0 } * self.view.pixel)
-    }
-
-    fn dart(&self, id: AgentId, corners: [(f32, f32); 3]) -> [Vec2; 3] {
-        let (at, forward) = (self.at(id), self.sim.state.world.body(id).facing * self.radius(id));
-        corners.map(|corner| at + forward.rotate(corner.into()))
-    }
-
-    fn body(&mut self, id: AgentId) {
-        let (group, color, light) = (self.sim.state.world.group_of(id), self.color_of(id), self.view.light);
-        let (at, facing, radius) = (self.at(id), self.sim.state.world.body(id).facing, self.radius(id));
-        let convex = |points: Vec<Vec2>, color: Rgba| Figure::Convex { points, color };
-        if group.gait == Gait::Steps {
-            for foot in self.sim.state.mind(id).own.motor.feet.iter().flat_map(|feet| &feet.feet) {
-                self.foot(id, foot, mixed(color, ink(light), 0.55));
-            }
-            let head = ellipse(at + facing * radius * 0.12, facing, Vec2::splat(0.44 * radius));
-            self.figures.extend([
-                convex(ellipse(at, facing, Vec2::new(0.55, 1.0) * radius), color),
-                convex(head, mixed(color, ground(light), 0.55)),
-            ]);
-        } else if group.solid && group.radius > 3.0 * self.view.pixel {
-            let nose = self.dart(id, [(0.9, 0.0), (0.0, 0.45), (0.0, -0.45)]).into();
-            self.figures.extend([
-                convex(ellipse(at, facing, Vec2::splat(radius)), color),
-                convex(nose, mixed(color, ground(light), 0.6)),
-            ]);
-        } else {
-            self.figures.push(convex(self.dart(id, DART).into(), color));
-        }
-    }
-
-    pub(super) fn names(&mut self) {
-        for id in self.featured() {
-            let path = self.sim.activity(id);
-            let mut parts = path.split('/');
-            let root = parts.next().unwrap_or_default();
-            // A root's own name is the same for the whole group; its state or its child is what tells them apart.
-            let doing = root
-                .split_once(':')
-                .map(|(_, state)| state)
-                .or_else(|| parts.next()?.split(':').next())
-                .unwrap_or(root);
-            let color = mixed(self.color_of(id), ink(self.view.light), 0.5);
-            self.label(self.at(id) + Vec2::Y * self.radius(id), 0.9, format!("{} {doing}", id.number()), color);
-        }
+pub fn draw_names(canvas: &mut Canvas, tags: &[NameTag], is_crowd: bool) {
+    for NameTag { body, doing } in tags {
+        let below = body.position + Vec2::Y * drawn_radius(canvas, body, is_crowd);
+        let color = mixed(canvas.legible(body.color), ink(canvas.light), 0.5);
+        canvas.label(below, 0.9, format!("{} {doing}", body.agent.number()), color);
     }
 }

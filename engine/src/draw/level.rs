@@ -4,52 +4,56 @@ use std::sync::Arc;
 
 use glam::Vec2;
 
-use super::{Figure, Scene, area, faded, ground, ink, mixed, outline};
+use super::canvas::{Canvas, THIN_LINE};
+use super::color::{faded, ground, ink, mixed};
+use super::figure::Figure;
+use super::shapes::{area, closed_line};
+use crate::base::Rgba;
 use crate::geometry::Shape;
+use crate::inspect::snapshot::{DoorSnapshot, LevelSnapshot};
 use crate::sim::Sim;
 
+const BORDER_COLOR: Rgba = [112, 128, 144, 255];
+const LOCKED_DOOR_COLOR: Rgba = [205, 70, 70, 255];
+/// Widths, in metres.
+const BORDER_WIDTH: f32 = 0.06;
+const DOOR_WIDTH: f32 = 0.1;
+
 impl Sim {
-    /// The ground, places and walls. They change only with a reload. `light` is as in a [`View`](super::View).
+    /// The ground, places and walls. `light` is as in a [`View`](crate::View).
+    ///
+    /// They are made afresh at each call and change only with a reload, so keep them rather than ask at every frame.
     pub fn level_figures(&self, light: bool) -> Arc<[Figure]> {
-        let build = || {
-            let level = &self.state.world.level;
-            let mut figures = vec![area(vec![Shape::rectangle(Vec2::ZERO, level.space.size)], ground(light))];
-            let mut names = Vec::new();
-            for place in level.places.iter().filter(|place| place.present) {
-                let (color, (low, high)) = (place.look.color.rgba, place.shape.bounds());
-                figures.push(area(place.shape.contours(), faded(color, 0.13)));
-                figures
-                    .extend(place.shape.contours().into_iter().map(|points| outline(points, 0.03, faded(color, 0.6))));
-                names.push(Figure::Label {
-                    at: Vec2::new(place.position.x, low.y.midpoint(high.y)),
-                    text: place.name.to_string(),
-                    color: mixed(color, ink(light), if light { 0.55 } else { 0.3 }),
-                });
-            }
-            figures.extend(
-                level
-                    .walls
-                    .iter()
-                    .filter(|wall| wall.present)
-                    .map(|wall| area(wall.shape.contours(), wall.look.color.rgba)),
-            );
-            if !level.space.wrap {
-                figures.push(outline(Shape::rectangle(Vec2::ZERO, level.space.size), 0.06, [112, 128, 144, 255]));
-            }
-            figures.append(&mut names);
-            figures.into()
-        };
-        self.observer.level_figures[usize::from(light)].get_or_init(build).clone()
+        draw_level(LevelSnapshot::of(self), light).into()
     }
 }
 
-impl Scene<'_> {
-    pub(super) fn doors(&mut self) {
-        let world = &self.sim.state.world;
-        for (door, state) in world.level.doors.iter().zip(&world.state.doors).filter(|(door, _)| door.frame.present) {
-            let (leaf, color) =
-                (state.leaf(door.line), if state.locked { [205, 70, 70, 255] } else { door.frame.look.color.rgba });
-            self.line(vec![leaf.a, leaf.b], 0.1, faded(color, if state.is_open() { 0.55 } else { 1.0 }));
+fn draw_level(level: LevelSnapshot, light: bool) -> Vec<Figure> {
+    let border = Shape::rectangle(Vec2::ZERO, level.size);
+    let mut figures = vec![area(vec![border.clone()], ground(light))];
+    let mut names = Vec::new();
+    for place in level.places {
+        figures.push(area(place.outlines.clone(), faded(place.color, 0.13)));
+        for outline in place.outlines {
+            figures.push(closed_line(outline, THIN_LINE, faded(place.color, 0.6)));
         }
+        let color = mixed(place.color, ink(light), if light { 0.55 } else { 0.3 });
+        names.push(Figure::Label { at: place.middle, text: place.name, color });
+    }
+    for wall in level.walls {
+        figures.push(area(wall.outlines, wall.color));
+    }
+    if !level.wraps {
+        figures.push(closed_line(border, BORDER_WIDTH, BORDER_COLOR));
+    }
+    figures.append(&mut names);
+    figures
+}
+
+pub(super) fn draw_doors(canvas: &mut Canvas, doors: &[DoorSnapshot]) {
+    for door in doors {
+        let color = if door.locked { LOCKED_DOOR_COLOR } else { door.color };
+        let opacity = if door.open { 0.55 } else { 1.0 };
+        canvas.line(vec![door.hinge, door.tip], DOOR_WIDTH, faded(color, opacity));
     }
 }

@@ -1,100 +1,83 @@
 //! Why an agent moves as it does: its path, its drives and its stress.
 
-use glam::Vec2;
-
-use super::{Figure, Rgba, Scene, faded, mixed};
-use crate::base::AgentId;
+use super::canvas::{Canvas, THIN_LINE};
+use super::color::{faded, heat, shares};
+use super::shapes::fan_area;
 use crate::geometry::Shape;
-use crate::locomotion::{DriveKind, Life};
-use crate::mind::{Activity, Slot};
+use crate::inspect::drives::{DriveKindReport, SubjectReport};
+use crate::inspect::snapshot::{BodySnapshot, Overlay, PathSnapshot, Pull, StressMap, StressSample};
+use crate::inspect::values::ValueReport;
 
-/// Squares from the agent to the edge of the stress map. Each is as wide as its radius.
-const HEAT_REACH: i32 = 12;
+/// The length of the arrow for a pull at top speed: this many pixels or this many body radii, whichever is longer.
+const FULL_PULL_PIXELS: f32 = 60.0;
+const FULL_PULL_RADII: f32 = 4.0;
+/// The shortest and the longest arrow, as shares of that length.
+const SHORTEST_ARROW: f32 = 0.15;
+const LONGEST_ARROW: f32 = 2.0;
+const ARROWHEAD_PIXELS: f32 = 7.0;
 
-/// From blue at 0, through yellow, to red at 1.
-fn heat(share: f32) -> Rgba {
-    const STOPS: [Rgba; 3] = [[60, 130, 255, 255], [250, 220, 90, 255], [235, 70, 60, 255]];
-    if share < 0.5 { mixed(STOPS[0], STOPS[1], share * 2.0) } else { mixed(STOPS[1], STOPS[2], share * 2.0 - 1.0) }
+pub fn draw_paths(canvas: &mut Canvas, paths: Vec<PathSnapshot>) {
+    let color = canvas.color_of(Overlay::Paths);
+    for path in paths {
+        let opacity = if path.selected { 0.7 } else { 0.2 };
+        canvas.line(path.points, THIN_LINE, faded(color, opacity));
+    }
 }
 
-/// Each value's place between the least and the most, or `None` if they are all alike.
-pub fn shares(values: impl Iterator<Item = f32> + Clone) -> Option<Vec<f32>> {
-    let (least, most) =
-        values.clone().fold((f32::MAX, f32::MIN), |(least, most), value| (least.min(value), most.max(value)));
-    (most - least > 1e-6).then(|| values.map(|value| (value - least) / (most - least)).collect())
+pub fn draw_pulls(canvas: &mut Canvas, body: &BodySnapshot, pulls: &[Pull]) {
+    let color = canvas.color_of(Overlay::Drives);
+    let full_length = (FULL_PULL_PIXELS * canvas.pixel).max(FULL_PULL_RADII * body.radius);
+    for (pull, line) in pulls.iter().zip(1u32..) {
+        let tip = body.position + pull.vector.clamp_length(SHORTEST_ARROW, LONGEST_ARROW) * full_length;
+        canvas.line(vec![body.position, tip], 1.5 * canvas.pixel, color);
+
+        let back = pull.vector.normalize() * -ARROWHEAD_PIXELS * canvas.pixel;
+        let aside = back.perp() / 2.0;
+        canvas.convex(vec![tip - back / 2.0, tip + back + aside, tip + back - aside], color);
+
+        // Each label is a line further out than the last, since arrows often point the same way.
+        let outward = if pull.vector.y < 0.0 { -0.9 } else { 0.9 };
+        let owner = pull.owner.as_deref().unwrap_or("for life");
+        canvas.label(tip, line as f32 * outward, format!("{owner}: {}", short_name(&pull.drive)), color);
+    }
 }
 
-fn owner(activity: &Activity, scope: u32) -> Option<&Activity> {
-    let below = || activity.slots().filter_map(Slot::running).find_map(|child| owner(child, scope));
-    activity.scopes().contains(&scope).then_some(activity).or_else(below)
+/// A word or two for a drive. An agent often avoids several things at once, so those drives say what.
+fn short_name(drive: &DriveKindReport) -> String {
+    let avoided = match drive {
+        DriveKindReport::AvoidWalls => "walls",
+        DriveKindReport::AvoidDoors => "doors",
+        DriveKindReport::AvoidSight { .. } => "sight",
+        DriveKindReport::Avoid { subject } => match subject {
+            SubjectReport::Anyone => "anyone",
+            SubjectReport::Selector(name) => name,
+            SubjectReport::One(ValueReport::Agent(agent)) => agent.group.as_deref().unwrap_or("agent"),
+            SubjectReport::One(ValueReport::Place(_)) => "place",
+            SubjectReport::One(ValueReport::Door(_)) => "door",
+            SubjectReport::One(ValueReport::Wall(_)) => "wall",
+            SubjectReport::One(_) => "point",
+        },
+        other => return other.verb().to_owned(),
+    };
+    format!("avoid {avoided}")
 }
 
-impl Scene<'_> {
-    pub(super) fn paths(&mut self, color: Rgba) {
-        let world = &self.sim.state.world;
-        for id in self.featured() {
-            for drive in &self.sim.state.mind(id).own.motor.drives {
-                let DriveKind::Seek(seek) = &drive.kind else { continue };
-                let (mut points, corners) =
-                    (vec![self.at(id)], seek.ahead().split_last().map_or(&[][..], |(_, corners)| corners));
-                for point in corners.iter().copied().chain([world.locate(seek.target, points[0])]) {
-                    points.push(world.space().near(points[points.len() - 1], point));
-                }
-                self.line(points, 0.03, faded(color, if self.selected == Some(id) { 0.7 } else { 0.2 }));
-            }
-        }
-    }
+/// Each sample's place between the least stress and the most. It is empty if the stress is the same everywhere.
+fn stress_shares(samples: &[StressSample]) -> Vec<f32> {
+    shares(samples.iter().map(|sample| sample.stress)).unwrap_or_default()
+}
 
-    pub(super) fn drives(&mut self, id: AgentId, color: Rgba) {
-        let (mind, at, mut lines) = (&self.sim.state.mind(id), self.at(id), 0.0);
-        let full = (60.0 * self.view.pixel).max(4.0 * self.sim.state.world.group_of(id).radius);
-        for (drive, pull) in mind.own.motor.pulls(&self.sim.state.world, id).filter(|(_, pull)| pull.length() > 0.02) {
-            let (tip, barb) = (at + pull.clamp_length(0.15, 2.0) * full, pull.normalize() * -7.0 * self.view.pixel);
-            self.line(vec![at, tip], 1.5 * self.view.pixel, color);
-            self.figures.push(Figure::Convex {
-                points: vec![tip - barb / 2.0, tip + barb + barb.perp() / 2.0, tip + barb - barb.perp() / 2.0],
-                color,
-            });
-            let owner = mind.plan.root.as_ref().and_then(Slot::running).and_then(|root| owner(root, drive.scope));
-            let owner = owner.filter(|_| drive.life != Life::Lasting).map_or("for life", |activity| &activity.name);
-            let text = self.sim.report_drive(drive);
-            let verb: Vec<&str> = text.split([' ', ',']).take(if text.starts_with("avoid") { 2 } else { 1 }).collect();
-            lines += 1.0;
-            self.label(
-                tip,
-                lines * if pull.y < 0.0 { -0.9 } else { 0.9 },
-                format!("{owner}: {}", verb.join(" ")),
-                color,
-            );
-        }
+pub fn draw_step_fan(canvas: &mut Canvas, steps: &[StressSample]) {
+    for (step, share) in steps.iter().zip(stress_shares(steps)) {
+        let is_best = share == 0.0;
+        canvas.dot(step.position, if is_best { 4.0 } else { 2.0 }, heat(share));
     }
+}
 
-    pub(super) fn fan(&mut self, id: AgentId) {
-        let (fan, at) = (self.sim.state.mind(id).own.motor.fan(&self.sim.state.world, id), self.at(id));
-        for ((step, _), share) in fan.iter().zip(shares(fan.iter().map(|(_, stress)| *stress)).unwrap_or_default()) {
-            self.dot(at + *step, if share == 0.0 { 4.0 } else { 2.0 }, heat(share));
-        }
-    }
-
-    pub(super) fn heat(&mut self, id: AgentId) {
-        let (world, side) = (&self.sim.state.world, self.sim.state.world.group_of(id).radius);
-        let squares = (-HEAT_REACH..=HEAT_REACH)
-            .flat_map(|x| (-HEAT_REACH..=HEAT_REACH).map(move |y| Vec2::new(x as f32, y as f32)));
-        let open = |offset: &Vec2| {
-            offset.length() <= (HEAT_REACH as f32 + 0.4) * side
-                && !world.level.is_solid(world.body(id).position + *offset)
-        };
-        let offsets: Vec<Vec2> = squares.map(|square| square * side).filter(open).collect();
-        let stresses = self.sim.state.mind(id).own.motor.stresses(world, id, &offsets);
-        for (offset, share) in offsets.iter().zip(shares(stresses.iter().copied()).unwrap_or_default()) {
-            let middle = self.at(id) + *offset;
-            self.patch(Shape::rectangle(middle - side / 2.0, middle + side / 2.0), faded(heat(share), 0.4));
-        }
-    }
-
-    /// A convex area with hard edges, so that no seam shows between it and the next.
-    pub(super) fn patch(&mut self, points: Vec<Vec2>, color: Rgba) {
-        let triangles = points[1..].windows(2).map(|pair| [points[0], pair[0], pair[1]]).collect();
-        self.figures.push(Figure::Area { outlines: vec![points], triangles, color });
+pub fn draw_stress_map(canvas: &mut Canvas, map: &StressMap) {
+    let half_side = map.square_side / 2.0;
+    for (sample, share) in map.squares.iter().zip(stress_shares(&map.squares)) {
+        let square = Shape::rectangle(sample.position - half_side, sample.position + half_side);
+        canvas.add(fan_area(square, faded(heat(share), 0.4)));
     }
 }

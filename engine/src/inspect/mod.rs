@@ -1,18 +1,46 @@
-//! What the editor is built on. Unlike the rest of this crate, it may change in any release.
-#![allow(missing_docs)]
+//! What an editor is built on: reports of a run, its history, and inputs to it. It needs the feature `inspect`.
+//!
+//! **None of this is promised.** Unlike the rest of this crate, it may change in any release, and so may the methods
+//! of [`Sim`](crate::Sim), [`Live`](crate::Live) and [`Project`](crate::Project) that come with the feature.
+//!
+//! [`Sim::inspector`](crate::Sim::inspector) is the way in. Its reports are plain data that can be serialised. They
+//! hold names, numbers and enums, and whoever shows them makes the sentences.
 
-mod decisions;
+// `Sim::figures` is promised and is drawn from a snapshot, so these three are there without the feature too.
+pub(crate) mod drives;
+pub(crate) mod snapshot;
+pub(crate) mod values;
+
+#[cfg(feature = "inspect")]
 mod history;
-mod picking;
+#[cfg(feature = "inspect")]
 mod reports;
-mod resolved;
-mod settings;
 
-pub use crate::config::{Edit, group_settings_reference};
-pub use crate::pack::{Editing, Source};
-pub use crate::sim::{Decision, Event, Input, Reply, SourceQuery};
-pub use decisions::Timings;
-pub use history::History;
-pub use picking::Pick;
-pub use reports::{ActivityReport, AgentReport, Choice, Graph, Row};
-pub use settings::{Datum, Section, Setting};
+#[cfg(feature = "inspect")]
+pub use self::{
+    drives::{DriveKindReport, DriveReport, SubjectReport},
+    history::History,
+    reports::activities::{ActivityKindReport, ActivityReport, EndStatus, RunningActivity},
+    reports::agents::{AgentReport, BodyMotion, NamedNumber, Readings, RulesReport},
+    reports::decisions::{DecisionDetail, DecisionReport, DecisionTopic, MessageReport},
+    reports::inspector::{Inspector, InspectorMut},
+    reports::level_identity::LevelIdentity,
+    reports::machines::{CauseReport, ConditionReport, MachineReport, TransitionReport, WaitReport},
+    reports::picking::{Pick, PickKind},
+    reports::repertoires::{ChoiceReport, RepertoireReport, SituationReport, UtilityBasis},
+    reports::resolved::{ResolvedScenario, ResolvedScript, ResolvedTable, ResolvedValue},
+    reports::settings::{SectionKind, Setting, SettingHelp, SettingValue, SettingsSection},
+    reports::sight::SightReport,
+    reports::tasks::{RejectedMethod, StepArgument, StepReport, TaskReport},
+    reports::timings::{PhaseTiming, ScriptTiming, Timings},
+    values::{AgentName, FieldReport, ValueReport},
+};
+#[cfg(feature = "inspect")]
+pub use crate::{
+    config::{Edit, group_settings_reference},
+    mind::{InferredRemember, RememberReason, SourceLine},
+    pack::{Editing, Source},
+    script::lua_surface,
+    sense::NotSeen,
+    sim::{Decision, Event, Input, Reply, SourceQuery},
+};

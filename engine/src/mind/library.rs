@@ -67,6 +67,7 @@ pub struct Vocabulary {
 /// What a group with no `remember` key records, going by the scripts that it can run.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct InferredRemember {
+    /// The name of the group.
     pub group: String,
     /// Why it records sightings, if it does.
     pub sightings: Option<RememberReason>,
@@ -79,15 +80,20 @@ pub struct InferredRemember {
 pub struct RememberReason {
     /// `last_seen`, `visits` or `nodes`.
     pub method: String,
+    /// As errors name it.
     pub file: String,
+    /// Counted from 1.
     pub line: u32,
     /// Set if the call counts only because a name is computed here, so that any script might run.
     pub computed_name: Option<SourceLine>,
 }
 
+/// A line of a file.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct SourceLine {
+    /// As errors name it.
     pub file: String,
+    /// Counted from 1.
     pub line: u32,
 }
 

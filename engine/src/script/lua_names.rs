@@ -13,7 +13,6 @@ const PARAM_OPTIONS: OptionTable = OptionTable { class: "ParamOptions", keys: de
 
 /// The names that scripts can use, by their LuaLS class or their library, and under `globals`. A method's name begins
 /// with a colon.
-#[doc(hidden)]
 pub fn lua_surface() -> BTreeMap<String, BTreeSet<String>> {
     let mut surface = BTreeMap::new();
     for class in Class::ALL {

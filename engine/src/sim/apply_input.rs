@@ -153,18 +153,13 @@ impl Sim {
     }
 
     /// Whether a Lua expression is true for an agent, or for the rules. Whatever it changes is thrown away.
-    pub fn holds(&mut self, agent: Option<AgentId>, code: &str) -> Result<bool, String> {
+    pub(crate) fn holds(&mut self, agent: Option<AgentId>, code: &str) -> Result<bool, String> {
         let line = self.runtime.workers.first().adopt(code)?;
         if agent.is_some_and(|agent| living(&self.state.world, agent).is_err()) {
             return Ok(false);
         }
         let [value, _] = self.scripts().evaluate_without_effect(agent, line).map_err(without_position)?;
         Ok(!matches!(value, Value::Nil | Value::Bool(false)))
-    }
-
-    /// Whether a person is steering an agent.
-    pub fn is_piloted(&self, agent: AgentId) -> bool {
-        self.state.find_mind(agent).is_some_and(|mind| mind.own.motor.pilot.is_some())
     }
 
     fn apply_group_key(&mut self, group: GroupId, key: &str) {

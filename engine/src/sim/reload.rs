@@ -118,7 +118,6 @@ impl Sim {
         if !scenario.has_level_of(before) {
             level = Arc::new(scenario.level.build());
             self.runtime.navigator = Navigator::new(level.clone(), scenario.roadmap.plan.clone());
-            self.observer.level_figures = Default::default();
         }
         let tick_rate = self.state.world.tick_rate;
         self.state.world = World::new(level, scenario.bodies(), tick_rate, scenario.roadmap.fading.clone(), state);

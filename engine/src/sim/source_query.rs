@@ -2,7 +2,6 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Sim;
 use crate::base::Span;
 use crate::base::outline::{FieldOwner, ReferenceKind};
 use crate::mind::{DecisionKind, Definition, Event, Library, State, TransitionId};
@@ -13,7 +12,7 @@ use crate::mind::{DecisionKind, Definition, Event, Library, State, TransitionId}
 /// line of what it is a part of.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[doc(hidden)]
+#[allow(missing_docs, reason = "each variant is named for what it finds, and its fields for what they name")]
 pub enum SourceQuery {
     /// Has no line.
     #[default]
@@ -156,30 +155,6 @@ impl SourceQuery {
             Self::RulesField { name } => within(&rules()?.name, &|it| self_field(it, name)),
         }
     }
-
-    // SHIM
-    pub fn within(definition: &str, words: &[&str]) -> Self {
-        let definition = definition.to_owned();
-        match words {
-            [] => Self::Definition { definition },
-            [word, ..] => Self::StateOrStep { definition, name: word.trim_matches('"').into() },
-        }
-    }
-
-    // SHIM
-    pub fn state(machine: &str, state: &str) -> Self {
-        Self::State { machine: machine.into(), state: state.into() }
-    }
-
-    // SHIM
-    pub fn anywhere(words: &[&str]) -> Self {
-        words.last().map_or(Self::Nothing, |word| Self::Sender { message: word.trim_matches('"').into() })
-    }
-
-    // SHIM
-    pub fn then(self, _: impl Into<String>) -> Self {
-        self
-    }
 }
 
 fn state_named<'a>(definition: &'a Definition, name: &str) -> Option<&'a State> {
@@ -246,12 +221,4 @@ fn anywhere(library: &Library, kinds: &[ReferenceKind], name: &str) -> Option<Sp
         let uses = library.outlines.iter().filter_map(|outline| outline.find_anywhere(kind, name));
         uses.min_by_key(|span| span.file.standard)
     })
-}
-
-impl Sim {
-    // SHIM
-    #[doc(hidden)]
-    pub fn line_of(&self, query: &SourceQuery) -> Option<(String, u32)> {
-        query.locate(&self.program.pack.library).map(|span| (span.file.path.clone(), span.line))
-    }
 }

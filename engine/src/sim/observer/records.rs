@@ -1,7 +1,6 @@
 //! The observer itself, and what it collects from each tick.
 
 use std::collections::{BTreeMap, VecDeque};
-use std::sync::{Arc, OnceLock};
 
 use glam::Vec2;
 
@@ -79,8 +78,6 @@ pub struct Observer {
     pub ticks_timed: u64,
     /// Calls and nanoseconds by definition, since they were last taken.
     pub timings: BTreeMap<DefKey, (u64, u64)>,
-    // SHIM
-    pub level_figures: [OnceLock<Arc<[crate::draw::Figure]>>; 2],
 }
 
 /// What an observer shows at one moment, without what is waiting to be taken from it.
@@ -230,7 +227,6 @@ impl Observer {
     pub fn restore(&mut self, snapshot: &ObserverSnapshot) {
         *self = Self {
             settings: self.settings,
-            level_figures: std::mem::take(&mut self.level_figures),
             problems: snapshot.problems.clone(),
             watches: snapshot.watches.clone(),
             drawings: snapshot.drawings.clone(),

@@ -1,0 +1,164 @@
+//! Everything that can be asked of a session, as plain data.
+
+use serde::{Deserialize, Serialize};
+use zaroff_engine::inspect::{Input, SourceQuery};
+use zaroff_engine::{AgentId, Vec2};
+
+use crate::breaks::Breaks;
+use crate::location::ScenarioLocation;
+
+/// One thing that the designer does.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Command {
+    /// Runs the scenario in step with the clock.
+    Play,
+    /// Stops the clock.
+    Pause,
+    /// Plays if it is paused, and pauses if it is playing.
+    PlayOrPause,
+    /// Sets the simulated seconds for each real one.
+    SetSpeed(f32),
+    /// Pauses, and goes to a tick. Past the end of the history, that runs the ticks in between.
+    Seek {
+        /// The tick to go to.
+        tick: u64,
+        /// An agent to select as well.
+        select: Option<AgentId>,
+    },
+    /// Pauses, and goes some ticks on or back.
+    StepBy(i64),
+    /// Sets what to pause on.
+    SetBreaks(Breaks),
+
+    /// Starts again, with the files and edits as they are now.
+    Restart {
+        /// The seed of the new run.
+        seed: u64,
+    },
+    /// Leaves the old run behind at this tick, and goes on with the files and edits as they are now.
+    Branch,
+    /// Leaves this scenario for another, and any unsaved edits with it.
+    Open(ScenarioLocation),
+
+    /// Selects an agent, or nobody.
+    Select(Option<AgentId>),
+    /// Selects the agent under the pointer, or nobody.
+    SelectAt(Pointer),
+    /// Changes the run.
+    Apply(Input),
+    /// Runs a line of Lua from the console, as the selected agent or as the rules.
+    Evaluate(String),
+    /// Has every agent forget what it has learned.
+    ForgetLearned,
+
+    /// Sets a key of the scenario.
+    Set {
+        /// The keys that lead to it.
+        path: Vec<String>,
+        /// The value, as TOML.
+        value: String,
+        /// The changes of one drag of a slider have the same number, and are undone together.
+        gesture: Option<u64>,
+    },
+    /// Pins a behavior's utility for an agent's group.
+    Pin {
+        /// An agent of the group.
+        agent: AgentId,
+        /// The repertoire's name.
+        repertoire: String,
+        /// The behavior's name.
+        behavior: String,
+        /// `None` lets the utility be learned again.
+        utility: Option<f64>,
+    },
+    /// Adds a wall, a door or a place.
+    Draw {
+        /// What to add.
+        drawing: Drawing,
+        /// Where the drag began.
+        from: Vec2,
+        /// Where the drag ended.
+        to: Vec2,
+    },
+    /// Adds a group of one agent at a point, and selects the agent.
+    AddGroup(Vec2),
+    /// Takes hold of what is under the pointer or, with `None`, of nothing.
+    Grab(Option<Pointer>),
+    /// Lets go of what was grabbed.
+    Drop {
+        /// How far it was dragged, in metres.
+        moved_by: Vec2,
+    },
+    /// Deletes what is under the pointer. The last agent of a group takes the group with it.
+    Erase(Pointer),
+    /// Takes back the last change to the scenario.
+    Undo,
+    /// Makes again the last change that was taken back.
+    Redo,
+
+    /// Writes the edits into the scenario's file.
+    Save {
+        /// Whether to go ahead, rather than ask, if the file has changed since the first edit.
+        confirmed: bool,
+    },
+    /// Writes the scenario, with its edits, under this name in the same pack, and carries on in that.
+    SaveAs(String),
+    /// Writes a script or a scenario that was edited as text.
+    SaveSource {
+        /// From the pack's folder.
+        path: String,
+        /// What the file held when the editing began. If it now holds something else, it is left alone.
+        expected: String,
+        /// What to write.
+        text: String,
+    },
+    /// Writes what has been learned beside the scenario, and has the scenario start from it.
+    SaveLearned {
+        /// Whether to go ahead, rather than ask, if there is such a file already.
+        confirmed: bool,
+    },
+
+    /// Finds a line of a script, and leaves it in [`Record::line_to_show`](crate::Record::line_to_show).
+    Reveal(SourceQuery),
+    /// Sees that a file is on disk for another editor to open, and leaves it in
+    /// [`Record::file_to_open`](crate::Record::file_to_open).
+    PutOnDisk {
+        /// From the pack's folder.
+        path: String,
+        /// The line to open it at.
+        line: u32,
+    },
+    /// Puts something that went wrong in the window into the status line.
+    ShowError(String),
+}
+
+/// What a drag across the world can make.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Drawing {
+    /// A thin wall.
+    Wall,
+    /// A solid rectangle.
+    Block,
+    /// A door, from its hinge.
+    Door,
+    /// A named rectangle.
+    Place,
+}
+
+/// Where in the world the designer points.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Pointer {
+    /// In metres.
+    pub position: Vec2,
+    /// Metres by which it may miss an agent.
+    pub slack: f32,
+}
+
+/// A drag that commands are part of. Of several in a row from one drag, only the last is carried out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Coalescing {
+    /// Along the timeline.
+    Scrubbing,
+    /// Of a slider, by the number of the gesture.
+    Slider(u64),
+}

@@ -1,0 +1,141 @@
+//! Changing the scenario while it runs, with undo and redo.
+
+use zaroff_engine::inspect::{Edit, Input};
+use zaroff_engine::{AgentId, Problems};
+
+use crate::draft::{Change, Step, set_key};
+use crate::record::{MarkerKind, Tone};
+use crate::session::{Session, first_message};
+
+/// The keys of a group that act only at the start of a run, so that its agents must be brought into line.
+const STARTING_KEYS: [&str; 5] = ["count", "at", "spawn", "heading_deg", "public"];
+
+impl Session {
+    /// Sets a key to a value in TOML.
+    pub(crate) fn set(&mut self, path: Vec<String>, value: String, gesture: Option<u64>) {
+        let mut change = Change { title: format!("{} = {value}", path.join(".")), gesture, ..Change::default() };
+        if let [section, group, key] = &path[..]
+            && section == "groups"
+            && STARTING_KEYS.contains(&key.as_str())
+        {
+            change = change.applying_group_key(group, key);
+            if key == "spawn" {
+                // The count may have come from the `at` that `spawn` replaces.
+                let count = self.live.sim().map_or(0, |sim| sim.poses().filter(|pose| pose.group == group).count());
+                change.edits.push(set_key(&["groups", group, "count"], count.to_string()));
+            }
+        }
+        change.edits.push(Edit::Set(path, value));
+        self.make_change(change);
+    }
+
+    pub(crate) fn pin(&mut self, agent: AgentId, repertoire: &str, behavior: &str, utility: Option<f64>) {
+        let edit = self.inspector().and_then(|inspector| inspector.edit_to_pin(agent, repertoire, behavior, utility));
+        let verb = if utility.is_some() { "pinning" } else { "unpinning" };
+        self.make_change(Change::new(format!("{verb} {behavior}"), edit.into_iter().collect()));
+    }
+
+    /// Makes a change, or says why the scenario would not load with it.
+    pub(crate) fn make_change(&mut self, change: Change) {
+        if let Err(problems) = self.try_change(change) {
+            self.say_not_changed(&problems);
+        }
+    }
+
+    pub(crate) fn say_not_changed(&self, problems: &Problems) {
+        self.say(Tone::Bad, format!("Not changed: {}", first_message(problems)));
+    }
+
+    /// If the scenario does not load with the change, nothing changes.
+    pub(crate) fn try_change(&mut self, change: Change) -> Result<(), Problems> {
+        let Change { title, edits, inputs, undo_inputs, gesture } = change;
+        let mut edits_before = self.reload_with_edits(self.draft.edits_followed_by(edits), &inputs)?;
+        if gesture.is_some()
+            && let Some(same_drag) = self.draft.undo.pop_if(|last| last.gesture == gesture)
+        {
+            edits_before = same_drag.edits;
+            self.record().markers.pop_back_if(|marker| marker.kind == MarkerKind::Change);
+        }
+        self.add_marker(MarkerKind::Change, None, title.clone());
+        self.draft.redo.clear();
+        self.draft.undo.push(Step {
+            title,
+            edits: edits_before,
+            inputs_there: undo_inputs,
+            inputs_back: inputs,
+            gesture,
+            tick: self.tick(),
+        });
+        Ok(())
+    }
+
+    pub(crate) fn undo(&mut self) {
+        let Some(step) = self.draft.undo.pop() else { return };
+        match self.take_step(&step, "Undid") {
+            Some(way_back) => self.draft.redo.push(way_back),
+            None => self.draft.undo.push(step),
+        }
+    }
+
+    pub(crate) fn redo(&mut self) {
+        let Some(step) = self.draft.redo.pop() else { return };
+        match self.take_step(&step, "Redid") {
+            Some(way_back) => self.draft.undo.push(way_back),
+            None => self.draft.redo.push(step),
+        }
+    }
+
+    /// Returns the step that leads back, or `None` if the scenario does not load on the far side.
+    fn take_step(&mut self, step: &Step, verb: &str) -> Option<Step> {
+        let reloaded = self.reload_with_edits(step.edits.clone(), &step.inputs_there);
+        let edits_before = reloaded.inspect_err(|problems| self.say_not_changed(problems)).ok()?;
+        let text = format!("{verb} {}", step.title);
+        self.add_marker(MarkerKind::Change, None, text.clone());
+        self.say(Tone::Plain, text);
+        Some(Step {
+            title: step.title.clone(),
+            edits: edits_before,
+            inputs_there: step.inputs_back.clone(),
+            inputs_back: step.inputs_there.clone(),
+            gesture: None,
+            tick: self.tick(),
+        })
+    }
+
+    /// Reloads with these edits in place of the draft's, and then applies some inputs. Returns the edits from before.
+    fn reload_with_edits(&mut self, edits: Vec<Edit>, inputs: &[Input]) -> Result<Vec<Edit>, Problems> {
+        let project = self.project().clone();
+        let notices = self.live.switch(project.editing().with_edits(edits.clone()))?;
+        if self.draft.edits.is_empty() {
+            self.draft.original_text =
+                project.editing().scenario_path().and_then(|path| project.editing().read(&path).ok()?);
+        }
+        self.generation += 1;
+        self.record().status = None;
+        self.commit_reload();
+        let applied_later_keys = self.apply_later_group_keys();
+        // The inputs do what a reload by itself leaves for a restart, which is what the notices are of.
+        if !applied_later_keys && inputs.is_empty() && !notices.is_empty() {
+            self.say(Tone::Warning, notices.join("; "));
+        }
+        for input in inputs {
+            self.apply(input);
+        }
+        Ok(std::mem::replace(&mut self.draft.edits, edits))
+    }
+
+    /// After a reload in the past, brings in the agents of the edits that were made later. Returns whether it did.
+    pub(crate) fn apply_later_group_keys(&mut self) -> bool {
+        let now = self.tick();
+        let mut inputs = Vec::new();
+        for step in self.draft.undo.iter_mut().filter(|step| step.tick > now) {
+            step.tick = now;
+            let group_keys = step.inputs_back.iter().filter(|input| matches!(input, Input::ApplyGroupKey { .. }));
+            inputs.extend(group_keys.cloned());
+        }
+        for input in &inputs {
+            self.apply(input);
+        }
+        !inputs.is_empty()
+    }
+}

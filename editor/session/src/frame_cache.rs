@@ -1,0 +1,112 @@
+//! The parts of a frame that are dear to make, and so are kept from one frame to the next.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use zaroff_engine::inspect::{LevelIdentity, SettingsSection};
+use zaroff_engine::{Figure, Pose, Project, Sim};
+
+use crate::frame::{ListedAgent, Lists, Roster};
+use crate::metrics::flat_metrics;
+
+/// How often the lists are made again while the run moves.
+const LISTS_EVERY: Duration = Duration::from_millis(300);
+/// Agents listed under each group.
+const MOST_LISTED: usize = 100;
+
+/// A value, with what it was made from.
+struct Cached<Key, Value> {
+    key: Key,
+    value: Value,
+}
+
+fn cached<Key: PartialEq, Value: Clone>(
+    slot: &mut Option<Cached<Key, Value>>,
+    key: Key,
+    make: impl FnOnce() -> Value,
+) -> Value {
+    slot.take_if(|cached| cached.key != key);
+    slot.get_or_insert_with(|| Cached { key, value: make() }).value.clone()
+}
+
+#[derive(PartialEq)]
+struct LevelKey {
+    level: LevelIdentity,
+    light: bool,
+}
+
+#[derive(PartialEq)]
+struct SettingsKey {
+    digest: u64,
+    params_group: Option<String>,
+}
+
+struct CachedLists {
+    lists: Arc<Lists>,
+    version: u64,
+    agent_filter: String,
+    made_at: Instant,
+}
+
+#[derive(Default)]
+pub struct FrameCache {
+    /// By the session's generation. Naming a project reads its folder.
+    name: Option<Cached<u64, String>>,
+    level: Option<Cached<LevelKey, Arc<[Figure]>>>,
+    settings: Option<Cached<SettingsKey, Arc<[SettingsSection]>>>,
+    lists: Option<CachedLists>,
+}
+
+impl FrameCache {
+    pub fn name(&mut self, project: &Project, generation: u64) -> String {
+        cached(&mut self.name, generation, || project.name())
+    }
+
+    pub fn level(&mut self, sim: &Sim, light: bool) -> Arc<[Figure]> {
+        let key = LevelKey { level: sim.inspector().level_identity(), light };
+        cached(&mut self.level, key, || sim.level_figures(light))
+    }
+
+    pub fn settings(&mut self, sim: &Sim, params_group: Option<&str>) -> Arc<[SettingsSection]> {
+        let key = SettingsKey { digest: sim.digest(), params_group: params_group.map(str::to_owned) };
+        cached(&mut self.settings, key, || sim.inspector().settings(params_group).into())
+    }
+
+    /// `version` is the session's. While the run `is_moving`, lists that are a little out of date will do.
+    pub fn lists(&mut self, sim: &mut Sim, agent_filter: &str, version: u64, is_moving: bool) -> Arc<Lists> {
+        if let Some(last) = &self.lists
+            && last.agent_filter == agent_filter
+            && (last.version == version || (is_moving && last.made_at.elapsed() < LISTS_EVERY))
+        {
+            return last.lists.clone();
+        }
+        let mut timings = sim.inspector_mut().take_timings();
+        if timings.ticks == 0 {
+            timings = self.lists.as_ref().map(|last| last.lists.timings.clone()).unwrap_or_default();
+        }
+        let lists = Arc::new(Lists { groups: rosters(sim, agent_filter), metrics: flat_metrics(sim), timings });
+        let agent_filter = agent_filter.to_owned();
+        self.lists = Some(CachedLists { lists: lists.clone(), version, agent_filter, made_at: Instant::now() });
+        lists
+    }
+}
+
+fn rosters(sim: &Sim, filter: &str) -> BTreeMap<String, Roster> {
+    let filter = filter.to_lowercase();
+    let words: Vec<&str> = filter.split_whitespace().collect();
+    let mut groups = BTreeMap::<&str, Roster>::new();
+    for pose in sim.poses().filter(|pose| words.is_empty() || has_words(sim, pose, &words)) {
+        let roster = groups.entry(pose.group).or_insert_with(|| Roster { color: pose.color, ..Roster::default() });
+        roster.count += 1;
+        if roster.count <= MOST_LISTED {
+            roster.listed.push(ListedAgent { id: pose.id, activity: sim.activity(pose.id) });
+        }
+    }
+    groups.into_iter().map(|(name, roster)| (name.to_owned(), roster)).collect()
+}
+
+fn has_words(sim: &Sim, pose: &Pose, words: &[&str]) -> bool {
+    let line = format!("#{} {} {}", pose.id.number(), pose.group, sim.activity(pose.id)).to_lowercase();
+    words.iter().all(|word| line.contains(word))
+}

@@ -1,0 +1,111 @@
+//! Making a frame.
+
+use zaroff_engine::inspect::{DecisionTopic, Pick};
+use zaroff_engine::{AgentId, Figure, Overlay, Sim, View};
+
+use crate::frame::{Ending, Frame, FrameRequest, PointedAt, Run, Selected};
+use crate::session::Session;
+
+/// The most that a frame tells of each: the selected agent's own decisions, those of the standard library, and the
+/// messages to it.
+const MOST_TOLD: usize = 60;
+
+impl Session {
+    /// Describes the session as it is now.
+    pub fn frame(&mut self, request: &FrameRequest) -> Frame {
+        Frame {
+            last_command: 0,
+            generation: self.generation,
+            project: Some(self.project().clone()),
+            name: self.frame_cache.name(self.live.project(), self.generation),
+            seed: self.seed,
+            playing: self.playback.playing,
+            seeking: self.playback.seeking,
+            broken: self.live.broken().map_or(Vec::new(), |problems| problems.0.clone()),
+            unsaved: !self.draft.edits.is_empty(),
+            undo: self.draft.undo.last().map(|step| step.title.clone()),
+            redo: self.draft.redo.last().map(|step| step.title.clone()),
+            run: self.describe_run(request),
+        }
+    }
+
+    fn describe_run(&mut self, request: &FrameRequest) -> Option<Run> {
+        let is_moving = self.is_playing() || self.is_seeking();
+        let sim = self.live.sim_mut()?;
+        let settings = self.frame_cache.settings(sim, request.params_group.as_deref());
+        let lists = self.frame_cache.lists(sim, &request.agent_filter, self.version, is_moving);
+        let level = self.frame_cache.level(sim, request.view.light);
+
+        let sim = self.live.sim()?;
+        let history = self.history.as_ref()?;
+        let mut view = request.view.clone();
+        view.selected = self.selected;
+        view.blend = self.playback.blend();
+        let ending = if sim.is_finished() { Ending::Finished } else { Ending::TimeIsUp };
+        let pick = self.grabbed.clone().or_else(|| self.pick(request.pointer?));
+        Some(Run {
+            tick: sim.tick(),
+            tick_rate: sim.tick_rate(),
+            first_tick: history.first_tick(),
+            last_tick: history.last_tick(),
+            history_bytes: history.bytes(),
+            ending: self.playback.ended.then_some(ending),
+            size: sim.size(),
+            level,
+            figures: self.figures(sim, &view),
+            has_old_run: self.trails.has_old_run(),
+            pointed_at: pick.map(|pick| describe_pick(sim, pick)),
+            problems: sim.problems().to_vec(),
+            selected: self.selected.and_then(|agent| self.describe_selected(sim, agent, view.blend)),
+            rules: sim.inspector().rules(),
+            lists,
+            settings,
+        })
+    }
+
+    fn figures(&self, sim: &Sim, view: &View) -> Vec<Figure> {
+        let shows_trails = view.overlays.contains(&Overlay::Trails);
+        let mut figures = if shows_trails { self.trails.figures(sim, view) } else { Vec::new() };
+        figures.append(&mut sim.figures(view));
+        figures
+    }
+
+    fn describe_selected(&self, sim: &Sim, id: AgentId, blend: f32) -> Option<Selected> {
+        let inspector = sim.inspector();
+        let motion = inspector.motion_of(id);
+        let mut selected = Selected {
+            id,
+            position: motion.map(|motion| motion.position + motion.velocity * (blend - 1.0) / sim.tick_rate() as f32),
+            piloted: inspector.is_piloted(id),
+            report: inspector.agent(id)?,
+            decisions: Vec::new(),
+            messages: Vec::new(),
+        };
+
+        let record = self.record();
+        let until_now = record.decisions.partition_point(|decision| decision.tick <= sim.tick());
+        // These are counted apart, or the standard library's many small steps would crowd out the pack's own.
+        let mut own_count = 0;
+        let mut standard_count = 0;
+        for decision in record.decisions.range(..until_now).rev().filter(|decision| decision.agent == id) {
+            match decision.topic() {
+                DecisionTopic::Message { .. } if selected.messages.len() == MOST_TOLD => {}
+                DecisionTopic::Message { .. } => selected.messages.extend(inspector.message(decision)),
+                DecisionTopic::Entering { definition, .. } | DecisionTopic::Outcome { definition } => {
+                    let count = if inspector.is_standard(definition) { &mut standard_count } else { &mut own_count };
+                    if *count < MOST_TOLD {
+                        *count += 1;
+                        selected.decisions.extend(inspector.decision(decision));
+                    }
+                }
+            }
+        }
+        Some(selected)
+    }
+}
+
+fn describe_pick(sim: &Sim, pick: Pick) -> PointedAt {
+    // An agent that is being dragged may have been removed since it was grabbed.
+    let living = pick.agent().filter(|&agent| sim.inspector().motion_of(agent).is_some());
+    PointedAt { activity: living.map(|agent| sim.activity(agent)), pick }
+}

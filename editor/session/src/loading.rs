@@ -1,0 +1,102 @@
+//! Starting a run, and taking up changes to its files.
+
+use std::sync::LazyLock;
+use std::time::Instant;
+
+use zaroff_engine::inspect::History;
+use zaroff_engine::{Live, Start, Update};
+
+use crate::draft::Draft;
+use crate::location::ScenarioLocation;
+use crate::record::{MarkerKind, Tone};
+use crate::session::{HISTORY_BYTES, Session, first_message};
+use crate::trails::Trails;
+
+/// Nanoseconds since it was first called.
+fn clock() -> u64 {
+    static START: LazyLock<Instant> = LazyLock::new(Instant::now);
+    START.elapsed().as_nanos() as u64
+}
+
+impl Session {
+    /// Starts the history and the record of a run that has just been loaded.
+    pub(crate) fn begin_run(&mut self) {
+        self.record().clear();
+        self.trails = Trails::default();
+        self.generation += 1;
+        self.playback.restarted();
+        self.draft.restarted();
+        self.history = self.live.sim_mut().map(|sim| {
+            sim.inspector_mut().record_decisions();
+            sim.inspector_mut().time_with(clock);
+            History::new(sim, HISTORY_BYTES)
+        });
+        self.record_output();
+    }
+
+    pub(crate) fn restart(&mut self, seed: u64) {
+        self.seed = seed;
+        if self.live.restart(Start::Seed(seed)) {
+            self.begin_run();
+            self.say(Tone::Good, format!("Restarted with seed {seed}"));
+        }
+    }
+
+    pub(crate) fn open(&mut self, location: &ScenarioLocation) {
+        match location.find(self.project()).and_then(|project| Live::new(project, Start::Seed(self.seed))) {
+            Ok(live) => {
+                self.live = live;
+                self.draft = Draft::default();
+                self.selected = None;
+                self.playback.playing = true;
+                self.begin_run();
+            }
+            Err(problems) => self.say(Tone::Bad, first_message(&problems)),
+        }
+    }
+
+    pub(crate) fn reload_if_files_changed(&mut self) {
+        if let Some(update) = self.live.poll() {
+            self.take_up(update);
+        }
+    }
+
+    pub(crate) fn branch(&mut self) {
+        let update = self.live.refresh();
+        self.take_up(update);
+    }
+
+    /// Enters a reload in the history or, if the files have loaded for the first time, begins the history.
+    pub(crate) fn commit_reload(&mut self) {
+        if self.history.is_some() {
+            self.commit();
+        } else {
+            self.begin_run();
+        }
+    }
+
+    fn take_up(&mut self, update: Update) {
+        self.version += 1;
+        self.generation += 1;
+        let names: Vec<&str> = update.files.iter().filter_map(|file| file.file_name()?.to_str()).collect();
+        let files = if names.is_empty() { "the files".into() } else { names.join(", ") };
+        let Ok(mut notices) = update.result else {
+            self.record().add_log_line(self.tick(), Tone::Bad, &format!("not loaded after the change to {files}"));
+            return;
+        };
+        self.commit_reload();
+        // The notices are of keys that wait for a restart, which these no longer do.
+        if self.apply_later_group_keys() {
+            notices.clear();
+        }
+
+        let headline = format!("Reloaded {files}");
+        self.add_marker(MarkerKind::Change, None, headline.clone());
+        for notice in &notices {
+            self.record().add_log_line(self.tick(), Tone::Warning, notice);
+        }
+        let tone = if notices.is_empty() { Tone::Good } else { Tone::Warning };
+        notices.insert(0, headline);
+        self.say(tone, notices.join("; "));
+    }
+}

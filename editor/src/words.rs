@@ -1,0 +1,250 @@
+//! The engine's reports, put into English.
+
+use serde_json::Value as Json;
+use zaroff_engine::inspect::{
+    ActivityKindReport, AgentReport, CauseReport, DecisionDetail, DriveKindReport, DriveReport, EndStatus, FieldReport,
+    MessageReport, NotSeen, RememberReason, RunningActivity, Setting, SettingHelp, SituationReport, StepArgument,
+    StepReport, SubjectReport, UtilityBasis, ValueReport, WaitReport,
+};
+use zaroff_session::{Ending, MarkerKind, Metric, PointedAt};
+
+pub const MARKER_KINDS: [(MarkerKind, &str); 5] = [
+    (MarkerKind::Event, "event"),
+    (MarkerKind::Change, "change"),
+    (MarkerKind::Pause, "pause"),
+    (MarkerKind::Trouble, "trouble"),
+    (MarkerKind::Error, "error"),
+];
+
+/// A name and its value.
+pub struct Row {
+    pub name: String,
+    pub value: String,
+}
+
+pub fn field_rows<'a>(fields: impl IntoIterator<Item = &'a FieldReport>) -> Vec<Row> {
+    fields.into_iter().map(|field| Row { name: field.name(), value: field.value.to_string() }).collect()
+}
+
+pub fn metric_rows(metrics: &[Metric]) -> Vec<Row> {
+    let text = |value: &Json| match value.as_f64() {
+        Some(number) if value.is_f64() => format!("{number:.2}"),
+        _ => value.to_string(),
+    };
+    metrics.iter().map(|metric| Row { name: metric.name.clone(), value: text(&metric.value) }).collect()
+}
+
+pub fn ending(ending: Ending) -> &'static str {
+    match ending {
+        Ending::Finished => "Finished",
+        Ending::TimeIsUp => "Time is up",
+    }
+}
+
+pub fn pointed_at(PointedAt { pick, activity }: &PointedAt) -> String {
+    match pick.agent() {
+        Some(agent) => format!("{} #{}  {}", pick.name, agent.number(), activity.as_deref().unwrap_or_default()),
+        None => pick.path().join("."),
+    }
+}
+
+/// An agent's position, speed, heading and tags, on one line.
+pub fn body(agent: &AgentReport) -> String {
+    let speed = if agent.alive { format!("{:.2} m/s", agent.velocity.length()) } else { "removed".into() };
+    let position = format!("{:.2}, {:.2}", agent.position.x, agent.position.y);
+    let mut text = format!("position {position}   speed {speed}   heading {:.0}°", agent.heading.to_degrees());
+    if !agent.tags.is_empty() {
+        text += &format!("   tags {}", agent.tags.join(", "));
+    }
+    text
+}
+
+pub fn not_seen(reason: &NotSeen) -> String {
+    match reason {
+        NotSeen::BehindWall => "behind a wall".into(),
+        NotSeen::BehindDoor => "behind a door".into(),
+        NotSeen::OutOfRange { range } => format!("beyond its {range:.1} m"),
+        NotSeen::OutsideCone { angle, half_fov } => {
+            format!("{:.0}° to its side, where it sees to {:.0}°", angle.to_degrees(), half_fov.to_degrees())
+        }
+    }
+}
+
+/// `: value`, or nothing for nil.
+fn suffix(value: &ValueReport) -> String {
+    if *value == ValueReport::Nil { String::new() } else { format!(": {value}") }
+}
+
+pub fn ended(status: EndStatus, value: &ValueReport) -> String {
+    let status = match status {
+        EndStatus::Done => "done",
+        EndStatus::Failed => "failed",
+        EndStatus::Cancelled => "cancelled",
+        EndStatus::Error => "error",
+    };
+    format!("{status}{}", suffix(value))
+}
+
+/// An activity's name, with its state or its method.
+pub fn activity_title(activity: &RunningActivity) -> String {
+    let mut title = activity.definition.clone();
+    if let Some(call) = &activity.stands_in_for {
+        title += &format!(", for {call}");
+    } else if let Some(method) = activity.task().and_then(|task| task.method.as_ref()) {
+        title += &format!(": {method}");
+    }
+    if let Some(state) = activity.state() {
+        title += &format!(": {state}");
+    }
+    title
+}
+
+pub fn activity_kind(kind: &ActivityKindReport) -> &'static str {
+    match kind {
+        ActivityKindReport::Behavior => "behavior",
+        ActivityKindReport::Operator => "operator",
+        ActivityKindReport::Machine(_) => "machine",
+        ActivityKindReport::Task(_) => "task",
+        ActivityKindReport::Repertoire(_) => "repertoire",
+    }
+}
+
+pub fn step_name(step: &StepReport) -> &str {
+    step.activity.as_deref().unwrap_or("(decided when its turn comes)")
+}
+
+pub fn step_arguments(step: &StepReport) -> String {
+    let argument = |StepArgument { name, value, to_be_found }: &StepArgument| {
+        if *to_be_found { format!("{name} = find({value})") } else { format!("{name} = {value}") }
+    };
+    step.arguments.iter().map(argument).collect::<Vec<_>>().join(", ")
+}
+
+pub fn situation(situation: &SituationReport) -> String {
+    match situation {
+        SituationReport::AtNode { node, fewest_in_sight: 2 } => format!("{node}, 2 or 3 in sight"),
+        SituationReport::AtNode { node, fewest_in_sight: 4 } => format!("{node}, 4 or more in sight"),
+        SituationReport::AtNode { node, fewest_in_sight } => format!("{node}, {fewest_in_sight} in sight"),
+        SituationReport::Named(name) => name.clone(),
+    }
+}
+
+pub fn basis(basis: UtilityBasis) -> &'static str {
+    match basis {
+        UtilityBasis::Pinned => "pinned",
+        UtilityBasis::Preset => "preset",
+        UtilityBasis::LearnedHere => "learned in this situation",
+        UtilityBasis::LearnedElsewhere => "learned in other situations",
+        UtilityBasis::OnTrial => "still on trial",
+        UtilityBasis::Broken => "left out after a script error",
+    }
+}
+
+fn subject(subject: &SubjectReport) -> String {
+    match subject {
+        SubjectReport::Anyone => "anyone".into(),
+        SubjectReport::Selector(name) => name.clone(),
+        SubjectReport::One(value) => value.to_string(),
+    }
+}
+
+pub fn drive(drive: &DriveReport) -> String {
+    let text = match &drive.kind {
+        DriveKindReport::Attract { target } => format!("attract to {target}"),
+        DriveKindReport::FollowPath { target } => format!("follow a path to {target}"),
+        DriveKindReport::AvoidWalls => "avoid walls".into(),
+        DriveKindReport::AvoidDoors => "avoid doors".into(),
+        DriveKindReport::Avoid { subject: avoided } => format!("avoid {}", subject(avoided)),
+        DriveKindReport::AvoidSight { of } => format!("avoid the sight of {}", subject(of)),
+        DriveKindReport::Flock { with } => format!("flock with {}", subject(with)),
+        DriveKindReport::Steer { along } => format!("steer along {}", ValueReport::Vector(*along)),
+        DriveKindReport::FaceTarget { target } => format!("face {target}"),
+        DriveKindReport::FaceHeading { heading } => format!("face {:.0}°", heading.to_degrees()),
+        DriveKindReport::Limit { speed, sight_range } => {
+            let speed = speed.map(|limit| format!("speed to {limit:.2}"));
+            let sight = sight_range.map(|limit| format!("sight to {limit:.2}"));
+            format!("limit {}", speed.into_iter().chain(sight).collect::<Vec<_>>().join(" and "))
+        }
+        DriveKindReport::Watch { subject: watched } => format!("watch {}", subject(watched)),
+        DriveKindReport::Custom { name, subject: of } => format!("{name} on {}", subject(of)),
+    };
+    if drive.weight == 1.0 { text } else { format!("{text}, weight {}", drive.weight) }
+}
+
+/// The conditions of a transition.
+pub fn cause(cause: &CauseReport) -> String {
+    let on = cause.on.as_ref().map(|event| format!("on {event}"));
+    let after = cause.after.map(|wait| match wait {
+        WaitReport::Seconds(seconds) => format!("after {seconds} s"),
+        WaitReport::Computed => "after its wait".into(),
+    });
+    let when = cause.when.as_ref().map(|condition| match &condition.code {
+        Some(code) => format!("when {code}"),
+        None => "its condition held".into(),
+    });
+    let parts: Vec<String> = on.into_iter().chain(after).chain(when).collect();
+    if parts.is_empty() { "at once".into() } else { parts.join(", ") }
+}
+
+/// What a machine, a task or a repertoire decided.
+pub fn decision(definition: &str, detail: &DecisionDetail) -> String {
+    match detail {
+        DecisionDetail::Started { state } => format!("{definition} starts in {state}"),
+        DecisionDetail::Transition { from, to, cause: why, data } => {
+            format!("{definition}: {from} to {to}, {}{}", cause(why), suffix(data))
+        }
+        DecisionDetail::StepDone { step } => format!("{definition}: {step} is done"),
+        DecisionDetail::StepFailed { step, why } => format!("{definition}: {step} failed: {why}"),
+        DecisionDetail::Chose { behavior, chance } => {
+            format!("{definition} chose {behavior}, at {:.0}%", chance * 100.0)
+        }
+        DecisionDetail::Scored { behavior, utility } => format!("{behavior} earned {}", ValueReport::Number(*utility)),
+    }
+}
+
+pub fn message(message: &MessageReport) -> String {
+    let sender = message.sender.as_ref().map_or("the rules".into(), ToString::to_string);
+    format!("{} from {sender}{}", message.name, suffix(&message.data))
+}
+
+fn remember_reason(what: &str, reason: Option<&RememberReason>) -> String {
+    let Some(RememberReason { method, file, line, computed_name }) = reason else {
+        return format!("No script needs its {what}.");
+    };
+    let mut text = format!("Its {what} are recorded, for `{method}` at {file}:{line}.");
+    if let Some(computed) = computed_name {
+        text += &format!(" Any script might run, since a name is computed at {}:{}.", computed.file, computed.line);
+    }
+    text
+}
+
+/// What a setting's field says while it is empty.
+pub fn setting_hint(setting: &Setting) -> String {
+    let SettingHelp::GroupKey { inferred: Some(inferred), .. } = &setting.help else { return String::new() };
+    let recorded = match (&inferred.sightings, &inferred.visits) {
+        (Some(_), Some(_)) => "sightings, visits",
+        (Some(_), None) => "sightings",
+        (None, Some(_)) => "visits",
+        (None, None) => "neither",
+    };
+    format!("inferred: {recorded}")
+}
+
+pub fn setting_help(setting: &Setting) -> String {
+    match &setting.help {
+        SettingHelp::GroupKey { manual, inferred: None } => manual.clone(),
+        SettingHelp::GroupKey { manual, inferred: Some(inferred) } => {
+            let sightings = remember_reason("sightings", inferred.sightings.as_ref());
+            let visits = remember_reason("visits", inferred.visits.as_ref());
+            format!("{manual}\nIt is not set, so it is inferred from the scripts.\n{sightings}\n{visits}")
+        }
+        SettingHelp::Param { comment, default, set_separately_for } => {
+            let mut lines: Vec<String> = comment.iter().cloned().collect();
+            lines.push(format!("The script's default is {default}"));
+            if !set_separately_for.is_empty() {
+                lines.push(format!("Set separately for {}", set_separately_for.join(", ")));
+            }
+            lines.join("\n")
+        }
+    }
+}

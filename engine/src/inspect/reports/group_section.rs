@@ -1,0 +1,72 @@
+//! A group's settings, as the table in `config` lists them.
+
+use super::inspector::Inspector;
+use super::settings::{SectionKind, Setting, SettingHelp, SettingValue, SettingsSection};
+use super::toml_text::toml_of;
+use crate::base::{Name, Value};
+use crate::config::{Control, GROUP_SETTINGS, GroupSetting, SettingKind};
+use crate::mind::Definition;
+use crate::pack::GroupSpec;
+
+impl Inspector<'_> {
+    pub(super) fn group_section(self, spec: &GroupSpec) -> SettingsSection {
+        let name = spec.group.name.as_str();
+        let inferred = self.library().inferred_remember.iter().find(|inferred| inferred.group == name);
+        let setting = |row: &GroupSetting| Setting {
+            label: row.key.into(),
+            path: ["groups", name].into_iter().chain(row.key.split('.')).map(String::from).collect(),
+            value: self.group_value(spec, row),
+            help: SettingHelp::GroupKey {
+                manual: row.tooltip(),
+                inferred: inferred.filter(|_| row.key == "remember").cloned(),
+            },
+        };
+        let shown = GROUP_SETTINGS.iter().filter(|row| row.control != Control::Hidden);
+        SettingsSection { title: name.into(), kind: SectionKind::Group, settings: shown.map(setting).collect() }
+    }
+
+    fn group_value(self, spec: &GroupSpec, row: &GroupSetting) -> SettingValue {
+        if let Some(slider) = self.scenario().group_slider(spec, row) {
+            let whole = matches!(row.kind, SettingKind::Whole { .. });
+            return SettingValue::Number { value: slider.value, low: slider.low, high: slider.high, whole };
+        }
+        let value = self.scenario().group_value(spec, row);
+        let word = |options: Vec<String>| SettingValue::Word {
+            value: value.as_text().map(Name::to_string).unwrap_or_default(),
+            options,
+        };
+        let toml = |empty: &str| {
+            let is_empty = value.is_nil() || value.as_table().is_some_and(|table| table.is_empty());
+            SettingValue::Toml(if is_empty { empty.into() } else { toml_of(&value) })
+        };
+        match row.kind {
+            SettingKind::Flag => SettingValue::Flag(value == Value::Bool(true)),
+            SettingKind::Text | SettingKind::Color => word(Vec::new()),
+            SettingKind::Word { options, .. } => word(options.iter().map(|&option| option.into()).collect()),
+            SettingKind::Activity => word(self.activities_for(spec)),
+            SettingKind::Place => word(self.place_names()),
+            SettingKind::Table | SettingKind::Params => toml("{}"),
+            SettingKind::Names | SettingKind::Positions => toml("[]"),
+            // For these, to be unset is not the same as to be empty.
+            SettingKind::Words { .. } | SettingKind::Number { .. } | SettingKind::Whole { .. } => {
+                SettingValue::Toml(toml_of(&value))
+            }
+        }
+    }
+
+    /// The activities that a group could run with the args that it has, the standard library's last.
+    fn activities_for(self, spec: &GroupSpec) -> Vec<String> {
+        let args = spec.root_call.call.as_ref().map(|call| call.args.clone()).unwrap_or_default();
+        let fits = |definition: &&Definition| {
+            definition.is_activity() && !definition.is_inline() && definition.check_args(&args).is_ok()
+        };
+        let mut activities: Vec<&Definition> = self.library().definitions().filter(fits).collect();
+        activities.sort_by_key(|definition| definition.span.file.standard);
+        activities.iter().map(|definition| definition.name.to_string()).collect()
+    }
+
+    fn place_names(self) -> Vec<String> {
+        let places = self.world().level.places.iter().filter(|place| place.present);
+        places.map(|place| place.name.to_string()).collect()
+    }
+}

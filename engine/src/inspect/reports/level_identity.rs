@@ -1,0 +1,25 @@
+//! Telling whether the level is still the one that was drawn.
+
+use std::sync::{Arc, Weak};
+
+use super::inspector::Inspector;
+use crate::world::Level;
+
+/// While two of these are equal, [`Sim::level_figures`](crate::Sim::level_figures) gives the same figures.
+///
+/// It compares addresses. A weak pointer keeps its address from being given to another level.
+#[derive(Clone, Debug)]
+pub struct LevelIdentity(Weak<Level>);
+
+impl PartialEq for LevelIdentity {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.ptr_eq(&other.0)
+    }
+}
+
+impl Inspector<'_> {
+    /// Stands for the level as it is now.
+    pub fn level_identity(self) -> LevelIdentity {
+        LevelIdentity(Arc::downgrade(&self.world().level))
+    }
+}

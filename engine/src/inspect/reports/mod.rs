@@ -1,0 +1,20 @@
+//! The inspector, with a file for each kind of report that it makes.
+
+pub mod activities;
+pub mod agents;
+pub mod decisions;
+mod group_section;
+pub mod inspector;
+pub mod level_identity;
+pub mod machines;
+mod param_section;
+pub mod picking;
+pub mod repertoires;
+pub mod resolved;
+mod scenario_edits;
+pub mod settings;
+pub mod sight;
+mod source_map;
+pub mod tasks;
+pub mod timings;
+mod toml_text;

@@ -1,0 +1,53 @@
+//! The report of whom an agent sees, and why it does not see others.
+
+use serde::{Deserialize, Serialize};
+
+use super::inspector::Inspector;
+use crate::base::AgentId;
+use crate::inspect::values::AgentName;
+use crate::sense::{Eye, NotSeen};
+
+/// The agents that a report tells of seeing or not.
+const NEAREST: usize = 5;
+
+/// Whether one agent sees another.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SightReport {
+    /// The other agent.
+    pub agent: AgentName,
+    /// In metres.
+    pub distance: f32,
+    /// What keeps it from being seen, with any wall or door first. It is in sight if this is empty.
+    pub not_seen: Vec<NotSeen>,
+}
+
+struct Nearby {
+    agent: AgentId,
+    distance: f32,
+}
+
+impl Inspector<'_> {
+    pub(super) fn sight(self, agent: AgentId) -> Vec<SightReport> {
+        let world = self.world();
+        let eye = Eye::of(world, agent);
+        let mut others = Vec::new();
+        world.crowd.around(eye.position, world.space().size.length(), |other, offset| {
+            if other.id != agent {
+                others.push(Nearby { agent: other.id, distance: offset.length() });
+            }
+        });
+        let by_distance = |a: &Nearby, b: &Nearby| a.distance.total_cmp(&b.distance);
+        if others.len() > NEAREST {
+            others.select_nth_unstable_by(NEAREST, by_distance);
+            others.truncate(NEAREST);
+        }
+        others.sort_by(by_distance);
+
+        let report = |other: Nearby| SightReport {
+            agent: AgentName::of(world, other.agent),
+            distance: other.distance,
+            not_seen: eye.why_not_seen(world.body(other.agent).position),
+        };
+        others.into_iter().map(report).collect()
+    }
+}

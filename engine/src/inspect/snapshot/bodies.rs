@@ -1,0 +1,157 @@
+//! The agents: their bodies, feet, sight and names.
+
+use std::f32::consts::TAU;
+
+use glam::Vec2;
+
+use super::framing::{BodySnapshot, Framing};
+use super::overlay::Overlay;
+use crate::base::Rgba;
+use crate::locomotion::Foot;
+use crate::sense::Eye;
+use crate::world::Gait;
+
+/// More agents than this in view are a crowd.
+const MOST_IN_DETAIL: usize = 400;
+/// A field of view of at least this many radians counts as all round.
+const ALL_ROUND: f32 = TAU - 0.01;
+
+pub struct BodiesSnapshot {
+    pub in_view: BodiesInView,
+    pub selected: Option<BodySnapshot>,
+    pub sight: Vec<SightArea>,
+    pub footprints: Vec<Footprints>,
+    pub names: Vec<NameTag>,
+}
+
+pub enum BodiesInView {
+    Detailed(Vec<DetailedBody>),
+    /// There are too many to show more of each than where it is and which way it faces.
+    Crowd(Vec<BodySnapshot>),
+}
+
+pub struct DetailedBody {
+    pub body: BodySnapshot,
+    pub build: Build,
+}
+
+/// What kind of body an agent has.
+pub enum Build {
+    /// It has the steps gait. It has no feet until its first move.
+    Walker {
+        feet: Vec<FootSnapshot>,
+    },
+    Solid,
+    /// It can overlap other bodies.
+    Insubstantial,
+}
+
+pub struct FootSnapshot {
+    pub position: Vec2,
+    /// A unit vector.
+    pub facing: Vec2,
+}
+
+pub struct Footprints {
+    pub body: BodySnapshot,
+    pub newest_first: Vec<FootSnapshot>,
+}
+
+/// What one agent can see.
+pub struct SightArea {
+    /// It begins at the agent.
+    pub outline: Vec<Vec2>,
+    pub color: Rgba,
+    pub selected: bool,
+}
+
+pub struct NameTag {
+    pub body: BodySnapshot,
+    /// The name of a state, a method or an activity.
+    pub doing: String,
+}
+
+impl BodiesInView {
+    pub fn is_crowd(&self) -> bool {
+        matches!(self, Self::Crowd(_))
+    }
+}
+
+impl FootSnapshot {
+    fn of(foot: &Foot) -> Self {
+        Self { position: foot.position, facing: foot.facing }
+    }
+}
+
+impl BodiesSnapshot {
+    /// It takes the framing, so as not to copy a crowd.
+    pub fn of(framing: Framing) -> Self {
+        let sight = framing.overlay(Overlay::Sight, sight_areas);
+        let footprints = framing.overlay(Overlay::Footprints, footprints);
+        let names = framing.overlay(Overlay::Names, name_tags);
+        let selected = framing.selected;
+        let in_view = if is_crowd(&framing) {
+            BodiesInView::Crowd(framing.in_view)
+        } else {
+            let detailed = |body: &BodySnapshot| DetailedBody { body: *body, build: build(&framing, body) };
+            BodiesInView::Detailed(framing.in_view.iter().map(detailed).collect())
+        };
+        Self { in_view, selected, sight, footprints, names }
+    }
+}
+
+fn is_crowd(framing: &Framing) -> bool {
+    framing.in_view.len() > MOST_IN_DETAIL
+}
+
+fn build(framing: &Framing, body: &BodySnapshot) -> Build {
+    let group = framing.world.group_of(body.agent);
+    if group.gait == Gait::Steps {
+        let feet = framing.mind(body).own.motor.feet.iter().flat_map(|feet| &feet.feet);
+        Build::Walker { feet: feet.map(FootSnapshot::of).collect() }
+    } else if group.solid {
+        Build::Solid
+    } else {
+        Build::Insubstantial
+    }
+}
+
+fn sight_areas(framing: &Framing) -> Vec<SightArea> {
+    let mut areas = Vec::new();
+    for body in framing.featured() {
+        let selected = framing.is_selected(body);
+        // Sight all round says little and covers much.
+        if selected || framing.world.group_of(body.agent).fov < ALL_ROUND {
+            let mut outline = vec![body.position];
+            outline.extend(Eye::of(framing.world, body.agent).sight_rays().map(|ray| ray.end));
+            areas.push(SightArea { outline, color: body.color, selected });
+        }
+    }
+    areas
+}
+
+fn footprints(framing: &Framing) -> Vec<Footprints> {
+    let bodies = if is_crowd(framing) { framing.selected.as_slice() } else { &framing.in_view };
+    let prints_of = |body: &BodySnapshot| {
+        let prints = &framing.mind(body).own.motor.feet.as_ref()?.prints;
+        Some(Footprints { body: *body, newest_first: prints.iter().rev().map(FootSnapshot::of).collect() })
+    };
+    bodies.iter().filter_map(prints_of).collect()
+}
+
+fn name_tags(framing: &Framing) -> Vec<NameTag> {
+    let tag =
+        |body: &BodySnapshot| NameTag { body: *body, doing: telling_part(&framing.sim.activity(body.agent)).into() };
+    framing.featured().iter().map(tag).collect()
+}
+
+/// The part of a path such as `guard:pursue/chase:run` that tells the agents of a group apart. They all have the same
+/// root, so that is the root's state or else its child.
+fn telling_part(path: &str) -> &str {
+    let mut activities = path.split('/');
+    let root = activities.next().unwrap_or_default();
+    if let Some((_, state)) = root.split_once(':') {
+        return state;
+    }
+    activities.next().and_then(|child| child.split(':').next()).unwrap_or(root)
+}

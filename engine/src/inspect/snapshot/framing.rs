@@ -1,0 +1,103 @@
+//! Which agents a view shows, and where.
+
+use glam::Vec2;
+
+use super::overlay::Overlay;
+use super::view::View;
+use crate::base::{AgentId, Rgba};
+use crate::mind::Mind;
+use crate::sense::Eye;
+use crate::sim::Sim;
+use crate::world::{Target, World};
+
+/// With more agents than this in view, only the selected one shows its sight, its path and its name.
+const MOST_FEATURED: usize = 40;
+
+/// A living agent's body.
+#[derive(Clone, Copy, Debug)]
+pub struct BodySnapshot {
+    pub agent: AgentId,
+    /// Between the last tick and this one, as the view's `blend` asks.
+    pub position: Vec2,
+    /// A unit vector.
+    pub facing: Vec2,
+    pub radius: f32,
+    pub color: Rgba,
+}
+
+impl BodySnapshot {
+    #[inline]
+    fn of(world: &World, agent: AgentId, view: &View) -> Self {
+        let body = world.body(agent);
+        Self {
+            agent,
+            position: body.position + body.velocity * world.dt() * (view.blend - 1.0),
+            facing: body.facing,
+            radius: world.group(body.group).radius,
+            color: world.profile(agent).color(&world.groups).rgba,
+        }
+    }
+}
+
+/// A run and a view of it, from which each part of a snapshot is taken.
+pub struct Framing<'a> {
+    pub sim: &'a Sim,
+    pub world: &'a World,
+    pub view: &'a View,
+    /// The selected agent, if it is alive.
+    pub selected: Option<BodySnapshot>,
+    /// In the order of their numbers. The selected agent always counts as in view.
+    pub in_view: Vec<BodySnapshot>,
+}
+
+impl<'a> Framing<'a> {
+    pub fn new(sim: &'a Sim, view: &'a View) -> Self {
+        let world = &sim.state.world;
+        let selected = view.selected.filter(|&agent| world.find_body(agent).is_some_and(|body| body.alive));
+        let only_seen_by = selected.filter(|_| view.shows(Overlay::Blinkers)).map(|agent| Eye::of(world, agent));
+        let is_in_view = |agent: AgentId| {
+            view.covers(world.body(agent).position, 2.0 * world.widest)
+                && only_seen_by.as_ref().is_none_or(|eye| eye.sees(Target::Agent(agent)))
+        };
+        let mut in_view = Vec::with_capacity(world.crowd.order().len());
+        for agent in world.living().filter(|&agent| Some(agent) == selected || is_in_view(agent)) {
+            in_view.push(BodySnapshot::of(world, agent, view));
+        }
+        Self { sim, world, view, selected: selected.map(|agent| BodySnapshot::of(world, agent, view)), in_view }
+    }
+
+    /// Everyone in view if they are few, else only the selected agent.
+    pub fn featured(&self) -> &[BodySnapshot] {
+        if self.in_view.len() <= MOST_FEATURED { &self.in_view } else { self.selected.as_slice() }
+    }
+
+    pub fn is_selected(&self, body: &BodySnapshot) -> bool {
+        self.selected.is_some_and(|selected| selected.agent == body.agent)
+    }
+
+    pub fn mind(&self, body: &BodySnapshot) -> &'a Mind {
+        self.sim.state.mind(body.agent)
+    }
+
+    /// What an overlay shows, or nothing if it is off.
+    pub fn overlay<T: Default>(&self, overlay: Overlay, take: impl FnOnce(&Self) -> T) -> T {
+        if self.view.shows(overlay) { take(self) } else { T::default() }
+    }
+
+    /// What an overlay shows of the selected agent, or nothing if it is off or nobody is selected.
+    pub fn overlay_of_selected<T: Default>(&self, overlay: Overlay, take: impl FnOnce(&Self, &BodySnapshot) -> T) -> T {
+        let selected = self.selected.filter(|_| self.view.shows(overlay));
+        selected.map(|selected| take(self, &selected)).unwrap_or_default()
+    }
+
+    /// A line from `start` through some points. On a torus, it goes the short way to each.
+    pub fn line_through(&self, start: Vec2, points: impl IntoIterator<Item = Vec2>) -> Vec<Vec2> {
+        let mut line = vec![start];
+        let mut last = start;
+        for point in points {
+            last = self.world.space().near(last, point);
+            line.push(last);
+        }
+        line
+    }
+}

@@ -1,0 +1,209 @@
+//! What agents know: the roadmap, and the selected agent's map, sightings, hiding spots and experience.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use glam::Vec2;
+
+use super::framing::{BodySnapshot, Framing};
+use super::overlay::Overlay;
+use crate::base::{AgentId, Name, NodeId, Rgba};
+use crate::learning::{EstimateRow, Policy, Situation};
+use crate::mind::DebugMark;
+use crate::sense::Eye;
+use crate::world::Target;
+
+/// With points closer together on screen than this many pixels, a roadmap or a map would be a blur, and dear to draw.
+const FINEST_PIXELS: f32 = 5.0;
+/// Roughly the metres between the points of a region.
+const REGION_POINT_SPACING: f32 = 0.6;
+/// A region whose centre is further out of view than this many metres is left out.
+const REGION_MARGIN: f32 = 3.0;
+/// A mark on the roadmap that has faded below this is left out.
+const FAINTEST_MARK: f64 = 0.05;
+
+/// All but the roadmap are of the selected agent.
+pub struct KnowledgeSnapshot {
+    pub roadmap: RoadmapSnapshot,
+    pub regions: Vec<RegionSnapshot>,
+    /// Only of those who are now out of its sight.
+    pub sightings: Vec<SightingSnapshot>,
+    pub hiding_spots: HidingSpots,
+    pub best_behaviors: Vec<BestBehavior>,
+}
+
+#[derive(Default)]
+pub struct RoadmapSnapshot {
+    /// Each is a line from one node, by way of any corners, to another.
+    pub edges: Vec<Vec<Vec2>>,
+    pub nodes: Vec<NodeSnapshot>,
+}
+
+pub struct NodeSnapshot {
+    pub position: Vec2,
+    pub marks: Vec<MarkSnapshot>,
+}
+
+pub struct MarkSnapshot {
+    pub name: String,
+    pub amount: f64,
+}
+
+/// One region of an agent's own map.
+pub enum RegionSnapshot {
+    Unknown { outline: Vec<Vec2> },
+    PartlySearched { unseen_points: Vec<Vec2> },
+    Searched { outline: Vec<Vec2> },
+}
+
+pub struct SightingSnapshot {
+    pub agent: AgentId,
+    pub position: Vec2,
+    pub velocity: Vec2,
+    pub radius: f32,
+    pub color: Rgba,
+    pub seconds_ago: f64,
+}
+
+/// The spots that an agent last considered.
+#[derive(Default)]
+pub struct HidingSpots {
+    pub spots: Vec<ConsideredSpot>,
+    /// Whether each value is a script's score, rather than the length of the walk there.
+    pub scored: bool,
+}
+
+pub struct ConsideredSpot {
+    pub position: Vec2,
+    pub value: f32,
+}
+
+/// What an agent has learned to be best at one node.
+pub struct BestBehavior {
+    pub position: Vec2,
+    pub behavior: String,
+    /// Its place among all that the agent might choose, which does not change as more of those are tried.
+    pub behavior_number: usize,
+}
+
+impl KnowledgeSnapshot {
+    pub fn of(framing: &Framing) -> Self {
+        Self {
+            roadmap: framing.overlay(Overlay::Roadmap, roadmap),
+            regions: framing.overlay_of_selected(Overlay::Regions, regions),
+            sightings: framing.overlay_of_selected(Overlay::LastSeen, sightings),
+            hiding_spots: framing.overlay_of_selected(Overlay::Spots, hiding_spots),
+            best_behaviors: framing.overlay_of_selected(Overlay::Learned, best_behaviors),
+        }
+    }
+}
+
+fn roadmap(framing: &Framing) -> RoadmapSnapshot {
+    let Framing { world, view, .. } = *framing;
+    let navigator = &framing.sim.runtime.navigator;
+    let spacing = navigator.plan.spacing;
+    let mut snapshot = RoadmapSnapshot::default();
+    if spacing < FINEST_PIXELS * view.pixel {
+        return snapshot;
+    }
+    let roadmap = navigator.roadmap();
+    for link in roadmap.links() {
+        let from = link.from.position();
+        let to = link.to.position();
+        if view.covers(from, 2.0 * spacing) || view.covers(to, 0.0) {
+            snapshot.edges.push(framing.line_through(from, link.corners.iter().copied().chain([to])));
+        }
+    }
+    for node in roadmap.nodes().filter(|node| view.covers(node.position(), 0.0)) {
+        let marks = world.marks(node).filter(|(_, amount)| amount.abs() >= FAINTEST_MARK);
+        let marks = marks.map(|(name, amount)| MarkSnapshot { name: name.to_string(), amount }).collect();
+        snapshot.nodes.push(NodeSnapshot { position: node.position(), marks });
+    }
+    snapshot
+}
+
+fn regions(framing: &Framing, body: &BodySnapshot) -> Vec<RegionSnapshot> {
+    let Some(explored) = &framing.mind(body).own.atlas else { return Vec::new() };
+    let regions = framing.sim.runtime.navigator.regions(body.radius);
+    if !explored.is_of(&regions) {
+        return Vec::new();
+    }
+    let shows_points = FINEST_PIXELS * framing.view.pixel < REGION_POINT_SPACING;
+    let mut snapshots = Vec::new();
+    for number in 0..regions.count() {
+        let region = regions.get(number);
+        if region.door.is_some() || !framing.view.covers(region.centre, REGION_MARGIN) {
+            continue;
+        }
+        let unseen_points: Vec<Vec2> = explored.unseen_points(&regions, number).collect();
+        if !explored.knows(number) {
+            snapshots.push(RegionSnapshot::Unknown { outline: region.outline.clone() });
+        } else if unseen_points.is_empty() {
+            snapshots.push(RegionSnapshot::Searched { outline: region.outline.clone() });
+        } else if shows_points && unseen_points.len() < region.points.len() {
+            snapshots.push(RegionSnapshot::PartlySearched { unseen_points });
+        }
+    }
+    snapshots
+}
+
+fn sightings(framing: &Framing, body: &BodySnapshot) -> Vec<SightingSnapshot> {
+    let world = framing.world;
+    let eye = Eye::of(world, body.agent);
+    let mut snapshots = Vec::new();
+    for sighting in framing.sim.state.sightings_of(body.agent).all() {
+        // A removed agent may have been forgotten, and then has no size or colour to be drawn in.
+        if world.knows(sighting.agent) && !eye.sees(Target::Agent(sighting.agent)) {
+            snapshots.push(SightingSnapshot {
+                agent: sighting.agent,
+                position: sighting.position,
+                velocity: sighting.velocity,
+                radius: world.group_of(sighting.agent).radius,
+                color: world.profile(sighting.agent).color(&world.groups).rgba,
+                seconds_ago: world.seconds_since(sighting.tick),
+            });
+        }
+    }
+    snapshots
+}
+
+/// If the script scored any spots, only those are shown.
+fn hiding_spots(framing: &Framing, body: &BodySnapshot) -> HidingSpots {
+    let Some((_, considered)) = framing.sim.observer.spots.get(&body.agent) else { return HidingSpots::default() };
+    let any_scored = considered.iter().any(|mark| matches!(mark, DebugMark::Candidate { scored: true, .. }));
+    let spots = considered.iter().filter_map(|mark| match *mark {
+        DebugMark::Candidate { at, value, scored } if scored == any_scored => {
+            Some(ConsideredSpot { position: at, value })
+        }
+        _ => None,
+    });
+    HidingSpots { spots: spots.collect(), scored: any_scored }
+}
+
+fn best_behaviors(framing: &Framing, body: &BodySnapshot) -> Vec<BestBehavior> {
+    let mut best_at = BTreeMap::<NodeId, EstimateRow>::new();
+    for row in framing.mind(body).own.experience.values().flat_map(|experience| experience.estimates()) {
+        if let Some(Situation::At(node, _)) = row.situation
+            && best_at.get(&node).is_none_or(|best| row.estimate.mean > best.estimate.mean)
+        {
+            best_at.insert(node, row);
+        }
+    }
+    let behaviors = possible_behaviors(framing, body);
+    let snapshot = |(node, best): (NodeId, EstimateRow)| BestBehavior {
+        position: node.position(),
+        behavior: best.behavior.to_string(),
+        behavior_number: behaviors.iter().position(|behavior| behavior == best.behavior).unwrap_or(0),
+    };
+    best_at.into_iter().map(snapshot).collect()
+}
+
+/// The behaviors of every repertoire that an agent has experience of.
+fn possible_behaviors(framing: &Framing, body: &BodySnapshot) -> BTreeSet<Name> {
+    let library = &framing.sim.program.pack.library;
+    let group = framing.world.body(body.agent).group;
+    let mut behaviors = BTreeSet::new();
+    for key in framing.mind(body).own.experience.keys().filter_map(|repertoire| library.named(repertoire)) {
+        behaviors.extend(Policy::of_params(library.params(key, Some(group))).behaviors(library, library.get(key)));
+    }
+    behaviors
+}

@@ -1,0 +1,21 @@
+//! What a view of a run shows, as plain data. It is all that `draw` knows of the run.
+//!
+//! A snapshot holds only what its view asks for and covers, and nothing that would be too small there to make out.
+
+mod bodies;
+mod framing;
+mod knowledge;
+mod level;
+mod motion;
+mod overlay;
+mod scene;
+mod view;
+
+pub use bodies::{BodiesInView, Build, FootSnapshot, Footprints, NameTag, SightArea};
+pub use framing::BodySnapshot;
+pub use knowledge::{BestBehavior, HidingSpots, RegionSnapshot, RoadmapSnapshot, SightingSnapshot};
+pub use level::{DoorSnapshot, LevelSnapshot};
+pub use motion::{PathSnapshot, Pull, StressMap, StressSample};
+pub use overlay::Overlay;
+pub use scene::{DebugShape, SceneSnapshot, SoundSnapshot};
+pub use view::View;

@@ -1,0 +1,88 @@
+//! A whole snapshot, and the parts of it that come from what scripts have done: sounds and `debug` drawings.
+
+use glam::Vec2;
+
+use super::bodies::BodiesSnapshot;
+use super::framing::Framing;
+use super::knowledge::KnowledgeSnapshot;
+use super::level::DoorSnapshot;
+use super::motion::MotionSnapshot;
+use super::overlay::Overlay;
+use super::view::View;
+use crate::base::Rgba;
+use crate::mind::DebugMark;
+use crate::sim::Sim;
+
+/// Seconds for which a `debug` drawing, or a sound, is shown.
+const LINGER: f64 = 1.0;
+
+/// Everything in a view that can change from tick to tick. The part for an overlay that is off is empty.
+pub struct SceneSnapshot {
+    pub doors: Vec<DoorSnapshot>,
+    pub bodies: BodiesSnapshot,
+    pub motion: MotionSnapshot,
+    pub knowledge: KnowledgeSnapshot,
+    pub sounds: Vec<SoundSnapshot>,
+    pub debug_shapes: Vec<DebugShape>,
+}
+
+pub struct SoundSnapshot {
+    pub name: String,
+    pub position: Vec2,
+    pub range: f32,
+    /// From 0 as it is made to 1 as it is last shown.
+    pub age: f32,
+}
+
+pub enum DebugShape {
+    Point { position: Vec2, color: Rgba },
+    Line { from: Vec2, to: Vec2, color: Rgba },
+    Text { position: Vec2, text: String, color: Rgba },
+}
+
+impl SceneSnapshot {
+    pub fn of(sim: &Sim, view: &View) -> Self {
+        let framing = Framing::new(sim, view);
+        Self {
+            doors: DoorSnapshot::all_of(framing.world),
+            motion: MotionSnapshot::of(&framing),
+            knowledge: KnowledgeSnapshot::of(&framing),
+            sounds: framing.overlay(Overlay::Sounds, sounds),
+            debug_shapes: framing.overlay(Overlay::Debug, debug_shapes),
+            bodies: BodiesSnapshot::of(framing),
+        }
+    }
+}
+
+fn sounds(framing: &Framing) -> Vec<SoundSnapshot> {
+    let mut sounds = Vec::new();
+    for noise in &framing.sim.observer.noises {
+        let age = (framing.world.seconds_since(noise.tick) / LINGER) as f32;
+        if age <= 1.0 {
+            sounds.push(SoundSnapshot {
+                name: noise.name.to_string(),
+                position: noise.position,
+                range: noise.range,
+                age,
+            });
+        }
+    }
+    sounds
+}
+
+fn debug_shapes(framing: &Framing) -> Vec<DebugShape> {
+    let drawings = framing.sim.observer.drawings.values();
+    let recent = drawings.filter(|(tick, _)| framing.world.seconds_since(*tick) <= LINGER);
+    recent.flat_map(|(_, marks)| marks).filter_map(debug_shape).collect()
+}
+
+fn debug_shape(mark: &DebugMark) -> Option<DebugShape> {
+    match mark {
+        DebugMark::Point(position, color) => Some(DebugShape::Point { position: *position, color: color.rgba }),
+        DebugMark::Line(from, to, color) => Some(DebugShape::Line { from: *from, to: *to, color: color.rgba }),
+        DebugMark::Text(position, text, color) => {
+            Some(DebugShape::Text { position: *position, text: text.clone(), color: color.rgba })
+        }
+        DebugMark::Watch(..) | DebugMark::Candidate { .. } => None,
+    }
+}
