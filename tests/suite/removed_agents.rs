@@ -103,9 +103,9 @@ fn a_game_can_ask_about_any_agent_that_there_has_been() {
 #[test]
 fn what_forgotten_agents_learned_is_pooled_saved_and_rewound() {
     // Only the first walkers ever earn anything but 0, and all of those are soon forgotten.
-    let walker = "return repertoire { behaviors = { 'wait' }, share = false,
+    let walker = "return repertoire { behaviors = { 'stand' }, share = false,
         utility = function(_, agent) return agent.id <= 40 and 100 or 0 end }";
-    let pack = square(walker, "");
+    let pack = square(walker, "").script("stand", &on_enter(""));
     let mut sim = pack.sim();
     let mut history = History::new(&mut sim, usize::MAX);
     for _ in 0..80 {
@@ -113,14 +113,14 @@ fn what_forgotten_agents_learned_is_pooled_saved_and_rewound() {
     }
     // One episode each for 400 walkers, of whom 40 earned 100.
     let learned = sim.learned();
-    assert!(learned.contains("utility = 10"), "{learned}");
+    assert!(learned.contains("{ behavior = \"stand\", utility = 10.0,"), "{learned}");
     assert_eq!(Sim::load(&pack.project(), &sim.save()).unwrap().learned(), learned);
 
     history.seek(&mut sim, 3);
     history.seek(&mut sim, 80);
     assert_eq!(sim.learned(), learned);
     sim.apply(&Input::Forget { agent: None }).unwrap();
-    assert!(!sim.learned().contains("wait"));
+    assert!(!sim.learned().contains("stand"));
 }
 
 #[test]

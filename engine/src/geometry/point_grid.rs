@@ -44,6 +44,8 @@ pub trait Located: Copy + Default + Send + Sync {
 #[derive(Clone, Debug)]
 pub struct PointGrid<T> {
     space: Space,
+    /// The cells are laid out as if there were this many more items than there are.
+    pub absent_items: usize,
     /// On each axis.
     cells_per_metre: Vec2,
     columns: i32,
@@ -88,6 +90,7 @@ impl<T: Located> PointGrid<T> {
     pub fn new(space: Space) -> Self {
         Self {
             space,
+            absent_items: 0,
             cells_per_metre: Vec2::ZERO,
             columns: 1,
             rows: 1,
@@ -110,7 +113,7 @@ impl<T: Located> PointGrid<T> {
         item: impl Fn(usize) -> T + Sync,
     ) {
         fuel::spend(FUEL_PER_ITEM_SORTED * count);
-        self.lay_out_cells(space, count);
+        self.lay_out_cells(space, count + self.absent_items);
         let mut cells = std::mem::take(&mut self.places);
         cells.resize(count, 0);
         self.find_cells(&mut cells, parallel, position);

@@ -21,6 +21,10 @@ const MOST_SPAWNED: u32 = 4_000_000_000;
 /// Agents that are too many to stay in the processor's cache from one tick to the next.
 const LARGE_CROWD: usize = 1000;
 
+/// The crowd's cells decide the order in which neighbours are summed, and so the last bit of a move. They are laid out
+/// for up to so many forgotten agents too, so that forgetting changes no run of ordinary length.
+const FORGOTTEN_IN_LAYOUT: usize = 1000;
+
 /// The part of the world that changes as it runs.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct WorldState {
@@ -284,6 +288,8 @@ impl World {
         let groups = &self.groups[..];
         let position = |row: usize| bodies[row].alive.then_some(bodies[row].position);
         let neighbor = |row: usize| Neighbor::new(ids[row], &bodies[row], &groups[bodies[row].group.index()]);
+        let forgotten = self.state.roster.spawned() as usize - bodies.len();
+        self.crowd.absent_items = forgotten.min(FORGOTTEN_IN_LAYOUT);
         self.crowd.rebuild(self.level.space, bodies.len(), threaded, position, neighbor);
     }
 

@@ -1,7 +1,6 @@
 //! What a save holds, in types of its own. Their names and shapes are the format, and never change once released.
 //!
 //! Each `format_N` is a whole save. The other files are parts, which formats share for as long as they are alike.
-#![allow(dead_code)]
 
 pub mod activities;
 pub mod format_1;
