@@ -33,7 +33,8 @@ pub fn builtins() -> Builtins {
     Builtins::with_standard_library(packs)
 }
 
-/// The path and contents of every file below a folder.
+/// The path and contents of every file below a folder that is compiled in. It is public only for the `zaroff` program
+/// and its tests.
 #[doc(hidden)]
 pub fn files(folder: &'static Dir) -> Vec<(String, &'static [u8])> {
     let mut found = Vec::new();

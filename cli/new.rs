@@ -6,6 +6,7 @@ use std::process::ExitCode;
 use include_dir::{Dir, include_dir};
 use serde_json::json;
 use zaroff::{builtins, files};
+use zaroff_engine::inspect::Editing;
 use zaroff_engine::{Diagnostic, Project};
 
 use crate::Outcome;
@@ -40,7 +41,8 @@ impl New {
             json!(name.unwrap_or("pack".into()))
         );
         let copied = self.from.as_ref().map(|pack| Project::builtin(pack, &builtins)).transpose()?;
-        let contents = copied.map_or_else(|| builtins.completion(), |pack| pack.copy()).into_iter();
+        let contents =
+            copied.map_or_else(|| Editing::completion_files(&builtins), |pack| pack.editing().copy()).into_iter();
         let mut contents: Vec<(PathBuf, Vec<u8>)> = contents.map(|(path, bytes)| (path.into(), bytes)).collect();
         if self.from.is_none() {
             contents.push(("pack.toml".into(), manifest.into()));

@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::document::{Node, TOP_FILE_LAYER};
-pub use super::findings::Findings; // SHIM: a plain `use` once nothing takes it from here
+use super::findings::Findings;
 use super::limits::FURTHEST;
 use crate::base::{Code, Color, Diagnostic, Name, Span, Table, nearest};
 use crate::files::NamedBy;

@@ -17,11 +17,6 @@ impl Findings {
         self.add(Diagnostic::coded(code, span, message));
     }
 
-    // SHIM
-    pub fn error(&self, span: &Span, message: impl Into<String>) {
-        self.add_error(Code::Other, span, message);
-    }
-
     pub fn count(&self) -> usize {
         self.0.borrow().len()
     }

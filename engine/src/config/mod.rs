@@ -2,9 +2,9 @@
 
 #[cfg(feature = "inspect")]
 mod completion;
-pub mod document; // SHIM: private once nothing names it
+mod document;
 mod edits;
-pub mod fields; // SHIM: private once nothing names it
+mod fields;
 mod findings;
 mod group_reader;
 mod group_settings;
@@ -24,10 +24,11 @@ pub use edits::{Edit, apply_edits};
 pub use fields::{Fields, NamedTable};
 pub use findings::Findings;
 pub use group_reader::GroupReader;
-pub use group_settings::{GROUP_SETTINGS, group_keys, group_setting};
+#[cfg(feature = "inspect")]
+pub use group_settings::group_setting;
+pub use group_settings::{GROUP_SETTINGS, group_keys};
 #[cfg(feature = "inspect")]
 pub use reference::group_settings_reference;
 pub use setting::GroupSetting;
 #[cfg(feature = "inspect")]
-#[allow(unused_imports)] // SHIM: until the sliders use them
 pub use setting::{Control, SettingDefault, SettingKind, SliderEnd};

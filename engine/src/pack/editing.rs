@@ -156,29 +156,3 @@ fn assigned_key(assignment: &str) -> Option<String> {
     let keys = Key::parse(dotted_key).ok()?;
     Some(keys.iter().map(Key::get).collect::<Vec<_>>().join("."))
 }
-
-// SHIM
-#[doc(hidden)]
-#[rustfmt::skip]
-impl Project {
-    pub fn with_edits(self, edits: Vec<Edit>) -> Self { self.editing().with_edits(edits) }
-    pub fn draft(&self) -> Result<String, Problems> { self.editing().draft() }
-    pub fn scenario_path(&self) -> Option<String> { self.editing().scenario_path() }
-    pub fn pack(&self) -> Self { self.editing().pack() }
-    pub fn thread_count(&self) -> usize { self.threads }
-    pub fn opens(name: &str) -> bool { Editing::opens(name) }
-    pub fn builtins(&self) -> &Builtins { &self.builtins }
-    pub fn folder(&self) -> Option<&Path> { self.editing().folder() }
-    pub fn moved_to(&self, folder: &Path) -> Self { self.editing().moved_to(folder) }
-    pub fn copy(&self) -> Vec<(String, Vec<u8>)> { self.editing().copy() }
-    pub fn sources(&self) -> Vec<Source> { self.editing().sources() }
-    pub fn read(&self, path: &str) -> Result<Option<String>, Problems> { self.editing().read(path) }
-}
-
-// SHIM
-#[doc(hidden)]
-impl Builtins {
-    pub fn completion(&self) -> Vec<(String, Vec<u8>)> {
-        completion_files(self)
-    }
-}

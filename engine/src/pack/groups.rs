@@ -18,7 +18,7 @@ const START_KEYS: [&str; 2] = ["at", "spawn"];
 pub struct GroupSpec {
     /// Its prey is filled in once every group has a number.
     pub group: Group,
-    pub prey: (Vec<Name>, Span),
+    pub prey: PreySpec,
     pub placement: Placement,
     pub root_call: RootCall,
     /// `None` if it is to be inferred from the scripts that the group can run.
@@ -27,6 +27,13 @@ pub struct GroupSpec {
     pub span: Span,
     /// Whether it is gone from the file, and kept only for the agents that are still in it.
     pub removed: bool,
+}
+
+/// A group's `prey` as it is written, before its names are sorted into groups and tags.
+#[derive(Clone, Debug)]
+pub struct PreySpec {
+    pub names: Vec<Name>,
+    pub span: Span,
 }
 
 /// How a group's agents are put into the world.
@@ -52,7 +59,7 @@ impl GroupSpec {
         let args = fields.data("args");
         Self {
             group,
-            prey: (fields.names("prey"), fields.span("prey").clone()),
+            prey: PreySpec { names: fields.names("prey"), span: fields.span("prey").clone() },
             placement: read_placement(fields, &settings, starts_in_map),
             root_call: RootCall {
                 call: settings.text("run").map(|name| Call { name, args }),

@@ -1,9 +1,10 @@
 //! Joining a scenario to its scripts: every name that one uses must be one that the other has.
 
+use super::groups::PreySpec;
 use super::link_params::link_params;
 use super::remember::link_remember;
 use super::repertoire_checks::check_repertoire;
-use super::scenario::Scenario;
+use super::scenario::{RulesSpec, Scenario};
 use crate::base::{Code, Diagnostic, GroupId, Name, Span, nearest};
 use crate::config::Findings;
 use crate::mind::{CallStack, DefKey, Definition, Given, Kind, Library, RootCall, Scripts, Vocabulary, Wanted};
@@ -37,7 +38,7 @@ fn link_prey(scenario: &mut Scenario, vocabulary: &Vocabulary, findings: &Findin
     let groups: Vec<Name> = scenario.groups.iter().map(|spec| spec.group.name.clone()).collect();
     let group_named = |name: &Name| groups.iter().position(|group| group == name).map(GroupId::at);
     for spec in &mut scenario.groups {
-        let (names, span) = &spec.prey;
+        let PreySpec { names, span } = &spec.prey;
         spec.group.prey_groups = names.iter().filter_map(group_named).collect();
         spec.group.prey_tags = names.iter().filter(|name| group_named(name).is_none()).cloned().collect();
         if vocabulary.computes_tags {
@@ -60,7 +61,7 @@ fn full_name(name: &Name, span: &Span, library: &Library) -> Name {
 }
 
 fn link_rules(scenario: &mut Scenario, library: &mut Library, findings: &Findings) {
-    let Some((name, span)) = &mut scenario.rules else { return };
+    let Some(RulesSpec { name, span }) = &mut scenario.rules else { return };
     *name = full_name(name, span, library);
     match library.resolve_as(name, "", Wanted::RULES) {
         Ok(rules) => library.rules = Some(rules),

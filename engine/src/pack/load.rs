@@ -10,6 +10,7 @@ use super::packs::Packs;
 use super::project::Project;
 use super::scenario::Scenario;
 use super::slots::SlotNames;
+use super::test_spec::Expectation;
 use crate::base::{Code, Diagnostic, Name, Problems, SourceFile};
 use crate::config::Findings;
 use crate::files::{PackFolder, Reader};
@@ -162,7 +163,7 @@ fn note_problems<T>(result: &Result<T, Problems>, problems: &mut Vec<Diagnostic>
 }
 
 fn check_expectations(scenario: &Scenario, findings: &Findings) {
-    for (expression, span) in &scenario.test.expect {
+    for Expectation { expression, span } in &scenario.test.expect {
         if let Err(message) = check_expression(expression) {
             findings.add_error(Code::Syntax, span, message);
         }

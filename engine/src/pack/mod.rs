@@ -33,10 +33,6 @@ mod sidecar;
 mod slots;
 mod test_spec;
 
-#[allow(unused_imports)] // SHIM
-pub use crate::config::{Data, Edit, Node}; // SHIM
-#[allow(unused_imports)] // SHIM
-pub use crate::files::{Reader, Watcher}; // SHIM
 #[cfg(feature = "inspect")]
 pub use editing::{Editing, Source};
 pub use groups::GroupSpec;
@@ -48,3 +44,4 @@ pub use roadmap::write_roadmap;
 pub use scenario::Scenario;
 pub use seeds::parse_seeds;
 pub use slots::SlotNames;
+pub use test_spec::Expectation;

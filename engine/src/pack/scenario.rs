@@ -20,7 +20,7 @@ use crate::base::{Code, Diagnostic, Name, Problems, Span, suggest};
 use crate::config::{Fields, Findings, NamedTable, Node, group_keys};
 use crate::files::Reader;
 use crate::geometry::Space;
-use crate::world::{Group, Level, LevelDef, MOST_AGENTS};
+use crate::world::{Group, LevelDef, MOST_AGENTS};
 
 const KEYS: &[&str] = &[
     "extends",
@@ -47,9 +47,16 @@ const DEFAULT_TICK_RATE: f64 = 20.0;
 const LOWEST_TICK_RATE: f64 = 0.1;
 const HIGHEST_TICK_RATE: f64 = 1000.0;
 
+/// The script that a scenario's `rules` names.
+#[derive(Clone, Debug)]
+pub struct RulesSpec {
+    pub name: Name,
+    pub span: Span,
+}
+
 #[derive(Clone, Debug)]
 pub struct Scenario {
-    pub rules: Option<(Name, Span)>,
+    pub rules: Option<RulesSpec>,
     /// Seconds.
     pub duration: f64,
     /// Ticks a second.
@@ -59,7 +66,6 @@ pub struct Scenario {
     /// The pixel of its map that is at (0, 0).
     pub origin: DVec2,
     pub map_names: MapNames,
-    pub drawn: [(&'static str, Vec<Name>); 2], // SHIM
     /// The level as it was read, for the next reload to keep if it can.
     cached_level: Arc<CachedLevel>,
     pub groups: Vec<GroupSpec>,
@@ -70,14 +76,6 @@ pub struct Scenario {
     pub lessons: Vec<Lesson>,
     pub test: TestSpec,
     pub warnings: Vec<Diagnostic>,
-}
-
-// SHIM
-impl std::ops::Deref for Scenario {
-    type Target = LevelDef;
-    fn deref(&self) -> &LevelDef {
-        &self.level
-    }
 }
 
 impl Scenario {
@@ -105,13 +103,12 @@ impl Scenario {
         let cached_level = CachedLevel::read(fields, &group_tables, files, running.map(|old| &old.cached_level));
         let level = &cached_level.contents;
         let scenario = Self {
-            rules: fields.text("rules").map(|name| (name, fields.span("rules").clone())),
+            rules: fields.text("rules").map(|name| RulesSpec { name, span: fields.span("rules").clone() }),
             duration: fields.number("duration", 0.0, LONGEST_DURATION).unwrap_or(DEFAULT_DURATION),
             tick_rate: fields.number("tick_rate", LOWEST_TICK_RATE, HIGHEST_TICK_RATE).unwrap_or(DEFAULT_TICK_RATE),
             level: level.level.clone(),
             origin: level.origin,
             map_names: level.map_names.clone(),
-            drawn: [("doors", level.map_names.doors.clone()), ("places", level.map_names.places.clone())], // SHIM
             cached_level: cached_level.clone(),
             groups: read_groups(&group_tables, level),
             params: fields.table("params").map(|params| params.node.clone()),
@@ -123,11 +120,6 @@ impl Scenario {
         };
         check_placements(fields, &group_tables, &scenario.groups, level);
         scenario
-    }
-
-    // SHIM
-    pub fn level(&self) -> Arc<Level> {
-        Arc::new(self.level.build())
     }
 
     /// Whether the level, and so the meshes and the roadmap that are derived from it, are the same in both.

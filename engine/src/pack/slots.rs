@@ -78,7 +78,7 @@ fn as_removed(mut spec: GroupSpec, library: &Library) -> GroupSpec {
     spec.removed = true;
     spec.root_call.call.take_if(|call| library.activity(call, "").is_err());
     spec.params = None;
-    spec.prey.0.clear();
+    spec.prey.names.clear();
     spec
 }
 

@@ -11,8 +11,15 @@ pub struct TestSpec {
     pub seeds: Vec<u64>,
     /// How many of the seeds must pass.
     pub at_least: usize,
-    /// Lua expressions over the metrics.
-    pub expect: Vec<(Name, Span)>,
+    pub expect: Vec<Expectation>,
+}
+
+/// One item of `expect`.
+#[derive(Clone, Debug)]
+pub struct Expectation {
+    /// In Lua, over the metrics.
+    pub expression: Name,
+    pub span: Span,
 }
 
 impl TestSpec {
@@ -28,10 +35,14 @@ impl TestSpec {
                 format!("`at_least` is {at_least}, but there are only {} seeds; lower it or add seeds", seeds.len());
             fields.complain("at_least", message);
         }
-        let items = fields.node.get("expect").map(Node::items_or_self).unwrap_or_default();
-        let spans = items.iter().map(|item| item.span.clone());
-        Self { seeds, at_least, expect: fields.names("expect").into_iter().zip(spans).collect() }
+        Self { seeds, at_least, expect: read_expectations(&fields) }
     }
+}
+
+fn read_expectations(test: &Fields) -> Vec<Expectation> {
+    let items = test.node.get("expect").map(Node::items_or_self).unwrap_or_default();
+    let expressions = test.names("expect").into_iter();
+    expressions.zip(items).map(|(expression, item)| Expectation { expression, span: item.span.clone() }).collect()
 }
 
 /// `seeds` may be a range in quotes, one number, or a list of numbers.

@@ -53,7 +53,7 @@ impl Sim {
             notices.extend(move_out_of_walls(&mut self.state.world));
         }
         notices.extend(self.take_over(migrations));
-        let rules_of = |scenario: &Scenario| scenario.rules.as_ref().map(|(name, _)| name.clone());
+        let rules_of = |scenario: &Scenario| scenario.rules.as_ref().map(|rules| rules.name.clone());
         if rules_of(&before) != rules_of(&self.program.pack.scenario) {
             notices.push("the rules have been replaced, so the new ones start now".into());
             self.state.rules.data = Default::default();

@@ -2,6 +2,7 @@
 
 use super::simulation::Sim;
 use crate::base::{Code, Diagnostic, Value};
+use crate::pack::Expectation;
 
 /// On which seeds a scenario is to be tested.
 #[derive(Clone, Debug)]
@@ -28,7 +29,7 @@ impl Sim {
         let show =
             |name: &str| format!("{name} = {}", self.state.world.describe(metrics.get(name).unwrap_or(&Value::Nil)));
         let mut unmet = Vec::new();
-        for (expression, span) in &self.program.pack.scenario.test.expect {
+        for Expectation { expression, span } in &self.program.pack.scenario.test.expect {
             match self.runtime.workers.first().judge(expression, &metrics) {
                 Ok((true, _)) => {}
                 Ok((false, names)) => {
