@@ -43,7 +43,7 @@ const RELAY_LOSS: f32 = 0.05;
 /// Within this gap, in metres, claims are passed on and bystanders are moved.
 const CLOSE_GAP: f32 = 2.0 * PERSONAL_SPACE;
 
-/// The cosine of the widest angle between two ways that count as the same: about 107°. Wider than that, they are opposed.
+/// The cosine of the widest angle between two ways that count as the same: about 107°. Others are opposed.
 const SAME_WAY_COSINE: f32 = -0.3;
 /// An opposed neighbour is oncoming if the cosine of its bearing from the agent's way is above this: within about 73°.
 const ONCOMING_COSINE: f32 = 0.3;

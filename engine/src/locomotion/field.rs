@@ -18,7 +18,7 @@ use crate::geometry::{Segment, angle_between, direction};
 use crate::sense::Eye;
 use crate::world::Target;
 
-/// Metres beyond its `range` that an `avoid` drive senses: about a stride, which is where the next step may put the agent.
+/// Metres beyond its `range` that an `avoid` drive senses: about a stride, where the next step may put the agent.
 const OBSTACLE_LOOKAHEAD: f32 = 0.7;
 /// Metres short of the agent at which an observer's sight may end and still count, for the same reason.
 const OBSERVER_LOOKAHEAD: f32 = 1.0;
@@ -34,7 +34,7 @@ const NEAREST_OBSERVER: f32 = 0.1;
 /// A goal counts as no more than this many strides away, where an `f32` can still tell one candidate from the next.
 const FURTHEST_GOAL_STRIDES: f32 = 20.0;
 
-/// The pull of a goal that the agent must stop at fades over this many seconds of travel at top speed, and one tick more.
+/// The pull of a goal to stop at fades over this many seconds of travel at top speed, and one tick more.
 const BRAKING_SECONDS: f32 = 0.45;
 /// The least that this may come to, in metres, so that an agent with no speed does not divide by zero.
 const SHORTEST_BRAKING: f32 = 1e-3;

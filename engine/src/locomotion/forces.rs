@@ -11,8 +11,8 @@ use crate::geometry::turn_toward;
 const RESPONSE_SECONDS: f32 = 0.2;
 /// A velocity of no more than this many metres a second has no direction worth keeping.
 const DIRECTIONLESS_SPEED: f32 = 1e-6;
-/// The agent turns to look where it is going only if it wishes for more than a tenth of its top speed. This is the square
-/// of that share.
+/// The agent turns to look where it is going only if it wishes for more than a tenth of its top speed. This is the
+/// square of that share.
 const GOING_SHARE_SQUARED: f32 = 0.01;
 /// How much of its wish is added to its velocity to give the way that it looks. So a body that is held up still faces
 /// its goal.

@@ -5,7 +5,7 @@
 //! 1. Each `seek` drive picks the corner of its path to make for (`path_following`).
 //! 2. The drives are read into a stress `field`. The way to a goal is bent to pass those ahead (`sidestep`).
 //! 3. The gait, `forces` or `steps`, turns the field into an `intent`.
-//! 4. The agent notes the bodies and walls that are `nearby`, and gives way to those that should go first (`avoidance`).
+//! 4. The agent notes the bodies and walls `nearby`, and gives way to those that should go first (`avoidance`).
 //! 5. `collision` cuts the move down to what walls and bodies allow.
 //! 6. The agent's `patience` notes how far it got, and its `feet` follow the body.
 //!

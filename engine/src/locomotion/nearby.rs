@@ -1,4 +1,4 @@
-//! The bodies and walls that an agent must allow for in this tick. They are found once, for both avoidance and collision.
+//! The bodies and walls that an agent must allow for in this tick. Avoidance and collision share them.
 
 use glam::Vec2;
 use smallvec::SmallVec;

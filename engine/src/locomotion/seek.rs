@@ -78,11 +78,6 @@ impl Seek {
         }
     }
 
-    // SHIM
-    pub fn new(world: &World, agent: AgentId, target: Target, path: &[Vec2], within: Option<f32>, brake: bool) -> Self {
-        Self::start(world, agent, SeekRequest { target, path, within, brake })
-    }
-
     /// The points still to pass, ending where the target was.
     pub fn ahead(&self) -> &[Vec2] {
         &self.path[self.next_point..]
@@ -99,7 +94,7 @@ impl Seek {
         matches!(self.target, Target::Agent(_))
     }
 
-    /// The point that an agent at `from` is drawn to now. On the last leg that is where the target is, not where it was.
+    /// The point that an agent at `from` is drawn to now. On the last leg, that follows the target as it moves.
     #[inline]
     pub(super) fn aim(&self, world: &World, from: Vec2) -> Vec2 {
         if self.is_on_last_leg() { world.locate(self.target, from) } else { self.path[self.next_point] }

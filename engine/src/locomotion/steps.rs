@@ -51,7 +51,7 @@ pub(super) fn step_seconds(mover: &Mover) -> f32 {
     (STRIDE_RADII * mover.group.radius / mover.top_speed).clamp(BRIEFEST_STEP_SECONDS, LONGEST_STEP_SECONDS)
 }
 
-/// The next step, or `None` if the agent stands still. It also sets which foot swings, and whether the two end together.
+/// The next step, or `None` if the agent stands still. It sets which foot swings, and whether the two end together.
 fn begin_step(mover: &Mover, feet: &mut Feet, field: &mut StressField) -> Option<Footstep> {
     let Mover { body, top_speed, dt, .. } = *mover;
     let ticks_in = |seconds: f32| (seconds / dt).round().max(1.0) as u32;

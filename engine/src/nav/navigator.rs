@@ -9,7 +9,7 @@ use super::pathfinder::Pathfinder;
 use super::regions::Regions;
 use super::roadmap::Roadmap;
 use super::roadmap_plan::RoadmapPlan;
-use crate::base::{DoorId, NodeId, fuel};
+use crate::base::{NodeId, fuel};
 use crate::world::Level;
 
 /// Meshes, regions and the roadmap are each built when first needed, so a pack pays only for those that it uses.
@@ -47,29 +47,5 @@ impl Navigator {
     /// A node itself or, for a node of an earlier roadmap, the one that has taken its place.
     pub fn successor(&self, node: NodeId) -> NodeId {
         if self.roadmap().contains(node) { node } else { self.node_at(node.position()) }
-    }
-
-    // SHIM
-    pub fn known_path(
-        &self,
-        from: Vec2,
-        to: Vec2,
-        (clearance, slack): (f32, f32),
-        barred: &dyn Fn(DoorId) -> bool,
-        known: &dyn Fn(u32) -> bool,
-    ) -> Option<Path> {
-        self.find_path(&PathQuery { from, to, clearance, slack, barred, known_regions: Some(known) })
-    }
-
-    // SHIM
-    pub fn path(
-        &self,
-        from: Vec2,
-        to: Vec2,
-        clearance: f32,
-        slack: f32,
-        barred: &dyn Fn(DoorId) -> bool,
-    ) -> Option<Path> {
-        self.find_path(&PathQuery { from, to, clearance, slack, barred, known_regions: None })
     }
 }

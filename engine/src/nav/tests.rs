@@ -117,7 +117,12 @@ proptest! {
     }
 
     #[test]
-    fn paths_keep_their_clearance(walls in blocks(), from in cell_centre(), to in cell_centre(), clearance in 0.05f32..0.49) {
+    fn paths_keep_their_clearance(
+        walls in blocks(),
+        from in cell_centre(),
+        to in cell_centre(),
+        clearance in 0.05f32..0.49,
+    ) {
         let level = level(false, walls, &[]);
         let path = path(&level, query(from, to, clearance));
         // Every gap between whole-numbered blocks is at least a metre, so this clearance closes none.

@@ -139,8 +139,8 @@ pub fn write_roadmap(roadmap: &Roadmap) -> String {
     }
     text += "]\n\nedges = [\n";
     let mut later_neighbors = BTreeMap::<usize, Vec<usize>>::new();
-    for (from, to, _) in roadmap.edges() {
-        later_neighbors.entry(numbers[&from.min(to)]).or_default().push(numbers[&from.max(to)]);
+    for link in roadmap.links() {
+        later_neighbors.entry(numbers[&link.from.min(link.to)]).or_default().push(numbers[&link.from.max(link.to)]);
     }
     for (number, mut neighbors) in later_neighbors {
         neighbors.sort_unstable();

@@ -17,6 +17,5 @@ pub use flock_batch::FlockBatch;
 pub use flockmates::{FlockQuery, Flockmates};
 pub use hiding_spots::{SpotQuery, spots};
 pub use sightings::{Sighting, Sightings};
-pub use tally::Tally;
 pub use visibility::NotSeen;
 pub use visits::{NodeVisits, Visits};

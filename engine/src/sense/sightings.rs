@@ -45,7 +45,7 @@ impl Sightings {
         &self.by_agent
     }
 
-    /// Records the agents `seen` in this tick. The most important should come first, since there may not be room for all.
+    /// Records the agents `seen` in this tick. Put the most important first, as there may not be room for all.
     pub fn record(&mut self, world: &World, seen: impl IntoIterator<Item = AgentId>) {
         for agent in seen.into_iter().take(MOST_SIGHTINGS) {
             let sighting = Sighting::now(world, agent);

@@ -8,7 +8,7 @@ use super::arguments::finite;
 use super::member::Member;
 use super::options::{OptionTable, Options};
 use crate::base::{Handle, Table, Value};
-use crate::locomotion::{Aim, Avoided, DriveKind, Flock, Seek, Subject};
+use crate::locomotion::{Aim, Avoided, DriveKind, Flock, Seek, SeekRequest, Subject};
 use crate::script::native::Native;
 use crate::script::stack::BindingResult;
 use crate::world::{Selector, Target};
@@ -89,7 +89,7 @@ fn attract(native: &mut Native) -> BindingResult {
     let world = native.world()?;
     let within = options.amount("within")?;
     let brake = options.flag("brake")?.unwrap_or(true);
-    let seek = Seek::new(world, agent, target, &[], within, brake);
+    let seek = Seek::start(world, agent, SeekRequest { target, path: &[], within, brake });
     bind(native, DriveKind::Seek(seek), &options)
 }
 
@@ -116,7 +116,9 @@ fn follow(native: &mut Native) -> BindingResult {
         Value::Nil => Target::Point(end),
         target => native.target_of(target)?,
     };
-    let seek = Seek::new(native.world()?, agent, target, &points, options.amount("within")?, true);
+    let world = native.world()?;
+    let within = options.amount("within")?;
+    let seek = Seek::start(world, agent, SeekRequest { target, path: &points, within, brake: true });
     bind(native, DriveKind::Seek(seek), &options)
 }
 

@@ -4,7 +4,7 @@ use super::member::Member;
 use super::options::OptionTable;
 use super::search::own_map;
 use crate::base::{DoorId, Table, Value};
-use crate::nav::Path;
+use crate::nav::{Path, PathQuery};
 use crate::script::native::Native;
 use crate::script::stack::BindingResult;
 use crate::world::{Target, World};
@@ -55,10 +55,11 @@ fn find_path(native: &mut Native) -> Result<Option<Path>, String> {
     };
     let navigator = context.stage.navigator;
     let to = world.locate(target, from);
-    Ok(match map {
-        Some(map) => navigator.known_path(from, to, (radius, slack), &is_barred, &|region| map.knows(region)),
-        None => navigator.path(from, to, clearance, slack, &is_barred),
-    })
+    let query = PathQuery { slack, barred: &is_barred, ..PathQuery::new(from, to, clearance) };
+    let Some(map) = map else { return Ok(navigator.find_path(&query)) };
+    // The agent's map is of the regions for its own radius, so a greater clearance cannot be kept.
+    let is_known = |region: u32| map.knows(region);
+    Ok(navigator.find_path(&PathQuery { clearance: radius, known_regions: Some(&is_known), ..query }))
 }
 
 /// In whole centimetres, since every distinct clearance needs a mesh of its own.
@@ -69,6 +70,5 @@ fn usable_clearance(asked: f32) -> f32 {
 /// How far from the middle of a place a path may end. It is 0 for any other target.
 fn half_width_of_place(world: &World, target: Target) -> f32 {
     let Target::Place(id) = target else { return 0.0 };
-    let (low, high) = world.level.places[id.index()].shape.bounds();
-    (high - low).min_element() / 2.0
+    world.level.places[id.index()].shape.bounding_box().size().min_element() / 2.0
 }

@@ -8,10 +8,10 @@ use super::member::Member;
 use super::options::OptionTable;
 use crate::base::{AgentId, DoorId, Table, Value};
 use crate::mind::{Actor, Context, WANTED};
-use crate::nav::Regions;
+use crate::nav::{PathQuery, Regions};
 use crate::script::native::Native;
 use crate::script::stack::BindingResult;
-use crate::sense::{ExploredMap, Eye};
+use crate::sense::ExploredMap;
 use crate::world::World;
 
 /// What ranking all the regions costs of a call's budget.
@@ -58,7 +58,7 @@ pub fn own_map<'a>(context: &'a mut Context) -> Result<OwnMap<'a>, String> {
         return Err("only an agent has a map of its own".into());
     };
     let regions = context.stage.navigator.regions(world.group_of(*id).radius);
-    let eye = Eye::limited(world, *id, own.motor.limits().1);
+    let eye = own.motor.eye(world, *id);
     let map = own.atlas.get_or_insert_default();
     map.look(&regions, world, *id, &eye);
     Ok(OwnMap { map, regions, world, agent: *id })
@@ -90,8 +90,11 @@ fn unexplored(native: &mut Native) -> BindingResult {
     let from = world.body(agent).position;
     let radius = world.group_of(agent).radius;
     let is_barred = |door: DoorId| world.is_barred(door);
+    let is_known = |region: u32| map.knows(region);
     let routed = map.leads(&regions, world, agent).into_iter().filter_map(|lead| {
-        let path = navigator.known_path(from, lead.point, (radius, 0.0), &is_barred, &|region| map.knows(region))?;
+        let anywhere = PathQuery::new(from, lead.point, radius);
+        let path =
+            navigator.find_path(&PathQuery { barred: &is_barred, known_regions: Some(&is_known), ..anywhere })?;
         Some(RoutedLead {
             region: lead.region,
             position: lead.point,
@@ -109,7 +112,7 @@ fn unexplored(native: &mut Native) -> BindingResult {
             ("distance", Value::Number(lead.distance)),
             ("toward", Value::Vector(lead.first_corner)),
             ("doorways", Value::Number(lead.doorways as f64)),
-            ("unseen", Value::Number(map.unseen(&regions, lead.region).count() as f64)),
+            ("unseen", Value::Number(map.unseen_points(&regions, lead.region).count() as f64)),
             ("known", Value::Bool(map.knows(lead.region))),
         ]))
     }));
@@ -124,7 +127,7 @@ fn region_argument(native: &mut Native) -> Result<Option<u32>, String> {
     native.stack.burn(REGION_FUEL)?;
     let context = native.context()?;
     let radius = context.world().group_of(agent).radius;
-    let count = context.stage.navigator.regions(radius).graph.node_count() as u32;
+    let count = context.stage.navigator.regions(radius).count();
     if count == 0 {
         return Err("this agent is too large for any part of the level".into());
     }
@@ -136,7 +139,7 @@ fn region_state(native: &mut Native) -> BindingResult {
     let OwnMap { map, regions, .. } = own_map(native.context()?)?;
     let state = match region {
         Some(region) if !map.knows(region) => "unknown",
-        Some(region) if map.unseen(&regions, region).next().is_some() => "partly seen",
+        Some(region) if map.unseen_points(&regions, region).next().is_some() => "partly seen",
         _ => "explored",
     };
     native.give(Value::text(state))
