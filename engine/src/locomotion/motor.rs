@@ -52,12 +52,6 @@ impl Motor {
         limits
     }
 
-    // SHIM
-    #[inline]
-    pub fn limits(&self) -> (f32, f32) {
-        (self.tightest_limits().speed, self.tightest_limits().sight_range)
-    }
-
     /// The eye of the agent that has this motor. A limit that was bound in this tick already counts.
     #[inline]
     pub fn eye<'a>(&self, world: &'a World, agent: AgentId) -> Eye<'a> {

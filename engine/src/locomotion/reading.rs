@@ -41,11 +41,6 @@ impl Motor {
         })
     }
 
-    // SHIM
-    pub fn pulls<'a>(&'a self, world: &'a World, id: AgentId) -> impl Iterator<Item = (&'a Drive, Vec2)> {
-        self.drive_pulls(world, id).map(|it| (it.drive, it.pull))
-    }
-
     /// The steps that the agent would choose among now.
     pub fn step_candidates(&self, world: &World, id: AgentId) -> Vec<StepCandidate> {
         let mover = self.mover(world, id);
@@ -55,11 +50,6 @@ impl Motor {
         } else {
             Vec::new()
         }
-    }
-
-    // SHIM
-    pub fn fan(&self, world: &World, id: AgentId) -> Vec<(Vec2, f32)> {
-        self.step_candidates(world, id).iter().map(|it| (it.step, it.stress)).collect()
     }
 
     /// The stress at each of some offsets from the agent, if it walked straight there.

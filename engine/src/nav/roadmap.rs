@@ -138,11 +138,6 @@ impl Roadmap {
         })
     }
 
-    // SHIM
-    pub fn edges(&self) -> impl Iterator<Item = (NodeId, NodeId, &[Vec2])> {
-        self.links().map(|link| (link.from, link.to, link.corners))
-    }
-
     /// The nodes that are joined to this one, in a fixed order. A node of another roadmap has none.
     pub fn neighbors(&self, node: NodeId) -> Vec<NodeId> {
         let Some(&index) = self.indices.get(&node) else { return Vec::new() };

@@ -71,11 +71,6 @@ impl ExploredMap {
         self.unseen_samples(regions, region).map(|sample| sample.position)
     }
 
-    // SHIM
-    pub fn unseen<'a>(&self, regions: &'a Regions, region: u32) -> impl Iterator<Item = (usize, Vec2)> + use<'a> {
-        self.unseen_points(regions, region).enumerate()
-    }
-
     fn unseen_samples<'a>(&self, regions: &'a Regions, region: u32) -> impl Iterator<Item = SamplePoint> + use<'a> {
         let seen = self.seen_points.get(&region).copied().unwrap_or(0);
         let points = regions.get(region).points.iter().enumerate();

@@ -54,11 +54,6 @@ impl Eye<'_> {
         })
     }
 
-    // SHIM
-    pub fn rays(&self) -> impl Iterator<Item = (Vec2, Option<WallId>)> {
-        self.sight_rays().map(|ray| (ray.end, ray.wall))
-    }
-
     /// The sides of walls that face the eye, and the leaves of closed doors.
     fn sides_that_block(&self, range: f32) -> Vec<(Segment, Option<WallId>)> {
         let mut sides = self.world.level.sides.distinct(self.position, range);

@@ -71,17 +71,4 @@ impl Eye<'_> {
         }
         reasons
     }
-
-    // SHIM
-    pub fn obstacles_to(&self, point: Vec2) -> Vec<String> {
-        let words = |reason| match reason {
-            NotSeen::BehindWall => "behind a wall".to_owned(),
-            NotSeen::BehindDoor => "behind a door".to_owned(),
-            NotSeen::OutOfRange { range } => format!("beyond its {range:.1} m"),
-            NotSeen::OutsideCone { angle, half_fov } => {
-                format!("{:.0}° to its side, where it sees to {:.0}°", angle.to_degrees(), half_fov.to_degrees())
-            }
-        };
-        self.why_not_seen(point).into_iter().map(words).collect()
-    }
 }
