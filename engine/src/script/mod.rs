@@ -24,6 +24,7 @@ mod replacements;
 mod sandbox;
 mod spec;
 #[allow(unsafe_code)]
+#[deny(clippy::undocumented_unsafe_blocks)]
 mod stack;
 mod syntax;
 mod vm;

@@ -50,7 +50,7 @@ impl Stack<'_> {
     /// A position that Luau can read. Every C function's frame has room for `LUA_MINSTACK` values, filled or not.
     #[inline(always)]
     pub(super) fn readable(self, at: i32) -> c_int {
-        if 1 <= at && at <= ffi::LUA_MINSTACK { at } else { self.occupied(at) }
+        if matches!(at, 1..=ffi::LUA_MINSTACK) { at } else { self.occupied(at) }
     }
 
     /// The position of a value that is in the frame, counted from the bottom.
