@@ -211,6 +211,11 @@ impl Written {
         self.outline.functions.get(&offset)
     }
 
+    /// The code of this function, on one line.
+    pub fn function_source(&self) -> Option<String> {
+        Some(self.outline.code(&self.function()?.bytes))
+    }
+
     /// The first place inside this table or function where `name` is used in the given way.
     pub fn find(&self, kind: ReferenceKind, name: &str) -> Option<Span> {
         let lines = self.table().map(|table| &table.lines).or(self.function().map(|function| &function.lines))?;

@@ -73,6 +73,13 @@ impl Experience {
         Self { overall, situations: by_situation.into(), ..Self::default() }
     }
 
+    /// Its estimates under other names. Those of a behavior that has no new name are left out.
+    pub fn renamed<'a>(&'a self, new_name: impl Fn(&'a Name) -> Option<&'a Name>) -> Self {
+        Self::from_rows(
+            self.estimates().filter_map(|row| Some(EstimateRow { behavior: new_name(row.behavior)?, ..row })),
+        )
+    }
+
     /// Every estimate: the overall ones first, and the rest in order of situation and then of behavior.
     pub fn estimates(&self) -> impl Iterator<Item = EstimateRow<'_>> {
         let overall = self.overall.iter();

@@ -13,8 +13,8 @@ pub use estimate::{Estimate, Mean};
 #[allow(unused_imports)] // SHIM: until its users have moved over
 pub use experience::{EstimateRow, Experience};
 pub use policy::{
-    BEHAVIOR_LISTS, GivenUtility, LARGEST_UTILITY, Policy, SelectionRule, listed_names, parse_utilities,
-    repertoire_settings,
+    BEHAVIOR_LISTS, GivenUtility, LARGEST_UTILITY, Policy, RepertoireSetting, SelectionRule, listed_names,
+    parse_utilities, repertoire_settings,
 };
 pub use pool::{Pool, PoolKey, PooledEstimate};
 pub use selection::{Basis, PRESET_SAMPLES, Prospect, draw, prospects};

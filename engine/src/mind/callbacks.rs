@@ -3,7 +3,7 @@
 use super::activity::Activity;
 use super::context::DriveOwner;
 use super::definition::{Callback, Given, Kind};
-use super::fault::Fault;
+use super::fault::{Fault, FaultSite};
 use super::outcome::{Outcome, Status};
 use super::scripts::{Invocation, Returns};
 use super::suspensions::suspension_warning;
@@ -131,7 +131,7 @@ impl Thinker<'_> {
                     "`update` returned {shown}; return nothing to go on, or \"done\" or \"failed\""
                 ));
                 if let Value::Text(word) = other {
-                    fault.clue = Some(format!("\"{word}\""));
+                    fault.site = Some(FaultSite::ReturnedText(word.clone()));
                 }
                 Err(self.report(&fault, Some(update)))
             }

@@ -68,16 +68,6 @@ impl Cause {
             data,
         }
     }
-
-    // SHIM
-    pub fn of<T>(transition: &Transition, data: Value, _: T) -> Self {
-        Self::new(transition, data)
-    }
-
-    // SHIM
-    pub fn telltale(&self) -> Option<String> {
-        self.on.as_ref().map(|event| event.name().to_owned())
-    }
 }
 
 impl std::fmt::Display for Cause {

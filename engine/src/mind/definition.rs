@@ -44,7 +44,7 @@ pub struct Definition {
     pub enter: Option<Callback>,
     pub update: Option<Callback>,
     pub exit: Option<Callback>,
-    pub on: Vec<(Name, Callback)>,
+    pub on: Vec<Handler>,
     pub kind: Kind,
 }
 
@@ -79,6 +79,13 @@ pub struct Param {
     /// The comment on its line, which is its help in the window.
     pub comment: Option<Name>,
     pub written: Written,
+}
+
+/// An entry of a definition's `on`.
+#[derive(Clone, Debug)]
+pub struct Handler {
+    pub message: Name,
+    pub callback: Callback,
 }
 
 /// An entry of a definition's `args`.
@@ -311,6 +318,11 @@ impl Definition {
 
     pub fn param(&self, name: &str) -> Option<&Param> {
         self.params.iter().find(|param| param.name == name)
+    }
+
+    #[inline]
+    pub fn handler_of(&self, message: &Name) -> Option<Callback> {
+        self.on.iter().find(|handler| handler.message == *message).map(|handler| handler.callback)
     }
 
     /// Every place where it starts an activity, apart from a repertoire's behaviors, which are params.

@@ -1,7 +1,7 @@
 //! Turning a fault into a diagnostic that points at a line the designer wrote.
 
 use super::definition::{CallSite, Callback, DefKey, Definition, Given};
-use super::fault::Fault;
+use super::fault::{Fault, FaultSite};
 use super::library::Library;
 use crate::base::outline::{Constructor, FieldOwner, ReferenceKind, Written};
 use crate::base::{Code, Diagnostic, Name, Span};
@@ -65,15 +65,13 @@ impl Library {
 
     /// A fault that is found after a function has returned has no line of its own, so one is looked for.
     fn span_in_callback(&self, callback: Callback, fault: &Fault) -> Span {
-        let Some(clue) = &fault.clue else { return self.span_of(callback).clone() };
-        // SHIM
-        let found = match clue.trim_matches('"') {
-            "return" => self.first_return(callback),
-            text if clue.starts_with('"') => {
+        let found = fault.site.as_ref().and_then(|site| match site {
+            FaultSite::Return => self.first_return(callback),
+            FaultSite::ReturnedText(text) => {
                 self.find_in_callback(callback, ReferenceKind::Text, text).or_else(|| self.first_return(callback))
             }
-            field => self.where_stored(callback, field),
-        };
+            FaultSite::StoredField(field) => self.where_stored(callback, field),
+        });
         found.unwrap_or_else(|| self.span_of(callback).clone())
     }
 

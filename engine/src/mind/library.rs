@@ -107,6 +107,7 @@ pub struct Wanted {
 
 impl Wanted {
     pub const ACTIVITY: Self = Self { noun: "an activity", accepts: Definition::is_activity };
+    pub const REPERTOIRE: Self = Self { noun: "a repertoire", accepts: |it| it.repertoire().is_some() };
     pub const DRIVE: Self = Self { noun: "a drive", accepts: |it| matches!(it.kind, Kind::Drive { .. }) };
     pub const RULES: Self = Self { noun: "a set of rules", accepts: |it| matches!(it.kind, Kind::Rules { .. }) };
 }
@@ -164,6 +165,14 @@ impl Library {
         inline.flatten().map_or_else(|| name.into(), |definition| definition.name.clone())
     }
 
+    /// What files call the definition that this run calls `name`. They have no name for an inline one that is gone.
+    pub fn name_in_files<'a>(&'a self, name: &'a Name) -> Option<&'a Name> {
+        match self.definition_named(name) {
+            Some(definition) => Some(&definition.name_in_files),
+            None => Some(name).filter(|name| !name.contains(INLINE_SEPARATOR)),
+        }
+    }
+
     /// The full name of what a pack means by `name`; or `name` itself, if that is nothing.
     pub fn full_name(&self, name: &str, pack: usize) -> Result<Name, String> {
         let file_of = |name: &str| self.definition_named(name).map_or(name, |it| &it.span.file.path).to_owned();
@@ -196,16 +205,6 @@ impl Library {
             return Err(format!("`{name}` is defined with `{} {{}}`, but this needs {noun}", definition.kind_name()));
         }
         Ok(key)
-    }
-
-    // SHIM
-    pub fn resolve(
-        &self,
-        name: &str,
-        script: &str,
-        wanted: (&'static str, fn(&Definition) -> bool),
-    ) -> Result<DefKey, String> {
-        self.resolve_as(name, script, Wanted { noun: wanted.0, accepts: wanted.1 })
     }
 
     fn advice_on_unknown(&self, name: &str, script: &str, wanted: Wanted) -> String {

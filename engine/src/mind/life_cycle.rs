@@ -207,7 +207,7 @@ impl Thinker<'_> {
     fn call_handlers(&mut self, activity: &mut Activity, definition: &Definition) -> Result<(), Outcome> {
         for index in 0..self.mailbox.messages.len() {
             let message = &self.mailbox.messages[index];
-            let Some(&(_, handler)) = definition.on.iter().find(|(name, _)| *name == message.name) else { continue };
+            let Some(handler) = definition.handler_of(&message.name) else { continue };
             if self.mailbox.is_spent(index) {
                 continue;
             }

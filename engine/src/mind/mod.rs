@@ -34,13 +34,13 @@ pub use activity::{
 pub use agent::{ActivityTree, AgentData, Mind};
 pub use console::evaluate_for_rules;
 pub use context::{Actor, Context, TickContext};
-pub use decision::{Cause, Condition, DecisionKind, ObserverSettings, Wait};
+pub use decision::{Cause, DecisionKind, ObserverSettings, Wait};
 pub use definition::{
-    Call, Callback, DeclaredArgument, DefKey, Definition, Destination, Event, Given, INLINE_SEPARATOR, Kind, Machine,
-    Method, Param, Repertoire, State, Steps, Task, Transition, TransitionId,
+    Call, Callback, DeclaredArgument, DefKey, Definition, Destination, Event, Given, Handler, INLINE_SEPARATOR, Kind,
+    Machine, Method, Param, Repertoire, State, Steps, Task, Transition, TransitionId,
 };
 pub use error_location::CallStack;
-pub use fault::{Fault, Frame};
+pub use fault::{Fault, FaultSite, Frame};
 pub use kinds::WANTED;
 pub use library::{InferredRemember, Library, RememberReason, RootCall, SourceLine, Vocabulary, Wanted};
 pub use outbox::{AgentDecision, DebugDrawing, DebugMark, Outbox, Print, Request};

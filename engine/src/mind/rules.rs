@@ -76,7 +76,7 @@ impl RulesState {
         let context = Context::new(tick_context, actor, outbox).among(minds);
         let mut caller = RulesCaller { context, scripts, def, data: &mut self.data, failures: &mut self.failures };
         for message in inbox {
-            if let Some(&(_, handler)) = rules.on.iter().find(|(name, _)| *name == message.name) {
+            if let Some(handler) = rules.handler_of(&message.name) {
                 caller.call(handler, Payload::of_message(&message).as_args(), Returns::Nothing);
             }
         }

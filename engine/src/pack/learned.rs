@@ -11,7 +11,7 @@ use crate::base::{Code, Diagnostic, Name, NodeId, Span};
 use crate::config::{Fields, Findings, NamedTable, Node};
 use crate::files::LevelFiles;
 use crate::learning::{Estimate, Experience, Situation};
-use crate::mind::{Definition, LARGEST_UTILITY, Library};
+use crate::mind::{LARGEST_UTILITY, Library, Wanted};
 
 const LEARNED_FILE: SidecarKind = SidecarKind { name: "learned", newest_format: 1 };
 const ROW_KEYS: &[&str] = &["behavior", "node", "neighbors", "situation", "utility", "samples", "spread"];
@@ -80,17 +80,27 @@ impl Lesson {
         }
     }
 
+    /// A file knows inline definitions by their present order, and a run by the names that they have had from its start.
+    pub fn adopt_names_of_run(&mut self, library: &Library) {
+        self.repertoire = library.name_in_run(&self.repertoire);
+        let names: BTreeMap<&Name, Name> = self.behavior_spans.keys().map(|it| (it, library.name_in_run(it))).collect();
+        if names.iter().any(|(in_file, in_run)| *in_file != in_run) {
+            self.experience = Arc::new(self.experience.renamed(|behavior| names.get(behavior)));
+            self.behavior_spans = names.values().cloned().zip(self.behavior_spans.values().cloned()).collect();
+        }
+    }
+
     /// Scripts are renamed and deleted long after a file is written, so a name that means nothing is only a warning.
     pub fn check(&self, library: &Library, findings: &Findings) {
         let warn = |span: &Span, reason: String| {
             let message = format!("these utilities go unused: {reason}");
             findings.add(Diagnostic::coded(Code::UnknownName, span, message).warning());
         };
-        if let Err(reason) = library.resolve(&self.repertoire, "", ("a repertoire", |def| def.repertoire().is_some())) {
+        if let Err(reason) = library.resolve_as(&self.repertoire, "", Wanted::REPERTOIRE) {
             warn(&self.span, reason);
         }
         for (behavior, span) in &self.behavior_spans {
-            if let Err(reason) = library.resolve(behavior, "", ("an activity", Definition::is_activity)) {
+            if let Err(reason) = library.resolve_as(behavior, "", Wanted::ACTIVITY) {
                 warn(span, reason);
             }
         }

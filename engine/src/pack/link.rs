@@ -28,7 +28,8 @@ pub fn link(
         check_drive(key, library, scripts, findings);
         check_repertoire(key, library, findings);
     }
-    for lesson in &scenario.lessons {
+    for lesson in &mut scenario.lessons {
+        lesson.adopt_names_of_run(library);
         lesson.check(library, findings);
     }
     check_roadmap(scenario, findings);

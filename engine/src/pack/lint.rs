@@ -160,7 +160,7 @@ struct AwaitedMessage<'a> {
 /// The messages that a definition's handlers and transitions wait for.
 fn awaited_messages(definition: &Definition) -> Vec<AwaitedMessage<'_>> {
     let mut awaited = Vec::new();
-    for (name, _) in &definition.on {
+    for name in definition.on.iter().map(|handler| &handler.message) {
         awaited.push(AwaitedMessage { name, span: definition.written.field("on").field(name).span() });
     }
     for transition in definition.machine().into_iter().flat_map(|machine| machine.all_transitions()) {

@@ -7,11 +7,9 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use crate::base::{GroupId, Name, Span, Table, Value, plain};
+use crate::learning::BEHAVIOR_LISTS;
 use crate::mind::{Call, Callback, Definition, Given, Library};
 use crate::script::{Compiled, NameSource, Script};
-
-/// The settings of a repertoire that list activities.
-const BEHAVIOR_LISTS: [&str; 3] = ["behaviors", "also", "urgent"];
 
 pub struct Reachable<'a> {
     library: &'a Library,

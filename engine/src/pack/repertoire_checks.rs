@@ -5,7 +5,8 @@ use std::collections::BTreeSet;
 use crate::base::outline::ReferenceKind;
 use crate::base::{Code, Diagnostic, GroupId, Name, Span, Table, Value, nearest};
 use crate::config::Findings;
-use crate::mind::{DefKey, Definition, Library, Param, Policy};
+use crate::learning::Policy;
+use crate::mind::{DefKey, Definition, Library, Param};
 
 pub fn check_repertoire(key: DefKey, library: &Library, findings: &Findings) {
     let repertoire = library.get(key);
@@ -18,7 +19,7 @@ pub fn check_repertoire(key: DefKey, library: &Library, findings: &Findings) {
         }
     }
     let tables = (0..library.root_calls.len()).map(|index| library.params(key, Some(GroupId::at(index))));
-    let policies: Vec<Policy> = tables.map(|params| Policy { data: params, params }).collect();
+    let policies: Vec<Policy> = tables.map(Policy::of_params).collect();
     check_given_utilities(repertoire, &policies, library, findings);
     let patterns: BTreeSet<&Name> = policies.iter().flat_map(|policy| policy.patterns()).collect();
     for pattern in patterns {
@@ -47,9 +48,8 @@ fn check_given_utilities(repertoire: &Definition, policies: &[Policy], library: 
     let mut given_utility = BTreeSet::new();
     for policy in policies {
         behaviors.extend(policy.behaviors(library, repertoire));
-        for setting in ["preset", "pinned"] {
-            given_utility.extend(policy.utilities(setting).into_iter().map(|(name, _)| name));
-        }
+        let given = policy.preset_utilities().into_iter().chain(policy.pinned_utilities());
+        given_utility.extend(given.map(|given| given.behavior));
     }
     for name in given_utility.difference(&behaviors) {
         let message = format!(

@@ -1,6 +1,6 @@
 //! The kinds of definition, and the fields that their tables may have.
 
-use crate::mind::settings;
+use crate::learning::repertoire_settings;
 
 /// The key under which `param` leaves its default. No Lua name can clash with it.
 pub const PARAM_DEFAULT: &str = "@default";
@@ -53,7 +53,7 @@ impl DefinitionKind {
             Self::Task => activity_with(&["methods", "lookahead", "retries"]),
             Self::Repertoire => {
                 let mut fields = activity_with(&["utility", "situation"]);
-                fields.extend(settings().map(|(name, ..)| name));
+                fields.extend(repertoire_settings().map(|setting| setting.name));
                 fields
             }
             Self::Drive => vec!["name", "params", "stress"],

@@ -9,6 +9,12 @@ use super::{explain, sandbox};
 use crate::base::{Name, SourceFile, Table, Value, suggest};
 use crate::mind::{Callback, Fault};
 
+/// What an expression came to.
+pub struct Judgement {
+    pub holds: bool,
+    pub metrics_read: Vec<Name>,
+}
+
 /// Compiles a script that returns a function of `parameters`, which works out the expression.
 fn compile_expression(parameters: &[Name], expression: &str) -> Result<Script, String> {
     let source = format!("return function({}) return ({expression}\n) end", parameters.join(", "));
@@ -71,8 +77,8 @@ impl Vm {
         Ok(callback)
     }
 
-    /// Whether an expression is true, and which of the `metrics` it reads.
-    pub fn judge(&mut self, expression: &str, metrics: &Table) -> Result<(bool, Vec<Name>), String> {
+    /// Works out an expression in which each of the `metrics` is a variable.
+    pub fn judge(&mut self, expression: &str, metrics: &Table) -> Result<Judgement, String> {
         let names = metrics_read(expression, metrics)?;
         let script = compile_expression(&names, expression)?;
         let result = self.engine.protect(&mut self.registry, None, FUEL, |native| {
@@ -84,7 +90,7 @@ impl Vm {
             Ok(native.stack.scalar(native.stack.top()).ok())
         });
         match result {
-            Ok(Some(Value::Bool(holds))) => Ok((holds, names)),
+            Ok(Some(Value::Bool(holds))) => Ok(Judgement { holds, metrics_read: names }),
             // 0 is true in Lua, so `"arrests"` by itself could never fail.
             Ok(_) => Err(format!(
                 "`{expression}` must come to true or false; compare it with something, as in `{expression} > 0`"

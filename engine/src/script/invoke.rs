@@ -4,7 +4,7 @@ use super::marshal::Unstorable;
 use super::native::Native;
 use super::registry::{ParamScope, Store};
 use crate::base::{Handle, Table, Value};
-use crate::mind::{Context, Fault, Invocation, Returns};
+use crate::mind::{Context, Fault, FaultSite, Invocation, Returns};
 use crate::world::Profile;
 
 /// The field of `self` that the engine sets for each call, and does not store.
@@ -101,7 +101,7 @@ fn push_self(native: &mut Native, invocation: &Invocation) {
 
 /// `root` names the value that was being read.
 fn unstorable(root: &str) -> impl Fn(Unstorable) -> Fault {
-    move |bad| Fault { clue: bad.clue(), ..bad.explain(root).into() }
+    move |bad| Fault { site: bad.innermost_field().map(FaultSite::StoredField), ..bad.explain(root).into() }
 }
 
 #[inline]

@@ -74,9 +74,9 @@ impl Unstorable {
         )
     }
 
-    /// The name most likely to be on the line that stored it.
-    pub fn clue(&self) -> Option<String> {
-        self.keys.iter().find_map(|key| key.as_text().map(Name::to_string))
+    /// The field that is most likely to be named on the line that stored it.
+    pub fn innermost_field(&self) -> Option<Name> {
+        self.keys.iter().find_map(|key| key.as_text().cloned())
     }
 }
 

@@ -31,7 +31,7 @@ mod vm;
 
 pub use analysis::{MentionKind, NameSource};
 pub use compiled::{Compiled, Script};
-pub use expression::check_expression;
+pub use expression::{Judgement, check_expression};
 pub use host_functions::HostFunctions;
 pub use lua_names::lua_surface;
 pub use vm::Vm;

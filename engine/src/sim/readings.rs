@@ -168,7 +168,7 @@ impl Sim {
 
     /// What the agents have learned, pooled by group, as the text of a file for a scenario's `learned`.
     pub fn learned(&self) -> String {
-        learned_file(&self.state, &self.program.pack.scenario)
+        learned_file(&self.state, &self.program.pack.scenario, &self.program.pack.library)
     }
 
     /// The roadmap, as the text of a file for a scenario's `roadmap.file`.

@@ -7,21 +7,24 @@ use super::program::Program;
 use super::state::{ForgottenLearning, State};
 use crate::base::{AgentId, Name};
 use crate::learning::Experience;
-use crate::mind::Mind;
+use crate::mind::{Library, Mind};
 use crate::nav::Navigator;
 use crate::pack::{Scenario, write_lessons};
 use crate::sense::Eye;
 use crate::world::{Selector, Target};
 
 /// What all agents have learned, the removed included, as the text of a file for a scenario's `learned`.
-pub fn learned_file(state: &State, scenario: &Scenario) -> String {
+pub fn learned_file(state: &State, scenario: &Scenario, library: &Library) -> String {
     let mut pools = state.forgotten_learning.clone();
     for mind in &state.minds {
         add_to_pools(&mut pools, mind, scenario);
     }
     let mut by_group = BTreeMap::new();
     for (&group, by_repertoire) in &pools {
-        let pooled = by_repertoire.iter().map(|(repertoire, pool)| (repertoire, pool.to_experience()));
+        let pooled = by_repertoire.iter().filter_map(|(repertoire, pool)| {
+            let experience = pool.to_experience().renamed(|behavior| library.name_in_files(behavior));
+            Some((library.name_in_files(repertoire)?, experience))
+        });
         by_group.insert(&state.world.group(group).name, pooled.collect());
     }
     write_lessons(&by_group)

@@ -206,7 +206,7 @@ fn near(definition: &Definition, kind: ReferenceKind, name: &str) -> Option<Span
 fn handler(library: &Library, message: &str) -> Option<Span> {
     let event = Event::Message(message.into());
     let handler_in = |definition: &Definition| {
-        if definition.on.iter().any(|(name, _)| name == message) {
+        if definition.on.iter().any(|handler| handler.message == message) {
             return Some(definition.written.field("on").field(message).span());
         }
         let transition = definition.machine()?.all_transitions().find(|it| it.on.as_ref() == Some(&event))?;

@@ -3,6 +3,7 @@
 use super::simulation::Sim;
 use crate::base::{Code, Diagnostic, Value};
 use crate::pack::Expectation;
+use crate::script::Judgement;
 
 /// On which seeds a scenario is to be tested.
 #[derive(Clone, Debug)]
@@ -31,9 +32,9 @@ impl Sim {
         let mut unmet = Vec::new();
         for Expectation { expression, span } in &self.program.pack.scenario.test.expect {
             match self.runtime.workers.first().judge(expression, &metrics) {
-                Ok((true, _)) => {}
-                Ok((false, names)) => {
-                    let values: Vec<String> = names.iter().map(|name| show(name)).collect();
+                Ok(Judgement { holds: true, .. }) => {}
+                Ok(Judgement { holds: false, metrics_read }) => {
+                    let values: Vec<String> = metrics_read.iter().map(|name| show(name)).collect();
                     let with = if values.is_empty() { String::new() } else { format!(", with {}", values.join(", ")) };
                     let message = format!("`{expression}` does not hold{with}");
                     unmet.push(Diagnostic::coded(Code::UnmetExpectation, span, message));

@@ -82,6 +82,14 @@ fn misfit(activity: &Activity, edited: &Definition) -> Option<Misfit> {
     }
 }
 
+/// Updates what an activity's state knows by a name that an edit can shift, while both definitions are at hand.
+pub fn follow_edit(activity: &mut Activity, old: &Definition, edited: &Definition) {
+    match &mut activity.state {
+        ActivityState::Task(state) => task::follow_method(state, old, edited),
+        ActivityState::Stateless | ActivityState::Machine(_) | ActivityState::Repertoire(_) => {}
+    }
+}
+
 /// Finds again, by name, whatever an activity's state knows by its position in a definition that it fits.
 pub fn link(activity: &mut Activity, definition: &Definition) {
     match &mut activity.state {

@@ -49,6 +49,7 @@ impl Thinker<'_> {
             if needs_dry_run {
                 let dry_run = dispatch::dry_run(thinker, activity, thinker.library.get(activity.def));
                 migration.dry_runs.insert(activity.scope, dry_run);
+                dispatch::follow_edit(activity, thinker.library.get(activity.def), new_code.library.get(new_def));
             }
             for slot in activity.slots_mut() {
                 thinker.hand_over_slot(slot, new_code, migration);

@@ -16,6 +16,8 @@ pub struct Migration {
     pub(super) old_root_call: OldRootCall,
     /// Whether the files may have changed, so that what ended in an error gets another go.
     pub(in crate::mind) files_may_differ: bool,
+    /// Whether a save is being opened under edited files. No old code is there to make dry runs of.
+    pub(in crate::mind) is_edited_save: bool,
     /// What had to be restarted or dropped.
     pub notices: Vec<String>,
 }
@@ -33,7 +35,7 @@ pub(super) enum OldRootCall {
 impl Migration {
     /// The migration for opening a save, under the files that it was made with or under edited ones.
     pub fn from_save(files_may_differ: bool) -> Self {
-        Self { files_may_differ, ..Self::default() }
+        Self { files_may_differ, is_edited_save: files_may_differ, ..Self::default() }
     }
 
     /// Notes that an activity cannot go on, and returns what stands in its slot until the new code starts it again.
@@ -45,6 +47,11 @@ impl Migration {
             Misfit::NoLongerTask => format!("`{activity}` has stopped being a task"),
         };
         self.notices.push(format!("{why}, so it restarted"));
+        Self::vacant_slot()
+    }
+
+    /// A slot in which the new code is to start something.
+    pub(in crate::mind) fn vacant_slot() -> Slot {
         Slot::Ended(Outcome { status: Status::Cancelled, value: Value::Nil, broken: true })
     }
 

@@ -4,6 +4,7 @@
 //! again. To find out whether an edit matters, each has two dry runs, one under the old code and one under the new, from
 //! the same state and with every effect thrown away. Only what comes out differently is replaced.
 
+pub(super) mod alignment;
 pub(super) mod dry_run;
 mod hand_over;
 pub(super) mod migration;

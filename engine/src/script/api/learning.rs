@@ -2,7 +2,7 @@
 
 use super::member::Member;
 use crate::base::{Name, Table, Value};
-use crate::mind::Request;
+use crate::mind::{Request, Wanted};
 use crate::script::native::Native;
 use crate::script::stack::BindingResult;
 
@@ -17,7 +17,7 @@ fn repertoire_argument(native: &mut Native) -> Result<Option<Name>, String> {
     let context = native.context()?;
     let Some(name) = name else { return Ok(None) };
     let library = context.stage.library;
-    let key = library.resolve(&name, context.script(), ("a repertoire", |def| def.repertoire().is_some()))?;
+    let key = library.resolve_as(&name, context.script(), Wanted::REPERTOIRE)?;
     Ok(Some(library.get(key).name.clone()))
 }
 

@@ -4,7 +4,7 @@ use super::part::{Parsed, Part};
 use super::{machine, params, task};
 use crate::base::outline::Written;
 use crate::base::{Code, Name};
-use crate::mind::{Callback, DeclaredArgument, Definition, Kind, Repertoire};
+use crate::mind::{DeclaredArgument, Definition, Handler, Kind, Repertoire};
 use crate::script::definition_fields::DefinitionKind;
 use crate::script::spec::Spec;
 
@@ -90,11 +90,11 @@ fn declared_arguments(table: &Part) -> Parsed<Option<Vec<DeclaredArgument>>> {
     Ok(Some(arguments))
 }
 
-fn handler(entry: &Part) -> Parsed<(Name, Callback)> {
+fn handler(entry: &Part) -> Parsed<Handler> {
     let name = entry.name;
     if name.starts_with('@') {
         let message = format!("`{name}` is a signal, which only a transition's `on` can wait for");
         return Err(entry.error(Code::BadDefinition, message));
     }
-    Ok((name.into(), entry.as_function()?))
+    Ok(Handler { message: name.into(), callback: entry.as_function()? })
 }

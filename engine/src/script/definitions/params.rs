@@ -2,7 +2,8 @@
 
 use super::part::{Parsed, Part};
 use crate::base::{Code, Diagnostic, Name, Value};
-use crate::mind::{Param, settings};
+use crate::learning::{RepertoireSetting, repertoire_settings};
+use crate::mind::Param;
 use crate::script::definition_fields::PARAM_DEFAULT;
 use crate::script::spec::Spec;
 
@@ -36,7 +37,7 @@ fn parse(entry: &Part) -> Parsed<Param> {
 
 /// Each setting may be written as a field, or among the `params`.
 pub fn add_repertoire_settings(table: &Part, params: &mut Vec<Param>) -> Parsed<()> {
-    for (name, default, min, max) in settings() {
+    for RepertoireSetting { name, default, min, max } in repertoire_settings() {
         let setting = Param { name: name.into(), default, min, max, comment: None, written: table.written.clone() };
         let among_params = params.iter().position(|param| param.name == name).map(|index| params.remove(index));
         let given = match (table.get(name), among_params) {

@@ -10,8 +10,8 @@ use full_moon::tokenizer::{Symbol, TokenReference, TokenType};
 
 use super::scopes::Scopes;
 use super::tokens::{
-    Argument, NamedCall, all_arguments, argument, dotted_name, line_of, literal, quoted, root_name, simple_call,
-    simple_field, start_of, word,
+    Argument, NamedCall, all_arguments, argument, dotted_name, function_offset, line_of, literal, quoted, root_name,
+    simple_call, simple_field, start_of, word,
 };
 use crate::base::outline::Constructor;
 use crate::script::analysis::{NameFlow, NameSource};
@@ -25,6 +25,8 @@ pub struct FlowRecorder {
     pub flow: NameFlow,
     /// The offsets of the strings whose position shows that they name no activity.
     explained_texts: BTreeSet<usize>,
+    /// The offsets of the functions that are written as a `start`, and so return the name of a state.
+    start_functions: BTreeSet<usize>,
 }
 
 impl FlowRecorder {
@@ -69,6 +71,11 @@ impl FlowRecorder {
         if KEYS_OF_OTHER_NAMES.contains(&word(key)) {
             self.explain(Argument::Expression(value));
         }
+        if let Expression::Function(function) = value
+            && word(key) == "start"
+        {
+            self.start_functions.insert(function_offset(function.body()));
+        }
     }
 
     pub fn return_statement(&mut self, statement: &Return, scopes: &Scopes) {
@@ -76,6 +83,9 @@ impl FlowRecorder {
             && let Some(value) = statement.returns().iter().next()
         {
             self.flow.results.entry(function.offset).or_default().extend(sources(value, scopes));
+            if self.start_functions.contains(&function.offset) {
+                self.explain_alternatives(value);
+            }
         }
     }
 
@@ -137,6 +147,17 @@ impl FlowRecorder {
     fn explain_arguments(&mut self, arguments: &FunctionArgs) {
         for argument in all_arguments(arguments) {
             self.explain(argument);
+        }
+    }
+
+    /// Explains each string of an expression such as `test and "one" or "other"`.
+    fn explain_alternatives(&mut self, value: &Expression) {
+        match value {
+            Expression::BinaryOperator { lhs, binop: BinOp::And(_) | BinOp::Or(_), rhs } => {
+                self.explain_alternatives(lhs);
+                self.explain_alternatives(rhs);
+            }
+            _ => self.explain(Argument::Expression(value)),
         }
     }
 

@@ -1,9 +1,11 @@
 //! Carrying a machine over to an edited definition. It stays in its state, if that is still there.
 
 use super::states::{compute_waits, wait_functions};
+use crate::base::{Name, Table};
 use crate::mind::activity::{Activity, MachineState, Slot, StateVisit};
 use crate::mind::definition::{Call, Definition, Given, Machine};
 use crate::mind::outcome::Outcome;
+use crate::mind::reload::alignment::Alignment;
 use crate::mind::reload::dry_run::{CallChange, DryRun, DryRunPair, MachineDryRun};
 use crate::mind::reload::migration::{Migration, Misfit};
 use crate::mind::thinker::Thinker;
@@ -55,12 +57,9 @@ pub fn refresh(
         activity.state.machine_mut().visit_mut().waits = compute_waits(thinker, activity, machine, index)?;
     }
 
-    cancel_surplus(thinker, Alongside::Machine.slots(activity), machine.alongside.len());
     refresh_alongside(thinker, activity, Alongside::Machine, &machine.alongside, dry_runs, migration)?;
     thinker.refresh_run(activity, state.run.as_ref(), dry_runs, migration)?;
-    refresh_alongside(thinker, activity, Alongside::State, &state.alongside, dry_runs, migration)?;
-    cancel_surplus(thinker, Alongside::State.slots(activity), state.alongside.len());
-    Ok(())
+    refresh_alongside(thinker, activity, Alongside::State, &state.alongside, dry_runs, migration)
 }
 
 /// Whose `alongside` is meant.
@@ -87,7 +86,47 @@ impl Alongside {
     }
 }
 
-/// Starts each of the `calls` that is new, or that cannot go on, in the slot at its own position.
+/// The calls of an `alongside` on each side of an edit.
+struct AlongsideEdit {
+    before: Vec<Option<Call>>,
+    now: Vec<Option<Call>>,
+    alignment: Alignment,
+}
+
+impl AlongsideEdit {
+    fn between(before: Vec<Option<Call>>, now: Vec<Option<Call>>) -> Self {
+        let alignment = Alignment::of_calls(&before, &now);
+        Self { before, now, alignment }
+    }
+
+    /// A save tells only the names of the activities that are still running, so nothing else is compared.
+    fn since_save(thinker: &Thinker, script: &str, slots: &[Slot], calls: &[Given<Call>]) -> Self {
+        let by_name = |name: &Name| Call { name: name.clone(), args: Table::default() };
+        let running = |slot: &Slot| {
+            let activity = slot.running()?;
+            Some(by_name(activity.waiting_call.as_ref().map_or(&activity.name, |call| &call.name)))
+        };
+        let called = |call: &Given<Call>| {
+            let Given::Fixed(call) = call else { return None };
+            Some(by_name(&thinker.library.get(thinker.library.activity(call, script).ok()?).name))
+        };
+        let mut before: Vec<_> = slots.iter().map(running).collect();
+        let now: Vec<_> = calls.iter().map(called).collect();
+        let alignment = Alignment::new(&before, &now, |old, new| old.is_some() && old == new, |_, _| false);
+        // What had ended is taken to be of the call that now stands in its place, and so is not started again.
+        for (position, call) in before.iter_mut().enumerate().filter(|(_, call)| call.is_none()) {
+            *call = alignment.new_position(position).and_then(|new| now[new].clone());
+        }
+        Self { before, now, alignment }
+    }
+
+    fn change_at(&self, position: usize) -> CallChange<'_> {
+        let before = self.alignment.old_position(position).and_then(|old| self.before[old].as_ref());
+        CallChange { before, now: self.now[position].as_ref() }
+    }
+}
+
+/// Moves each slot to where its call now is, and starts the calls that are new or that cannot go on.
 fn refresh_alongside(
     thinker: &mut Thinker,
     activity: &mut Activity,
@@ -96,27 +135,40 @@ fn refresh_alongside(
     dry_runs: Option<&DryRunPair>,
     migration: &mut Migration,
 ) -> Result<(), Outcome> {
-    for (index, call) in calls.iter().enumerate() {
-        let change = CallChange::between(dry_runs, |dry_run| list.calls(dry_run).get(index)?.as_ref());
-        if let Some(slot) = list.slots(activity).get_mut(index)
-            && thinker.carry_on(slot, change.ignoring_failure(), migration)
-        {
-            continue;
+    let edit = match dry_runs {
+        _ if migration.is_edited_save => {
+            let script = &thinker.library.get(activity.def).script;
+            Some(AlongsideEdit::since_save(thinker, script, list.slots(activity), calls))
         }
-        let started = thinker.start_given(activity, call)?;
-        let slots = list.slots(activity);
-        match slots.get_mut(index) {
-            Some(slot) => *slot = started,
-            None => slots.push(started),
+        Some(pair) => Some(AlongsideEdit::between(list.calls(&pair.before).to_vec(), list.calls(&pair.now).to_vec())),
+        None => None,
+    };
+    let new_position = |old: usize| match &edit {
+        Some(edit) => edit.alignment.new_position(old),
+        None => (old < calls.len()).then_some(old),
+    };
+    move_slots(thinker, list.slots(activity), calls.len(), new_position);
+    for (position, call) in calls.iter().enumerate() {
+        let change = edit.as_ref().map_or(CallChange::NONE, |edit| edit.change_at(position));
+        if !thinker.carry_on(&mut list.slots(activity)[position], change.ignoring_failure(), migration) {
+            list.slots(activity)[position] = thinker.start_given(activity, call)?;
         }
     }
     Ok(())
 }
 
-/// Cancels and removes the slots beyond the number that is still `wanted`.
-fn cancel_surplus(thinker: &mut Thinker, slots: &mut Vec<Slot>, wanted: usize) {
-    for slot in slots.iter_mut().skip(wanted) {
-        thinker.cancel(slot);
+/// Leaves `count` slots. One that has no new position is cancelled, and a position that gets none is left vacant.
+fn move_slots(
+    thinker: &mut Thinker,
+    slots: &mut Vec<Slot>,
+    count: usize,
+    new_position: impl Fn(usize) -> Option<usize>,
+) {
+    let vacant = std::iter::repeat_with(Migration::vacant_slot).take(count).collect();
+    for (old, mut slot) in std::mem::replace(slots, vacant).into_iter().enumerate() {
+        match new_position(old) {
+            Some(new) => slots[new] = slot,
+            None => thinker.cancel(&mut slot),
+        }
     }
-    slots.truncate(wanted);
 }

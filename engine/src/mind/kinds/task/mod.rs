@@ -8,5 +8,5 @@ mod methods;
 mod reload;
 mod run;
 
-pub use reload::{dry_run, misfit, refresh};
+pub use reload::{dry_run, follow_method, misfit, refresh};
 pub use run::{path_part, think};
