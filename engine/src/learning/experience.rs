@@ -94,19 +94,4 @@ impl Experience {
         });
         overall.chain(by_situation)
     }
-
-    // SHIM
-    pub fn of(rows: impl IntoIterator<Item = ((Option<Situation>, Name), Estimate)>) -> Self {
-        let rows: Vec<_> = rows.into_iter().collect();
-        Self::from_rows(rows.iter().map(|(key, it)| EstimateRow {
-            situation: key.0.clone(),
-            behavior: &key.1,
-            estimate: *it,
-        }))
-    }
-
-    // SHIM
-    pub fn rows(&self) -> impl Iterator<Item = (Option<Situation>, &Name, Estimate)> {
-        self.estimates().map(|row| (row.situation, row.behavior, row.estimate))
-    }
 }

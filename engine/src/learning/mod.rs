@@ -10,7 +10,6 @@ mod situation;
 mod situations;
 
 pub use estimate::{Estimate, Mean};
-#[allow(unused_imports)] // SHIM: until its users have moved over
 pub use experience::{EstimateRow, Experience};
 pub use policy::{
     BEHAVIOR_LISTS, GivenUtility, LARGEST_UTILITY, Policy, RepertoireSetting, SelectionRule, listed_names,
@@ -20,5 +19,3 @@ pub use pool::{Pool, PoolKey, PooledEstimate};
 pub use selection::{Basis, PRESET_SAMPLES, Prospect, draw, prospects};
 pub use situation::Situation;
 pub use situations::SituationEstimates;
-// SHIM
-pub use policy::settings;

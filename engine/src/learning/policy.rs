@@ -171,11 +171,6 @@ impl<'a> Policy<'a> {
         found
     }
 
-    // SHIM
-    pub fn utilities(&self, setting: &str) -> Vec<(Name, f64)> {
-        self.given_utilities(setting).into_iter().map(|given| (given.behavior, given.utility)).collect()
-    }
-
     /// The entries of some of the `BEHAVIOR_LISTS`, as they were written.
     pub fn list_entries(self, lists: &'a [&str]) -> impl Iterator<Item = &'a Name> {
         lists.iter().filter_map(move |list| listed_names(self.setting(list))).flatten()
@@ -185,9 +180,4 @@ impl<'a> Policy<'a> {
     pub fn patterns(self) -> impl Iterator<Item = &'a Name> {
         self.list_entries(&BEHAVIOR_LISTS).filter(|entry| entry.ends_with('*'))
     }
-}
-
-// SHIM
-pub fn settings() -> impl Iterator<Item = (&'static str, Value, f64, f64)> {
-    repertoire_settings().map(|setting| (setting.name, setting.default, setting.min, setting.max))
 }

@@ -138,11 +138,6 @@ impl Situations {
         self.records.iter()
     }
 
-    // SHIM
-    pub fn iter(&self) -> impl Iterator<Item = (Situation, &Name, Estimate)> {
-        self.records().flat_map(|it| it.means().iter().map(|(name, mean)| (it.situation(), &**name, (*mean).into())))
-    }
-
     pub fn get(&self, situation: &Situation, behavior: &Name) -> Option<Estimate> {
         let index = self.find(situation).ok()?;
         let (_, mean) = self.records[index].entry(behavior)?;

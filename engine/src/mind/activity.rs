@@ -121,7 +121,7 @@ pub struct RepertoireState {
     /// The last few episodes that were scored, newest first.
     pub trail: Vec<CreditedEpisode>,
     /// What the last choice was made among, unless nothing applied.
-    pub offer: Option<(Situation, Vec<Name>)>,
+    pub offer: Option<Offer>,
     /// Behaviors that ended in a script error. They are left out until the next reload.
     pub broken: Vec<Name>,
     pub flocking: Option<Box<Flocking>>,
@@ -253,7 +253,7 @@ impl Activity {
     }
 
     /// Every scope that the activity's drives may be bound under. Unless it is a machine, the two are the same.
-    pub fn scopes(&self) -> [u32; 2] {
+    pub(super) fn scopes(&self) -> [u32; 2] {
         [self.scope, self.innermost_scope()]
     }
 
@@ -297,11 +297,11 @@ impl MachineState {
 impl RepertoireState {
     /// The situation in which the last choice was made.
     pub fn last_situation(&self) -> Option<&Situation> {
-        self.offer.as_ref().map(|offer| &offer.0)
+        self.offer.as_ref().map(|offer| &offer.situation)
     }
 
     /// The behaviors that applied at the last choice.
     pub fn offered(&self) -> &[Name] {
-        self.offer.as_ref().map_or(&[], |offer| &offer.1)
+        self.offer.as_ref().map_or(&[], |offer| &offer.behaviors)
     }
 }

@@ -52,6 +52,3 @@ pub use scripts::{Invocation, Returns, Scripts};
 pub use sleep::Sleep;
 pub use suspensions::{FailureStreak, Failures, Offender, Suspensions};
 pub use thinker::Thinker;
-
-// SHIM
-pub use crate::learning::{Basis, LARGEST_UTILITY, Policy, Prospect, prospects, settings};

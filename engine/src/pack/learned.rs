@@ -10,8 +10,8 @@ use super::sidecar::SidecarKind;
 use crate::base::{Code, Diagnostic, Name, NodeId, Span};
 use crate::config::{Fields, Findings, NamedTable, Node};
 use crate::files::LevelFiles;
-use crate::learning::{Estimate, Experience, Situation};
-use crate::mind::{LARGEST_UTILITY, Library, Wanted};
+use crate::learning::{Estimate, EstimateRow, Experience, LARGEST_UTILITY, Situation};
+use crate::mind::{Library, Wanted};
 
 const LEARNED_FILE: SidecarKind = SidecarKind { name: "learned", newest_format: 1 };
 const ROW_KEYS: &[&str] = &["behavior", "node", "neighbors", "situation", "utility", "samples", "spread"];
@@ -69,7 +69,12 @@ impl Lesson {
                 findings.add_error(Code::AmbiguousName, &table.span, message);
             }
         }
-        let mut experience = Experience::of(estimates);
+        let rows = estimates.iter().map(|((situation, behavior), &estimate)| EstimateRow {
+            situation: situation.clone(),
+            behavior,
+            estimate,
+        });
+        let mut experience = Experience::from_rows(rows);
         experience.situations.trim(None);
         Self {
             group: group.name.clone(),
@@ -141,7 +146,7 @@ pub fn write_lessons(groups: &BTreeMap<&Name, BTreeMap<&Name, Experience>>) -> S
         text += &format!("[groups.{}]\n", Key::new(group.as_str()));
         for (repertoire, experience) in repertoires {
             text += &format!("{} = [\n", Key::new(repertoire.as_str()));
-            for (situation, behavior, estimate) in experience.rows() {
+            for EstimateRow { situation, behavior, estimate } in experience.estimates() {
                 text += &format!("  {},\n", write_row(situation.as_ref(), behavior, &estimate));
             }
             text += "]\n\n";

@@ -3,7 +3,7 @@
 use super::settings::{checked_routine, policy_of};
 use crate::base::{LeanMap, Name, Table, Value};
 use crate::learning::{Situation, draw, prospects};
-use crate::mind::activity::{Activity, Episode, EpisodeEnding, Slot};
+use crate::mind::activity::{Activity, Episode, EpisodeEnding, Offer, Slot};
 use crate::mind::decision::DecisionKind;
 use crate::mind::definition::{DefKey, Repertoire};
 use crate::mind::outcome::{Outcome, Status};
@@ -36,7 +36,7 @@ pub fn start_episode(thinker: &mut Thinker, activity: &mut Activity, repertoire:
     });
 
     let state = activity.state.repertoire_mut();
-    state.offer = Some((situation.clone(), behaviors));
+    state.offer = Some(Offer { situation: situation.clone(), behaviors });
     state.episode = Some(Episode {
         behavior: chosen.name.clone(),
         situation,
@@ -124,7 +124,7 @@ fn is_urged(thinker: &mut Thinker, activity: &mut Activity, urgent: &[DefKey]) -
     urgent.iter().any(|&def| {
         let name = &thinker.library.get(def).name;
         let offer = activity.state.repertoire_mut().offer.as_ref();
-        let was_not_offered = offer.is_some_and(|offer| !offer.1.contains(name));
+        let was_not_offered = offer.is_some_and(|offer| !offer.behaviors.contains(name));
         was_not_offered && activity.child.is_some() && candidate(thinker, activity, def).is_some()
     })
 }

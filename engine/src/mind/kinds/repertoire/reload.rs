@@ -38,7 +38,7 @@ pub fn refresh(thinker: &mut Thinker, activity: &mut Activity, migration: &mut M
         state.flocking = None;
     }
     if let Some(offer) = &mut state.offer {
-        offer.1.retain(is_listed);
+        offer.behaviors.retain(is_listed);
     }
     if let Some(episode) = &state.episode
         && (behavior_has_ended || !is_listed(&episode.behavior))

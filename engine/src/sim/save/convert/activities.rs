@@ -275,7 +275,7 @@ impl Saved for RepertoireState {
         schema::RepertoireState {
             episode: self.episode.save(),
             trail: self.trail.save(),
-            offer: self.offer.clone().map(|(situation, behaviors)| Offer { situation, behaviors }).save(),
+            offer: self.offer.save(),
             broken: self.broken.clone(),
             underneath: self.flocking.save(),
             shared: self.last_shared.map_or(0, NonZeroU64::get),
@@ -286,7 +286,7 @@ impl Saved for RepertoireState {
         Ok(Self {
             episode: Saved::restore(saved.episode)?,
             trail: Saved::restore(saved.trail)?,
-            offer: Option::<Offer>::restore(saved.offer)?.map(|offer| (offer.situation, offer.behaviors)),
+            offer: Saved::restore(saved.offer)?,
             broken: saved.broken,
             flocking: Saved::restore(saved.underneath)?,
             last_shared: NonZeroU64::new(saved.shared),
