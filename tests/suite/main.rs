@@ -25,6 +25,7 @@ mod hosted_history;
 mod inline_definitions;
 mod layering;
 mod learning;
+mod level_types;
 mod levels;
 mod lua_names;
 mod manual;

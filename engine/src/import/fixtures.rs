@@ -1,0 +1,189 @@
+//! The walls, doors and places that chosen features become.
+
+use std::collections::BTreeMap;
+
+use glam::{DVec2, Vec2};
+
+use super::drawing::Feature;
+use super::form::Form;
+use super::scale::MapScale;
+use super::selection::ChosenFeature;
+use super::selector::is_set;
+use crate::base::{Code, Color, Name, Table, Value};
+use crate::config::Fields;
+use crate::config::limits::{
+    DOOR_COLOR, DOOR_LENGTHS, PLACE_COLOR, QUICKEST_SWING_SECONDS, SLOWEST_SWING_SECONDS, SWING_SECONDS, WALL_COLOR,
+};
+use crate::geometry::{Segment, Shape, intersect};
+use crate::world::{Attributes, Door, Fixture};
+
+/// Metres. The end of a door counts as being at a wall if it is nearer to one than this.
+const DOORPOST_REACH: f32 = 0.1;
+/// An outline counts as square if its width is more than this share of its length.
+const NEARLY_SQUARE: f32 = 0.8;
+
+/// A wall that has no name in its level. It is called `map.1`, `map.2` and so on.
+pub fn numbered_wall(number: usize, shape: Shape, color: Color) -> Fixture {
+    let attributes = Attributes { color, tags: Vec::new(), public: Table::default() };
+    Fixture::new(format!("map.{number}").into(), attributes, shape)
+}
+
+/// A wall for each object, and then one for each connected patch of tiles of one colour. What lies outside the world
+/// is cut off.
+pub fn walls(chosen: Vec<ChosenFeature>, scale: MapScale, world_size: Vec2) -> Vec<Fixture> {
+    let border = [Shape::rectangle(Vec2::ZERO, world_size)];
+    let clip = |shape: Shape| {
+        let contours = intersect(&shape.contours(), &border);
+        (!contours.is_empty()).then_some(Shape::Area(contours))
+    };
+    let (objects, tiles): (Vec<_>, Vec<_>) = chosen.into_iter().partition(|it| it.feature.object.is_some());
+
+    let mut walls = Vec::new();
+    for outline in named_outlines(objects, scale) {
+        if !matches!(outline.shape, Shape::Point(_))
+            && let Some(shape) = clip(outline.shape)
+        {
+            walls.push(Fixture::new(outline.name, attributes(outline.feature, WALL_COLOR, scale), shape));
+        }
+    }
+
+    let mut tiles_by_color = BTreeMap::<[u8; 4], Vec<ChosenFeature>>::new();
+    for tile in tiles {
+        tiles_by_color.entry(color(tile.feature, WALL_COLOR).rgba).or_default().push(tile);
+    }
+    let mut number = 0;
+    for tiles in tiles_by_color.values() {
+        let color = color(tiles[0].feature, WALL_COLOR);
+        for shape in scale.connected_areas(tiles).into_iter().map(Shape::Area).filter_map(clip) {
+            number += 1;
+            walls.push(numbered_wall(number, shape, color.clone()));
+        }
+    }
+    walls
+}
+
+/// A door that is too short or too long is complained of in `world`, and left out.
+pub fn doors(chosen: Vec<ChosenFeature>, scale: MapScale, walls: &[Fixture], world: &Fields) -> Vec<Door> {
+    let mut doors = Vec::new();
+    for NamedOutline { name, feature, shape, path } in named_outlines(chosen, scale) {
+        let line = match (&path[..], &shape) {
+            (&[hinge, .., tip], _) => Some(Segment::new(hinge, tip)),
+            (_, Shape::Area(contours)) => Some(door_line(&contours[0], walls)),
+            _ => None,
+        };
+        let Some(line) = line.filter(|line| DOOR_LENGTHS.contains(&line.span().length())) else {
+            let limits = format!("from {} to {} metres wide", DOOR_LENGTHS.start(), DOOR_LENGTHS.end());
+            let advice = "draw it as a line or a rectangle across its doorway";
+            world.complain_as(Code::BadLevel, "doors", format!("the door `{name}` must be {limits}; {advice}"));
+            continue;
+        };
+        let properties = &feature.labels.properties;
+        let swing_seconds = match properties.get("swing_seconds").and_then(Value::as_number) {
+            Some(seconds) => (seconds as f32).clamp(QUICKEST_SWING_SECONDS as f32, SLOWEST_SWING_SECONDS),
+            None => SWING_SECONDS,
+        };
+        doors.push(Door {
+            frame: Fixture::new(name, attributes(feature, DOOR_COLOR, scale), Shape::Point(line.middle())),
+            line,
+            starts_open: properties.get("open").is_some_and(is_set),
+            starts_locked: properties.get("locked").is_some_and(is_set),
+            swing_seconds,
+            limits: Default::default(),
+        });
+    }
+    doors
+}
+
+/// The line of a door that fills an outline. It runs along the outline's length or, if that is about square, from wall
+/// to wall.
+fn door_line(outline: &[Vec2], walls: &[Fixture]) -> Segment {
+    let corners = if outline.len() == 4 {
+        outline.to_vec()
+    } else {
+        let bounds = Shape::Area(vec![outline.to_vec()]).bounding_box();
+        Shape::rectangle(bounds.low, bounds.high)
+    };
+    let middle_of_side = |side: usize| corners[side].midpoint(corners[(side + 1) % 4]);
+    let mut axes = [0, 1].map(|side| Segment::new(middle_of_side(side), middle_of_side(side + 2)));
+    axes.sort_by(|a, b| b.span().length().total_cmp(&a.span().length()));
+    let [long, short] = axes;
+
+    let is_at_wall = |end: &Vec2| walls.iter().any(|wall| wall.shape.distance_to(*end) < DOORPOST_REACH);
+    let ends_at_walls = |line: Segment| [line.a, line.b].into_iter().filter(is_at_wall).count();
+    let is_square = short.span().length() > NEARLY_SQUARE * long.span().length();
+    let line = if is_square && ends_at_walls(short) > ends_at_walls(long) { short } else { long };
+    // The hinge is the end that is nearer to the top left.
+    if line.span().element_sum() < 0.0 { Segment::new(line.b, line.a) } else { line }
+}
+
+pub fn places(chosen: Vec<ChosenFeature>, scale: MapScale) -> Vec<Fixture> {
+    let mut places = Vec::new();
+    for NamedOutline { name, feature, shape, path } in named_outlines(chosen, scale) {
+        let mut attributes = attributes(feature, PLACE_COLOR, scale);
+        if !path.is_empty() {
+            attributes.public.set("points", Value::Table(Table::list(path.into_iter().map(Value::Vector))));
+        }
+        places.push(Fixture::new(name, attributes, shape));
+    }
+    places
+}
+
+/// An object, or a connected patch of tiles that have the same title.
+struct NamedOutline<'a> {
+    name: Name,
+    feature: &'a Feature,
+    shape: Shape,
+    /// Its points if it is a line, and otherwise empty.
+    path: Vec<Vec2>,
+}
+
+/// The objects in the order of the file, and then the patches by title.
+fn named_outlines(chosen: Vec<ChosenFeature<'_>>, scale: MapScale) -> Vec<NamedOutline<'_>> {
+    let mut outlines = Vec::new();
+    let mut tiles_by_title = BTreeMap::<Name, Vec<ChosenFeature>>::new();
+    for one in chosen {
+        match &one.feature.object {
+            Some(object) => outlines.push(object_outline(object.name.clone(), &one, scale)),
+            None => tiles_by_title.entry(one.feature.title()).or_default().push(one),
+        }
+    }
+    for (title, tiles) in tiles_by_title {
+        let patches = scale.connected_areas(&tiles);
+        let is_alone = patches.len() == 1 && outlines.iter().all(|other| other.name != title);
+        for (patch, number) in patches.into_iter().zip(1..) {
+            let name = if is_alone { title.clone() } else { format!("{title}.{number}").into() };
+            outlines.push(NamedOutline { name, feature: tiles[0].feature, shape: Shape::Area(patch), path: Vec::new() });
+        }
+    }
+    outlines
+}
+
+fn object_outline<'a>(name: Name, chosen: &ChosenFeature<'a>, scale: MapScale) -> NamedOutline<'a> {
+    let form = &chosen.parts[0].form;
+    let path = if matches!(form, Form::Path(_)) { scale.points(form, DVec2::ZERO) } else { Vec::new() };
+    let contours = scale.connected_areas(std::slice::from_ref(chosen)).concat();
+    let shape = if contours.is_empty() {
+        Shape::Point(scale.middles(chosen).next().unwrap_or_default())
+    } else {
+        Shape::Area(contours)
+    };
+    NamedOutline { name, feature: chosen.feature, shape, path }
+}
+
+fn text_property<'a>(feature: &'a Feature, key: &str) -> &'a str {
+    feature.labels.properties.get(key).and_then(Value::as_text).map_or("", Name::as_str)
+}
+
+fn color(feature: &Feature, default_color: &str) -> Color {
+    Color::of(text_property(feature, "color")).unwrap_or_else(|| Color::named(default_color))
+}
+
+fn attributes(feature: &Feature, default_color: &str, scale: MapScale) -> Attributes {
+    let labels = &feature.labels;
+    let mut tags: Vec<Name> = labels.names.iter().chain(&labels.classes).chain(labels.layers.first()).cloned().collect();
+    let listed_tags = text_property(feature, "tags").split(',').map(str::trim).filter(|tag| !tag.is_empty());
+    tags.extend(listed_tags.map(Name::from));
+    tags.sort();
+    tags.dedup();
+    Attributes { color: color(feature, default_color), tags, public: scale.table(&labels.properties) }
+}

@@ -1,0 +1,118 @@
+//! What a scenario makes of a drawing: its walls, doors, places and starting points.
+
+use std::collections::BTreeMap;
+
+use glam::{DVec2, Vec2};
+
+use super::catalogue::catalogue;
+use super::drawing::{Feature, MapDrawing};
+use super::fixtures;
+use super::scale::MapScale;
+use super::selection::{ChosenFeature, IfNothingMatches, LayerSelectors, MapSelection};
+use crate::base::{Code, Name};
+use crate::config::limits::{FURTHEST, SMALLEST_WORLD, TANGLED};
+use crate::config::{Fields, NamedTable};
+use crate::geometry::Shape;
+use crate::world::LevelDef;
+
+#[derive(Debug)]
+pub struct ImportedLevel {
+    pub level: LevelDef,
+    /// The pixel of the map that is at (0, 0).
+    pub origin: DVec2,
+    /// By group: the points that the selectors of its `at` chose.
+    pub starts: BTreeMap<Name, Vec<Vec2>>,
+}
+
+/// `cell` is the metres for each tile. If the result is `None`, what is wrong has been noted in `world`.
+pub fn from_drawing(mut drawing: MapDrawing, cell: f32, world: &Fields, groups: &[NamedTable]) -> Option<ImportedLevel> {
+    for warning in drawing.warnings.drain(..) {
+        world.findings.add(warning);
+    }
+    drawing.name_objects();
+    let extent = drawing.extent();
+    let scale = MapScale { origin: extent.origin, metres_per_pixel: f64::from(cell) / drawing.tile_size.x };
+    let size = (extent.size * scale.metres_per_pixel).as_vec2();
+    if !is_usable(&drawing, scale, size, world) {
+        return None;
+    }
+
+    let selections = LevelSelections::read(&drawing, world, groups);
+    let needs_tilesets = selections.others().chain([&selections.solid]).any(|it| it.depends_on_unread_tilesets(&drawing));
+    for problem in drawing.unread_tilesets.iter().cloned() {
+        world.findings.add(if needs_tilesets { problem } else { problem.warning() });
+    }
+
+    let mut level = LevelDef::empty(size);
+    level.walls = fixtures::walls(selections.choose_walls(&drawing), scale, size);
+    level.doors = fixtures::doors(selections.doors.choose_from(&drawing), scale, &level.walls, world);
+    level.places = fixtures::places(selections.places.choose_from(&drawing), scale);
+    let mut starts = BTreeMap::new();
+    for (group, selection) in &selections.starts {
+        let chosen = selection.choose_from(&drawing);
+        starts.insert(group.clone(), chosen.iter().flat_map(|feature| scale.middles(feature)).collect());
+    }
+    Some(ImportedLevel { level, origin: extent.origin, starts })
+}
+
+/// If the level cannot be used, this notes why in `world`. `size` is in metres.
+fn is_usable(drawing: &MapDrawing, scale: MapScale, size: Vec2, world: &Fields) -> bool {
+    if !(size.is_finite() && size.min_element() >= SMALLEST_WORLD && size.max_element() <= FURTHEST) {
+        let limits = format!("a world is from {SMALLEST_WORLD} to {FURTHEST}");
+        let message = format!("this level is {} by {} metres, and {limits}; change `cell`", size.x, size.y);
+        world.complain_as(Code::BadLevel, "map", message);
+        return false;
+    }
+    if !world.has("solid") {
+        let how = "by keeping the right ones of these in [world], or with `--set world.solid=SELECTOR`";
+        let message = format!("say what blocks in this level, {how}:\n  solid = [\n{}\n  ]", catalogue(drawing));
+        world.complain_as(Code::MissingKey, "map", message);
+        return false;
+    }
+    let is_tangled = |feature: &&Feature| {
+        feature.parts.iter().any(|part| Shape::is_tangled(&scale.points(&part.form, DVec2::ZERO)))
+    };
+    if let Some(feature) = drawing.features.iter().find(is_tangled) {
+        let name = feature.object.as_ref().map_or(feature.title(), |object| object.name.clone());
+        world.complain_as(Code::BadLevel, "map", format!("the shape of `{name}` in this level {TANGLED}"));
+        return false;
+    }
+    true
+}
+
+/// Every list of map selectors in a scenario.
+struct LevelSelections {
+    solid: MapSelection,
+    doors: MapSelection,
+    places: MapSelection,
+    /// By group: its `at`.
+    starts: BTreeMap<Name, MapSelection>,
+}
+
+impl LevelSelections {
+    fn read(drawing: &MapDrawing, world: &Fields, groups: &[NamedTable]) -> Self {
+        let read_start = |group: &NamedTable| MapSelection::read(&group.fields, "at", drawing, IfNothingMatches::Refuse);
+        Self {
+            solid: MapSelection::read(world, "solid", drawing, IfNothingMatches::Refuse),
+            doors: MapSelection::read(world, "doors", drawing, IfNothingMatches::Warn),
+            places: MapSelection::read(world, "places", drawing, IfNothingMatches::Warn),
+            starts: groups.iter().map(|group| (group.name.clone(), read_start(group))).collect(),
+        }
+    }
+
+    /// All but `solid`.
+    fn others(&self) -> impl Iterator<Item = &MapSelection> {
+        [&self.doors, &self.places].into_iter().chain(self.starts.values())
+    }
+
+    /// A door is never a wall. What is chosen as something else is not a wall merely for sharing the walls' layer.
+    fn choose_walls<'a>(&self, drawing: &'a MapDrawing) -> Vec<ChosenFeature<'a>> {
+        let mut walls = Vec::new();
+        for feature in drawing.features.iter().filter(|feature| !self.doors.chooses_any_of(feature)) {
+            let is_something_else = self.others().any(|other| other.chooses_any_of(feature));
+            let layers = if is_something_else { LayerSelectors::DoNotSuffice } else { LayerSelectors::Suffice };
+            walls.extend(self.solid.choose_parts(feature, layers));
+        }
+        walls
+    }
+}

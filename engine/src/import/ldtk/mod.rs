@@ -1,0 +1,7 @@
+//! Levels from an LDtk project.
+
+mod layer;
+mod level;
+mod schema;
+
+pub use level::{WantedLevel, read};

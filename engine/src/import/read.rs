@@ -1,0 +1,96 @@
+//! Opening the map that `[world]` names, and telling which program made it.
+
+use std::collections::BTreeMap;
+
+use glam::DVec2;
+
+use super::drawing::MapDrawing;
+use super::imported_level::{self, ImportedLevel};
+use super::ldtk::{self, WantedLevel};
+use super::{movingai, tiled};
+use crate::base::{Code, Diagnostic};
+use crate::config::{Fields, NamedTable};
+use crate::files::layout::{is_level, is_level_part};
+use crate::files::paths::extension;
+use crate::files::{LevelFiles, NamedBy, Opened};
+
+/// Metres for each tile: the default, the least and the most.
+const DEFAULT_CELL: f32 = 1.0;
+const SMALLEST_CELL: f64 = 0.01;
+const LARGEST_CELL: f32 = 1000.0;
+
+const UNKNOWN_FORMAT: &str =
+    "not a level that Zaroff reads; it reads Tiled (.tmx, .tmj, .json), LDtk (.ldtk) and Moving AI (.map)";
+
+/// The level that `[world]` names. `groups` are those whose `at` is selectors. If the result is `None`, what is wrong
+/// has been noted in `world`.
+pub fn read(world: &Fields, groups: &[NamedTable], files: &mut dyn LevelFiles) -> Option<ImportedLevel> {
+    let path = world.text("map")?;
+    let cell = world.float("cell", SMALLEST_CELL, LARGEST_CELL).unwrap_or(DEFAULT_CELL);
+    let opened = world.or_note(open(&path, world, files))?;
+    if extension(&path) == "map" {
+        return read_moving_ai(&opened, cell, world);
+    }
+    let drawing = world.or_note(read_drawing(&path, &opened, world, files))?;
+    imported_level::from_drawing(drawing, cell, world, groups)
+}
+
+/// The error for a file that is no level. `what` says what it is instead.
+fn wrong_format(path: &str, world: &Fields, what: &str) -> Diagnostic {
+    Diagnostic::coded(Code::WrongFormat, world.span("map"), format!("`{path}` is {what}"))
+}
+
+fn open(path: &str, world: &Fields, files: &mut dyn LevelFiles) -> Result<Opened, Diagnostic> {
+    let refusal = match extension(path).as_str() {
+        "ldtkl" => Some("one level of an LDtk project; name the project's .ldtk file, and the level in `level`"),
+        "world" => Some("a Tiled world, which is not supported; name one of its maps"),
+        _ if !is_level(path) && !is_level_part(path) => Some(UNKNOWN_FORMAT),
+        _ => None,
+    };
+    if let Some(what) = refusal {
+        return Err(wrong_format(path, world, what));
+    }
+    let span = world.span("map");
+    // A level that is a command's TARGET stands for its own scenario.
+    let is_target = !span.file.path.ends_with(".toml");
+    files.open(path, span, if is_target { NamedBy::User } else { world.named_by("map") })
+}
+
+fn read_moving_ai(opened: &Opened, cell: f32, world: &Fields) -> Option<ImportedLevel> {
+    let level = world.or_note(movingai::read(&opened.file, cell))?;
+    for key in ["solid", "doors", "places"] {
+        if !world.names(key).is_empty() {
+            let message = format!("a Moving AI map has only walls, so `{key}` has nothing to choose from; take it out");
+            world.complain_as(Code::UnknownKey, key, message);
+        }
+    }
+    Some(ImportedLevel { level, origin: DVec2::ZERO, starts: BTreeMap::new() })
+}
+
+/// Both editors may write `.json`, so the contents decide which reader is used.
+fn read_drawing(
+    path: &str,
+    opened: &Opened,
+    world: &Fields,
+    files: &mut dyn LevelFiles,
+) -> Result<MapDrawing, Diagnostic> {
+    let json = tiled::parse_xml_or_json(&opened.file)?;
+    let wanted = world.text("level").map(|name| WantedLevel { name, span: world.span("level") });
+    if json["defs"].is_object() {
+        return ldtk::read(&json, opened, wanted, files);
+    }
+    let has_keys_of_tiled_map = json.get("tilewidth").is_some() && json.get("orientation").is_some();
+    match json["type"].as_str() {
+        Some(part @ ("tileset" | "template")) => {
+            Err(wrong_format(path, world, &format!("a Tiled {part}; name a map that uses it")))
+        }
+        Some("map") | None if has_keys_of_tiled_map => {
+            if wanted.is_some() {
+                let message = "`level` chooses among those of an LDtk project, and a Tiled map is one level; take it out";
+                world.complain_as(Code::UnknownKey, "level", message);
+            }
+            tiled::read(json, opened, files)
+        }
+        _ => Err(wrong_format(path, world, UNKNOWN_FORMAT)),
+    }
+}
