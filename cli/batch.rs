@@ -3,11 +3,13 @@
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, mpsc};
 
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::ProgressBar;
 use zaroff_engine::Sim;
 
-/// As much as a main thread has, which is what deeply nested activities are sized for.
-const STACK: usize = 8 << 20;
+use crate::{console, interrupt};
+
+/// A worker has as much stack as a main thread has, which is what deeply nested activities are sized for.
+const STACK_BYTES: usize = 8 << 20;
 
 #[derive(clap::Args)]
 pub struct Cores {
@@ -23,8 +25,8 @@ pub struct Batch {
 
 impl Batch {
     pub fn new(cores: &Cores) -> Self {
-        let usual = || std::thread::available_parallelism().map_or(1, usize::from);
-        Self { threads: cores.threads.map_or_else(usual, usize::from), stop: crate::interrupt::interrupted() }
+        let one_per_core = || std::thread::available_parallelism().map_or(1, usize::from);
+        Self { threads: cores.threads.map_or_else(one_per_core, usize::from), stop: interrupt::stop_flag() }
     }
 
     pub fn is_stopped(&self) -> bool {
@@ -43,37 +45,45 @@ impl Batch {
         true
     }
 
-    /// Does `work` on every job, and hands each result to `done` as it comes. An error from that ends the batch.
-    pub fn each<J: Sync, R: Send, E>(
+    /// Does `work` on every job, and hands each result to `done` as it comes. `work` returns `None` if it was
+    /// interrupted. An error from `done` ends the batch.
+    pub fn run_jobs<J: Sync, R: Send, E>(
         &self,
         jobs: &[J],
         work: impl Fn(&J) -> Option<R> + Sync,
         mut done: impl FnMut(&J, R) -> Result<(), E>,
     ) -> Result<(), E> {
-        let style =
-            ProgressStyle::with_template("{wide_bar} run {pos} of {len}, {eta} left").expect("the template is valid");
-        let (bar, next) = (ProgressBar::new(jobs.len() as u64).with_style(style), AtomicUsize::new(0));
-        let result = std::thread::scope(|scope| {
+        let bar = ProgressBar::new(jobs.len() as u64).with_style(console::progress_style("run"));
+        let next_index = AtomicUsize::new(0);
+        let next_job = || jobs.get(next_index.fetch_add(1, Ordering::Relaxed)).filter(|_| !self.is_stopped());
+        let outcome = std::thread::scope(|scope| {
             let (sender, results) = mpsc::channel();
             for _ in 0..self.threads.min(jobs.len()) {
-                let (sender, next, work) = (sender.clone(), &next, &work);
+                let sender = sender.clone();
+                let next_job = &next_job;
+                let work = &work;
                 let worker = move || {
-                    while let Some(job) = jobs.get(next.fetch_add(1, Ordering::Relaxed)).filter(|_| !self.is_stopped())
-                    {
-                        // Nobody is listening once `done` has failed.
-                        let _ = work(job).map(|result| sender.send((job, result)));
+                    while let Some(job) = next_job() {
+                        if let Some(result) = work(job) {
+                            // Nobody is listening once `done` has failed.
+                            let _ = sender.send((job, result));
+                        }
                     }
                 };
-                std::thread::Builder::new()
-                    .stack_size(STACK)
-                    .spawn_scoped(scope, worker)
-                    .expect("a thread can be started");
+                let builder = std::thread::Builder::new().stack_size(STACK_BYTES);
+                builder.spawn_scoped(scope, worker).expect("a thread can be started");
             }
             drop(sender);
-            let handled = results.iter().try_for_each(|(job, result)| done(job, result).map(|()| bar.inc(1)));
-            handled.inspect_err(|_| self.stop.store(true, Ordering::Relaxed))
+            for (job, result) in results {
+                if let Err(error) = done(job, result) {
+                    self.stop.store(true, Ordering::Relaxed);
+                    return Err(error);
+                }
+                bar.inc(1);
+            }
+            Ok(())
         });
         bar.finish_and_clear();
-        result
+        outcome
     }
 }

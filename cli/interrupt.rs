@@ -5,25 +5,27 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
+use crate::outcome::Status;
 use crate::output::Output;
 
 /// How long a tick, or a load, may take to notice.
 const GRACE: Duration = Duration::from_secs(3);
 
-static HEEDED: AtomicBool = AtomicBool::new(false);
+/// Whether the command has noticed, and stopped.
+static HAS_STOPPED: AtomicBool = AtomicBool::new(false);
 
-/// The flag that Ctrl-C sets. A second one ends the program at once.
-pub fn interrupted() -> Arc<AtomicBool> {
+/// The flag that Ctrl-C sets. A second Ctrl-C ends the program at once.
+pub fn stop_flag() -> Arc<AtomicBool> {
     let flag = Arc::new(AtomicBool::new(false));
-    let raised = flag.clone();
+    let handlers_flag = flag.clone();
     // Without a handler, Ctrl-C still ends the program; it only loses the summary.
     let _ = ctrlc::set_handler(move || {
-        if raised.swap(true, Ordering::Relaxed) {
+        if handlers_flag.swap(true, Ordering::Relaxed) {
             abandon();
         }
         std::thread::spawn(|| {
             std::thread::sleep(GRACE);
-            if !HEEDED.load(Ordering::Relaxed) {
+            if !HAS_STOPPED.load(Ordering::Relaxed) {
                 abandon();
             }
         });
@@ -31,13 +33,13 @@ pub fn interrupted() -> Arc<AtomicBool> {
     flag
 }
 
-/// The command has stopped, and is only writing its files, which may take as long as it needs.
-pub fn heed() {
-    HEEDED.store(true, Ordering::Relaxed);
+/// Says that the command has stopped, and is only writing its files, which may take as long as it needs.
+pub fn allow_time_to_finish() {
+    HAS_STOPPED.store(true, Ordering::Relaxed);
 }
 
 fn abandon() -> ! {
     Output::discard_drafts();
     let _ = writeln!(std::io::stderr(), "stopped in the middle of its work, so any file still to be written was not");
-    std::process::exit(130)
+    std::process::exit(Status::Interrupted as i32)
 }

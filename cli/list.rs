@@ -1,12 +1,9 @@
 //! `zaroff list`.
 
-use std::process::ExitCode;
-
 use zaroff_engine::Project;
 
-use crate::Outcome;
-use crate::console::{self, STRONG};
-use zaroff::builtins;
+use crate::console::{self, STRONG, escape};
+use crate::outcome::{Outcome, Status};
 
 #[derive(clap::Args)]
 pub struct List {
@@ -16,24 +13,18 @@ pub struct List {
 
 impl List {
     pub fn execute(self) -> Outcome {
-        let builtins = builtins();
-        let mut rows = Vec::new();
-        for pack in self.pack.clone().map_or_else(|| builtins.packs(), |pack| vec![pack]) {
-            let project = if self.pack.is_some() {
-                Project::find(&pack, &builtins)?
-            } else {
-                Project::builtin(&pack, &builtins)?
-            };
-            rows.extend(
-                project
-                    .scenarios()
-                    .iter()
-                    .map(|scenario| (console::tame(&scenario.name()), console::tame(&scenario.summary()))),
-            );
+        let builtins = zaroff::builtins();
+        let packs = match &self.pack {
+            Some(pack) => vec![Project::find(pack, &builtins)?],
+            None => builtins.packs().iter().map(|pack| Project::builtin(pack, &builtins)).collect::<Result<_, _>>()?,
+        };
+        let scenarios: Vec<Project> = packs.iter().flat_map(Project::scenarios).collect();
+        let names: Vec<String> = scenarios.iter().map(|scenario| escape(&scenario.name())).collect();
+        let width = names.iter().map(String::len).max().unwrap_or(0);
+        for (name, scenario) in names.iter().zip(&scenarios) {
+            let summary = escape(&scenario.summary());
+            console::out(format!("{STRONG}{name:width$}{STRONG:#}  {summary}").trim_end());
         }
-        let width = rows.iter().map(|(name, _)| name.len()).max().unwrap_or(0);
-        rows.iter()
-            .for_each(|(name, summary)| console::out(format!("{STRONG}{name:width$}{STRONG:#}  {summary}").trim_end()));
-        Ok(ExitCode::SUCCESS)
+        Ok(Status::Success)
     }
 }

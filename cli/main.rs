@@ -1,32 +1,40 @@
 //! The `zaroff` program.
 
 mod batch;
+mod canvas;
 mod check;
 mod console;
 mod interrupt;
 mod level_figures;
 mod list;
+mod listing;
 mod new;
 mod open;
+mod outcome;
 mod output;
 mod pack;
 mod paint;
 mod path;
 mod picture;
 mod profile;
+mod queries;
 mod recorder;
 mod run;
+mod run_report;
 mod sweep;
 mod target;
 mod terminal;
 mod test;
+mod text_frame;
+mod watch;
 
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
-use zaroff_engine::Problems;
 
-/// It asks for huge pages, which spares a large run a tenth of its time.
+use outcome::Status;
+
+/// This allocator asks for huge pages, which spares a large run a tenth of its time.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
@@ -65,11 +73,9 @@ enum Command {
     Path(path::Path),
 }
 
-/// `Err` is input that could not be loaded, or output that could not be written.
-type Outcome = Result<ExitCode, Problems>;
-
 fn main() -> ExitCode {
-    let outcome = match Cli::parse().command.unwrap_or_else(|| Command::Open(open::Open::default())) {
+    let command = Cli::parse().command.unwrap_or_else(|| Command::Open(open::Open::default()));
+    let outcome = match command {
         Command::Open(command) => command.execute(),
         Command::Run(command) => command.execute(),
         Command::Check(command) => command.execute(),
@@ -80,9 +86,11 @@ fn main() -> ExitCode {
         Command::Pack(command) => command.execute(),
         Command::Path(command) => command.execute(),
     };
-    let outcome = outcome.and_then(|status| console::failure().map_or(Ok(status), |problem| Err(problem.into())));
-    outcome.unwrap_or_else(|problems| {
-        problems.0.iter().for_each(console::problem);
-        ExitCode::from(2)
-    })
+    let problems = match (outcome, console::failure()) {
+        (Ok(status), None) => return status.into(),
+        (Ok(_), Some(problem)) => vec![problem],
+        (Err(problems), _) => problems.0,
+    };
+    console::problems(&problems);
+    Status::BadInput.into()
 }

@@ -1,16 +1,15 @@
 //! `zaroff new`.
 
-use std::path::PathBuf;
-use std::process::ExitCode;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
 
 use include_dir::{Dir, include_dir};
 use serde_json::json;
-use zaroff::{builtins, files};
 use zaroff_engine::inspect::Editing;
-use zaroff_engine::{Diagnostic, Project};
+use zaroff_engine::{Code, Diagnostic, Problems, Project};
 
-use crate::Outcome;
 use crate::console::{self, GOOD};
+use crate::outcome::{Outcome, Status};
 use crate::output::{Output, cannot_write};
 
 static TEMPLATE: Dir = include_dir!("$CARGO_MANIFEST_DIR/cli/template");
@@ -25,49 +24,61 @@ pub struct New {
     from: Option<String>,
 }
 
+/// The path in the pack, and the contents, of each file to write.
+type PackFiles = Vec<(String, Vec<u8>)>;
+
 impl New {
     pub fn execute(self) -> Outcome {
-        let builtins = builtins();
-        if let Some(pack) = self.from.as_ref().filter(|pack| !builtins.packs().contains(pack)) {
+        let files = match &self.from {
+            Some(pack) => copy_of_builtin(pack)?,
+            None => self.starter_pack(),
+        };
+        if let Some(entry) = self.entry_in_the_way(&files) {
+            let entry = entry.display();
             let message =
-                format!("there is no built-in pack `{pack}`; expected one of: {}", builtins.packs().join(", "));
-            return Err(Diagnostic::error(message).into());
+                format!("this folder already holds `{entry}`, so nothing was written; name a new or empty folder");
+            return Err(Diagnostic::in_file(self.folder.display(), 0, message).with_code(Code::UnreadableFile).into());
         }
-        let name = std::path::absolute(&self.folder)
-            .ok()
-            .and_then(|folder| Some(folder.file_name()?.to_string_lossy().into_owned()));
-        let manifest = format!(
-            "format = 1\nname = {}\nversion = \"0.1.0\"\ndefault = \"garden\"\n",
-            json!(name.unwrap_or("pack".into()))
-        );
-        let copied = self.from.as_ref().map(|pack| Project::builtin(pack, &builtins)).transpose()?;
-        let contents =
-            copied.map_or_else(|| Editing::completion_files(&builtins), |pack| pack.editing().copy()).into_iter();
-        let mut contents: Vec<(PathBuf, Vec<u8>)> = contents.map(|(path, bytes)| (path.into(), bytes)).collect();
-        if self.from.is_none() {
-            contents.push(("pack.toml".into(), manifest.into()));
-            contents.extend(files(&TEMPLATE).into_iter().map(|(path, bytes)| (path.into(), bytes.into())));
-        }
-        let occupied = self.folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.file_name());
-        if let Some(entry) = occupied.into_iter().find(|entry| {
-            !entry.to_string_lossy().starts_with('.') || contents.iter().any(|(path, _)| path.starts_with(entry))
-        }) {
-            let message = format!(
-                "this folder already holds `{}`, so nothing was written; name a new or empty folder",
-                entry.display()
-            );
-            return Err(Diagnostic::in_file(self.folder.display(), 0, message).into());
-        }
-        for (path, bytes) in contents {
+        for (path, contents) in files {
             let path = self.folder.join(path);
-            path.parent().map_or(Ok(()), std::fs::create_dir_all).map_err(|error| cannot_write(&path, error))?;
-            Output::create(&path, false)?.finish_with(&bytes)?;
+            if let Some(parent) = path.parent() {
+                std::fs::create_dir_all(parent).map_err(|error| cannot_write(&path, error))?;
+            }
+            Output::create(&path)?.finish_with(&contents)?;
         }
         let folder = self.folder.display();
-        console::out(format!(
-            "{GOOD}created{GOOD:#} {folder}\n\n  zaroff open {folder}\n\nthen edit a file in {} and save it.",
-            self.folder.join("scripts").display()
-        ));
-        Ok(ExitCode::SUCCESS)
+        console::out(format!("{GOOD}created{GOOD:#} {folder}\n\n  zaroff open {folder}\n"));
+        console::out(format!("then edit a file in {} and save it.", self.folder.join("scripts").display()));
+        Ok(Status::Success)
     }
+
+    fn starter_pack(&self) -> PackFiles {
+        let absolute_folder = std::path::absolute(&self.folder).unwrap_or_default();
+        let name = absolute_folder.file_name().map_or("pack".into(), |name| name.to_string_lossy());
+        // A string in JSON is also one in TOML.
+        let manifest = format!("format = 1\nname = {}\nversion = \"0.1.0\"\ndefault = \"garden\"\n", json!(name));
+        let mut files = Editing::completion_files(&zaroff::builtins());
+        files.push(("pack.toml".into(), manifest.into()));
+        files.extend(zaroff::files(&TEMPLATE).into_iter().map(|(path, contents)| (path, contents.into())));
+        files
+    }
+
+    /// The folder may already hold hidden files, such as `.git`, unless the pack would overwrite them.
+    fn entry_in_the_way(&self, files: &PackFiles) -> Option<OsString> {
+        let mut names = self.folder.read_dir().ok()?.flatten().map(|entry| entry.file_name());
+        names.find(|name| {
+            let is_hidden = name.to_string_lossy().starts_with('.');
+            !is_hidden || files.iter().any(|(path, _)| Path::new(path).starts_with(name))
+        })
+    }
+}
+
+fn copy_of_builtin(pack: &str) -> Result<PackFiles, Problems> {
+    let builtins = zaroff::builtins();
+    let known = builtins.packs();
+    if !known.iter().any(|name| name == pack) {
+        let message = format!("there is no built-in pack `{pack}`; expected one of: {}", known.join(", "));
+        return Err(Diagnostic::error(message).with_code(Code::UnknownName).into());
+    }
+    Ok(Project::builtin(pack, &builtins)?.editing().copy())
 }

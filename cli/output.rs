@@ -6,15 +6,22 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use tempfile::TempPath;
-use zaroff_engine::Diagnostic;
+use zaroff_engine::{Code, Diagnostic};
 
 pub struct Output {
     path: PathBuf,
     writer: BufWriter<File>,
-    /// Where it is written until it is finished, and what that then replaces.
-    draft: Option<(TempPath, PathBuf)>,
+    /// `None` if the file is written in place.
+    draft: Option<Draft>,
 }
 
+/// A hidden file that takes the place of the real one when it is complete.
+struct Draft {
+    path: TempPath,
+    replaces: PathBuf,
+}
+
+/// Every draft that has been begun, for [`Output::discard_drafts`].
 static DRAFTS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
 /// Standard output is a link to a file when the shell has sent it to one, and is still a stream.
@@ -24,52 +31,98 @@ fn is_stream(path: &Path) -> bool {
 
 pub fn cannot_write(path: &Path, error: impl std::fmt::Display) -> Diagnostic {
     Diagnostic::in_file(path.display(), 0, format!("this file cannot be written: {error}"))
+        .with_code(Code::UnreadableFile)
 }
 
-/// A spreadsheet would run a cell that starts like a formula.
+/// `extension` is in lower case, and has no dot.
+pub fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
+}
+
+/// The error for an output whose name has the wrong extension.
+pub fn wrong_extension(path: &Path, message: &str) -> Diagnostic {
+    Diagnostic::in_file(path.display(), 0, message).with_code(Code::BadValue)
+}
+
+/// Makes a CSV cell safe to open, since a spreadsheet would run one that starts like a formula.
 pub fn as_text(cell: &str) -> String {
     if cell.starts_with(['=', '+', '-', '@', '\t', '\r']) { format!("'{cell}") } else { cell.to_owned() }
+}
+
+/// The file that writing to `path` replaces. If the path is a link, that is the file that it leads to.
+fn file_to_replace(path: &Path) -> PathBuf {
+    match path.canonicalize() {
+        Ok(real) if real.is_file() && !is_stream(path) => real,
+        _ => path.to_owned(),
+    }
+}
+
+fn folder_of(file: &Path) -> &Path {
+    file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// Whether something is at the path that is no plain file, such as a pipe, a device or a link.
+pub fn is_special(path: &Path) -> bool {
+    path.symlink_metadata().is_ok_and(|existing| !existing.is_file())
 }
 
 impl Output {
     /// Whether a file could be written, without touching what is there.
     pub fn check(path: &Path) -> Result<(), Diagnostic> {
-        match path.symlink_metadata() {
-            _ if path.is_dir() => Err(cannot_write(path, "it is a folder")),
-            Ok(existing) if !existing.is_file() => Ok(()),
-            _ => Self::create(path, false).map(drop),
+        if path.is_dir() {
+            return Err(cannot_write(path, "it is a folder"));
+        }
+        if !is_special(path) {
+            Self::create(path)?;
+        }
+        Ok(())
+    }
+
+    /// A file that appears only when it is finished.
+    pub fn create(path: &Path) -> Result<Self, Diagnostic> {
+        let real = file_to_replace(path);
+        // A pipe or a device must be written through.
+        if is_special(&real) {
+            return Self::create_in_place(path);
+        }
+        Self::check_folder(path, &real)?;
+        Self::create_draft(path, real).map_err(|error| cannot_write(path, error))
+    }
+
+    /// A file that another program can follow as it is written.
+    pub fn create_in_place(path: &Path) -> Result<Self, Diagnostic> {
+        Self::check_folder(path, &file_to_replace(path))?;
+        let file = File::create(path).map_err(|error| cannot_write(path, error))?;
+        Ok(Self { path: path.to_owned(), writer: BufWriter::new(file), draft: None })
+    }
+
+    fn check_folder(path: &Path, real: &Path) -> Result<(), Diagnostic> {
+        let folder = folder_of(real);
+        if folder.is_dir() {
+            Ok(())
+        } else {
+            Err(cannot_write(path, format!("there is no folder {}", folder.display())))
         }
     }
 
-    /// With `live`, it is written in place, for another program to follow.
-    pub fn create(path: &Path, live: bool) -> Result<Self, Diagnostic> {
-        // The file that a link leads to is replaced, and not the link.
-        let real =
-            path.canonicalize().ok().filter(|real| real.is_file() && !is_stream(path)).unwrap_or(path.to_owned());
-        let folder = real.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        if !folder.is_dir() {
-            return Err(cannot_write(path, format!("there is no folder {}", folder.display())));
+    fn create_draft(path: &Path, replaces: PathBuf) -> io::Result<Self> {
+        let draft =
+            tempfile::Builder::new().prefix(".zaroff-").make_in(folder_of(&replaces), |it| File::create_new(it))?;
+        let (file, draft_path) = draft.into_parts();
+        DRAFTS.lock().expect("nothing panics with it held").push(draft_path.to_path_buf());
+        if let Ok(existing) = replaces.symlink_metadata() {
+            file.set_permissions(existing.permissions())?;
         }
-        let existing = real.symlink_metadata().ok();
-        // A pipe or a device must be written through.
-        let opened = if live || existing.as_ref().is_some_and(|existing| !existing.is_file()) {
-            File::create(path).map(|file| (file, None))
-        } else {
-            let draft = tempfile::Builder::new().prefix(".zaroff-").make_in(folder, |path| File::create_new(path));
-            draft.map(|draft| draft.into_parts()).and_then(|(file, draft)| {
-                DRAFTS.lock().expect("nothing panics with it held").push(draft.to_path_buf());
-                existing.map_or(Ok(()), |existing| file.set_permissions(existing.permissions()))?;
-                Ok((file, Some((draft, real))))
-            })
-        };
-        let (file, draft) = opened.map_err(|error| cannot_write(path, error))?;
+        let draft = Some(Draft { path: draft_path, replaces });
         Ok(Self { path: path.to_owned(), writer: BufWriter::new(file), draft })
     }
 
     /// For a program that is about to end without unwinding.
     pub fn discard_drafts() {
-        // Most have been finished or dropped, and are gone already.
-        DRAFTS.lock().expect("nothing panics with it held").iter().for_each(|draft| drop(std::fs::remove_file(draft)));
+        for draft in DRAFTS.lock().expect("nothing panics with it held").iter() {
+            // Most have been finished or dropped, and are gone already.
+            let _ = std::fs::remove_file(draft);
+        }
     }
 
     pub fn path(&self) -> &Path {
@@ -77,11 +130,16 @@ impl Output {
     }
 
     pub fn finish(mut self) -> Result<(), Diagnostic> {
-        let mut done = self.writer.flush();
-        if let Some((draft, real)) = self.draft.take().filter(|_| done.is_ok()) {
-            done = self.writer.get_ref().sync_all().and_then(|()| draft.persist(real).map_err(io::Error::from));
+        self.put_in_place().map_err(|error| cannot_write(&self.path, error))
+    }
+
+    fn put_in_place(&mut self) -> io::Result<()> {
+        self.writer.flush()?;
+        if let Some(draft) = self.draft.take() {
+            self.writer.get_ref().sync_all()?;
+            draft.path.persist(draft.replaces)?;
         }
-        done.map_err(|error| cannot_write(&self.path, error))
+        Ok(())
     }
 
     pub fn finish_with(mut self, bytes: &[u8]) -> Result<(), Diagnostic> {

@@ -1,13 +1,10 @@
 //! `zaroff pack`.
 
 use std::path::PathBuf;
-use std::process::ExitCode;
 
-use zaroff_engine::Diagnostic;
-
-use crate::Outcome;
 use crate::console::{self, GOOD};
-use crate::output::Output;
+use crate::outcome::{Outcome, Status};
+use crate::output::{Output, has_extension, wrong_extension};
 
 #[derive(clap::Args)]
 pub struct Pack {
@@ -22,19 +19,18 @@ pub struct Pack {
 impl Pack {
     pub fn execute(self) -> Outcome {
         let project = zaroff::project(&self.folder)?;
-        let path =
-            self.out.unwrap_or_else(|| format!("{}.zip", project.name().split('/').next().unwrap_or("pack")).into());
-        if path.extension().is_none_or(|extension| !extension.eq_ignore_ascii_case("zip")) {
-            return Err(Diagnostic::in_file(
-                path.display(),
-                0,
-                "an archive's name must end in .zip, which is how it is known for one",
-            )
-            .into());
+        let scenario_name = project.name();
+        let pack_name = scenario_name.split('/').next().unwrap_or("pack");
+        let path = self.out.unwrap_or_else(|| format!("{pack_name}.zip").into());
+        if !has_extension(&path, "zip") {
+            let message = "an archive's name must end in .zip, which is how it is known for one";
+            return Err(wrong_extension(&path, message).into());
         }
-        let (output, archive) = (Output::create(&path, false)?, project.archive()?);
+        let output = Output::create(&path)?;
+        let archive = project.archive()?;
         output.finish_with(&archive)?;
-        console::out(format!("{GOOD}packed{GOOD:#} {} ({} kB)", path.display(), archive.len().div_ceil(1000)));
-        Ok(ExitCode::SUCCESS)
+        let kilobytes = archive.len().div_ceil(1000);
+        console::out(format!("{GOOD}packed{GOOD:#} {} ({kilobytes} kB)", path.display()));
+        Ok(Status::Success)
     }
 }

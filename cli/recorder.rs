@@ -9,8 +9,10 @@ use zaroff_engine::{Diagnostic, Entry, Sim};
 use crate::output::{Output, as_text, cannot_write};
 use crate::picture::Picture;
 
+const TRACE_COLUMNS: [&str; 7] = ["tick", "agent", "group", "x", "y", "heading", "activity"];
+
 #[derive(clap::Args)]
-pub struct Files {
+pub struct OutputFiles {
     /// Write every agent's position and activity at every tick
     #[arg(long, value_name = "FILE.csv")]
     trace: Option<PathBuf>,
@@ -39,59 +41,91 @@ pub struct Recorder {
     learned: Option<Output>,
     roadmap: Option<Output>,
     /// Whether another program may be following the trace and the events as they are written.
-    live: bool,
+    is_followed: bool,
 }
 
 impl Recorder {
-    pub fn new(files: &Files, sim: &Sim, last_tick: u64, live: bool) -> Result<Self, Diagnostic> {
-        let create =
-            |path: &Option<PathBuf>, live: bool| path.as_ref().map(|path| Output::create(path, live)).transpose();
-        let mut trace = create(&files.trace, live)?.map(csv::Writer::from_writer);
+    pub fn new(files: &OutputFiles, sim: &Sim, last_tick: u64, is_followed: bool) -> Result<Self, Diagnostic> {
+        let create_log = if is_followed { Output::create_in_place } else { Output::create };
+        let mut trace = files.trace.as_deref().map(create_log).transpose()?.map(csv::Writer::from_writer);
         if let Some(trace) = &mut trace {
-            let header = ["tick", "agent", "group", "x", "y", "heading", "activity"];
-            trace.write_record(header).map_err(|error| cannot_write(trace.get_ref().path(), error))?;
+            trace.write_record(TRACE_COLUMNS).map_err(|error| cannot_write(trace.get_ref().path(), error))?;
         }
-        let picture = files.picture.as_ref().map(|path| Picture::new(path, sim, last_tick)).transpose()?;
         Ok(Self {
             trace,
-            events: create(&files.events, live)?,
-            picture,
-            save: create(&files.save, false)?,
-            learned: create(&files.save_learned, false)?,
-            roadmap: create(&files.save_roadmap, false)?,
-            live,
+            picture: files.picture.as_deref().map(|path| Picture::new(path, sim, last_tick)).transpose()?,
+            events: files.events.as_deref().map(create_log).transpose()?,
+            save: files.save.as_deref().map(Output::create).transpose()?,
+            learned: files.save_learned.as_deref().map(Output::create).transpose()?,
+            roadmap: files.save_roadmap.as_deref().map(Output::create).transpose()?,
+            is_followed,
         })
     }
 
-    pub fn tick(&mut self, sim: &Sim) -> Result<(), Diagnostic> {
+    pub fn record_tick(&mut self, sim: &Sim) -> Result<(), Diagnostic> {
         if let Some(trace) = &mut self.trace {
-            let written = sim.poses().try_for_each(|pose| {
-                let (x, y, activity) = (pose.position.x, pose.position.y, as_text(&sim.activity(pose.id)));
-                trace.serialize((sim.tick(), pose.id.number(), as_text(pose.group), x, y, pose.heading, activity))
-            });
-            let flushed = written.and_then(|()| if self.live { Ok(trace.flush()?) } else { Ok(()) });
-            flushed.map_err(|error| cannot_write(trace.get_ref().path(), error))?;
+            write_trace_rows(trace, sim, self.is_followed)
+                .map_err(|error| cannot_write(trace.get_ref().path(), error))?;
         }
-        self.picture.as_mut().map_or(Ok(()), |picture| picture.tick(sim))
+        if let Some(picture) = &mut self.picture {
+            picture.record_tick(sim)?;
+        }
+        Ok(())
     }
 
-    pub fn event(&mut self, entry: &Entry) -> Result<(), Diagnostic> {
-        let (Some(events), Entry::Event { tick, agent, name, data }) = (&mut self.events, entry) else { return Ok(()) };
+    /// Other entries than events are ignored.
+    pub fn record_event(&mut self, entry: &Entry) -> Result<(), Diagnostic> {
+        let Some(events) = &mut self.events else { return Ok(()) };
+        let Entry::Event { tick, agent, name, data } = entry else { return Ok(()) };
         let line = json!({ "tick": tick, "agent": agent.map(|agent| agent.number()), "name": name, "data": data });
-        let written = writeln!(events, "{line}").and_then(|()| if self.live { events.flush() } else { Ok(()) });
-        written.map_err(|error| cannot_write(events.path(), error))
+        writeln!(events, "{line}").map_err(|error| cannot_write(events.path(), error))?;
+        if self.is_followed {
+            events.flush().map_err(|error| cannot_write(events.path(), error))?;
+        }
+        Ok(())
     }
 
-    /// The save goes first: it is the one that cannot be made again from the others.
+    /// The save goes first: it is the one file that cannot be made again from the others.
     pub fn finish(self, sim: &Sim) -> Result<(), Diagnostic> {
-        self.save.map_or(Ok(()), |save| save.finish_with(&sim.save()))?;
-        self.learned.map_or(Ok(()), |file| file.finish_with(sim.learned().as_bytes()))?;
-        self.roadmap.map_or(Ok(()), |file| file.finish_with(sim.roadmap().as_bytes()))?;
+        if let Some(save) = self.save {
+            save.finish_with(&sim.save())?;
+        }
+        if let Some(learned) = self.learned {
+            learned.finish_with(sim.learned().as_bytes())?;
+        }
+        if let Some(roadmap) = self.roadmap {
+            roadmap.finish_with(sim.roadmap().as_bytes())?;
+        }
         if let Some(trace) = self.trace {
             let path = trace.get_ref().path().to_owned();
             trace.into_inner().map_err(|error| cannot_write(&path, error))?.finish()?;
         }
-        self.events.map_or(Ok(()), Output::finish)?;
-        self.picture.map_or(Ok(()), |picture| picture.finish(sim))
+        if let Some(events) = self.events {
+            events.finish()?;
+        }
+        if let Some(picture) = self.picture {
+            picture.finish(sim)?;
+        }
+        Ok(())
     }
+}
+
+fn write_trace_rows(trace: &mut csv::Writer<Output>, sim: &Sim, is_followed: bool) -> csv::Result<()> {
+    for pose in sim.poses() {
+        let group = as_text(pose.group);
+        let activity = as_text(&sim.activity(pose.id));
+        trace.serialize((
+            sim.tick(),
+            pose.id.number(),
+            group,
+            pose.position.x,
+            pose.position.y,
+            pose.heading,
+            activity,
+        ))?;
+    }
+    if is_followed {
+        trace.flush()?;
+    }
+    Ok(())
 }

@@ -1,8 +1,11 @@
 //! The arguments that say what to load.
 
-use zaroff_engine::{Problems, Project};
+use zaroff_engine::{Code, Diagnostic, Problems, Project};
 
-use zaroff::builtins;
+/// The seed of a run that is given none, and of a run that is loaded only to be looked at.
+pub const DEFAULT_SEED: u64 = 1;
+/// More threads than this rarely help one run.
+const MOST_USEFUL_THREADS: usize = 8;
 
 #[derive(clap::Args)]
 pub struct Target {
@@ -16,11 +19,20 @@ pub struct Target {
 
 impl Target {
     pub fn project(&self) -> Result<Project, Problems> {
-        Ok(self.set.iter().fold(Project::find(&self.name, &builtins())?, Project::set))
+        let mut project = zaroff::project(&self.name)?;
+        for setting in &self.set {
+            project = project.set(setting);
+        }
+        Ok(project)
     }
 }
 
-/// One for each core, up to the point where more rarely help.
+/// One thread for each core, up to the point where more rarely help.
 pub fn usual_threads() -> usize {
-    std::thread::available_parallelism().map_or(1, |cores| cores.get().min(8))
+    std::thread::available_parallelism().map_or(1, |cores| cores.get().min(MOST_USEFUL_THREADS))
+}
+
+/// Reads the value of `--seeds`.
+pub fn parse_seeds(text: &str) -> Result<Vec<u64>, Diagnostic> {
+    zaroff_engine::parse_seeds(text).map_err(|why| Diagnostic::in_file("--seeds", 0, why).with_code(Code::BadValue))
 }

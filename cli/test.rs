@@ -1,17 +1,17 @@
 //! `zaroff test`.
 
 use std::collections::BTreeMap;
-use std::process::ExitCode;
 
-use zaroff_engine::{Diagnostic, Problems, Project, Sim, parse_seeds};
+use zaroff_engine::{Code, Diagnostic, Problems, Project, Sim};
 
-use crate::Outcome;
 use crate::batch::{Batch, Cores};
-use crate::console::{self, ERROR, GOOD, count, tame};
-use crate::target::Target;
+use crate::console::{self, ERROR, GOOD, count, escape};
+use crate::outcome::{Outcome, Status, add_new_problems};
+use crate::target::{DEFAULT_SEED, Target, parse_seeds};
 
-/// Failing seeds that are spelled out for one test.
-const SHOWN: usize = 3;
+/// For one test: the failing seeds whose problems are spelled out, and how many more are only listed.
+const MOST_EXPLAINED: usize = 3;
+const MOST_LISTED: usize = 20;
 
 #[derive(clap::Args)]
 pub struct Test {
@@ -24,108 +24,117 @@ pub struct Test {
     cores: Cores,
 }
 
-/// Why a seed did not pass.
-struct Failure {
+/// How one seed went. It passed if there are no problems.
+struct SeedResult {
+    seed: u64,
     problems: Vec<Diagnostic>,
     /// Whether a script failed, which no `at_least` excuses.
-    broken: bool,
+    script_failed: bool,
 }
 
 impl Test {
     pub fn execute(self) -> Outcome {
-        let (project, batch) = (self.target.project()?, Batch::new(&self.cores));
-        let seeds =
-            self.seeds.as_deref().map(parse_seeds).transpose().map_err(|why| Diagnostic::in_file("--seeds", 0, why))?;
-        let mut tests = project.tests();
-        if tests.is_empty() {
-            if Sim::new(&project, 1)?.test().expectations == 0 {
-                let message =
-                    "there are no tests here; add a scenario to tests/, with `extends` and a [test] that has `expect`";
-                return Err(Diagnostic::in_file(&self.target.name, 0, message).into());
-            }
-            tests.push(project);
-        }
-        let (mut passed, mut unloaded) = (0, Vec::new());
+        let project = self.target.project()?;
+        let batch = Batch::new(&self.cores);
+        let other_seeds = self.seeds.as_deref().map(parse_seeds).transpose()?;
+        let tests = self.find_tests(project)?;
+        let mut passed = 0;
+        let mut load_errors = Vec::new();
         for test in &tests {
-            match self.run(test, seeds.clone(), &batch) {
-                _ if batch.is_stopped() => return Ok(ExitCode::from(130)),
-                Ok(held) => passed += usize::from(held),
+            let result = self.run_test(test, other_seeds.as_deref(), &batch);
+            if batch.is_stopped() {
+                return Ok(Status::Interrupted);
+            }
+            match result {
+                Ok(has_passed) => passed += usize::from(has_passed),
                 Err(problems) => {
-                    console::out(format!("{ERROR}FAILED{ERROR:#}  {}  could not be loaded", tame(&test.name())));
-                    // Tests share scripts, and so their mistakes.
-                    let fresh: Vec<Diagnostic> = problems.0.into_iter().filter(|it| !unloaded.contains(it)).collect();
-                    unloaded.extend(fresh);
+                    console::out(format!("{ERROR}FAILED{ERROR:#}  {}  could not be loaded", escape(&test.name())));
+                    add_new_problems(&mut load_errors, problems.0);
                 }
             }
         }
-        console::out(format!("{}: {passed} passed, {} failed", count(tests.len(), "test"), tests.len() - passed));
-        if unloaded.is_empty() { Ok(ExitCode::from(u8::from(passed < tests.len()))) } else { Err(Problems(unloaded)) }
+        let failed = tests.len() - passed;
+        console::out(format!("{}: {passed} passed, {failed} failed", count(tests.len(), "test")));
+        if load_errors.is_empty() { Ok(Status::failure_if(failed > 0)) } else { Err(Problems(load_errors)) }
     }
 
-    /// Runs one test on all its seeds, and says how it went.
-    fn run(&self, project: &Project, other_seeds: Option<Vec<u64>>, batch: &Batch) -> Result<bool, Problems> {
-        let test = Sim::new(project, 1)?.test();
-        let seeds = other_seeds.unwrap_or_else(|| test.seeds.clone());
+    /// A scenario that has no tests in `tests/` may be a test itself.
+    fn find_tests(&self, project: Project) -> Result<Vec<Project>, Problems> {
+        let tests = project.tests();
+        if !tests.is_empty() {
+            return Ok(tests);
+        }
+        if Sim::new(&project, DEFAULT_SEED)?.test().expectations == 0 {
+            let message =
+                "there are no tests here; add a scenario to tests/, with `extends` and a [test] that has `expect`";
+            return Err(Diagnostic::in_file(&self.target.name, 0, message).with_code(Code::MissingFile).into());
+        }
+        Ok(vec![project])
+    }
+
+    /// Runs one test on all its seeds, prints how it went, and returns whether it passed.
+    fn run_test(&self, project: &Project, other_seeds: Option<&[u64]>, batch: &Batch) -> Result<bool, Problems> {
+        let test = Sim::new(project, DEFAULT_SEED)?.test();
+        let seeds = other_seeds.unwrap_or(&test.seeds);
         let needed = (test.at_least * seeds.len()).div_ceil(test.seeds.len());
         let mut failures = BTreeMap::new();
-        batch.each(
-            &seeds,
-            |&seed| attempt(project, seed, batch),
-            |&seed, failure| {
-                failures.extend(failure.map(|failure| (seed, failure)));
-                Ok::<(), Problems>(())
-            },
-        )?;
+        let keep_if_failed = |&seed: &u64, result: SeedResult| -> Result<(), Problems> {
+            if !result.problems.is_empty() {
+                failures.insert(seed, result);
+            }
+            Ok(())
+        };
+        batch.run_jobs(seeds, |&seed| run_seed(project, seed, batch), keep_if_failed)?;
         if batch.is_stopped() {
             return Ok(false);
         }
-        let (held, broken) = (seeds.len() - failures.len(), failures.values().any(|failure| failure.broken));
-        let passed = held >= needed && !broken;
-        let verdict = if passed { format!("{GOOD}ok{GOOD:#}    ") } else { format!("{ERROR}FAILED{ERROR:#}") };
-        let bar = if needed < seeds.len() { format!(", and it needs {needed}") } else { String::new() };
-        console::out(format!(
-            "{verdict}  {}  held on {held} of {}{bar}",
-            tame(&project.name()),
-            count(seeds.len(), "seed")
-        ));
-        if !passed {
-            self.explain(project, failures);
+        let held = seeds.len() - failures.len();
+        let has_passed = held >= needed && !failures.values().any(|failure| failure.script_failed);
+        let verdict = if has_passed { format!("{GOOD}ok{GOOD:#}    ") } else { format!("{ERROR}FAILED{ERROR:#}") };
+        let name = escape(&project.name());
+        let threshold = if needed < seeds.len() { format!(", and it needs {needed}") } else { String::new() };
+        console::out(format!("{verdict}  {name}  held on {held} of {}{threshold}", count(seeds.len(), "seed")));
+        if !has_passed {
+            self.explain(project, failures.into_values().collect());
         }
-        Ok(passed)
+        Ok(has_passed)
     }
 
-    fn explain(&self, project: &Project, failures: BTreeMap<u64, Failure>) {
-        let mut failures: Vec<(u64, Failure)> = failures.into_iter().collect();
-        failures.sort_by_key(|(_, failure)| !failure.broken);
+    /// Seeds on which a script failed come first.
+    fn explain(&self, project: &Project, mut failures: Vec<SeedResult>) {
+        failures.sort_by_key(|failure| !failure.script_failed);
+        let (explained, others) = failures.split_at(failures.len().min(MOST_EXPLAINED));
+        let target = quoted(&project.target());
         let settings: String = self.target.set.iter().map(|setting| format!(" --set {}", quoted(setting))).collect();
-        for (seed, failure) in failures.iter().take(SHOWN) {
-            for problem in &failure.problems {
-                console::out(tame(&format!("  seed {seed}: {} ({})", problem.message, problem.location())));
+        for SeedResult { seed, problems, .. } in explained {
+            for problem in problems {
+                console::out(escape(&format!("  seed {seed}: {} ({})", problem.message, problem.location())));
             }
-            console::out(tame(&format!("    zaroff open {} --seed {seed}{settings}", quoted(&project.target()))));
+            console::out(escape(&format!("    zaroff open {target} --seed {seed}{settings}")));
         }
-        if let Some(others @ [_, ..]) = failures.get(SHOWN..) {
-            let listed: Vec<String> = others.iter().take(20).map(|(seed, _)| seed.to_string()).collect();
-            console::out(format!(
-                "  also failed: {}{}",
-                listed.join(", "),
-                if others.len() > 20 { ", ..." } else { "" }
-            ));
+        if !others.is_empty() {
+            let mut listed: Vec<String> = others.iter().take(MOST_LISTED).map(|it| it.seed.to_string()).collect();
+            if others.len() > MOST_LISTED {
+                listed.push("...".into());
+            }
+            console::out(format!("  also failed: {}", listed.join(", ")));
         }
     }
 }
 
 /// `None` if it was interrupted.
-fn attempt(project: &Project, seed: u64, batch: &Batch) -> Option<Option<Failure>> {
+fn run_seed(project: &Project, seed: u64, batch: &Batch) -> Option<SeedResult> {
     let mut sim = match Sim::new(project, seed) {
         Ok(sim) => sim,
-        Err(problems) => return Some(Some(Failure { problems: problems.0, broken: true })),
+        Err(problems) => return Some(SeedResult { seed, problems: problems.0, script_failed: true }),
     };
-    batch.play(&mut sim, None).then(|| {
-        let (unmet, errors) = (sim.unmet(), sim.errors());
-        let broken = !errors.is_empty();
-        Some(Failure { problems: if broken { errors } else { unmet }, broken }).filter(|it| !it.problems.is_empty())
-    })
+    if !batch.play(&mut sim, None) {
+        return None;
+    }
+    let unmet = sim.unmet();
+    let errors = sim.errors();
+    let script_failed = !errors.is_empty();
+    Some(SeedResult { seed, problems: if script_failed { errors } else { unmet }, script_failed })
 }
 
 /// A word as a shell must be given it.

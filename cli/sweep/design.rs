@@ -1,20 +1,28 @@
 //! Which runs a sweep is made of.
 
-use zaroff_engine::{Diagnostic, Project};
+use zaroff_engine::{Code, Diagnostic, Project};
 
 const MOST_VARIANTS: usize = 10_000;
 const MOST_RUNS: usize = 10_000_000;
+/// The key of `--vary` that picks among a pack's scenarios, rather than setting a value in one.
+pub const SCENARIO_KEY: &str = "scenario";
 
 pub struct Design {
-    /// Each varied key, with its values as they were typed.
-    pub keys: Vec<(String, Vec<String>)>,
-    /// Every combination, the last key changing fastest.
+    pub keys: Vec<VariedKey>,
+    /// Every combination of the keys' values, the last key changing fastest.
     pub variants: Vec<Variant>,
     pub seeds: Vec<u64>,
 }
 
+/// One `--vary`.
+pub struct VariedKey {
+    pub name: String,
+    /// As they were typed.
+    pub values: Vec<String>,
+}
+
 pub struct Variant {
-    /// By key.
+    /// One for each varied key.
     pub values: Vec<String>,
     pub label: String,
     pub project: Project,
@@ -27,8 +35,10 @@ pub struct Job {
     pub seed: usize,
 }
 
+/// One of several equal shares of a sweep's runs.
 #[derive(Clone, Copy)]
 pub struct Shard {
+    /// Counted from 0.
     index: usize,
     count: usize,
 }
@@ -36,89 +46,122 @@ pub struct Shard {
 impl Shard {
     /// `0/N` is the same as `N/N`, so a job array may count from either 0 or 1.
     pub fn parse(text: &str) -> Result<Self, String> {
-        match text.split_once('/').map(|(index, count)| (index.parse::<usize>(), count.parse::<usize>())) {
-            Some((Ok(index), Ok(count @ 1..))) if index <= count => {
-                Ok(Self { index: index.checked_sub(1).unwrap_or(count - 1), count })
-            }
-            _ => Err("write K/N, with K from 1 to N, as in 2/8".into()),
+        let advice = "write K/N, with K from 1 to N, as in 2/8";
+        let (number, count) = text.split_once('/').ok_or(advice)?;
+        let number: usize = number.parse().map_err(|_| advice)?;
+        let count: usize = count.parse().map_err(|_| advice)?;
+        if count == 0 || number > count {
+            return Err(advice.into());
         }
+        Ok(Self { index: number.checked_sub(1).unwrap_or(count - 1), count })
+    }
+}
+
+impl VariedKey {
+    fn parse(text: &str) -> Option<Self> {
+        let (name, values) = text.split_once('=')?;
+        let key = Self { name: name.trim().to_owned(), values: split_values(values) };
+        let is_complete = !key.name.is_empty() && !key.values.iter().any(String::is_empty);
+        is_complete.then_some(key)
+    }
+
+    fn repeats_a_value(&self) -> bool {
+        self.values.iter().enumerate().any(|(index, value)| self.values[..index].contains(value))
     }
 }
 
 impl Design {
+    /// `varied` holds the text of each `--vary`.
     pub fn new(project: &Project, varied: &[String], seeds: Vec<u64>) -> Result<Self, Diagnostic> {
-        let mut keys: Vec<(String, Vec<String>)> = Vec::new();
+        let mut keys: Vec<VariedKey> = Vec::new();
         let mut variants = vec![Variant { values: Vec::new(), label: project.name(), project: project.clone() }];
         for text in varied {
-            let refuse = |message: &str| Diagnostic::in_file(format!("--vary {text}"), 0, message);
-            let parts = text.split_once('=').map(|(key, values)| (key.trim().to_owned(), split(values)));
-            let Some((key, values)) = parts.filter(|(key, values)| !key.is_empty() && !values.contains(&String::new()))
-            else {
-                return Err(refuse("expected `dotted.key=a,b,c`, such as `groups.guards.speed=1,1.5,2`"));
+            let refuse = |code: Code, message: &str| {
+                Err(Diagnostic::in_file(format!("--vary {text}"), 0, message).with_code(code))
             };
-            if keys.iter().any(|(other, _)| *other == key) {
-                return Err(refuse("this key is varied twice; list all its values in one --vary"));
-            } else if values.iter().enumerate().any(|(index, value)| values[..index].contains(value)) {
-                return Err(refuse("a value is listed twice; keep one"));
-            } else if variants.len() * values.len() > MOST_VARIANTS.min(MOST_RUNS / seeds.len()) {
-                return Err(refuse("that makes more than 10,000 combinations or 10,000,000 runs; vary less"));
+            let Some(key) = VariedKey::parse(text) else {
+                return refuse(Code::BadValue, "expected `dotted.key=a,b,c`, such as `groups.guards.speed=1,1.5,2`");
+            };
+            if keys.iter().any(|other| other.name == key.name) {
+                return refuse(Code::BadValue, "this key is varied twice; list all its values in one --vary");
             }
-            variants =
-                variants.iter().flat_map(|variant| values.iter().map(|value| variant.with(&key, value))).collect();
-            keys.push((key, values));
+            if key.repeats_a_value() {
+                return refuse(Code::BadValue, "a value is listed twice; keep one");
+            }
+            if variants.len() * key.values.len() > MOST_VARIANTS.min(MOST_RUNS / seeds.len()) {
+                return refuse(Code::Limit, "that makes more than 10,000 combinations or 10,000,000 runs; vary less");
+            }
+            let mut combinations = Vec::new();
+            for variant in &variants {
+                combinations.extend(key.values.iter().map(|value| variant.with(&key.name, value)));
+            }
+            variants = combinations;
+            keys.push(key);
         }
         Ok(Self { keys, variants, seeds })
     }
 
-    /// In order.
+    /// The jobs of a shard, or with `None` all of them, in ascending order.
     pub fn jobs(&self, shard: Option<Shard>) -> impl Iterator<Item = Job> {
         let Shard { index, count } = shard.unwrap_or(Shard { index: 0, count: 1 });
-        let (runs, seeds) = (self.variants.len() * self.seeds.len(), self.seeds.len());
+        let seeds = self.seeds.len();
+        let runs = self.variants.len() * seeds;
         (index..runs).step_by(count).map(move |run| Job { variant: run / seeds, seed: run % seeds })
     }
 
-    /// What a variant is compared with: the same but for the first key, which has its first value.
+    /// How many variants in a row have the same value of the first key.
+    pub fn variants_per_first_value(&self) -> usize {
+        self.keys.first().map_or(1, |key| self.variants.len() / key.values.len())
+    }
+
+    /// The variant that another is compared with. It is the same but for the first key, which has its first value.
     pub fn baseline(&self, variant: usize) -> Option<usize> {
-        let stride = self.variants.len() / self.keys.first()?.1.len();
+        let stride = self.variants_per_first_value();
         (variant >= stride).then_some(variant % stride)
     }
 }
 
 impl Variant {
     fn with(&self, key: &str, value: &str) -> Self {
-        let project = match key {
-            "scenario" => self.project.sibling(value.trim_matches(['"', '\''])),
-            _ => self.project.clone().set(format!("{key}={value}")),
-        };
-        let setting = if key == "scenario" {
-            value.into()
+        let project;
+        let setting;
+        if key == SCENARIO_KEY {
+            project = self.project.sibling(value.trim_matches(['"', '\'']));
+            setting = value.to_owned();
         } else {
-            format!("{}={value}", key.trim_start_matches("params.").trim_start_matches("groups."))
-        };
+            let short_key = key.trim_start_matches("params.").trim_start_matches("groups.");
+            project = self.project.clone().set(format!("{key}={value}"));
+            setting = format!("{short_key}={value}");
+        }
         let label = if self.values.is_empty() { setting } else { format!("{}, {setting}", self.label) };
-        Self { values: [&self.values[..], &[value.to_owned()]].concat(), label, project }
+        let mut values = self.values.clone();
+        values.push(value.to_owned());
+        Self { values, label, project }
     }
 }
 
-/// At the commas that are outside brackets and quotes.
-fn split(values: &str) -> Vec<String> {
-    let (mut parts, mut depth, mut quote, mut escaped) = (vec![String::new()], 0, None, false);
-    for c in values.chars() {
-        match (c, quote) {
-            _ if std::mem::take(&mut escaped) => {}
-            ('\\', Some('"')) => escaped = true,
-            (_, Some(open)) if c == open => quote = None,
-            (_, Some(_)) => {}
-            ('"' | '\'', None) => quote = Some(c),
-            ('[' | '{', None) => depth += 1,
-            (']' | '}', None) => depth -= 1,
-            (',', None) if depth == 0 => {
-                parts.push(String::new());
-                continue;
+/// Splits a list of TOML values at the commas that are outside brackets and quotes.
+fn split_values(text: &str) -> Vec<String> {
+    let mut values = Vec::new();
+    let mut value_start = 0;
+    let mut depth = 0;
+    let mut open_quote = None;
+    let mut is_escaped = false;
+    for (index, character) in text.char_indices() {
+        match (open_quote, character) {
+            _ if is_escaped => is_escaped = false,
+            (Some('"'), '\\') => is_escaped = true,
+            (Some(quote), _) if character == quote => open_quote = None,
+            (None, '"' | '\'') => open_quote = Some(character),
+            (None, '[' | '{') => depth += 1,
+            (None, ']' | '}') => depth -= 1,
+            (None, ',') if depth == 0 => {
+                values.push(text[value_start..index].trim().to_owned());
+                value_start = index + 1;
             }
             _ => {}
         }
-        parts.last_mut().expect("there is always one").push(c);
     }
-    parts.iter().map(|part| part.trim().to_owned()).collect()
+    values.push(text[value_start..].trim().to_owned());
+    values
 }

@@ -6,14 +6,28 @@ use tiny_skia::{Color, Pixmap, Rect, Transform};
 use zaroff_engine::{Diagnostic, Rgba, Vec2};
 
 use super::design::Design;
-use super::summary::Measure;
+use super::statistics::{Interval, Mean, MetricSummary};
 use crate::output::{Output, cannot_write};
-use crate::paint::{paint, text_width, write};
+use crate::paint::{draw_text, paint, text_width};
 
-/// Pixels.
-const BARS: f32 = 480.0;
-const ROW: f32 = 26.0;
+// These lengths are in pixels.
+const AXIS_LENGTH: f32 = 480.0;
+const ROW_HEIGHT: f32 = 26.0;
 const MARGIN: f32 = 20.0;
+/// Between a label and its bar, and between the axis and the column of values.
+const LABEL_GAP: f32 = 10.0;
+const VALUE_GAP: f32 = 16.0;
+/// All that is to the right of the axis.
+const VALUES_WIDTH: f32 = 110.0;
+const BAR_HALF_HEIGHT: f32 = 9.0;
+const WHISKER_HALF_THICKNESS: f32 = 1.0;
+const WHISKER_CAP_HALF_HEIGHT: f32 = 5.0;
+
+/// Beside its bars, a panel has a row for its title, one for the numbers of its axis, and a gap.
+const EXTRA_ROWS: usize = 3;
+/// Steps between grid lines that an axis aims for, and the most that it may have before its ends are rounded.
+const USUAL_STEPS: f64 = 5.0;
+const MOST_STEPS: f64 = 6.0;
 /// Bars in one picture, and characters in one label.
 const MOST_BARS: usize = 1000;
 const LONGEST_LABEL: usize = 80;
@@ -30,60 +44,103 @@ const PALETTE: [Rgba; 6] = [
     [213, 94, 0, 255],
 ];
 
-pub fn draw(path: &Path, design: &Design, measures: &[Measure]) -> Result<(), Diagnostic> {
-    if measures.len() * design.variants.len() > MOST_BARS {
-        return Err(cannot_write(
-            path,
-            "it would have more than 1,000 bars; vary less, or plot the CSV with another tool",
-        ));
+pub fn draw(path: &Path, design: &Design, metrics: &[MetricSummary]) -> Result<(), Diagnostic> {
+    if metrics.len() * design.variants.len() > MOST_BARS {
+        let why = "it would have more than 1,000 bars; vary less, or plot the CSV with another tool";
+        return Err(cannot_write(path, why));
     }
     let labels: Vec<String> =
         design.variants.iter().map(|variant| variant.label.chars().take(LONGEST_LABEL).collect()).collect();
-    let left = labels.iter().map(|label| text_width(label)).fold(0.0, f32::max) + 2.0 * MARGIN;
-    let panel = ROW * (labels.len() + 3) as f32;
-    let size = Vec2::new(left + BARS + 110.0, panel * measures.len() as f32 + 2.0 * MARGIN);
+    let widest_label = labels.iter().map(|label| text_width(label)).fold(0.0, f32::max);
+    let axis_left = widest_label + 2.0 * MARGIN;
+    let panel_height = ROW_HEIGHT * (labels.len() + EXTRA_ROWS) as f32;
+    let size = Vec2::new(axis_left + AXIS_LENGTH + VALUES_WIDTH, panel_height * metrics.len() as f32 + 2.0 * MARGIN);
     let mut pixmap = Pixmap::new(size.x as u32, size.y as u32).expect("a plot is at least its margins wide");
     pixmap.fill(Color::WHITE);
-    for (index, measure) in measures.iter().enumerate() {
-        draw_panel(&mut pixmap, Vec2::new(left, MARGIN + panel * index as f32), design, &labels, measure);
+    for (index, metric) in metrics.iter().enumerate() {
+        let corner = Vec2::new(axis_left, MARGIN + panel_height * index as f32);
+        draw_panel(&mut pixmap, corner, design, &labels, metric);
     }
     let caption = format!("Means of {} seeds, with 95% intervals", design.seeds.len());
-    write(&mut pixmap, Vec2::new(MARGIN, size.y - MARGIN), &caption, FAINT);
-    Output::create(path, false)?.finish_with(&pixmap.encode_png().map_err(|error| cannot_write(path, error))?)
+    draw_text(&mut pixmap, Vec2::new(MARGIN, size.y - MARGIN), &caption, FAINT);
+    let png = pixmap.encode_png().map_err(|error| cannot_write(path, error))?;
+    Output::create(path)?.finish_with(&png)
 }
 
-fn fill(pixmap: &mut Pixmap, (left, right): (f32, f32), (top, bottom): (f32, f32), color: Rgba) {
-    let [left, right, top, bottom] = [left.min(right), left.max(right), top, bottom].map(f32::round);
-    if let Some(rect) = Rect::from_ltrb(left, top, right, bottom) {
-        pixmap.fill_rect(rect, &paint(color), Transform::identity(), None);
-    }
+/// A horizontal axis whose ends and grid lines are at round numbers.
+struct Axis {
+    /// The pixel where it starts.
+    left: f32,
+    /// The value between one grid line and the next.
+    step: f64,
+    /// Its ends, in steps from 0.
+    first_line: f64,
+    last_line: f64,
 }
 
-fn draw_panel(pixmap: &mut Pixmap, corner: Vec2, design: &Design, labels: &[String], measure: &Measure) {
-    let (least, most) = measure.extent();
-    let span = if most > least { most - least } else { 1.0 };
-    let power = 10f64.powf((span / 5.0).log10().floor());
-    let step =
-        [1.0, 2.0, 5.0].into_iter().map(|times| times * power).find(|step| span / step <= 6.0).unwrap_or(10.0 * power);
-    let (first, last) = ((least / step).floor(), ((least + span) / step).ceil());
-    let x = |value: f64| corner.x + BARS * ((value / step - first) / (last - first)) as f32;
-    let (top, bottom) = (corner.y + ROW, corner.y + ROW * (labels.len() + 1) as f32);
-    write(pixmap, Vec2::new(corner.x, corner.y + ROW / 3.0), &measure.name, INK);
-    for tick in (first as i64..=last as i64).map(|tick| tick as f64 * step) {
-        fill(pixmap, (x(tick), x(tick) + 1.0), (top, bottom), if tick == 0.0 { FAINT } else { GRID });
-        let text = format!("{tick:.*}", (-step.log10().floor()).max(0.0) as usize);
-        write(pixmap, Vec2::new(x(tick) - text_width(&text) / 2.0, bottom + ROW / 2.0), &text, FAINT);
+impl Axis {
+    fn covering(values: Interval, left: f32) -> Self {
+        let span = if values.high > values.low { values.width() } else { 1.0 };
+        let power_of_ten = 10f64.powf((span / USUAL_STEPS).log10().floor());
+        let round_steps = [1.0, 2.0, 5.0].map(|times| times * power_of_ten);
+        let step = round_steps.into_iter().find(|step| span / step <= MOST_STEPS).unwrap_or(10.0 * power_of_ten);
+        Self { left, step, first_line: (values.low / step).floor(), last_line: ((values.low + span) / step).ceil() }
     }
-    let stride = design.keys.first().map_or(1, |(_, values)| labels.len() / values.len());
-    for (index, (label, mean)) in labels.iter().zip(&measure.means).enumerate() {
-        let y = top + ROW * (index as f32 + 0.5);
-        write(pixmap, Vec2::new(corner.x - 10.0 - text_width(label), y), label, INK);
-        let Some(mean) = mean else { continue };
-        fill(pixmap, (x(0.0), x(mean.value)), (y - 9.0, y + 9.0), PALETTE[index / stride % PALETTE.len()]);
-        if let Some((low, high)) = mean.interval {
-            fill(pixmap, (x(low), x(high)), (y - 1.0, y + 1.0), INK);
-            [low, high].into_iter().for_each(|end| fill(pixmap, (x(end) - 1.0, x(end) + 1.0), (y - 5.0, y + 5.0), INK));
+
+    fn x_of(&self, value: f64) -> f32 {
+        let share = (value / self.step - self.first_line) / (self.last_line - self.first_line);
+        self.left + AXIS_LENGTH * share as f32
+    }
+
+    fn draw(&self, pixmap: &mut Pixmap, top: f32, bottom: f32) {
+        let decimals = (-self.step.log10().floor()).max(0.0) as usize;
+        for line in self.first_line as i64..=self.last_line as i64 {
+            let value = line as f64 * self.step;
+            let x = self.x_of(value);
+            fill(pixmap, Vec2::new(x, top), Vec2::new(x + 1.0, bottom), if line == 0 { FAINT } else { GRID });
+            let text = format!("{value:.decimals$}");
+            draw_text(pixmap, Vec2::new(x - text_width(&text) / 2.0, bottom + ROW_HEIGHT / 2.0), &text, FAINT);
         }
-        write(pixmap, Vec2::new(corner.x + BARS + 16.0, y), &format!("{:.*}", measure.decimals(), mean.value), INK);
+    }
+}
+
+/// `corner` is the top of the panel, at the left end of its axis.
+fn draw_panel(pixmap: &mut Pixmap, corner: Vec2, design: &Design, labels: &[String], metric: &MetricSummary) {
+    let axis = Axis::covering(metric.extent(), corner.x);
+    let top = corner.y + ROW_HEIGHT;
+    let bottom = corner.y + ROW_HEIGHT * (labels.len() + 1) as f32;
+    draw_text(pixmap, Vec2::new(corner.x, corner.y + ROW_HEIGHT / 3.0), &metric.name, INK);
+    axis.draw(pixmap, top, bottom);
+    let decimals = metric.decimals();
+    for (index, (label, mean)) in labels.iter().zip(&metric.means).enumerate() {
+        let y = top + ROW_HEIGHT * (index as f32 + 0.5);
+        draw_text(pixmap, Vec2::new(corner.x - LABEL_GAP - text_width(label), y), label, INK);
+        let Some(mean) = mean else { continue };
+        let color = PALETTE[index / design.variants_per_first_value() % PALETTE.len()];
+        draw_bar(pixmap, &axis, y, mean, color);
+        let value = format!("{:.decimals$}", mean.value);
+        draw_text(pixmap, Vec2::new(corner.x + AXIS_LENGTH + VALUE_GAP, y), &value, INK);
+    }
+}
+
+fn draw_bar(pixmap: &mut Pixmap, axis: &Axis, y: f32, mean: &Mean, color: Rgba) {
+    let mut band = |from_x: f32, to_x: f32, half_height: f32, color: Rgba| {
+        fill(pixmap, Vec2::new(from_x, y - half_height), Vec2::new(to_x, y + half_height), color);
+    };
+    band(axis.x_of(0.0), axis.x_of(mean.value), BAR_HALF_HEIGHT, color);
+    if let Some(Interval { low, high }) = mean.interval {
+        band(axis.x_of(low), axis.x_of(high), WHISKER_HALF_THICKNESS, INK);
+        for x in [axis.x_of(low), axis.x_of(high)] {
+            band(x - WHISKER_HALF_THICKNESS, x + WHISKER_HALF_THICKNESS, WHISKER_CAP_HALF_HEIGHT, INK);
+        }
+    }
+}
+
+/// Fills the whole pixels between two opposite corners.
+fn fill(pixmap: &mut Pixmap, corner: Vec2, opposite: Vec2, color: Rgba) {
+    let left = corner.x.min(opposite.x).round();
+    let right = corner.x.max(opposite.x).round();
+    if let Some(rect) = Rect::from_ltrb(left, corner.y.round(), right, opposite.y.round()) {
+        pixmap.fill_rect(rect, &paint(color), Transform::identity(), None);
     }
 }

@@ -1,0 +1,210 @@
+//! The flags of `zaroff sweep`, and the steps that it takes.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use zaroff_engine::{Code, Diagnostic, Problems, Sim};
+
+use super::design::{Design, Job, Shard};
+use super::ledger::Ledger;
+use super::rows::Row;
+use super::statistics::{self, MetricSummary};
+use super::{csv_file, plot, table};
+use crate::batch::{Batch, Cores};
+use crate::console::{self, GOOD, WARNING, count, escape};
+use crate::outcome::{Outcome, Status};
+use crate::output::{Output, has_extension, wrong_extension};
+use crate::target::{Target, parse_seeds};
+
+#[derive(clap::Args)]
+pub struct Sweep {
+    #[command(flatten)]
+    target: Target,
+    /// The seeds to run, both ends included
+    #[arg(long, default_value = "1..20", value_name = "A..B")]
+    seeds: String,
+    /// Try each of these values; repeat it to try every combination. The key `scenario` picks among the pack's
+    #[arg(long, value_name = "KEY=A,B,C")]
+    vary: Vec<String>,
+    /// The tick to stop each run at, in place of the scenario's duration
+    #[arg(long, value_name = "N")]
+    ticks: Option<u64>,
+    /// Write a row for each run. With this, an interrupted sweep resumes when the command is given again
+    #[arg(long, value_name = "FILE.csv")]
+    out: Option<PathBuf>,
+    /// Draw the means and their intervals
+    #[arg(long, value_name = "FILE.png")]
+    plot: Option<PathBuf>,
+    /// The metrics to print and plot; the CSV has them all [default: all]
+    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    show: Vec<String>,
+    /// Do only the Kth of every N runs
+    #[arg(long, value_name = "K/N", value_parser = Shard::parse)]
+    shard: Option<Shard>,
+    /// Take finished runs from these files, such as those of the shards, and do only what they lack
+    #[arg(long, value_name = "FILE.csv", num_args = 1..)]
+    merge: Vec<PathBuf>,
+    #[command(flatten)]
+    cores: Cores,
+}
+
+struct FinishedRun {
+    row: Row,
+    /// The digest of the files that it ran; `None` if they did not load.
+    digest: Option<u64>,
+}
+
+impl Sweep {
+    pub fn execute(self) -> Outcome {
+        let seeds = parse_seeds(&self.seeds)?;
+        let design = Design::new(&self.target.project()?, &self.vary, seeds)?;
+        self.check_outputs()?;
+        let digests = load_variants(&design)?;
+        let jobs: Vec<Job> = design.jobs(self.shard).collect();
+        let batch = Batch::new(&self.cores);
+
+        let mut rows = BTreeMap::new();
+        for path in &self.merge {
+            rows.extend(self.rows_to_merge(path, &design, &batch)?);
+        }
+        let mut ledger = Ledger::open(self.out.as_deref(), &digests, self.ticks)?;
+        rows.extend(ledger.restore(&jobs, &design));
+        rows.retain(|job, _| jobs.binary_search(job).is_ok());
+        let jobs_left: Vec<Job> = jobs.iter().filter(|job| !rows.contains_key(job)).copied().collect();
+        let all_runs = count(jobs.len(), "run");
+        if !rows.is_empty() && !jobs_left.is_empty() {
+            console::note(format!("{GOOD}resuming{GOOD:#} with {} of {all_runs} done", rows.len()));
+        }
+
+        let keep = |&job: &Job, run: FinishedRun| {
+            if run.digest.is_some() && run.digest != digests[job.variant] {
+                let message =
+                    "the pack was edited during the sweep, so its runs would not be comparable; start it again";
+                return Err(Diagnostic::error(message).with_code(Code::PackEdited));
+            }
+            ledger.record(job, &design, &run.row)?;
+            rows.insert(job, run.row);
+            Ok(())
+        };
+        batch.run_jobs(&jobs_left, |&job| self.run_job(&design, job, &batch), keep)?;
+        if rows.len() < jobs.len() {
+            let advice =
+                if self.out.is_some() { "give the same command to resume" } else { "with --out, a sweep can resume" };
+            table::print(&design, &self.shown_metrics(&design, &rows));
+            console::note(format!("{WARNING}stopped{WARNING:#} after {} of {all_runs}; {advice}", rows.len()));
+            return Ok(Status::Interrupted);
+        }
+        if let Some(path) = &self.out {
+            csv_file::write(path, &design, &rows)?;
+        }
+        ledger.remove();
+        self.report(&design, &rows)
+    }
+
+    /// Finds a bad path before the wait. The files are opened only afterwards, since drafts that lay open for hours
+    /// would be left behind by a kill.
+    fn check_outputs(&self) -> Result<(), Diagnostic> {
+        if let Some(path) = &self.plot
+            && !has_extension(path, "png")
+        {
+            return Err(wrong_extension(path, "a plot's name must end in .png"));
+        }
+        for path in self.out.iter().chain(&self.plot) {
+            Output::check(path)?;
+        }
+        Ok(())
+    }
+
+    /// `None` if it was interrupted.
+    fn run_job(&self, design: &Design, job: Job, batch: &Batch) -> Option<FinishedRun> {
+        let mut sim = match Sim::new(&design.variants[job.variant].project, design.seeds[job.seed]) {
+            Ok(sim) => sim,
+            Err(problems) => {
+                return Some(FinishedRun { row: Row::new(Default::default(), problems.0.first()), digest: None });
+            }
+        };
+        if !batch.play(&mut sim, self.ticks) {
+            return None;
+        }
+        let metrics = sim.metrics();
+        Some(FinishedRun { row: Row::new(metrics, sim.errors().first()), digest: Some(sim.digest()) })
+    }
+
+    /// A CSV file does not say what it was made with, so one of its runs is repeated as a check.
+    fn rows_to_merge(&self, path: &Path, design: &Design, batch: &Batch) -> Result<Vec<(Job, Row)>, Diagnostic> {
+        let rows = csv_file::read(path, design)?;
+        if let Some((job, row)) = rows.iter().rfind(|(_, row)| row.error.is_none())
+            && let Some(repeat) = self.run_job(design, *job, batch)
+            && let Some(metric) = row.differing_metric(&repeat.row)
+        {
+            let seed = design.seeds[job.seed];
+            let advice = "give the same --set and --ticks as it was made with";
+            let message =
+                format!("seed {seed} now gives another `{metric}`, so this is of other files or settings; {advice}");
+            return Err(Diagnostic::in_file(path.display(), 0, message).with_code(Code::BadValue));
+        }
+        Ok(rows)
+    }
+
+    /// The summaries of the metrics that `--show` asks for.
+    fn shown_metrics(&self, design: &Design, rows: &BTreeMap<Job, Row>) -> Vec<MetricSummary> {
+        let mut metrics = statistics::summarise(design, rows);
+        // The name of a table stands for every value in it.
+        let covers = |wanted: &str, metric: &MetricSummary| {
+            metric.name == wanted || metric.name.starts_with(&format!("{wanted}."))
+        };
+        let unknown = self.show.iter().find(|wanted| !metrics.iter().any(|metric| covers(wanted, metric)));
+        if let Some(name) = unknown {
+            // The runs are done by now, so a slip in a name must not cost their table.
+            console::notice(format!("no metric `{name}` is a number, so all are shown"));
+        } else if !self.show.is_empty() {
+            metrics.retain(|metric| self.show.iter().any(|wanted| covers(wanted, metric)));
+        }
+        metrics
+    }
+
+    fn report(&self, design: &Design, rows: &BTreeMap<Job, Row>) -> Outcome {
+        let metrics = self.shown_metrics(design, rows);
+        table::print(design, &metrics);
+        if let Some(path) = &self.plot {
+            plot::draw(path, design, &metrics)?;
+        }
+        let errors: Vec<(&Job, &String)> =
+            rows.iter().filter_map(|(job, row)| Some((job, row.error.as_ref()?))).collect();
+        if let Some((job, error)) = errors.first() {
+            let share = format!("{} of {}", errors.len(), count(rows.len(), "run"));
+            console::note(format!("{WARNING}{share} failed{WARNING:#}, and the means leave them out. The first:"));
+            let label = &design.variants[job.variant].label;
+            let seed = design.seeds[job.seed];
+            console::note(escape(&format!("  {label}, seed {seed}: {error}")));
+        } else if metrics.is_empty() && !rows.is_empty() {
+            console::notice("there is nothing to compare; have the rules' `metrics` return numbers");
+        }
+        Ok(Status::failure_if(!errors.is_empty()))
+    }
+}
+
+/// Loads each variant once, so that a mistake shows before the wait, and returns their digests. If only some load, the
+/// runs of the others become failed rows.
+fn load_variants(design: &Design) -> Result<Vec<Option<u64>>, Problems> {
+    let mut digests = Vec::new();
+    let mut found = Vec::new();
+    for variant in &design.variants {
+        let loaded = Sim::new(&variant.project, design.seeds[0]);
+        digests.push(loaded.as_ref().ok().map(Sim::digest));
+        let problems = match &loaded {
+            Ok(sim) => sim.problems(),
+            Err(problems) => &problems.0,
+        };
+        for problem in problems {
+            if !found.contains(problem) {
+                found.push(problem.clone());
+            }
+        }
+    }
+    if digests.iter().all(Option::is_none) {
+        return Err(Problems(found));
+    }
+    console::problems(&found);
+    Ok(digests)
+}
