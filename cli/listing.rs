@@ -1,11 +1,14 @@
 //! What `zaroff check` says about a scenario that cannot be seen in the scenario's own file.
 
-use zaroff_engine::inspect::{ResolvedScenario, ResolvedScript, ResolvedValue, SourceLine};
+use zaroff_engine::inspect::{
+    InferredRemember, RememberReason, ResolvedScenario, ResolvedScript, ResolvedValue, SourceLine,
+};
 
 /// Characters before the comment on a value, unless its line is longer.
 const COMMENT_COLUMN: usize = 44;
 
-/// The scenario as TOML, with the origin of each value. What the map and the scripts add follows as comments.
+/// The scenario as TOML, with the origin of each value. What the map and the scripts add follows as comments,
+/// and then what each group was inferred to remember.
 pub fn listing(scenario: &ResolvedScenario) -> Vec<String> {
     let mut lines = Vec::new();
     if !scenario.is_plain_to_see() {
@@ -21,6 +24,10 @@ pub fn listing(scenario: &ResolvedScenario) -> Vec<String> {
             }
         }
         lines.extend(scenario.scripts.iter().map(script_line));
+    }
+    // In most scenarios no script asks for either record, and then there is nothing to tell.
+    if scenario.inferred_remember.iter().any(|group| group.sightings.is_some() || group.visits.is_some()) {
+        lines.extend(scenario.inferred_remember.iter().map(remember_line));
     }
     lines
 }
@@ -41,4 +48,23 @@ fn script_line(script: &ResolvedScript) -> String {
         line += &format!(", and overrides {}", script.overrides.join(" and "));
     }
     line
+}
+
+fn remember_line(inferred: &InferredRemember) -> String {
+    let mut records = Vec::new();
+    for (record, reason) in [("sightings", &inferred.sightings), ("visits", &inferred.visits)] {
+        if let Some(reason) = reason {
+            records.push(format!("{record} ({})", reason_text(reason)));
+        }
+    }
+    let records = if records.is_empty() { "nothing".into() } else { records.join(" and ") };
+    format!("# The group {} is inferred to remember {records}", inferred.group)
+}
+
+fn reason_text(reason: &RememberReason) -> String {
+    let mut text = format!("`{}` at {}:{}", reason.method, reason.file, reason.line);
+    if let Some(computed_name) = &reason.computed_name {
+        text += &format!(", which the name computed at {} might run", location(computed_name));
+    }
+    text
 }

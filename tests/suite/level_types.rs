@@ -171,7 +171,8 @@ fn what_the_editors_write_gives_no_warning() {
     // Before Tiled 1.2, properties were kept by name and tiles by ID.
     let mut old_map = tiled_map();
     old_map["version"] = json!(1);
-    old_map["tilesets"] = json!([{ "firstgid": 1, "tiles": { "0": {} }, "tileproperties": { "0": { "solid": "true" } } }]);
+    old_map["tilesets"] =
+        json!([{ "firstgid": 1, "tiles": { "0": {} }, "tileproperties": { "0": { "solid": "true" } } }]);
     tiled_guard(&mut old_map)["properties"] = json!({ "hp": "3" });
     let xml_map = r#"<map orientation="orthogonal" width="8" height="8" tilewidth="10" tileheight="10" infinite="0">
         <tileset firstgid="1"><tile id="0"><image source="unsized.png"/></tile></tileset>
@@ -187,7 +188,9 @@ fn what_the_editors_write_gives_no_warning() {
             <object id="8"><text>Keep out</text></object>
         </objectgroup>
     </map>"#;
-    for (file, text) in [("a.json", old_map.to_string()), ("a.tmx", xml_map.into()), ("a.ldtk", ldtk_project().to_string())] {
+    for (file, text) in
+        [("a.json", old_map.to_string()), ("a.tmx", xml_map.into()), ("a.ldtk", ldtk_project().to_string())]
+    {
         let pack = pack_with(file, &text);
         assert_eq!(warnings(&pack), [""; 0]);
         assert_eq!(guard_position(&pack), Vec2::new(4.0, 3.0), "{file}");

@@ -7,6 +7,7 @@ mod pack;
 mod recording;
 
 mod activities;
+mod command_reports;
 mod commands;
 mod crowds;
 mod dependencies;

@@ -152,7 +152,12 @@ fn named_outlines(chosen: Vec<ChosenFeature<'_>>, scale: MapScale) -> Vec<NamedO
         let is_alone = patches.len() == 1 && outlines.iter().all(|other| other.name != title);
         for (patch, number) in patches.into_iter().zip(1..) {
             let name = if is_alone { title.clone() } else { format!("{title}.{number}").into() };
-            outlines.push(NamedOutline { name, feature: tiles[0].feature, shape: Shape::Area(patch), path: Vec::new() });
+            outlines.push(NamedOutline {
+                name,
+                feature: tiles[0].feature,
+                shape: Shape::Area(patch),
+                path: Vec::new(),
+            });
         }
     }
     outlines
@@ -180,7 +185,8 @@ fn color(feature: &Feature, default_color: &str) -> Color {
 
 fn attributes(feature: &Feature, default_color: &str, scale: MapScale) -> Attributes {
     let labels = &feature.labels;
-    let mut tags: Vec<Name> = labels.names.iter().chain(&labels.classes).chain(labels.layers.first()).cloned().collect();
+    let mut tags: Vec<Name> =
+        labels.names.iter().chain(&labels.classes).chain(labels.layers.first()).cloned().collect();
     let listed_tags = text_property(feature, "tags").split(',').map(str::trim).filter(|tag| !tag.is_empty());
     tags.extend(listed_tags.map(Name::from));
     tags.sort();

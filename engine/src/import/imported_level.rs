@@ -25,7 +25,12 @@ pub struct ImportedLevel {
 }
 
 /// `cell` is the metres for each tile. If the result is `None`, what is wrong has been noted in `world`.
-pub fn from_drawing(mut drawing: MapDrawing, cell: f32, world: &Fields, groups: &[NamedTable]) -> Option<ImportedLevel> {
+pub fn from_drawing(
+    mut drawing: MapDrawing,
+    cell: f32,
+    world: &Fields,
+    groups: &[NamedTable],
+) -> Option<ImportedLevel> {
     for warning in drawing.warnings.drain(..) {
         world.findings.add(warning);
     }
@@ -38,7 +43,8 @@ pub fn from_drawing(mut drawing: MapDrawing, cell: f32, world: &Fields, groups: 
     }
 
     let selections = LevelSelections::read(&drawing, world, groups);
-    let needs_tilesets = selections.others().chain([&selections.solid]).any(|it| it.depends_on_unread_tilesets(&drawing));
+    let needs_tilesets =
+        selections.others().chain([&selections.solid]).any(|it| it.depends_on_unread_tilesets(&drawing));
     for problem in drawing.unread_tilesets.iter().cloned() {
         world.findings.add(if needs_tilesets { problem } else { problem.warning() });
     }
@@ -69,9 +75,8 @@ fn is_usable(drawing: &MapDrawing, scale: MapScale, size: Vec2, world: &Fields) 
         world.complain_as(Code::MissingKey, "map", message);
         return false;
     }
-    let is_tangled = |feature: &&Feature| {
-        feature.parts.iter().any(|part| Shape::is_tangled(&scale.points(&part.form, DVec2::ZERO)))
-    };
+    let is_tangled =
+        |feature: &&Feature| feature.parts.iter().any(|part| Shape::is_tangled(&scale.points(&part.form, DVec2::ZERO)));
     if let Some(feature) = drawing.features.iter().find(is_tangled) {
         let name = feature.object.as_ref().map_or(feature.title(), |object| object.name.clone());
         world.complain_as(Code::BadLevel, "map", format!("the shape of `{name}` in this level {TANGLED}"));
@@ -91,7 +96,8 @@ struct LevelSelections {
 
 impl LevelSelections {
     fn read(drawing: &MapDrawing, world: &Fields, groups: &[NamedTable]) -> Self {
-        let read_start = |group: &NamedTable| MapSelection::read(&group.fields, "at", drawing, IfNothingMatches::Refuse);
+        let read_start =
+            |group: &NamedTable| MapSelection::read(&group.fields, "at", drawing, IfNothingMatches::Refuse);
         Self {
             solid: MapSelection::read(world, "solid", drawing, IfNothingMatches::Refuse),
             doors: MapSelection::read(world, "doors", drawing, IfNothingMatches::Warn),

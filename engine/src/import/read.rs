@@ -86,7 +86,8 @@ fn read_drawing(
         }
         Some("map") | None if has_keys_of_tiled_map => {
             if wanted.is_some() {
-                let message = "`level` chooses among those of an LDtk project, and a Tiled map is one level; take it out";
+                let message =
+                    "`level` chooses among those of an LDtk project, and a Tiled map is one level; take it out";
                 world.complain_as(Code::UnknownKey, "level", message);
             }
             tiled::read(json, opened, files)

@@ -189,7 +189,8 @@ impl TiledReader<'_> {
             }
             for (index, gid) in cells::decode(chunk, layer, count)?.into_iter().enumerate() {
                 if gid.without_flags() != 0 {
-                    let cell = DVec2::new(chunk.x, chunk.y) + DVec2::new((index % width) as f64, (index / width) as f64);
+                    let cell =
+                        DVec2::new(chunk.x, chunk.y) + DVec2::new((index % width) as f64, (index / width) as f64);
                     positions.entry(gid).or_default().push(offset + cell * self.drawing.tile_size);
                 }
             }

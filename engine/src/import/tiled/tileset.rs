@@ -120,7 +120,10 @@ impl Tile {
         let flips = DVec2::new(gid.is_flipped_horizontally().into(), gid.is_flipped_vertically().into());
         let to_box = DAffine2::from_scale_angle_translation(size * (1.0 - 2.0 * flips), 0.0, size * flips);
         let fit = to_box * to_unit_square;
-        self.shapes.iter().map(|part| FeaturePart { labels: part.labels.clone(), form: part.form.transformed(fit) }).collect()
+        self.shapes
+            .iter()
+            .map(|part| FeaturePart { labels: part.labels.clone(), form: part.form.transformed(fit) })
+            .collect()
     }
 }
 
