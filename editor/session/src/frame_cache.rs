@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use zaroff_engine::inspect::{LevelIdentity, SettingsSection};
+use zaroff_engine::inspect::{LevelIdentity, SettingsSection, Timings};
 use zaroff_engine::{Figure, Pose, Project, Sim};
 
 use crate::frame::{ListedAgent, Lists, Roster};
@@ -14,6 +14,14 @@ use crate::metrics::flat_metrics;
 const LISTS_EVERY: Duration = Duration::from_millis(300);
 /// Agents listed under each group.
 const MOST_LISTED: usize = 100;
+
+/// Whether a run is moving, and why.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Pace {
+    Still,
+    Playing,
+    Seeking,
+}
 
 /// A value, with what it was made from.
 struct Cached<Key, Value> {
@@ -73,15 +81,16 @@ impl FrameCache {
         cached(&mut self.settings, key, || sim.inspector().settings(params_group).into())
     }
 
-    /// `version` is the session's. While the run `is_moving`, lists that are a little out of date will do.
-    pub fn lists(&mut self, sim: &mut Sim, agent_filter: &str, version: u64, is_moving: bool) -> Arc<Lists> {
+    /// `version` is the session's. While the run moves, lists that are a little out of date will do.
+    pub fn lists(&mut self, sim: &mut Sim, agent_filter: &str, version: u64, pace: Pace) -> Arc<Lists> {
         if let Some(last) = &self.lists
             && last.agent_filter == agent_filter
-            && (last.version == version || (is_moving && last.made_at.elapsed() < LISTS_EVERY))
+            && (last.version == version || (pace != Pace::Still && last.made_at.elapsed() < LISTS_EVERY))
         {
             return last.lists.clone();
         }
-        let mut timings = sim.inspector_mut().take_timings();
+        // A seek is timed as a whole, or which scripts are listed after it would depend on the speed of the machine.
+        let mut timings = if pace == Pace::Seeking { Timings::default() } else { sim.inspector_mut().take_timings() };
         if timings.ticks == 0 {
             timings = self.lists.as_ref().map(|last| last.lists.timings.clone()).unwrap_or_default();
         }

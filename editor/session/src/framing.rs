@@ -4,6 +4,7 @@ use zaroff_engine::inspect::{DecisionTopic, Pick};
 use zaroff_engine::{AgentId, Figure, Overlay, Sim, View};
 
 use crate::frame::{Ending, Frame, FrameRequest, PointedAt, Run, Selected};
+use crate::frame_cache::Pace;
 use crate::session::Session;
 
 /// The most that a frame tells of each: the selected agent's own decisions, those of the standard library, and the
@@ -30,10 +31,10 @@ impl Session {
     }
 
     fn describe_run(&mut self, request: &FrameRequest) -> Option<Run> {
-        let is_moving = self.is_playing() || self.is_seeking();
+        let pace = self.pace();
         let sim = self.live.sim_mut()?;
         let settings = self.frame_cache.settings(sim, request.params_group.as_deref());
-        let lists = self.frame_cache.lists(sim, &request.agent_filter, self.version, is_moving);
+        let lists = self.frame_cache.lists(sim, &request.agent_filter, self.version, pace);
         let level = self.frame_cache.level(sim, request.view.light);
 
         let sim = self.live.sim()?;
@@ -61,6 +62,10 @@ impl Session {
             lists,
             settings,
         })
+    }
+
+    fn pace(&self) -> Pace {
+        if self.is_seeking() { Pace::Seeking } else if self.is_playing() { Pace::Playing } else { Pace::Still }
     }
 
     fn figures(&self, sim: &Sim, view: &View) -> Vec<Figure> {
