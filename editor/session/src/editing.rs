@@ -7,16 +7,13 @@ use crate::draft::{Change, Step, set_key};
 use crate::record::{MarkerKind, Tone};
 use crate::session::{Session, first_message};
 
-/// The keys of a group that act only at the start of a run, so that its agents must be brought into line.
-const STARTING_KEYS: [&str; 5] = ["count", "at", "spawn", "heading_deg", "public"];
-
 impl Session {
     /// Sets a key to a value in TOML.
     pub(crate) fn set(&mut self, path: Vec<String>, value: String, gesture: Option<u64>) {
         let mut change = Change { title: format!("{} = {value}", path.join(".")), gesture, ..Change::default() };
         if let [section, group, key] = &path[..]
             && section == "groups"
-            && STARTING_KEYS.contains(&key.as_str())
+            && self.inspector().is_some_and(|inspector| inspector.acts_only_at_start(key))
         {
             change = change.applying_group_key(group, key);
             if key == "spawn" {

@@ -65,7 +65,13 @@ impl Session {
     }
 
     fn pace(&self) -> Pace {
-        if self.is_seeking() { Pace::Seeking } else if self.is_playing() { Pace::Playing } else { Pace::Still }
+        if self.is_seeking() {
+            Pace::Seeking
+        } else if self.is_playing() {
+            Pace::Playing
+        } else {
+            Pace::Still
+        }
     }
 
     fn figures(&self, sim: &Sim, view: &View) -> Vec<Figure> {

@@ -9,6 +9,12 @@ use crate::mind::Definition;
 use crate::pack::GroupSpec;
 
 impl Inspector<'_> {
+    /// Whether a key of a group acts only at the start of a run, so that an edit to it should be followed by
+    /// [`Input::ApplyGroupKey`](crate::inspect::Input::ApplyGroupKey).
+    pub fn acts_only_at_start(self, group_key: &str) -> bool {
+        GROUP_SETTINGS.iter().any(|row| row.key == group_key && row.acts_only_at_start)
+    }
+
     pub(super) fn group_section(self, spec: &GroupSpec) -> SettingsSection {
         let name = spec.group.name.as_str();
         let inferred = self.library().inferred_remember.iter().find(|inferred| inferred.group == name);

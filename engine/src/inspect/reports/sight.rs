@@ -21,7 +21,7 @@ pub struct SightReport {
     pub not_seen: Vec<NotSeen>,
 }
 
-struct Nearby {
+struct OtherAgent {
     agent: AgentId,
     distance: f32,
 }
@@ -33,17 +33,17 @@ impl Inspector<'_> {
         let mut others = Vec::new();
         world.crowd.around(eye.position, world.space().size.length(), |other, offset| {
             if other.id != agent {
-                others.push(Nearby { agent: other.id, distance: offset.length() });
+                others.push(OtherAgent { agent: other.id, distance: offset.length() });
             }
         });
-        let by_distance = |a: &Nearby, b: &Nearby| a.distance.total_cmp(&b.distance);
+        let by_distance = |a: &OtherAgent, b: &OtherAgent| a.distance.total_cmp(&b.distance);
         if others.len() > NEAREST {
             others.select_nth_unstable_by(NEAREST, by_distance);
             others.truncate(NEAREST);
         }
         others.sort_by(by_distance);
 
-        let report = |other: Nearby| SightReport {
+        let report = |other: OtherAgent| SightReport {
             agent: AgentName::of(world, other.agent),
             distance: other.distance,
             not_seen: eye.why_not_seen(world.body(other.agent).position),
