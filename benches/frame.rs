@@ -20,14 +20,17 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let folder = tempfile::tempdir()?;
     std::fs::write(folder.path().join("crowd.toml"), SCENARIO)?;
     let project = Project::find(&folder.path().to_string_lossy(), &zaroff::builtins())?;
-    let (mut sim, mut editor) = (Sim::new(&project, 1)?, Editor::new(project, 1, folder.path().into())?);
-    let (context, screen) =
-        (egui::Context::default(), egui::Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(1280.0, 800.0)));
-    let (mut ticks, mut frames) = (Vec::new(), Vec::new());
+    let mut sim = Sim::new(&project, 1)?;
+    let mut editor = Editor::new(project, 1, folder.path().into())?;
+    let context = egui::Context::default();
+    let screen = egui::Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(1280.0, 800.0));
+    let mut ticks = Vec::new();
+    let mut frames = Vec::new();
     for tick in 1..=WARM_UP + ROUNDS {
         let began = Instant::now();
         sim.step();
-        let (ticking, describing) = (began.elapsed(), editor.redraw_at(tick));
+        let ticking = began.elapsed();
+        let describing = editor.redraw_at(tick);
         let began = Instant::now();
         let mut output =
             context.run_ui(egui::RawInput { screen_rect: Some(screen), ..Default::default() }, |ui| editor.show(ui));
@@ -35,15 +38,16 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         let drawing = began.elapsed();
         output.drop_without_applying_deltas();
         if tick > WARM_UP {
-            let corners = |it: &egui::ClippedPrimitive| {
+            let vertex_count = |it: &egui::ClippedPrimitive| {
                 if let egui::epaint::Primitive::Mesh(mesh) = &it.primitive { mesh.vertices.len() } else { 0 }
             };
-            assert!(meshes.iter().map(corners).sum::<usize>() > 30_000, "the frame must show every agent");
+            assert!(meshes.iter().map(vertex_count).sum::<usize>() > 30_000, "the frame must show every agent");
             ticks.push(ticking);
             frames.push(describing + drawing);
         }
     }
-    let (tick, frame) = (median(ticks), median(frames));
+    let tick = median(ticks);
+    let frame = median(frames);
     println!("a tick on one thread: {tick:.2} ms\na frame: {frame:.2} ms\nframe / tick: {:.2}", frame / tick);
     Ok(())
 }

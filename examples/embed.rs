@@ -16,7 +16,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut player_at = Vec2::new(2.0, 5.0);
 
     for _frame in 0..200 {
-        // Picks up any script that has been saved. If one is broken, the old code runs on.
+        // Picks up any script that has been edited. If one is broken, the old code runs on.
         if let Some(Err(problems)) = live.poll().map(|update| update.result) {
             eprintln!("{problems}");
         }
@@ -26,7 +26,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         let sim = live.sim_mut().ok_or("the pack did not load")?;
         let first_of =
             |group| sim.poses().find(|pose| pose.group == group).map(|pose| pose.id).ok_or("a group is empty");
-        let (player, doorman) = (first_of("player")?, first_of("doorman")?);
+        let player = first_of("player")?;
+        let doorman = first_of("doorman")?;
 
         // The game moves its own player, and so does its own collision.
         if player_at.x < 8.0 || sim.doors().all(|door| door.open) {

@@ -11,15 +11,31 @@ const COUNT: usize = 10_000;
 const STEPS: usize = 300;
 const LAST_STEP: usize = 2500;
 
-/// The side of the walled square, and where each walker starts.
-fn walkers(count: usize) -> (f32, Vec<[f32; 2]>) {
-    let (columns, pitch, mut draw) = ((count as f64).sqrt().ceil() as usize, std::f32::consts::SQRT_2, draws());
+struct Square {
+    /// Metres from wall to wall.
+    side: f32,
+    /// Where each walker starts.
+    starts: Vec<[f32; 2]>,
+}
+
+/// What dodgy_2d made of the workload.
+pub struct DodgyResult {
+    /// For one agent's step.
+    pub seconds: f64,
+    /// The mean distance that its walkers had left to go.
+    distance_left: f64,
+}
+
+fn square_of_walkers(count: usize) -> Square {
+    let columns = (count as f64).sqrt().ceil() as usize;
+    let pitch = std::f32::consts::SQRT_2;
+    let mut draw = draws();
     let start = |i: usize| [i % columns, i / columns].map(|n| 10.0 + (n as f32 + 0.5) * pitch + 0.6 * (draw() - 0.5));
-    (columns as f32 * pitch + 20.0, (0..count).map(start).collect())
+    Square { side: columns as f32 * pitch + 20.0, starts: (0..count).map(start).collect() }
 }
 
 pub fn start(gait: &str, count: usize, threads: usize) -> Outcome<Run> {
-    let (side, starts) = walkers(count);
+    let Square { side, starts } = square_of_walkers(count);
     let scenario = format!(
         "tick_rate = 10\n[world]\nsize = [{side}, {side}]\n[groups.walkers]\nrun = 'cross'\ngait = '{gait}'
         radius = 0.2\nspeed = 1.2\nat = {starts:?}"
@@ -27,24 +43,28 @@ pub fn start(gait: &str, count: usize, threads: usize) -> Outcome<Run> {
     Run::new(&[("crowd.toml", scenario)], threads)
 }
 
-/// dodgy_2d's seconds for one agent's step, and the mean distance that its walkers had left.
-pub fn dodgy(peer: &Peer) -> Outcome<(f64, f64)> {
-    let (side, starts) = walkers(COUNT);
+pub fn dodgy(peer: &Peer) -> Outcome<DodgyResult> {
+    let Square { side, starts } = square_of_walkers(COUNT);
     let (seconds, evidence) = peer.run([&side, &STEPS], starts.as_flattened())?;
-    Ok((seconds / (COUNT * STEPS) as f64, evidence[0]))
+    Ok(DodgyResult { seconds: seconds / (COUNT * STEPS) as f64, distance_left: evidence[0] })
 }
 
 /// Prints how well the crowd gets across, and returns the mean distance left after the steps that are timed.
 fn quality() -> Outcome<f64> {
-    let ((side, starts), mut run) = (walkers(COUNT), start("forces", COUNT, 1)?);
-    let (mut arrivals, mut deepest, mut left) = (vec![None; COUNT], 0f32, 0.0);
+    let Square { side, starts } = square_of_walkers(COUNT);
+    let mut run = start("forces", COUNT, 1)?;
+    let mut arrivals = vec![None; COUNT];
+    let mut deepest = 0f32;
+    let mut left = 0.0;
     while arrivals.contains(&None) && run.sim.tick() < LAST_STEP as u64 {
         run.time(1, |sim| {
             close_pairs(sim, 0.4, false, |distance| deepest = deepest.max(0.4 - distance));
             for ((pose, [x, y]), arrival) in sim.poses().zip(&starts).zip(&mut arrivals) {
                 let distance = pose.position.distance(Vec2::new(side - x, *y));
                 *arrival = arrival.or((distance <= 0.5).then_some(sim.tick()));
-                left += if sim.tick() == STEPS as u64 { f64::from(distance) / COUNT as f64 } else { 0.0 };
+                if sim.tick() == STEPS as u64 {
+                    left += f64::from(distance) / COUNT as f64;
+                }
             }
         })?;
     }
@@ -59,10 +79,15 @@ fn quality() -> Outcome<f64> {
 }
 
 pub fn compare() -> Outcome {
-    let (peer, mut their_left) = (Peer::rust("dodgy")?, 0.0);
+    let peer = Peer::rust("dodgy")?;
+    let mut their_left = 0.0;
     let [forces, theirs, steps] = interleaved(|| {
         let ours = |gait| start(gait, COUNT, 1)?.time(STEPS, |_| {});
-        Ok([ours("forces")?, dodgy(&peer).map(|(seconds, left)| (seconds, their_left = left).0)?, ours("steps")?])
+        let forces = ours("forces")?;
+        let theirs = dodgy(&peer)?;
+        their_left = theirs.distance_left;
+        let steps = ours("steps")?;
+        Ok([forces, theirs.seconds, steps])
     })?;
     let left = quality()?;
     let detail = format!("{}; {left:.1} m left to go against {their_left:.1}", both(forces, theirs));

@@ -10,15 +10,22 @@ use crate::workshop::{Run, close_pairs, draws};
 const COUNT: usize = 10_000;
 const STEPS: usize = 100;
 
-/// The side of the torus, and `x y vx vy` for each bird.
-fn birds(count: usize) -> (f32, Vec<[f32; 4]>) {
-    let (side, mut draw) = (150.0 * (count as f32 / 400.0).sqrt(), draws());
-    (side, (0..count).map(|_| [draw() * side, draw() * side, 2.0 * draw() - 1.0, 2.0 * draw() - 1.0]).collect())
+struct Torus {
+    side: f32,
+    /// `x y vx vy` for each bird, which is how the peers read them.
+    birds: Vec<[f32; 4]>,
+}
+
+fn torus_of_birds(count: usize) -> Torus {
+    let side = 150.0 * (count as f32 / 400.0).sqrt();
+    let mut draw = draws();
+    let birds = (0..count).map(|_| [draw() * side, draw() * side, 2.0 * draw() - 1.0, 2.0 * draw() - 1.0]).collect();
+    Torus { side, birds }
 }
 
 /// `rule` is one of those in `scripts/birds.lua`.
 pub fn start(rule: &str, count: usize, threads: usize) -> Outcome<Run> {
-    let (side, birds) = birds(count);
+    let Torus { side, birds } = torus_of_birds(count);
     let scenario = format!(
         "tick_rate = 1\n[world]\nsize = [{side}, {side}]\nwrap = true\n[groups.birds]\ncount = {count}\nrun = 'birds.{rule}'
         solid = false\nspeed = 1\nmin_speed = 1\nsight.range = 15"
@@ -32,20 +39,25 @@ pub fn start(rule: &str, count: usize, threads: usize) -> Outcome<Run> {
         }
         run.sim.step();
     }
-    ids.into_iter().for_each(|id| run.sim.release(id));
+    for id in ids {
+        run.sim.release(id);
+    }
     Ok(run)
 }
 
 /// The mean number of neighbours that a bird had as it stepped.
 fn neighbors(rule: &str) -> Outcome<f64> {
-    let (mut run, mut pairs) = (start(rule, COUNT, 1)?, 0u64);
+    let mut run = start(rule, COUNT, 1)?;
+    let mut pairs = 0u64;
     close_pairs(&run.sim, 15.0, true, |_| pairs += 1);
     run.time(STEPS - 1, |sim| close_pairs(sim, 15.0, true, |_| pairs += 1))?;
     Ok(2.0 * pairs as f64 / (COUNT * STEPS) as f64)
 }
 
 pub fn compare() -> Outcome {
-    let (krabmaga, yuka, (side, birds)) = (Peer::rust("krabmaga")?, Peer::yuka()?, birds(COUNT));
+    let krabmaga = Peer::rust("krabmaga")?;
+    let yuka = Peer::yuka()?;
+    let Torus { side, birds } = torus_of_birds(COUNT);
     let mut counts = [0.0; 2];
     let [bound, rust, plain, javascript, summed] = interleaved(|| {
         let ours = |rule| start(rule, COUNT, 1)?.time(STEPS, |_| {});

@@ -55,8 +55,10 @@ fn main() -> Outcome {
     if let Some(unknown) = wanted.iter().find(|word| PARTS.iter().all(|(name, _)| name != word)) {
         return Err(format!("there is no part `{unknown}`; there are {:?}", PARTS.map(|(name, _)| name)).into());
     }
-    PARTS
-        .iter()
-        .filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|it| it == name))
-        .try_for_each(|(_, run)| run())
+    for (name, run) in PARTS {
+        if wanted.is_empty() || wanted.iter().any(|word| word == name) {
+            run()?;
+        }
+    }
+    Ok(())
 }

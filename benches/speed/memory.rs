@@ -4,7 +4,7 @@ use std::process::Command;
 
 use crate::Outcome;
 
-/// The flag with which it runs itself. The name of a workload and that workload's numbers follow.
+/// The flag with which the benchmark runs itself. The name of a workload and that workload's numbers follow.
 pub const ALONE: &str = "--alone";
 
 #[derive(Clone, Copy)]

@@ -10,7 +10,7 @@ use crate::workshop::Run;
 
 const COUNT: usize = 10_000;
 const MEADOW: [usize; 2] = [44, 28];
-/// Those of `pursuit/random`.
+/// The walls of `pursuit/random`.
 const WALLS: [&[[usize; 2]]; 3] = [
     &[[26, 0], [28, 0], [28, 11], [38, 11], [38, 13], [34, 13], [34, 17], [28, 17], [28, 22], [26, 22]],
     &[[40, 11], [44, 11], [44, 17], [36, 17], [36, 15], [40, 15]],
@@ -19,20 +19,26 @@ const WALLS: [&[[usize; 2]]; 3] = [
 const STARTS: [(&str, [usize; 2]); 5] =
     [("predator", [20, 6]), ("grazer", [33, 3]), ("grazer", [35, 3]), ("grazer", [33, 5]), ("grazer", [35, 5])];
 
-/// A Tiled map with `meadows` of them, fenced off from one another, of which the first `peopled` have agents.
+/// A Tiled map with so many `meadows`, fenced off from one another, of which the first `peopled` have agents.
 fn level(meadows: usize, peopled: usize) -> Json {
-    let ([width, height], columns) = (MEADOW, (meadows as f64).sqrt().ceil() as usize);
+    let [width, height] = MEADOW;
+    let columns = (meadows as f64).sqrt().ceil() as usize;
     let outline = |points: &[[usize; 2]]| points.iter().map(|[x, y]| json!({ "x": x, "y": y })).collect::<Json>();
-    let (mut walls, mut starts) = (Vec::new(), Vec::new());
+    let mut walls = Vec::new();
+    let mut starts = Vec::new();
     for meadow in 0..meadows {
         let (x, y) = (meadow % columns * width, meadow / columns * height);
         walls.extend(WALLS.map(|wall| json!({ "x": x, "y": y, "polygon": outline(wall) })));
         walls.push(json!({ "x": x, "y": y, "polyline": outline(&[[0, height], [width, height], [width, 0]]) }));
         let start =
             |(class, [dx, dy]): (&str, [usize; 2])| json!({ "type": class, "x": x + dx, "y": y + dy, "point": true });
-        starts.extend(STARTS.map(start).into_iter().filter(|_| meadow < peopled));
+        if meadow < peopled {
+            starts.extend(STARTS.map(start));
+        }
     }
-    walls.iter_mut().chain(&mut starts).zip(1..).for_each(|(object, id)| object["id"] = json!(id));
+    for (object, id) in walls.iter_mut().chain(&mut starts).zip(1..) {
+        object["id"] = json!(id);
+    }
     let layers = [("walls", walls), ("starts", starts)];
     json!({
         "orientation": "orthogonal", "tilewidth": 1, "tileheight": 1, "tilesets": [],
@@ -58,13 +64,15 @@ pub fn start(room: usize, count: usize, spacing: u32, threads: usize) -> Outcome
 }
 
 pub fn compare() -> Outcome {
-    let (peer, mut run) = (Peer::rust("dodgy")?, start(COUNT, COUNT, 4, 1)?);
+    let peer = Peer::rust("dodgy")?;
+    let mut run = start(COUNT, COUNT, 4, 1)?;
     // A minute, in which the predators find their prey.
     run.time(1200, |_| {})?;
     let [ours, theirs, keyframe, reload] = interleaved(|| {
-        let (ours, theirs) = (run.time(200, |_| {})?, crate::crowd::dodgy(&peer)?.0);
+        let ours = run.time(200, |_| {})?;
+        let theirs = crate::crowd::dodgy(&peer)?.seconds;
         let keyframe = seconds(|| drop(History::new(&mut run.sim, usize::MAX)));
-        // The grazers' patrol requires it.
+        // The grazers' patrol requires this script.
         let script = run.folder.path().join("scripts/meadow.lua");
         std::fs::write(&script, std::fs::read_to_string(&script)? + "-- edited\n")?;
         let mut reloaded = Ok(Vec::new());
@@ -72,7 +80,8 @@ pub fn compare() -> Outcome {
         reloaded?;
         Ok([ours, theirs, keyframe, reload])
     })?;
-    let (catches, tick) = (run.sim.metrics()["catches"].as_f64().unwrap_or_default(), ours * COUNT as f64);
+    let catches = run.sim.metrics()["catches"].as_f64().unwrap_or_default();
+    let tick = ours * COUNT as f64;
     require(catches > 0.0 && run.sim.poses().count() == COUNT, "nobody was hunting".into())?;
     row(
         "MINDS, cost over dodgy_2d's",

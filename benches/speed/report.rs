@@ -32,7 +32,7 @@ pub fn interleaved<const N: usize>(round: impl FnMut() -> Outcome<[f64; N]>) -> 
     medians(ROUNDS, round)
 }
 
-/// The same, over an odd `count` of rounds.
+/// Like `interleaved`, over an odd `count` of rounds.
 pub fn medians<const N: usize>(count: usize, mut round: impl FnMut() -> Outcome<[f64; N]>) -> Outcome<[f64; N]> {
     let mut rounds = (0..count).map(|_| round()).collect::<Outcome<Vec<_>>>()?;
     Ok(std::array::from_fn(|at| {

@@ -21,7 +21,9 @@ impl Run {
         std::fs::create_dir(folder.path().join("scripts"))?;
         SCRIPTS.extract(folder.path().join("scripts"))?;
         std::fs::write(folder.path().join("pack.toml"), "[dependencies]\npursuit = { builtin = 'pursuit' }")?;
-        files.iter().try_for_each(|(name, text)| std::fs::write(folder.path().join(name), text))?;
+        for (name, text) in files {
+            std::fs::write(folder.path().join(name), text)?;
+        }
         let project = zaroff::project(&folder.path().join(files[0].0).to_string_lossy())?;
         Ok(Self { sim: Sim::new(&project.threads(threads), 1)?, folder })
     }
@@ -50,7 +52,8 @@ pub fn draws() -> impl FnMut() -> f32 {
 
 /// Visits the distance of each pair of agents that is within `range`, by a sweep that owes nothing to the engine's grid.
 pub fn close_pairs(sim: &Sim, range: f32, wrap: bool, mut visit: impl FnMut(f32)) {
-    let (mut points, side): (Vec<Vec2>, f32) = (sim.poses().map(|pose| pose.position).collect(), sim.size().x);
+    let mut points: Vec<Vec2> = sim.poses().map(|pose| pose.position).collect();
+    let side = sim.size().x;
     points.sort_by(|a, b| a.x.total_cmp(&b.x));
     let count = points.len();
     points.extend(points.clone().into_iter().filter(|at| wrap && at.x <= range).map(|at| at + Vec2::X * side));

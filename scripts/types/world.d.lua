@@ -66,7 +66,7 @@ local Place = {}
 ---@return boolean
 function Place:contains(target) end
 
----A spot on the roadmap.
+---A point on the roadmap.
 ---@class Node
 ---@field position Vector
 ---@field neighbors Node[]
@@ -163,7 +163,7 @@ function World:spawn(group, position) end
 ---@param agent Agent
 function World:remove(agent) end
 
----Rules only. Puts it at the nearest free spot to a target.
+---Rules only. Puts it at the nearest free position to a target.
 ---@param agent Agent
 ---@param target Target
 function World:move(agent, target) end
@@ -201,7 +201,7 @@ function debug.line(from, to, color) end
 ---@overload fun(text: any)
 function debug.text(at, text, color) end
 
----Records what a spot was judged to be worth, for the window's Spots overlay.
+---Records what a position was judged to be worth, for the window's Spots overlay.
 ---@param at Target
 ---@param score number Higher is better.
 function debug.score(at, score) end

@@ -127,7 +127,7 @@ fn every_listed_scenario_passes_check() {
 }
 
 #[test]
-fn path_reads_a_bare_level_and_tables_as_people_save_them() {
+fn path_reads_a_bare_level_and_tables_as_people_write_them() {
     let here = Pack::empty();
     here.write("level.map", "\u{feff}type octile\r\nheight 3\r\nwidth 5\r\nmap\r\n.@.@.\r\n.@.@.\r\n...@.\r\n");
     for queries in [

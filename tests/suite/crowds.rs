@@ -5,14 +5,21 @@ use zaroff::{Project, Sim, Vec2};
 
 use crate::pack::{Drive, GAITS, Pack, on_update, reporting};
 
-/// Two rooms joined by a gap. `groups` are a count, a place to start in and one to go to.
-fn all_get_through(gap: f32, groups: &[(u32, &str, &str)], ticks: u64) {
+/// A group that starts in one place and goes to another.
+struct Crossing {
+    count: u32,
+    from: &'static str,
+    to: &'static str,
+}
+
+/// Two rooms joined by a gap.
+fn all_get_through(gap: f32, groups: &[Crossing], ticks: u64) {
     for gait in GAITS {
         let mut scenario = format!(
             "[world]\nsize = [21, 10]\n[walls.a]\nrect = [10, 0, 1, 4]\n[walls.b]\nrect = [10, {}, 1, 6]\n[places.west]\nrect = [0, 0, 7, 10]\n[places.east]\nrect = [14, 0, 7, 10]\n",
             4.0 + gap
         );
-        for (count, from, to) in groups {
+        for Crossing { count, from, to } in groups {
             scenario += &format!(
                 "[groups.from_{from}]\ncount = {count}\nspawn = \"{from}\"\ngait = \"{gait}\"\nrun = \"main\"\nargs.to = \"{to}\"\n"
             );
@@ -21,8 +28,8 @@ fn all_get_through(gap: f32, groups: &[(u32, &str, &str)], ticks: u64) {
         let mut endings = Vec::new();
         for _ in 0..ticks / 10 {
             endings.extend(sim.run(10));
-            let spots: Vec<_> = sim.poses().map(|pose| pose.position).collect();
-            assert!(spots.iter().enumerate().all(|(i, a)| spots[..i].iter().all(|b| a.distance(*b) > 0.488)));
+            let positions: Vec<_> = sim.poses().map(|pose| pose.position).collect();
+            assert!(positions.iter().enumerate().all(|(i, a)| positions[..i].iter().all(|b| a.distance(*b) > 0.488)));
         }
         assert_eq!(endings, vec!["done arrived"; sim.poses().count()], "{gait}");
     }
@@ -30,17 +37,25 @@ fn all_get_through(gap: f32, groups: &[(u32, &str, &str)], ticks: u64) {
 
 #[test]
 fn a_crowd_does_not_arch_over_a_gap_exactly_two_bodies_wide() {
-    all_get_through(1.0, &[(60, "west", "east")], 1600);
+    all_get_through(1.0, &[Crossing { count: 60, from: "west", to: "east" }], 1600);
 }
 
 #[test]
 fn two_crowds_cross_in_one_gap() {
-    all_get_through(1.4, &[(25, "west", "east"), (25, "east", "west")], 2000);
+    all_get_through(
+        1.4,
+        &[Crossing { count: 25, from: "west", to: "east" }, Crossing { count: 25, from: "east", to: "west" }],
+        2000,
+    );
 }
 
 #[test]
 fn two_agents_take_turns_at_a_gap_too_narrow_for_both() {
-    all_get_through(0.7, &[(2, "west", "east"), (2, "east", "west")], 800);
+    all_get_through(
+        0.7,
+        &[Crossing { count: 2, from: "west", to: "east" }, Crossing { count: 2, from: "east", to: "west" }],
+        800,
+    );
 }
 
 fn evacuation(scenario: &str, gait: &str) -> Project {
@@ -104,7 +119,7 @@ fn two_exactly_head_on_pass_in_the_open_and_at_a_door() {
 
 #[test]
 fn a_queue_gets_through_a_gap_barely_wider_than_a_body() {
-    all_get_through(0.53, &[(6, "west", "east")], 1600);
+    all_get_through(0.53, &[Crossing { count: 6, from: "west", to: "east" }], 1600);
 }
 
 #[test]

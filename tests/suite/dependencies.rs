@@ -92,9 +92,9 @@ fn a_repertoire_of_a_dependency_takes_up_a_behavior_dropped_into_the_pack() {
         "libs/cat/scripts/main.lua",
         "return repertoire { behaviors = { 'play.*' }, utility = function() return 1 end }",
     );
-    ["cat", "dog"]
-        .iter()
-        .for_each(|name| pack.write(&format!("libs/{name}/scripts/play/{name}.lua"), "return operator {}"));
+    for name in ["cat", "dog"] {
+        pack.write(&format!("libs/{name}/scripts/play/{name}.lua"), "return operator {}");
+    }
     let mut sim = pack.sim();
     sim.run(200);
     assert_eq!(["play.mine", "play.cat", "play.dog"].map(|name| sim.learned().contains(name)), [true, true, false]);
@@ -140,7 +140,9 @@ fn mistakes_between_packs_name_both_sides() {
     ];
     let complaints = cases.map(|files| {
         let pack = family(&["cat", "dog"], "extends = 'cat/yard'");
-        files.iter().for_each(|(path, text)| pack.write(path, text));
+        for (path, text) in files {
+            pack.write(path, text);
+        }
         let (status, _, err) = pack.zaroff("check .");
         assert_eq!(status, 2, "{files:?}");
         err.lines().take(2).collect::<Vec<_>>().join("\n").replace('\\', "/")

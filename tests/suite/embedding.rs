@@ -46,7 +46,9 @@ fn messages_sounds_and_doors_reach_the_scripts() {
     sim.send(hero, "hello", &json!({ "list": [1, "two"], "mood": "glad" })).unwrap();
     sim.lock_door("gate", true).unwrap();
     sim.open_door("gate", true).unwrap();
-    [1.0, 3.0].into_iter().for_each(|range| sim.sound(player, "step", range).unwrap());
+    for range in [1.0, 3.0] {
+        sim.sound(player, "step", range).unwrap();
+    }
     assert_eq!(sim.run(30), ["two", "2 7 true"]);
     assert_eq!(sim.public(hero)["mood"], "glad");
     let gate = sim.doors().next().unwrap();

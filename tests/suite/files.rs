@@ -19,7 +19,9 @@ const OUTPUTS: [&str; 7] = [
 
 fn chatty() -> Pack {
     let pack = Pack::solo(&on_update("print('tick') agent:emit('tick')"), "");
-    ["old", "old.png", "old.zip"].iter().for_each(|file| pack.write(file, OLD));
+    for file in ["old", "old.png", "old.zip"] {
+        pack.write(file, OLD);
+    }
     pack
 }
 

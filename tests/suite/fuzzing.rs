@@ -36,12 +36,17 @@ fn mutated(text: &str, dice: &mut Dice) -> String {
     let numbers: Vec<usize> = (0..words.len()).filter(|&at| words[at].parse::<f64>().is_ok()).collect();
     let extremes: Vec<&str> = NUMBERS.split(' ').collect();
     for _ in 0..=dice.below(3) {
-        let (at, other) = (dice.below(words.len()), dice.below(words.len()));
+        let at = dice.below(words.len());
+        let other = dice.below(words.len());
         match dice.below(10) {
             0..6 if !numbers.is_empty() => words[dice.pick(&numbers)] = dice.pick(&extremes).into(),
             6 if !numbers.is_empty() => words[dice.pick(&numbers)] = dice.pick(&OTHERS).into(),
             7 => words[at] = words[other].clone(),
-            8 => words.iter_mut().skip(at).take(dice.below(12)).for_each(String::clear),
+            8 => {
+                for word in words.iter_mut().skip(at).take(dice.below(12)) {
+                    word.clear();
+                }
+            }
             _ => words[at] = dice.pick(&OTHERS).into(),
         }
     }
@@ -53,7 +58,10 @@ fn attempt(target: &std::path::Path) -> std::thread::Result<bool> {
     catch_unwind(AssertUnwindSafe(|| {
         let sim = zaroff::project(target.to_str().unwrap()).and_then(|project| Sim::new(&project.threads(1), 1));
         let stepped = sim.map(|mut sim| {
-            (0..if sim.poses().count() < 100 { 3 } else { 0 }).for_each(|_| sim.step());
+            let ticks = if sim.poses().count() < 100 { 3 } else { 0 };
+            for _ in 0..ticks {
+                sim.step();
+            }
             assert!(sim.poses().all(|pose| pose.position.is_finite()));
         });
         stepped.map_err(|problems| assert!(problems.0.iter().all(|it| !it.file.is_empty()), "{problems}")).is_ok()
@@ -62,7 +70,9 @@ fn attempt(target: &std::path::Path) -> std::thread::Result<bool> {
 
 #[test]
 fn damaged_scenarios_levels_and_utilities_load_or_are_refused() {
-    let (pack, mut outcomes, mut panics) = (Pack::sample("formats"), [0; 2], Vec::new());
+    let pack = Pack::sample("formats");
+    let mut outcomes = [0; 2];
+    let mut panics = Vec::new();
     for (seed, mut dice) in Dice::cases(260) {
         let (file, scenario) = FILES[seed as usize % FILES.len()];
         let whole = pack.read(file);
@@ -84,10 +94,13 @@ fn damaged_scenarios_levels_and_utilities_load_or_are_refused() {
 fn damaged_archives_and_queries_load_or_are_refused() {
     let pack = Pack::sample("formats");
     assert_eq!(pack.zaroff("pack . --out whole.zip").0, 0);
-    let (archive, queries) = (std::fs::read(pack.path("whole.zip")).unwrap(), pack.read("queries.tsv"));
+    let archive = std::fs::read(pack.path("whole.zip")).unwrap();
+    let queries = pack.read("queries.tsv");
     for (seed, mut dice) in Dice::cases(20) {
         let mut bytes = archive.clone();
-        (0..3).for_each(|_| bytes[dice.below(archive.len())] = dice.pick(&[0, 1, 127, 255]));
+        for _ in 0..3 {
+            bytes[dice.below(archive.len())] = dice.pick(&[0, 1, 127, 255]);
+        }
         std::fs::write(pack.path("damaged.zip"), bytes).unwrap();
         assert!(attempt(&pack.path("damaged.zip")).is_ok(), "seed {seed}");
         pack.write("queries.tsv", &mutated(&queries, &mut dice));

@@ -10,7 +10,7 @@ fn game(scenario: &str, settings: &[&str]) -> Sim {
     Sim::new(&settings.iter().fold(project, |project, setting| project.set(*setting)), 1).unwrap()
 }
 
-/// The spot that the seeker has set out to explore.
+/// The position that the seeker has set out to explore.
 fn lead(sim: &Sim) -> Vec<f32> {
     let root = crate::reports::root_activity(sim, 0);
     let explore = std::iter::successors(Some(&root), |activity| activity.children.first()?.running())
@@ -64,7 +64,7 @@ fn the_seeker_goes_about_the_papers_example_in_the_papers_order() {
     assert_eq!(story, expected);
 }
 
-/// The seeker's track, up to the tick at which it spots the hider.
+/// The seeker's track, up to the tick at which it sees the hider.
 fn track(hider: &str) -> Vec<Vec2> {
     let mut sim =
         game("paper", &[&format!("groups.hiders.at=[{hider}]"), &format!("groups.hiders.args.hide_at={hider}")]);
@@ -74,7 +74,9 @@ fn track(hider: &str) -> Vec<Vec2> {
 
 #[test]
 fn the_seeker_acts_the_same_wherever_an_unseen_hider_is() {
-    let (west, elsewhere_west, inner) = (track("[3, 4]"), track("[3, 10]"), track("[19, 4]"));
+    let west = track("[3, 4]");
+    let elsewhere_west = track("[3, 10]");
+    let inner = track("[19, 4]");
     assert!(inner.len() > 150 && inner.len() + 200 < west.len() && west.len() < 4000, "{} {}", inner.len(), west.len());
     for other in [inner, elsewhere_west] {
         // It sees the hider two ticks before it says so.
@@ -87,7 +89,8 @@ fn the_seeker_acts_the_same_wherever_an_unseen_hider_is() {
 fn the_first_to_be_tagged_seeks_next_and_otherwise_the_seeker_stays() {
     for (settings, swaps) in [(&[][..], true), (&["groups.seekers.sight.range=0"][..], false)] {
         let mut sim = game("village", &[settings, &["params.game.last_round=2"]].concat());
-        let (mut next, mut tagged) = (1, false);
+        let mut next = 1;
+        let mut tagged = false;
         let mut seekers = Vec::new();
         while !sim.is_finished() && sim.tick() < sim.last_tick() {
             sim.step();
@@ -99,7 +102,8 @@ fn the_first_to_be_tagged_seeks_next_and_otherwise_the_seeker_stays() {
                         tagged = false;
                     }
                     Entry::Event { name, data, .. } if name == "tagged" && !tagged => {
-                        (next, tagged) = (data["hider"].as_u64().unwrap() as u32, true)
+                        next = data["hider"].as_u64().unwrap() as u32;
+                        tagged = true;
                     }
                     Entry::Problem(problem) => panic!("{problem}"),
                     _ => {}

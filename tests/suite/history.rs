@@ -10,13 +10,15 @@ use zaroff::builtins;
 fn in_every_built_in_pack_a_watched_run_and_any_tick_gone_back_to_have_the_hashes_of_a_straight_run() {
     for pack in builtins().packs() {
         let project = Project::builtin(&pack, &builtins()).unwrap();
-        let (mut straight, mut sim) = (Sim::new(&project, 1).unwrap(), Sim::new(&project.threads(2), 1).unwrap());
+        let mut straight = Sim::new(&project, 1).unwrap();
+        let mut sim = Sim::new(&project.threads(2), 1).unwrap();
         sim.inspector_mut().record_decisions();
         sim.inspector_mut().time_with(|| 0);
-        let (mut history, mut view, mut hashes) =
-            (History::new(&mut sim, usize::MAX), View::default(), vec![straight.hash()]);
-        (view.overlays, view.selected) =
-            (Overlay::ALL.iter().copied().collect(), sim.poses().next().map(|pose| pose.id));
+        let mut history = History::new(&mut sim, usize::MAX);
+        let mut view = View::default();
+        let mut hashes = vec![straight.hash()];
+        view.overlays = Overlay::ALL.iter().copied().collect();
+        view.selected = sim.poses().next().map(|pose| pose.id);
         for tick in 0..420 {
             straight.step();
             hashes.push(straight.hash());
@@ -38,7 +40,8 @@ fn history_thins_out_to_its_budget_and_stays_exact_across_the_reloads_in_it() {
     let pack = Pack::new("[groups.g]\ncount = 30\nrun = 'wander'");
     let mut sim = pack.sim();
     let budget = 1_200_000;
-    let (mut history, mut hashes) = (History::new(&mut sim, budget), vec![sim.hash()]);
+    let mut history = History::new(&mut sim, budget);
+    let mut hashes = vec![sim.hash()];
     let scenario = pack.read("test.toml");
     for tick in 1..=3000 {
         history.step(&mut sim);
@@ -60,7 +63,8 @@ fn history_thins_out_to_its_budget_and_stays_exact_across_the_reloads_in_it() {
 #[test]
 fn when_the_acts_alone_outgrow_the_budget_the_start_is_given_up() {
     let mut sim = Pack::new("[groups.g]").sim();
-    let (mut history, agent) = (History::new(&mut sim, 20_000), sim.poses().next().unwrap().id);
+    let mut history = History::new(&mut sim, 20_000);
+    let agent = sim.poses().next().unwrap().id;
     for _ in 0..2000 {
         history.step(&mut sim);
         let act = Input::RunLua { agent: Some(agent), code: "agent.memory.n = (agent.memory.n or 0) + 1".into() };

@@ -95,7 +95,8 @@ fn each_selection_rule_spreads_its_choices_as_it_says() {
         ("preset = { 'b.poor' = 50 }\nlearn = false\nexplore = 0\nselection = 'greedy'", 0.0),
     ] {
         let mut sim = bandit(&format!("[params.main]\ncarry = 0\n{settings}")).sim();
-        let (share, shown) = (settled(&mut sim, "good"), choices(&sim, 0)[0].chance.unwrap());
+        let share = settled(&mut sim, "good");
+        let shown = choices(&sim, 0)[0].chance.unwrap();
         assert!((share - expected).abs() < 0.03 && (shown - expected).abs() < 0.001, "{settings}: {share}, {shown}");
     }
 }

@@ -86,7 +86,9 @@ impl Pack {
         let problems = Sim::new(&self.project(), 1).map_or_else(
             |problems| problems.0,
             |mut sim| {
-                (0..ticks).for_each(|_| sim.step());
+                for _ in 0..ticks {
+                    sim.step();
+                }
                 sim.problems().to_vec()
             },
         );
@@ -128,7 +130,9 @@ pub trait Drive {
 
 impl Drive for Sim {
     fn stumble(&mut self, ticks: u64) -> Vec<String> {
-        (0..ticks).for_each(|_| self.step());
+        for _ in 0..ticks {
+            self.step();
+        }
         self.take_log()
             .into_iter()
             .filter_map(

@@ -55,8 +55,11 @@ fn definition(n: usize, dice: &mut Dice) -> String {
                         dice.pick(&[names[0], names[1], names[0], names[1], "done", "failed"])
                     )
                 });
-                let (own, skipped) = (witnesses("state", dice), dice.below(3));
-                let (run, beside, transitions) = (child(dice), child(dice), transitions[skipped..].join(", "));
+                let own = witnesses("state", dice);
+                let skipped = dice.below(3);
+                let run = child(dice);
+                let beside = child(dice);
+                let transitions = transitions[skipped..].join(", ");
                 format!(
                     "{name} = {{ {own} run = {run}, alongside = {{ {beside} }}, transitions = {{ {transitions} }} }}"
                 )
@@ -86,8 +89,11 @@ fn each_enter_has_one_exit_and_no_drive_is_left_behind() {
         let rewrite = |n: usize, dice: &mut Dice| {
             pack.write(&format!("scripts/d{n}.lua"), &format!("return {}", definition(n, dice)))
         };
-        (0..DEFINITIONS).for_each(|n| rewrite(n, &mut dice));
-        let (mut sim, mut lines) = (pack.sim(), Vec::new());
+        for n in 0..DEFINITIONS {
+            rewrite(n, &mut dice);
+        }
+        let mut sim = pack.sim();
+        let mut lines = Vec::new();
         for _ in 0..6 {
             lines.extend(sim.stumble(1 + dice.below(30) as u64));
             rewrite(dice.below(DEFINITIONS), &mut dice);
@@ -131,8 +137,11 @@ fn in_random_levels_nobody_enters_a_wall_or_another_body() {
             let start = Vec2::new(dice.between(1.0, 13.0), dice.between(1.0, 13.0));
             [start, start + Vec2::from_angle(dice.between(0.0, 6.3)) * dice.between(0.5, longest)]
         };
-        let (walls, doors) = ([8.0; 9].map(&mut line), [1.0; 2].map(&mut line));
-        let (radius, speed, rate) = (dice.between(0.1, 0.45), dice.pick(&[1.0, 4.0, 20.0]), dice.pick(&[5, 20, 60]));
+        let walls = [8.0; 9].map(&mut line);
+        let doors = [1.0; 2].map(&mut line);
+        let radius = dice.between(0.1, 0.45);
+        let speed = dice.pick(&[1.0, 4.0, 20.0]);
+        let rate = dice.pick(&[5, 20, 60]);
         let mut scenario = format!(
             "tick_rate = {rate}\n[world]\nsize = [14, 14]\n[groups.g]\ncount = 40\nrun = 'main'\nradius = {radius}\nspeed = {speed}\ngait = '{}'\n",
             dice.pick(&GAITS)

@@ -128,7 +128,8 @@ fn flocking_underneath_lines_up_agents_whose_behaviors_ignore_each_other() {
         sim.run(600);
         sim.poses().map(|pose| pose.velocity.normalize()).sum::<zaroff_engine::Vec2>().length() / 20.0
     };
-    let (without, with) = (alignment("false"), alignment("{ cohesion = 0.2 }"));
+    let without = alignment("false");
+    let with = alignment("{ cohesion = 0.2 }");
     assert!(without < 0.5 && with > 0.9, "{without} {with}");
 }
 

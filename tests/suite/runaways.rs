@@ -1,5 +1,5 @@
 //! The promise: whatever a script does ends soon, says where and what to do, and leaves the other agents going. What is
-//! suspended for it resumes at the next save.
+//! suspended for it resumes at the next edit.
 
 use zaroff::Sim;
 

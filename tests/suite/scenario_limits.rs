@@ -47,7 +47,7 @@ fn agents_put_on_one_spot_stand_beside_it_with_a_warning() {
     let pack = Pack::new("[groups.a]\nat = [5, 5]\n[groups.b]\nat = [5, 5]\ncount = 300");
     assert!(pack.complaints(0).starts_with("warning: an agent of `b` does not fit at [5, 5]"));
     let sim = pack.sim();
-    let spots: Vec<Vec2> = sim.poses().map(|pose| pose.position).collect();
-    assert!(spots.len() == 301 && sim.at(0) == Vec2::splat(5.0));
-    assert!(spots.iter().enumerate().all(|(i, a)| spots[..i].iter().all(|b| a.distance(*b) > 0.499)));
+    let positions: Vec<Vec2> = sim.poses().map(|pose| pose.position).collect();
+    assert!(positions.len() == 301 && sim.at(0) == Vec2::splat(5.0));
+    assert!(positions.iter().enumerate().all(|(i, a)| positions[..i].iter().all(|b| a.distance(*b) > 0.499)));
 }

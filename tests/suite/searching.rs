@@ -74,7 +74,8 @@ fn a_search_goes_on_alike_after_a_save_and_a_reload() {
         &reporting("{ 'go_to', target = find('hider') }"),
         &format!("{ROOMS}[groups.hider]\nat = [[20, 1]]"),
     );
-    let (mut plain, mut disturbed) = (pack.sim(), pack.sim());
+    let mut plain = pack.sim();
+    let mut disturbed = pack.sim();
     for _ in 0..6 {
         plain.run(50);
         disturbed.run(50);

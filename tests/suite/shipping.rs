@@ -26,7 +26,8 @@ fn zipped(files: &[(&str, &[u8])]) -> Vec<u8> {
 
 /// A folder with the guard pack in `guard`, and in `mine` one that extends it.
 fn workshop() -> Pack {
-    let (guard, folder) = (Pack::sample("guard"), Pack::empty());
+    let guard = Pack::sample("guard");
+    let folder = Pack::empty();
     assert_eq!(guard.command("pack . --out").arg(folder.path("guard.zip")).output().unwrap().status.code(), Some(0));
     zip::ZipArchive::new(std::fs::File::open(folder.path("guard.zip")).unwrap())
         .unwrap()
@@ -52,7 +53,9 @@ fn an_archive_is_reproducible_and_runs_alike_without_its_sources() {
     folder.zaroff("pack mine --out again.zip");
     assert_eq!(std::fs::read(folder.path("mine.zip")).unwrap(), std::fs::read(folder.path("again.zip")).unwrap());
 
-    ["mine", "guard"].iter().for_each(|source| std::fs::remove_dir_all(folder.path(source)).unwrap());
+    for source in ["mine", "guard"] {
+        std::fs::remove_dir_all(folder.path(source)).unwrap();
+    }
     let elsewhere = Pack::empty();
     std::fs::copy(folder.path("mine.zip"), elsewhere.path("game.zip")).unwrap();
     zip::ZipArchive::new(std::fs::File::open(folder.path("mine.zip")).unwrap())
@@ -93,7 +96,8 @@ fn a_folder_zipped_by_hand_runs() {
 
 #[test]
 fn unsafe_archives_are_refused() {
-    let (folder, yard) = (Pack::empty(), ("yard.toml", &b"[world]\nsize = [9, 9]"[..]));
+    let folder = Pack::empty();
+    let yard = ("yard.toml", &b"[world]\nsize = [9, 9]"[..]);
     let refusal = |bytes: Vec<u8>| {
         std::fs::write(folder.path("pack.zip"), bytes).unwrap();
         let (status, _, err) = folder.zaroff("run pack.zip");
@@ -167,7 +171,8 @@ fn a_link_does_not_lead_out_of_a_pack() {
 
 #[test]
 fn untidy_files_run_as_clean_ones_do() {
-    let (clean, untidy) = (Pack::sample("guard"), Pack::empty());
+    let clean = Pack::sample("guard");
+    let untidy = Pack::empty();
     let scripts = std::fs::read_dir(clean.path("scripts"))
         .unwrap()
         .map(|file| format!("scripts/{}", file.unwrap().file_name().display()));

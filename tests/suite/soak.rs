@@ -32,7 +32,8 @@ fn a_million_ticks_and_a_thousand_reloads_leave_memory_flat() {
     let pack = Pack::empty().script("visitor", &visitor(0));
     pack.write("pack.toml", "[dependencies]\nhide-and-seek = { builtin = 'hide-and-seek' }");
     pack.write("day.toml", &scenario(0));
-    let (mut sim, mut sizes) = (Sim::new(&pack.project().threads(2), 1).unwrap(), Vec::new());
+    let mut sim = Sim::new(&pack.project().threads(2), 1).unwrap();
+    let mut sizes = Vec::new();
     for edit in 1..=1000 {
         sim.stumble(1000);
         pack.write("scripts/visitor.lua", &visitor(edit));

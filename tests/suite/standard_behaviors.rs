@@ -37,10 +37,8 @@ fn each_applies_when_the_paper_says() {
             .collect::<Vec<_>>()
             .join(" ")
     };
-    let (quiet, evading) = (
-        "wait.node wait.patrol search.least_visited search.random",
-        "evade.circle evade.random evade.straight evade.zigzag",
-    );
+    let quiet = "wait.node wait.patrol search.least_visited search.random";
+    let evading = "evade.circle evade.random evade.straight evade.zigzag";
     assert_eq!(applicable(""), quiet);
     assert_eq!(applicable("[groups.pal]\nat = [[22, 20]]"), format!("{quiet} follow"));
     assert_eq!(
@@ -88,7 +86,8 @@ fn hiding_ends_out_of_sight_behind_the_right_obstacle() {
     let walls = "[walls.near]\ncircle = [22, 22, 1]\n[walls.green]\ncircle = [25, 16, 1]\ncolor = 'green'";
     for (name, wall) in [("near", Vec2::new(22.0, 22.0)), ("same_color", Vec2::new(25.0, 16.0))] {
         let end = trail(&mut field(&format!("'hide.{name}'"), &format!("{WOLF}{walls}")), 200)[199];
-        let (wolf, sight) = (Vec2::new(17.0, 20.0), end - Vec2::new(17.0, 20.0));
+        let wolf = Vec2::new(17.0, 20.0);
+        let sight = end - Vec2::new(17.0, 20.0);
         assert!(
             end.distance(wall) < 2.0
                 && sight.normalize().perp_dot(wall - wolf).abs() < 1.0
@@ -150,7 +149,9 @@ fn an_attacker_closes_in_for_a_better_shot_and_hits_as_often_as_its_chance_says(
             "speed = {speed}\nprey = ['post']\nsight = {{ range = 10, fov_deg = 90 }}\nturn_rate_deg = 1\n[groups.post]\nat = [{at}]"
         );
         let mut sim = field(&format!("{{ 'attack', reload = 0.05, good_enough = {good_enough} }}"), &more);
-        (0..1000).for_each(|_| sim.step());
+        for _ in 0..1000 {
+            sim.step();
+        }
         let data = sim
             .take_log()
             .into_iter()

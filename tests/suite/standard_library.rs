@@ -80,32 +80,47 @@ fn a_door_swings_over_several_ticks_and_can_be_closed_again() {
     }
 }
 
-/// The headings that an agent passes through, unwound, and how often it entered `turn`'s first step.
-fn turning(call: &str) -> [(f32, usize); 2] {
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Turning {
+    /// The whole change of heading, unwound.
+    degrees: f32,
+    /// How often the agent entered `turn`'s first step.
+    cycles: usize,
+}
+
+/// How an agent turns in each gait.
+fn turning(call: &str) -> [Turning; 2] {
     each_gait(call, "").map(|mut sim| {
-        let (mut total, mut heading, mut cycles, mut leading) = (0.0, 0.0, 0, false);
+        let mut total = 0.0;
+        let mut heading = 0.0;
+        let mut cycles = 0;
+        let mut leading = false;
         for _ in 0..100 {
             sim.run(1);
             let now = sim.poses().next().unwrap().heading;
             total += (now - heading + PI).rem_euclid(TAU) - PI;
             let leads = sim.doing(0).ends_with("turn:lead");
             cycles += usize::from(leads && !leading);
-            (heading, leading) = (now, leads);
+            heading = now;
+            leading = leads;
         }
         assert_eq!((sim.at(0), sim.doing(0).as_str()), (Vec2::new(5.0, 5.0), "idle"));
-        (total.to_degrees().round(), cycles)
+        Turning { degrees: total.to_degrees().round(), cycles }
     })
 }
 
 #[test]
 fn turn_goes_the_short_way_or_the_way_it_is_told_in_quarter_turns() {
-    assert_eq!(turning("{ 'turn', target = vec(4, 4) }"), [(-135.0, 2); 2]);
-    assert_eq!(turning("{ 'turn', target = vec(4, 4), direction = 'clockwise' }"), [(225.0, 3); 2]);
-    assert_eq!(turning("{ 'turn', target = agent.heading + 1 }"), [(57.0, 1); 2]);
+    assert_eq!(turning("{ 'turn', target = vec(4, 4) }"), [Turning { degrees: -135.0, cycles: 2 }; 2]);
+    assert_eq!(
+        turning("{ 'turn', target = vec(4, 4), direction = 'clockwise' }"),
+        [Turning { degrees: 225.0, cycles: 3 }; 2]
+    );
+    assert_eq!(turning("{ 'turn', target = agent.heading + 1 }"), [Turning { degrees: 57.0, cycles: 1 }; 2]);
 }
 
 #[test]
-fn an_unfinished_turn_saves_the_last_footstep() {
+fn an_unfinished_turn_skips_the_last_footstep() {
     let ticks = |finish: bool| {
         let [_, mut sim] = each_gait(&format!("{{ 'turn', target = vec(5, 9), finish = {finish} }}"), "");
         (1..100).find(|_| !sim.run(1).is_empty()).unwrap()
@@ -113,30 +128,41 @@ fn an_unfinished_turn_saves_the_last_footstep() {
     assert_eq!(ticks(true) - ticks(false), 4);
 }
 
-/// The states that `chase` goes through after a runner that dodges behind a wall.
-fn chase(extrapolate: u32, gait: &str, speed: f32) -> (Vec<String>, Vec<String>) {
+#[derive(Debug, PartialEq)]
+struct Chase {
+    /// The states that `chase` went through.
+    states: Vec<String>,
+    printed: Vec<String>,
+}
+
+/// Chases a runner that dodges behind a wall.
+fn chase(extrapolate: u32, gait: &str, speed: f32) -> Chase {
     let more = format!(
         "gait = \"{gait}\"\nsight = {{ range = 5, fov_deg = 170 }}\n[walls.w]\nrect = [0, 6, 9, 14]
          [groups.runner]\nat = [[9.4, 5.5]]\nspeed = {speed}\nrun = \"attract\"\nargs.target = [9.4, 12.5]"
     );
     let mut sim =
         Pack::solo(&reporting(&format!("{{ 'chase', target = 'runner', extrapolate = {extrapolate} }}")), &more).sim();
-    let (mut states, mut printed) = (Vec::new(), Vec::new());
+    let mut states = Vec::new();
+    let mut printed = Vec::new();
     for _ in 0..400 {
         printed.extend(sim.run(1));
         states.extend(sim.doing(0).split('/').find_map(|step| step.strip_prefix("chase:")).map(str::to_owned));
     }
     states.dedup();
-    (states, printed)
+    Chase { states, printed }
 }
 
 #[test]
 fn chase_goes_to_the_last_sighting_and_then_on_the_way_its_target_went() {
     for gait in GAITS {
-        assert_eq!(chase(0, gait, 3.0).1, ["failed lost"]);
+        assert_eq!(chase(0, gait, 3.0).printed, ["failed lost"]);
         assert_eq!(
             chase(3, gait, 3.0),
-            (["run", "recall", "guess", "run"].map(String::from).into(), vec!["done caught".into()])
+            Chase {
+                states: ["run", "recall", "guess", "run"].map(String::from).into(),
+                printed: vec!["done caught".into()]
+            }
         );
     }
     ends("{ 'chase', target = 'far' }", "[groups.far]\nat = [[19, 19]]", "failed not in sight");
@@ -156,9 +182,13 @@ fn avoid_outlasts_its_machine_and_wander_keeps_to_its_place() {
         assert!(at.x < 4.7, "{at}");
     }
     for mut sim in each_gait("{ 'wander', place = 'pen' }", "[places.pen]\nrect = [3, 3, 6, 6]") {
-        let spots: Vec<Vec2> = (0..60).map(|_| (sim.run(20), sim.at(0)).1).collect();
-        assert!(spots.iter().all(|at| at.min_element() > 2.5 && at.max_element() < 9.5));
-        assert!(spots.windows(2).map(|pair| pair[0].distance(pair[1])).sum::<f32>() > 30.0);
+        let mut positions = Vec::new();
+        for _ in 0..60 {
+            sim.run(20);
+            positions.push(sim.at(0));
+        }
+        assert!(positions.iter().all(|at| at.min_element() > 2.5 && at.max_element() < 9.5));
+        assert!(positions.windows(2).map(|pair| pair[0].distance(pair[1])).sum::<f32>() > 30.0);
     }
 }
 

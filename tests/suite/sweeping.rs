@@ -20,7 +20,8 @@ fn each_row_is_what_run_gives_and_the_table_compares_seed_by_seed() {
     let (status, out, _) = pack.zaroff(
         "sweep . --seeds 1..8 --vary params.game.bonus=0,2 --vary world.size=[9,9],[5,5] --out r.csv --plot r.png",
     );
-    let (csv, score) = (pack.read("r.csv"), &pack.json("run . --seed 8 --set params.game.bonus=2")["metrics"]["score"]);
+    let csv = pack.read("r.csv");
+    let score = &pack.json("run . --seed 8 --set params.game.bonus=2")["metrics"]["score"];
     assert_eq!((status, csv.lines().count()), (0, 33));
     assert_eq!(csv.lines().next().unwrap(), "seed,params.game.bonus,world.size,more.label,score");
     assert_eq!(csv.lines().last().unwrap(), format!("8,2,\"[5,5]\",\"'=a,b\",{score}"));
@@ -47,7 +48,8 @@ fn a_failed_run_is_a_marked_row_that_the_means_leave_out() {
 
 #[test]
 fn shards_together_are_the_unsharded_sweep() {
-    let (pack, sweep) = (dice(), "sweep . --seeds 1..7 --vary params.game.bonus=0,1");
+    let pack = dice();
+    let sweep = "sweep . --seeds 1..7 --vary params.game.bonus=0,1";
     let (_, table, _) = pack.zaroff(&format!("{sweep} --out all.csv"));
     let mut rows = Vec::new();
     for shard in 0..3 {
@@ -67,7 +69,8 @@ fn shards_together_are_the_unsharded_sweep() {
 
 #[test]
 fn a_killed_sweep_resumes_unless_the_pack_has_changed() {
-    let (pack, sweep) = (dice(), "sweep . --seeds 1..12 --set params.game.toil=1e6 --threads 1 --out r.csv");
+    let pack = dice();
+    let sweep = "sweep . --seeds 1..12 --set params.game.toil=1e6 --threads 1 --out r.csv";
     let mut child = pack.command(sweep).stdout(Stdio::null()).spawn().unwrap();
     let ledger = loop {
         match std::fs::read_to_string(pack.path("r.csv.partial")) {

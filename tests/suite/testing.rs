@@ -37,7 +37,8 @@ fn a_failure_gives_the_seed_the_values_and_a_command_that_repeats_it() {
     let pack = dice("seeds = '1..12'\nexpect = [\n'sides == 6',\n'die <= 3',\n]");
     let (status, out, _) = pack.zaroff("test . --set duration=2");
     let lines: Vec<&str> = out.lines().collect();
-    let (seed, die) = (lines[1].split([' ', ':']).nth(3).unwrap(), lines[1].split(' ').nth_back(1).unwrap());
+    let seed = lines[1].split([' ', ':']).nth(3).unwrap();
+    let die = lines[1].split(' ').nth_back(1).unwrap();
     assert_eq!(
         (status, lines[1]),
         (1, &*format!("  seed {seed}: `die <= 3` does not hold, with die = {die} (./tests/roll.toml:6)"))

@@ -1,4 +1,4 @@
-//! Noticing saves. The waits here are deadlines for things that take milliseconds, not measurements.
+//! Noticing edits. The waits here are deadlines for things that take milliseconds, not measurements.
 
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Stdio};
@@ -22,7 +22,7 @@ fn next_update(live: &mut Live, within: Duration) -> Option<Update> {
 
 /// Waits for a reload that succeeds, and returns what the next tick prints.
 fn reloaded(live: &mut Live) -> Vec<String> {
-    while next_update(live, DEADLINE).expect("the save is noticed").result.is_err() {}
+    while next_update(live, DEADLINE).expect("the edit is noticed").result.is_err() {}
     live.sim_mut().unwrap().run(1)
 }
 
@@ -31,7 +31,7 @@ fn saying(word: &str) -> String {
 }
 
 #[test]
-fn every_way_of_saving_is_noticed_and_nothing_else_is() {
+fn every_way_of_editing_is_noticed_and_nothing_else_is() {
     let pack = Pack::solo(&saying("first"), "");
     let mut live = Live::new(pack.project(), Start::Seed(1)).unwrap();
     pack.write(MAIN, &saying("in place"));
@@ -100,7 +100,8 @@ impl Drop for Running {
 
 #[test]
 fn the_guard_is_edited_broken_and_mended_in_mid_chase_and_never_loses_its_state() {
-    let (pack, guard) = (Pack::sample("guard"), "scripts/guard.lua");
+    let pack = Pack::sample("guard");
+    let guard = "scripts/guard.lua";
     let counting = "pursue = {\n update = function(self, agent) agent.memory.n = (agent.memory.n or 0) + 1 print('first', agent.memory.n) end,";
     pack.edit(guard, "pursue = {", counting);
     // It cannot end the chase until the last edit lets it walk, however slow this machine is.

@@ -15,7 +15,9 @@ const OPTIONS: AvoidanceOptions =
     AvoidanceOptions { obstacle_margin: 0.2, time_horizon: 2.0, obstacle_time_horizon: 2.0 };
 
 fn main() {
-    let (side, steps, starts) = (peers::argument(1), peers::argument(2) as usize, peers::records());
+    let side = peers::argument(1);
+    let steps = peers::argument(2) as usize;
+    let starts = peers::records();
     let walker = |&at| Agent {
         position: Vec2::from_array(at),
         velocity: Vec2::ZERO,
@@ -31,7 +33,8 @@ fn main() {
         row * across + column
     };
     let mut cells: Vec<Vec<(u32, Vec2)>> = vec![Vec::new(); across * across];
-    let (mut near, mut velocities) = (Vec::<u64>::new(), Vec::new());
+    let mut near = Vec::<u64>::new();
+    let mut velocities = Vec::new();
 
     let began = Instant::now();
     for _ in 0..steps {

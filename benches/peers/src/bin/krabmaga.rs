@@ -30,7 +30,8 @@ struct Torus {
 impl Agent for Bird {
     fn step(&mut self, state: &mut dyn State) {
         let torus: &mut Torus = state.as_any_mut().downcast_mut().expect("it is the only state");
-        let (mut change, mut count) = ([0.0; 2], 0);
+        let mut change = [0.0; 2];
+        let mut count = 0;
         for other in torus.birds.get_neighbors_within_relax_distance(self.place, torus.birds.discretization) {
             let offset = [(other.place.x, self.place.x), (other.place.y, self.place.y)];
             let [x, y] = offset.map(|(to, from)| toroidal_distance(to, from, torus.side));
@@ -51,11 +52,13 @@ impl Agent for Bird {
 }
 
 fn main() {
-    let (side, steps, starts) = (peers::argument(1), peers::argument(2) as usize, peers::records());
+    let side = peers::argument(1);
+    let steps = peers::argument(2) as usize;
+    let starts = peers::records();
     // Only the relaxed query of a field that is not toroidal looks across the seam, and it needs whole cells.
     let cell = (side / (side / VISION).floor()) * (1.0 + 1e-6);
-    let (mut torus, mut schedule) =
-        (Torus { birds: Field2D::new(side, side, cell, false), side, sightings: 0 }, Schedule::new());
+    let mut torus = Torus { birds: Field2D::new(side, side, cell, false), side, sightings: 0 };
+    let mut schedule = Schedule::new();
     for (&[x, y, vx, vy], number) in starts.iter().zip(0..) {
         let bird = Bird { number, place: Real2D { x, y }, velocity: [vx, vy] };
         torus.birds.set_object_location(bird, bird.place);

@@ -27,7 +27,9 @@ fn mesh(map: &str) -> Mesh {
 
 fn main() {
     let map = std::fs::read_to_string(std::env::args().nth(2).expect("a map is named")).expect("the map can be read");
-    let (mesh, queries, mut lengths) = (mesh(&map), peers::records(), Vec::new());
+    let mesh = mesh(&map);
+    let queries = peers::records();
+    let mut lengths = Vec::new();
     let length = |&[sx, sy, gx, gy]: &[f32; 4]| mesh.path(Vec2::new(sx, sy), Vec2::new(gx, gy)).map(|path| path.length);
     let began = Instant::now();
     for _ in 0..peers::argument(1) as usize {
