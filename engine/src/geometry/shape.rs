@@ -91,11 +91,6 @@ impl Shape {
         }
     }
 
-    // SHIM
-    pub fn bounds(&self) -> (Vec2, Vec2) {
-        (self.bounding_box().low, self.bounding_box().high)
-    }
-
     /// A point inside the shape: the middle of its bounds or, for an L or a ring, of its widest part at that height.
     pub fn centre(&self) -> Vec2 {
         let bounds = self.bounding_box();

@@ -173,6 +173,7 @@ impl<'a> Placer<'a> {
 
     fn bounds(&self, shape: Option<&Shape>) -> (Vec2, Vec2) {
         let size = self.world.space().size;
-        shape.map(Shape::bounds).map_or((Vec2::ZERO, size), |(low, high)| (low.max(Vec2::ZERO), high.min(size)))
+        let Some(bounds) = shape.map(Shape::bounding_box) else { return (Vec2::ZERO, size) };
+        (bounds.low.max(Vec2::ZERO), bounds.high.min(size))
     }
 }
