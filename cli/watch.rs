@@ -22,7 +22,7 @@ impl WatchedRun {
     pub fn wait_for_start(mut live: Live, stop: &AtomicBool) -> Result<Self, Diagnostic> {
         if let Some(problems) = live.broken() {
             console::problems(&problems.0);
-            console::note(format!("{WARNING}waiting{WARNING:#} for a save that mends this"));
+            console::note(format!("{WARNING}waiting{WARNING:#} for an edit that mends this"));
         }
         while live.sim().is_none() {
             if stop.load(Ordering::Relaxed) {

@@ -17,7 +17,7 @@ const PROBLEMS_LISTED: usize = 2;
 
 #[derive(Default)]
 pub struct Source {
-    files: Vec<inspect::Source>,
+    files: Vec<inspect::EditableFile>,
     /// The generation of the frame at which the files were listed and read.
     generation: u64,
     /// By path from the pack.

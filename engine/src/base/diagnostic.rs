@@ -63,15 +63,11 @@ impl Diagnostic {
         Self { file: file.to_string(), line, ..Self::error(message) }
     }
 
-    pub(crate) fn at(span: &Span, message: impl Into<String>) -> Self {
+    pub(crate) fn at(code: Code, span: &Span, message: impl Into<String>) -> Self {
         let lines_around = if span.line == 0 { 0..0 } else { span.line - 1..span.line + 2 };
         let shortened = |text: &str| text.chars().take(LONGEST_EXCERPT_LINE).collect();
         let excerpt = lines_around.filter_map(|number| Some((number, shortened(span.file.line(number)?)))).collect();
-        Self { excerpt, ..Self::in_file(&span.file.path, span.line, message) }
-    }
-
-    pub(crate) fn coded(code: Code, span: &Span, message: impl Into<String>) -> Self {
-        Self::at(span, message).with_code(code)
+        Self { code, excerpt, ..Self::in_file(&span.file.path, span.line, message) }
     }
 
     /// The same, as another kind of mistake.

@@ -158,9 +158,9 @@ impl Table {
     }
 
     /// Roughly its size in bytes. A table that is shared is divided among those who hold it.
-    pub fn weight(&self) -> usize {
+    pub fn bytes(&self) -> usize {
         let inner = |value: &Value| match value {
-            Value::Table(table) => table.weight(),
+            Value::Table(table) => table.bytes(),
             Value::Text(text) => text.len(),
             _ => 0,
         };

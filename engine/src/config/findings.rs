@@ -14,7 +14,7 @@ impl Findings {
     }
 
     pub fn add_error(&self, code: Code, span: &Span, message: impl Into<String>) {
-        self.add(Diagnostic::coded(code, span, message));
+        self.add(Diagnostic::at(code, span, message));
     }
 
     pub fn count(&self) -> usize {

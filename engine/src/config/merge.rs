@@ -39,7 +39,7 @@ impl Node {
         for item in list.items_or_self() {
             let Some(keys) = item.as_text().and_then(|text| Key::parse(text).ok()) else {
                 let message = format!("`remove` lists dotted keys, such as \"walls.shed\", not {}", item.show());
-                return Err(Diagnostic::coded(Code::BadValue, &item.span, message));
+                return Err(Diagnostic::at(Code::BadValue, &item.span, message));
             };
             self.remove_nested(&keys, item)?;
         }
@@ -53,7 +53,7 @@ impl Node {
         let Some(index) = self.keys().position(|other| other == key) else {
             let advice = suggest(key, self.keys(), "take it off the list");
             let message = format!("there is no `{key}` to remove in {}; {advice}", listed.show());
-            return Err(Diagnostic::coded(Code::UnknownKey, &listed.span, message));
+            return Err(Diagnostic::at(Code::UnknownKey, &listed.span, message));
         };
         let Data::Table(entries) = &mut self.data else { unreachable!("only a table has keys") };
         if inner_keys.is_empty() {

@@ -14,7 +14,7 @@ impl Node {
         let whole_file = Span::new(file, 0);
         let document = Document::parse(file.text.as_str()).map_err(|error| {
             let span = converter.span(error.span(), &whole_file);
-            Diagnostic::coded(Code::Syntax, &span, format!("this is not valid TOML: {}", error.message().trim()))
+            Diagnostic::at(Code::Syntax, &span, format!("this is not valid TOML: {}", error.message().trim()))
         })?;
         Ok(converter.table(document.as_table(), whole_file))
     }
@@ -24,7 +24,7 @@ impl Node {
         let file = SourceFile::new(format!("--set {text}"), "");
         let span = Span::new(&file, 0);
         let malformed =
-            || Diagnostic::coded(Code::Syntax, &span, "expected `dotted.key=value`, such as `groups.guards.speed=2`");
+            || Diagnostic::at(Code::Syntax, &span, "expected `dotted.key=value`, such as `groups.guards.speed=2`");
         let (dotted_key, value_text) = text.split_once('=').ok_or_else(malformed)?;
         let keys = Key::parse(dotted_key).map_err(|_| malformed())?;
         let value_text = value_text.trim();
@@ -32,7 +32,7 @@ impl Node {
             Ok(value) => value,
             Err(error) if value_text.starts_with(['[', '{', '"', '\'']) => {
                 let message = format!("this is not a TOML value: {}", error.message().trim());
-                return Err(Diagnostic::coded(Code::Syntax, &span, message));
+                return Err(Diagnostic::at(Code::Syntax, &span, message));
             }
             Err(_) => value_text.into(),
         };

@@ -13,11 +13,11 @@ use zip::{CompressionMethod, System, ZipArchive, ZipWriter};
 use super::folder::{Bundle, Folder};
 use super::limits::{LARGEST_ARCHIVE, MOST_ARCHIVED_FILES, megabytes};
 use super::paths::{escapes, tidy};
-use super::reader::Reader;
+use super::reader::FileReader;
 use crate::base::{Code, Diagnostic};
 
 /// The pack in an archive on disk.
-pub fn open(file: &Path, reader: &mut Reader) -> Result<Folder, Diagnostic> {
+pub fn open(file: &Path, reader: &mut FileReader) -> Result<Folder, Diagnostic> {
     let bytes = reader.bytes_on_disk(file, LARGEST_ARCHIVE).map_err(|error| {
         let message = format!("this archive cannot be read: {error}");
         Diagnostic::in_file(file.display(), 0, message).with_code(Code::UnreadableFile)
@@ -26,7 +26,7 @@ pub fn open(file: &Path, reader: &mut Reader) -> Result<Folder, Diagnostic> {
 }
 
 /// The pack in an archive's bytes. It is at the top or, as zipping a folder leaves it, in the archive's only folder.
-pub fn unpack(bytes: &[u8], shown_path: String, reader: &mut Reader) -> Result<Folder, Diagnostic> {
+pub fn unpack(bytes: &[u8], shown_path: String, reader: &mut FileReader) -> Result<Folder, Diagnostic> {
     let files = expand(bytes, &mut reader.unpacked_bytes)
         .map_err(|problem| Diagnostic::in_file(&shown_path, 0, problem.message).with_code(problem.code))?;
     let bundle = Arc::new(Bundle { files, archive: Some(shown_path) });

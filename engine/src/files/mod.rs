@@ -16,5 +16,5 @@ pub use disk::{on_disk, real_path};
 pub use folder::Folder;
 pub use level_files::{FileAddress, LevelFiles, NamedBy, Opened};
 pub use limits::{LARGEST_ARCHIVE, LARGEST_LEVEL, LARGEST_TEXT, MOST_ARCHIVED_FILES, megabytes};
-pub use reader::{PackFolder, PackPath, Reader, TextResult};
+pub use reader::{FileReader, PackFolder, PackPath, TextResult};
 pub use watch::Watcher;

@@ -37,7 +37,7 @@ pub struct PackPath {
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Reader {
+pub struct FileReader {
     /// A hash of each file on disk that was asked for; `None` if the file could not be read.
     fingerprints: BTreeMap<PathBuf, Option<u64>>,
     /// The paths of the scripts and scenarios in each pack's folder on disk.
@@ -50,7 +50,7 @@ pub struct Reader {
     pub(super) unpacked_bytes: u64,
 }
 
-impl Reader {
+impl FileReader {
     /// Reads a text file of a pack.
     pub fn text(&mut self, pack: PackFolder, path: &str, limit: u64) -> TextResult {
         let bytes = pack.folder.bytes(path, limit);

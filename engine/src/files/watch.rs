@@ -1,7 +1,7 @@
 //! Waking up when files may have changed.
 //!
 //! Folders are watched rather than files, since many editors write a file by replacing it. An event is only a
-//! hint: `Reader::changes` decides by the contents, so swap files, reads and `touch` cause no reload.
+//! hint: `FileReader::changes` decides by the contents, so swap files, reads and `touch` cause no reload.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -65,7 +65,7 @@ impl Watcher {
     }
 
     /// Whether a file may have changed since the last call.
-    pub fn stirred(&self) -> bool {
+    pub fn take_may_have_changed(&self) -> bool {
         self.may_have_changed.swap(false, Ordering::Acquire)
     }
 }

@@ -68,7 +68,7 @@ pub fn inflate(contour: &[Vec2], margin: f32) -> Vec<Contour> {
 
 /// The wedge between the strips of two successive sides, if they meet at an outer corner.
 fn rounded_corner(side: Segment, next: Segment, margin: f32) -> Option<Contour> {
-    let turn = angle_between(side.span(), next.span());
+    let turn = angle_between(side.vector(), next.vector());
     (turn > 0.0).then(|| {
         let corner = side.b;
         let out = side.outward() * margin;

@@ -44,7 +44,7 @@ impl Segment {
     }
 
     /// The vector from `a` to `b`.
-    pub fn span(self) -> Vec2 {
+    pub fn vector(self) -> Vec2 {
         self.b - self.a
     }
 
@@ -54,7 +54,7 @@ impl Segment {
 
     /// The unit vector out of the solid, for a side of a normalised outline.
     pub fn outward(self) -> Vec2 {
-        -self.span().perp().normalize_or_zero()
+        -self.vector().perp().normalize_or_zero()
     }
 
     /// The vector from `point` to the nearest point of the segment. Working relative to `point` keeps it
@@ -62,7 +62,7 @@ impl Segment {
     #[inline]
     pub fn offset_from(self, point: Vec2) -> Vec2 {
         let to_start = self.a - point;
-        let span = self.span();
+        let span = self.vector();
         let along = -to_start.dot(span);
         if along <= 0.0 {
             to_start
@@ -81,7 +81,7 @@ impl Segment {
     /// sides that share a corner.
     #[inline]
     pub fn crossing(self, other: Self) -> Option<f32> {
-        let span = self.span();
+        let span = self.vector();
         let side_of_a = span.perp_dot(other.a - self.a);
         let side_of_b = span.perp_dot(other.b - self.a);
         let on_one_side = (side_of_a > 0.0 && side_of_b > 0.0) || (side_of_a < 0.0 && side_of_b < 0.0);
@@ -89,7 +89,7 @@ impl Segment {
         if on_one_side || parallel {
             return None;
         }
-        let along = (other.a - self.a).perp_dot(other.span()) / (side_of_b - side_of_a);
+        let along = (other.a - self.a).perp_dot(other.vector()) / (side_of_b - side_of_a);
         (0.0..=1.0).contains(&along).then_some(along)
     }
 
@@ -115,7 +115,7 @@ impl Segment {
         if (self.a.y <= point.y) == (self.b.y <= point.y) {
             return None;
         }
-        let x = self.a.x + (point.y - self.a.y) / self.span().y * self.span().x;
+        let x = self.a.x + (point.y - self.a.y) / self.vector().y * self.vector().x;
         let turn = if self.b.y > self.a.y { 1 } else { -1 };
         (x > point.x).then_some(WindingCrossing { turn, x })
     }

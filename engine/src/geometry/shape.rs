@@ -66,7 +66,7 @@ impl Shape {
         for (index, leg) in legs.iter().enumerate() {
             // A piece runs on a little at a bend, to fill the bend's outer corner.
             let overhang =
-                |at_bend: bool| if at_bend || closed { leg.span().normalize() * half_thickness } else { Vec2::ZERO };
+                |at_bend: bool| if at_bend || closed { leg.vector().normalize() * half_thickness } else { Vec2::ZERO };
             let start = leg.a - overhang(index > 0);
             let end = leg.b + overhang(index + 1 < legs.len());
             let out = leg.outward() * half_thickness;

@@ -71,7 +71,7 @@ pub fn doors(chosen: Vec<ChosenFeature>, scale: MapScale, walls: &[Fixture], wor
             (_, Shape::Area(contours)) => Some(door_line(&contours[0], walls)),
             _ => None,
         };
-        let Some(line) = line.filter(|line| DOOR_LENGTHS.contains(&line.span().length())) else {
+        let Some(line) = line.filter(|line| DOOR_LENGTHS.contains(&line.vector().length())) else {
             let limits = format!("from {} to {} metres wide", DOOR_LENGTHS.start(), DOOR_LENGTHS.end());
             let advice = "draw it as a line or a rectangle across its doorway";
             world.complain_as(Code::BadLevel, "doors", format!("the door `{name}` must be {limits}; {advice}"));
@@ -105,15 +105,15 @@ fn door_line(outline: &[Vec2], walls: &[Fixture]) -> Segment {
     };
     let middle_of_side = |side: usize| corners[side].midpoint(corners[(side + 1) % 4]);
     let mut axes = [0, 1].map(|side| Segment::new(middle_of_side(side), middle_of_side(side + 2)));
-    axes.sort_by(|a, b| b.span().length().total_cmp(&a.span().length()));
+    axes.sort_by(|a, b| b.vector().length().total_cmp(&a.vector().length()));
     let [long, short] = axes;
 
     let is_at_wall = |end: &Vec2| walls.iter().any(|wall| wall.shape.distance_to(*end) < DOORPOST_REACH);
     let ends_at_walls = |line: Segment| [line.a, line.b].into_iter().filter(is_at_wall).count();
-    let is_square = short.span().length() > NEARLY_SQUARE * long.span().length();
+    let is_square = short.vector().length() > NEARLY_SQUARE * long.vector().length();
     let line = if is_square && ends_at_walls(short) > ends_at_walls(long) { short } else { long };
     // The hinge is the end that is nearer to the top left.
-    if line.span().element_sum() < 0.0 { Segment::new(line.b, line.a) } else { line }
+    if line.vector().element_sum() < 0.0 { Segment::new(line.b, line.a) } else { line }
 }
 
 pub fn places(chosen: Vec<ChosenFeature>, scale: MapScale) -> Vec<Fixture> {

@@ -103,5 +103,5 @@ fn is_blocked(cell: u8) -> bool {
 }
 
 fn error(file: &Arc<SourceFile>, line: u32, message: impl Into<String>) -> Diagnostic {
-    Diagnostic::coded(Code::BadLevel, &Span::new(file, line), message)
+    Diagnostic::at(Code::BadLevel, &Span::new(file, line), message)
 }

@@ -37,7 +37,7 @@ pub fn read(world: &Fields, groups: &[NamedTable], files: &mut dyn LevelFiles) -
 
 /// The error for a file that is no level. `what` says what it is instead.
 fn wrong_format(path: &str, world: &Fields, what: &str) -> Diagnostic {
-    Diagnostic::coded(Code::WrongFormat, world.span("map"), format!("`{path}` is {what}"))
+    Diagnostic::at(Code::WrongFormat, world.span("map"), format!("`{path}` is {what}"))
 }
 
 fn open(path: &str, world: &Fields, files: &mut dyn LevelFiles) -> Result<Opened, Diagnostic> {

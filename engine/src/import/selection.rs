@@ -52,7 +52,7 @@ impl MapSelection {
         for text in &unmatched {
             let problem = |advice: String| {
                 let message = format!("nothing in this level matches `{text}`; {advice}");
-                Diagnostic::coded(Code::UnknownName, fields.span(key), message)
+                Diagnostic::at(Code::UnknownName, fields.span(key), message)
             };
             fields.findings.add(match did_you_mean(text) {
                 Some(advice) => problem(advice),

@@ -156,7 +156,7 @@ fn mark_as_seen(sim: &mut Sim) -> Option<InputLog> {
 
 fn bytes_of(logged: &LoggedInput) -> usize {
     let held = match (&logged.input, &logged.loaded) {
-        (_, Some(pack)) => pack.weight(),
+        (_, Some(pack)) => pack.bytes(),
         (Input::RunLua { code, .. }, _) => code.len(),
         (Input::Send { data, .. } | Input::Emit { data, .. }, _) => data.to_string().len(),
         _ => 0,

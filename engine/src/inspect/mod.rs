@@ -39,7 +39,7 @@ pub use self::{
 pub use crate::{
     config::{Edit, group_settings_reference},
     mind::{InferredRemember, RememberReason, SourceLine},
-    pack::{Editing, Source},
+    pack::{EditableFile, Editing},
     script::lua_surface,
     sense::NotSeen,
     sim::{Decision, Event, Input, Reply, SourceQuery},

@@ -285,20 +285,20 @@ mod tests {
     use super::*;
 
     #[derive(Clone, Copy, Debug)]
-    struct Lesson {
+    struct Sample {
         node: i32,
         behavior: u8,
         tick: u64,
     }
 
-    fn lessons() -> impl Strategy<Value = Vec<Lesson>> {
-        let lesson = (0..8, 0u8..3, 0u64..4).prop_map(|(node, behavior, tick)| Lesson { node, behavior, tick });
+    fn lessons() -> impl Strategy<Value = Vec<Sample>> {
+        let lesson = (0..8, 0u8..3, 0u64..4).prop_map(|(node, behavior, tick)| Sample { node, behavior, tick });
         prop::collection::vec(lesson, 0..30)
     }
 
-    fn learned_from(lessons: &[Lesson], utility: f64) -> Situations {
+    fn learned_from(lessons: &[Sample], utility: f64) -> Situations {
         let mut known = Situations::default();
-        for &Lesson { node, behavior, tick } in lessons {
+        for &Sample { node, behavior, tick } in lessons {
             known.meet(&at_node(node), name(behavior).into(), tick, |estimate| estimate.add(utility, 20));
         }
         known
@@ -315,8 +315,8 @@ mod tests {
     #[test]
     fn forgets_the_situation_met_longest_ago_but_never_the_present_one() {
         let nodes = 0..MOST_SITUATIONS as i32;
-        let mut lessons: Vec<_> = nodes.map(|node| Lesson { node, behavior: 0, tick: 1000 - node as u64 }).collect();
-        lessons.push(Lesson { node: -1, behavior: 0, tick: 0 });
+        let mut lessons: Vec<_> = nodes.map(|node| Sample { node, behavior: 0, tick: 1000 - node as u64 }).collect();
+        lessons.push(Sample { node: -1, behavior: 0, tick: 0 });
         let known = learned_from(&lessons, 1.0);
         let forgotten: Vec<i32> = (-1..256).filter(|&node| known.get(&at_node(node), &name(0)).is_none()).collect();
         assert_eq!(forgotten, [255]);

@@ -33,7 +33,7 @@ impl Motor {
         let yielding = if group.solid {
             give_way(&mover, &intent, &nearby, &self.patience, quarry)
         } else {
-            let body_language = BodyLanguage { wish: intent.wish, quarry, ..BodyLanguage::default() };
+            let body_language = BodyLanguage { wish: intent.wish, pursued: quarry, ..BodyLanguage::default() };
             Yielding { velocity: intent.velocity, body_language }
         };
         let displacement = allowed_move(&mover, &mut nearby, yielding.velocity * dt);
@@ -41,7 +41,7 @@ impl Motor {
             position: world.space().wrapped(body.position + displacement),
             velocity: displacement / dt,
             facing: intent.facing,
-            signals: yielding.body_language,
+            language: yielding.body_language,
             sight_limit: limits.sight_range,
             ..*body
         };
@@ -100,5 +100,5 @@ impl Motor {
 fn held_body(mover: &Mover, pose: HeldPose) -> Body {
     let velocity = mover.world.space().offset(mover.body.position, pose.position) / mover.dt;
     let body_language = BodyLanguage { wish: velocity, way: velocity.normalize_or_zero(), ..BodyLanguage::default() };
-    Body { position: pose.position, velocity, facing: pose.facing, signals: body_language, ..*mover.body }
+    Body { position: pose.position, velocity, facing: pose.facing, language: body_language, ..*mover.body }
 }

@@ -113,7 +113,8 @@ pub(super) fn give_way(
     let is_bystander = way == Vec2::ZERO;
     let claim = if is_bystander { 0.0 } else { BASE_CLAIM + patience.seconds_waited + tie_breaker(mover.id) };
     let hemmed = hemmed_depth(mover, nearby, patience, is_bystander);
-    let body_language = BodyLanguage { wish: intent.wish, way, claim, quarry, hemmed };
+    let body_language =
+        BodyLanguage { wish: intent.wish, way, right_of_way: claim, pursued: quarry, queue_depth: hemmed };
     if hemmed > 0 {
         take_turns(mover, intent, &nearby.contacts, patience, body_language)
     } else if is_bystander {
@@ -143,7 +144,7 @@ fn hemmed_depth(mover: &Mover, nearby: &Nearby, patience: &Patience, is_bystande
     if patience.has_lapsed() && !is_bystander {
         return 0;
     }
-    let depths = nearby.contacts.iter().map(|contact| mover.world.body(contact.id).signals.hemmed);
+    let depths = nearby.contacts.iter().map(|contact| mover.world.body(contact.id).language.queue_depth);
     let passed_on = depths.max().unwrap_or(0).saturating_sub(1);
     let own = if patience.is_boxed_in() { BOXED_IN_DEPTH } else { 0 };
     passed_on.max(own)
@@ -152,7 +153,7 @@ fn hemmed_depth(mover: &Mover, nearby: &Nearby, patience: &Patience, is_bystande
 /// The share of its top speed at which a bystander in the open steps out of one neighbour's way. It goes square to
 /// that neighbour's way, on the side where it already is, and the faster the nearer the neighbour is.
 fn make_way(mover: &Mover, contact: &Contact) -> Vec2 {
-    let BodyLanguage { way, quarry, .. } = mover.world.body(contact.id).signals;
+    let BodyLanguage { way, pursued: quarry, .. } = mover.world.body(contact.id).language;
     let is_moving_off = way.dot(contact.toward) >= 0.0;
     if is_moving_off || quarry == Some(mover.id) {
         return Vec2::ZERO;
@@ -201,31 +202,31 @@ impl<'a> Precedence<'a> {
     fn settle(&mut self, mover: &Mover, contacts: &'a [Contact], own: &mut BodyLanguage) {
         let way = own.way;
         // Both of a pair compare the claims of the last tick, so that they agree on which is higher.
-        let last_claim = mover.body.signals.claim;
+        let last_claim = mover.body.language.right_of_way;
         for contact in contacts {
             // Nobody keeps its distance from the one it is after, or makes way for the one that is after it.
-            if Some(contact.id) == own.quarry {
+            if Some(contact.id) == own.pursued {
                 continue;
             }
-            let other = &mover.world.body(contact.id).signals;
-            if other.way == Vec2::ZERO || other.quarry == Some(mover.id) {
+            let other = &mover.world.body(contact.id).language;
+            if other.way == Vec2::ZERO || other.pursued == Some(mover.id) {
                 continue;
             }
             let is_close = contact.gap < CLOSE_GAP;
-            let relayed_claim = other.claim - RELAY_LOSS;
+            let relayed_claim = other.right_of_way - RELAY_LOSS;
             if way == Vec2::ZERO {
                 // A bystander is swept along with whoever has the best claim to where it stands, and speaks for them.
                 let is_coming = other.way.dot(contact.toward) < GONE_BY_COSINE;
-                if is_close && is_coming && other.claim > last_claim {
+                if is_close && is_coming && other.right_of_way > last_claim {
                     self.going_first.push(RightOfWay { contact, steps_aside: true });
-                    if relayed_claim > own.claim {
+                    if relayed_claim > own.right_of_way {
                         own.way = other.way;
-                        own.claim = relayed_claim;
+                        own.right_of_way = relayed_claim;
                     }
                 }
             } else if way.dot(other.way) > SAME_WAY_COSINE {
                 if is_close {
-                    own.claim = own.claim.max(relayed_claim);
+                    own.right_of_way = own.right_of_way.max(relayed_claim);
                 }
                 // Both measure along the sum of their ways, so that they agree on which is in front.
                 let other_ahead_by = (way + other.way).dot(contact.toward);
@@ -234,7 +235,7 @@ impl<'a> Precedence<'a> {
                 }
             } else {
                 self.meets_oncoming |= way.dot(contact.toward) > ONCOMING_COSINE;
-                if other.claim > last_claim || (other.claim == last_claim && contact.id > mover.id) {
+                if other.right_of_way > last_claim || (other.right_of_way == last_claim && contact.id > mover.id) {
                     self.going_first.push(RightOfWay { contact, steps_aside: true });
                 }
             }
@@ -270,7 +271,7 @@ fn keep_distance(mover: &Mover, velocity: Vec2, right_of_way: RightOfWay, wanted
     }
     // The agent steps to the neighbour's left, which face to face is its own right, unless it is already well over to
     // the other side.
-    let their_way = other.signals.way;
+    let their_way = other.language.way;
     let side = their_way.perp() * if their_way.perp_dot(toward) > -WELL_TO_THE_RIGHT_SINE { -1.0 } else { 1.0 };
     let sideways = if steps_aside { side * excess_speed * STEP_ASIDE_SHARE } else { Vec2::ZERO };
     let yielding = velocity - toward * excess_speed + sideways;
@@ -294,7 +295,7 @@ fn retreat(mover: &Mover, yielding: Vec2, right_of_way: RightOfWay, retreat_spee
     let escape = if straight_back.length() > SQUARE_ON_SHARE {
         straight_back.normalize()
     } else {
-        let their_way = mover.world.body(contact.id).signals.way;
+        let their_way = mover.world.body(contact.id).language.way;
         toward.perp() * toward.perp().dot(their_way).signum()
     };
     escape * retreat_speed

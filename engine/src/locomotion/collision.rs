@@ -31,7 +31,7 @@ pub(super) fn allowed_move(mover: &Mover, nearby: &mut Nearby, wanted: Vec2) -> 
     }
     let longest_move = mover.longest_move();
     for contact in contacts.iter() {
-        if contact.gap < longest_move + mover.world.fastest * mover.dt {
+        if contact.gap < longest_move + mover.world.top_speed * mover.dt {
             fences.push(body_fence(mover, contact));
         }
     }
@@ -55,7 +55,7 @@ fn is_squeezed(walls: &[Fence]) -> bool {
 #[inline(always)]
 fn body_fence(mover: &Mover, contact: &Contact) -> Fence {
     let closing_speed = |wish: Vec2, toward: Vec2| wish.dot(toward).max(0.0) + BASE_CLOSING_SPEED;
-    let own = closing_speed(mover.body.signals.wish, contact.toward);
-    let theirs = closing_speed(mover.world.body(contact.id).signals.wish, -contact.toward);
+    let own = closing_speed(mover.body.language.wish, contact.toward);
+    let theirs = closing_speed(mover.world.body(contact.id).language.wish, -contact.toward);
     Fence { toward: contact.toward, room: contact.gap * own / (own + theirs) }
 }

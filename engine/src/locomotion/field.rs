@@ -209,7 +209,7 @@ impl<'a> StressField<'a> {
         let Mover { world, id, body, group, .. } = *mover;
         let position = body.position;
         let reach = range + group.radius + OBSTACLE_LOOKAHEAD;
-        let sector = Eye::sector(world, id, reach + world.widest, fov);
+        let sector = Eye::sector(world, id, reach + world.largest_radius, fov);
         let mut sides: SmallVec<[Segment; 16]> = match what {
             Avoided::Walls => world.level.sides.around(position, reach).map(|(side, _)| side).collect(),
             Avoided::Doors => world.shut_leaves(Segment::at(position), reach).map(|(leaf, _)| leaf).collect(),

@@ -50,10 +50,10 @@ impl Nearby {
     #[inline(always)]
     fn gather_contacts(&mut self, mover: &Mover) {
         let Mover { world, body, group, top_speed, dt, .. } = *mover;
-        let closable_gap = (top_speed + world.fastest) * dt;
+        let closable_gap = (top_speed + world.top_speed) * dt;
         let following_gap = PERSONAL_SPACE + top_speed * HEADWAY;
         let widest_gap = closable_gap.max(following_gap);
-        world.crowd.around(body.position, group.radius + world.widest + widest_gap, |other, offset| {
+        world.crowd.around(body.position, group.radius + world.largest_radius + widest_gap, |other, offset| {
             if other.id == mover.id {
                 return;
             }

@@ -51,7 +51,7 @@ pub(super) fn pick_corner(seek: &mut Seek, mover: &Mover) {
 /// Whether the agent can leave the corner that it is making for, and go straight to the point after it.
 fn can_skip_corner(seek: &Seek, mover: &Mover, is_looking: bool) -> bool {
     let radius = mover.group.radius;
-    let to_corner = leg_to(mover, seek.path[seek.next_point]).span();
+    let to_corner = leg_to(mover, seek.path[seek.next_point]).vector();
     let distance = to_corner.length();
     if distance <= AT_CORNER {
         return true;
@@ -124,7 +124,7 @@ pub(super) fn door_ahead(seek: &Seek, world: &World, agent: AgentId) -> Option<D
         if let Some((_, door)) = doorways.find(|&(doorway, door)| is_shut(door) && leg.crossing(doorway).is_some()) {
             return Some(door);
         }
-        metres_left -= leg.span().length();
+        metres_left -= leg.vector().length();
         from = leg.b;
         if metres_left <= LOOKAHEAD_USED_UP {
             break;

@@ -11,11 +11,11 @@ const SHOULDER_TO_SHOULDER: f32 = 3.0 * PERSONAL_SPACE;
 pub fn is_queueing(world: &World, agent: AgentId) -> bool {
     let reach = world.group_of(agent).radius + SHOULDER_TO_SHOULDER;
     let mut queueing = false;
-    world.crowd.around(world.body(agent).position, reach + world.widest, |other, offset| {
+    world.crowd.around(world.body(agent).position, reach + world.largest_radius, |other, offset| {
         queueing |= other.id != agent
             && other.solid
             && offset.length() < reach + other.radius
-            && world.body(other.id).signals.claim > 0.0
+            && world.body(other.id).language.right_of_way > 0.0
             && world.group(other.group).speed > 0.0;
     });
     queueing

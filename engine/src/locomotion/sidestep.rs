@@ -62,12 +62,12 @@ fn total_swerve(mover: &Mover, course: &Course, way: Vec2) -> f32 {
     let search_radius = (top_speed * FORESIGHT).clamp(SHORTEST_LOOK, LONGEST_LOOK) / 2.0 + group.radius;
     let to_search_centre = way * (search_radius - group.radius);
     let own_velocity = way * top_speed;
-    let widest_miss = group.radius + world.widest + PERSONAL_SPACE;
+    let widest_miss = group.radius + world.largest_radius + PERSONAL_SPACE;
     let furthest_ahead = Vec4::splat(if course.ends_there { course.offset.length() } else { f32::MAX });
     let mut swerve = 0.0;
     world.crowd.quads(
         body.position + to_search_centre,
-        search_radius + world.widest,
+        search_radius + world.largest_radius,
         #[inline(always)]
         |quad| {
             // Four bodies at a time are sifted without a division. The time to closest approach is

@@ -124,7 +124,7 @@ pub struct RepertoireState {
     pub offer: Option<Offer>,
     /// Behaviors that ended in a script error. They are left out until the next reload.
     pub broken: Vec<Name>,
-    pub flocking: Option<Box<Flocking>>,
+    pub flocking: Option<Box<FlockingUnderneath>>,
     /// The tick at which the agent last looked at what its neighbours know, if it ever has. No think is at tick 0.
     pub last_shared: Option<NonZeroU64>,
 }
@@ -165,7 +165,7 @@ pub struct Offer {
 
 /// What a repertoire's `flock` setting runs underneath all its behaviors.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Flocking {
+pub struct FlockingUnderneath {
     /// How it was started, so that it can be started again if the setting changes.
     pub call: Call,
     pub slot: Slot,

@@ -16,8 +16,8 @@ use crate::world::{Message, Profile, World};
 /// Everything about one agent but its body.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Mind {
-    pub own: AgentData,
-    pub plan: ActivityTree,
+    pub data: AgentData,
+    pub tree: ActivityTree,
 }
 
 /// What an agent's callbacks may change.
@@ -27,7 +27,7 @@ pub struct AgentData {
     pub random: Random,
     pub motor: Motor,
     /// What the agent has seen of the level. It has none until its first search.
-    pub atlas: Option<Box<ExploredMap>>,
+    pub explored_map: Option<Box<ExploredMap>>,
     /// Where on the roadmap the agent has been. It has none until it first uses the roadmap.
     pub visits: Option<Box<Visits>>,
     /// What the agent has learned, by repertoire. Agents that have loaded the same file hold one copy until they learn
@@ -47,7 +47,7 @@ pub struct ActivityTree {
     /// `None` until the agent's first think, and again after a restart.
     pub root: Option<Slot>,
     /// The group whose `run` the root came from, which `join` does not change.
-    pub cast_as: GroupId,
+    pub root_group: GroupId,
     pub inbox: Vec<Message>,
     /// The tick of the agent's last think.
     pub last_think: u64,
@@ -58,20 +58,20 @@ pub struct ActivityTree {
 impl Mind {
     pub fn new(group: GroupId, random: Random, tick: u64) -> Self {
         Self {
-            own: AgentData {
+            data: AgentData {
                 memory: Table::default(),
                 random,
                 motor: Motor::default(),
-                atlas: None,
+                explored_map: None,
                 visits: None,
                 experience: LeanMap::default(),
                 failures: Failures::default(),
                 last_serial: 0,
                 profile: None,
             },
-            plan: ActivityTree {
+            tree: ActivityTree {
                 root: None,
-                cast_as: group,
+                root_group: group,
                 inbox: Vec::new(),
                 last_think: tick,
                 sleep: Sleep::default(),
@@ -82,22 +82,22 @@ impl Mind {
     /// Whether a think in this tick would do nothing, and so can be skipped.
     #[inline]
     pub fn sleeps_on(&self, world: &World, id: AgentId) -> bool {
-        let sleep = self.plan.sleep;
+        let sleep = self.tree.sleep;
         world.state.tick < sleep.until
-            && self.plan.root.is_some()
-            && self.plan.inbox.is_empty()
-            && !self.own.motor.raises_any(sleep.signals, world, id)
+            && self.tree.root.is_some()
+            && self.tree.inbox.is_empty()
+            && !self.data.motor.raises_any(sleep.signals, world, id)
     }
 
     /// Roughly the size of the agent's `memory`, and of the `self` of all that it runs.
     pub fn stored_bytes(&self) -> usize {
-        self.own.memory.weight() + self.plan.root.as_ref().map_or(0, stored_bytes)
+        self.data.memory.bytes() + self.tree.root.as_ref().map_or(0, stored_bytes)
     }
 }
 
 fn stored_bytes(slot: &Slot) -> usize {
     let Slot::Running(activity) = slot else { return 0 };
-    activity.data.weight() + activity.slots().map(stored_bytes).sum::<usize>()
+    activity.data.bytes() + activity.slots().map(stored_bytes).sum::<usize>()
 }
 
 impl AgentData {

@@ -198,7 +198,7 @@ impl Thinker<'_> {
         let library = self.library;
         let group = self.context.group();
         let mut result = Ok(());
-        let agent = self.context.own().expect("a thinker's actor is an agent");
+        let agent = self.context.agent_data().expect("a thinker's actor is an agent");
         agent.motor.drives.retain_mut(|drive| {
             let DriveKind::Custom { name, params, table: table @ None, .. } = &mut drive.kind else { return true };
             let Some(key) = library.named(name) else { return false };

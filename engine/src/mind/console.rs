@@ -36,7 +36,7 @@ pub fn evaluate_for_rules(
     callback: Callback,
     data: &mut Table,
 ) -> Result<[Value; 2], Fault> {
-    let def = context.stage.library.rules.unwrap_or_default();
+    let def = context.tick_context.library.rules.unwrap_or_default();
     call_with(context, scripts, callback, Lender { def, data, started: 0 })
 }
 

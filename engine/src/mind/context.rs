@@ -27,16 +27,16 @@ pub struct TickContext<'a> {
     pub navigator: &'a Navigator,
     /// What each agent remembers having seen.
     pub sightings: &'a [Sightings],
-    pub probe: ObserverSettings,
+    pub observer_settings: ObserverSettings,
     /// The suspensions as they stood before this phase.
-    pub strikes: &'a Suspensions,
+    pub suspensions: &'a Suspensions,
     pub allowance: Allowance,
 }
 
 /// Who a callback is called for, with what that allows it to change.
 pub enum Actor<'a> {
     /// Agents think at the same time, so each changes only itself.
-    Agent { world: &'a World, id: AgentId, own: &'a mut AgentData },
+    Agent { world: &'a World, id: AgentId, data: &'a mut AgentData },
     /// The rules run alone, so what they do takes effect at once.
     Rules { world: &'a mut World, random: &'a mut Random },
     /// The rules' `metrics`, which must not change the run that they measure.
@@ -54,7 +54,7 @@ pub(super) struct DriveOwner {
 }
 
 pub struct Context<'a> {
-    pub stage: TickContext<'a>,
+    pub tick_context: TickContext<'a>,
     pub actor: Actor<'a>,
     pub outbox: &'a mut Outbox,
     /// Every agent's mind. It is empty while agents are thinking.
@@ -70,7 +70,7 @@ impl<'a> Context<'a> {
     #[inline(always)]
     pub fn new(stage: TickContext<'a>, actor: Actor<'a>, outbox: &'a mut Outbox) -> Self {
         Self {
-            stage,
+            tick_context: stage,
             actor,
             first_command: outbox.commands.len(),
             outbox,
@@ -109,29 +109,29 @@ impl<'a> Context<'a> {
     }
 
     /// The private state of the agent that is thinking.
-    pub fn own(&mut self) -> Option<&mut AgentData> {
-        if let Actor::Agent { own, .. } = &mut self.actor { Some(own) } else { None }
+    pub fn agent_data(&mut self) -> Option<&mut AgentData> {
+        if let Actor::Agent { data: own, .. } = &mut self.actor { Some(own) } else { None }
     }
 
     /// The private state of an agent. An agent may read only its own, and the rules may read anyone's.
-    pub fn own_of(&self, agent: AgentId) -> Option<&AgentData> {
+    pub fn agent_data_of(&self, agent: AgentId) -> Option<&AgentData> {
         match &self.actor {
-            Actor::Agent { id, own, .. } if *id == agent => Some(own),
-            _ => self.minds.get(self.world().row(agent)).map(|mind| &mind.own),
+            Actor::Agent { id, data: own, .. } if *id == agent => Some(own),
+            _ => self.minds.get(self.world().row(agent)).map(|mind| &mind.data),
         }
     }
 
     /// The node that the thinking agent is at. From now on the agent counts its visits.
     pub fn visit(&mut self) -> NodeId {
-        let Actor::Agent { world, id, own } = &mut self.actor else { unreachable!("only an agent visits") };
-        let node = self.stage.navigator.node_at(world.body(*id).position);
+        let Actor::Agent { world, id, data: own } = &mut self.actor else { unreachable!("only an agent visits") };
+        let node = self.tick_context.navigator.node_at(world.body(*id).position);
         own.visits.get_or_insert_default().record(world, node);
         node
     }
 
     /// The script of the definition whose callback is running, by which short names are looked up.
     pub fn script(&self) -> &'a str {
-        self.stage.library.find(self.def).map_or("", |definition| &definition.script)
+        self.tick_context.library.find(self.def).map_or("", |definition| &definition.script)
     }
 
     /// The group of the agent that is thinking, even if it has only just joined that.
@@ -141,7 +141,7 @@ impl<'a> Context<'a> {
 
     pub fn random(&mut self) -> &mut Random {
         match &mut self.actor {
-            Actor::Agent { own, .. } => &mut own.random,
+            Actor::Agent { data: own, .. } => &mut own.random,
             Actor::Rules { random, .. } => random,
             Actor::Metrics { random, .. } => random,
         }
@@ -151,14 +151,14 @@ impl<'a> Context<'a> {
     pub fn eye(&mut self, agent: AgentId) -> Eye<'_> {
         self.indexed();
         match &self.actor {
-            Actor::Agent { world, id, own } if *id == agent => own.motor.eye(world, agent),
+            Actor::Agent { world, id, data: own } if *id == agent => own.motor.eye(world, agent),
             _ => Eye::of(self.world(), agent),
         }
     }
 
     /// The data of a signal, if a drive of the thinking agent raises it in one of the `scopes`.
     pub(super) fn raised(&self, signal: Signal, scopes: [u32; 2]) -> Option<Value> {
-        let Actor::Agent { world, id, own } = &self.actor else { return None };
+        let Actor::Agent { world, id, data: own } = &self.actor else { return None };
         own.motor.raised(signal, scopes, world, *id)
     }
 
@@ -179,7 +179,7 @@ impl<'a> Context<'a> {
     /// An agent's profile. That of the thinking agent has the changes that it has made in this think.
     pub fn profile(&self, agent: AgentId) -> &Profile {
         match &self.actor {
-            Actor::Agent { id, own: AgentData { profile: Some(changed), .. }, .. } if *id == agent => changed,
+            Actor::Agent { id, data: AgentData { profile: Some(changed), .. }, .. } if *id == agent => changed,
             _ => self.world().profile(agent),
         }
     }
@@ -191,7 +191,7 @@ impl<'a> Context<'a> {
     /// Changes an agent's profile. The caller must have checked `may_change`.
     pub fn set_profile(&mut self, agent: AgentId, profile: Profile) {
         match &mut self.actor {
-            Actor::Agent { own, .. } => own.profile = Some(Box::new(profile)),
+            Actor::Agent { data: own, .. } => own.profile = Some(Box::new(profile)),
             Actor::Rules { world, .. } => world.set_profile(agent, profile),
             Actor::Metrics { .. } => {}
         }
@@ -199,7 +199,9 @@ impl<'a> Context<'a> {
 
     /// Binds a drive to the agent that is thinking, and returns its handle.
     pub fn bind(&mut self, kind: DriveKind, weight: f32, lasting: bool) -> Result<Handle, String> {
-        let Actor::Agent { id, own, .. } = &mut self.actor else { return Err("only an agent can bind a drive".into()) };
+        let Actor::Agent { id, data: own, .. } = &mut self.actor else {
+            return Err("only an agent can bind a drive".into());
+        };
         let owner = self.drive_owner;
         let life = if lasting { Life::Lasting } else { owner.life };
         // Running `avoid` a second time must not make an agent twice as shy.
@@ -221,7 +223,7 @@ impl<'a> Context<'a> {
     /// Whether something is suspended for everyone, as far as this block can know.
     #[inline]
     pub(super) fn is_suspended(&self, offender: impl FnOnce() -> Offender) -> bool {
-        self.stage.strikes.suspends(&self.outbox.usage.strikes, offender)
+        self.tick_context.suspensions.suspends(&self.outbox.usage.strikes, offender)
     }
 
     /// Counts the call that has just left the commands from `first_command` on. If its callback has now handed over
@@ -230,9 +232,12 @@ impl<'a> Context<'a> {
     pub(super) fn check_quota(&mut self, callback: Callback, first_command: usize) -> Result<(), Fault> {
         let end_of_commands = self.outbox.commands.len();
         let Some(bytes) = self.outbox.usage.count_call(callback, first_command, end_of_commands) else { return Ok(()) };
-        let allowance =
-            if self.me().is_some() { self.stage.allowance.per_block } else { self.stage.allowance.for_rules };
-        if bytes <= allowance || self.stage.library.get(self.def).span.file.standard {
+        let allowance = if self.me().is_some() {
+            self.tick_context.allowance.per_block
+        } else {
+            self.tick_context.allowance.for_rules
+        };
+        if bytes <= allowance || self.tick_context.library.get(self.def).span.file.standard {
             return Ok(());
         }
         self.outbox.usage.strikes.suspend(callback.into());

@@ -1,6 +1,6 @@
 //! What activities tell an observer of their decisions. None of it is state.
 
-use super::definition::{Event, Given, Transition, TransitionId};
+use super::definition::{Given, Transition, TransitionId, Trigger};
 use crate::base::{AgentId, Name, Value};
 
 /// How closely a run is being watched.
@@ -32,7 +32,7 @@ pub enum DecisionKind {
 pub struct Cause {
     /// `None` as a machine starts.
     pub transition: Option<TransitionId>,
-    pub on: Option<Event>,
+    pub on: Option<Trigger>,
     pub after: Option<Wait>,
     pub when: Option<Condition>,
     /// What came with `on`.

@@ -129,14 +129,14 @@ pub enum Steps {
 #[derive(Clone, Debug)]
 pub struct Machine {
     pub start: Given<usize>,
-    pub states: Vec<State>,
+    pub states: Vec<StateDefinition>,
     /// What runs in every state, and is not restarted by a transition.
     pub alongside: Vec<Given<Call>>,
     pub transitions: Vec<Transition>,
 }
 
 #[derive(Clone, Debug)]
-pub struct State {
+pub struct StateDefinition {
     pub name: Name,
     pub written: Written,
     pub enter: Option<Callback>,
@@ -150,7 +150,7 @@ pub struct State {
 #[derive(Clone, Debug)]
 pub struct Transition {
     pub to: Destination,
-    pub on: Option<Event>,
+    pub on: Option<Trigger>,
     pub after: Option<Given<f64>>,
     pub when: Option<Callback>,
     pub action: Option<Callback>,
@@ -179,7 +179,7 @@ pub enum Destination {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Event {
+pub enum Trigger {
     Done,
     Failed,
     Message(Name),
@@ -220,7 +220,7 @@ impl<'a> CallSite<'a> {
     }
 }
 
-impl Event {
+impl Trigger {
     /// As a transition's `on` is written.
     pub fn name(&self) -> &str {
         match self {
@@ -345,7 +345,7 @@ impl Definition {
             }
             Kind::Machine(machine) => {
                 for (index, state) in machine.states.iter().enumerate() {
-                    let State { run, alongside, written, .. } = state;
+                    let StateDefinition { run, alongside, written, .. } = state;
                     sites.extend(run.iter().map(|run| CallSite::new(run, Some(index), written.field("run"))));
                     sites.extend(CallSite::list(alongside, Some(index), written.field("alongside")));
                 }

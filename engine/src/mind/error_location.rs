@@ -11,7 +11,7 @@ const FRAMES_SHOWN: usize = 10;
 
 /// An activity that is thinking, and the state it is in.
 #[derive(Clone, Copy)]
-pub struct Link {
+pub struct StackedActivity {
     pub def: DefKey,
     pub state: Option<usize>,
 }
@@ -20,7 +20,7 @@ pub struct Link {
 #[derive(Default)]
 pub struct CallStack<'a> {
     /// From the root down.
-    pub chain: &'a [Link],
+    pub chain: &'a [StackedActivity],
     /// Where the root is called from.
     pub origin: Option<&'a Span>,
     pub callback: Option<Callback>,
@@ -56,7 +56,7 @@ impl Library {
         let blamed = innermost_first.iter().find(|span| !span.file.standard).or(innermost_first.first());
         let code = code_of(fault, stack);
         let mut diagnostic = match blamed {
-            Some(span) => Diagnostic::coded(code, span, &fault.message),
+            Some(span) => Diagnostic::at(code, span, &fault.message),
             None => Diagnostic::error(&fault.message).with_code(code),
         };
         diagnostic.traceback = traceback;
@@ -104,7 +104,7 @@ impl Library {
     }
 
     /// Where a link calls `callee`; failing that, where its state or its definition is.
-    fn span_in_link(&self, link: &Link, callee: Option<&Name>) -> Span {
+    fn span_in_link(&self, link: &StackedActivity, callee: Option<&Name>) -> Span {
         let definition = self.get(link.def);
         let call = callee.and_then(|callee| self.span_of_call(definition, link.state, callee));
         call.unwrap_or_else(|| match link.state.zip(definition.machine()) {
@@ -137,7 +137,7 @@ impl Library {
         }
     }
 
-    fn describe_link(&self, link: &Link) -> String {
+    fn describe_link(&self, link: &StackedActivity) -> String {
         let definition = self.get(link.def);
         match link.state.zip(definition.machine()) {
             Some((state, machine)) => format!("in state `{}` of `{}`", machine.states[state].name, definition.name),

@@ -118,7 +118,7 @@ impl Library {
         let script = definition.script.clone();
         if let Some(other) = self.definition_named(&name) {
             let message = format!("`{name}` is also defined in {}; rename one of them", other.span.file.path);
-            return Err(Diagnostic::coded(Code::AmbiguousName, &definition.span, message));
+            return Err(Diagnostic::at(Code::AmbiguousName, &definition.span, message));
         }
         let key = self.definitions.insert(definition);
         if let Some(short) = plain(&name).strip_prefix(plain(&script)).and_then(|rest| rest.strip_prefix('.')) {
@@ -194,7 +194,7 @@ impl Library {
     }
 
     /// Like `look_up`, but it is an error if the name does not mean what is wanted.
-    pub fn resolve_as(&self, name: &str, script: &str, wanted: Wanted) -> Result<DefKey, String> {
+    pub fn resolve(&self, name: &str, script: &str, wanted: Wanted) -> Result<DefKey, String> {
         let Wanted { noun, accepts } = wanted;
         let Some(key) = self.look_up(name, script)? else {
             let advice = self.advice_on_unknown(name, script, wanted);
@@ -223,13 +223,13 @@ impl Library {
 
     /// Resolves a call and checks its arguments.
     pub fn activity(&self, call: &Call, script: &str) -> Result<DefKey, String> {
-        let key = self.resolve_as(&call.name, script, Wanted::ACTIVITY)?;
+        let key = self.resolve(&call.name, script, Wanted::ACTIVITY)?;
         self.get(key).check_args(&call.args)?;
         Ok(key)
     }
 
     pub fn drive(&self, name: &str, script: &str) -> Result<DefKey, String> {
-        self.resolve_as(name, script, Wanted::DRIVE)
+        self.resolve(name, script, Wanted::DRIVE)
     }
 
     /// A definition's params for an agent of `group`, or for the rules.

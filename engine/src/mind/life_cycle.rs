@@ -49,7 +49,7 @@ impl Thinker<'_> {
             Some(root) => root,
             None => {
                 self.root_group = self.context.group().unwrap_or_default();
-                tree.cast_as = self.root_group;
+                tree.root_group = self.root_group;
                 tree.root.insert(self.start_root())
             }
         };

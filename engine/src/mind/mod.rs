@@ -28,22 +28,22 @@ mod suspensions;
 mod thinker;
 
 pub use activity::{
-    Activity, ActivityState, CreditedEpisode, Episode, EpisodeEnding, Flocking, MachineState, Offer, Rejection,
-    RepertoireState, Slot, StateVisit, TaskState,
+    Activity, ActivityState, CreditedEpisode, Episode, EpisodeEnding, FlockingUnderneath, MachineState, Offer,
+    Rejection, RepertoireState, Slot, StateVisit, TaskState,
 };
 pub use agent::{ActivityTree, AgentData, Mind};
 pub use console::evaluate_for_rules;
 pub use context::{Actor, Context, TickContext};
 pub use decision::{Cause, DecisionKind, ObserverSettings, Wait};
 pub use definition::{
-    Call, Callback, DeclaredArgument, DefKey, Definition, Destination, Event, Given, Handler, INLINE_SEPARATOR, Kind,
-    Machine, Method, Param, Repertoire, State, Steps, Task, Transition, TransitionId,
+    Call, Callback, DeclaredArgument, DefKey, Definition, Destination, Given, Handler, INLINE_SEPARATOR, Kind, Machine,
+    Method, Param, Repertoire, StateDefinition, Steps, Task, Transition, TransitionId, Trigger,
 };
 pub use error_location::CallStack;
 pub use fault::{Fault, FaultSite, Frame};
 pub use kinds::WANTED;
 pub use library::{InferredRemember, Library, RememberReason, RootCall, SourceLine, Vocabulary, Wanted};
-pub use outbox::{AgentDecision, DebugDrawing, DebugMark, Outbox, Print, Request};
+pub use outbox::{AgentDecision, DebugDrawing, DebugItem, Outbox, Print, Request, ScriptTime};
 pub use outcome::{Outcome, Status};
 pub use quotas::{Allowance, Load, OUTPUT_BYTES, Usage};
 pub use reload::Migration;

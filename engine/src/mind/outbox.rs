@@ -48,12 +48,12 @@ pub struct Print {
 pub struct DebugDrawing {
     /// `None` for the rules.
     pub agent: Option<AgentId>,
-    pub mark: DebugMark,
+    pub item: DebugItem,
 }
 
 /// What a `debug.*` call shows.
 #[derive(Clone, Debug)]
-pub enum DebugMark {
+pub enum DebugItem {
     Watch(Name, Value),
     Point(Vec2, Color),
     Line(Vec2, Vec2, Color),
@@ -84,8 +84,8 @@ impl Outbox {
         self.prints.push(Print { agent, text });
     }
 
-    pub fn draw(&mut self, agent: Option<AgentId>, mark: DebugMark) {
-        self.drawings.push(DebugDrawing { agent, mark });
+    pub fn draw(&mut self, agent: Option<AgentId>, mark: DebugItem) {
+        self.drawings.push(DebugDrawing { agent, item: mark });
     }
 
     pub(super) fn add_decision(&mut self, agent: AgentId, kind: DecisionKind) {

@@ -12,8 +12,8 @@ impl Mind {
     /// Asks for one level of the mind. That follows pointers in the levels above, so they should be asked for first.
     #[inline]
     pub fn prefetch(&self, depth: usize) {
-        self.own.prefetch_for_thinking(depth);
-        let Some(root) = self.plan.root.as_ref().and_then(Slot::running) else { return };
+        self.data.prefetch_for_thinking(depth);
+        let Some(root) = self.tree.root.as_ref().and_then(Slot::running) else { return };
         if depth == 0 {
             prefetch(root);
         } else if let Some(parent) = root.line_of_children().nth(depth - 1) {

@@ -27,7 +27,7 @@ pub struct Usage {
     /// What each callback has handed over, leaving out its slight calls.
     pub loads: Vec<Load>,
     /// The bytes that the latest call stored or printed, as the VM counted them.
-    pub last_load: usize,
+    pub last_call_bytes: usize,
     pub senders: Senders,
     /// The number of messages that are waiting for agents who did not think.
     pub backlog: usize,
@@ -76,7 +76,7 @@ impl Usage {
         if commands > 0 {
             self.senders.calls.push(SendingCall { callback, first_command });
         }
-        let bytes = self.last_load + commands * OUTPUT_BYTES;
+        let bytes = self.last_call_bytes + commands * OUTPUT_BYTES;
         (bytes >= LEAST_COUNTED_BYTES).then(|| self.add_load(callback, bytes))
     }
 

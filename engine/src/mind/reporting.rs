@@ -73,12 +73,12 @@ impl Thinker<'_> {
         let message = format!(
             "`{name}` failed{why}, so the agent now idles; to carry on, handle that with a transition `on = \"failed\"` or a further method"
         );
-        self.add_problem(Diagnostic::coded(Code::RootFailed, &root_call.span, message).warning());
+        self.add_problem(Diagnostic::at(Code::RootFailed, &root_call.span, message).warning());
     }
 
     /// Records a decision, if the observer is recording.
     pub(super) fn record(&mut self, decision: impl FnOnce() -> DecisionKind) {
-        if self.context.stage.probe.recording {
+        if self.context.tick_context.observer_settings.recording {
             self.context.outbox.add_decision(self.me(), decision());
         }
     }
@@ -87,7 +87,7 @@ impl Thinker<'_> {
     /// nobody is recording.
     pub(super) fn record_for_watchdog(&mut self, decision: impl FnOnce() -> DecisionKind) {
         let is_packs_own = self.chain.last().is_some_and(|link| !self.library.get(link.def).span.file.standard);
-        if is_packs_own || self.context.stage.probe.recording {
+        if is_packs_own || self.context.tick_context.observer_settings.recording {
             self.context.outbox.add_decision(self.me(), decision());
         }
     }

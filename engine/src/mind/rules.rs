@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::agent::Mind;
 use super::context::{Actor, Context, TickContext};
 use super::definition::{Callback, DefKey, Kind};
-use super::error_location::{CallStack, Link};
+use super::error_location::{CallStack, StackedActivity};
 use super::fault::Fault;
 use super::mailbox::Payload;
 use super::outbox::Outbox;
@@ -139,7 +139,7 @@ impl RulesCaller<'_> {
         let quota = self.context.check_quota(callback, first_command);
         let result = result.and_then(|values| quota.map(|()| values));
         if self.failures.record(callback, result.is_err()) {
-            let span = self.context.stage.library.span_of(callback);
+            let span = self.context.tick_context.library.span_of(callback);
             self.context.outbox.problems.push(suspension_warning(span, "since it keeps failing"));
         } else if result.as_ref().is_err_and(|fault| fault.runaway) {
             self.context.outbox.usage.strikes.add_strike(callback.into());
@@ -154,9 +154,9 @@ impl RulesCaller<'_> {
     }
 
     fn report(&mut self, fault: &Fault, callback: Callback) {
-        let chain = [Link { def: self.def, state: None }];
+        let chain = [StackedActivity { def: self.def, state: None }];
         let stack = CallStack { chain: &chain, origin: None, callback: Some(callback), starting: None };
-        let mut problem = self.context.stage.library.blame(fault, &stack);
+        let mut problem = self.context.tick_context.library.blame(fault, &stack);
         problem.traceback.push(format!("first at tick {}", self.context.world().state.tick));
         self.context.outbox.problems.push(problem);
         self.context.outbox.fatal |= fault.fatal;

@@ -91,7 +91,7 @@ impl Suspensions {
 pub(super) fn suspension_warning(span: &Span, why: &str) -> Diagnostic {
     let message =
         format!("this is suspended {why}; it will not run again until you edit the pack, and then its agents resume");
-    Diagnostic::coded(Code::Suspended, span, message).warning()
+    Diagnostic::at(Code::Suspended, span, message).warning()
 }
 
 /// The callbacks that failed when one agent, or the rules, last called them.

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use super::activity::Activity;
 use super::agent::AgentData;
 use super::context::{Actor, Context};
-use super::error_location::Link;
+use super::error_location::StackedActivity;
 use super::library::{Library, RootCall};
 use super::mailbox::Mailbox;
 use super::scripts::Scripts;
@@ -26,7 +26,7 @@ pub struct Thinker<'a> {
     pub(super) library: &'a Library,
     pub(super) mailbox: Mailbox,
     /// The activities from the root down to the one that is thinking.
-    pub(super) chain: SmallVec<[Link; 8]>,
+    pub(super) chain: SmallVec<[StackedActivity; 8]>,
     /// The group whose `run` the root came from.
     pub(super) root_group: GroupId,
     /// The seconds since the agent's last think.
@@ -61,7 +61,7 @@ impl<'a> Thinker<'a> {
     #[inline(always)]
     pub fn new(context: Context<'a>, scripts: &'a mut dyn Scripts, root_group: GroupId) -> Self {
         Self {
-            library: context.stage.library,
+            library: context.tick_context.library,
             context,
             scripts,
             mailbox: Mailbox::default(),
@@ -82,7 +82,7 @@ impl<'a> Thinker<'a> {
     }
 
     pub(super) fn agent(&mut self) -> &mut AgentData {
-        self.context.own().expect("a thinker's actor is an agent")
+        self.context.agent_data().expect("a thinker's actor is an agent")
     }
 
     /// The present tick.
@@ -103,7 +103,7 @@ impl<'a> Thinker<'a> {
 
     /// Runs `work` with `activity` as the innermost link of the chain.
     pub(super) fn within<T>(&mut self, activity: &mut Activity, work: impl FnOnce(&mut Self, &mut Activity) -> T) -> T {
-        self.chain.push(Link { def: activity.def, state: activity.machine().map(|visit| visit.index) });
+        self.chain.push(StackedActivity { def: activity.def, state: activity.machine().map(|visit| visit.index) });
         let result = work(self, activity);
         self.chain.pop();
         result
@@ -111,7 +111,7 @@ impl<'a> Thinker<'a> {
 
     /// Hands on any change that the agent has made to its profile.
     pub(super) fn publish_profile(&mut self) {
-        if let Actor::Agent { id, own, .. } = &mut self.context.actor
+        if let Actor::Agent { id, data: own, .. } = &mut self.context.actor
             && let Some(profile) = own.profile.take()
         {
             self.context.outbox.commands.push(Command::Become(*id, *profile));

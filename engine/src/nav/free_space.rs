@@ -37,7 +37,7 @@ pub(super) fn door_sills(level: &Level, clearance: f32) -> Vec<Contour> {
     for door in level.doors.iter().filter(|door| door.frame.present) {
         for shift in level.space.copies() {
             let line = door.line.shifted(shift);
-            let along = line.span().normalize() * (clearance + SILL_HALF_DEPTH);
+            let along = line.vector().normalize() * (clearance + SILL_HALF_DEPTH);
             let out = line.outward() * SILL_HALF_DEPTH;
             sills.push(vec![line.a - along + out, line.b + along + out, line.b + along - out, line.a - along - out]);
         }

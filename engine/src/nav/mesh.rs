@@ -131,15 +131,16 @@ impl Mesh {
         }
         let on_surface =
             level.sides.around(point, SURFACE_TOLERANCE).any(|(side, _)| side.distance_to(point) < SURFACE_TOLERANCE);
-        let buried = level.is_solid(point);
-        if buried && !on_surface && slack == 0.0 {
+        let nodes_in_walls = level.is_solid(point);
+        if nodes_in_walls && !on_surface && slack == 0.0 {
             return None;
         }
         let reach = clearance * CLEARANCES_TO_FREE_SPACE + SURFACE_TOLERANCE + slack;
         let sides = self.rim.distinct(point, reach);
         let mut candidates: Vec<Vec2> = sides.into_iter().map(|(side, ())| just_inside(side, point)).collect();
         candidates.sort_by(|a, b| a.distance_squared(point).total_cmp(&b.distance_squared(point)));
-        let is_reachable = |candidate: Vec2| buried || on_surface || level.is_clear(Segment::new(point, candidate));
+        let is_reachable =
+            |candidate: Vec2| nodes_in_walls || on_surface || level.is_clear(Segment::new(point, candidate));
         candidates.into_iter().find(|&candidate| self.is_free(candidate) && is_reachable(candidate))
     }
 }

@@ -99,7 +99,7 @@ fn shortest_to_any_copy(mesh: &Mesh, space: Space, start: Vec2, goal: Vec2, pass
 fn wrap_points(space: Space, start: Vec2, points: &[Vec2]) -> Vec<Vec2> {
     let mut wrapped = Vec::new();
     for leg in Segment::legs(start, points) {
-        let pieces = (leg.span().abs() / space.size * LEGS_ACROSS_A_TORUS).max_element().ceil().max(1.0);
+        let pieces = (leg.vector().abs() / space.size * LEGS_ACROSS_A_TORUS).max_element().ceil().max(1.0);
         for piece in 1..=pieces as u32 {
             wrapped.push(space.wrapped(leg.a.lerp(leg.b, piece as f32 / pieces)));
         }

@@ -160,7 +160,7 @@ impl Regions {
 }
 
 fn convex_area(outline: &[Vec2], centre: Vec2) -> f32 {
-    let wedge_area = |side: Segment| (side.a - centre).perp_dot(side.span()).abs() / 2.0;
+    let wedge_area = |side: Segment| (side.a - centre).perp_dot(side.vector()).abs() / 2.0;
     Segment::around(outline).map(wedge_area).sum()
 }
 
@@ -177,7 +177,7 @@ fn sample_points(outline: &[Vec2], centre: Vec2) -> Vec<Vec2> {
         offer(inset(corner));
     }
     for side in Segment::around(outline) {
-        let pieces = (side.span().length() / RIM_SPACING).ceil();
+        let pieces = (side.vector().length() / RIM_SPACING).ceil();
         for piece in 1..pieces as u32 {
             offer(inset(side.a.lerp(side.b, piece as f32 / pieces)));
         }
@@ -187,7 +187,7 @@ fn sample_points(outline: &[Vec2], centre: Vec2) -> Vec<Vec2> {
     for row in 0..points_across {
         for column in 0..points_across {
             let point = tile_corner + (Vec2::new(column as f32, row as f32) + 0.5) * INNER_SPACING;
-            if Segment::around(outline).all(|side| side.span().perp_dot(point - side.a) > 0.0) {
+            if Segment::around(outline).all(|side| side.vector().perp_dot(point - side.a) > 0.0) {
                 offer(point);
             }
         }

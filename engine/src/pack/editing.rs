@@ -10,11 +10,11 @@ use super::project::{EntryPoint, Project};
 use crate::base::Problems;
 use crate::config::{Edit, completion_files};
 use crate::files::layout::{is_archive, is_level, may_be_scenario};
-use crate::files::{Builtins, Folder, LARGEST_TEXT, PackFolder, Reader};
+use crate::files::{Builtins, FileReader, Folder, LARGEST_TEXT, PackFolder};
 
 /// A script or a scenario that an editor can show.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Source {
+pub struct EditableFile {
     /// Its path from the pack's folder.
     pub path: String,
     /// Its path as errors name it.
@@ -61,7 +61,7 @@ impl<'a> Editing<'a> {
 
     /// The text of the scenario's own file, with the edits made.
     pub fn draft(self) -> Result<String, Problems> {
-        let mut reader = Reader::default();
+        let mut reader = FileReader::default();
         let packs = Packs::gather(self.project, &mut reader)?;
         Ok(merge_layers(self.project, &packs, &mut reader)?.file.text.clone())
     }
@@ -113,16 +113,16 @@ impl<'a> Editing<'a> {
     }
 
     /// The pack's scripts, then its scenarios and tests, then the scripts that it builds on and does not replace.
-    pub fn sources(self) -> Vec<Source> {
+    pub fn sources(self) -> Vec<EditableFile> {
         let own_folder = &self.project.folder;
         let mut sources = Vec::new();
         for path in [own_folder.script_paths(), own_folder.scenario_and_test_paths()].concat() {
-            sources.push(Source { shown: own_folder.show(&path), path, standard: false });
+            sources.push(EditableFile { shown: own_folder.show(&path), path, standard: false });
         }
         for folder in self.folders_built_on() {
             for path in folder.script_paths() {
                 if sources.iter().all(|source| source.path != path) {
-                    sources.push(Source { shown: folder.show(&path), path, standard: true });
+                    sources.push(EditableFile { shown: folder.show(&path), path, standard: true });
                 }
             }
         }
@@ -135,14 +135,14 @@ impl<'a> Editing<'a> {
         let may_be_inherited = path.starts_with("scripts/") && !own_folder.has(path);
         let other_folders = if may_be_inherited { self.folders_built_on() } else { Vec::new() };
         let folder = other_folders.iter().find(|folder| folder.has(path)).unwrap_or(own_folder);
-        let file = Reader::default().text(PackFolder::root(folder), path, LARGEST_TEXT)?;
+        let file = FileReader::default().text(PackFolder::root(folder), path, LARGEST_TEXT)?;
         Ok(file.map(|file| file.text.clone()))
     }
 
     /// The pack's dependencies, if they can be found, then the standard library.
     fn folders_built_on(self) -> Vec<Folder> {
         let mut folders = Vec::new();
-        if let Ok(packs) = Packs::gather(self.project, &mut Reader::default()) {
+        if let Ok(packs) = Packs::gather(self.project, &mut FileReader::default()) {
             folders.extend(packs.by_number.into_iter().skip(1).map(|pack| pack.folder));
         }
         folders.push(self.builtins().standard_library());

@@ -14,7 +14,7 @@ use crate::base::{Code, Diagnostic, PackGraph, Problems, ROOT};
 use crate::files::layout::MANIFEST;
 use crate::files::paths::join;
 use crate::files::{
-    Folder, LARGEST_ARCHIVE, LARGEST_LEVEL, LARGEST_TEXT, MOST_ARCHIVED_FILES, PackPath, Reader, archive, megabytes,
+    FileReader, Folder, LARGEST_ARCHIVE, LARGEST_LEVEL, LARGEST_TEXT, MOST_ARCHIVED_FILES, PackPath, archive, megabytes,
 };
 
 /// How the names begin of the files that go along for people to read.
@@ -29,7 +29,7 @@ impl Project {
             return Err(problem.with_code(Code::WrongFormat).into());
         }
         let pack = self.whole_pack();
-        let packs = Packs::gather(&pack, &mut Reader::default())?;
+        let packs = Packs::gather(&pack, &mut FileReader::default())?;
         let mut exporter = Exporter {
             packs: &packs,
             pack_graph: packs.pack_graph(),
@@ -50,7 +50,7 @@ fn files_read_by_scenarios(pack: &Project) -> Result<BTreeSet<PackPath>, Problem
         return Ok(files);
     }
     for scenario in pack.scenarios() {
-        let mut reader = Reader::default();
+        let mut reader = FileReader::default();
         PreparedPack::load(&scenario, &mut reader, &SlotNames::default(), None)?;
         files.append(&mut reader.files_read);
     }
@@ -119,7 +119,7 @@ impl<'a> Exporter<'a> {
 
     /// Adds a pack's manifest, edited to state its format and where in the archive each of its dependencies is.
     fn add_manifest(&mut self, pack: usize) -> Result<(), Diagnostic> {
-        let file = Reader::default().text(self.packs.pack_folder(pack), MANIFEST, LARGEST_TEXT)?;
+        let file = FileReader::default().text(self.packs.pack_folder(pack), MANIFEST, LARGEST_TEXT)?;
         let text = file.as_ref().map_or("", |file| &file.text);
         let mut manifest: DocumentMut = text.parse().expect("it has been read before");
         if !manifest.contains_key("format") {

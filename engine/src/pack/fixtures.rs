@@ -83,7 +83,7 @@ fn read_door_line(table: &NamedTable, drawn: Option<&Door>) -> Option<Segment> {
 fn read_attributes(fields: &Fields, default_color: &str, drawn: Option<Fixture>) -> Attributes {
     let written = fields.attributes(default_color);
     let Some(drawn) = drawn else { return written };
-    let mut merged = drawn.look;
+    let mut merged = drawn.attributes;
     if fields.has("color") {
         merged.color = written.color;
     }

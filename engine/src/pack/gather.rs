@@ -9,12 +9,12 @@ use super::project::Project;
 use crate::base::{Code, Diagnostic, Name, Problems, ROOT, Span, suggest};
 use crate::files::layout::{MANIFEST, is_archive};
 use crate::files::paths::{escapes, is_absolute, join, tidy};
-use crate::files::{Builtins, Folder, LARGEST_LEVEL, PackFolder, Reader, archive, on_disk, real_path};
+use crate::files::{Builtins, FileReader, Folder, LARGEST_LEVEL, PackFolder, archive, on_disk, real_path};
 
 const MOST_PACKS: usize = 64;
 
 impl Packs {
-    pub fn gather(project: &Project, reader: &mut Reader) -> Result<Self, Problems> {
+    pub fn gather(project: &Project, reader: &mut FileReader) -> Result<Self, Problems> {
         if project.is_level_alone() {
             let folder = project.folder.clone();
             let only = Pack { folder, manifest: Manifest::default(), dependency_numbers: Vec::new() };
@@ -44,7 +44,7 @@ struct PackGatherer<'a> {
     /// The numbers of the packs whose dependencies are being gathered, outermost first.
     chain: Vec<usize>,
     builtins: &'a Builtins,
-    reader: &'a mut Reader,
+    reader: &'a mut FileReader,
 }
 
 struct NamedPack {
@@ -78,7 +78,7 @@ impl PackGatherer<'_> {
         self.check_name_is_free(dependency, number, &folder)?;
         if number == MOST_PACKS {
             let message = format!("a run can be built on at most {MOST_PACKS} packs");
-            return Err(Diagnostic::coded(Code::Limit, &dependency.span, message).into());
+            return Err(Diagnostic::at(Code::Limit, &dependency.span, message).into());
         }
         self.names.entry(dependency.name.clone()).or_insert(NamedPack { number, span: dependency.span.clone() });
         if number == self.packs.len() {
@@ -120,7 +120,7 @@ impl PackGatherer<'_> {
             other.span.line,
             self.show(other.number)
         );
-        Err(Diagnostic::coded(Code::AmbiguousName, &dependency.span, message))
+        Err(Diagnostic::at(Code::AmbiguousName, &dependency.span, message))
     }
 
     /// A pack's folder, as a message names it.
@@ -146,7 +146,7 @@ impl PackGatherer<'_> {
                         "`{}` is at {path}, outside this archive; make the archive with `zaroff pack`, which puts dependencies inside",
                         dependency.name
                     );
-                    return Err(Diagnostic::coded(Code::OutsidePack, &dependency.span, message));
+                    return Err(Diagnostic::at(Code::OutsidePack, &dependency.span, message));
                 }
                 let inner_archive = bundle.files.get(&inner_path);
                 let folder = Folder::Packed { bundle: bundle.clone(), root: inner_path };
@@ -195,7 +195,7 @@ impl PackGatherer<'_> {
 }
 
 fn refuse(dependency: &Dependency, message: String) -> Diagnostic {
-    Diagnostic::coded(Code::Dependency, &dependency.span, message)
+    Diagnostic::at(Code::Dependency, &dependency.span, message)
 }
 
 fn check_version(dependency: &Dependency, pack: &Pack) -> Result<(), Diagnostic> {

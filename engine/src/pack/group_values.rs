@@ -24,7 +24,7 @@ impl Scenario {
             // These four depend on more than their own key.
             "count" => Value::Number(spec.placement.count as f64),
             "spawn" => spec.placement.spawn.clone().map_or(Value::Nil, Value::Text),
-            "color" => Value::text(&spec.group.look.color.name),
+            "color" => Value::text(&spec.group.attributes.color.name),
             "run" => spec.root_call.call.as_ref().map_or(Value::Nil, |call| Value::text(&call.name)),
             key => {
                 let path = ["groups", spec.group.name.as_str()].into_iter().chain(key.split('.'));
@@ -43,7 +43,7 @@ impl Scenario {
             // the map is edited, an empty `public` is the same as none, and a group that was removed has no text.
             "at" => new.placement.at != old.placement.at,
             "heading_deg" => new.placement.heading != old.placement.heading,
-            "public" => new.group.look.public != old.group.look.public,
+            "public" => new.group.attributes.public != old.group.attributes.public,
             _ => self.group_value(new, setting) != earlier.group_value(old, setting),
         };
         let only_at_start = GROUP_SETTINGS.iter().filter(|setting| setting.acts_only_at_start);

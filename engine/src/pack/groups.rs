@@ -100,7 +100,7 @@ fn read_group(table: &NamedTable, settings: &GroupReader, default_color: &str) -
     }
     Group {
         name: table.name.clone(),
-        look: table.fields.attributes(default_color),
+        attributes: table.fields.attributes(default_color),
         gait: if settings.word("gait") == "steps" { Gait::Steps } else { Gait::Forces },
         radius: settings.float("radius"),
         solid: settings.flag("solid"),

@@ -7,7 +7,7 @@ use super::project::{EntryPoint, Project};
 use crate::base::{Code, Diagnostic, Name, ROOT, SourceFile, Span, nearest, suggest};
 use crate::config::{Data, Edit, Node, TOP_FILE_LAYER, apply_edits};
 use crate::files::layout::{scenario_name, scenario_path};
-use crate::files::{LARGEST_TEXT, PackPath, Reader};
+use crate::files::{FileReader, LARGEST_TEXT, PackPath};
 
 /// Each file in a chain of `extends` takes the layer below the one before.
 const LONGEST_CHAIN: usize = TOP_FILE_LAYER;
@@ -21,7 +21,7 @@ pub struct MergedScenario {
 }
 
 /// The project's scenario, without its overrides.
-pub fn merge_layers(project: &Project, packs: &Packs, reader: &mut Reader) -> Result<MergedScenario, Diagnostic> {
+pub fn merge_layers(project: &Project, packs: &Packs, reader: &mut FileReader) -> Result<MergedScenario, Diagnostic> {
     let root_pack = &packs.by_number[ROOT];
     let mut merger = LayerMerger::new(packs, reader);
     match project.settle_entry_point(&root_pack.folder, &root_pack.manifest)? {
@@ -42,7 +42,7 @@ pub fn merge_layers(project: &Project, packs: &Packs, reader: &mut Reader) -> Re
 /// The path of a scenario, and those of the files in its pack that it draws on, as far as they can be read. Whatever is
 /// wrong with them is left to be reported when one is loaded.
 pub fn extended_files(project: &Project, path: &str) -> Vec<String> {
-    let mut reader = Reader::default();
+    let mut reader = FileReader::default();
     let Ok(packs) = Packs::gather(project, &mut reader) else { return vec![path.to_owned()] };
     let mut merger = LayerMerger::new(&packs, &mut reader);
     let nowhere = Span::new(&SourceFile::new("", ""), 0);
@@ -62,7 +62,7 @@ impl<'a> Extends<'a> {
         let Some(value) = table.get("extends") else { return Ok(None) };
         let Some(name) = value.as_text() else {
             let message = format!("`extends` must be the name of {what}, not {}", value.show());
-            return Err(Diagnostic::coded(Code::BadValue, &value.span, message));
+            return Err(Diagnostic::at(Code::BadValue, &value.span, message));
         };
         Ok(Some(Self { name, span: &value.span }))
     }
@@ -78,14 +78,14 @@ struct BorrowedGroup {
 
 struct LayerMerger<'a> {
     packs: &'a Packs,
-    reader: &'a mut Reader,
+    reader: &'a mut FileReader,
     /// The files that are being read, outermost first.
     chain: Vec<PackPath>,
     opened: Vec<PackPath>,
 }
 
 impl<'a> LayerMerger<'a> {
-    fn new(packs: &'a Packs, reader: &'a mut Reader) -> Self {
+    fn new(packs: &'a Packs, reader: &'a mut FileReader) -> Self {
         Self { packs, reader, chain: Vec::new(), opened: Vec::new() }
     }
 
@@ -114,7 +114,7 @@ impl<'a> LayerMerger<'a> {
         };
         let paths: Vec<&str> = self.chain.iter().chain([next]).map(|file| file.path.as_str()).collect();
         let message = format!("scenarios extend each other {how}: {}", paths.join(" -> "));
-        Err(Diagnostic::coded(Code::Dependency, span, message))
+        Err(Diagnostic::at(Code::Dependency, span, message))
     }
 
     fn merge_file(&mut self, mut file: Arc<SourceFile>, edits: &[Edit]) -> Result<MergedScenario, Diagnostic> {
@@ -157,14 +157,14 @@ impl<'a> LayerMerger<'a> {
                 "a group extends \"scenario/group\" or \"dependency/scenario/group\", not \"{}\"",
                 extends.name
             );
-            return Err(Diagnostic::coded(Code::BadValue, extends.span, message));
+            return Err(Diagnostic::at(Code::BadValue, extends.span, message));
         };
         let MergedScenario { root: mut lender, file } = self.merge_named(lender_name, extends.span, &[])?;
         let mut groups = lender.take("groups").unwrap_or_else(|| lender.table_here([]));
         let Some(mut group) = groups.take(group_name) else {
             let advice = suggest(group_name, groups.keys(), "it has none");
             let message = format!("there is no group `{group_name}` in {}; {advice}", file.path);
-            return Err(Diagnostic::coded(Code::UnknownName, extends.span, message));
+            return Err(Diagnostic::at(Code::UnknownName, extends.span, message));
         };
         drop_start_positions(&mut group, borrower);
         let mut entries = vec![("groups".into(), groups.table_here([(name.clone(), group)]))];
@@ -230,7 +230,7 @@ fn unknown_scenario(packs: &Packs, name: &str, span: &Span) -> Diagnostic {
         _ => suggest(name, reachable_scenarios(packs, pack), "create it"),
     };
     let within = if dependency_names.is_empty() { "this pack" } else { "this pack or its dependencies" };
-    Diagnostic::coded(Code::MissingFile, span, format!("there is no scenario `{name}` in {within}; {advice}"))
+    Diagnostic::at(Code::MissingFile, span, format!("there is no scenario `{name}` in {within}; {advice}"))
 }
 
 /// The names that a scenario of a pack can extend.

@@ -99,13 +99,13 @@ impl Lesson {
     pub fn check(&self, library: &Library, findings: &Findings) {
         let warn = |span: &Span, reason: String| {
             let message = format!("these utilities go unused: {reason}");
-            findings.add(Diagnostic::coded(Code::UnknownName, span, message).warning());
+            findings.add(Diagnostic::at(Code::UnknownName, span, message).warning());
         };
-        if let Err(reason) = library.resolve_as(&self.repertoire, "", Wanted::REPERTOIRE) {
+        if let Err(reason) = library.resolve(&self.repertoire, "", Wanted::REPERTOIRE) {
             warn(&self.span, reason);
         }
         for (behavior, span) in &self.behavior_spans {
-            if let Err(reason) = library.resolve_as(behavior, "", Wanted::ACTIVITY) {
+            if let Err(reason) = library.resolve(behavior, "", Wanted::ACTIVITY) {
                 warn(span, reason);
             }
         }

@@ -17,7 +17,7 @@ pub fn link(
     scripts: &mut dyn Scripts,
     findings: &Findings,
 ) {
-    library.vocabulary.tags.extend(scenario.groups.iter().flat_map(|spec| spec.group.look.tags.iter().cloned()));
+    library.vocabulary.tags.extend(scenario.groups.iter().flat_map(|spec| spec.group.attributes.tags.iter().cloned()));
     link_prey(scenario, &library.vocabulary, findings);
     link_params(scenario, library, findings);
     link_rules(scenario, library, findings);
@@ -46,7 +46,7 @@ fn link_prey(scenario: &mut Scenario, vocabulary: &Vocabulary, findings: &Findin
             continue;
         }
         for name in spec.group.prey_tags.iter().filter(|name| !vocabulary.tags.contains(*name)) {
-            let unknown = |message: String| Diagnostic::coded(Code::UnknownName, span, message);
+            let unknown = |message: String| Diagnostic::at(Code::UnknownName, span, message);
             findings.add(match nearest(name, groups.iter().chain(&vocabulary.tags)) {
                 Some(meant) => unknown(format!("there is no group or tag `{name}`; did you mean `{meant}`?")),
                 None => unknown(format!("no group or tag is called `{name}`, so it is nobody")).warning(),
@@ -64,7 +64,7 @@ fn full_name(name: &Name, span: &Span, library: &Library) -> Name {
 fn link_rules(scenario: &mut Scenario, library: &mut Library, findings: &Findings) {
     let Some(RulesSpec { name, span }) = &mut scenario.rules else { return };
     *name = full_name(name, span, library);
-    match library.resolve_as(name, "", Wanted::RULES) {
+    match library.resolve(name, "", Wanted::RULES) {
         Ok(rules) => library.rules = Some(rules),
         Err(message) => findings.add_error(Code::UnknownName, span, message),
     }
@@ -123,8 +123,8 @@ fn check_roadmap(scenario: &Scenario, findings: &Findings) {
     if scenario.roadmap.plan.nodes.is_empty() {
         return;
     }
-    for (node, span) in scenario.roadmap.buried(&scenario.level.build()) {
+    for (node, span) in scenario.roadmap.nodes_in_walls(&scenario.level.build()) {
         let message = format!("the node at {node} is inside a wall; move it out");
-        findings.add(Diagnostic::coded(Code::BadLevel, span, message).warning());
+        findings.add(Diagnostic::at(Code::BadLevel, span, message).warning());
     }
 }

@@ -8,7 +8,7 @@ use super::scenario::Scenario;
 use crate::base::outline::{FieldOwner, Reference, ReferenceKind};
 use crate::base::{Code, Diagnostic, Name, ROOT, Span, Table, Value, nearest};
 use crate::config::Findings;
-use crate::mind::{Call, Definition, Event, Library};
+use crate::mind::{Call, Definition, Library, Trigger};
 use crate::script::{Compiled, MentionKind, Script};
 use crate::world::Selector;
 
@@ -27,7 +27,7 @@ pub fn lint(scenario: &Scenario, library: &Library, compiled: &Compiled, finding
     for (_, script) in compiled.own_scripts() {
         for suspicion in &script.analysis.suspicions {
             let span = Span::new(&script.file, suspicion.line);
-            findings.add(Diagnostic::coded(suspicion.code, &span, &suspicion.message).latent());
+            findings.add(Diagnostic::at(suspicion.code, &span, &suspicion.message).latent());
         }
     }
 }
@@ -46,7 +46,7 @@ fn target_names<'a>(scenario: &'a Scenario, library: &'a Library) -> Vec<&'a str
     let fixtures = level.places.iter().chain(door_frames).chain(&level.walls);
     let mut names = Vec::new();
     for fixture in fixtures.filter(|fixture| fixture.present) {
-        names.extend(fixture.look.tags.iter().map(Name::as_str));
+        names.extend(fixture.attributes.tags.iter().map(Name::as_str));
         names.push(fixture.name.as_str());
     }
     names.extend(scenario.groups.iter().map(|spec| spec.group.name.as_str()));
@@ -70,7 +70,7 @@ impl<'a> Linter<'a> {
             && let Some(meant) = near_miss(name, &self.targets)
         {
             let message = format!("nothing in this scenario is called `{name}`; did you mean `{meant}`?");
-            self.findings.add(Diagnostic::coded(Code::UnknownName, span, message).latent());
+            self.findings.add(Diagnostic::at(Code::UnknownName, span, message).latent());
         }
     }
 
@@ -95,7 +95,7 @@ impl<'a> Linter<'a> {
             };
             if let Err(message) = resolved {
                 let code = call_error_code(name, script_name, self.library);
-                self.findings.add(Diagnostic::coded(code, &span, message).latent());
+                self.findings.add(Diagnostic::at(code, &span, message).latent());
             }
         }
     }
@@ -125,7 +125,7 @@ impl<'a> Linter<'a> {
                 {
                     let message = format!("nothing sets `self.{name}`; did you mean `self.{meant}`?");
                     let span = Span::new(&script.file, *line);
-                    self.findings.add(Diagnostic::coded(Code::UnknownName, &span, message).warning());
+                    self.findings.add(Diagnostic::at(Code::UnknownName, &span, message).warning());
                 }
             }
         }
@@ -147,7 +147,7 @@ impl<'a> Linter<'a> {
                 None => continue,
             };
             let message = format!("no script sends or emits `{name}`; {advice}");
-            self.findings.add(Diagnostic::coded(Code::UnknownName, &span, message).warning());
+            self.findings.add(Diagnostic::at(Code::UnknownName, &span, message).warning());
         }
     }
 }
@@ -164,7 +164,7 @@ fn awaited_messages(definition: &Definition) -> Vec<AwaitedMessage<'_>> {
         awaited.push(AwaitedMessage { name, span: definition.written.field("on").field(name).span() });
     }
     for transition in definition.machine().into_iter().flat_map(|machine| machine.all_transitions()) {
-        if let Some(Event::Message(name)) = &transition.on {
+        if let Some(Trigger::Message(name)) = &transition.on {
             awaited.push(AwaitedMessage { name, span: transition.written.field("on").span() });
         }
     }

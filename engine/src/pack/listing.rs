@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::layers::extended_files;
 use super::project::{EntryPoint, Project};
 use crate::files::layout::scenario_name;
-use crate::files::{Folder, LARGEST_TEXT, PackFolder, Reader, real_path};
+use crate::files::{FileReader, Folder, LARGEST_TEXT, PackFolder, real_path};
 
 impl Project {
     /// If this names a whole pack, each of its scenarios and tests; otherwise just itself.
@@ -70,7 +70,7 @@ impl Project {
     /// The comment that the scenario file opens with.
     pub fn summary(&self) -> String {
         let Ok(EntryPoint::Scenario(path)) = self.read_entry_point() else { return String::new() };
-        let Ok(Some(file)) = Reader::default().text(PackFolder::root(&self.folder), &path, LARGEST_TEXT) else {
+        let Ok(Some(file)) = FileReader::default().text(PackFolder::root(&self.folder), &path, LARGEST_TEXT) else {
             return String::new();
         };
         let comments = file.text.lines().map_while(|line| line.strip_prefix('#'));

@@ -13,7 +13,7 @@ use super::slots::SlotNames;
 use super::test_spec::Expectation;
 use crate::base::{Code, Diagnostic, Name, Problems, SourceFile};
 use crate::config::Findings;
-use crate::files::{PackFolder, Reader};
+use crate::files::{FileReader, PackFolder};
 use crate::mind::Library;
 use crate::script::inline::identity::InlineIdentities;
 use crate::script::{Compiled, Vm, check_expression};
@@ -35,12 +35,12 @@ pub struct LoadedPack {
 
 impl LoadedPack {
     /// New VMs with the pack's scripts loaded.
-    pub(crate) fn vms(&self, count: usize) -> Result<Vec<Vm>, Problems> {
+    pub(crate) fn new_vms(&self, count: usize) -> Result<Vec<Vm>, Problems> {
         (0..count).map(|_| Vm::load(&self.compiled).map(|(vm, ..)| vm)).collect()
     }
 
     /// Roughly the bytes that it holds. Its scripts are not counted, since one load shares them with the next.
-    pub(crate) fn weight(&self) -> usize {
+    pub(crate) fn bytes(&self) -> usize {
         let walls = &self.scenario.level.walls;
         let corners: usize = walls.iter().flat_map(|wall| wall.shape.contours()).map(|contour| contour.len()).sum();
         self.library.all().count() * DEFINITION_BYTES + walls.len() * WALL_BYTES + corners * CORNER_BYTES
@@ -49,7 +49,7 @@ impl LoadedPack {
 
 /// A loaded pack, with the VMs to run it in.
 pub struct PreparedPack {
-    pub edition: LoadedPack,
+    pub pack: LoadedPack,
     /// One for each thread.
     pub vms: Vec<Vm>,
     /// What the scripts printed as they loaded.
@@ -61,7 +61,7 @@ impl PreparedPack {
     /// outlive their removal from the file.
     pub fn load(
         project: &Project,
-        reader: &mut Reader,
+        reader: &mut FileReader,
         slots: &SlotNames,
         running: Option<&LoadedPack>,
     ) -> Result<Self, Problems> {
@@ -72,7 +72,7 @@ impl PreparedPack {
     /// Loads a pack for the run in a save, which had these slots and these inline definitions.
     pub fn load_for_save(
         project: &Project,
-        reader: &mut Reader,
+        reader: &mut FileReader,
         slots: &SlotNames,
         inline: Arc<InlineIdentities>,
     ) -> Result<Self, Problems> {
@@ -81,7 +81,7 @@ impl PreparedPack {
 
     fn load_with(
         project: &Project,
-        reader: &mut Reader,
+        reader: &mut FileReader,
         slots: &SlotNames,
         running: Option<&LoadedPack>,
         inline: Arc<InlineIdentities>,
@@ -110,8 +110,8 @@ impl PreparedPack {
         let digest = digest(project, reader);
         let edition = LoadedPack { scenario: Arc::new(scenario), library: Arc::new(library), compiled, digest };
         let mut vms = vec![vm];
-        vms.extend(edition.vms(project.threads - 1)?);
-        Ok(Self { edition, vms, printed })
+        vms.extend(edition.new_vms(project.threads - 1)?);
+        Ok(Self { pack: edition, vms, printed })
     }
 }
 
@@ -142,7 +142,7 @@ impl LoadedScripts {
 fn read_scripts(
     project: &Project,
     packs: &Packs,
-    reader: &mut Reader,
+    reader: &mut FileReader,
     problems: &mut Vec<Diagnostic>,
 ) -> Vec<(Name, Arc<SourceFile>)> {
     // The standard library has the number after the last pack's.
@@ -171,7 +171,7 @@ fn check_expectations(scenario: &Scenario, findings: &Findings) {
 }
 
 /// A save holds this hash to tell whether its pack has been edited, so the text that is hashed must not change.
-fn digest(project: &Project, reader: &Reader) -> u64 {
+fn digest(project: &Project, reader: &FileReader) -> u64 {
     let outside_files = format!("{:?} {:?}", project.overrides, project.edits);
     xxh3_64_with_seed(outside_files.as_bytes(), reader.digest)
 }

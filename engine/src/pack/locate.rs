@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::project::{EntryPoint, Project};
 use crate::base::{Code, Diagnostic, Problems, nearest, suggest};
 use crate::files::layout::{MANIFEST, is_archive, scenario_name, scenario_path};
-use crate::files::{Builtins, Folder, Reader, archive, paths, real_path};
+use crate::files::{Builtins, FileReader, Folder, archive, paths, real_path};
 
 /// Finds a scenario file, a pack's folder or archive, or a level file. Its scripts can use the standard library.
 ///
@@ -60,7 +60,7 @@ impl Project {
 
 /// `scenario` is what the target has after the archive's own path, and may be empty.
 fn find_in_archive(file: &Path, scenario: &Path, builtins: &Builtins) -> Result<Project, Diagnostic> {
-    let folder = archive::open(file, &mut Reader::default())?;
+    let folder = archive::open(file, &mut FileReader::default())?;
     let scenario = scenario.to_string_lossy();
     let Some(entry_point) = entry_point_named(&folder, &scenario) else {
         let advice = suggest(scenario_name(&scenario), scenario_names(&folder), "it has none");

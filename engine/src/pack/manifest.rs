@@ -6,7 +6,7 @@ use crate::base::{Code, Diagnostic, Name, Problems, STANDARD, Span, suggest};
 use crate::config::{Fields, Findings, Node};
 use crate::files::layout::{MANIFEST, scenario_name, scenario_path};
 use crate::files::paths::tidy;
-use crate::files::{Folder, LARGEST_TEXT, PackFolder, Reader};
+use crate::files::{FileReader, Folder, LARGEST_TEXT, PackFolder};
 
 pub const NEWEST_PACK_FORMAT: u32 = 1;
 const KEYS: &[&str] = &["format", "name", "version", "default", "dependencies"];
@@ -46,7 +46,7 @@ pub enum DependencySource {
 
 impl Manifest {
     /// A pack need not have a manifest, and then has an empty one.
-    pub fn read(pack: PackFolder, reader: &mut Reader) -> Result<Self, Problems> {
+    pub fn read(pack: PackFolder, reader: &mut FileReader) -> Result<Self, Problems> {
         let Some(file) = reader.text(pack, MANIFEST, LARGEST_TEXT)? else { return Ok(Self::default()) };
         let root = Node::parse(&file, 0)?;
         let findings = Findings::default();
@@ -79,7 +79,7 @@ fn check_format(manifest: &Fields) -> Result<(), Diagnostic> {
             let message = format!(
                 "this pack is in format {format}, and this Zaroff reads up to format {NEWEST_PACK_FORMAT}; install a newer one"
             );
-            Err(Diagnostic::coded(Code::WrongFormat, manifest.span("format"), message))
+            Err(Diagnostic::at(Code::WrongFormat, manifest.span("format"), message))
         }
         _ => Ok(()),
     }

@@ -34,7 +34,7 @@ mod slots;
 mod test_spec;
 
 #[cfg(feature = "inspect")]
-pub use editing::{Editing, Source};
+pub use editing::{EditableFile, Editing};
 pub use groups::GroupSpec;
 pub use learned::write_lessons;
 pub use load::{LoadedPack, PreparedPack};

@@ -19,7 +19,7 @@ fn check_no_extends(assignment: &Node) -> Result<(), Diagnostic> {
     let groups = assignment.entries_of("groups").iter().map(|(_, group)| group);
     match groups.chain([assignment]).find_map(|table| table.get("extends")) {
         Some(extends) => {
-            Err(Diagnostic::coded(Code::UnknownKey, &extends.span, "`extends` can only be set in the scenario file"))
+            Err(Diagnostic::at(Code::UnknownKey, &extends.span, "`extends` can only be set in the scenario file"))
         }
         None => Ok(()),
     }
@@ -35,7 +35,7 @@ fn check_names(scenario: &Node, assignment: &Node) -> Result<(), Diagnostic> {
                 && let Some(meant) = nearest(name, &existing)
             {
                 let message = format!("there is no {noun} `{name}`; did you mean `{meant}`?");
-                return Err(Diagnostic::coded(Code::UnknownName, &node.span, message));
+                return Err(Diagnostic::at(Code::UnknownName, &node.span, message));
             }
         }
     }

@@ -7,12 +7,12 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 use super::packs::Packs;
 use crate::base::{Code, Diagnostic, ROOT, SourceFile, Span, nearest};
 use crate::files::paths::{is_absolute, tidy};
-use crate::files::{FileAddress, Folder, LARGEST_LEVEL, LevelFiles, NamedBy, Opened, Reader, TextResult, on_disk};
+use crate::files::{FileAddress, FileReader, Folder, LARGEST_LEVEL, LevelFiles, NamedBy, Opened, TextResult, on_disk};
 
 /// The files that a scenario can reach.
 pub struct PackFiles<'a> {
     packs: &'a Packs,
-    reader: &'a mut Reader,
+    reader: &'a mut FileReader,
     lookups: Vec<FileLookup>,
 }
 
@@ -48,7 +48,7 @@ impl LevelFiles for PackFiles<'_> {
 }
 
 impl<'a> PackFiles<'a> {
-    pub fn new(packs: &'a Packs, reader: &'a mut Reader) -> Self {
+    pub fn new(packs: &'a Packs, reader: &'a mut FileReader) -> Self {
         Self { packs, reader, lookups: Vec::new() }
     }
 
@@ -80,7 +80,7 @@ impl<'a> PackFiles<'a> {
             let advice = "move it in, or add its folder to [dependencies] in pack.toml";
             let message =
                 format!("`{path}` is outside this pack, which reads only itself and its dependencies; {advice}");
-            return Err(Diagnostic::coded(Code::OutsidePack, span, message));
+            return Err(Diagnostic::at(Code::OutsidePack, span, message));
         };
         Ok(FileAddress { pack: Some(located.pack), path: located.path })
     }
@@ -129,7 +129,7 @@ impl<'a> PackFiles<'a> {
             None if span.file.path.ends_with(".toml") => "a scenario's paths start from its pack's folder".into(),
             None => "put it there".into(),
         };
-        Diagnostic::coded(Code::MissingFile, span, format!("there is no file `{path}`; {advice}"))
+        Diagnostic::at(Code::MissingFile, span, format!("there is no file `{path}`; {advice}"))
     }
 }
 

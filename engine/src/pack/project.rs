@@ -7,7 +7,7 @@ use super::manifest::Manifest;
 use crate::base::{Code, Diagnostic, Problems};
 use crate::config::Edit;
 use crate::files::layout::scenario_name;
-use crate::files::{Builtins, Folder, PackFolder, Reader};
+use crate::files::{Builtins, FileReader, Folder, PackFolder};
 use crate::script::HostFunctions;
 
 /// Something to simulate, and how: a pack, one of its scenarios, and any settings to override.
@@ -94,7 +94,7 @@ impl Project {
         if self.is_level_alone() {
             return Ok(self.entry_point.clone());
         }
-        let manifest = Manifest::read(PackFolder::root(&self.folder), &mut Reader::default())?;
+        let manifest = Manifest::read(PackFolder::root(&self.folder), &mut FileReader::default())?;
         Ok(self.settle_entry_point(&self.folder, &manifest)?)
     }
 

@@ -75,13 +75,13 @@ impl Names {
 }
 
 /// A source of names, and the script whose flow it is part of.
-struct Lead<'a> {
+struct PendingName<'a> {
     script: &'a Script,
     source: NameSource,
 }
 
-fn leads<'a>(script: &'a Script, sources: &'a [NameSource]) -> impl Iterator<Item = Lead<'a>> {
-    sources.iter().map(move |source| Lead { script, source: source.clone() })
+fn leads<'a>(script: &'a Script, sources: &'a [NameSource]) -> impl Iterator<Item = PendingName<'a>> {
+    sources.iter().map(move |source| PendingName { script, source: source.clone() })
 }
 
 impl<'a> Reachable<'a> {
@@ -139,7 +139,7 @@ impl<'a> Reachable<'a> {
     fn add_called_by(&mut self, name: &Name) {
         let script = &*self.compiled.scripts()[name];
         let flow = &script.analysis.name_flow;
-        let text = |text: &Name| Lead { script, source: NameSource::Text(text.clone()) };
+        let text = |text: &Name| PendingName { script, source: NameSource::Text(text.clone()) };
         let mut leads = Vec::new();
         // All that the standard library calls can be followed, and its other strings would only mislead.
         if !script.file.standard {
@@ -153,7 +153,7 @@ impl<'a> Reachable<'a> {
                 }
             }
             if definition.repertoire().is_some() {
-                leads.extend(BEHAVIOR_LISTS.map(|list| Lead { script, source: NameSource::Field(list.into()) }));
+                leads.extend(BEHAVIOR_LISTS.map(|list| PendingName { script, source: NameSource::Field(list.into()) }));
                 leads.push(text(&"flock".into()));
             }
         }
@@ -173,20 +173,20 @@ impl<'a> Reachable<'a> {
         self.computed_name = self.computed_name.take().or(names.computed);
     }
 
-    fn results_of(&self, callback: Callback) -> Vec<Lead<'a>> {
+    fn results_of(&self, callback: Callback) -> Vec<PendingName<'a>> {
         let span = self.library.span_of(callback);
         let mut scripts = self.compiled.scripts().values();
         let Some(script) = scripts.find(|script| Arc::ptr_eq(&script.file, &span.file)) else {
             return Vec::new();
         };
         let functions = script.analysis.outline.functions_on(span.line);
-        functions.map(|(&offset, _)| Lead { script, source: NameSource::ResultOf(offset) }).collect()
+        functions.map(|(&offset, _)| PendingName { script, source: NameSource::ResultOf(offset) }).collect()
     }
 
-    fn follow(&self, mut pending: Vec<Lead<'a>>) -> Names {
+    fn follow(&self, mut pending: Vec<PendingName<'a>>) -> Names {
         let mut names = Names::default();
         let mut followed = BTreeSet::new();
-        while let Some(Lead { script, source }) = pending.pop() {
+        while let Some(PendingName { script, source }) = pending.pop() {
             if !followed.insert((&script.file.path, source.clone())) {
                 continue;
             }
@@ -211,7 +211,7 @@ impl<'a> Reachable<'a> {
     }
 
     /// What any of these scripts puts in a field of that name.
-    fn stored_in(&self, field: &Name) -> Vec<Lead<'a>> {
+    fn stored_in(&self, field: &Name) -> Vec<PendingName<'a>> {
         let mut stored = Vec::new();
         for &name in &self.scripts {
             let script = &self.compiled.scripts()[name];

@@ -56,7 +56,7 @@ fn check_given_utilities(repertoire: &Definition, policies: &[Policy], library: 
             "`{name}` is given a utility, but is not among the behaviors of `{}`; add it to `also`",
             repertoire.name
         );
-        findings.add(Diagnostic::coded(Code::BadValue, &repertoire.span, message).warning());
+        findings.add(Diagnostic::at(Code::BadValue, &repertoire.span, message).warning());
     }
 }
 
@@ -71,13 +71,12 @@ fn check_pattern(pattern: &Name, repertoire: &Definition, library: &Library, fin
         let written = repertoire.written.outline().find_anywhere(ReferenceKind::Text, pattern);
         let span = repertoire.written.find(ReferenceKind::Text, pattern).or(written);
         let message = format!("no behavior matches `{pattern}`; {advice}");
-        findings
-            .add(Diagnostic::coded(Code::UnknownName, span.as_ref().unwrap_or(&repertoire.span), message).warning());
+        findings.add(Diagnostic::at(Code::UnknownName, span.as_ref().unwrap_or(&repertoire.span), message).warning());
     }
     for member in matches.into_iter().filter(|member| !member.span.file.standard) {
         if let Err(reason) = member.check_args(&Table::default()) {
             let message = format!("`{}` leaves this out of `{pattern}`: {reason}", repertoire.name);
-            findings.add(Diagnostic::coded(Code::BadCall, &member.span, message).warning());
+            findings.add(Diagnostic::at(Code::BadCall, &member.span, message).warning());
         }
     }
 }

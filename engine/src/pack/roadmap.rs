@@ -77,7 +77,7 @@ impl RoadmapSpec {
     }
 
     /// The written nodes that nobody could stand on, each with where it is written.
-    pub fn buried<'a>(&'a self, level: &'a Level) -> impl Iterator<Item = (NodeId, &'a Span)> {
+    pub fn nodes_in_walls<'a>(&'a self, level: &'a Level) -> impl Iterator<Item = (NodeId, &'a Span)> {
         self.plan.nodes.iter().copied().zip(&self.node_spans).filter(|(node, _)| level.is_solid(node.position()))
     }
 }

@@ -18,7 +18,7 @@ use super::roadmap::RoadmapSpec;
 use super::test_spec::TestSpec;
 use crate::base::{Code, Diagnostic, Name, Problems, Span, suggest};
 use crate::config::{Fields, Findings, NamedTable, Node, group_keys};
-use crate::files::Reader;
+use crate::files::FileReader;
 use crate::geometry::Space;
 use crate::world::{Group, LevelDef, MOST_AGENTS};
 
@@ -64,7 +64,7 @@ pub struct Scenario {
     /// Its walls, doors and places are in the slots that they have in the run.
     pub level: LevelDef,
     /// The pixel of its map that is at (0, 0).
-    pub origin: DVec2,
+    pub map_origin: DVec2,
     pub map_names: MapNames,
     /// The level as it was read, for the next reload to keep if it can.
     cached_level: Arc<CachedLevel>,
@@ -83,7 +83,7 @@ impl Scenario {
     pub fn load(
         project: &Project,
         packs: &Packs,
-        reader: &mut Reader,
+        reader: &mut FileReader,
         running: Option<&Self>,
     ) -> Result<Self, Problems> {
         let mut root = merge_layers(project, packs, reader)?.root;
@@ -107,7 +107,7 @@ impl Scenario {
             duration: fields.number("duration", 0.0, LONGEST_DURATION).unwrap_or(DEFAULT_DURATION),
             tick_rate: fields.number("tick_rate", LOWEST_TICK_RATE, HIGHEST_TICK_RATE).unwrap_or(DEFAULT_TICK_RATE),
             level: level.level.clone(),
-            origin: level.origin,
+            map_origin: level.origin,
             map_names: level.map_names.clone(),
             cached_level: cached_level.clone(),
             groups: read_groups(&group_tables, level),
@@ -128,7 +128,7 @@ impl Scenario {
     }
 
     /// What the world needs to know of each group.
-    pub fn bodies(&self) -> Arc<[Group]> {
+    pub fn world_groups(&self) -> Arc<[Group]> {
         self.groups.iter().map(|spec| spec.group.clone()).collect()
     }
 }

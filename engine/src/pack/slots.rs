@@ -27,7 +27,7 @@ pub struct SlotNames {
 }
 
 impl Scenario {
-    pub fn layout(&self) -> SlotNames {
+    pub fn slot_names(&self) -> SlotNames {
         SlotNames {
             walls: self.level.walls.iter().map(|wall| wall.name.clone()).collect(),
             doors: self.level.doors.iter().map(|door| door.frame.name.clone()).collect(),

@@ -78,7 +78,7 @@ fn syntax_error(file: &Arc<SourceFile>, error: &mlua::Error) -> Diagnostic {
         other => other.to_string(),
     };
     let Some(located) = explain::split_position(&text) else {
-        return Diagnostic::coded(Code::Syntax, &Span::new(file, 0), text);
+        return Diagnostic::at(Code::Syntax, &Span::new(file, 0), text);
     };
     // Luau puts an unexpected end of the file on the line after the last.
     let line = located.line.min(file.text.lines().count() as u32);
@@ -86,5 +86,5 @@ fn syntax_error(file: &Arc<SourceFile>, error: &mlua::Error) -> Diagnostic {
         Some(advice) => format!("{}; {advice}", located.message),
         None => located.message.to_owned(),
     };
-    Diagnostic::coded(Code::Syntax, &Span::new(file, line), message)
+    Diagnostic::at(Code::Syntax, &Span::new(file, line), message)
 }

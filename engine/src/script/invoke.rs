@@ -85,7 +85,7 @@ fn push_self(native: &mut Native, invocation: &Invocation) {
 
     let Some(context) = &native.context else { return };
     let scope = ParamScope { definition: invocation.def, group: context.group() };
-    let params = context.stage.library.params(scope.definition, scope.group);
+    let params = context.tick_context.library.params(scope.definition, scope.group);
     if params.is_empty() {
         return;
     }
@@ -139,7 +139,7 @@ fn read_stores(native: &Native) -> Result<Vec<ChangedStore>, Fault> {
 
 fn keep_store(context: &mut Context, ChangedStore { store, contents }: ChangedStore) {
     match store {
-        Store::Memory => context.own().expect("only an agent has a memory").memory = contents,
+        Store::Memory => context.agent_data().expect("only an agent has a memory").memory = contents,
         Store::Public(agent) if contents != context.profile(agent).public => {
             context.set_profile(agent, Profile { public: contents, ..context.profile(agent).clone() });
         }

@@ -135,7 +135,7 @@ fn add_definition(
     let read = engine.protect(registry, None, LOADING_FUEL, |native| {
         Spec::read(native, declared.table, library, &span).map_err(Fault::from)
     });
-    let spec = read.map_err(|fault| Diagnostic::coded(Code::BadDefinition, &span, fault.message))?;
+    let spec = read.map_err(|fault| Diagnostic::at(Code::BadDefinition, &span, fault.message))?;
     for heading in headings {
         library.add(definitions::parse(heading, &spec)?)?;
     }

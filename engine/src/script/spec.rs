@@ -27,7 +27,7 @@ impl Spec {
     /// Reads a definition's table. Its functions are numbered in key order, so every VM numbers them alike.
     pub fn read(native: &mut Native, table: Ref, library: &mut Library, span: &Span) -> Result<Self, String> {
         native.stack.push_ref(table);
-        Reader { library, span }.table(native, 0)
+        SpecReader { library, span }.table(native, 0)
     }
 
     pub fn get(&self, field: &str) -> Option<&Self> {
@@ -65,13 +65,13 @@ pub fn in_key_order<T: Clone>(entries: &[(Value, T)]) -> Vec<(Value, T)> {
     positions.map(|index| entries[index as usize].clone()).collect()
 }
 
-struct Reader<'a> {
+struct SpecReader<'a> {
     library: &'a mut Library,
     /// The definition's line, which stands for that of a function that no script holds.
     span: &'a Span,
 }
 
-impl Reader<'_> {
+impl SpecReader<'_> {
     /// Reads the table on top of the stack.
     fn table(&mut self, native: &mut Native, depth: usize) -> Result<Spec, String> {
         if depth > DEEPEST {

@@ -60,11 +60,11 @@ impl Scripts for Vm {
             Some(_) => FUEL,
             None => RULES_FUEL + RULES_FUEL_PER_AGENT * context.world().state.bodies.len() as i64,
         };
-        let clock = context.stage.probe.clock;
+        let clock = context.tick_context.observer_settings.clock;
         let began = clock.map(|clock| clock());
         let body = |native: &mut Native| invoke(native, &mut invocation);
         let result = self.engine.protect(&mut self.registry, Some(context), fuel, body);
-        context.outbox.usage.last_load = self.engine.handed_over_bytes();
+        context.outbox.usage.last_call_bytes = self.engine.handed_over_bytes();
         if let (Some(clock), Some(began)) = (clock, began) {
             context.outbox.add_script_time(invocation.def, clock().saturating_sub(began));
         }
@@ -93,7 +93,7 @@ impl Scripts for Vm {
 
 /// Adds advice to a fault, knowing which fields `self` had.
 fn explain_call(fault: Fault, context: &Context, invocation: &Invocation) -> Fault {
-    let library = context.stage.library;
+    let library = context.tick_context.library;
     let params = library.params(invocation.def, context.group());
     let stored = invocation.this.fields().chain(params.fields()).map(|(name, _)| name.as_str());
     let fields: Vec<&str> = stored.chain([ELAPSED]).collect();

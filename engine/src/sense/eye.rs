@@ -52,7 +52,7 @@ impl<'a> Eye<'a> {
             facing: body.facing,
             range: if body.alive { group.sight_range.min(limit) } else { 0.0 },
             fov: group.fov,
-            edge: world.constants(body.group).edge,
+            edge: world.constants(body.group).cone_edge,
         }
     }
 
@@ -158,7 +158,7 @@ impl<'a> Eye<'a> {
 
     /// Visits the eye of each selected agent whose sight reaches to within `margin` metres of this eye.
     pub fn observers(&self, selector: &Selector, margin: f32, mut visit: impl FnMut(AgentId, Eye<'a>)) {
-        self.world.crowd.around(self.position, self.world.keenest + margin, |other, offset| {
+        self.world.crowd.around(self.position, self.world.longest_sight + margin, |other, offset| {
             if self.selects(selector, other) {
                 let eye = Self::of(self.world, other.id);
                 if offset.length() <= eye.range + margin {

@@ -318,7 +318,7 @@ mod tests {
     fn group(fov: f32) -> Group {
         Group {
             name: "birds".into(),
-            look: Attributes { color: Color::named("gray"), tags: Vec::new(), public: Table::default() },
+            attributes: Attributes { color: Color::named("gray"), tags: Vec::new(), public: Table::default() },
             gait: Gait::Forces,
             radius: 0.2,
             solid: false,

@@ -38,7 +38,7 @@ pub struct HidingSpot {
 }
 
 /// Spots against a wall that the agent can walk to, nearest by path first.
-pub fn spots(world: &World, navigator: &Navigator, agent: AgentId, query: &SpotQuery) -> Vec<HidingSpot> {
+pub fn find_hiding_spots(world: &World, navigator: &Navigator, agent: AgentId, query: &SpotQuery) -> Vec<HidingSpot> {
     let from = world.body(agent).position;
     let radius = world.group_of(agent).radius;
     let barred = |door: DoorId| world.is_barred(door);
@@ -93,7 +93,7 @@ fn candidates(world: &World, from: Vec2, radius: f32, query: &SpotQuery) -> Vec<
 
 /// Evenly spaced points, `standoff` metres out from a side of a wall.
 fn spots_along(side: Segment, standoff: f32) -> impl Iterator<Item = Vec2> {
-    let count = (side.span().length() / SPOT_SPACING).ceil();
+    let count = (side.vector().length() / SPOT_SPACING).ceil();
     (0..count as u32).map(move |spot| side.a.lerp(side.b, (spot as f32 + 0.5) / count) + side.outward() * standoff)
 }
 

@@ -15,7 +15,7 @@ pub use explored_map::ExploredMap;
 pub use eye::Eye;
 pub use flock_batch::FlockBatch;
 pub use flockmates::{FlockQuery, Flockmates};
-pub use hiding_spots::{SpotQuery, spots};
+pub use hiding_spots::{SpotQuery, find_hiding_spots};
 pub use sightings::{Sighting, Sightings};
 pub use visibility::NotSeen;
 pub use visits::{NodeVisits, Visits};

@@ -50,7 +50,7 @@ impl Eye<'_> {
             let ray = Segment::new(position, position + direction(angle).rotate(facing) * range);
             let hits = sides.iter().filter_map(|&(side, wall)| Some((ray.crossing(side)?, wall)));
             let (along, wall) = hits.min_by(|(a, _), (b, _)| a.total_cmp(b)).unwrap_or((1.0, None));
-            SightRay { end: position + ray.span() * along, wall }
+            SightRay { end: position + ray.vector() * along, wall }
         })
     }
 

@@ -51,7 +51,7 @@ impl Eye<'_> {
     fn sees_door(&self, door: DoorId, position: Vec2) -> bool {
         let ray = Segment::new(self.position, position);
         let hides_it = |(leaf, other): (Segment, DoorId)| other != door && ray.crossing(leaf).is_some();
-        self.covers(ray.span()) && self.world.level.is_clear(ray) && !self.world.shut_leaves(ray, 0.0).any(hides_it)
+        self.covers(ray.vector()) && self.world.level.is_clear(ray) && !self.world.shut_leaves(ray, 0.0).any(hides_it)
     }
 
     /// Every reason why a point cannot be seen; none if it can.

@@ -56,15 +56,15 @@ impl Sim {
                 self.cancel_activities(agent, outbox);
                 shared_learning::share_on_removal(&mut self.state, agent);
                 let mind = self.state.mind_mut(agent);
-                mind.own.memory = Default::default();
-                mind.own.motor = Default::default();
-                mind.own.visits = None;
-                mind.own.atlas = None;
-                mind.plan.inbox = Vec::new();
+                mind.data.memory = Default::default();
+                mind.data.motor = Default::default();
+                mind.data.visits = None;
+                mind.data.explored_map = None;
+                mind.tree.inbox = Vec::new();
             }
             Request::Forget(agent, None) => shared_learning::forget(&mut self.state, Some(agent)),
             Request::Forget(agent, Some(repertoire)) => {
-                self.state.mind_mut(agent).own.experience.retain(|other| *other != repertoire)
+                self.state.mind_mut(agent).data.experience.retain(|other| *other != repertoire)
             }
             Request::Learn(agent, repertoire) => {
                 shared_learning::learn_from_neighbor(&mut self.state, agent, &repertoire)
@@ -76,9 +76,9 @@ impl Sim {
         let mind = self.state.mind(agent);
         // Messages that are still on their way count toward an episode, so only a repertoire has a use for them.
         let mut unread = Vec::new();
-        if !mind.own.experience.is_empty() {
+        if !mind.data.experience.is_empty() {
             let unsent = outbox.commands.iter().filter_map(|command| self.state.world.message_for(command, agent));
-            unread.extend(mind.plan.inbox.iter().chain(unsent).cloned());
+            unread.extend(mind.tree.inbox.iter().chain(unsent).cloned());
         }
         self.scripts().as_agent(agent, outbox, |thinker, tree| thinker.cancel_all(tree, unread));
     }

@@ -7,7 +7,7 @@ use super::input::{Input, LoggedInput, Reply};
 use super::simulation::Sim;
 use super::{shared_learning, spawn};
 use crate::base::{AgentId, Code, Diagnostic, DoorId, GroupId, Problems, Value, suggest};
-use crate::files::Reader;
+use crate::files::FileReader;
 use crate::geometry::direction;
 use crate::locomotion::HeldPose;
 use crate::mind::{Fault, Outbox, Request};
@@ -27,7 +27,7 @@ impl Sim {
 
     pub(super) fn apply_and_log(&mut self, input: Input) -> Result<Reply, Problems> {
         if input == Input::Reload {
-            let notices = self.reload_with(&mut Reader::default())?;
+            let notices = self.reload_with(&mut FileReader::default())?;
             return Ok(Reply { notices, changed_state: true, ..Reply::default() });
         }
         // Only a hash can tell whether a line of Lua has changed anything.
@@ -46,8 +46,8 @@ impl Sim {
     /// Does again what an input did at this very tick before.
     pub(crate) fn repeat(&mut self, logged: &LoggedInput) {
         if let Some(pack) = &logged.loaded {
-            let vms = pack.vms(self.program.project.threads).expect("it loaded before");
-            self.swap_pack(PreparedPack { edition: pack.clone(), vms, printed: Vec::new() });
+            let vms = pack.new_vms(self.program.project.threads).expect("it loaded before");
+            self.swap_pack(PreparedPack { pack: pack.clone(), vms, printed: Vec::new() });
         } else {
             // A line of Lua that failed half way does so again in the same way.
             let _ = self.carry_out(&logged.input);
@@ -61,7 +61,7 @@ impl Sim {
             &Input::Place { agent, position, heading } => self.hold_body(agent, position, heading)?,
             &Input::Release { agent } => {
                 if world.knows(agent) {
-                    self.state.mind_mut(agent).own.motor.held = None;
+                    self.state.mind_mut(agent).data.motor.held = None;
                 }
             }
             Input::SwingDoor { door, open } => {
@@ -92,7 +92,7 @@ impl Sim {
                 if way.is_some_and(|way| !way.is_finite()) {
                     return Err("an agent can be steered only along a finite vector".into());
                 }
-                self.state.mind_mut(agent).own.motor.pilot = way;
+                self.state.mind_mut(agent).data.motor.pilot = way;
             }
             &Input::UseDoor { agent } => self.command(use_door(world, agent)?),
             &Input::Forget { agent } => {
@@ -120,7 +120,7 @@ impl Sim {
         living(&self.state.world, agent)?;
         let space = self.state.world.space();
         let position = space.wrapped(position).clamp(Vec2::ZERO, space.size);
-        self.state.mind_mut(agent).own.motor.held = Some(Box::new(HeldPose { position, facing: direction(heading) }));
+        self.state.mind_mut(agent).data.motor.held = Some(Box::new(HeldPose { position, facing: direction(heading) }));
         Ok(())
     }
 
@@ -175,7 +175,7 @@ impl Sim {
             }
             "public" => {
                 for agent in members {
-                    for (name, value) in spec.group.look.public.fields() {
+                    for (name, value) in spec.group.attributes.public.fields() {
                         world.profile_mut(agent).public.set(name, value.clone());
                     }
                 }

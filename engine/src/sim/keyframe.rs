@@ -49,7 +49,7 @@ impl Sim {
         let raw = RawState {
             seed: *seed,
             tick_rate: world.tick_rate,
-            slot_names: self.program.pack.scenario.layout(),
+            slot_names: self.program.pack.scenario.slot_names(),
             world: Cow::Borrowed(&world.state),
             minds: Cow::Borrowed(minds),
             sightings: Cow::Borrowed(sightings),
@@ -85,7 +85,7 @@ impl Keyframe {
         let raw: RawState = rmp_serde::from_slice(&self.state).expect("this program wrote it");
         let replaced = std::mem::replace(&mut sim.program.pack, self.pack.clone());
         if !Arc::ptr_eq(&replaced.library, &self.pack.library) {
-            sim.runtime.workers.replace_vms(self.pack.vms(sim.program.project.threads).expect("it loaded before"));
+            sim.runtime.workers.replace_vms(self.pack.new_vms(sim.program.project.threads).expect("it loaded before"));
         }
         sim.build_world(&replaced.scenario, raw.world.into_owned());
         sim.state.minds = raw.minds.into_owned();

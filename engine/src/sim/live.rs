@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::simulation::Sim;
 use crate::base::{Code, Diagnostic, Problems};
-use crate::files::{Reader, Watcher};
+use crate::files::{FileReader, Watcher};
 use crate::pack::Project;
 #[cfg(feature = "inspect")]
 use crate::pack::{PreparedPack, SlotNames};
@@ -36,7 +36,7 @@ pub struct Live {
     sim: Option<Sim>,
     broken: Option<Problems>,
     /// What the last attempt read, whether or not it succeeded.
-    reader: Reader,
+    reader: FileReader,
     watcher: Watcher,
 }
 
@@ -49,7 +49,7 @@ impl Live {
         };
         let watcher = Watcher::new().map_err(cannot_watch)?;
         let mut live =
-            Self { project, start: start.clone(), sim: None, broken: None, reader: Reader::default(), watcher };
+            Self { project, start: start.clone(), sim: None, broken: None, reader: FileReader::default(), watcher };
         live.restart(start);
         live.watcher.watch(live.reader.folders()).map_err(cannot_watch)?;
         Ok(live)
@@ -78,7 +78,7 @@ impl Live {
     /// Begins again from the files on disk. If they are broken, the present run is kept and this returns false.
     pub fn restart(&mut self, start: Start) -> bool {
         self.start = start;
-        self.reader = Reader::default();
+        self.reader = FileReader::default();
         let started = match &self.start {
             Start::Seed(seed) => Sim::start(&self.project, *seed, &mut self.reader),
             Start::Save(save) => Sim::resume(&self.project, save, &mut self.reader),
@@ -89,7 +89,7 @@ impl Live {
 
     /// Reloads if the files have changed. It is cheap enough to call before every tick.
     pub fn poll(&mut self) -> Option<Update> {
-        if !self.watcher.stirred() {
+        if !self.watcher.take_may_have_changed() {
             return None;
         }
         let files: Vec<PathBuf> = self.reader.changes().into_iter().collect();
@@ -118,7 +118,7 @@ impl Live {
     /// Follows another project that comes to the same thing, as when its edits have been written to disk, and leaves the run alone.
     #[cfg(feature = "inspect")]
     pub fn follow(&mut self, project: Project) {
-        self.reader = Reader::default();
+        self.reader = FileReader::default();
         self.broken = PreparedPack::load(&project, &mut self.reader, &SlotNames::default(), None).err();
         self.set_project(project);
         self.rewatch();
@@ -150,7 +150,7 @@ impl Live {
             self.restart(self.start.clone());
             return self.broken.clone().map_or(Ok(Vec::new()), Err);
         };
-        self.reader = Reader::default();
+        self.reader = FileReader::default();
         let result = sim.reload_with(&mut self.reader);
         self.broken = result.as_ref().err().cloned();
         result

@@ -17,7 +17,7 @@ impl Program {
     /// What an agent is doing, from its root down, as `guard:pursue/chase:run`; or `idle`.
     pub fn activity_path(&self, state: &State, agent: AgentId) -> String {
         let Some(mind) = state.find_mind(agent) else { return "idle".into() };
-        match &mind.plan.root {
+        match &mind.tree.root {
             Some(Slot::Running(activity)) => activity.path(),
             Some(Slot::Ended(_)) => "idle".into(),
             None => {

@@ -11,7 +11,7 @@ use super::shared_learning;
 use super::simulation::Sim;
 use super::traffic::Traffic;
 use crate::base::Problems;
-use crate::files::Reader;
+use crate::files::FileReader;
 use crate::mind::{Migration, Outbox, Suspensions};
 use crate::nav::Navigator;
 use crate::pack::{LoadedPack, PreparedPack, Scenario};
@@ -19,12 +19,12 @@ use crate::world::{Placer, World, WorldState};
 
 impl Sim {
     /// Returns what a designer should be told. `reader` keeps what was read, whether or not it loads.
-    pub(super) fn reload_with(&mut self, reader: &mut Reader) -> Result<Vec<String>, Problems> {
+    pub(super) fn reload_with(&mut self, reader: &mut FileReader) -> Result<Vec<String>, Problems> {
         let running = &self.program.pack;
         let mut prepared =
-            PreparedPack::load(&self.program.project, reader, &running.scenario.layout(), Some(running))?;
-        check_emptied(&running.library, &prepared.edition.library)?;
-        let edited = Arc::make_mut(&mut prepared.edition.scenario);
+            PreparedPack::load(&self.program.project, reader, &running.scenario.slot_names(), Some(running))?;
+        check_emptied(&running.library, &prepared.pack.library)?;
+        let edited = Arc::make_mut(&mut prepared.pack.scenario);
         let mut notices = needs_restart(&running.scenario, edited);
         notices.extend(vanished(&running.scenario, edited));
         edited.tick_rate = running.scenario.tick_rate;
@@ -36,7 +36,7 @@ impl Sim {
     }
 
     pub(super) fn swap_pack(&mut self, prepared: PreparedPack) -> Vec<String> {
-        let PreparedPack { edition: pack, vms, printed } = prepared;
+        let PreparedPack { pack: pack, vms, printed } = prepared;
         let has_same_level = pack.scenario.has_level_of(&self.program.pack.scenario);
         let migrations = self.hand_over(&pack, has_same_level);
 
@@ -70,7 +70,7 @@ impl Sim {
     fn hand_over(&mut self, next: &LoadedPack, has_same_level: bool) -> Vec<Migration> {
         let running = &self.program.pack;
         // Even a script that has not changed may come to something else in another world.
-        let has_same_world = has_same_level && next.scenario.bodies() == running.scenario.bodies();
+        let has_same_world = has_same_level && next.scenario.world_groups() == running.scenario.world_groups();
         let unaffected =
             if has_same_world { next.compiled.unaffected_since(&running.compiled) } else { BTreeSet::new() };
         let mut migrations = Vec::with_capacity(self.state.minds.len());
@@ -120,7 +120,8 @@ impl Sim {
             self.runtime.navigator = Navigator::new(level.clone(), scenario.roadmap.plan.clone());
         }
         let tick_rate = self.state.world.tick_rate;
-        self.state.world = World::new(level, scenario.bodies(), tick_rate, scenario.roadmap.fading.clone(), state);
+        self.state.world =
+            World::new(level, scenario.world_groups(), tick_rate, scenario.roadmap.fading.clone(), state);
     }
 }
 
@@ -136,8 +137,8 @@ fn reset_edited_doors(state: &mut WorldState, before: &Scenario, now: &Scenario)
 /// Agents gain and lose the tags that their group has. Those that scripts have added or removed stay so.
 fn update_group_tags(state: &mut WorldState, before: &Scenario, now: &Scenario) {
     for profile in &mut state.profiles {
-        let old_tags = &before.groups[profile.group.index()].group.look.tags;
-        let new_tags = &now.groups[profile.group.index()].group.look.tags;
+        let old_tags = &before.groups[profile.group.index()].group.attributes.tags;
+        let new_tags = &now.groups[profile.group.index()].group.attributes.tags;
         profile.tags.retain(|tag| new_tags.contains(tag) || !old_tags.contains(tag));
         for added in new_tags.iter().filter(|tag| !old_tags.contains(tag)) {
             profile.add_tag(added.clone());

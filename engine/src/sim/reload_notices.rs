@@ -28,7 +28,7 @@ pub fn needs_restart(before: &Scenario, now: &Scenario) -> Vec<String> {
     if before.tick_rate != now.tick_rate {
         changes.push("`tick_rate`".to_owned());
     }
-    if before.origin != now.origin {
+    if before.map_origin != now.map_origin {
         changes.push("moving the agents with the map, whose top left corner has moved,".to_owned());
     }
     let learned_file = |scenario: &Scenario| scenario.lessons.first().map(|lesson| lesson.span.file.text.clone());

@@ -33,7 +33,7 @@ fn forget_unreferenced(state: &mut State, program: &Program, observer: &mut Obse
     let mut kept = referenced_rows(state);
     for row in (0..kept.len()).filter(|&row| !kept[row]) {
         add_to_pools(&mut state.forgotten_learning, &state.minds[row], &program.pack.scenario);
-        state.minds[row].own.experience = Default::default();
+        state.minds[row].data.experience = Default::default();
         state.sightings[row] = Sightings::default();
     }
 

@@ -44,10 +44,10 @@ pub fn for_each_awake(
         let mut awake = 0u64;
         let mut waiting = 0u64;
         for (at, mind) in minds.iter_mut().enumerate() {
-            if !bodies[at].alive || (mind.plan.root.is_some() && !is_due(world, ids[at], &bodies[at])) {
-                waiting |= u64::from(!mind.plan.inbox.is_empty()) << at;
+            if !bodies[at].alive || (mind.tree.root.is_some() && !is_due(world, ids[at], &bodies[at])) {
+                waiting |= u64::from(!mind.tree.inbox.is_empty()) << at;
             } else if mind.sleeps_on(world, ids[at]) {
-                mind.plan.last_think = world.state.tick;
+                mind.tree.last_think = world.state.tick;
             } else {
                 awake |= 1 << at;
             }
@@ -60,7 +60,7 @@ pub fn for_each_awake(
             }
             if let Some((next_minds, next_row)) = batches.peek() {
                 for (mind, body) in next_minds.iter().zip(&world.state.bodies[*next_row..]) {
-                    prefetch(&mind.plan);
+                    prefetch(&mind.tree);
                     prefetch(body);
                 }
             }
@@ -84,7 +84,7 @@ fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
 /// Whether an agent thinks in this tick. Each has a phase of its own, so that a group does not think all at once.
 #[inline(always)]
 fn is_due(world: &World, id: AgentId, body: &Body) -> bool {
-    let thinks_per_tick = world.constants(body.group).thinks;
+    let thinks_per_tick = world.constants(body.group).thinks_per_tick;
     let beat = (world.state.tick + u64::from(id.0)) as i64;
     let thinks_before = |beat: i64| (beat as f64 * thinks_per_tick + 1e-9) as i64;
     thinks_per_tick >= 1.0 || thinks_before(beat + 1) != thinks_before(beat)
@@ -135,9 +135,9 @@ pub fn for_each_in_cell_order(
                 prefetch(&minds[far]);
                 prefetch(&bodies[far]);
                 prefetch(&moved[far]);
-                minds[middle].own.prefetch_for_moving();
+                minds[middle].data.prefetch_for_moving();
             } else {
-                prefetch(&minds[far].own.motor);
+                prefetch(&minds[far].data.motor);
             }
             if world.level.has_walls {
                 order.prefetch_surroundings(&minds[middle], &bodies[middle], GridPart::Index);
@@ -181,7 +181,7 @@ impl MoveOrder<'_> {
     #[inline]
     fn prefetch_surroundings(&self, mind: &Mind, body: &Body, part: GridPart) {
         self.world.level.sides.prefetch(body.position, WALL_REACH, part);
-        if mind.plan.last_think == self.world.state.tick && mind.own.visits.is_some() {
+        if mind.tree.last_think == self.world.state.tick && mind.data.visits.is_some() {
             self.navigator.roadmap().prefetch(body.position, part);
         }
     }

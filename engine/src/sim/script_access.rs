@@ -34,8 +34,8 @@ pub fn tick_context<'a>(
         library: &program.pack.library,
         navigator,
         sightings,
-        probe: settings,
-        strikes: suspensions,
+        observer_settings: settings,
+        suspensions: suspensions,
         allowance: allowance(sightings.len()),
     }
 }
@@ -50,10 +50,10 @@ pub fn thinker<'a>(
     vm: &'a mut Vm,
     outbox: &'a mut Outbox,
 ) -> (Thinker<'a>, &'a mut ActivityTree) {
-    let Mind { own, plan: tree } = mind;
+    let Mind { data: own, tree: tree } = mind;
     tree.sleep.wake();
-    let context = Context::new(context, Actor::Agent { world, id, own }, outbox);
-    (Thinker::new(context, vm, tree.cast_as), tree)
+    let context = Context::new(context, Actor::Agent { world, id, data: own }, outbox);
+    (Thinker::new(context, vm, tree.root_group), tree)
 }
 
 impl<'a> ScriptAccess<'a> {

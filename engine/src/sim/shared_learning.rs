@@ -31,9 +31,9 @@ pub fn learned_file(state: &State, scenario: &Scenario, library: &Library) -> St
 }
 
 pub fn add_to_pools(pools: &mut ForgottenLearning, mind: &Mind, scenario: &Scenario) {
-    let group = mind.plan.cast_as;
+    let group = mind.tree.root_group;
     let group_name = &scenario.groups[group.index()].group.name;
-    for (repertoire, experience) in mind.own.experience.iter() {
+    for (repertoire, experience) in mind.data.experience.iter() {
         // Every agent is lent what other groups have learned, in case it ever runs their repertoires. That is not its own.
         let is_from_file_for_its_group =
             || scenario.lessons.iter().any(|lesson| lesson.group == *group_name && lesson.repertoire == *repertoire);
@@ -53,14 +53,14 @@ pub fn forget(state: &mut State, agent: Option<AgentId>) {
         }
     };
     for mind in minds {
-        mind.own.experience = Default::default();
+        mind.data.experience = Default::default();
     }
 }
 
 /// Gives an agent what the scenario's `learned` holds: its own group's if that is there, else the first group's.
 pub fn load_learned(state: &mut State, scenario: &Scenario, agent: AgentId) {
     let group = &state.world.group_of(agent).name;
-    let experience = &mut state.minds[state.world.row(agent)].own.experience;
+    let experience = &mut state.minds[state.world.row(agent)].data.experience;
     let for_its_group = scenario.lessons.iter().filter(|lesson| lesson.group == *group);
     for lesson in for_its_group.chain(&scenario.lessons) {
         if experience.get(&lesson.repertoire).is_none() {
@@ -73,14 +73,14 @@ pub fn load_learned(state: &mut State, scenario: &Scenario, agent: AgentId) {
 pub fn learn_from_neighbor(state: &mut State, agent: AgentId, repertoire: &Name) {
     let friends = sharing_friends(state, agent, repertoire);
     if !friends.is_empty() {
-        let chosen = state.mind_mut(agent).own.random.whole(0, friends.len() as i64 - 1);
+        let chosen = state.mind_mut(agent).data.random.whole(0, friends.len() as i64 - 1);
         pass_on(state, friends[chosen as usize], agent, repertoire);
     }
 }
 
 /// An agent that has been removed can tell nobody later, so its last lesson goes to all who saw it go.
 pub fn share_on_removal(state: &mut State, agent: AgentId) {
-    let shared = state.mind(agent).own.experience.iter().filter(|(_, experience)| experience.shared);
+    let shared = state.mind(agent).data.experience.iter().filter(|(_, experience)| experience.shared);
     let repertoires: Vec<Name> = shared.map(|(repertoire, _)| repertoire.clone()).collect();
     for repertoire in repertoires {
         for friend in sharing_friends(state, agent, &repertoire) {
@@ -98,15 +98,15 @@ fn sharing_friends(state: &State, agent: AgentId, repertoire: &Name) -> Vec<Agen
     let eye = Eye::sector(world, agent, group.sight_range.min(body.sight_limit), group.fov);
     let mut friends = eye.visible(&Selector::Friend);
     friends.retain(|&friend| {
-        let shares = state.mind(friend).own.experience.get(repertoire).is_some_and(|theirs| theirs.shared);
+        let shares = state.mind(friend).data.experience.get(repertoire).is_some_and(|theirs| theirs.shared);
         shares && Eye::of(world, friend).sees(Target::Point(body.position))
     });
     friends
 }
 
 fn pass_on(state: &mut State, teacher: AgentId, learner: AgentId, repertoire: &Name) {
-    if let Some(taught) = state.mind(teacher).own.experience.get(repertoire).cloned()
-        && let Some(known) = state.mind_mut(learner).own.experience.get_mut(repertoire)
+    if let Some(taught) = state.mind(teacher).data.experience.get(repertoire).cloned()
+        && let Some(known) = state.mind_mut(learner).data.experience.get_mut(repertoire)
         && known.learning
     {
         Arc::make_mut(known).learn_from(&taught);
@@ -129,10 +129,10 @@ pub fn move_onto_roadmap(state: &mut State, program: &mut Program, navigator: &N
     let successor = |node| navigator.successor(node);
     state.world.relocate_deposits(successor);
     for mind in &mut state.minds {
-        if let Some(visits) = &mut mind.own.visits {
+        if let Some(visits) = &mut mind.data.visits {
             visits.relocate(successor);
         }
-        for experience in mind.own.experience.values_mut() {
+        for experience in mind.data.experience.values_mut() {
             Experience::relocate(experience, successor);
         }
     }

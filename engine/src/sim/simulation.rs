@@ -30,7 +30,7 @@ impl Sim {
         seed: u64,
         world: WorldState,
     ) -> Result<Self, Problems> {
-        let PreparedPack { edition: pack, vms, printed } = prepared;
+        let PreparedPack { pack: pack, vms, printed } = prepared;
         let scenario = &pack.scenario;
         let level = Arc::new(scenario.level.build());
         let mut observer = Observer::default();
@@ -38,7 +38,13 @@ impl Sim {
         let navigator = Navigator::new(level.clone(), scenario.roadmap.plan.clone());
         let state = State {
             seed,
-            world: World::new(level, scenario.bodies(), scenario.tick_rate, scenario.roadmap.fading.clone(), world),
+            world: World::new(
+                level,
+                scenario.world_groups(),
+                scenario.tick_rate,
+                scenario.roadmap.fading.clone(),
+                world,
+            ),
             minds: Vec::new(),
             sightings: Vec::new(),
             rules: RulesState::new(Random::new(seed, "rules", 0)),

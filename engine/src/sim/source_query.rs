@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::base::Span;
 use crate::base::outline::{FieldOwner, ReferenceKind};
-use crate::mind::{DecisionKind, Definition, Event, Library, State, TransitionId};
+use crate::mind::{DecisionKind, Definition, Library, StateDefinition, TransitionId, Trigger};
 
 /// Something in a pack's scripts whose line is wanted. Definitions go by their full names.
 ///
@@ -157,7 +157,7 @@ impl SourceQuery {
     }
 }
 
-fn state_named<'a>(definition: &'a Definition, name: &str) -> Option<&'a State> {
+fn state_named<'a>(definition: &'a Definition, name: &str) -> Option<&'a StateDefinition> {
     definition.machine()?.states.iter().find(|state| state.name == name)
 }
 
@@ -204,7 +204,7 @@ fn near(definition: &Definition, kind: ReferenceKind, name: &str) -> Option<Span
 }
 
 fn handler(library: &Library, message: &str) -> Option<Span> {
-    let event = Event::Message(message.into());
+    let event = Trigger::Message(message.into());
     let handler_in = |definition: &Definition| {
         if definition.on.iter().any(|handler| handler.message == message) {
             return Some(definition.written.field("on").field(message).span());

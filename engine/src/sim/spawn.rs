@@ -84,7 +84,7 @@ fn no_room(spec: &GroupSpec, fitted: usize) -> Diagnostic {
         "only {fitted} of the {} agents of `{}` fit in {within}; lower `count` or `radius`, or make more room",
         spec.placement.count, spec.group.name
     );
-    Diagnostic::coded(Code::NoRoom, &spec.span, message)
+    Diagnostic::at(Code::NoRoom, &spec.span, message)
 }
 
 /// Positions at the points of a group's `at`, for all but its first `skipped` agents. With more agents than points, the
@@ -118,7 +118,7 @@ fn at_listed_points(
                 "an agent of `{}` does not fit at [{}, {}], so it starts at [{:.2}, {:.2}]",
                 group.name, wanted.x, wanted.y, position.x, position.y
             );
-            warnings.push(Diagnostic::coded(Code::NoRoom, &spec.span, message).warning());
+            warnings.push(Diagnostic::at(Code::NoRoom, &spec.span, message).warning());
         }
         placer.take(position, group);
         positions.push(position);

@@ -48,6 +48,6 @@ impl State {
 
     /// The living agents that were put into the world as one of a group, whatever they have joined since.
     pub fn agents_placed_as(&self, group: GroupId) -> Vec<AgentId> {
-        self.world.living().filter(|&agent| self.mind(agent).plan.cast_as == group).collect()
+        self.world.living().filter(|&agent| self.mind(agent).tree.root_group == group).collect()
     }
 }

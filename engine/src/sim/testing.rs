@@ -37,9 +37,9 @@ impl Sim {
                     let values: Vec<String> = metrics_read.iter().map(|name| show(name)).collect();
                     let with = if values.is_empty() { String::new() } else { format!(", with {}", values.join(", ")) };
                     let message = format!("`{expression}` does not hold{with}");
-                    unmet.push(Diagnostic::coded(Code::UnmetExpectation, span, message));
+                    unmet.push(Diagnostic::at(Code::UnmetExpectation, span, message));
                 }
-                Err(message) => unmet.push(Diagnostic::coded(Code::ScriptError, span, message)),
+                Err(message) => unmet.push(Diagnostic::at(Code::ScriptError, span, message)),
             }
         }
         unmet

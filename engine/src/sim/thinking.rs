@@ -17,7 +17,7 @@ pub fn think(state: &mut State, program: &Program, runtime: &Runtime, settings: 
                 let (mut thinker, tree) = thinker(context, world, id, mind, vm, outbox);
                 thinker.think(tree);
             }
-            Turn::KeepMessagesWaiting => outbox.usage.backlog += mind.plan.inbox.len(),
+            Turn::KeepMessagesWaiting => outbox.usage.backlog += mind.tree.inbox.len(),
         });
     })
 }

@@ -4,7 +4,7 @@ use super::observer::Phase;
 use super::simulation::Sim;
 use super::{removed_agents, shared_learning, spawn, thinking, walking};
 use crate::base::Problems;
-use crate::files::Reader;
+use crate::files::FileReader;
 use crate::mind::Outbox;
 use crate::pack::{PreparedPack, Project, SlotNames};
 use crate::world::WorldState;
@@ -12,10 +12,10 @@ use crate::world::WorldState;
 impl Sim {
     /// Loads a project, places its agents and runs the rules' `start`.
     pub fn new(project: &Project, seed: u64) -> Result<Self, Problems> {
-        Self::start(project, seed, &mut Reader::default())
+        Self::start(project, seed, &mut FileReader::default())
     }
 
-    pub(super) fn start(project: &Project, seed: u64, reader: &mut Reader) -> Result<Self, Problems> {
+    pub(super) fn start(project: &Project, seed: u64, reader: &mut FileReader) -> Result<Self, Problems> {
         let prepared = PreparedPack::load(project, reader, &SlotNames::default(), None)?;
         let mut sim = Self::assemble(project, prepared, seed, WorldState::default())?;
         for warning in spawn::populate(&sim.program.pack.scenario, &mut sim.state.world, seed)? {

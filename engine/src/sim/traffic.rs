@@ -114,7 +114,7 @@ impl Traffic {
         }
         let busiest = std::mem::take(&mut self.unmeasured_bytes).into_iter().max_by_key(|(_, bytes)| *bytes);
         let private_bytes: usize = state.minds.iter().map(Mind::stored_bytes).sum();
-        let public_bytes: usize = state.world.state.profiles.iter().map(|profile| profile.public.weight()).sum();
+        let public_bytes: usize = state.world.state.profiles.iter().map(|profile| profile.public.bytes()).sum();
         let stored = private_bytes + public_bytes;
         // Once an offender has been stopped, what it left is no reason to stop another.
         let tolerated = MOST_STORED.max(self.stored_at_suspension + MOST_STORED / 16);
@@ -139,7 +139,7 @@ impl Traffic {
             growth.times_beaten += 1;
             if growth.times_beaten == RECORDS_BEFORE_WARNING {
                 let message = "this stores or sends more and more, which is slowing the run; look for a table that keeps growing, and drop old entries as you add new ones";
-                observer.report(Diagnostic::coded(Code::Limit, span, message).warning());
+                observer.report(Diagnostic::at(Code::Limit, span, message).warning());
             }
         }
     }
@@ -170,7 +170,7 @@ impl Traffic {
             if !state.world.body(agent).alive {
                 continue;
             }
-            let inbox = &mut state.mind_mut(agent).plan.inbox;
+            let inbox = &mut state.mind_mut(agent).tree.inbox;
             if inbox.len() < FULLEST_INBOX.max(2 * agents) {
                 inbox.push(message);
             } else {
@@ -192,13 +192,13 @@ impl Traffic {
             let message = format!(
                 "an agent had too many messages waiting, so a `{name}` for it was dropped; send fewer, or raise its `think_rate`"
             );
-            observer.report(Diagnostic::coded(Code::Limit, library.span_of(sender), message).warning());
+            observer.report(Diagnostic::at(Code::Limit, library.span_of(sender), message).warning());
         }
     }
 }
 
 fn suspend(callback: Callback, why: &str, suspensions: &mut Suspensions, library: &Library, observer: &mut Observer) {
-    observer.report(Diagnostic::coded(Code::Limit, library.span_of(callback), why));
+    observer.report(Diagnostic::at(Code::Limit, library.span_of(callback), why));
     let mut added = Suspensions::default();
     added.suspend(callback.into());
     for warning in suspensions.absorb(added, library) {

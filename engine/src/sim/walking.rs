@@ -17,7 +17,7 @@ pub fn sense_and_move(state: &mut State, program: &Program, runtime: &mut Runtim
     let world = &state.world;
     world.copy_removed_bodies(moved);
 
-    let motor_of = |id: AgentId| &state.minds[world.row(id)].own.motor;
+    let motor_of = |id: AgentId| &state.minds[world.row(id)].data.motor;
     workers.with_threads(world.is_large(), |threaded| flocking.prepare(world, threaded, motor_of));
 
     let remember = &program.pack.library.remember[..];
@@ -33,13 +33,13 @@ pub fn sense_and_move(state: &mut State, program: &Program, runtime: &mut Runtim
     let everyone = Share { first_row: 0, minds: &mut state.minds, sightings: &mut state.sightings, moved };
     workers.for_each_share(everyone, |share| {
         for_each_in_cell_order(&order, share, |id, mind, sightings| {
-            if mind.plan.last_think == world.state.tick {
+            if mind.tree.last_think == world.state.tick {
                 let remember =
                     if anyone_remembers { remembered_by(world, id, mind, remember) } else { Remember::default() };
-                record_sightings(world, id, &mind.own.motor, remember, sightings);
-                update_maps(world, order.navigator, id, remember, &mut mind.own);
+                record_sightings(world, id, &mind.data.motor, remember, sightings);
+                update_maps(world, order.navigator, id, remember, &mut mind.data);
             }
-            mind.own.motor.advance(world, id, order.flocking)
+            mind.data.motor.advance(world, id, order.flocking)
         });
     });
 
@@ -52,7 +52,7 @@ pub fn sense_and_move(state: &mut State, program: &Program, runtime: &mut Runtim
 #[inline]
 fn remembered_by(world: &World, id: AgentId, mind: &Mind, by_group: &[Remember]) -> Remember {
     let joined = by_group[world.body(id).group.index()];
-    let placed_as = by_group[mind.plan.cast_as.index()];
+    let placed_as = by_group[mind.tree.root_group.index()];
     Remember { sightings: joined.sightings || placed_as.sightings, visits: joined.visits || placed_as.visits }
 }
 
@@ -81,7 +81,7 @@ fn update_maps(world: &World, navigator: &Navigator, id: AgentId, remember: Reme
         let node = navigator.node_at(world.body(id).position);
         own.visits.get_or_insert_default().record(world, node);
     }
-    if let Some(map) = &mut own.atlas {
+    if let Some(map) = &mut own.explored_map {
         let eye = own.motor.eye(world, id);
         map.look(&navigator.regions(world.group_of(id).radius), world, id, &eye);
     }

@@ -13,7 +13,7 @@ pub struct Body {
     pub velocity: Vec2,
     /// A unit vector.
     pub facing: Vec2,
-    pub signals: BodyLanguage,
+    pub language: BodyLanguage,
     /// A cap on its group's sight range.
     pub sight_limit: f32,
     pub group: GroupId,
@@ -28,18 +28,26 @@ pub struct BodyLanguage {
     /// The way that it means to go, or zero.
     pub way: Vec2,
     /// Its right of way; the higher wins.
-    pub claim: f32,
+    pub right_of_way: f32,
     /// The agent that it is making for.
-    pub quarry: Option<AgentId>,
+    pub pursued: Option<AgentId>,
     /// Above zero if it is jostled by a wall or boxed in, or held up behind one that is; less with each body between.
     #[serde(default)]
-    pub hemmed: u8,
+    pub queue_depth: u8,
 }
 
 impl Body {
     pub fn new(group: GroupId, position: Vec2, facing: Vec2, speed: f32) -> Self {
         let velocity = facing * speed;
-        Self { position, velocity, facing, signals: BodyLanguage::default(), sight_limit: f32::MAX, group, alive: true }
+        Self {
+            position,
+            velocity,
+            facing,
+            language: BodyLanguage::default(),
+            sight_limit: f32::MAX,
+            group,
+            alive: true,
+        }
     }
 }
 
@@ -56,7 +64,7 @@ pub struct Profile {
 
 impl Profile {
     pub fn new(id: GroupId, group: &Group) -> Self {
-        Self { group: id, tags: group.look.tags.clone(), color: None, public: group.look.public.clone() }
+        Self { group: id, tags: group.attributes.tags.clone(), color: None, public: group.attributes.public.clone() }
     }
 
     pub fn has_tag(&self, tag: &Name) -> bool {
@@ -71,8 +79,8 @@ impl Profile {
 
     /// Swaps the old group's tags and colour for the new one's. Its own tags and `public` stay.
     pub fn join(&mut self, group: GroupId, groups: &[Group]) {
-        self.tags.retain(|tag| !groups[self.group.index()].look.tags.contains(tag));
-        for tag in &groups[group.index()].look.tags {
+        self.tags.retain(|tag| !groups[self.group.index()].attributes.tags.contains(tag));
+        for tag in &groups[group.index()].attributes.tags {
             self.add_tag(tag.clone());
         }
         self.group = group;
@@ -80,7 +88,7 @@ impl Profile {
     }
 
     pub fn color<'a>(&'a self, groups: &'a [Group]) -> &'a Color {
-        self.color.as_ref().unwrap_or(&groups[self.group.index()].look.color)
+        self.color.as_ref().unwrap_or(&groups[self.group.index()].attributes.color)
     }
 }
 

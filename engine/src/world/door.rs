@@ -26,7 +26,7 @@ pub struct Door {
 
 impl Door {
     pub fn length(&self) -> f32 {
-        self.line.span().length()
+        self.line.vector().length()
     }
 
     pub(super) fn room_to_swing(&self, is_solid: impl Fn(Vec2) -> bool) -> [f32; 2] {
@@ -35,7 +35,7 @@ impl Door {
             let fits = |angle: &f32| {
                 [0.35, 0.7, 1.0]
                     .into_iter()
-                    .all(|share| !is_solid(self.line.a + direction(angle * way).rotate(self.line.span()) * share))
+                    .all(|share| !is_solid(self.line.a + direction(angle * way).rotate(self.line.vector()) * share))
             };
             let wider = (1..=8).map(|step| FRAC_PI_2 + step as f32 * PI / 18.0);
             wider.take_while(fits).last().unwrap_or(FRAC_PI_2) * way
@@ -44,7 +44,7 @@ impl Door {
 
     pub fn initial_state(&self) -> DoorState {
         let angle = if self.starts_open { self.roomier_limit() } else { 0.0 };
-        DoorState { angle, goal: angle, locked: self.starts_locked, held: 0.0 }
+        DoorState { angle, goal: angle, locked: self.starts_locked, seconds_held_up: 0.0 }
     }
 
     /// How far it opens toward positive angles, or toward negative ones.
@@ -65,7 +65,7 @@ pub struct DoorState {
     pub goal: f32,
     pub locked: bool,
     /// Seconds that a body has been holding it up.
-    pub held: f32,
+    pub seconds_held_up: f32,
 }
 
 impl DoorState {
@@ -82,7 +82,7 @@ impl DoorState {
         if self.angle == 0.0 {
             closed
         } else {
-            Segment::new(closed.a, closed.a + direction(self.angle).rotate(closed.span()))
+            Segment::new(closed.a, closed.a + direction(self.angle).rotate(closed.vector()))
         }
     }
 }

@@ -24,7 +24,7 @@ impl World {
             // A door that is already on its way carries on, or two agents could flap it between them for ever.
             _ if state.goal != 0.0 => state.goal,
             _ if state.angle != 0.0 => door.limit(state.angle > 0.0),
-            Some(from) => door.limit(door.line.span().perp_dot(self.level.space.offset(door.line.a, from)) < 0.0),
+            Some(from) => door.limit(door.line.vector().perp_dot(self.level.space.offset(door.line.a, from)) < 0.0),
             None => door.roomier_limit(),
         };
     }
@@ -35,10 +35,10 @@ impl World {
             let before = self.state.doors[index];
             let mut state = self.turned(door, before);
             let is_held_up = state.angle == before.angle && state.angle != state.goal;
-            state.held = if is_held_up { state.held + self.dt() } else { 0.0 };
-            if state.held > PATIENCE && state.goal != 0.0 {
+            state.seconds_held_up = if is_held_up { state.seconds_held_up + self.dt() } else { 0.0 };
+            if state.seconds_held_up > PATIENCE && state.goal != 0.0 {
                 state.goal = door.limit(state.goal < 0.0);
-                state.held = 0.0;
+                state.seconds_held_up = 0.0;
             }
             self.state.doors[index] = state;
         }
@@ -63,7 +63,7 @@ impl World {
     /// A leaf may always move away from a body, unless it is only now becoming solid.
     fn leaf_meets_body(&self, before: Segment, after: Segment, is_becoming_solid: bool) -> bool {
         let mut meets = false;
-        self.crowd.around(after.a, after.span().length() + self.widest, |other, offset| {
+        self.crowd.around(after.a, after.vector().length() + self.largest_radius, |other, offset| {
             let position = after.a + offset;
             let distance = after.distance_to(position);
             meets |= distance < other.radius && (is_becoming_solid || distance < before.distance_to(position) - 1e-4);

@@ -18,7 +18,7 @@ pub struct Attributes {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Fixture {
     pub name: Name,
-    pub look: Attributes,
+    pub attributes: Attributes,
     pub shape: Shape,
     pub position: Vec2,
     /// False once a reload has taken it away. It keeps its slot, for the handles that agents still hold.
@@ -27,7 +27,7 @@ pub struct Fixture {
 
 impl Fixture {
     pub fn new(name: Name, look: Attributes, shape: Shape) -> Self {
-        Self { name, look, position: shape.centre(), shape, present: true }
+        Self { name, attributes: look, position: shape.centre(), shape, present: true }
     }
 
     pub fn absent(name: Name, position: Vec2) -> Self {

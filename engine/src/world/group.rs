@@ -17,7 +17,7 @@ pub enum Gait {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Group {
     pub name: Name,
-    pub look: Attributes,
+    pub attributes: Attributes,
     pub gait: Gait,
     /// Metres.
     pub radius: f32,
@@ -54,20 +54,20 @@ pub struct Remember {
 #[derive(Clone, Copy, Debug)]
 pub struct GroupConstants {
     /// The `cone_edge` of its sight.
-    pub edge: f32,
+    pub cone_edge: f32,
     /// The direction of the furthest turn in a tick; `None` if that is right round.
-    pub turn: Option<Vec2>,
+    pub furthest_turn: Option<Vec2>,
     /// The share of ticks in which it thinks.
-    pub thinks: f64,
+    pub thinks_per_tick: f64,
 }
 
 impl GroupConstants {
     pub fn of(group: &Group, tick_rate: f64) -> Self {
         let turn = group.turn_rate * (1.0 / tick_rate) as f32;
         Self {
-            edge: cone_edge(group.fov),
-            turn: (turn < PI).then(|| direction(turn)),
-            thinks: group.think_rate / tick_rate,
+            cone_edge: cone_edge(group.fov),
+            furthest_turn: (turn < PI).then(|| direction(turn)),
+            thinks_per_tick: group.think_rate / tick_rate,
         }
     }
 }

@@ -50,7 +50,7 @@ impl Filled {
 
 impl<'a> Placer<'a> {
     pub fn new(world: &'a World, ignored: Option<AgentId>) -> Self {
-        Self { world, ignored, cell_size: 2.0 * world.widest.max(0.25), taken: BTreeMap::new() }
+        Self { world, ignored, cell_size: 2.0 * world.largest_radius.max(0.25), taken: BTreeMap::new() }
     }
 
     fn cell_of(&self, point: Vec2) -> [i32; 2] {
@@ -75,7 +75,7 @@ impl<'a> Placer<'a> {
         // The crowd's index is out of date for the agents that have changed, so those are looked at one by one.
         let world = self.world;
         let changed = world.unindexed.as_deref().unwrap_or_default();
-        world.crowd.around(point, radius + world.widest, |other, offset| {
+        world.crowd.around(point, radius + world.largest_radius, |other, offset| {
             let touches = other.solid && Some(other.id) != self.ignored && offset.length() < radius + other.radius;
             overlaps = overlaps || (touches && !changed.contains(&other.id));
         });

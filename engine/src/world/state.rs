@@ -38,7 +38,7 @@ pub struct WorldState {
     pub profiles: Vec<Profile>,
     /// By door.
     pub doors: Vec<DoorState>,
-    pub traces: Deposits,
+    pub deposits: Deposits,
 }
 
 #[cfg(test)]
@@ -65,11 +65,11 @@ pub struct World {
     /// The rows of removed agents.
     removed_count: usize,
     /// The greatest radius of any group. Like the next two, it bounds searches of the crowd.
-    pub widest: f32,
+    pub largest_radius: f32,
     /// The greatest top speed of any group.
-    pub fastest: f32,
+    pub top_speed: f32,
     /// The greatest sight range of any group.
-    pub keenest: f32,
+    pub longest_sight: f32,
     /// By group.
     constants: Vec<GroupConstants>,
     dt: f32,
@@ -86,9 +86,9 @@ impl World {
             is_stale: true,
             unindexed: None,
             removed_count: state.bodies.iter().filter(|body| !body.alive).count(),
-            widest: greatest(|group| group.radius),
-            fastest: greatest(|group| group.speed),
-            keenest: greatest(|group| group.sight_range),
+            largest_radius: greatest(|group| group.radius),
+            top_speed: greatest(|group| group.speed),
+            longest_sight: greatest(|group| group.sight_range),
             constants: groups.iter().map(|group| GroupConstants::of(group, tick_rate)).collect(),
             dt: (1.0 / tick_rate) as f32,
             level,
@@ -336,19 +336,19 @@ impl World {
 /// What has been left on the roadmap, as it has faded by now.
 impl World {
     pub fn deposit_at(&self, site: &DepositSite) -> f64 {
-        self.state.traces.amount(site, self.fading.at(self.state.tick, self.tick_rate))
+        self.state.deposits.amount(site, self.fading.at(self.state.tick, self.tick_rate))
     }
 
     /// The marks on a node, by key.
     pub fn marks(&self, node: NodeId) -> impl Iterator<Item = (&Name, f64)> {
-        self.state.traces.marks(node, self.fading.at(self.state.tick, self.tick_rate))
+        self.state.deposits.marks(node, self.fading.at(self.state.tick, self.tick_rate))
     }
 
     pub fn deposit(&mut self, site: DepositSite, amount: f64) {
-        self.state.traces.add(site, amount, self.fading.at(self.state.tick, self.tick_rate));
+        self.state.deposits.add(site, amount, self.fading.at(self.state.tick, self.tick_rate));
     }
 
     pub fn relocate_deposits(&mut self, successor: impl Fn(NodeId) -> NodeId) {
-        self.state.traces.relocate(successor, self.fading.at(self.state.tick, self.tick_rate));
+        self.state.deposits.relocate(successor, self.fading.at(self.state.tick, self.tick_rate));
     }
 }

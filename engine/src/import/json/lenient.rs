@@ -39,7 +39,7 @@ pub fn read_structs<T: for<'de> Deserialize<'de>>(
             warnings.push(warning);
         }
     }
-    result.map_err(|error| Diagnostic::coded(Code::BadLevel, &Span::new(file, 0), error.to_string()))
+    result.map_err(|error| Diagnostic::at(Code::BadLevel, &Span::new(file, 0), error.to_string()))
 }
 
 #[derive(Clone, Copy)]

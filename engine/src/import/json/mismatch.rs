@@ -62,7 +62,7 @@ pub fn warnings(file: &Arc<SourceFile>, root: &Json, mismatches: &[TypeMismatch]
         messages.push(format!("{total} values in all have the wrong type; correct them, {ADVICE}"));
     }
     let whole_file = Span::new(file, 0);
-    messages.into_iter().map(|message| Diagnostic::coded(Code::BadValue, &whole_file, message).warning()).collect()
+    messages.into_iter().map(|message| Diagnostic::at(Code::BadValue, &whole_file, message).warning()).collect()
 }
 
 fn message(root: &Json, mismatch: &TypeMismatch) -> String {

@@ -9,6 +9,6 @@ use crate::base::{Code, Diagnostic, SourceFile, Span};
 pub fn parse(file: &Arc<SourceFile>) -> Result<Json, Diagnostic> {
     serde_json::from_str(&file.text).map_err(|error| {
         let message = format!("this is not valid JSON ({error}); save the level again from its editor");
-        Diagnostic::coded(Code::Syntax, &Span::new(file, error.line() as u32), message)
+        Diagnostic::at(Code::Syntax, &Span::new(file, error.line() as u32), message)
     })
 }

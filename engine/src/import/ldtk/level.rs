@@ -41,7 +41,7 @@ pub fn read(
     let size = DVec2::new(level.width, level.height);
     if tile_size.min(size).min_element() <= 0.0 {
         let message = "the project's `defaultGridSize`, and a level's `pxWid` and `pxHei`, must be above zero";
-        return Err(Diagnostic::coded(Code::BadLevel, &whole_file, message));
+        return Err(Diagnostic::at(Code::BadLevel, &whole_file, message));
     }
     let mut drawing = MapDrawing { size: Some(size), tile_size, warnings, ..MapDrawing::default() };
     for layer in level.layer_instances.get().into_iter().flatten() {
@@ -76,7 +76,7 @@ fn find_level<'a>(
 ) -> Result<&'a Json, Diagnostic> {
     let Some(WantedLevel { name, span }) = wanted else {
         let message = "this project has no levels; add one in LDtk";
-        return Ok(levels.first().ok_or_else(|| Diagnostic::coded(Code::BadLevel, project_file, message))?.json);
+        return Ok(levels.first().ok_or_else(|| Diagnostic::at(Code::BadLevel, project_file, message))?.json);
     };
     let is_wanted = |level: &&ListedLevel| *level.name == name || format!("{}/{}", level.world, level.name) == name;
     if let Some(level) = levels.iter().find(is_wanted) {
@@ -84,5 +84,5 @@ fn find_level<'a>(
     }
     let advice = suggest(&name, levels.iter().map(|level| level.name.clone()), "see its names in LDtk");
     let message = format!("there is no level `{name}` in {}; {advice}", project_file.file.path);
-    Err(Diagnostic::coded(Code::UnknownName, span, message))
+    Err(Diagnostic::at(Code::UnknownName, span, message))
 }

@@ -47,13 +47,13 @@ fn empty_drawing(map: &TiledMap, opened: &Opened) -> Result<MapDrawing, Diagnost
         let message = format!(
             "this map is {orientation}, and Zaroff reads only orthogonal maps; draw its collision on an orthogonal one"
         );
-        return Err(Diagnostic::coded(Code::WrongFormat, &line_of("orientation"), message));
+        return Err(Diagnostic::at(Code::WrongFormat, &line_of("orientation"), message));
     }
     let tile_size = DVec2::new(map.tile_width, map.tile_height);
     let size = (!map.infinite).then(|| DVec2::new(map.width, map.height) * tile_size);
     if tile_size.min_element() <= 0.0 || size.is_some_and(|size| size.min_element() <= 0.0) {
         let message = "a map's `width`, `height`, `tilewidth` and `tileheight` must be above zero";
-        return Err(Diagnostic::coded(Code::BadLevel, &line_of("tilewidth"), message));
+        return Err(Diagnostic::at(Code::BadLevel, &line_of("tilewidth"), message));
     }
     Ok(MapDrawing { size, tile_size, ..MapDrawing::default() })
 }
@@ -164,7 +164,7 @@ impl TiledReader<'_> {
             TiledLayerContents::Tiles(tiles) => {
                 let positions = self.tile_positions(&tiles, context.offset).map_err(|why| {
                     let span = Span::new(&self.opened.file, 0).find(&format!("\"{name}\""));
-                    Diagnostic::coded(Code::BadLevel, &span, format!("the layer `{name}` cannot be read: {why}"))
+                    Diagnostic::at(Code::BadLevel, &span, format!("the layer `{name}` cannot be read: {why}"))
                 })?;
                 for (gid, copies) in positions {
                     self.add_tile(gid, copies, &context);

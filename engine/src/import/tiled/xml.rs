@@ -21,7 +21,7 @@ pub fn parse_xml_or_json(file: &Arc<SourceFile>) -> Result<Json, Diagnostic> {
 fn parse_xml(file: &Arc<SourceFile>) -> Result<Json, Diagnostic> {
     let error = |line: u32, why: String| {
         let message = format!("this is not XML that can be read ({why}); save it again from Tiled");
-        Diagnostic::coded(Code::Syntax, &Span::new(file, line), message)
+        Diagnostic::at(Code::Syntax, &Span::new(file, line), message)
     };
     if file.text.contains("<!ENTITY") || is_too_deep(&file.text) {
         return Err(error(0, format!("it defines entities, or is nested more than {DEEPEST} deep")));

@@ -121,7 +121,7 @@ impl Inspector<'_> {
 
     fn running_activity(self, activity: &Activity, agent: AgentId) -> RunningActivity {
         let world = self.world();
-        let drives = self.sim.state.mind(agent).own.motor.drives.iter();
+        let drives = self.sim.state.mind(agent).data.motor.drives.iter();
         let own_drives = drives.filter(|drive| drive.life != Life::Lasting && activity.owns_scope(drive.scope));
         RunningActivity {
             definition: activity.name.to_string(),

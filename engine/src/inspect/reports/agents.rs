@@ -86,7 +86,7 @@ impl<'a> Inspector<'a> {
         let body = world.find_body(agent)?;
         let profile = world.profile(agent);
         let mind = self.sim.state.mind(agent);
-        let lasting_drives = mind.own.motor.drives.iter().filter(|drive| drive.life == Life::Lasting);
+        let lasting_drives = mind.data.motor.drives.iter().filter(|drive| drive.life == Life::Lasting);
         Some(AgentReport {
             name: AgentName::of(world, agent),
             group: world.group_of(agent).name.to_string(),
@@ -95,10 +95,10 @@ impl<'a> Inspector<'a> {
             velocity: body.velocity,
             heading: heading_of(body.facing),
             tags: profile.tags.iter().map(Name::to_string).collect(),
-            activity: mind.plan.root.as_ref().map(|root| self.activity(root, agent)),
+            activity: mind.tree.root.as_ref().map(|root| self.activity(root, agent)),
             lasting_drives: lasting_drives.map(|drive| DriveReport::of(world, drive)).collect(),
             sight: if body.alive { self.sight(agent) } else { Vec::new() },
-            memory: FieldReport::all_of(world, &mind.own.memory),
+            memory: FieldReport::all_of(world, &mind.data.memory),
             public: FieldReport::all_of(world, &profile.public),
             watches: self.watch_reports(Some(agent)),
         })
@@ -123,7 +123,7 @@ impl<'a> Inspector<'a> {
 
     /// Whether an agent is being steered in place of its drives.
     pub fn is_piloted(self, agent: AgentId) -> bool {
-        self.sim.state.find_mind(agent).is_some_and(|mind| mind.own.motor.pilot.is_some())
+        self.sim.state.find_mind(agent).is_some_and(|mind| mind.data.motor.pilot.is_some())
     }
 
     /// The numbers of an agent or, with `None`, of the rules.
@@ -138,7 +138,7 @@ impl<'a> Inspector<'a> {
             readings.watches.push(NamedNumber { name: name.to_string(), value });
         }
         if let Some(mind) = agent.and_then(|agent| self.sim.state.find_mind(agent)) {
-            for (behavior, estimate) in mind.own.experience.values().flat_map(|experience| experience.overall.iter()) {
+            for (behavior, estimate) in mind.data.experience.values().flat_map(|experience| experience.overall.iter()) {
                 readings.utilities.push(NamedNumber { name: behavior.as_str().into(), value: estimate.mean });
             }
         }

@@ -76,14 +76,14 @@ impl<'a> Inspector<'a> {
     fn pick_agent(self, point: Vec2, slack: f32) -> Option<Pick> {
         let world = self.world();
         let mut nearest: Option<AgentNearPointer> = None;
-        world.crowd.around(point, slack + world.widest, |other, offset| {
+        world.crowd.around(point, slack + world.largest_radius, |other, offset| {
             let candidate = AgentNearPointer { gap: offset.length() - other.radius, agent: other.id };
             if candidate.gap <= slack && nearest.as_ref().is_none_or(|nearest| candidate < *nearest) {
                 nearest = Some(candidate);
             }
         });
         let agent = nearest?.agent;
-        let placed_as = world.group(self.sim.state.mind(agent).plan.cast_as);
+        let placed_as = world.group(self.sim.state.mind(agent).tree.root_group);
         let outlines = Shape::Circle(world.body(agent).position, world.group_of(agent).radius).contours();
         Some(Pick { kind: PickKind::Agent(agent), name: placed_as.name.to_string(), outlines })
     }

@@ -101,7 +101,7 @@ impl Inspector<'_> {
         policy: Policy,
         agent: AgentId,
     ) -> Vec<ChoiceReport> {
-        let experience = self.sim.state.mind(agent).own.experience.get(&activity.name).map(|shared| &**shared);
+        let experience = self.sim.state.mind(agent).data.experience.get(&activity.name).map(|shared| &**shared);
         let situation = state.last_situation().cloned().unwrap_or_else(|| Situation::named(""));
         let offered = state.offered();
         let weighed = prospects(offered, &situation, experience, policy);

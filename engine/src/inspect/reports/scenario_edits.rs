@@ -47,7 +47,7 @@ fn set_key_of(pick: &Pick, key: &str, toml: String) -> Edit {
 impl Inspector<'_> {
     /// A name such as `wall_3` that nothing has had in this run.
     pub fn unused_name(self, noun: &str) -> String {
-        let names = self.scenario().layout();
+        let names = self.scenario().slot_names();
         let taken = [names.walls, names.doors, names.places, names.groups].concat();
         let mut candidates = (1..).map(|number| format!("{noun}_{number}"));
         candidates.find(|name| taken.iter().all(|other| other != name)).expect("numbers do not run out")

@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use serde::{Deserialize, Serialize};
 
 use super::inspector::InspectorMut;
+use crate::mind::ScriptTime;
 use crate::sim::PHASES;
 
 /// The time that some ticks took.
@@ -50,7 +51,7 @@ impl InspectorMut<'_> {
         let library = &self.sim.program.pack.library;
         let observer = &mut self.sim.observer;
         let mut scripts = Vec::new();
-        for (key, (calls, nanoseconds)) in std::mem::take(&mut observer.timings) {
+        for (key, ScriptTime { calls, nanoseconds }) in std::mem::take(&mut observer.timings) {
             if let Some(definition) = library.find(key) {
                 let definition = definition.name.to_string();
                 scripts.push(ScriptTiming { definition, calls, nanoseconds });

@@ -107,7 +107,7 @@ fn is_crowd(framing: &Framing) -> bool {
 fn build(framing: &Framing, body: &BodySnapshot) -> Build {
     let group = framing.world.group_of(body.agent);
     if group.gait == Gait::Steps {
-        let feet = framing.mind(body).own.motor.feet.iter().flat_map(|feet| &feet.feet);
+        let feet = framing.mind(body).data.motor.feet.iter().flat_map(|feet| &feet.feet);
         Build::Walker { feet: feet.map(FootSnapshot::of).collect() }
     } else if group.solid {
         Build::Solid
@@ -133,7 +133,7 @@ fn sight_areas(framing: &Framing) -> Vec<SightArea> {
 fn footprints(framing: &Framing) -> Vec<Footprints> {
     let bodies = if is_crowd(framing) { framing.selected.as_slice() } else { &framing.in_view };
     let prints_of = |body: &BodySnapshot| {
-        let prints = &framing.mind(body).own.motor.feet.as_ref()?.prints;
+        let prints = &framing.mind(body).data.motor.feet.as_ref()?.prints;
         Some(Footprints { body: *body, newest_first: prints.iter().rev().map(FootSnapshot::of).collect() })
     };
     bodies.iter().filter_map(prints_of).collect()

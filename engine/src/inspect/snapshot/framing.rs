@@ -56,7 +56,7 @@ impl<'a> Framing<'a> {
         let selected = view.selected.filter(|&agent| world.find_body(agent).is_some_and(|body| body.alive));
         let only_seen_by = selected.filter(|_| view.shows(Overlay::Blinkers)).map(|agent| Eye::of(world, agent));
         let is_in_view = |agent: AgentId| {
-            view.covers(world.body(agent).position, 2.0 * world.widest)
+            view.covers(world.body(agent).position, 2.0 * world.largest_radius)
                 && only_seen_by.as_ref().is_none_or(|eye| eye.sees(Target::Agent(agent)))
         };
         let mut in_view = Vec::with_capacity(world.crowd.order().len());

@@ -8,7 +8,7 @@ use super::framing::{BodySnapshot, Framing};
 use super::overlay::Overlay;
 use crate::base::{AgentId, Name, NodeId, Rgba};
 use crate::learning::{EstimateRow, Policy, Situation};
-use crate::mind::DebugMark;
+use crate::mind::DebugItem;
 use crate::sense::Eye;
 use crate::world::Target;
 
@@ -122,7 +122,7 @@ fn roadmap(framing: &Framing) -> RoadmapSnapshot {
 }
 
 fn regions(framing: &Framing, body: &BodySnapshot) -> Vec<RegionSnapshot> {
-    let Some(explored) = &framing.mind(body).own.atlas else { return Vec::new() };
+    let Some(explored) = &framing.mind(body).data.explored_map else { return Vec::new() };
     let regions = framing.sim.runtime.navigator.regions(body.radius);
     if !explored.is_of(&regions) {
         return Vec::new();
@@ -168,10 +168,10 @@ fn sightings(framing: &Framing, body: &BodySnapshot) -> Vec<SightingSnapshot> {
 
 /// If the script scored any spots, only those are shown.
 fn hiding_spots(framing: &Framing, body: &BodySnapshot) -> HidingSpots {
-    let Some((_, considered)) = framing.sim.observer.spots.get(&body.agent) else { return HidingSpots::default() };
-    let any_scored = considered.iter().any(|mark| matches!(mark, DebugMark::Candidate { scored: true, .. }));
-    let spots = considered.iter().filter_map(|mark| match *mark {
-        DebugMark::Candidate { at, value, scored } if scored == any_scored => {
+    let Some(considered) = framing.sim.observer.spots.get(&body.agent) else { return HidingSpots::default() };
+    let any_scored = considered.items.iter().any(|mark| matches!(mark, DebugItem::Candidate { scored: true, .. }));
+    let spots = considered.items.iter().filter_map(|mark| match *mark {
+        DebugItem::Candidate { at, value, scored } if scored == any_scored => {
             Some(ConsideredSpot { position: at, value })
         }
         _ => None,
@@ -181,7 +181,7 @@ fn hiding_spots(framing: &Framing, body: &BodySnapshot) -> HidingSpots {
 
 fn best_behaviors(framing: &Framing, body: &BodySnapshot) -> Vec<BestBehavior> {
     let mut best_at = BTreeMap::<NodeId, EstimateRow>::new();
-    for row in framing.mind(body).own.experience.values().flat_map(|experience| experience.estimates()) {
+    for row in framing.mind(body).data.experience.values().flat_map(|experience| experience.estimates()) {
         if let Some(Situation::At(node, _)) = row.situation
             && best_at.get(&node).is_none_or(|best| row.estimate.mean > best.estimate.mean)
         {
@@ -202,7 +202,7 @@ fn possible_behaviors(framing: &Framing, body: &BodySnapshot) -> BTreeSet<Name> 
     let library = &framing.sim.program.pack.library;
     let group = framing.world.body(body.agent).group;
     let mut behaviors = BTreeSet::new();
-    for key in framing.mind(body).own.experience.keys().filter_map(|repertoire| library.named(repertoire)) {
+    for key in framing.mind(body).data.experience.keys().filter_map(|repertoire| library.named(repertoire)) {
         behaviors.extend(Policy::of_params(library.params(key, Some(group))).behaviors(library, library.get(key)));
     }
     behaviors

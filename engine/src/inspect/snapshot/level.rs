@@ -40,7 +40,7 @@ pub struct DoorSnapshot {
 impl LevelSnapshot {
     pub fn of(sim: &Sim) -> Self {
         let level = &sim.state.world.level;
-        let wall = |wall: &Fixture| WallSnapshot { outlines: wall.shape.contours(), color: wall.look.color.rgba };
+        let wall = |wall: &Fixture| WallSnapshot { outlines: wall.shape.contours(), color: wall.attributes.color.rgba };
         Self {
             size: level.space.size,
             wraps: level.space.wrap,
@@ -57,7 +57,7 @@ impl PlaceSnapshot {
             name: place.name.to_string(),
             middle: Vec2::new(place.position.x, bounds.low.y.midpoint(bounds.high.y)),
             outlines: place.shape.contours(),
-            color: place.look.color.rgba,
+            color: place.attributes.color.rgba,
         }
     }
 }
@@ -67,7 +67,7 @@ impl DoorSnapshot {
         let mut doors = Vec::new();
         for (door, state) in world.level.doors.iter().zip(&world.state.doors).filter(|(door, _)| door.frame.present) {
             let leaf = state.leaf(door.line);
-            let color = door.frame.look.color.rgba;
+            let color = door.frame.attributes.color.rgba;
             doors.push(Self { hinge: leaf.a, tip: leaf.b, open: state.is_open(), locked: state.locked, color });
         }
         doors

@@ -65,7 +65,7 @@ impl MotionSnapshot {
 fn paths(framing: &Framing) -> Vec<PathSnapshot> {
     let mut paths = Vec::new();
     for body in framing.featured() {
-        for drive in &framing.mind(body).own.motor.drives {
+        for drive in &framing.mind(body).data.motor.drives {
             let DriveKind::Seek(seek) = &drive.kind else { continue };
             // The path's last point is where the target was, and the target may have moved since.
             let corners = seek.ahead().split_last().map_or(&[][..], |(_, corners)| corners);
@@ -79,9 +79,9 @@ fn paths(framing: &Framing) -> Vec<PathSnapshot> {
 
 fn pulls(framing: &Framing, body: &BodySnapshot) -> Vec<Pull> {
     let mind = framing.mind(body);
-    let root = mind.plan.root.as_ref().and_then(Slot::running);
+    let root = mind.tree.root.as_ref().and_then(Slot::running);
     let mut pulls = Vec::new();
-    for pulling in mind.own.motor.drive_pulls(framing.world, body.agent) {
+    for pulling in mind.data.motor.drive_pulls(framing.world, body.agent) {
         let drive = pulling.drive;
         if pulling.pull.length() > WEAKEST_PULL {
             let owner = root.filter(|_| drive.life != Life::Lasting).and_then(|root| owner_of_scope(root, drive.scope));
@@ -103,7 +103,7 @@ fn owner_of_scope(activity: &Activity, scope: u32) -> Option<&Activity> {
 }
 
 fn step_fan(framing: &Framing, body: &BodySnapshot) -> Vec<StressSample> {
-    let candidates = framing.mind(body).own.motor.step_candidates(framing.world, body.agent);
+    let candidates = framing.mind(body).data.motor.step_candidates(framing.world, body.agent);
     candidates
         .iter()
         .map(|candidate| StressSample { position: body.position + candidate.step, stress: candidate.stress })
@@ -123,7 +123,7 @@ fn stress_map(framing: &Framing, body: &BodySnapshot) -> StressMap {
             }
         }
     }
-    let stresses = framing.mind(body).own.motor.stresses(world, body.agent, &offsets);
+    let stresses = framing.mind(body).data.motor.stresses(world, body.agent, &offsets);
     let squares =
         offsets.iter().zip(stresses).map(|(&offset, stress)| StressSample { position: body.position + offset, stress });
     StressMap { squares: squares.collect(), square_side }

@@ -10,7 +10,7 @@ use super::motion::MotionSnapshot;
 use super::overlay::Overlay;
 use super::view::View;
 use crate::base::Rgba;
-use crate::mind::DebugMark;
+use crate::mind::DebugItem;
 use crate::sim::Sim;
 
 /// Seconds for which a `debug` drawing, or a sound, is shown.
@@ -56,13 +56,13 @@ impl SceneSnapshot {
 
 fn sounds(framing: &Framing) -> Vec<SoundSnapshot> {
     let mut sounds = Vec::new();
-    for noise in &framing.sim.observer.noises {
-        let age = (framing.world.seconds_since(noise.tick) / LINGER) as f32;
+    for sound in &framing.sim.observer.sounds {
+        let age = (framing.world.seconds_since(sound.tick) / LINGER) as f32;
         if age <= 1.0 {
             sounds.push(SoundSnapshot {
-                name: noise.name.to_string(),
-                position: noise.position,
-                range: noise.range,
+                name: sound.name.to_string(),
+                position: sound.position,
+                range: sound.range,
                 age,
             });
         }
@@ -72,17 +72,17 @@ fn sounds(framing: &Framing) -> Vec<SoundSnapshot> {
 
 fn debug_shapes(framing: &Framing) -> Vec<DebugShape> {
     let drawings = framing.sim.observer.drawings.values();
-    let recent = drawings.filter(|(tick, _)| framing.world.seconds_since(*tick) <= LINGER);
-    recent.flat_map(|(_, marks)| marks).filter_map(debug_shape).collect()
+    let recent = drawings.filter(|drawn| framing.world.seconds_since(drawn.tick) <= LINGER);
+    recent.flat_map(|drawn| &drawn.items).filter_map(debug_shape).collect()
 }
 
-fn debug_shape(mark: &DebugMark) -> Option<DebugShape> {
-    match mark {
-        DebugMark::Point(position, color) => Some(DebugShape::Point { position: *position, color: color.rgba }),
-        DebugMark::Line(from, to, color) => Some(DebugShape::Line { from: *from, to: *to, color: color.rgba }),
-        DebugMark::Text(position, text, color) => {
+fn debug_shape(item: &DebugItem) -> Option<DebugShape> {
+    match item {
+        DebugItem::Point(position, color) => Some(DebugShape::Point { position: *position, color: color.rgba }),
+        DebugItem::Line(from, to, color) => Some(DebugShape::Line { from: *from, to: *to, color: color.rgba }),
+        DebugItem::Text(position, text, color) => {
             Some(DebugShape::Text { position: *position, text: text.clone(), color: color.rgba })
         }
-        DebugMark::Watch(..) | DebugMark::Candidate { .. } => None,
+        DebugItem::Watch(..) | DebugItem::Candidate { .. } => None,
     }
 }

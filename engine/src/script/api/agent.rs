@@ -101,7 +101,7 @@ fn memory(native: &mut Native) -> BindingResult {
     let agent = native.agent(1)?;
     let context = native.context()?;
     let is_mine = context.me() == Some(agent);
-    let contents = match context.own() {
+    let contents = match context.agent_data() {
         Some(own) if is_mine => own.memory.clone(),
         _ => return Err("an agent's `memory` is private to it; have it put the value in `public`".into()),
     };

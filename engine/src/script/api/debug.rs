@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use crate::base::{Color, Value};
-use crate::mind::{DebugMark, OUTPUT_BYTES};
+use crate::mind::{DebugItem, OUTPUT_BYTES};
 use crate::script::native::{LibraryFunction, Native};
 use crate::script::stack::BindingResult;
 
@@ -39,7 +39,7 @@ pub fn print(native: &mut Native) -> BindingResult {
     Ok(0)
 }
 
-fn show(native: &mut Native, read_arguments: impl FnOnce(&mut Native) -> Result<DebugMark, String>) -> BindingResult {
+fn show(native: &mut Native, read_arguments: impl FnOnce(&mut Native) -> Result<DebugItem, String>) -> BindingResult {
     native.stack.burn(SHOWING_FUEL)?;
     native.stack.hand_over(DRAWING_BYTES);
     let drawing = read_arguments(native)?;
@@ -60,25 +60,25 @@ fn color_argument(native: &Native, at: i32) -> Result<Color, String> {
     }
 }
 
-fn watch(native: &mut Native) -> Result<DebugMark, String> {
+fn watch(native: &mut Native) -> Result<DebugItem, String> {
     let name = native.name(1, "a watch")?;
     let value = native.value(2, "value")?;
-    Ok(DebugMark::Watch(name, value))
+    Ok(DebugItem::Watch(name, value))
 }
 
-fn point(native: &mut Native) -> Result<DebugMark, String> {
+fn point(native: &mut Native) -> Result<DebugItem, String> {
     let position = position_argument(native, 1)?;
-    Ok(DebugMark::Point(position, color_argument(native, 2)?))
+    Ok(DebugItem::Point(position, color_argument(native, 2)?))
 }
 
-fn line(native: &mut Native) -> Result<DebugMark, String> {
+fn line(native: &mut Native) -> Result<DebugItem, String> {
     let from = position_argument(native, 1)?;
     let to = position_argument(native, 2)?;
-    Ok(DebugMark::Line(from, to, color_argument(native, 3)?))
+    Ok(DebugItem::Line(from, to, color_argument(native, 3)?))
 }
 
 /// With only a text, it is shown at the agent.
-fn text(native: &mut Native) -> Result<DebugMark, String> {
+fn text(native: &mut Native) -> Result<DebugItem, String> {
     let has_only_text = native.stack.top() == 1;
     let labelled_agent = native.context()?.me().filter(|_| has_only_text);
     let position = match labelled_agent {
@@ -90,11 +90,11 @@ fn text(native: &mut Native) -> Result<DebugMark, String> {
         Value::Text(text) => text.chars().take(MOST_CHARACTERS_IN_A_LABEL).collect(),
         _ => native.display(text_at),
     };
-    Ok(DebugMark::Text(position, label, color_argument(native, text_at + 1)?))
+    Ok(DebugItem::Text(position, label, color_argument(native, text_at + 1)?))
 }
 
-fn score(native: &mut Native) -> Result<DebugMark, String> {
+fn score(native: &mut Native) -> Result<DebugItem, String> {
     let at = position_argument(native, 1)?;
     let value = native.number(2, "the score")? as f32;
-    Ok(DebugMark::Candidate { at, value, scored: true })
+    Ok(DebugItem::Candidate { at, value, scored: true })
 }

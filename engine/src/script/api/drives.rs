@@ -203,7 +203,7 @@ fn bind_custom(native: &mut Native) -> BindingResult {
         return Err(format!("`bind` needs a drive or the name of one, not {}", native.kind(2)));
     };
     let context = native.context()?;
-    let library = context.stage.library;
+    let library = context.tick_context.library;
     let definition = library.get(library.drive(&name, context.script())?);
     let param_names = definition.params.iter().map(|param| param.name.as_str());
     let known: Vec<&str> = COMMON.keys.iter().copied().chain(param_names).collect();
@@ -219,7 +219,7 @@ fn stop(native: &mut Native) -> BindingResult {
     let context = native.context()?;
     if let Some(Handle::Drive(owner, serial)) = handle
         && context.me() == Some(owner)
-        && let Some(own) = context.own()
+        && let Some(own) = context.agent_data()
     {
         own.motor.drives.retain(|drive| drive.serial != serial);
         return Ok(0);

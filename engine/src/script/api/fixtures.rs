@@ -12,7 +12,7 @@ use crate::world::{Command, Door, DoorState, Fixture, World};
 pub const COMMON_MEMBERS: &[Member] = &[
     Member::getter("name", |native| of_fixture(native, |fixture| Value::Text(fixture.name.clone()))),
     Member::getter("position", |native| of_fixture(native, |fixture| Value::Vector(fixture.position))),
-    Member::getter("color", |native| of_fixture(native, |fixture| Value::Text(fixture.look.color.name.clone()))),
+    Member::getter("color", |native| of_fixture(native, |fixture| Value::Text(fixture.attributes.color.name.clone()))),
     Member::getter("public", public),
     Member::method("has_tag", has_tag),
 ];
@@ -76,13 +76,13 @@ fn set_door(native: &mut Native, command_for: impl FnOnce(DoorId, bool) -> Comma
 
 fn public(native: &mut Native) -> BindingResult {
     let handle = receiver(native);
-    let contents = fixture(native.world()?, handle).look.public.clone();
+    let contents = fixture(native.world()?, handle).attributes.public.clone();
     native.give_store(Store::ReadOnlyPublic(handle), &contents)
 }
 
 fn has_tag(native: &mut Native) -> BindingResult {
     let tag = native.name(2, "a tag")?;
-    of_fixture(native, |fixture| Value::Bool(fixture.look.tags.contains(&tag)))
+    of_fixture(native, |fixture| Value::Bool(fixture.attributes.tags.contains(&tag)))
 }
 
 fn contains(native: &mut Native) -> BindingResult {

@@ -6,7 +6,7 @@ use super::member::Member;
 use super::options::OptionTable;
 use crate::base::{AgentId, Handle, Table, Value};
 use crate::locomotion::Subject;
-use crate::mind::DebugMark;
+use crate::mind::DebugItem;
 use crate::script::native::Native;
 use crate::script::stack::BindingResult;
 use crate::sense::{self, SpotQuery};
@@ -43,10 +43,10 @@ fn spots(native: &mut Native) -> BindingResult {
         limit: options.amount("limit")?.map_or(DEFAULT_LIMIT, |limit| (limit as usize).clamp(1, LARGEST_LIMIT)),
     };
     let context = native.context()?;
-    let found = sense::spots(context.world(), context.stage.navigator, agent, &query);
-    if context.stage.probe.recording {
+    let found = sense::find_hiding_spots(context.world(), context.tick_context.navigator, agent, &query);
+    if context.tick_context.observer_settings.recording {
         for spot in &found {
-            let candidate = DebugMark::Candidate { at: spot.position, value: spot.distance, scored: false };
+            let candidate = DebugItem::Candidate { at: spot.position, value: spot.distance, scored: false };
             context.outbox.draw(Some(agent), candidate);
         }
     }

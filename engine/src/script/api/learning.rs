@@ -16,15 +16,15 @@ fn repertoire_argument(native: &mut Native) -> Result<Option<Name>, String> {
     let name = native.optional_name(2, "a repertoire")?;
     let context = native.context()?;
     let Some(name) = name else { return Ok(None) };
-    let library = context.stage.library;
-    let key = library.resolve_as(&name, context.script(), Wanted::REPERTOIRE)?;
+    let library = context.tick_context.library;
+    let key = library.resolve(&name, context.script(), Wanted::REPERTOIRE)?;
     Ok(Some(library.get(key).name.clone()))
 }
 
 fn learned(native: &mut Native) -> BindingResult {
     let agent = native.perceiving_agent()?;
     let wanted = repertoire_argument(native)?;
-    let all = native.context()?.own_of(agent).into_iter().flat_map(|own| own.experience.iter());
+    let all = native.context()?.agent_data_of(agent).into_iter().flat_map(|own| own.experience.iter());
     let mut by_behavior = Table::default();
     for (repertoire, experience) in all {
         if wanted.as_ref().is_some_and(|wanted| wanted != repertoire) {

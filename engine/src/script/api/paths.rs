@@ -53,7 +53,7 @@ fn find_path(native: &mut Native) -> Result<Option<Path>, String> {
         let state = context.door(door);
         if opens_doors { state.is_barred() } else { !state.is_open() }
     };
-    let navigator = context.stage.navigator;
+    let navigator = context.tick_context.navigator;
     let to = world.locate(target, from);
     let query = PathQuery { slack, barred: &is_barred, ..PathQuery::new(from, to, clearance) };
     let Some(map) = map else { return Ok(navigator.find_path(&query)) };

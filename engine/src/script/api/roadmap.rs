@@ -56,21 +56,21 @@ fn give_node(native: &Native, node: NodeId) -> BindingResult {
 /// An argument as a node. Any other target stands for the node nearest to it.
 fn node_argument(native: &mut Native, at: i32) -> Result<NodeId, String> {
     if let Some(Handle::Node(node)) = native.stack.handle_at(at) {
-        return Ok(native.context()?.stage.navigator.successor(node));
+        return Ok(native.context()?.tick_context.navigator.successor(node));
     }
     native.stack.burn(NODE_FUEL)?;
     let target = native.target(at)?;
     let context = native.context()?;
     let world = context.world();
     let from = context.me().map(|me| world.body(me).position).unwrap_or_default();
-    Ok(context.stage.navigator.node_at(world.locate(target, from)))
+    Ok(context.tick_context.navigator.node_at(world.locate(target, from)))
 }
 
 /// The edge between the argument `at` and the next.
 fn edge_arguments(native: &mut Native, at: i32) -> Result<DepositSite, String> {
     let from = node_argument(native, at)?;
     let to = node_argument(native, at + 1)?;
-    if native.context()?.stage.navigator.roadmap().neighbors(from).contains(&to) {
+    if native.context()?.tick_context.navigator.roadmap().neighbors(from).contains(&to) {
         return Ok(DepositSite::Edge(from, to));
     }
     Err(format!("no edge joins node {from} to node {to}; pick one of `node.neighbors`"))
@@ -83,7 +83,7 @@ fn position(native: &mut Native) -> BindingResult {
 
 fn neighbors(native: &mut Native) -> BindingResult {
     let node = node_argument(native, 1)?;
-    let roadmap = native.context()?.stage.navigator.roadmap();
+    let roadmap = native.context()?.tick_context.navigator.roadmap();
     native.give_list(roadmap.neighbors(node).into_iter().map(Handle::Node))
 }
 
@@ -93,7 +93,7 @@ fn nearest_node(native: &mut Native) -> BindingResult {
 }
 
 fn all_nodes(native: &mut Native) -> BindingResult {
-    let roadmap = native.context()?.stage.navigator.roadmap();
+    let roadmap = native.context()?.tick_context.navigator.roadmap();
     native.give_list(roadmap.nodes().map(Handle::Node))
 }
 
@@ -102,7 +102,7 @@ fn is_in_reach(context: &Context, site: &DepositSite) -> bool {
     let Some(me) = context.me() else { return true };
     let (DepositSite::Mark(node, _) | DepositSite::Edge(node, _)) = site;
     let world = context.world();
-    let navigator = context.stage.navigator;
+    let navigator = context.tick_context.navigator;
     let from = world.body(me).position;
     let reach = navigator.plan.reach.unwrap_or(world.group_of(me).sight_range);
     if world.space().distance(from, node.position()) <= reach {
@@ -172,7 +172,7 @@ fn current_node(native: &mut Native) -> BindingResult {
 fn travelling_agent(native: &mut Native) -> Result<AgentId, String> {
     let agent = native.perceiving_agent()?;
     let context = native.context()?;
-    if context.own().is_some_and(|own| own.visits.is_none()) {
+    if context.agent_data().is_some_and(|own| own.visits.is_none()) {
         context.visit();
     }
     Ok(agent)
@@ -181,7 +181,7 @@ fn travelling_agent(native: &mut Native) -> Result<AgentId, String> {
 fn visits(native: &mut Native) -> BindingResult {
     let agent = travelling_agent(native)?;
     let node = node_argument(native, 2)?;
-    let visits = native.context()?.own_of(agent).and_then(|own| own.visits.as_ref());
+    let visits = native.context()?.agent_data_of(agent).and_then(|own| own.visits.as_ref());
     let count = visits.map_or(0, |visits| visits.count(node));
     native.give(Value::Number(count.into()))
 }
@@ -191,11 +191,11 @@ fn known_nodes(native: &mut Native) -> BindingResult {
     let within = native.amount(2, "within")?.unwrap_or(f32::MAX);
     let context = native.context()?;
     let world = context.world();
-    let roadmap = context.stage.navigator.roadmap();
+    let roadmap = context.tick_context.navigator.roadmap();
     let mut nodes = roadmap.around(world.body(agent).position, within);
     let scanned = nodes.len();
     if !world.group_of(agent).knows_roadmap {
-        let visits = context.own_of(agent).and_then(|own| own.visits.as_ref());
+        let visits = context.agent_data_of(agent).and_then(|own| own.visits.as_ref());
         let visited = visits.into_iter().flat_map(|visits| visits.nodes());
         let known: BTreeSet<NodeId> =
             visited.flat_map(|node| roadmap.neighbors(node).into_iter().chain([node])).collect();

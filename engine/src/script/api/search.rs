@@ -54,12 +54,12 @@ pub struct OwnMap<'a> {
 
 /// Brings the thinking agent's map up to date. It is begun on first use.
 pub fn own_map<'a>(context: &'a mut Context) -> Result<OwnMap<'a>, String> {
-    let Actor::Agent { world, id, own } = &mut context.actor else {
+    let Actor::Agent { world, id, data: own } = &mut context.actor else {
         return Err("only an agent has a map of its own".into());
     };
-    let regions = context.stage.navigator.regions(world.group_of(*id).radius);
+    let regions = context.tick_context.navigator.regions(world.group_of(*id).radius);
     let eye = own.motor.eye(world, *id);
-    let map = own.atlas.get_or_insert_default();
+    let map = own.explored_map.get_or_insert_default();
     map.look(&regions, world, *id, &eye);
     Ok(OwnMap { map, regions, world, agent: *id })
 }
@@ -85,7 +85,7 @@ fn unexplored(native: &mut Native) -> BindingResult {
     native.own_agent()?;
     native.stack.burn(RANKING_FUEL)?;
     let context = native.context()?;
-    let navigator = context.stage.navigator;
+    let navigator = context.tick_context.navigator;
     let OwnMap { map, regions, world, agent } = own_map(context)?;
     let from = world.body(agent).position;
     let radius = world.group_of(agent).radius;
@@ -127,7 +127,7 @@ fn region_argument(native: &mut Native) -> Result<Option<u32>, String> {
     native.stack.burn(REGION_FUEL)?;
     let context = native.context()?;
     let radius = context.world().group_of(agent).radius;
-    let count = context.stage.navigator.regions(radius).count();
+    let count = context.tick_context.navigator.regions(radius).count();
     if count == 0 {
         return Err("this agent is too large for any part of the level".into());
     }

@@ -11,7 +11,7 @@ const WARNING_FUEL: usize = 100;
 /// A relation, a group, or a tag that something gives to agents.
 #[inline]
 pub fn known_selector(context: &Context, name: &str) -> Option<Selector> {
-    let script_tag = || context.stage.library.vocabulary.tags.get(name).cloned().map(Selector::Tag);
+    let script_tag = || context.tick_context.library.vocabulary.tags.get(name).cloned().map(Selector::Tag);
     context.world().selector(name).or_else(script_tag)
 }
 
@@ -64,7 +64,7 @@ impl Native<'_, '_> {
     /// only some scenarios have, so it selects nobody, with a warning.
     pub(super) fn unknown_selector(&mut self, name: &Name, other_words: &[&str]) -> Result<Selector, String> {
         let context = self.context()?;
-        let vocabulary = &context.stage.library.vocabulary;
+        let vocabulary = &context.tick_context.library.vocabulary;
         if vocabulary.computes_tags {
             return Ok(Selector::Tag(name.clone()));
         }
@@ -80,7 +80,7 @@ impl Native<'_, '_> {
 
     /// Warns if no agent can ever have this tag.
     pub fn check_tag_is_given(&mut self, tag: &Name) -> Result<(), String> {
-        let vocabulary = &self.context()?.stage.library.vocabulary;
+        let vocabulary = &self.context()?.tick_context.library.vocabulary;
         if vocabulary.computes_tags || vocabulary.tags.contains(tag) {
             return Ok(());
         }
@@ -96,9 +96,9 @@ impl Native<'_, '_> {
         let stack = self.stack;
         let context = self.context()?;
         if let Some(frame) = stack.frame(1)
-            && let Some(file) = context.stage.library.scripts.get(&frame.script)
+            && let Some(file) = context.tick_context.library.scripts.get(&frame.script)
         {
-            let warning = Diagnostic::coded(Code::UnknownName, &Span::new(file, frame.line), message).warning();
+            let warning = Diagnostic::at(Code::UnknownName, &Span::new(file, frame.line), message).warning();
             context.outbox.problems.push(warning);
         }
         stack.burn(WARNING_FUEL)

@@ -145,7 +145,7 @@ fn last_seen(native: &mut Native) -> BindingResult {
     let sighting = if context.eye(agent).sees(Target::Agent(other)) {
         Some(Sighting::now(context.world(), other))
     } else {
-        context.stage.sightings.get(context.world().row(agent)).and_then(|sightings| sightings.of(other))
+        context.tick_context.sightings.get(context.world().row(agent)).and_then(|sightings| sightings.of(other))
     };
     let Some(sighting) = sighting else { return native.give(Value::Nil) };
     let time = sighting.tick as f64 / context.world().tick_rate;

@@ -84,7 +84,8 @@ fn fixture_by_name(native: &mut Native, noun: &str, list: ListFixtures) -> Bindi
 /// With no tag, all of them.
 fn fixtures_by_tag(native: &mut Native, list: ListFixtures) -> BindingResult {
     let tag = native.optional_name(2, "a tag")?;
-    let is_wanted = |listed: &ListedFixture| tag.as_ref().is_none_or(|tag| listed.fixture.look.tags.contains(tag));
+    let is_wanted =
+        |listed: &ListedFixture| tag.as_ref().is_none_or(|tag| listed.fixture.attributes.tags.contains(tag));
     let found: Vec<Handle> = list(native.world()?).into_iter().filter(is_wanted).map(|listed| listed.handle).collect();
     native.give_list(found.into_iter())
 }

@@ -1,6 +1,6 @@
 //! The fields that definitions of every kind share.
 
-use super::part::{Parsed, Part};
+use super::part::{DefinitionPart, Parsed};
 use super::{machine, params, task};
 use crate::base::outline::Written;
 use crate::base::{Code, Name};
@@ -19,7 +19,7 @@ pub struct Heading {
 
 pub fn parse(heading: Heading, spec: &Spec) -> Parsed<Definition> {
     let Heading { kind, name, name_in_files, script, written } = heading;
-    let table = Part { spec, name: kind.name(), written: written.clone() };
+    let table = DefinitionPart { spec, name: kind.name(), written: written.clone() };
     table.check_fields(kind.name(), &kind.fields())?;
     if let Some(name) = table.get("name") {
         check_name(&name)?;
@@ -47,7 +47,7 @@ pub fn parse(heading: Heading, spec: &Spec) -> Parsed<Definition> {
 }
 
 /// The name becomes part of an activity's path, in which digits alone and most punctuation have other meanings.
-fn check_name(name: &Part) -> Parsed<()> {
+fn check_name(name: &DefinitionPart) -> Parsed<()> {
     let text = name.as_text("a string")?;
     let is_allowed = |letter: char| letter.is_alphanumeric() || ['_', '-', ' '].contains(&letter);
     if text.starts_with(char::is_alphabetic) && text.chars().all(is_allowed) {
@@ -58,7 +58,7 @@ fn check_name(name: &Part) -> Parsed<()> {
 }
 
 /// Reads the fields that only this kind of definition has.
-fn own_fields(kind: DefinitionKind, table: &Part) -> Parsed<Kind> {
+fn own_fields(kind: DefinitionKind, table: &DefinitionPart) -> Parsed<Kind> {
     Ok(match kind {
         DefinitionKind::Behavior => Kind::Behavior { run: table.run()? },
         DefinitionKind::Operator => Kind::Operator { run: table.run()?, effect: table.function("effect")? },
@@ -78,7 +78,7 @@ fn own_fields(kind: DefinitionKind, table: &Part) -> Parsed<Kind> {
     })
 }
 
-fn declared_arguments(table: &Part) -> Parsed<Option<Vec<DeclaredArgument>>> {
+fn declared_arguments(table: &DefinitionPart) -> Parsed<Option<Vec<DeclaredArgument>>> {
     if table.get("args").is_none() {
         return Ok(None);
     }
@@ -90,7 +90,7 @@ fn declared_arguments(table: &Part) -> Parsed<Option<Vec<DeclaredArgument>>> {
     Ok(Some(arguments))
 }
 
-fn handler(entry: &Part) -> Parsed<Handler> {
+fn handler(entry: &DefinitionPart) -> Parsed<Handler> {
     let name = entry.name;
     if name.starts_with('@') {
         let message = format!("`{name}` is a signal, which only a transition's `on` can wait for");

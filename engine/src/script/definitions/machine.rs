@@ -1,16 +1,16 @@
 //! A machine's states and transitions.
 
-use super::part::{Parsed, Part};
+use super::part::{DefinitionPart, Parsed};
 use crate::base::outline::Written;
 use crate::base::{Code, Name, Value, suggest};
 use crate::locomotion::Signal;
-use crate::mind::{Destination, Event, Machine, State, Transition, TransitionId};
+use crate::mind::{Destination, Machine, StateDefinition, Transition, TransitionId, Trigger};
 use crate::script::definition_fields::{STATE_FIELDS, TRANSITION_FIELDS};
 
 /// The values of `to` that end a machine.
 const ENDINGS: [&str; 2] = ["done", "failed"];
 
-pub fn parse(table: &Part) -> Parsed<Machine> {
+pub fn parse(table: &DefinitionPart) -> Parsed<Machine> {
     let mut states = table.named_entries("states")?;
     if let Some(state) = states.iter().find(|state| ENDINGS.contains(&state.name)) {
         let message = format!("`to = \"{}\"` ends a machine, so no state can be called that; rename it", state.name);
@@ -45,9 +45,9 @@ fn state_index(name: &str, states: &[&str], other_words: &[&str]) -> Result<usiz
     })
 }
 
-fn state(table: &Part, states: &[&str]) -> Parsed<State> {
+fn state(table: &DefinitionPart, states: &[&str]) -> Parsed<StateDefinition> {
     table.check_fields("state", STATE_FIELDS)?;
-    Ok(State {
+    Ok(StateDefinition {
         name: table.name.into(),
         written: table.written.clone(),
         enter: table.function("enter")?,
@@ -60,7 +60,7 @@ fn state(table: &Part, states: &[&str]) -> Parsed<State> {
 }
 
 /// Reads the `transitions` of a state, or with no `state`, of the machine itself.
-fn transitions(table: &Part, state: Option<&str>, states: &[&str]) -> Parsed<Vec<Transition>> {
+fn transitions(table: &DefinitionPart, state: Option<&str>, states: &[&str]) -> Parsed<Vec<Transition>> {
     let mut transitions = Vec::new();
     for (index, entry) in table.list("transitions")?.iter().enumerate() {
         transitions.push(transition(entry, TransitionId { state: state.map(Name::from), index }, states)?);
@@ -68,7 +68,7 @@ fn transitions(table: &Part, state: Option<&str>, states: &[&str]) -> Parsed<Vec
     Ok(transitions)
 }
 
-fn transition(table: &Part, id: TransitionId, states: &[&str]) -> Parsed<Transition> {
+fn transition(table: &DefinitionPart, id: TransitionId, states: &[&str]) -> Parsed<Transition> {
     table.check_fields("transition", TRANSITION_FIELDS)?;
     let Some(to) = table.get("to") else {
         return Err(table.error(Code::MissingKey, "a transition needs `to`: a state, \"done\" or \"failed\""));
@@ -91,7 +91,7 @@ fn transition(table: &Part, id: TransitionId, states: &[&str]) -> Parsed<Transit
     })
 }
 
-fn destination(to: &Part, states: &[&str]) -> Parsed<Destination> {
+fn destination(to: &DefinitionPart, states: &[&str]) -> Parsed<Destination> {
     match to.as_text("the name of a state")?.as_str() {
         "done" => Ok(Destination::Done),
         "failed" => Ok(Destination::Failed),
@@ -101,14 +101,14 @@ fn destination(to: &Part, states: &[&str]) -> Parsed<Destination> {
     }
 }
 
-fn event(on: &Part) -> Parsed<Event> {
+fn event(on: &DefinitionPart) -> Parsed<Trigger> {
     let name = on.as_text("\"done\", \"failed\" or the name of a message")?;
     match name.as_str() {
-        "done" => Ok(Event::Done),
-        "failed" => Ok(Event::Failed),
-        _ if !name.starts_with('@') => Ok(Event::Message(name.clone())),
+        "done" => Ok(Trigger::Done),
+        "failed" => Ok(Trigger::Failed),
+        _ if !name.starts_with('@') => Ok(Trigger::Message(name.clone())),
         _ => match Signal::NAMES.iter().find(|(word, _)| name == word) {
-            Some(&(_, signal)) => Ok(Event::Signal(signal)),
+            Some(&(_, signal)) => Ok(Trigger::Signal(signal)),
             None => {
                 let advice = suggest(name, Signal::NAMES.map(|(word, _)| word), "");
                 Err(on.error(Code::UnknownName, format!("there is no signal `{name}`; {advice}")))

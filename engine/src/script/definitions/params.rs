@@ -1,18 +1,18 @@
 //! A definition's params, and the settings of a repertoire, which are params too.
 
-use super::part::{Parsed, Part};
+use super::part::{DefinitionPart, Parsed};
 use crate::base::{Code, Diagnostic, Name, Value};
 use crate::learning::{RepertoireSetting, repertoire_settings};
 use crate::mind::Param;
 use crate::script::definition_fields::PARAM_DEFAULT;
 use crate::script::spec::Spec;
 
-pub fn declared(table: &Part) -> Parsed<Vec<Param>> {
+pub fn declared(table: &DefinitionPart) -> Parsed<Vec<Param>> {
     table.named_entries("params")?.iter().map(parse).collect()
 }
 
 /// From a plain value, or from what `param(...)` returns.
-fn parse(entry: &Part) -> Parsed<Param> {
+fn parse(entry: &DefinitionPart) -> Parsed<Param> {
     let name = entry.name;
     let described_default = entry.spec.get(PARAM_DEFAULT);
     let Some(default) = described_default.unwrap_or(entry.spec).plain() else {
@@ -20,7 +20,7 @@ fn parse(entry: &Part) -> Parsed<Param> {
     };
     let bound = |field: &'static str, unbounded: f64| match entry.get(field).filter(|_| described_default.is_some()) {
         None => Ok(unbounded),
-        Some(Part { spec: Spec::Scalar(Value::Number(number)), .. }) => Ok(*number),
+        Some(DefinitionPart { spec: Spec::Scalar(Value::Number(number)), .. }) => Ok(*number),
         Some(other) => Err(other.is_not("a number")),
     };
     let param = Param {
@@ -36,7 +36,7 @@ fn parse(entry: &Part) -> Parsed<Param> {
 }
 
 /// Each setting may be written as a field, or among the `params`.
-pub fn add_repertoire_settings(table: &Part, params: &mut Vec<Param>) -> Parsed<()> {
+pub fn add_repertoire_settings(table: &DefinitionPart, params: &mut Vec<Param>) -> Parsed<()> {
     for RepertoireSetting { name, default, min, max } in repertoire_settings() {
         let setting = Param { name: name.into(), default, min, max, comment: None, written: table.written.clone() };
         let among_params = params.iter().position(|param| param.name == name).map(|index| params.remove(index));
@@ -56,7 +56,7 @@ pub fn add_repertoire_settings(table: &Part, params: &mut Vec<Param>) -> Parsed<
         // These can take more than one form, and are checked once every name is known.
         let is_checked_later = matches!(setting.default, Value::Table(_)) || name == "flock";
         if !is_checked_later && let Err(message) = setting.check(&given.default) {
-            return Err(Diagnostic::coded(Code::BadValue, &given.written.span(), message));
+            return Err(Diagnostic::at(Code::BadValue, &given.written.span(), message));
         }
         params.push(Param { min, max, ..given });
     }

@@ -8,16 +8,16 @@ use crate::script::spec::Spec;
 pub type Parsed<T> = Result<T, Diagnostic>;
 
 /// A value in a definition's table, and where it is written.
-pub struct Part<'a> {
+pub struct DefinitionPart<'a> {
     pub spec: &'a Spec,
     /// What messages call it: its key, or for an item of a list, the list's.
     pub name: &'a str,
     pub written: Written,
 }
 
-impl<'a> Part<'a> {
+impl<'a> DefinitionPart<'a> {
     pub fn error(&self, code: Code, message: impl Into<String>) -> Diagnostic {
-        Diagnostic::coded(code, &self.written.span(), message)
+        Diagnostic::at(code, &self.written.span(), message)
     }
 
     pub fn is_not(&self, expected: &str) -> Diagnostic {
@@ -40,7 +40,7 @@ impl<'a> Part<'a> {
                 Some(field) => format!("{} has no field `{field}`; {}", noun(), suggest(field, known, "")),
                 None => format!("every field of {} needs a name, one of: {}", noun(), known.join(", ")),
             };
-            return Err(Diagnostic::coded(Code::UnknownKey, &self.written.under(&entry.key).span(), message));
+            return Err(Diagnostic::at(Code::UnknownKey, &self.written.under(&entry.key).span(), message));
         }
         Ok(())
     }

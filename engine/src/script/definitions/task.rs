@@ -1,6 +1,6 @@
 //! A task's methods and their steps.
 
-use super::part::{Parsed, Part};
+use super::part::{DefinitionPart, Parsed};
 use crate::base::{Code, Value};
 use crate::mind::{Method, Steps, Task};
 use crate::script::definition_fields::METHOD_FIELDS;
@@ -9,16 +9,18 @@ use crate::script::spec::Spec;
 const RETRIES_WITH_LOOKAHEAD: u32 = 3;
 const MOST_RETRIES: f64 = 1000.0;
 
-pub fn parse(table: &Part) -> Parsed<Task> {
+pub fn parse(table: &DefinitionPart) -> Parsed<Task> {
     let lookahead = match table.get("lookahead") {
         None => false,
-        Some(Part { spec: Spec::Scalar(Value::Bool(flag)), .. }) => *flag,
+        Some(DefinitionPart { spec: Spec::Scalar(Value::Bool(flag)), .. }) => *flag,
         Some(other) => return Err(other.is_not("true or false")),
     };
     let retries = match table.get("retries") {
         None if lookahead => RETRIES_WITH_LOOKAHEAD,
         None => 0,
-        Some(Part { spec: Spec::Scalar(Value::Number(count)), .. }) if (0.0..=MOST_RETRIES).contains(count) => {
+        Some(DefinitionPart { spec: Spec::Scalar(Value::Number(count)), .. })
+            if (0.0..=MOST_RETRIES).contains(count) =>
+        {
             *count as u32
         }
         Some(other) => {
@@ -40,7 +42,7 @@ pub fn parse(table: &Part) -> Parsed<Task> {
     Ok(Task { methods, lookahead, retries })
 }
 
-fn method(table: &Part, number: usize) -> Parsed<Method> {
+fn method(table: &DefinitionPart, number: usize) -> Parsed<Method> {
     table.check_fields("method", METHOD_FIELDS)?;
     let name = match table.get("name") {
         Some(name) => name.as_text("a string")?.clone(),

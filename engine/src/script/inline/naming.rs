@@ -46,7 +46,7 @@ fn check_given_names<'a>(
     for (identity, declared) in described.definitions.iter().zip(declared) {
         if let Some(name) = identity.given_name.as_ref().filter(|name| !taken.insert(*name)) {
             let message = format!("two definitions of this script are called `{name}`; rename one");
-            return Err(Diagnostic::coded(Code::AmbiguousName, &declared.written.field("name").span(), message));
+            return Err(Diagnostic::at(Code::AmbiguousName, &declared.written.field("name").span(), message));
         }
     }
     Ok(())

@@ -26,7 +26,7 @@ pub struct Analysed {
 }
 
 pub fn analyse(file: &Arc<SourceFile>) -> Result<Analysed, Diagnostic> {
-    let syntax_error = |line: u32, message: &str| Diagnostic::coded(Code::Syntax, &Span::new(file, line), message);
+    let syntax_error = |line: u32, message: &str| Diagnostic::at(Code::Syntax, &Span::new(file, line), message);
     let tree = full_moon::parse(&file.text)
         .map_err(|errors| syntax_error(errors[0].range().0.line() as u32, &errors[0].error_message()))?;
     let mut walker = Walker::new(file);

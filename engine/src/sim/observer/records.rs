@@ -8,7 +8,9 @@ use super::event_log::EventLog;
 use super::problem_list::ProblemList;
 use super::watchdog::{Watch, Watchdog};
 use crate::base::{AgentId, Diagnostic, Name, Value};
-use crate::mind::{AgentDecision, DebugDrawing, DebugMark, DecisionKind, DefKey, ObserverSettings, Outbox, Print};
+use crate::mind::{
+    AgentDecision, DebugDrawing, DebugItem, DecisionKind, DefKey, ObserverSettings, Outbox, Print, ScriptTime,
+};
 use crate::sim::event::Event;
 use crate::sim::input::{InputLog, LoggedInput};
 use crate::sim::program::Program;
@@ -44,9 +46,16 @@ pub struct Decision {
     pub(crate) kind: DecisionKind,
 }
 
+/// What one agent, or the rules, drew in the last tick in which it drew anything.
+#[derive(Clone, Default)]
+pub struct DrawnItems {
+    pub tick: u64,
+    pub items: Vec<DebugItem>,
+}
+
 /// A sound, for showing.
 #[derive(Clone)]
-pub struct Noise {
+pub struct RecentSound {
     pub tick: u64,
     pub name: Name,
     pub position: Vec2,
@@ -63,12 +72,12 @@ pub struct Observer {
     pub input_log: Option<InputLog>,
     /// By agent, or the rules.
     pub watches: BTreeMap<Option<AgentId>, BTreeMap<Name, Value>>,
-    /// By agent, or the rules: the last tick at which it drew anything, and what.
-    pub drawings: BTreeMap<Option<AgentId>, (u64, Vec<DebugMark>)>,
-    /// By agent: the last tick at which it considered any hiding spots, and those.
-    pub spots: BTreeMap<AgentId, (u64, Vec<DebugMark>)>,
+    /// By agent, or the rules.
+    pub drawings: BTreeMap<Option<AgentId>, DrawnItems>,
+    /// By agent: the hiding spots that it last considered.
+    pub spots: BTreeMap<AgentId, DrawnItems>,
     /// The latest, oldest first.
-    pub noises: VecDeque<Noise>,
+    pub sounds: VecDeque<RecentSound>,
     /// Those that the watchdog has not yet seen.
     new_decisions: Vec<AgentDecision>,
     /// Those that nobody has taken yet. They are kept only while the settings ask for it.
@@ -76,8 +85,8 @@ pub struct Observer {
     /// Nanoseconds in each phase since they were last taken.
     pub phases: [u64; PHASES.len()],
     pub ticks_timed: u64,
-    /// Calls and nanoseconds by definition, since they were last taken.
-    pub timings: BTreeMap<DefKey, (u64, u64)>,
+    /// By definition, since they were last taken.
+    pub timings: BTreeMap<DefKey, ScriptTime>,
 }
 
 /// What an observer shows at one moment, without what is waiting to be taken from it.
@@ -85,9 +94,9 @@ pub struct Observer {
 pub struct ObserverSnapshot {
     problems: ProblemList,
     watches: BTreeMap<Option<AgentId>, BTreeMap<Name, Value>>,
-    drawings: BTreeMap<Option<AgentId>, (u64, Vec<DebugMark>)>,
-    spots: BTreeMap<AgentId, (u64, Vec<DebugMark>)>,
-    noises: VecDeque<Noise>,
+    drawings: BTreeMap<Option<AgentId>, DrawnItems>,
+    spots: BTreeMap<AgentId, DrawnItems>,
+    sounds: VecDeque<RecentSound>,
 }
 
 impl ObserverSnapshot {
@@ -95,9 +104,9 @@ impl ObserverSnapshot {
     pub fn bytes(&self) -> usize {
         const PROBLEM_BYTES: usize = 1024;
         const ITEM_BYTES: usize = 96;
-        let drawn: usize = self.drawings.values().chain(self.spots.values()).map(|(_, drawn)| drawn.len()).sum();
+        let drawn: usize = self.drawings.values().chain(self.spots.values()).map(|drawn| drawn.items.len()).sum();
         let watches: usize = self.watches.values().map(BTreeMap::len).sum();
-        self.problems.count() * PROBLEM_BYTES + (drawn + watches + self.noises.len()) * ITEM_BYTES
+        self.problems.count() * PROBLEM_BYTES + (drawn + watches + self.sounds.len()) * ITEM_BYTES
     }
 }
 
@@ -132,11 +141,11 @@ impl Observer {
 
     pub fn record_sound(&mut self, world: &World, range: f32, message: &Message) {
         let Some(source) = message.sender.filter(|_| self.settings.recording) else { return };
-        if self.noises.len() == MOST_SOUNDS {
-            self.noises.pop_front();
+        if self.sounds.len() == MOST_SOUNDS {
+            self.sounds.pop_front();
         }
         let position = world.body(source).position;
-        self.noises.push_back(Noise { tick: world.state.tick, name: message.name.clone(), position, range });
+        self.sounds.push_back(RecentSound { tick: world.state.tick, name: message.name.clone(), position, range });
     }
 
     /// Takes everything from an outbox but its commands and requests.
@@ -151,31 +160,31 @@ impl Observer {
         self.new_decisions.append(&mut outbox.decisions);
         for (definition, time) in std::mem::take(&mut outbox.script_times) {
             let total = self.timings.entry(definition).or_default();
-            total.0 += time.calls;
-            total.1 += time.nanoseconds;
+            total.calls += time.calls;
+            total.nanoseconds += time.nanoseconds;
         }
-        for DebugDrawing { agent, mark } in outbox.drawings.drain(..) {
+        for DebugDrawing { agent, item: mark } in outbox.drawings.drain(..) {
             self.record_debug_call(agent, mark, tick);
         }
     }
 
-    fn record_debug_call(&mut self, agent: Option<AgentId>, call: DebugMark, tick: u64) {
-        if let DebugMark::Watch(name, value) = call {
+    fn record_debug_call(&mut self, agent: Option<AgentId>, call: DebugItem, tick: u64) {
+        if let DebugItem::Watch(name, value) = call {
             let watches = self.watches.entry(agent).or_default();
             if watches.len() < MOST_WATCHES || watches.contains_key(&name) {
                 watches.insert(name, value);
             }
             return;
         }
-        let (drawn_at, drawn) = match (&call, agent) {
-            (DebugMark::Candidate { .. }, Some(agent)) => self.spots.entry(agent).or_default(),
+        let drawn = match (&call, agent) {
+            (DebugItem::Candidate { .. }, Some(agent)) => self.spots.entry(agent).or_default(),
             _ => self.drawings.entry(agent).or_default(),
         };
-        if *drawn_at != tick {
-            *drawn_at = tick;
-            drawn.clear();
+        if drawn.tick != tick {
+            drawn.tick = tick;
+            drawn.items.clear();
         }
-        drawn.push(call);
+        drawn.items.push(call);
     }
 
     pub fn stopwatch(&self) -> Stopwatch {
@@ -215,7 +224,7 @@ impl Observer {
 
     pub fn snapshot(&self) -> ObserverSnapshot {
         let mut snapshot =
-            ObserverSnapshot { problems: self.problems.clone(), noises: self.noises.clone(), ..Default::default() };
+            ObserverSnapshot { problems: self.problems.clone(), sounds: self.sounds.clone(), ..Default::default() };
         if self.watches.len() + self.drawings.len() + self.spots.len() <= MOST_IN_SNAPSHOT {
             snapshot.watches = self.watches.clone();
             snapshot.drawings = self.drawings.clone();
@@ -231,7 +240,7 @@ impl Observer {
             watches: snapshot.watches.clone(),
             drawings: snapshot.drawings.clone(),
             spots: snapshot.spots.clone(),
-            noises: snapshot.noises.clone(),
+            sounds: snapshot.sounds.clone(),
             ..Self::default()
         };
     }

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::event_log::EventLog;
 use crate::base::{AgentId, Diagnostic, Handle, Name, Value};
 use crate::locomotion::is_queueing;
-use crate::mind::{self, DecisionKind, Slot};
+use crate::mind::{DecisionKind, Slot, Trigger};
 use crate::sim::event::{Event, Trouble};
 use crate::sim::program::Program;
 use crate::sim::source_query::SourceQuery;
@@ -111,12 +111,12 @@ impl Watch<'_> {
             DecisionKind::Entered { machine, from: Some(from), to, cause, .. } if is_of_the_pack(machine) => {
                 let has_condition = cause.when.is_some() || cause.on.is_some();
                 match cause.on {
-                    Some(mind::Event::Done) => self.part_ended(agent, machine, from, None),
-                    Some(mind::Event::Failed) => {
+                    Some(Trigger::Done) => self.part_ended(agent, machine, from, None),
+                    Some(Trigger::Failed) => {
                         self.part_ended(agent, machine, from, Some(self.state.world.describe(&cause.data)))
                     }
                     // A machine that follows a message, or waits on a timer, is doing as it was written to.
-                    None | Some(mind::Event::Signal(_)) if has_condition && cause.after.is_none() => {
+                    None | Some(Trigger::Signal(_)) if has_condition && cause.after.is_none() => {
                         self.state_changed(agent, machine, from, to)
                     }
                     _ => {}
@@ -181,7 +181,7 @@ impl Watch<'_> {
             let position = state.world.body(agent).position;
             let doing = self.program.activity_path(state, agent);
             let what = format!("is stuck at [{:.1}, {:.1}], in {doing}", position.x, position.y);
-            let root = state.minds[row].plan.root.as_ref().and_then(Slot::running);
+            let root = state.minds[row].tree.root.as_ref().and_then(Slot::running);
             let source = root.map(|root| SourceQuery::Definition { definition: root.name.to_string() });
             self.raise(agent, Trouble::Stuck, self.watchdog.standstills[row].since, what, source);
         }
@@ -221,7 +221,7 @@ fn is_stuck(state: &State, row: usize, standstill: &mut Standstill) -> bool {
         return false;
     }
     let has_left = standstill.position.distance(body.position) > LEAVING_DISTANCE;
-    if has_left || !state.minds[row].own.motor.is_bound_somewhere(world, agent) {
+    if has_left || !state.minds[row].data.motor.is_bound_somewhere(world, agent) {
         *standstill = Standstill { position: body.position, since: state.tick() };
         return false;
     }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::convert::{Damage, Restored, save_state};
 use super::file;
 use crate::base::{Code, Diagnostic, GroupId, Problems};
-use crate::files::Reader;
+use crate::files::FileReader;
 use crate::mind::Migration;
 use crate::pack::{PreparedPack, Project, Scenario};
 use crate::sim::reload::move_out_of_walls;
@@ -21,14 +21,14 @@ impl Sim {
 
     /// Carries on from a save. If the project has been edited since, things are matched up by name.
     pub fn load(project: &Project, save: &[u8]) -> Result<Self, Problems> {
-        Self::resume(project, save, &mut Reader::default())
+        Self::resume(project, save, &mut FileReader::default())
     }
 
-    pub(in crate::sim) fn resume(project: &Project, save: &[u8], reader: &mut Reader) -> Result<Self, Problems> {
+    pub(in crate::sim) fn resume(project: &Project, save: &[u8], reader: &mut FileReader) -> Result<Self, Problems> {
         let saved = Restored::new(file::decode(save)?).map_err(|Damage(detail)| file::damaged(Some(detail)))?;
         let mut prepared =
             PreparedPack::load_for_save(project, reader, &saved.slot_names, saved.inline_identities.clone())?;
-        let scenario = Arc::make_mut(&mut prepared.edition.scenario);
+        let scenario = Arc::make_mut(&mut prepared.pack.scenario);
         let mut notices = missing_groups(&saved, scenario)?;
         if scenario.tick_rate != saved.tick_rate {
             scenario.tick_rate = saved.tick_rate;

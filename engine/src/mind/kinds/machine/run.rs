@@ -5,7 +5,7 @@ use super::transitions::{fire, first_firing};
 use crate::base::{Name, Value, suggest};
 use crate::mind::activity::{Activity, ActivityState, MachineState, Slot, SlotLists, SlotListsMut, StateVisit};
 use crate::mind::decision::{Cause, DecisionKind};
-use crate::mind::definition::{Definition, Event, Machine};
+use crate::mind::definition::{Definition, Machine, Trigger};
 use crate::mind::outcome::{Outcome, Status};
 use crate::mind::thinker::Thinker;
 
@@ -64,7 +64,7 @@ pub fn think(
 fn update_state(thinker: &mut Thinker, activity: &mut Activity, machine: &Machine) -> Result<(), Outcome> {
     let StateVisit { index, scope, .. } = *activity.state.machine_mut().visit_mut();
     let Some(verdict) = thinker.update(activity, machine.states[index].update, scope)? else { return Ok(()) };
-    let event = if verdict.status == Status::Done { Event::Done } else { Event::Failed };
+    let event = if verdict.status == Status::Done { Trigger::Done } else { Trigger::Failed };
     if !machine.exits(index).any(|transition| transition.on.as_ref() == Some(&event)) {
         return Err(verdict);
     }

@@ -5,7 +5,7 @@ use crate::base::{Name, Value};
 use crate::mind::activity::{Activity, StateVisit};
 use crate::mind::callbacks::Role;
 use crate::mind::decision::{Cause, DecisionKind};
-use crate::mind::definition::{Destination, Event, Given, Machine, Transition};
+use crate::mind::definition::{Destination, Given, Machine, Transition, Trigger};
 use crate::mind::mailbox::Payload;
 use crate::mind::outcome::{Outcome, Status};
 use crate::mind::thinker::Thinker;
@@ -41,7 +41,7 @@ pub fn first_firing<'m>(
         };
         if waited < wait {
             thinker.sleep.set_timer(entered, wait, thinker.context.world());
-            failure_is_awaited |= transition.on == Some(Event::Failed);
+            failure_is_awaited |= transition.on == Some(Trigger::Failed);
         } else if let Some(firing) = try_transition(thinker, activity, transition, child_outcome.as_ref())? {
             return Ok(Some(firing));
         }
@@ -63,13 +63,13 @@ fn try_transition<'m>(
         |status: Status| child_outcome.filter(|ended| ended.status == status).map(|ended| ended.value.clone());
     let data = match &transition.on {
         None => Some(Value::Nil),
-        Some(Event::Done) => result_if(Status::Done),
-        Some(Event::Failed) => result_if(Status::Failed),
-        Some(Event::Signal(signal)) => {
+        Some(Trigger::Done) => result_if(Status::Done),
+        Some(Trigger::Failed) => result_if(Status::Failed),
+        Some(Trigger::Signal(signal)) => {
             thinker.sleep.listen_for(*signal);
             thinker.context.raised(*signal, activity.scopes())
         }
-        Some(Event::Message(name)) => return try_messages(thinker, activity, transition, name),
+        Some(Trigger::Message(name)) => return try_messages(thinker, activity, transition, name),
     };
     let Some(payload) = data.map(Payload::of_data) else { return Ok(None) };
     let holds = thinker.holds(activity, transition.when, payload.as_args())?;
@@ -139,8 +139,8 @@ pub fn fire(thinker: &mut Thinker, activity: &mut Activity, machine: &Machine, f
 /// The `reason` that a transition gives to the `exit` of the state that it leaves.
 fn reason_for_leaving(transition: &Transition) -> Status {
     match (&transition.on, transition.to) {
-        (Some(Event::Done), _) => Status::Done,
-        (Some(Event::Failed), _) | (_, Destination::Failed) => Status::Failed,
+        (Some(Trigger::Done), _) => Status::Done,
+        (Some(Trigger::Failed), _) | (_, Destination::Failed) => Status::Failed,
         (_, Destination::Done) => Status::Done,
         (_, Destination::State(_)) => Status::Cancelled,
     }

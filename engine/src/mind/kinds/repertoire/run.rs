@@ -8,7 +8,7 @@ use super::episodes::{is_dwelling, start_episode, supervise};
 use super::scoring::score_episode;
 use super::settings::checked_routine;
 use crate::base::Value;
-use crate::mind::activity::{Activity, EpisodeEnding, Flocking, RepertoireState, SlotLists, SlotListsMut};
+use crate::mind::activity::{Activity, EpisodeEnding, FlockingUnderneath, RepertoireState, SlotLists, SlotListsMut};
 use crate::mind::definition::{Call, Definition, Repertoire};
 use crate::mind::outbox::Request;
 use crate::mind::outcome::{Outcome, Status};
@@ -97,7 +97,7 @@ fn flock(thinker: &mut Thinker, state: &mut RepertoireState, wanted: Option<&Cal
         }
         if let Some(call) = wanted {
             let slot = thinker.start_by_full_name(call, None);
-            state.flocking = Some(Box::new(Flocking { call: call.clone(), slot }));
+            state.flocking = Some(Box::new(FlockingUnderneath { call: call.clone(), slot }));
         }
     }
     if let Some(flocking) = &mut state.flocking {

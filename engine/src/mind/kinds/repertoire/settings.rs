@@ -128,7 +128,7 @@ impl Library {
         if self.named(entry).is_none() && !self.matching(&format!("{entry}."), script)?.is_empty() {
             return Err(format!("`{entry}` is a folder of behaviors; for all of them, write `{entry}.*`"));
         }
-        let behavior = self.get(self.resolve_as(entry, script, Wanted::ACTIVITY)?);
+        let behavior = self.get(self.resolve(entry, script, Wanted::ACTIVITY)?);
         if behavior.name == repertoire.name {
             return Err(format!("`{entry}` cannot be one of its own behaviors"));
         }
@@ -175,7 +175,7 @@ impl Library {
             ));
         };
         for given in utilities {
-            self.resolve_as(&given.behavior, "", Wanted::ACTIVITY)?;
+            self.resolve(&given.behavior, "", Wanted::ACTIVITY)?;
         }
         Ok(())
     }

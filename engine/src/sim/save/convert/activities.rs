@@ -10,8 +10,8 @@ use super::saved::{Damage, Saved};
 use crate::learning::Experience;
 use crate::mind::{
     Activity, ActivityState, ActivityTree, AgentData, Call, CreditedEpisode, DefKey, Episode, EpisodeEnding,
-    FailureStreak, Failures, Flocking, MachineState, Mind, Offender, Offer, Outcome, Rejection, RepertoireState,
-    RulesState, Sleep, Slot, StateVisit, Status, Suspensions, TaskState,
+    FailureStreak, Failures, FlockingUnderneath, MachineState, Mind, Offender, Offer, Outcome, Rejection,
+    RepertoireState, RulesState, Sleep, Slot, StateVisit, Status, Suspensions, TaskState,
 };
 use crate::sim::save::schema::activities as schema;
 
@@ -19,11 +19,11 @@ impl Saved for Mind {
     type Schema = schema::Mind;
 
     fn save(&self) -> Self::Schema {
-        schema::Mind { own: self.own.save(), plan: self.plan.save() }
+        schema::Mind { own: self.data.save(), plan: self.tree.save() }
     }
 
     fn restore(saved: Self::Schema) -> Result<Self, Damage> {
-        Ok(Self { own: Saved::restore(saved.own)?, plan: Saved::restore(saved.plan)? })
+        Ok(Self { data: Saved::restore(saved.own)?, tree: Saved::restore(saved.plan)? })
     }
 }
 
@@ -36,7 +36,7 @@ impl Saved for AgentData {
             memory: self.memory.save(),
             random: self.random.save(),
             motor: self.motor.save(),
-            atlas: self.atlas.save(),
+            atlas: self.explored_map.save(),
             visits: self.visits.save(),
             experience: experience.collect(),
             failures: self.failures.save(),
@@ -53,7 +53,7 @@ impl Saved for AgentData {
             memory: Saved::restore(saved.memory)?,
             random: Saved::restore(saved.random)?,
             motor: Saved::restore(saved.motor)?,
-            atlas: Saved::restore(saved.atlas)?,
+            explored_map: Saved::restore(saved.atlas)?,
             visits: Saved::restore(saved.visits)?,
             experience: experience.into(),
             failures: Saved::restore(saved.failures)?,
@@ -69,7 +69,7 @@ impl Saved for ActivityTree {
     fn save(&self) -> Self::Schema {
         schema::ActivityTree {
             root: self.root.save(),
-            cast_as: self.cast_as.save(),
+            cast_as: self.root_group.save(),
             inbox: self.inbox.save(),
             last_think: self.last_think,
         }
@@ -78,7 +78,7 @@ impl Saved for ActivityTree {
     fn restore(saved: Self::Schema) -> Result<Self, Damage> {
         Ok(Self {
             root: Saved::restore(saved.root)?,
-            cast_as: Saved::restore(saved.cast_as)?,
+            root_group: Saved::restore(saved.cast_as)?,
             inbox: Saved::restore(saved.inbox)?,
             last_think: saved.last_think,
             sleep: Sleep::default(),
@@ -358,7 +358,7 @@ impl Saved for Offer {
     }
 }
 
-impl Saved for Flocking {
+impl Saved for FlockingUnderneath {
     type Schema = schema::Flocking;
 
     fn save(&self) -> Self::Schema {

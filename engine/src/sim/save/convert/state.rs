@@ -32,11 +32,11 @@ pub struct Restored {
 pub fn save_state(state: &State, pack: &LoadedPack) -> schema::Save {
     // Taken apart in full, so that a new field cannot be left out of saves unnoticed.
     let State { seed, world, minds, sightings, rules, suspensions, forgotten_learning } = state;
-    let WorldState { tick, roster, recently_removed, bodies, profiles, doors, traces } = &world.state;
+    let WorldState { tick, roster, recently_removed, bodies, profiles, doors, deposits: traces } = &world.state;
     schema::Save {
         seed: *seed,
         tick_rate: world.tick_rate,
-        layout: pack.scenario.layout().save(),
+        layout: pack.scenario.slot_names().save(),
         world: World {
             tick: *tick,
             bodies: bodies.save(),
@@ -67,7 +67,7 @@ impl Restored {
             bodies: Saved::restore(saved.world.bodies)?,
             profiles: Saved::restore(saved.world.profiles)?,
             doors: Saved::restore(saved.world.doors)?,
-            traces: Saved::restore(saved.world.traces)?,
+            deposits: Saved::restore(saved.world.traces)?,
         };
         Ok(Self {
             seed: saved.seed,
@@ -98,7 +98,13 @@ fn check_agents(saved: &schema::Save) -> Result<(), Damage> {
     let of_bodies = saved.world.bodies.iter().map(|body| body.group);
     let of_profiles = saved.world.profiles.iter().map(|profile| profile.group);
     let of_pools = saved.forgotten_learning.iter().map(|pool| pool.group);
-    if of_bodies.chain(of_profiles).chain(of_pools).any(|group| group as usize >= saved.layout.groups.len()) {
+    let of_roots = saved.minds.iter().map(|mind| mind.plan.cast_as);
+    if of_bodies
+        .chain(of_profiles)
+        .chain(of_roots)
+        .chain(of_pools)
+        .any(|group| group as usize >= saved.layout.groups.len())
+    {
         return Err(Damage("an agent is in no group"));
     }
     Ok(())

@@ -29,7 +29,7 @@ impl Saved for Body {
             position: self.position.save(),
             velocity: self.velocity.save(),
             facing: self.facing.save(),
-            signals: self.signals.save(),
+            signals: self.language.save(),
             sight_limit: self.sight_limit,
             group: self.group.save(),
             alive: self.alive,
@@ -41,7 +41,7 @@ impl Saved for Body {
             position: saved.position.into(),
             velocity: saved.velocity.into(),
             facing: saved.facing.into(),
-            signals: Saved::restore(saved.signals)?,
+            language: Saved::restore(saved.signals)?,
             sight_limit: saved.sight_limit,
             group: Saved::restore(saved.group)?,
             alive: saved.alive,
@@ -56,9 +56,9 @@ impl Saved for BodyLanguage {
         schema::BodyLanguage {
             wish: self.wish.save(),
             way: self.way.save(),
-            claim: self.claim,
-            quarry: self.quarry.save(),
-            hemmed: self.hemmed,
+            claim: self.right_of_way,
+            quarry: self.pursued.save(),
+            hemmed: self.queue_depth,
         }
     }
 
@@ -66,9 +66,9 @@ impl Saved for BodyLanguage {
         Ok(Self {
             wish: saved.wish.into(),
             way: saved.way.into(),
-            claim: saved.claim,
-            quarry: Saved::restore(saved.quarry)?,
-            hemmed: saved.hemmed,
+            right_of_way: saved.claim,
+            pursued: Saved::restore(saved.quarry)?,
+            queue_depth: saved.hemmed,
         })
     }
 }
@@ -99,11 +99,11 @@ impl Saved for DoorState {
     type Schema = schema::Door;
 
     fn save(&self) -> Self::Schema {
-        schema::Door { angle: self.angle, goal: self.goal, locked: self.locked, held: self.held }
+        schema::Door { angle: self.angle, goal: self.goal, locked: self.locked, held: self.seconds_held_up }
     }
 
     fn restore(saved: Self::Schema) -> Result<Self, Damage> {
-        Ok(Self { angle: saved.angle, goal: saved.goal, locked: saved.locked, held: saved.held })
+        Ok(Self { angle: saved.angle, goal: saved.goal, locked: saved.locked, seconds_held_up: saved.held })
     }
 }
 
