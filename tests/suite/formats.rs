@@ -34,6 +34,8 @@ b4011af4d308a834 format-1/pursuit.zip
 8474c810986b1597 format-1/shepherd.zip
 d672ddf124be4ae4 format-1/stealth.save
 32f0eb2d7dfcf93b format-1/stealth.zip
+b3bf09a5799ed64a format-2/churn.save
+e6a51440990e12f7 format-2/inline.save
 ";
 
 /// The bytes of a save that come before its state.
@@ -157,6 +159,24 @@ fn shepherd_goes_on_from_herding() {
 fn stealth_goes_on_from_a_plan() {
     let mut sim = open_format_1("stealth", "museum");
     assert_snapshot!(record(&mut sim, 800, ActivityPaths::Hashed));
+}
+
+#[test]
+fn a_save_in_format_2_goes_on_with_forgotten_agents_and_their_learning() {
+    let mut sim = open_whole("format-2/churn.save", "format-1/churn.zip/small");
+    assert_eq!(sim.metrics()["removed"], 164);
+    assert!(sim.learned().contains("roam.stroll"));
+    let printed = sim.run(100);
+    assert!(printed.iter().any(|line| line.starts_with("kept #") && line.contains("alive false")), "{printed:?}");
+}
+
+#[test]
+fn a_save_in_format_2_goes_on_with_its_inline_definitions() {
+    let mut sim = open_whole("format-2/inline.save", "format-1/inline.zip/yard");
+    let activities = |sim: &Sim| sim.poses().map(|pose| sim.activity(pose.id)).collect::<Vec<_>>();
+    assert!(activities(&sim).iter().any(|path| path.contains('#')));
+    sim.run(100);
+    assert_eq!(sim.tick(), 190);
 }
 
 #[test]

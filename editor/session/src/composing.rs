@@ -6,7 +6,7 @@ use zaroff_engine::inspect::{Edit, Input, Inspector, Pick};
 use crate::command::{Drawing, Pointer};
 use crate::draft::{Change, set_key};
 use crate::record::Tone;
-use crate::session::{Session, first_message};
+use crate::session::Session;
 
 /// A point as `x, y`, to the centimetre.
 fn coordinates(point: Vec2) -> String {
@@ -57,11 +57,9 @@ impl Session {
     pub(crate) fn erase(&mut self, pointer: Pointer) {
         let Some((pick, inspector)) = self.pick(pointer).zip(self.inspector()) else { return };
         if let Err(problems) = self.try_change(change_to_erase(inspector, &pick)) {
-            let message = first_message(&problems);
-            // Advice follows a semicolon. It is for someone who has misspelt the name, and would mislead here.
-            let why = message.split(';').next().unwrap_or_default();
-            let name = &pick.name;
-            self.say(Tone::Bad, format!("Not deleted, since a group or a script still uses {name}. Without it, {why}"));
+            // The problem's own message would advise on a misspelling, which would mislead here.
+            let user = problems.0[0].location();
+            self.say(Tone::Bad, format!("Not deleted, since a group or a script still uses {}, at {user}", pick.name));
         }
     }
 }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::estimate::{Estimate, keep_surer};
 use super::situation::Situation;
-use super::situations::{SituationEstimates, Situations};
+use super::situation_memory::{SituationEstimates, Situations};
 use crate::base::{Interned, LeanMap, Name, NodeId};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

@@ -7,7 +7,7 @@ mod policy;
 mod pool;
 mod selection;
 mod situation;
-mod situations;
+mod situation_memory;
 
 pub use estimate::{Estimate, Mean};
 pub use experience::{EstimateRow, Experience};
@@ -18,4 +18,4 @@ pub use policy::{
 pub use pool::{Pool, PoolKey, PooledEstimate};
 pub use selection::{Basis, PRESET_SAMPLES, Prospect, draw, prospects};
 pub use situation::Situation;
-pub use situations::SituationEstimates;
+pub use situation_memory::SituationEstimates;

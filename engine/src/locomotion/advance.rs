@@ -5,7 +5,7 @@ use super::collision::allowed_move;
 use super::drive::{Drive, DriveKind};
 use super::feet::Feet;
 use super::field::StressField;
-use super::flocking::Flocking;
+use super::crowd_flocking::Flocking;
 use super::intent::Intent;
 use super::motor::{HeldPose, Motor};
 use super::mover::Mover;

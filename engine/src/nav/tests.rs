@@ -23,7 +23,7 @@ fn level(wrap: bool, walls: Vec<Shape>, doors: &[Segment]) -> Arc<Level> {
         starts_open: false,
         starts_locked: false,
         swing_seconds: 1.0,
-        limits: [0.0; 2],
+        limits: Default::default(),
     };
     let space = Space { size: Vec2::splat(20.0), wrap };
     Arc::new(Level::new(space, walls.into_iter().map(fixture).collect(), doors.iter().map(door).collect(), Vec::new()))

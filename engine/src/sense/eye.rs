@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use crate::base::{AgentId, GroupId, prefetch};
 use crate::geometry::cone_edge;
-use crate::world::{Neighbor, Selector, World};
+use crate::world::{GroupMember, Neighbor, Selector, World};
 
 /// Room for the agents in sight, enough that the list seldom has to grow.
 const USUALLY_VISIBLE: usize = 32;
@@ -85,7 +85,8 @@ impl<'a> Eye<'a> {
     /// Whether a neighbour is another agent, and one of those that the selector means to this eye's owner.
     #[inline(always)]
     fn selects(&self, selector: &Selector, other: &Neighbor) -> bool {
-        other.id != self.owner && self.world.selects(selector, (self.owner, self.owner_group), (other.id, other.group))
+        let owner = GroupMember { id: self.owner, group: self.owner_group };
+other.id != self.owner && self.world.selects(selector, owner, GroupMember { id: other.id, group: other.group })
     }
 
     /// The group that a selector which `is_by_group` means; `None` if it means everyone.

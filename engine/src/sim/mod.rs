@@ -27,7 +27,7 @@ mod testing;
 mod thinking;
 mod tick;
 mod traffic;
-mod walking;
+mod sense_and_move;
 mod workers;
 
 pub use embedding::DoorPose;

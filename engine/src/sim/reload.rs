@@ -36,7 +36,7 @@ impl Sim {
     }
 
     pub(super) fn swap_pack(&mut self, prepared: PreparedPack) -> Vec<String> {
-        let PreparedPack { pack: pack, vms, printed } = prepared;
+        let PreparedPack { pack, vms, printed } = prepared;
         let has_same_level = pack.scenario.has_level_of(&self.program.pack.scenario);
         let migrations = self.hand_over(&pack, has_same_level);
 

@@ -35,7 +35,7 @@ pub fn tick_context<'a>(
         navigator,
         sightings,
         observer_settings: settings,
-        suspensions: suspensions,
+        suspensions,
         allowance: allowance(sightings.len()),
     }
 }
@@ -50,7 +50,7 @@ pub fn thinker<'a>(
     vm: &'a mut Vm,
     outbox: &'a mut Outbox,
 ) -> (Thinker<'a>, &'a mut ActivityTree) {
-    let Mind { data: own, tree: tree } = mind;
+    let Mind { data: own, tree } = mind;
     tree.sleep.wake();
     let context = Context::new(context, Actor::Agent { world, id, data: own }, outbox);
     (Thinker::new(context, vm, tree.root_group), tree)

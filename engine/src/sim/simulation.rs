@@ -30,7 +30,7 @@ impl Sim {
         seed: u64,
         world: WorldState,
     ) -> Result<Self, Problems> {
-        let PreparedPack { pack: pack, vms, printed } = prepared;
+        let PreparedPack { pack, vms, printed } = prepared;
         let scenario = &pack.scenario;
         let level = Arc::new(scenario.level.build());
         let mut observer = Observer::default();

@@ -2,7 +2,7 @@
 
 use super::observer::Phase;
 use super::simulation::Sim;
-use super::{removed_agents, shared_learning, spawn, thinking, walking};
+use super::{removed_agents, shared_learning, spawn, thinking, sense_and_move};
 use crate::base::Problems;
 use crate::files::FileReader;
 use crate::mind::Outbox;
@@ -40,7 +40,7 @@ impl Sim {
         self.apply_thoughts(outboxes);
         self.observer.end_phase(Phase::Apply, &mut stopwatch);
 
-        walking::sense_and_move(&mut self.state, &self.program, &mut self.runtime);
+        sense_and_move::sense_and_move(&mut self.state, &self.program, &mut self.runtime);
         self.observer.end_phase(Phase::SenseAndMove, &mut stopwatch);
 
         self.run_rules();

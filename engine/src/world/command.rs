@@ -62,8 +62,7 @@ impl World {
     /// The message that a command would send to an agent, whether or not that is still alive.
     pub fn message_for<'a>(&self, command: &'a Command, agent: AgentId) -> Option<&'a Message> {
         let Command::Send { to, message } = command else { return None };
-        let member = |agent: AgentId| (agent, self.body(agent).group);
-        let is_selected = self.selects(to, member(message.sender.unwrap_or(agent)), member(agent));
+        let is_selected = self.selects(to, self.member(message.sender.unwrap_or(agent)), self.member(agent));
         let is_own_broadcast = message.sender == Some(agent) && *to != Selector::One(agent);
         (is_selected && !is_own_broadcast).then_some(message)
     }

@@ -20,8 +20,14 @@ pub struct Door {
     pub starts_locked: bool,
     /// Seconds to swing through a right angle.
     pub swing_seconds: f32,
-    /// How far it opens each way before it meets a wall: a negative angle and a positive one.
-    pub limits: [f32; 2],
+    pub limits: SwingLimits,
+}
+
+/// How far a door opens each way before it meets a wall, in radians from closed.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct SwingLimits {
+    negative: f32,
+    positive: f32,
 }
 
 impl Door {
@@ -29,8 +35,8 @@ impl Door {
         self.line.vector().length()
     }
 
-    pub(super) fn room_to_swing(&self, is_solid: impl Fn(Vec2) -> bool) -> [f32; 2] {
-        [-1.0f32, 1.0].map(|way| {
+    pub(super) fn room_to_swing(&self, is_solid: impl Fn(Vec2) -> bool) -> SwingLimits {
+ let furthest = |way: f32| {
             // Not right at the hinge, which may be set into its wall.
             let fits = |angle: &f32| {
                 [0.35, 0.7, 1.0]
@@ -39,7 +45,8 @@ impl Door {
             };
             let wider = (1..=8).map(|step| FRAC_PI_2 + step as f32 * PI / 18.0);
             wider.take_while(fits).last().unwrap_or(FRAC_PI_2) * way
-        })
+ };
+SwingLimits { negative: furthest(-1.0), positive: furthest(1.0) }
     }
 
     pub fn initial_state(&self) -> DoorState {
@@ -49,11 +56,11 @@ impl Door {
 
     /// How far it opens toward positive angles, or toward negative ones.
     pub(super) fn limit(&self, positive: bool) -> f32 {
-        self.limits[usize::from(positive)]
+        if positive { self.limits.positive } else { self.limits.negative }
     }
 
     pub(super) fn roomier_limit(&self) -> f32 {
-        if -self.limits[0] > self.limits[1] { self.limits[0] } else { self.limits[1] }
+        self.limit(self.limits.positive >= -self.limits.negative)
     }
 }
 

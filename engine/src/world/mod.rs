@@ -28,6 +28,6 @@ pub use level::Level;
 pub use level_def::LevelDef;
 pub use placement::{Filled, Placer};
 pub use roster::{Roster, retain_rows};
-pub use selector::Selector;
+pub use selector::{GroupMember, Selector};
 pub use state::{MOST_AGENTS, World, WorldState};
 pub use target::Target;

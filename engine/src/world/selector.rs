@@ -41,38 +41,48 @@ impl Selector {
     }
 }
 
+/// An agent with its group, which a search of the crowd has at hand without reading the body.
+#[derive(Clone, Copy)]
+pub struct GroupMember {
+    pub id: AgentId,
+    pub group: GroupId,
+}
+
 impl World {
+    pub(super) fn member(&self, id: AgentId) -> GroupMember {
+        GroupMember { id, group: self.body(id).group }
+    }
+
     /// A relation or a group by that name. Anything else can only be a tag.
     pub fn selector(&self, name: &str) -> Option<Selector> {
         Selector::relation(name.as_bytes()).or_else(|| self.group_named(name).map(Selector::Group))
     }
 
-    /// Whether `other` is one of those that `selector` means to `asker`. Each is an agent and its group.
+    /// Whether `other` is one of those that `selector` means to `asker`.
     #[inline]
-    pub fn selects(&self, selector: &Selector, asker: (AgentId, GroupId), other: (AgentId, GroupId)) -> bool {
+    pub fn selects(&self, selector: &Selector, asker: GroupMember, other: GroupMember) -> bool {
         match selector {
             Selector::Anyone => true,
-            Selector::OwnGroup => asker.1 == other.1,
-            Selector::Group(group) => other.1 == *group,
-            Selector::One(agent) => other.0 == *agent,
-            Selector::Tag(tag) => self.profile(other.0).has_tag(tag),
-            Selector::Prey => self.hunts(asker.1, other),
-            Selector::Predator => self.hunts(other.1, asker),
-            Selector::Friend => !self.hunts(asker.1, other) && !self.hunts(other.1, asker),
+            Selector::OwnGroup => asker.group == other.group,
+            Selector::Group(group) => other.group == *group,
+            Selector::One(agent) => other.id == *agent,
+            Selector::Tag(tag) => self.profile(other.id).has_tag(tag),
+            Selector::Prey => self.hunts(asker.group, other),
+            Selector::Predator => self.hunts(other.group, asker),
+            Selector::Friend => !self.hunts(asker.group, other) && !self.hunts(other.group, asker),
         }
     }
 
-    fn hunts(&self, hunter: GroupId, (agent, group): (AgentId, GroupId)) -> bool {
+    fn hunts(&self, hunter: GroupId, other: GroupMember) -> bool {
         let hunter = self.group(hunter);
-        hunter.prey_groups.contains(&group) || hunter.prey_tags.iter().any(|tag| self.profile(agent).has_tag(tag))
+        hunter.prey_groups.contains(&other.group) || hunter.prey_tags.iter().any(|tag| self.profile(other.id).has_tag(tag))
     }
 
     /// Every living agent that `selector` means, in order. A relation never includes the `asker`, and means
     /// nobody without one.
     pub fn select<'a>(&'a self, selector: &'a Selector, asker: Option<AgentId>) -> impl Iterator<Item = AgentId> + 'a {
-        let member = |agent: AgentId| (agent, self.body(agent).group);
         let relation = selector.is_relation();
         let candidates = self.living().filter(move |&other| !relation || asker.is_some_and(|asker| asker != other));
-        candidates.filter(move |&other| self.selects(selector, member(asker.unwrap_or(other)), member(other)))
+        candidates.filter(move |&other| self.selects(selector, self.member(asker.unwrap_or(other)), self.member(other)))
     }
 }
