@@ -17,7 +17,7 @@ fn built_in_scenarios() -> Vec<Project> {
     zaroff::builtins().packs().iter().flat_map(|pack| zaroff::project(pack).unwrap().scenarios()).collect()
 }
 
-/// The snapshot changes whenever a change to the engine or a pack changes a run. Accept it only if that was meant.
+/// The snapshot changes with a run, and also with any struct of the state. If `goldens` still pass, it is the struct.
 #[test]
 fn the_golden_hashes_hold_on_any_number_of_threads_and_without_fused_multiply_add() {
     let folder = Pack::empty();

@@ -69,3 +69,36 @@ fn a_bad_result_is_traced_to_the_functions_own_return() {
         end }",
     );
 }
+
+#[test]
+fn an_error_in_a_step_is_blamed_on_that_step_and_not_on_another_that_calls_the_same_activity() {
+    for mistake in ["{ 'go_to', target = vec(6, 5), within = 'near' }", "function() return { 'go_to' } end"] {
+        let main = format!(
+            "return task {{ methods = {{
+              {{ applicable = function() return false end, steps = {{ {{ 'go_to', target = vec(1, 1) }} }} }},
+              {{ steps = {{
+                {{ 'go_to', target = vec(5, 5) }},
+                {mistake},
+              }} }} }} }}"
+        );
+        let mut sim = Pack::solo(&main, "").sim();
+        for _ in 0..40 {
+            sim.step();
+        }
+        assert_eq!(sim.errors()[0].line, 5, "{}", sim.errors()[0]);
+    }
+}
+
+#[test]
+fn a_missing_comma_between_steps_is_suggested() {
+    let main = "return task { methods = { { steps = {\n behavior {}\n { 'wander' } } } } }";
+    let complaints = Pack::solo(main, "").complaints(0);
+    assert!(complaints.contains("missing comma"), "{complaints}");
+}
+
+#[test]
+fn a_misspelt_group_in_a_spawn_or_a_join_that_has_not_run_is_found() {
+    let main = "return behavior { on = { never = function(_, agent)\n agent:join('heor')\n world:spawn('hreo') end } }";
+    let complaints = Pack::solo(main, "").complaints(0);
+    assert_eq!(complaints.matches("did you mean `hero`?").count(), 2, "{complaints}");
+}

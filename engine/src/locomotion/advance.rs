@@ -2,10 +2,10 @@
 
 use super::avoidance::{Yielding, give_way};
 use super::collision::allowed_move;
+use super::crowd_flocking::Flocking;
 use super::drive::{Drive, DriveKind};
 use super::feet::Feet;
 use super::field::StressField;
-use super::crowd_flocking::Flocking;
 use super::intent::Intent;
 use super::motor::{HeldPose, Motor};
 use super::mover::Mover;

@@ -15,12 +15,12 @@
 mod advance;
 mod avoidance;
 mod collision;
+mod crowd_flocking;
 mod drive;
 mod feet;
 mod fence;
 mod field;
 mod flock;
-mod crowd_flocking;
 mod forces;
 mod intent;
 mod motor;
@@ -40,10 +40,10 @@ mod steps;
 mod stress_table;
 mod walls;
 
+pub use crowd_flocking::Flocking;
 pub use drive::{Aim, Avoided, Drive, DriveKind, Life, Subject};
 pub use feet::{Feet, Foot, FootSide, Footstep};
 pub use flock::Flock;
-pub use crowd_flocking::Flocking;
 pub use motor::{HeldPose, Motor};
 pub use patience::Patience;
 pub use queueing::is_queueing;

@@ -325,6 +325,16 @@ impl Definition {
         self.on.iter().find(|handler| handler.message == *message).map(|handler| handler.callback)
     }
 
+    /// Where a task writes one step of a method. The steps of a plan that looked ahead are written in other tasks.
+    pub fn step_site(&self, method: usize, index: usize) -> Option<CallSite<'_>> {
+        let method = self.task().filter(|task| !task.lookahead)?.methods.get(method)?;
+        let written = method.written.field("steps");
+        match &method.steps {
+            Steps::Listed(steps) => CallSite::list(steps, None, written).nth(index),
+            Steps::Computed(steps) => Some(CallSite { call: Given::Computed(*steps), state: None, written }),
+        }
+    }
+
     /// Every place where it starts an activity, apart from a repertoire's behaviors, which are params.
     pub fn call_sites(&self) -> Vec<CallSite<'_>> {
         let mut sites = Vec::new();

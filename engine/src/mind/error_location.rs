@@ -9,11 +9,19 @@ use crate::base::{Code, Diagnostic, Name, Span};
 /// Frames shown of a long traceback.
 const FRAMES_SHOWN: usize = 10;
 
-/// An activity that is thinking, and the state it is in.
+/// An activity that is thinking, and the state or the step that it is in.
 #[derive(Clone, Copy)]
 pub struct StackedActivity {
     pub def: DefKey,
     pub state: Option<usize>,
+    pub step: Option<StepPosition>,
+}
+
+/// One step of a task.
+#[derive(Clone, Copy)]
+pub struct StepPosition {
+    pub method: u32,
+    pub index: u32,
 }
 
 /// Where in an agent's tree something went wrong.
@@ -106,7 +114,12 @@ impl Library {
     /// Where a link calls `callee`; failing that, where its state or its definition is.
     fn span_in_link(&self, link: &StackedActivity, callee: Option<&Name>) -> Span {
         let definition = self.get(link.def);
-        let call = callee.and_then(|callee| self.span_of_call(definition, link.state, callee));
+        let step = link.step.and_then(|step| definition.step_site(step.method as usize, step.index as usize));
+        let call = callee.and_then(|callee| {
+            // A task may call one activity in several steps, and only the step in hand is to blame.
+            let at_step = step.and_then(|site| self.span_at_site(definition, &site, callee));
+            at_step.or_else(|| self.span_of_call(definition, link.state, callee))
+        });
         call.unwrap_or_else(|| match link.state.zip(definition.machine()) {
             Some((state, machine)) => machine.states[state].written.span(),
             None => definition.span.clone(),

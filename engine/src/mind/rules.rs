@@ -154,7 +154,7 @@ impl RulesCaller<'_> {
     }
 
     fn report(&mut self, fault: &Fault, callback: Callback) {
-        let chain = [StackedActivity { def: self.def, state: None }];
+        let chain = [StackedActivity { def: self.def, state: None, step: None }];
         let stack = CallStack { chain: &chain, origin: None, callback: Some(callback), starting: None };
         let mut problem = self.context.tick_context.library.blame(fault, &stack);
         problem.traceback.push(format!("first at tick {}", self.context.world().state.tick));

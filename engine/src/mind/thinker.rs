@@ -103,7 +103,11 @@ impl<'a> Thinker<'a> {
 
     /// Runs `work` with `activity` as the innermost link of the chain.
     pub(super) fn within<T>(&mut self, activity: &mut Activity, work: impl FnOnce(&mut Self, &mut Activity) -> T) -> T {
-        self.chain.push(StackedActivity { def: activity.def, state: activity.machine().map(|visit| visit.index) });
+        self.chain.push(StackedActivity {
+            def: activity.def,
+            state: activity.machine().map(|visit| visit.index),
+            step: None,
+        });
         let result = work(self, activity);
         self.chain.pop();
         result

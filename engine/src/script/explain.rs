@@ -67,6 +67,8 @@ fn advice_on(fault: &Fault, line: &str, fields: &[&str]) -> Option<String> {
         Some("a module's tables, params and other agents' `public` cannot be changed; keep the value in `self` or `agent.memory`".into())
     } else if fault.message.contains("stack overflow") {
         Some("look for a function that calls itself without end".into())
+    } else if fault.message.contains("call a table value") {
+        Some("if this is in a list, look for a missing comma between two of its items".into())
     } else if fault.message.contains("nil") {
         misspelt_field(line, fields)
     } else {

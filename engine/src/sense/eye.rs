@@ -86,7 +86,7 @@ impl<'a> Eye<'a> {
     #[inline(always)]
     fn selects(&self, selector: &Selector, other: &Neighbor) -> bool {
         let owner = GroupMember { id: self.owner, group: self.owner_group };
-other.id != self.owner && self.world.selects(selector, owner, GroupMember { id: other.id, group: other.group })
+        other.id != self.owner && self.world.selects(selector, owner, GroupMember { id: other.id, group: other.group })
     }
 
     /// The group that a selector which `is_by_group` means; `None` if it means everyone.

@@ -18,6 +18,7 @@ mod runtime;
 mod save;
 mod schedule;
 mod script_access;
+mod sense_and_move;
 mod shared_learning;
 mod simulation;
 mod source_query;
@@ -27,7 +28,6 @@ mod testing;
 mod thinking;
 mod tick;
 mod traffic;
-mod sense_and_move;
 mod workers;
 
 pub use embedding::DoorPose;

@@ -2,7 +2,7 @@
 
 use super::observer::Phase;
 use super::simulation::Sim;
-use super::{removed_agents, shared_learning, spawn, thinking, sense_and_move};
+use super::{removed_agents, sense_and_move, shared_learning, spawn, thinking};
 use crate::base::Problems;
 use crate::files::FileReader;
 use crate::mind::Outbox;

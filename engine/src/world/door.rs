@@ -36,7 +36,7 @@ impl Door {
     }
 
     pub(super) fn room_to_swing(&self, is_solid: impl Fn(Vec2) -> bool) -> SwingLimits {
- let furthest = |way: f32| {
+        let furthest = |way: f32| {
             // Not right at the hinge, which may be set into its wall.
             let fits = |angle: &f32| {
                 [0.35, 0.7, 1.0]
@@ -45,8 +45,8 @@ impl Door {
             };
             let wider = (1..=8).map(|step| FRAC_PI_2 + step as f32 * PI / 18.0);
             wider.take_while(fits).last().unwrap_or(FRAC_PI_2) * way
- };
-SwingLimits { negative: furthest(-1.0), positive: furthest(1.0) }
+        };
+        SwingLimits { negative: furthest(-1.0), positive: furthest(1.0) }
     }
 
     pub fn initial_state(&self) -> DoorState {

@@ -75,7 +75,8 @@ impl World {
 
     fn hunts(&self, hunter: GroupId, other: GroupMember) -> bool {
         let hunter = self.group(hunter);
-        hunter.prey_groups.contains(&other.group) || hunter.prey_tags.iter().any(|tag| self.profile(other.id).has_tag(tag))
+        hunter.prey_groups.contains(&other.group)
+            || hunter.prey_tags.iter().any(|tag| self.profile(other.id).has_tag(tag))
     }
 
     /// Every living agent that `selector` means, in order. A relation never includes the `asker`, and means

@@ -7,8 +7,8 @@ use super::tokens::{NamedCall, line_of, literal, literal_argument, word};
 use crate::base::Name;
 use crate::script::analysis::{Mention, MentionKind, Mentions};
 
-/// The methods whose first argument is a selector or a target.
-const METHODS_OF_TARGETS: [&str; 21] = [
+/// The methods whose first argument is a selector, a group or a target.
+const METHODS_OF_TARGETS: [&str; 23] = [
     "places",
     "doors",
     "walls",
@@ -30,6 +30,8 @@ const METHODS_OF_TARGETS: [&str; 21] = [
     "place",
     "door",
     "send",
+    "spawn",
+    "join",
 ];
 
 /// The keys whose value is a selector or a target.

@@ -6,6 +6,7 @@ use crate::base::{Name, Value};
 use crate::mind::activity::{Activity, Rejection, TaskState};
 use crate::mind::decision::DecisionKind;
 use crate::mind::definition::{Call, Definition, Task};
+use crate::mind::error_location::StepPosition;
 use crate::mind::kinds::find;
 use crate::mind::outcome::{Outcome, Status};
 use crate::mind::thinker::Thinker;
@@ -32,6 +33,7 @@ pub fn think(
     thinker.update_activity(activity, definition.update)?;
     thinker.sleep.wake();
     loop {
+        stack_step(thinker, activity.state.task_mut(), task);
         thinker.think_child(activity);
         find::take_matches(thinker, activity);
         if let Some(outcome) = activity.take_child_outcome() {
@@ -43,12 +45,20 @@ pub fn think(
         if thinker.now() < state.resting_until || thinker.starts >= STARTS_BEFORE_RESTING {
             return Ok(());
         }
+        stack_step(thinker, state, task);
         if state.method.is_none() {
             choose_method(thinker, activity, task)?;
         } else {
             start_step(thinker, activity, definition, task)?;
         }
     }
+}
+
+/// Notes the step in hand in the call stack, so that an error below it is blamed on that step's line.
+fn stack_step(thinker: &mut Thinker, state: &TaskState, task: &Task) {
+    let method = task.methods.iter().position(|method| Some(&method.name) == state.method.as_ref());
+    let stacked = thinker.chain.last_mut().expect("a task thinks within its place in the chain");
+    stacked.step = method.map(|method| StepPosition { method: method as u32, index: state.next as u32 });
 }
 
 pub fn path_part(state: &TaskState) -> Option<&Name> {
