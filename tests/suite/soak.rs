@@ -1,4 +1,4 @@
-//! The promise: it can be left running all day while a designer edits. `.ci/run` runs this; `cargo test` skips it.
+//! The promise: it can be left running all day while a designer edits. `.ci/full` runs this; `cargo test` skips it.
 #![cfg(target_os = "linux")]
 
 use zaroff::Sim;
