@@ -115,7 +115,7 @@ pub(super) fn door_ahead(seek: &Seek, world: &World, agent: AgentId) -> Option<D
     }
     let is_shut = |door: DoorId| !world.state.doors[door.index()].is_open() && seek.target != Target::Door(door);
     let mut from = world.body(agent).position;
-    let mut metres_left = world.group_of(agent).radius + DOOR_LOOKAHEAD;
+    let mut metres_left = world.radius_of(agent) + DOOR_LOOKAHEAD;
     let corners = seek.ahead().split_last().map_or(&[][..], |(_, corners)| corners);
     let target = world.locate(seek.target, from);
     for point in corners.iter().copied().chain([target]) {

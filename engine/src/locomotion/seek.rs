@@ -70,7 +70,7 @@ impl Seek {
             target,
             within,
             brake,
-            path: widen_path(world, position, path, world.group_of(agent).radius),
+            path: widen_path(world, position, path, world.radius_of(agent)),
             next_point: 0,
             planned_for: world.locate(target, position),
             strayed: false,

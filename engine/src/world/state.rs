@@ -195,6 +195,18 @@ impl World {
         self.group(self.body(agent).group)
     }
 
+    /// In metres.
+    #[inline]
+    pub fn radius_of(&self, agent: AgentId) -> f32 {
+        self.group_of(agent).radius
+    }
+
+    /// An agent's top speed before any limit, in metres a second.
+    #[inline]
+    pub fn speed_of(&self, agent: AgentId) -> f32 {
+        self.group_of(agent).speed
+    }
+
     /// In order.
     pub fn living(&self) -> impl Iterator<Item = AgentId> + '_ {
         let rows = self.state.bodies.iter().zip(self.state.roster.ids());

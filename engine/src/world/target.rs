@@ -73,7 +73,7 @@ impl World {
     #[inline]
     pub fn reached(&self, agent: AgentId, target: Target, within: Option<f32>) -> bool {
         let from = self.body(agent).position;
-        let radius = self.group_of(agent).radius;
+        let radius = self.radius_of(agent);
         let space = self.space();
         let to = self.locate(target, from);
         let near = |limit: f32| space.distance(from, to) <= limit;
@@ -82,7 +82,7 @@ impl World {
         match target {
             Target::Point(_) => near(within.unwrap_or(AT_POINT.max(radius))) && in_the_open(),
             Target::Agent(other) => {
-                let contact = radius + self.group_of(other).radius;
+                let contact = radius + self.radius_of(other);
                 // Bodies never overlap, so whoever follows another is always one of its strides behind.
                 let stride = self.body(other).velocity.length() * self.dt();
                 near(within.map_or(contact + TOUCHING + stride, |within| within.max(contact + LEAST_GAP + stride)))

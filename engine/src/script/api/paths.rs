@@ -46,7 +46,7 @@ fn find_path(native: &mut Native) -> Result<Option<Path>, String> {
 
     let world = context.world();
     let from = world.body(agent).position;
-    let radius = world.group_of(agent).radius;
+    let radius = world.radius_of(agent);
     let clearance = options.amount("clearance")?.map_or(radius, |asked| usable_clearance(asked).max(radius));
     let slack = options.amount("within")?.unwrap_or(0.0) + half_width_of_place(world, target);
     let is_barred = |door: DoorId| {
