@@ -6,7 +6,7 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from harness import GAITS, SHARED, Checks, Result, metrics, published_lengths, zaroff
+from harness import GAITS, SHARED, Checks, Result, metrics, metrics_by_seed, published_lengths, seeds, zaroff
 
 Json = dict[str, Any]
 
@@ -40,6 +40,36 @@ return rules {
   metrics = function(self) return { arrived = self.arrived, seconds = world.time } end,
 }
 """
+ERRANDS_SCENARIO = """
+rules = "count"
+duration = 900
+[world]
+map = "level.map"
+[groups.walkers]
+count = 100
+run = "errand"
+"""
+ERRAND = """
+return behavior {
+  enter = function(self) self.target = world:random_point() end,
+  run = function(self) return { "go_to", target = self.target } end,
+  exit = function(self, agent, ending)
+    agent:emit(ending == "done" and agent:sense(self.target) < 1.5 and "arrived" or "gave_up")
+  end,
+}
+"""
+ERRANDS_RULES = """
+return rules {
+  start = function(self) self.arrived, self.gave_up = 0, 0 end,
+  on = {
+    arrived = function(self) self.arrived += 1 end,
+    gave_up = function(self) self.gave_up += 1 end,
+  },
+  finished = function(self) return self.arrived + self.gave_up == 100 end,
+  metrics = function(self) return { arrived = self.arrived, seconds = world.time } end,
+}
+"""
+ERRAND_LEVELS = ["warehouse-10-20-10-2-1", "room-32-32-4", "maze-32-32-2"]
 
 
 def check_guard(gait: str) -> Result:
@@ -75,6 +105,23 @@ def check_crossing(gait: str) -> Result:
     return Result(
         passed=found["arrived"] == 100,
         description=f"100 agents across room-64-64-8 with {gait}: {found}",
+    )
+
+
+def check_errands(level: str, gait: str) -> Result:
+    with tempfile.TemporaryDirectory() as folder:
+        pack = Path(folder)
+        shutil.copy(SHARED / f"levels/movingai/{level}.map", pack / "level.map")
+        (pack / "errands.toml").write_text(ERRANDS_SCENARIO)
+        (pack / "scripts").mkdir()
+        (pack / "scripts/errand.lua").write_text(ERRAND)
+        (pack / "scripts/count.lua").write_text(ERRANDS_RULES)
+        runs = metrics_by_seed(pack, [f"groups.walkers.gait={gait}"], seeds(full=10, sample=1))
+    arrived = sum(run["arrived"] for run in runs)
+    slowest = max(run["seconds"] for run in runs)
+    return Result(
+        passed=arrived == 100 * len(runs),
+        description=f"{level} with {gait}: {arrived} of {100 * len(runs)} reach a random point, within {slowest:.0f} s",
     )
 
 
@@ -161,6 +208,7 @@ def main() -> None:
         checks.add(*map(check_guard, GAITS))
         checks.add(*map(check_path_lengths, ["arena", "maze512-2-5", "Milan_1_1024"]))
         checks.add(*map(check_crossing, GAITS))
+        checks.add(*(check_errands(level, gait) for level in ERRAND_LEVELS for gait in GAITS))
         checks.add(check_traveller())
         checks.add(*check_blocks_plans())
     checks.add(*check_backtracking_plans())

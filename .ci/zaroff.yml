@@ -14,6 +14,7 @@ globals:
   table.move: { args: [{ type: "..." }] }
   world: { any: true }
   host: { any: true }
+  debug.explain: { args: [{ type: any }] }
   debug.watch: { args: [{ type: string }, { type: any }] }
   debug.point: { args: [{ type: "..." }] }
   debug.line: { args: [{ type: "..." }] }

@@ -33,6 +33,9 @@ return machine {
           when = function(self, _, stuck)
             return stuck.seconds >= self.patience and not stuck.queueing
           end,
+          action = function(_, _, stuck)
+            debug.explain(stuck.why)
+          end,
           to = "failed",
           result = "stuck",
         },

@@ -8,7 +8,15 @@ local function off_course(self, agent)
   return math.abs(angle) > self.turn_first
 end
 
+---@param self Self
+---@return boolean
+local function is_gone(self)
+  return not self.target.alive
+end
+
 local CAUGHT = { on = "@arrived", to = "done", result = "caught" }
+local GONE = { on = "@gone", to = "failed", result = "the target is gone" }
+local GONE_UNSEEN = { on = "@lost", when = is_gone, to = "failed", result = "the target is gone" }
 local LOST = { on = "@lost", to = "recall" }
 local FOUND_ASIDE = { on = "@seen", when = off_course, to = "turn" }
 local FOUND = { on = "@seen", to = "run" }
@@ -32,7 +40,10 @@ return machine {
   end,
   states = {
     unseen = {
-      transitions = { { to = "failed", result = "not in sight" } },
+      enter = function(self, agent)
+        agent:attract(self.target, { weight = 0 }) -- only to learn whether the target is gone
+      end,
+      transitions = { GONE, { to = "failed", result = "not in sight" } },
     },
     turn = {
       run = function(self)
@@ -46,7 +57,7 @@ return machine {
       end,
       transitions = {
         CAUGHT,
-        { on = "@gone", to = "failed", result = "the target is gone" },
+        GONE,
         LOST,
         { on = "@stuck", to = "detour" },
       },
@@ -56,7 +67,7 @@ return machine {
       run = function(self)
         return { "go_to", target = self.target, within = self.within }
       end,
-      transitions = { { on = "done", to = "done", result = "caught" }, LOST, { after = 3, to = "run" } },
+      transitions = { { on = "done", to = "done", result = "caught" }, GONE_UNSEEN, LOST, { after = 3, to = "run" } },
     },
     recall = {
       run = function(self, agent)
@@ -66,6 +77,7 @@ return machine {
       transitions = {
         FOUND_ASIDE,
         FOUND,
+        GONE_UNSEEN,
         { on = "done", to = "guess" },
         { on = "failed", to = "failed", result = "lost" },
       },
@@ -77,9 +89,10 @@ return machine {
       transitions = {
         FOUND_ASIDE,
         FOUND,
+        GONE_UNSEEN,
         {
-          after = function(self)
-            return self.last.velocity:length() > 0.05 and self.extrapolate or 0
+          after = function(self, agent)
+            return self.last.velocity:length() > 0.2 * agent.radius and self.extrapolate or 0
           end,
           to = "failed",
           result = "lost",

@@ -1,5 +1,15 @@
--- Plans the shortest path once, then is attracted to each corner in turn, so other drives can still pull it aside.
--- It neither replans nor opens doors: `go_to` does.
+-- Plans the shortest path around closed doors, and keeps to it unless it gets stuck. It opens no doors: `go_to` does.
+
+local FIXTURE_IMPATIENCE = 5 -- a body that can never move tries its patience this much more
+local USUAL_RADII_A_SECOND = 5.6
+
+---@param self Self
+---@return PathOptions
+local function path_options(self)
+  return { clearance = self.clearance, within = self.within, open_doors = false }
+end
+
+local GONE = { on = "@gone", to = "failed", result = "the target is gone" }
 
 return machine {
   args = { "target", "within?" },
@@ -12,58 +22,80 @@ return machine {
   states = {
     plan = {
       enter = function(self, agent)
-        self.target, self.corner, self.stalled = agent:resolve(self.target), 0, 0
-        self.path = agent:path_to(self.target, { clearance = self.clearance, within = self.within, open_doors = false })
+        self.target, self.stalled = agent:resolve(self.target), self.stalled or 0
+        local path, _, blocker = agent:path_to(self.target, path_options(self))
+        self.path, self.blocker = not blocker and path or nil, blocker
+        agent:attract(self.target, { weight = 0 }) -- only to learn whether the target is gone
       end,
       transitions = {
+        GONE,
         {
           when = function(self)
             return self.path
           end,
           to = "follow",
         },
-        { to = "failed", result = "no path" },
+        {
+          when = function(self)
+            return self.blocker and self.stalled < self.patience
+          end,
+          to = "blocked",
+        },
+        {
+          action = function(self, agent)
+            debug.explain(agent:why_no_path(self.target, path_options(self)))
+          end,
+          to = "failed",
+          result = "no path",
+        },
+      },
+    },
+    -- A body that stands still plugs every way. It may yet move or be removed.
+    blocked = {
+      transitions = {
+        {
+          after = 1,
+          action = function(self)
+            self.stalled = self.stalled + (self.blocker.speed > 0 and 1 or FIXTURE_IMPATIENCE)
+          end,
+          to = "plan",
+        },
       },
     },
     follow = {
       enter = function(self, agent)
-        local near = 1.5 * agent.radius
-        repeat
-          self.corner = self.corner + 1
-        until self.corner >= #self.path or not agent:reached(self.path[self.corner], near)
-        if self.corner < #self.path then
-          agent:attract(self.path[self.corner], { within = near, brake = false, weight = self.weight })
-        else
-          agent:attract(self.target, { within = self.within, weight = self.weight })
-        end
+        self.corner = nil
+        agent:follow(self.path, { target = self.target, within = self.within, weight = self.weight })
       end,
       transitions = {
         {
+          -- In a save of format 1, the agent may be bound for one corner of the path.
           on = "@arrived",
           when = function(self)
-            return self.corner < #self.path
+            return self.corner and self.corner < #self.path
           end,
-          to = "follow",
+          to = "plan",
         },
         { on = "@arrived", to = "done", result = "arrived" },
-        { on = "@gone", to = "failed", result = "the target is gone" },
+        GONE,
         {
           on = "@stuck",
           when = function(self)
             return self.stalled >= self.patience
           end,
+          action = function(_, _, stuck)
+            debug.explain(stuck.why)
+          end,
           to = "failed",
           result = "stuck",
         },
         {
-          -- It may have been pushed behind a wall, so it goes back to the last corner that it can see.
           on = "@stuck",
           action = function(self, agent, stuck)
-            self.stalled = self.stalled + (stuck.queueing and 0.1 or 1) * stuck.seconds
-            while self.corner > 1 and not world:line_of_sight(agent, self.path[self.corner]) do
-              self.corner = self.corner - 1
-            end
-            self.corner = self.corner - 1
+            local briskness = agent.speed > 0 and math.min(1, agent.speed / agent.radius / USUAL_RADII_A_SECOND) or 1
+            self.stalled = self.stalled
+              + stuck.seconds * briskness * (stuck.queueing and (stuck.jammed and 0.1 or 0.02) or 1)
+            self.path = agent:path_to(self.target, path_options(self)) or { self.path[#self.path] }
           end,
           to = "follow",
         },

@@ -28,7 +28,7 @@ return machine {
     push = {
       enter = function(self, agent)
         agent:face(self.target)
-        agent:avoid(self.target, { range = 0.15, weight = 2 })
+        agent:avoid(self.target, { range = 0.6 * agent.radius, weight = 2 })
       end,
       -- Again at every think, in case another agent closes it meanwhile.
       update = function(self, agent)

@@ -91,7 +91,7 @@ pub fn compare() -> Outcome {
     })?;
     let left = quality()?;
     let detail = format!("{}; {left:.1} m left to go against {their_left:.1}", both(forces, theirs));
-    row("CROWD with go_to, times dodgy_2d", theirs / forces, Bar::AtLeast(1.3), &detail);
+    row("CROWD with go_to, times dodgy_2d", theirs / forces, Bar::AtLeast(1.8), &detail);
     row("CROWD, cost of steps over forces", steps / forces, Bar::None, &both(steps, forces));
     require((left / their_left - 1.0).abs() < 0.15, detail)
 }

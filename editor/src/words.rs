@@ -2,9 +2,9 @@
 
 use serde_json::Value as Json;
 use zaroff_engine::inspect::{
-    ActivityKindReport, AgentReport, CauseReport, DecisionDetail, DriveKindReport, DriveReport, EndStatus, FieldReport,
-    MessageReport, NotSeen, RememberReason, RunningActivity, Setting, SettingHelp, SituationReport, StepArgument,
-    StepReport, SubjectReport, UtilityBasis, ValueReport, WaitReport,
+    ActivityKindReport, AgentReport, CauseReport, DecisionDetail, DelayReport, DriveKindReport, DriveReport, EndStatus,
+    FieldReport, MannerOfGivingWay, MessageReport, NotSeen, RememberReason, RunningActivity, Setting, SettingHelp,
+    SightReport, SituationReport, StepArgument, StepReport, SubjectReport, UtilityBasis, ValueReport, WaitReport,
 };
 use zaroff_session::{Ending, MarkerKind, Metric, PointedAt};
 
@@ -48,18 +48,46 @@ pub fn pointed_at(PointedAt { pick, activity }: &PointedAt) -> String {
     }
 }
 
-/// An agent's position, speed, heading and tags, on one line.
+/// An agent's position, speed, heading, own measures and tags, on one line.
 pub fn body(agent: &AgentReport) -> String {
     let speed = if agent.alive { format!("{:.2} m/s", agent.velocity.length()) } else { "removed".into() };
     let position = format!("{:.2}, {:.2}", agent.position.x, agent.position.y);
     let mut text = format!("position {position}   speed {speed}   heading {:.0}°", agent.heading.to_degrees());
+    for measure in &agent.measures {
+        text += &format!("   own {} {:.2}", measure.name, measure.value);
+    }
     if !agent.tags.is_empty() {
         text += &format!("   tags {}", agent.tags.join(", "));
     }
     text
 }
 
-pub fn not_seen(reason: &NotSeen) -> String {
+/// Why an agent is not getting on.
+pub fn delay(delay: &DelayReport) -> String {
+    match delay {
+        DelayReport::GivingWay { to, manner } => {
+            let doing = match manner {
+                MannerOfGivingWay::Waiting => "waits",
+                MannerOfGivingWay::SteppingAside => "stands aside",
+                MannerOfGivingWay::BackingOut => "backs out",
+            };
+            format!("{doing} for {to}: the way is too narrow for both")
+        }
+        DelayReport::Settled => "rests: others leave no nearer spot".into(),
+        DelayReport::HeldUp { by } => format!("held up by {by}"),
+    }
+}
+
+/// That another agent is in sight, or why it is not.
+pub fn sight(report: &SightReport) -> String {
+    match &report.not_seen[..] {
+        [] if report.only_edge_shows => "in sight, by its edge".into(),
+        [] => "in sight".into(),
+        reasons => reasons.iter().map(not_seen).collect::<Vec<_>>().join("; "),
+    }
+}
+
+fn not_seen(reason: &NotSeen) -> String {
     match reason {
         NotSeen::BehindWall => "behind a wall".into(),
         NotSeen::BehindDoor => "behind a door".into(),
@@ -149,7 +177,21 @@ fn subject(subject: &SubjectReport) -> String {
 }
 
 pub fn drive(drive: &DriveReport) -> String {
-    let text = match &drive.kind {
+    let mut text = drive_kind(&drive.kind);
+    if drive.weight != 1.0 {
+        text += &format!(", weight {}", drive.weight);
+    }
+    if drive.priority != 0.0 {
+        text += &format!(", priority {}", drive.priority);
+    }
+    if let Some(silencer) = &drive.silenced_by {
+        text += &format!(" (silenced by {})", drive_kind(silencer));
+    }
+    text
+}
+
+fn drive_kind(kind: &DriveKindReport) -> String {
+    match kind {
         DriveKindReport::Attract { target } => format!("attract to {target}"),
         DriveKindReport::FollowPath { target } => format!("follow a path to {target}"),
         DriveKindReport::AvoidWalls => "avoid walls".into(),
@@ -165,10 +207,10 @@ pub fn drive(drive: &DriveReport) -> String {
             let sight = sight_range.map(|limit| format!("sight to {limit:.2}"));
             format!("limit {}", speed.into_iter().chain(sight).collect::<Vec<_>>().join(" and "))
         }
+        DriveKindReport::Hold => "hold its spot".into(),
         DriveKindReport::Watch { subject: watched } => format!("watch {}", subject(watched)),
         DriveKindReport::Custom { name, subject: of } => format!("{name} on {}", subject(of)),
-    };
-    if drive.weight == 1.0 { text } else { format!("{text}, weight {}", drive.weight) }
+    }
 }
 
 /// The conditions of a transition.
@@ -178,11 +220,15 @@ pub fn cause(cause: &CauseReport) -> String {
         WaitReport::Seconds(seconds) => format!("after {seconds} s"),
         WaitReport::Computed => "after its wait".into(),
     });
+    let every = cause.every.map(|wait| match wait {
+        WaitReport::Seconds(seconds) => format!("every {seconds} s"),
+        WaitReport::Computed => "on its beat".into(),
+    });
     let when = cause.when.as_ref().map(|condition| match &condition.code {
         Some(code) => format!("when {code}"),
         None => "its condition held".into(),
     });
-    let parts: Vec<String> = on.into_iter().chain(after).chain(when).collect();
+    let parts: Vec<String> = on.into_iter().chain(after).chain(every).chain(when).collect();
     if parts.is_empty() { "at once".into() } else { parts.join(", ") }
 }
 

@@ -13,7 +13,8 @@
 ---@field velocity Vector Metres a second.
 ---@field heading number 0 is +x, and it grows toward +y.
 ---@field radius number
----@field speed number Its group's top speed.
+---@field height number
+---@field speed number Its top speed, before any limit.
 ---@field sight_range number Its group's sight range.
 ---@field fov number The whole width of its sight, in radians.
 ---@field gait "steps"|"forces"
@@ -123,6 +124,8 @@ function Agent:last_seen(other) end
 ---@field within? number How far inside a wall the target may be.
 ---@field known? boolean True keeps to the regions that the agent has seen for itself.
 ---@field open_doors? boolean False treats every closed door as a wall.
+---@field nearest? boolean True ends the path as near as it can to a target that there is no way to.
+---@field avoid? Target A jam. The path keeps out of the passage there, if there is another way.
 
 ---The length of the shortest path, or `math.huge` if there is none.
 ---@param target Target
@@ -135,7 +138,14 @@ function Agent:path_length(target, options) end
 ---@param options? PathOptions
 ---@return Vector[]? corners
 ---@return number? length
+---@return Agent? blocker The first of the standing bodies, if they plug every way.
 function Agent:path_to(target, options) end
+
+---Why there is no path, in words; nil if there is one.
+---@param target Target
+---@param options? PathOptions
+---@return string?
+function Agent:why_no_path(target, options) end
 
 ---@class SpotOptions
 ---@field hidden_from? Target|Selector|(Target|Selector)[] A selector means those in sight.
@@ -214,6 +224,7 @@ function Agent:forget(repertoire) end
 
 ---@class DriveOptions
 ---@field weight? number By default 1.
+---@field priority? number By default 0. While it has something to say, it silences drives of lower priority.
 ---@field lasting? boolean Keep it for the agent's life.
 
 ---@class AttractOptions: DriveOptions
@@ -290,6 +301,11 @@ function Agent:face(target, options) end
 ---@param options LimitOptions
 ---@return Drive
 function Agent:limit(options) end
+
+---Stays on its spot, where nothing can push it. The paths of others go round it.
+---@param options? DriveOptions
+---@return Drive
+function Agent:hold(options) end
 
 ---Raises `@seen` while the target, or any selected agent, is in sight, and `@lost` while not.
 ---@param what Target|Selector

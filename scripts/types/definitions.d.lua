@@ -85,10 +85,19 @@
 ---@field alongside? CallOrFunction[] Activities that run in parallel until the state is left.
 ---@field transitions? TransitionSpec[] The first that holds is taken.
 
+---The data of `@stuck`.
+---@class Stuck
+---@field seconds number Without progress.
+---@field queueing boolean Whether it is among others who are trying to move.
+---@field jammed boolean Whether nobody on the way ahead is getting along it.
+---@field obstacle? Agent|Door|Wall What is in its way; the agent itself, if it is not free to move.
+---@field why string The same, in words.
+
 ---@class TransitionSpec
 ---@field to string|Verdict A state, or the end of the machine.
 ---@field on? Verdict|Signal|string How the child ended, a signal, or the name of a message.
 ---@field after? number|fun(self: Self, agent: Agent): number Seconds in the state.
+---@field every? number|fun(self: Self, agent: Agent): number Holds on each multiple, from the machine's start.
 ---@field when? fun(self: Self, agent: Agent, data: any, sender: Agent?): any
 ---@field action? fun(self: Self, agent: Agent, data: any, sender: Agent?)
 ---@field result? string|number|boolean|table|fun(self: Self, agent: Agent, data: any, sender: Agent?): any

@@ -186,6 +186,10 @@ debug = {}
 ---@param value any
 function debug.watch(name, value) end
 
+---Says why an activity is failing, for the inspector and for any warning about that failure.
+---@param text any
+function debug.explain(text) end
+
 ---@param at Target
 ---@param color? string
 function debug.point(at, color) end

@@ -18,7 +18,7 @@ const STANDARD_GLOBALS: &str = "assert bit32 error getmetatable ipairs math next
     rawset require select setmetatable string table tonumber tostring type unpack utf8 xpcall";
 
 /// Tables of plain data. No list in the engine has their fields, so they are compared with what a script is given.
-const DATA_CLASSES: [&str; 6] = ["Self", "Sighting", "Spot", "Lead", "Episode", "Sound"];
+const DATA_CLASSES: [&str; 7] = ["Self", "Sighting", "Spot", "Lead", "Episode", "Sound", "Stuck"];
 
 /// Classes that only hold what others have in common.
 const ABSTRACT_CLASSES: [&str; 2] = ["Fixture", "ActivitySpec"];
@@ -112,6 +112,10 @@ fn fields_given_to_scripts() -> Names {
             on = { shout = function(_, _, sound) show("Sound", sound) end },
             utility = function(_, _, episode) show("Episode", episode) end,
           },
+          pushing = machine { start = "s", states = { s = {
+            enter = function(_, agent) agent:attract(vec(9, 9)) end,
+            transitions = { { on = "@stuck", action = function(_, _, stuck) show("Stuck", stuck) end, to = "done" } },
+          } } },
           shout = behavior {
             update = function(_, agent) agent:sound("shout", { data = "hello" }) end,
           },
@@ -126,7 +130,7 @@ fn fields_given_to_scripts() -> Names {
           },
         }"#;
     let scenario = "[groups.hero]\nat = [[5, 5]]\nrun = 'main.learn'\nsight = { range = 3, fov_deg = 360 }
-        [groups.other]\nat = [[6, 5]]\nrun = 'main.shout'\n[walls.block]\nrect = [8, 8, 2, 2]";
+        [groups.other]\nat = [[6, 5]]\nrun = 'main.shout'\n[groups.pusher]\nat = [[7.7, 9]]\nrun = 'main.pushing'\n[walls.block]\nrect = [8, 8, 2, 2]";
     let mut names = Names::new();
     for line in Pack::new(scenario).script("main", script).prints(60) {
         let (class, name) = line.split_once(' ').unwrap();

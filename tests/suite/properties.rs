@@ -162,7 +162,10 @@ fn in_random_levels_nobody_enters_a_wall_or_another_body() {
             sim.run(1);
             let now: Vec<Vec2> = sim.poses().map(|pose| pose.position).collect();
             for (index, (&from, &to)) in before.iter().zip(&now).enumerate() {
-                let clear = walls.iter().all(|&wall| distance(to, wall) > radius - 0.005 && !crosses([from, to], wall));
+                // A long tick has several moves, in which a body may go round the end of a wall.
+                let goes_round = |end: Vec2| rate < 20 && from.distance(end) + end.distance(to) < speed / rate as f32;
+                let goes_through = |wall: [Vec2; 2]| crosses([from, to], wall) && !wall.into_iter().any(goes_round);
+                let clear = walls.iter().all(|&wall| distance(to, wall) > radius - 0.005 && !goes_through(wall));
                 let apart = now[..index].iter().all(|other| other.distance(to) > 2.0 * radius * 0.98 - 0.005);
                 let inside = to.min(14.0 - to).min_element() > radius - 0.005;
                 assert!(

@@ -45,7 +45,7 @@ fn go_to_gets_past_an_idler_behind_a_door_and_gives_up_on_one_that_cannot_move()
     ends(
         "{ 'go_to', target = vec(15, 5) }",
         &format!("{DOORWAY}open = true\n[groups.statue]\nat = [[10, 9.5]]\nspeed = 0"),
-        "failed stuck",
+        "failed no path",
     );
 }
 

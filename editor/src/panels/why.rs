@@ -144,6 +144,9 @@ fn header(ui: &mut Ui, context: &mut PanelContext, run: &Run, selected: &Selecte
         }
     });
     ui.add(Label::new(RichText::new(words::body(&selected.report)).weak()).wrap());
+    // The line is there even when it is empty, so that the rows below do not jump.
+    let delay = selected.report.delay.as_ref().map_or_else(String::new, words::delay);
+    ui.add(Label::new(RichText::new(delay).color(Tone::Warning.color(ui))).truncate());
 }
 
 fn toggle_piloting(context: &mut PanelContext, selected: &Selected) {
@@ -169,9 +172,7 @@ fn sight(ui: &mut Ui, context: &PanelContext, selected: &Selected) {
             // Only the agent's own senses stand in the way of seeing one in the open, and those can be tweaked.
             Some(NotSeen::OutOfRange { .. } | NotSeen::OutsideCone { .. }) => Tone::Warning,
         };
-        let reasons: Vec<String> = other.not_seen.iter().map(words::not_seen).collect();
-        let verdict = if reasons.is_empty() { "in sight".into() } else { reasons.join("; ") };
-        let text = format!("{}, {:.1} m: {verdict}", other.agent, other.distance);
+        let text = format!("{}, {:.1} m: {}", other.agent, other.distance, words::sight(other));
         if widgets::row(ui, RichText::new(text).color(tone.color(ui))).clicked() {
             context.link.send(Command::Select(Some(other.agent.id)));
         }

@@ -3,7 +3,7 @@
 use toml_edit::{Array, DocumentMut, InlineTable, Item, Key, Table, TableLike, Value};
 
 use super::document::Node;
-use super::group_settings::group_tables;
+use super::group_settings::is_written_inline;
 
 /// One change to a scenario. A path is the keys that lead to a value.
 #[derive(Clone, Debug, PartialEq)]
@@ -55,9 +55,10 @@ fn has_as_nested_tables(table: &dyn TableLike, key: &str) -> bool {
     others.split('.').try_fold(outer, |item, part| item.get(part)).is_some()
 }
 
-/// A group's small tables, such as `sight`, are written on one line. Any other table gets a header once it has a key.
+/// A group's small tables, such as `sight`, and its ranges are written on one line. Any other table gets a header once
+/// it has a key.
 fn new_table(key: &str) -> Item {
-    if group_tables().contains(&key) {
+    if is_written_inline(key) {
         return InlineTable::new().into();
     }
     let mut table = Table::new();

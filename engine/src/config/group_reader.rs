@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use super::document::Node;
 use super::fields::Fields;
 use super::group_settings::{group_keys, group_setting, group_tables, settings_in_table};
+use super::range::NumberRange;
 use super::setting::{GroupSetting, SettingDefault, SettingKind, list_words};
 use crate::base::{Name, suggest};
 
@@ -53,6 +54,14 @@ impl<'a> GroupReader<'a> {
 
     pub fn float(&self, key: &str) -> f32 {
         self.number(key) as f32
+    }
+
+    pub fn range(&self, key: &str) -> NumberRange {
+        let setting = group_setting(key);
+        let SettingKind::NumberOrRange { min, max } = setting.kind else { panic!("`{key}` cannot be a range") };
+        let SettingDefault::Number(default) = setting.default else { panic!("`{key}` has no number as its default") };
+        let read = |table: &Fields| table.number_or_range(setting.inner_key(), NumberRange { min, max });
+        self.table_of(setting).and_then(read).unwrap_or(NumberRange::only(default))
     }
 
     /// A whole number whose row has no fixed default.

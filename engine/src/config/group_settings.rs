@@ -11,6 +11,10 @@ const fn number(min: f64, max: f64) -> SettingKind {
     SettingKind::Number { min, max }
 }
 
+const fn number_or_range(min: f64, max: f64) -> SettingKind {
+    SettingKind::NumberOrRange { min, max }
+}
+
 /// In the order of the editor's panel. The manual has them by topic.
 #[rustfmt::skip]
 pub const GROUP_SETTINGS: &[GroupSetting] = &[
@@ -34,7 +38,7 @@ pub const GROUP_SETTINGS: &[GroupSetting] = &[
         .slider(0.0, SliderEnd::At(100.0))
         .only_at_start(),
 
-    GroupSetting::new("speed", Topic::Body, number(0.0, 1000.0))
+    GroupSetting::new("speed", Topic::Body, number_or_range(0.0, 1000.0))
         .help("The top speed.")
         .details("Nothing can push an agent whose `speed` is 0.")
         .unit("metres a second")
@@ -54,6 +58,11 @@ pub const GROUP_SETTINGS: &[GroupSetting] = &[
         .by_default(SettingDefault::Number(360.0))
         .slider(0.0, SliderEnd::At(360.0)),
 
+    GroupSetting::new("sight.partial", Topic::Senses, SettingKind::Flag)
+        .help("Whether they see a body when only one of its edges shows.")
+        .details("Otherwise they see it only when its middle shows. See [Partial sight](#partial-sight).")
+        .by_default(SettingDefault::Flag(false)),
+
     GroupSetting::new("hearing.range", Topic::Senses, number(0.0, 1e6))
         .help("How far they hear.")
         .details("Each sound also has a range of its own.")
@@ -66,11 +75,17 @@ pub const GROUP_SETTINGS: &[GroupSetting] = &[
         .details("See [Movement](movement.md).")
         .by_default(SettingDefault::Word("forces")),
 
-    GroupSetting::new("radius", Topic::Body, number(0.01, 100.0))
+    GroupSetting::new("radius", Topic::Body, number_or_range(0.01, 100.0))
         .help("The radius of the body.")
         .unit("metres")
         .by_default(SettingDefault::Number(0.25))
         .slider(0.05, SliderEnd::At(2.0)),
+
+    GroupSetting::new("height", Topic::Body, number_or_range(0.01, 100.0))
+        .help("The height of the body.")
+        .unit("metres")
+        .by_default(SettingDefault::Number(1.7))
+        .slider(0.1, SliderEnd::At(4.0)),
 
     GroupSetting::new("solid", Topic::Body, SettingKind::Flag)
         .help("Whether an agent is kept from overlapping other bodies.")
@@ -79,10 +94,16 @@ pub const GROUP_SETTINGS: &[GroupSetting] = &[
 
     GroupSetting::new("min_speed", Topic::Body, number(0.0, 1000.0))
         .help("The lowest speed.")
-        .details("It may not be above `speed`.")
+        .details("It may not be above `speed`, or above its `min` if that is a range.")
         .unit("metres a second")
         .by_default(SettingDefault::Number(0.0))
         .slider(0.0, SliderEnd::Setting("speed")),
+
+    GroupSetting::new("acceleration", Topic::Body, number(0.01, 1e6))
+        .help("The most that an agent's velocity can change in a second.")
+        .unit("metres a second squared")
+        .by_default(SettingDefault::Unlimited { number: f64::INFINITY, words: "no limit" })
+        .slider(0.1, SliderEnd::At(20.0)),
 
     GroupSetting::new("turn_rate_deg", Topic::Body, number(1.0, 1e6))
         .help("How fast an agent can turn, in the forces gait.")
@@ -162,6 +183,12 @@ pub fn group_keys() -> Vec<&'static str> {
 /// The keys of a group that hold a small table of settings, as `sight` does.
 pub fn group_tables() -> Vec<&'static str> {
     without_repeats(GROUP_SETTINGS.iter().filter_map(GroupSetting::table))
+}
+
+/// Whether a key of a group may hold a table that is written on one line: a small table of settings, or a range.
+pub fn is_written_inline(key: &str) -> bool {
+    let takes_range = |setting: &GroupSetting| matches!(setting.kind, SettingKind::NumberOrRange { .. });
+    group_tables().contains(&key) || GROUP_SETTINGS.iter().any(|setting| setting.key == key && takes_range(setting))
 }
 
 /// The settings in one of a group's small tables.

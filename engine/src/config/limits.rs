@@ -13,7 +13,7 @@ pub const PLACE_COLOR: &str = "mediumseagreen";
 pub const DOOR_COLOR: &str = "peru";
 
 /// Metres from a door's hinge to its tip.
-pub const DOOR_LENGTHS: RangeInclusive<f32> = 0.1..=50.0;
+pub const DOOR_LENGTHS: RangeInclusive<f32> = 0.02..=50.0;
 /// Seconds for a door to make a quarter turn: the default, the least and the most.
 pub const SWING_SECONDS: f32 = 0.6;
 pub const QUICKEST_SWING_SECONDS: f64 = 0.05;

@@ -11,6 +11,7 @@ mod group_settings;
 pub mod limits;
 mod merge;
 mod parse;
+mod range;
 #[cfg(feature = "inspect")]
 mod reference;
 #[cfg(feature = "inspect")]
@@ -27,6 +28,8 @@ pub use group_reader::GroupReader;
 #[cfg(feature = "inspect")]
 pub use group_settings::group_setting;
 pub use group_settings::{GROUP_SETTINGS, group_keys};
+#[cfg(feature = "inspect")]
+pub use range::NumberRange;
 #[cfg(feature = "inspect")]
 pub use reference::group_settings_reference;
 pub use setting::GroupSetting;

@@ -26,7 +26,9 @@ pub fn group_settings_reference() -> String {
 
 fn values(setting: &GroupSetting) -> String {
     let values = match setting.kind {
-        SettingKind::Number { min, max } => format!("{} to {}", with_commas(min), with_commas(max)),
+        SettingKind::Number { min, max } | SettingKind::NumberOrRange { min, max } => {
+            format!("{} to {}", with_commas(min), with_commas(max))
+        }
         SettingKind::Whole { min, max } => format!("{} to {}", with_commas(min.into()), with_commas(max.into())),
         SettingKind::Flag => "true or false".into(),
         SettingKind::Word { options, .. } => list_words(options, as_code, "or"),
@@ -58,6 +60,9 @@ fn default(setting: &GroupSetting) -> String {
 fn meaning(setting: &GroupSetting) -> String {
     let mut sentences = vec![setting.help];
     sentences.extend(setting.details);
+    if matches!(setting.kind, SettingKind::NumberOrRange { .. }) {
+        sentences.push("It may be a [range](#agents-that-differ).");
+    }
     if setting.acts_only_at_start {
         sentences.push("An edit to it needs a restart.");
     }

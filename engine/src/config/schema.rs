@@ -52,6 +52,17 @@ fn kind_schema(kind: SettingKind) -> Json {
         SettingKind::Number { min, max } => {
             json!({ "type": "number", "minimum": json_number(min), "maximum": json_number(max) })
         }
+        SettingKind::NumberOrRange { min, max } => {
+            let end = kind_schema(SettingKind::Number { min, max });
+            // Neither end is required, since the other may come from a scenario that this one extends.
+            let range = json!({
+                "type": "object",
+                "description": "A range, within which each agent has its own.",
+                "additionalProperties": false,
+                "properties": { "min": end, "max": end },
+            });
+            json!({ "minimum": json_number(min), "maximum": json_number(max), "anyOf": [{ "type": "number" }, range] })
+        }
         SettingKind::Whole { min, max } => json!({ "type": "integer", "minimum": min, "maximum": max }),
         SettingKind::Flag => json!({ "type": "boolean" }),
         SettingKind::Word { options, .. } => json!({ "type": "string", "enum": options }),

@@ -41,6 +41,11 @@ pub enum SettingKind {
         min: f64,
         max: f64,
     },
+    /// A number, or `{ min = a, max = b }` for each agent to have its own. The bounds hold for both `a` and `b`.
+    NumberOrRange {
+        min: f64,
+        max: f64,
+    },
     Whole {
         min: u32,
         max: u32,
@@ -106,7 +111,7 @@ pub enum SliderEnd {
     /// The distance across the world from corner to corner.
     WorldDiagonal,
     TickRate,
-    /// The group's value of the setting with this key.
+    /// The group's value of the setting with this key, or its `min` if that is a range.
     Setting(&'static str),
 }
 

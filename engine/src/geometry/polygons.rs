@@ -13,6 +13,10 @@ use super::segment::Segment;
 
 /// The widest angle that one straight piece of a rounded corner stands for: 30°.
 const ARC_PIECE: f32 = FRAC_PI_6;
+/// The share of the margin by which the ends of such a piece stick out beyond the true arc.
+pub const WEDGE_EXCESS: f32 = 0.036;
+/// The same angle where that would close a gap: 3.75°.
+const FINE_ARC_PIECE: f32 = ARC_PIECE / 8.0;
 /// The share of a piece that is let off, so that rounding does not give a right angle a fourth piece.
 const ARC_PIECE_TOLERANCE: f32 = 0.01;
 
@@ -54,25 +58,32 @@ pub fn split(area: &[Contour], solids: &[Contour]) -> SplitArea {
 }
 
 /// Overlapping pieces that together cover everything within `margin` of a normalised outline's sides: a strip along
-/// each side, and a wedge at each outer corner.
-pub fn inflate(contour: &[Vec2], margin: f32) -> Vec<Contour> {
+/// each side, and a wedge at each outer corner. A wedge reaches up to `WEDGE_EXCESS` further than the margin, except
+/// at a corner that `is_tight`.
+pub fn inflate(contour: &[Vec2], margin: f32, is_tight: impl Fn(Segment, Segment) -> bool) -> Vec<Contour> {
     let sides: Vec<Segment> = Segment::around(contour).collect();
     let mut pieces = Vec::with_capacity(sides.len() * 2);
     for (&side, &next) in sides.iter().zip(sides.iter().cycle().skip(1)) {
         let out = side.outward() * margin;
         pieces.push(vec![side.a + out, side.b + out, side.b, side.a]);
-        pieces.extend(rounded_corner(side, next, margin));
+        pieces.extend(rounded_corner(side, next, margin, &is_tight));
     }
     pieces
 }
 
 /// The wedge between the strips of two successive sides, if they meet at an outer corner.
-fn rounded_corner(side: Segment, next: Segment, margin: f32) -> Option<Contour> {
+fn rounded_corner(
+    side: Segment,
+    next: Segment,
+    margin: f32,
+    is_tight: impl Fn(Segment, Segment) -> bool,
+) -> Option<Contour> {
     let turn = angle_between(side.vector(), next.vector());
     (turn > 0.0).then(|| {
         let corner = side.b;
         let out = side.outward() * margin;
-        let pieces = (turn / ARC_PIECE - ARC_PIECE_TOLERANCE).ceil().max(1.0);
+        let piece = if is_tight(side, next) { FINE_ARC_PIECE } else { ARC_PIECE };
+        let pieces = (turn / piece - ARC_PIECE_TOLERANCE).ceil().max(1.0);
         // The pieces are drawn around the true arc, so the margin is never less than asked for.
         let spoke = out / direction(turn / pieces / 2.0).x;
         let mut wedge = vec![corner, corner + out];

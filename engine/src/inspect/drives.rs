@@ -4,7 +4,8 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use super::values::{AgentName, ValueReport};
-use crate::locomotion::{Aim, Avoided, Drive, DriveKind, Subject};
+use crate::base::AgentId;
+use crate::locomotion::{Aim, Avoided, Drive, DriveKind, Motor, Subject};
 use crate::world::{Selector, Target, World};
 
 /// A drive that is bound to an agent.
@@ -14,6 +15,10 @@ pub struct DriveReport {
     pub kind: DriveKindReport,
     /// How much it counts against the agent's other drives.
     pub weight: f32,
+    /// While it has something to say, it silences the drives whose priority is lower.
+    pub priority: f32,
+    /// The drive that silences it now, if any does.
+    pub silenced_by: Option<DriveKindReport>,
 }
 
 /// What a drive does.
@@ -70,6 +75,8 @@ pub enum DriveKindReport {
         /// Metres, if it limits sight.
         sight_range: Option<f32>,
     },
+    /// Keeps the agent on its spot.
+    Hold,
     /// Raises `@seen` and `@lost`.
     Watch {
         /// What it watches for.
@@ -96,13 +103,20 @@ pub enum SubjectReport {
 }
 
 impl DriveReport {
-    pub(crate) fn of(world: &World, drive: &Drive) -> Self {
-        Self { kind: DriveKindReport::of(world, &drive.kind), weight: drive.weight }
+    /// `drive` is one of those of the agent's `motor`.
+    pub(crate) fn of(world: &World, agent: AgentId, motor: &Motor, drive: &Drive) -> Self {
+        let silencer = motor.silencer_of(drive, world, agent);
+        Self {
+            kind: DriveKindReport::of(world, &drive.kind),
+            weight: drive.weight,
+            priority: drive.priority,
+            silenced_by: silencer.map(|silencer| DriveKindReport::of(world, &silencer.kind)),
+        }
     }
 }
 
 impl DriveKindReport {
-    fn of(world: &World, kind: &DriveKind) -> Self {
+    pub(crate) fn of(world: &World, kind: &DriveKind) -> Self {
         let subject = |subject: &Subject| SubjectReport::of(world, subject);
         let limit = |limit: f32| (limit < f32::MAX).then_some(limit);
         match kind {
@@ -119,6 +133,7 @@ impl DriveKindReport {
             DriveKind::Limit { speed, sight_range } => {
                 Self::Limit { speed: limit(*speed), sight_range: limit(*sight_range) }
             }
+            DriveKind::Hold => Self::Hold,
             DriveKind::Watch(watched) => Self::Watch { subject: subject(watched) },
             DriveKind::Custom { name, subject: about, .. } => {
                 Self::Custom { name: name.to_string(), subject: subject(about) }
@@ -136,6 +151,7 @@ impl DriveKindReport {
             Self::Steer { .. } => "steer",
             Self::FaceTarget { .. } | Self::FaceHeading { .. } => "face",
             Self::Limit { .. } => "limit",
+            Self::Hold => "hold",
             Self::Watch { .. } => "watch",
             Self::Custom { name, .. } => name,
         }

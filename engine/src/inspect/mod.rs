@@ -23,6 +23,7 @@ pub use self::{
     reports::activities::{ActivityKindReport, ActivityReport, EndStatus, RunningActivity},
     reports::agents::{AgentReport, BodyMotion, NamedNumber, Readings, RulesReport},
     reports::decisions::{DecisionDetail, DecisionReport, DecisionTopic, MessageReport},
+    reports::delay::{DelayReport, MannerOfGivingWay},
     reports::inspector::{Inspector, InspectorMut},
     reports::level_identity::LevelIdentity,
     reports::machines::{CauseReport, ConditionReport, MachineReport, TransitionReport, WaitReport},

@@ -9,9 +9,15 @@ use glam::Vec2;
 use super::fence::{Fence, nearest_allowed};
 use super::mover::Mover;
 use super::nearby::{Contact, Nearby, WALL_STANDOFF};
+use super::scale::size_of;
+use super::walls::{allow_for_squeezing, is_between_walls};
+use crate::geometry::Segment;
+use crate::world::Stance;
 
-/// Two walls are on opposite sides of a body if the cosine between the directions to them is below this: over 120°.
-const OPPOSITE_WALLS_COSINE: f32 = -0.5;
+/// Two bodies are passing if the cosine between their ways is no more than this: 135° or more.
+const PASSING_COSINE: f32 = -0.7;
+/// Two bodies need all of a way that has less than this many metres to spare.
+const SPARE_TO_PASS: f32 = 0.2;
 /// Metres a second that are added to each body's closing speed when a gap is shared out. So each gets some of the gap,
 /// and two that are not closing get half each.
 const BASE_CLOSING_SPEED: f32 = 0.05;
@@ -22,11 +28,14 @@ const LEAST_OVERLAP: f32 = 1e-4;
 #[inline]
 pub(super) fn allowed_move(mover: &Mover, nearby: &mut Nearby, wanted: Vec2) -> Vec2 {
     let Nearby { contacts, fences, .. } = nearby;
-    if !contacts.is_empty() && !is_squeezed(fences) {
+    if fences.len() > 1 {
+        allow_for_squeezing(mover, fences);
+    }
+    if !fences.is_empty() && keeps_off_walls(mover, contacts, fences) {
         for fence in fences.iter_mut() {
             // A body that is already within the standoff may stay there. It is not pushed out.
             let overlap = fence.room.min(0.0);
-            fence.room = (fence.room - WALL_STANDOFF).max(overlap);
+            fence.room = (fence.room - WALL_STANDOFF * mover.size).max(overlap);
         }
     }
     let longest_move = mover.longest_move();
@@ -39,22 +48,40 @@ pub(super) fn allowed_move(mover: &Mover, nearby: &mut Nearby, wanted: Vec2) -> 
         return wanted;
     }
     // An overlap, from a reload or a spawn, eases apart.
-    let overlaps = fences.iter().filter(|fence| fence.room < -LEAST_OVERLAP);
+    let overlaps = fences.iter().filter(|fence| fence.room < -LEAST_OVERLAP * mover.size);
     let out_of_overlaps: Vec2 = overlaps.map(|fence| fence.toward * fence.room).sum();
     nearest_allowed((wanted + out_of_overlaps).clamp_length_max(longest_move), fences)
 }
 
-/// Whether the body is between two walls, where a standoff from both might leave it no room.
+/// Whether the body keeps its standoff from walls. It does so among others who go its way. It needs all the room that
+/// there is between two walls, or to get past someone.
 #[inline(always)]
-fn is_squeezed(walls: &[Fence]) -> bool {
-    walls.iter().any(|a| walls.iter().any(|b| a.toward.dot(b.toward) < OPPOSITE_WALLS_COSINE))
+fn keeps_off_walls(mover: &Mover, contacts: &[Contact], walls: &[Fence]) -> bool {
+    let own = &mover.body.language;
+    let is_tight_for = |contact: &Contact, wall: &Fence| {
+        let position = mover.body.position;
+        let across = mover.radius + 2.0 * contact.radius + SPARE_TO_PASS * mover.size;
+        !mover.world.level.is_clear(Segment::new(position, position - wall.toward * across))
+    };
+    let goes_along = |contact: &Contact| {
+        let other = &mover.world.body(contact.id).language;
+        let is_passing =
+            other.way.dot(own.way) <= PASSING_COSINE && walls.iter().any(|wall| is_tight_for(contact, wall));
+        !is_passing && !matches!(other.stance, Stance::GivingWay | Stance::Fixed)
+    };
+    own.stance != Stance::GivingWay
+        && !contacts.is_empty()
+        && contacts.iter().all(goes_along)
+        && !is_between_walls(walls, f32::MAX)
 }
 
 /// The agent's share of the gap to another body. Most of it goes to whichever was closing it, so that a follower can
-/// keep up. Both use the wishes of the last tick, so they work out the same shares.
+/// keep up. Both use the wishes of the last move, so they work out the same shares.
 #[inline(always)]
 fn body_fence(mover: &Mover, contact: &Contact) -> Fence {
-    let closing_speed = |wish: Vec2, toward: Vec2| wish.dot(toward).max(0.0) + BASE_CLOSING_SPEED;
+    // Both must use the same least speed, so it goes by the smaller body.
+    let least_speed = BASE_CLOSING_SPEED * size_of(mover.radius.min(contact.radius));
+    let closing_speed = |wish: Vec2, toward: Vec2| wish.dot(toward).max(0.0) + least_speed;
     let own = closing_speed(mover.body.language.wish, contact.toward);
     let theirs = closing_speed(mover.world.body(contact.id).language.wish, -contact.toward);
     Fence { toward: contact.toward, room: contact.gap * own / (own + theirs) }

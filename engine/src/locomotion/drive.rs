@@ -23,6 +23,8 @@ pub struct Drive {
     /// Whether `enter` bound the drive, so that an edit to `enter` should reach it.
     pub entered: bool,
     pub weight: f32,
+    /// While the drive has something to say, it silences those whose priority is lower.
+    pub priority: f32,
     pub kind: DriveKind,
 }
 
@@ -31,7 +33,15 @@ impl Drive {
     /// never bound, so only its weight and its kind matter.
     #[inline]
     pub(super) fn of_pilot(way: Vec2) -> Self {
-        Self { serial: 0, scope: 0, life: Life::Think, entered: false, weight: 1.0, kind: DriveKind::Steer(way) }
+        Self {
+            serial: 0,
+            scope: 0,
+            life: Life::Think,
+            entered: false,
+            weight: 1.0,
+            priority: 0.0,
+            kind: DriveKind::Steer(way),
+        }
     }
 }
 
@@ -73,6 +83,8 @@ pub enum DriveKind {
         speed: f32,
         sight_range: f32,
     },
+    /// Keeps the agent on its spot, where nothing can push it.
+    Hold,
     /// Moves nothing; it only raises `@seen` and `@lost`.
     Watch(Subject),
     /// A drive whose stress is a function that a designer wrote.

@@ -6,14 +6,14 @@ use serde::{Deserialize, Serialize};
 use super::mover::Mover;
 use super::walls::slide_along_walls;
 use crate::geometry::direction;
-use crate::world::{Body, Group};
+use crate::world::Body;
 
 /// How far each foot rests from the middle of the body, in radii.
 const STANCE_RADII: f32 = 0.42;
 /// Footprints kept, for drawing.
 const MOST_PRINTS: usize = 12;
 /// A body cannot have walked further from its planted foot than this many radii, plus what it covers in
-/// `LONGEST_WALK_SECONDS` and two ticks.
+/// `LONGEST_WALK_SECONDS` and two moves.
 const LONGEST_REACH_RADII: f32 = 4.0;
 const LONGEST_WALK_SECONDS: f32 = 1.0;
 
@@ -40,12 +40,12 @@ impl FootSide {
     }
 
     /// From the middle of a body to where this foot rests. With y down, `perp` is to the body's right.
-    fn stance(self, facing: Vec2, group: &Group) -> Vec2 {
+    fn stance(self, facing: Vec2, radius: f32) -> Vec2 {
         let radii_to_the_right = match self {
             Self::Left => -STANCE_RADII,
             Self::Right => STANCE_RADII,
         };
-        facing.perp() * group.radius * radii_to_the_right
+        facing.perp() * radius * radii_to_the_right
     }
 }
 
@@ -70,21 +70,21 @@ pub struct Feet {
 pub struct Footstep {
     /// The velocity that the body wishes for.
     pub velocity: Vec2,
-    /// Radians that the body turns in each tick.
-    pub turn_per_tick: f32,
-    /// The length of the whole step.
-    pub ticks: u32,
+    /// Radians that the body turns in each move.
+    pub turn_per_move: f32,
+    /// The length of the whole step, in moves.
+    pub moves: u32,
     /// At least 1.
-    pub ticks_left: u32,
+    pub moves_left: u32,
     /// Where the swinging foot was lifted from.
     pub lifted: Foot,
 }
 
 impl Feet {
     /// Feet at rest, side by side under a body.
-    pub(super) fn under(body: &Body, group: &Group) -> Self {
+    pub(super) fn under(body: &Body, radius: f32) -> Self {
         let at_rest =
-            |side: FootSide| Foot { position: body.position + side.stance(body.facing, group), facing: body.facing };
+            |side: FootSide| Foot { position: body.position + side.stance(body.facing, radius), facing: body.facing };
         Self {
             feet: [at_rest(FootSide::Left), at_rest(FootSide::Right)],
             prints: Vec::new(),
@@ -104,19 +104,19 @@ impl Feet {
         self.together && self.step.is_none()
     }
 
-    /// Takes the step under way on by one tick. `moved` is the body after this tick's move.
+    /// Takes the step under way on by one move. `moved` is the body after that move.
     pub(super) fn follow(&mut self, mover: &Mover, moved: &Body) {
         if self.were_left_behind(mover, moved) {
-            *self = Self::under(moved, mover.group);
+            *self = Self::under(moved, mover.radius);
         }
         let Some(step) = &mut self.step else {
             self.seconds_standing += mover.dt;
             return;
         };
-        step.ticks_left -= 1;
+        step.moves_left -= 1;
         let foot = swung_foot(mover, moved, step, self.swinging);
         self.feet[self.swinging as usize] = foot;
-        if step.ticks_left == 0 {
+        if step.moves_left == 0 {
             self.land(foot);
         }
     }
@@ -124,9 +124,9 @@ impl Feet {
     /// Whether the body is further off than it could have walked, which means that the rules have moved it.
     #[inline]
     fn were_left_behind(&self, mover: &Mover, moved: &Body) -> bool {
-        let Mover { world, group, dt, .. } = *mover;
+        let Mover { world, id, dt, .. } = *mover;
         let planted = self.foot(self.swinging.other());
-        let longest_reach = LONGEST_REACH_RADII * group.radius + group.speed * (LONGEST_WALK_SECONDS + 2.0 * dt);
+        let longest_reach = LONGEST_REACH_RADII * mover.radius + world.speed_of(id) * (LONGEST_WALK_SECONDS + 2.0 * dt);
         world.space().distance(planted.position, moved.position) > longest_reach
     }
 
@@ -145,12 +145,12 @@ impl Feet {
 #[inline(always)]
 fn swung_foot(mover: &Mover, moved: &Body, step: &Footstep, side: FootSide) -> Foot {
     let space = mover.world.space();
-    let ticks = step.ticks as f32;
-    let ticks_left = step.ticks_left as f32;
-    let lead = moved.velocity * mover.dt * (ticks_left + ticks / 2.0);
-    let landing_facing = direction(step.turn_per_tick * ticks_left).rotate(moved.facing);
-    let landing = slide_along_walls(mover, lead) + moved.position + side.stance(landing_facing, mover.group);
-    let eased = smoothstep(1.0 - ticks_left / ticks);
+    let moves = step.moves as f32;
+    let moves_left = step.moves_left as f32;
+    let lead = moved.velocity * mover.dt * (moves_left + moves / 2.0);
+    let landing_facing = direction(step.turn_per_move * moves_left).rotate(moved.facing);
+    let landing = slide_along_walls(mover, lead) + moved.position + side.stance(landing_facing, mover.radius);
+    let eased = smoothstep(1.0 - moves_left / moves);
     Foot {
         position: space.wrapped(step.lifted.position + space.offset(step.lifted.position, landing) * eased),
         facing: step.lifted.facing.lerp(landing_facing, eased).normalize_or(landing_facing),

@@ -10,13 +10,14 @@ use glam::Vec2;
 use smallvec::SmallVec;
 
 use super::drive::{Avoided, Drive, DriveKind, Subject};
-use super::mover::Mover;
-use super::seek::Seek;
-use super::sidestep::{Course, sidestep};
+use super::goal::Goal;
+use super::mover::{Errand, Mover};
+use super::obstacle::Obstacle;
+use super::priority::{DriveReading, Silencers, TRIAL_STEP, outranks_goals};
 use super::stress_table::StressTable;
 use crate::geometry::{Segment, angle_between, direction};
 use crate::sense::Eye;
-use crate::world::Target;
+use crate::world::{Stance, Target};
 
 /// Metres beyond its `range` that an `avoid` drive senses: about a stride, where the next step may put the agent.
 const OBSTACLE_LOOKAHEAD: f32 = 0.7;
@@ -31,13 +32,10 @@ const POINT_BULK: f32 = 0.5;
 const EXPOSURE: f32 = 10.0;
 /// An observer nearer than this many metres counts as this near, so that the stress stays finite.
 const NEAREST_OBSERVER: f32 = 0.1;
-/// A goal counts as no more than this many strides away, where an `f32` can still tell one candidate from the next.
-const FURTHEST_GOAL_STRIDES: f32 = 20.0;
-
-/// The pull of a goal to stop at fades over this many seconds of travel at top speed, and one tick more.
+/// The pull of a goal to stop at fades over this many seconds of travel at top speed, and one move more.
 const BRAKING_SECONDS: f32 = 0.45;
 /// The least that this may come to, in metres, so that an agent with no speed does not divide by zero.
-const SHORTEST_BRAKING: f32 = 1e-3;
+const SHORTEST_BRAKING: f32 = 1e-4;
 /// The slope of a stress that has no formula for it is found from this many probes, in a ring of this radius in metres.
 const PROBE_COUNT: u32 = 12;
 const PROBE_RADIUS: f32 = 0.5;
@@ -53,75 +51,6 @@ pub(super) struct StressField<'a> {
     pub flocking: Option<Vec2>,
     /// The unit vector that the last face drive asks the agent to face along, if there is one.
     pub face: Option<Vec2>,
-}
-
-/// Somewhere that a seek or a steer draws the agent.
-#[derive(Clone, Copy)]
-pub(super) struct Goal {
-    /// A unit vector, or zero.
-    pub direction: Vec2,
-    /// How far off the agent must stop, in metres; infinite if it need not.
-    pub distance: f32,
-    /// The share of its top speed to go at.
-    pub pace: f32,
-    pub weight: f32,
-}
-
-impl Goal {
-    /// Going along `vector`, whose length is a share of top speed.
-    pub fn paced(vector: Vec2, weight: f32) -> Self {
-        Self { direction: vector.normalize_or_zero(), distance: f32::INFINITY, pace: vector.length().min(1.0), weight }
-    }
-
-    #[inline(always)]
-    fn of_seek(mover: &Mover, seek: &Seek, weight: f32) -> Self {
-        let position = mover.body.position;
-        let offset = mover.world.space().offset(position, seek.aim(mover.world, position));
-        let ends_there = seek.is_on_last_leg();
-        // An agent runs at another rather than up to it, or it would never catch one that flees.
-        let stops_there = ends_there && seek.brake && weight > 0.0 && !seek.is_after_an_agent();
-        let distance = if stops_there { offset.length() } else { f32::INFINITY };
-        let direction = sidestep(mover, Course { offset, ends_there, target: seek.target });
-        Self { direction, distance, pace: 1.0, weight }
-    }
-
-    #[inline]
-    fn stress(&self, step: Vec2, stride: f32) -> f32 {
-        // A goal that is to be gone to slowly is put where a step at that pace would land.
-        let distance =
-            if self.pace < 1.0 { self.pace * stride } else { self.distance.min(FURTHEST_GOAL_STRIDES * stride) };
-        self.weight * step.distance(self.direction * distance)
-    }
-}
-
-/// Something that an `avoid` drive has sensed.
-struct Obstacle {
-    /// A side of a wall or a door, or the centre of a body.
-    shape: Segment,
-    /// The distance from `shape` at which the agent touches it.
-    touching_distance: f32,
-    range: f32,
-    weight: f32,
-}
-
-impl Obstacle {
-    /// 0 at the edge of the drive's range and 1 on contact.
-    fn closeness(&self, distance: f32) -> f32 {
-        (1.0 - (distance - self.touching_distance) / self.range).max(0.0)
-    }
-
-    #[inline]
-    fn stress(&self, step: Vec2) -> f32 {
-        let closeness = self.closeness(self.shape.distance_to(step));
-        self.weight * self.range * closeness * closeness
-    }
-
-    /// The gradient of `stress` where the agent stands.
-    #[inline(always)]
-    fn slope(&self) -> Vec2 {
-        let (toward, distance) = self.shape.offset_from(Vec2::ZERO).normalize_and_length();
-        toward * (2.0 * self.weight * self.closeness(distance))
-    }
 }
 
 /// An agent whose sight an `avoid_sight` drive keeps out of.
@@ -171,12 +100,15 @@ impl<'a> StressField<'a> {
         }
     }
 
-    /// Adds what each of the drives senses.
+    /// Adds what each of the drives senses, unless another silences it.
     #[inline]
     pub fn fill(&mut self, drives: &'a [Drive]) -> &mut Self {
         let mover = self.mover;
         let Mover { world, id, .. } = *mover;
-        for drive in drives.iter().filter(|drive| drive.weight != 0.0) {
+        let silencers = Silencers::among(drives, |drive| read_alone(mover, drive));
+        // What is known is the sum over all the flock drives, silenced or not.
+        let known_flocking = mover.known_flocking.filter(|_| !silencers.silence_a_mover());
+        for drive in drives.iter().filter(|drive| drive.weight != 0.0 && silencers.of(drive).is_none()) {
             let weight = drive.weight;
             match &drive.kind {
                 DriveKind::Seek(seek) => {
@@ -185,30 +117,62 @@ impl<'a> StressField<'a> {
                     }
                 }
                 DriveKind::Steer(vector) => self.goals.push(Goal::paced(*vector, weight)),
-                DriveKind::Avoid { what, range, fov } => self.sense_obstacles(what, *range, *fov, weight),
+                DriveKind::Avoid { what, range, fov } => {
+                    let first = self.obstacles.len();
+                    self.sense_obstacles(what, *range, *fov, weight);
+                    if weight > 0.0 && outranks_goals(drive, drives) {
+                        self.obstacles[first..].iter_mut().for_each(|obstacle| obstacle.outranks_goals = true);
+                    }
+                }
                 DriveKind::AvoidSight(selector) => {
                     let add_onlooker = |_, eye| self.onlookers.push(Onlooker { eye, weight });
                     Eye::of(world, id).observers(selector, OBSERVER_LOOKAHEAD, add_onlooker);
                 }
-                DriveKind::Flock(_) if mover.known_flocking.is_some() => self.flocking = mover.known_flocking,
+                DriveKind::Flock(_) if known_flocking.is_some() => self.flocking = known_flocking,
                 DriveKind::Flock(flock) => *self.flocking.get_or_insert_default() += flock.push(world, id) * weight,
                 DriveKind::Face { aim, .. } => self.face = Some(aim.direction(world, id)),
                 DriveKind::Custom { subject, table: Some(table), .. } => {
                     let add_source = |offset, _| self.custom_sources.push(CustomSource { table, offset, weight });
                     sense_subject(mover, subject, Eye::of(world, id), add_source);
                 }
-                DriveKind::Custom { table: None, .. } | DriveKind::Limit { .. } | DriveKind::Watch(_) => {}
+                DriveKind::Custom { table: None, .. }
+                | DriveKind::Limit { .. }
+                | DriveKind::Hold
+                | DriveKind::Watch(_) => {}
             }
         }
+        if mover.errand != Errand::Own {
+            self.put_off_goals();
+        }
+        for obstacle in self.obstacles.iter().filter(|obstacle| obstacle.outranks_goals) {
+            self.goals.iter_mut().for_each(|goal| obstacle.keep_out(goal, mover));
+        }
         self
+    }
+
+    /// Replaces the goals with the agent's errand. While it stays, it faces the way that it was going.
+    #[inline(never)]
+    fn put_off_goals(&mut self) {
+        let mover = self.mover;
+        let way = self.goals.last().and_then(|goal| goal.direction.try_normalize());
+        let weight = self.goals.iter().map(|goal| goal.weight).fold(1.0, f32::max);
+        self.goals.clear();
+        if let Errand::StepAside(spot) = mover.errand {
+            let (direction, distance) = mover.world.space().offset(mover.body.position, spot).normalize_and_length();
+            self.goals.push(Goal::stopping(mover, direction, distance, weight));
+        } else if let Errand::GoRound(way) = mover.errand {
+            self.goals.push(Goal::paced(way * (mover.nimble_speed() / mover.top_speed), weight));
+        } else if mover.body.language.stance == Stance::GivingWay {
+            self.face = self.face.or(way);
+        }
     }
 
     #[inline(never)]
     fn sense_obstacles(&mut self, what: &Avoided, range: f32, fov: f32, weight: f32) {
         let mover = self.mover;
-        let Mover { world, id, body, group, .. } = *mover;
+        let Mover { world, id, body, .. } = *mover;
         let position = body.position;
-        let reach = range + group.radius + OBSTACLE_LOOKAHEAD;
+        let reach = range + mover.radius + OBSTACLE_LOOKAHEAD * mover.size;
         let sector = Eye::sector(world, id, reach + world.largest_radius, fov);
         let mut sides: SmallVec<[Segment; 16]> = match what {
             Avoided::Walls => world.level.sides.around(position, reach).map(|(side, _)| side).collect(),
@@ -221,10 +185,16 @@ impl<'a> StressField<'a> {
             Avoided::Subject(subject) => {
                 return sense_subject(mover, subject, sector, |offset, radius| {
                     if sector.faces(offset) {
-                        let bulk = (POINT_BULK + (1.0 - POINT_BULK) * radius / group.radius).max(POINT_BULK);
-                        let touching_distance = radius + group.radius;
+                        let bulk = (POINT_BULK + (1.0 - POINT_BULK) * radius / mover.radius).max(POINT_BULK);
+                        let touching_distance = radius + mover.radius;
                         let shape = Segment::at(offset);
-                        self.obstacles.push(Obstacle { shape, touching_distance, range, weight: weight * bulk });
+                        self.obstacles.push(Obstacle {
+                            shape,
+                            touching_distance,
+                            range,
+                            weight: weight * bulk,
+                            outranks_goals: false,
+                        });
                     }
                 });
             }
@@ -238,9 +208,32 @@ impl<'a> StressField<'a> {
             let toward = shape.offset_from(Vec2::ZERO).normalize_or_zero();
             if directions_taken.iter().all(|taken| taken.dot(toward) < SAME_DIRECTION_COSINE) {
                 directions_taken.push(toward);
-                self.obstacles.push(Obstacle { shape, touching_distance: group.radius, range, weight });
+                self.obstacles.push(Obstacle {
+                    shape,
+                    touching_distance: mover.radius,
+                    range,
+                    weight,
+                    outranks_goals: false,
+                });
             }
         }
+    }
+}
+
+#[inline(never)]
+pub(super) fn read_alone(mover: &Mover, drive: &Drive) -> DriveReading {
+    let mover = Mover { known_flocking: None, ..*mover };
+    let mut field = StressField::new(&mover);
+    field.fill(std::slice::from_ref(drive));
+    let pull = field.pull();
+    let way = pull.normalize_or(mover.body.facing);
+    let stress = field.stress(Vec2::ZERO, mover.body.facing, TRIAL_STEP);
+    DriveReading {
+        has_goal: !field.goals.is_empty(),
+        pull,
+        flocking: field.flocking.unwrap_or_default(),
+        stress,
+        relief: stress - field.stress(way * TRIAL_STEP, way, TRIAL_STEP),
     }
 }
 
@@ -251,7 +244,7 @@ fn sense_subject(mover: &Mover, subject: &Subject, eye: Eye, mut visit: impl FnM
     match subject {
         Subject::Agents(selector) => eye.each(selector, |other, offset| visit(offset, other.radius)),
         Subject::Target(target) if world.exists(*target) => {
-            let radius = if let Target::Agent(other) = target { world.group_of(*other).radius } else { 0.0 };
+            let radius = if let Target::Agent(other) = target { world.radius_of(*other) } else { 0.0 };
             visit(world.space().offset(position, world.locate(*target, position)), radius);
         }
         Subject::Target(_) => {}
@@ -263,6 +256,11 @@ impl StressField<'_> {
     /// Whether anything but flocking says where to go, so that being left alone means standing still.
     pub fn has_destination(&self) -> bool {
         !self.goals.is_empty() || !self.custom_sources.is_empty()
+    }
+
+    /// Whether the agent is only finding its spot in the designer's own stresses.
+    pub fn is_settling(&self) -> bool {
+        !self.custom_sources.is_empty() && self.goals.is_empty()
     }
 
     /// Whether the stress is the same everywhere.

@@ -3,12 +3,11 @@
 use glam::Vec2;
 
 use super::field::StressField;
-use super::intent::{Intent, RESTING_SPEED};
+use super::intent::Intent;
+use super::momentum::{RESPONSE_SECONDS, turning_round};
 use super::mover::Mover;
 use crate::geometry::turn_toward;
 
-/// Seconds to close most of the gap between the body's velocity and the one that it wants.
-const RESPONSE_SECONDS: f32 = 0.2;
 /// A velocity of no more than this many metres a second has no direction worth keeping.
 const DIRECTIONLESS_SPEED: f32 = 1e-6;
 /// The agent turns to look where it is going only if it wishes for more than a tenth of its top speed. This is the
@@ -21,7 +20,8 @@ const WISH_SHARE_IN_FACING: f32 = 0.25;
 #[inline]
 pub(super) fn intent(mover: &Mover, field: &StressField) -> Intent {
     let Mover { body, group, top_speed, dt, .. } = *mover;
-    let wanted = field.pull().clamp_length_max(1.0) * top_speed;
+    let pulled = field.pull().clamp_length_max(1.0) * top_speed;
+    let wanted = if field.goals.is_empty() { pulled } else { turning_round(mover, pulled) };
     // A flock with nowhere to go keeps its momentum; anything else brakes toward the velocity it wants.
     let is_coasting = field.flocking.is_some() && !field.has_destination();
     let change = if is_coasting { wanted } else { wanted - body.velocity };
@@ -29,10 +29,10 @@ pub(super) fn intent(mover: &Mover, field: &StressField) -> Intent {
     let unlimited = body.velocity + change * response + field.flocking.unwrap_or_default() * dt;
 
     let unlimited_speed = unlimited.length();
-    let least_speed = group.min_speed.min(top_speed);
+    let least_speed = mover.least_speed();
     let way = if unlimited_speed > DIRECTIONLESS_SPEED { unlimited / unlimited_speed } else { body.facing };
     let comes_to_rest = unlimited_speed <= DIRECTIONLESS_SPEED
-        || (unlimited_speed < RESTING_SPEED && wanted == Vec2::ZERO && !is_coasting);
+        || (unlimited_speed < mover.resting_speed() && wanted == Vec2::ZERO && !is_coasting);
     let speed = if comes_to_rest { least_speed } else { unlimited_speed.max(least_speed).min(top_speed) };
     let velocity = way * speed;
 
@@ -49,7 +49,7 @@ pub(super) fn intent(mover: &Mover, field: &StressField) -> Intent {
     Intent { velocity, facing, wish, bound_somewhere: !field.goals.is_empty(), response }
 }
 
-/// The way that the body faces after turning toward `aim` for one tick, at its group's turn rate.
+/// The way that the body faces after turning toward `aim` for one move, at its group's turn rate.
 #[inline(always)]
 fn turned_toward(mover: &Mover, aim: Vec2) -> Vec2 {
     match mover.world.constants(mover.body.group).furthest_turn {

@@ -1,13 +1,9 @@
-//! What a gait asks for in one tick, before anything gets in the way.
+//! What a gait asks for in one move, before anything gets in the way.
 
 use glam::Vec2;
 
-/// A body that is slower than this, in metres a second, and wishes to go nowhere, stops dead. Easing alone would leave
-/// it creeping for ever.
-pub(super) const RESTING_SPEED: f32 = 0.01;
-
 pub(super) struct Intent {
-    /// The velocity for this tick. It is eased from the body's last velocity toward `wish`.
+    /// The velocity for this move. It is eased from the body's last velocity toward `wish`.
     pub velocity: Vec2,
     /// A unit vector.
     pub facing: Vec2,
@@ -16,7 +12,7 @@ pub(super) struct Intent {
     pub wish: Vec2,
     /// Whether the agent has a goal to get past others to, rather than only a position to settle on.
     pub bound_somewhere: bool,
-    /// The share of any other velocity that the body sheds in a tick. A nudge that is given at every tick is scaled by
+    /// The share of any other velocity that the body sheds in a move. A nudge that is given at every move is scaled by
     /// this, so that it builds up to the same in either gait and at any tick rate.
     pub response: f32,
 }

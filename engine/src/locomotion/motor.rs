@@ -6,7 +6,12 @@ use smallvec::SmallVec;
 
 use super::drive::{Drive, DriveKind};
 use super::feet::Feet;
+use super::field::read_alone;
+use super::mover::Mover;
 use super::patience::Patience;
+use super::priority::Silencers;
+use super::seek::Seek;
+use super::turn::Turn;
 use crate::base::AgentId;
 use crate::sense::Eye;
 use crate::world::World;
@@ -22,6 +27,11 @@ pub struct Motor {
     pub pilot: Option<Vec2>,
     /// Boxed, since few agents are ever held.
     pub held: Option<Box<HeldPose>>,
+    /// Only an agent at a narrow way has a turn.
+    pub turn: Option<Box<Turn>>,
+    /// The part of its moves that was too fine for its position to hold, and is owed to the next. Far from the origin,
+    /// a slow agent would otherwise go too fast, or not at all.
+    pub remainder: Vec2,
 }
 
 /// Where a game has put an agent. The agent stays there, whatever its drives say, until it is released.
@@ -50,6 +60,50 @@ impl Motor {
             }
         }
         limits
+    }
+
+    /// The seek that the agent is following, if that is the only drive that says where it is to go.
+    #[inline]
+    pub(super) fn only_seek(&self, world: &World, agent: AgentId) -> Option<&Seek> {
+        let is_goal =
+            |drive: &&Drive| drive.weight != 0.0 && matches!(drive.kind, DriveKind::Seek(_) | DriveKind::Steer(_));
+        let top_priority = self.drives.iter().filter(is_goal).map(|drive| drive.priority).reduce(f32::max)?;
+        let mut goals = self.drives.iter().filter(is_goal).filter(|drive| drive.priority == top_priority);
+        let goal = goals.next()?;
+        let DriveKind::Seek(seek) = &goal.kind else { return None };
+        let is_alone = goal.weight > 0.0 && goals.next().is_none();
+        (is_alone && !self.is_silenced(goal, world, agent)).then_some(seek)
+    }
+
+    /// The agent at the start of a move, with its speed cut by any `limit` or `hold`.
+    #[inline(always)]
+    pub(super) fn mover<'a>(&self, world: &'a World, agent: AgentId) -> Mover<'a> {
+        let holds = |drive: &Drive| {
+            matches!(drive.kind, DriveKind::Hold) && drive.weight != 0.0 && !self.is_silenced(drive, world, agent)
+        };
+        let speed_limit = if self.drives.iter().any(holds) { 0.0 } else { self.tightest_limits().speed };
+        Mover::new(world, agent, speed_limit)
+    }
+
+    #[inline]
+    pub(super) fn silencers(&self, world: &World, agent: AgentId) -> Silencers<'_> {
+        let read = |drive: &Drive| read_alone(&Mover::new(world, agent, self.tightest_limits().speed), drive);
+        Silencers::among(&self.drives, read)
+    }
+
+    /// The drive of higher priority that silences one of this motor's drives now, if any does.
+    #[inline]
+    pub fn silencer_of(&self, drive: &Drive, world: &World, agent: AgentId) -> Option<&Drive> {
+        self.silencers(world, agent).of(drive)
+    }
+
+    #[inline]
+    pub(super) fn is_silenced(&self, drive: &Drive, world: &World, agent: AgentId) -> bool {
+        self.silencer_of(drive, world, agent).is_some()
+    }
+
+    pub fn is_giving_way(&self) -> bool {
+        self.turn.as_ref().is_some_and(|turn| turn.giving_way.is_some())
     }
 
     /// The eye of the agent that has this motor. A limit that was bound in this tick already counts.

@@ -1,4 +1,4 @@
-//! The bodies and walls that an agent must allow for in this tick. Avoidance and collision share them.
+//! The bodies and walls that an agent must allow for in this move. Avoidance and collision share them.
 
 use glam::Vec2;
 use smallvec::SmallVec;
@@ -9,22 +9,21 @@ use super::spacing::{HEADWAY, PERSONAL_SPACE};
 use super::walls::{each_wall, wall_fence};
 use crate::base::AgentId;
 use crate::geometry::direction;
+use crate::world::FIRMNESS;
 
-/// Bodies give by 2% where they touch. Rigid ones would lock solid in a gap exactly two bodies wide, and round
-/// numbers make such gaps common.
-const FIRMNESS: f32 = 0.98;
 /// Others cannot press a body nearer to a wall than this many metres, unless it is squeezing between two walls.
 pub(super) const WALL_STANDOFF: f32 = 0.02;
 /// A wall within this many metres of a body leaves others no room to pass on that side.
 const PASSING_ROOM: f32 = 0.8;
 
-/// Another solid body that the agent could touch in this tick, or is near enough to slow down for.
+/// Another solid body that the agent could touch in this move, or is near enough to slow down for.
 pub(super) struct Contact {
     pub id: AgentId,
     /// The unit vector to the other body.
     pub toward: Vec2,
     /// Metres between the two bodies; negative if they overlap.
     pub gap: f32,
+    pub radius: f32,
 }
 
 #[derive(Default)]
@@ -45,23 +44,28 @@ impl Nearby {
             self.gather_contacts(mover);
         }
         self.gather_walls(mover);
+        if self.contacts.len() > 1 && !mover.world.standing.is_empty() {
+            // A body that will not move leaves no more room than a wall does.
+            let standing = self.contacts.iter().filter(|contact| mover.world.is_standing(contact.id)).count();
+            self.crowded_by_wall |= standing > 0 && standing < self.contacts.len();
+        }
     }
 
     #[inline(always)]
     fn gather_contacts(&mut self, mover: &Mover) {
-        let Mover { world, body, group, top_speed, dt, .. } = *mover;
+        let Mover { world, body, top_speed, dt, .. } = *mover;
         let closable_gap = (top_speed + world.top_speed) * dt;
-        let following_gap = PERSONAL_SPACE + top_speed * HEADWAY;
+        let following_gap = PERSONAL_SPACE * mover.size + top_speed * HEADWAY;
         let widest_gap = closable_gap.max(following_gap);
-        world.crowd.around(body.position, group.radius + world.largest_radius + widest_gap, |other, offset| {
+        world.crowd.around(body.position, mover.radius + world.largest_radius + widest_gap, |other, offset| {
             if other.id == mover.id {
                 return;
             }
             let distance = offset.length();
-            let gap = distance - (group.radius + other.radius) * FIRMNESS;
+            let gap = distance - (mover.radius + other.radius) * FIRMNESS;
             if other.solid && gap <= widest_gap {
                 let toward = if distance > 0.0 { offset / distance } else { parting_direction(mover.id, other.id) };
-                self.contacts.push(Contact { id: other.id, toward, gap });
+                self.contacts.push(Contact { id: other.id, toward, gap, radius: other.radius });
             }
         });
     }
@@ -70,11 +74,13 @@ impl Nearby {
     fn gather_walls(&mut self, mover: &Mover) {
         let has_company = !self.contacts.is_empty();
         let longest_move = mover.longest_move();
-        let reach = if has_company { (longest_move + WALL_STANDOFF).max(PASSING_ROOM) } else { longest_move };
+        let within_standoff = longest_move + WALL_STANDOFF * mover.size;
+        let passing_room = PASSING_ROOM * mover.size;
+        let reach = if has_company { within_standoff.max(passing_room) } else { longest_move };
         each_wall(mover, reach, |side| {
             let fence = wall_fence(mover, side);
-            self.crowded_by_wall |= has_company && fence.room < PASSING_ROOM;
-            if fence.room < longest_move + WALL_STANDOFF && !self.fences.contains(&fence) {
+            self.crowded_by_wall |= has_company && fence.room < passing_room;
+            if fence.room < within_standoff && !self.fences.contains(&fence) {
                 self.fences.push(fence);
             }
         });

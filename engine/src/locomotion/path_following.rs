@@ -2,25 +2,26 @@
 //!
 //! The agent never has to touch a corner. It makes for the next point as soon as it could walk straight there. If it is
 //! pushed to where a wall hides that point, it goes back one point. If that does not help, it has *strayed*, and the
-//! script that bound the drive is expected to plan again. Only walls and barred doors count here, never bodies.
+//! script that bound the drive is expected to plan again. Only walls, barred doors and standing bodies count here.
 
 use glam::Vec2;
 
 use super::mover::Mover;
 use super::path_widening::CORNER_ROOM;
+use super::scale::size_of;
 use super::seek::Seek;
 use crate::base::{AgentId, DoorId};
 use crate::geometry::Segment;
-use crate::world::{Target, World};
+use crate::world::{StandingBody, Target, World};
 
-/// Ticks between looks at the way ahead, which are dear. Agents take turns, by their ids.
-const TICKS_BETWEEN_LOOKS: u64 = 3;
 /// Within this many metres of a corner, the agent has passed it, whatever lies beyond.
 const AT_CORNER: f32 = 0.05;
 /// An agent is approaching a corner while it closes on it at more than this share of its top speed.
 const APPROACHING_SHARE: f32 = 0.5;
 /// The share of its radius that a tight line keeps from walls. On such a line the body slides along the wall.
 const TIGHT_LINE_SHARE: f32 = 0.7;
+/// A line that keeps this share of its radius from a standing body only brushes it, and the agent slides past.
+const BRUSHING_SHARE: f32 = 0.4;
 /// A path to an agent is out of date once that agent has moved this many metres, plus `DRIFT_PER_METRE` for each metre
 /// that it is away. So a distant quarry does not cause a new search at every step.
 const LEAST_DRIFT: f32 = 1.0;
@@ -33,12 +34,13 @@ const LOOKAHEAD_USED_UP: f32 = 1e-3;
 /// Brings the seek's `next_point` and `strayed` up to date with where the agent is.
 #[inline]
 pub(super) fn pick_corner(seek: &mut Seek, mover: &Mover) {
-    // With no walls and no doors, the last leg cannot be lost.
-    let cannot_be_lost = !mover.world.has_cover() && seek.is_on_last_leg() && !seek.strayed;
+    // With nothing to get in the way, the last leg cannot be lost.
+    let is_open_ground = !mover.world.has_cover() && mover.world.standing.is_empty();
+    let cannot_be_lost = is_open_ground && seek.is_on_last_leg() && !seek.strayed;
     if seek.path.is_empty() || cannot_be_lost {
         return;
     }
-    let is_looking = (mover.world.state.tick + u64::from(mover.id.0)).is_multiple_of(TICKS_BETWEEN_LOOKS);
+    let is_looking = mover.is_looking();
     let point_before = seek.next_point;
     while !seek.is_on_last_leg() && can_skip_corner(seek, mover, is_looking) {
         seek.next_point += 1;
@@ -50,20 +52,21 @@ pub(super) fn pick_corner(seek: &mut Seek, mover: &Mover) {
 
 /// Whether the agent can leave the corner that it is making for, and go straight to the point after it.
 fn can_skip_corner(seek: &Seek, mover: &Mover, is_looking: bool) -> bool {
-    let radius = mover.group.radius;
+    let radius = mover.radius;
     let to_corner = leg_to(mover, seek.path[seek.next_point]).vector();
     let distance = to_corner.length();
-    if distance <= AT_CORNER {
+    if distance <= AT_CORNER * mover.size {
         return true;
     }
-    // Close to the corner, the agent looks at every tick, so as not to overshoot.
-    let is_close = distance < radius + CORNER_ROOM + mover.longest_move();
+    let corner_room = CORNER_ROOM * mover.size;
+    // Close to the corner, the agent looks at every move, so as not to overshoot.
+    let is_close = distance < radius + corner_room + mover.longest_move();
     if !is_looking && !is_close {
         return false;
     }
     // Held up at a corner, or already past it, the agent takes a tighter line, or a crowd would queue for one point.
     let is_approaching = mover.body.velocity.dot(to_corner) > APPROACHING_SHARE * mover.top_speed * distance;
-    let clearance = if is_close && !is_approaching { radius * TIGHT_LINE_SHARE } else { radius + CORNER_ROOM / 2.0 };
+    let clearance = if is_close && !is_approaching { radius * TIGHT_LINE_SHARE } else { radius + corner_room / 2.0 };
     can_walk_to(seek, mover, seek.path[seek.next_point + 1], clearance)
 }
 
@@ -81,10 +84,10 @@ fn check_for_straying(seek: &mut Seek, mover: &Mover) {
         && seek.next_point > 0
         && can_walk_to(seek, mover, seek.path[seek.next_point - 1], 0.0)
         && drift == 0.0
-        && !can_walk_to(seek, mover, aim, mover.group.radius * TIGHT_LINE_SHARE);
+        && !can_walk_to(seek, mover, aim, mover.radius * TIGHT_LINE_SHARE);
     let is_out_of_date = seek.is_after_an_agent()
         && !seek.is_on_last_leg()
-        && drift > LEAST_DRIFT + DRIFT_PER_METRE * space.distance(position, target);
+        && drift > LEAST_DRIFT * mover.size + DRIFT_PER_METRE * space.distance(position, target);
     seek.strayed = (is_lost && !can_go_back) || is_out_of_date;
     if can_go_back {
         seek.next_point -= 1;
@@ -97,7 +100,8 @@ fn leg_to(mover: &Mover, point: Vec2) -> Segment {
     Segment::new(position, mover.world.space().near(position, point))
 }
 
-/// Whether the straight way to a point keeps `clearance` from walls, and crosses no barred door but the target itself.
+/// Whether the straight way to a point keeps `clearance` from walls and standing bodies, and crosses no barred door.
+/// The target itself is never in the way.
 fn can_walk_to(seek: &Seek, mover: &Mover, point: Vec2, clearance: f32) -> bool {
     let world = mover.world;
     let leg = leg_to(mover, point);
@@ -105,7 +109,12 @@ fn can_walk_to(seek: &Seek, mover: &Mover, point: Vec2, clearance: f32) -> bool 
         world.is_barred(door) && seek.target != Target::Door(door) && leg.crossing(doorway).is_some()
     };
     let has_doors = world.level.longest_door > 0.0;
-    world.level.is_walkable(leg, clearance) && !(has_doors && world.level.doorways.along(leg, 0.0).any(bars_the_way))
+    let stands_in_the_way = |body: StandingBody| body.id != mover.id && seek.target != Target::Agent(body.id);
+    let minds_bodies = mover.group.solid && !world.standing.is_empty();
+    let from_bodies = clearance.max(mover.radius * BRUSHING_SHARE);
+    world.level.is_walkable(leg, clearance)
+        && !(has_doors && world.level.doorways.along(leg, 0.0).any(bars_the_way))
+        && !(minds_bodies && world.standing.along(leg, from_bodies).any(stands_in_the_way))
 }
 
 /// A door that is not open and lies across the next few steps, unless it is the target itself.
@@ -115,7 +124,8 @@ pub(super) fn door_ahead(seek: &Seek, world: &World, agent: AgentId) -> Option<D
     }
     let is_shut = |door: DoorId| !world.state.doors[door.index()].is_open() && seek.target != Target::Door(door);
     let mut from = world.body(agent).position;
-    let mut metres_left = world.radius_of(agent) + DOOR_LOOKAHEAD;
+    let radius = world.radius_of(agent);
+    let mut metres_left = radius + DOOR_LOOKAHEAD * size_of(radius).min(1.0);
     let corners = seek.ahead().split_last().map_or(&[][..], |(_, corners)| corners);
     let target = world.locate(seek.target, from);
     for point in corners.iter().copied().chain([target]) {

@@ -12,6 +12,8 @@ const STALLED_BELOW: f32 = 0.1;
 const CLAIM_LAPSES_AFTER: f32 = 2.0;
 /// Seconds of being stalled after which an agent is boxed in.
 const BOXED_IN_AFTER: f32 = 2.0;
+/// Seconds of being stalled, or of being free, that are more than a moment.
+const NOTICED_AFTER: f32 = 0.5;
 /// Seconds that an agent must have waited before it starts to fidget.
 const FIDGETS_AFTER: f32 = 1.0;
 
@@ -23,10 +25,13 @@ pub struct Patience {
     pub seconds_free: f32,
     /// Rises while the agent is stalled and falls while it is not, so a brief lurch does not wipe it out.
     pub seconds_stalled: f32,
+    /// The direction in which the agent went through a narrow way, if it has done so since its claim last lapsed.
+    pub leaving: Option<Vec2>,
 }
 
 impl Patience {
-    /// Takes in one tick: the velocity that the agent wished for, and the one that it got.
+    /// Takes in one move: the velocity that the agent wished for, and the one that it got. A slow agent's seconds pass
+    /// more slowly, so `dt` is divided by its slowness.
     pub(super) fn observe(&mut self, wish: Vec2, velocity: Vec2, dt: f32) {
         let headway = velocity.dot(wish);
         let is_held_up = headway < HELD_UP_BELOW * wish.length_squared();
@@ -36,6 +41,14 @@ impl Patience {
         self.seconds_stalled = (self.seconds_stalled + stalled_change).clamp(0.0, 2.0 * BOXED_IN_AFTER);
         self.seconds_free = if is_held_up { 0.0 } else { (self.seconds_free + dt).min(2.0 * CLAIM_LAPSES_AFTER) };
         self.seconds_waited = if self.seconds_free > CLAIM_LAPSES_AFTER { 0.0 } else { self.seconds_waited + dt };
+        if self.has_lapsed() {
+            self.leaving = None;
+        }
+    }
+
+    #[inline]
+    pub(super) fn way_out_of_crowd(&self) -> Option<Vec2> {
+        self.leaving.filter(|_| self.seconds_free < NOTICED_AFTER)
     }
 
     #[inline]
@@ -48,9 +61,19 @@ impl Patience {
         self.seconds_stalled > BOXED_IN_AFTER
     }
 
+    /// Whether the agent has hardly moved for long enough that someone watching would wonder why.
+    pub fn is_stalled(&self) -> bool {
+        self.seconds_stalled > NOTICED_AFTER
+    }
+
+    #[inline]
+    pub(super) fn is_held_up(&self) -> bool {
+        self.seconds_free <= 0.0
+    }
+
     /// Whether the agent is held up now, and has been waiting for a while.
     #[inline]
     pub(super) fn is_restless(&self) -> bool {
-        self.seconds_free <= 0.0 && self.seconds_waited >= FIDGETS_AFTER
+        self.is_held_up() && self.seconds_waited >= FIDGETS_AFTER
     }
 }

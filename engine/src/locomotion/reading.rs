@@ -2,10 +2,9 @@
 
 use glam::Vec2;
 
-use super::drive::{Drive, DriveKind};
-use super::field::StressField;
+use super::drive::Drive;
+use super::field::{StressField, read_alone};
 use super::motor::Motor;
-use super::mover::Mover;
 use super::step_fan::{StepCandidate, step_candidates};
 use super::steps::step_seconds;
 use crate::base::AgentId;
@@ -15,10 +14,6 @@ use crate::world::World;
 const LEAST_SPEED_FOR_SCALE: f32 = 0.1;
 /// The stride, in metres, that a map of stress is drawn for, whatever the agent's gait.
 const STRIDE_FOR_MAPS: f32 = 1.0;
-/// An agent that may go no faster than this many metres a second is not expected to get anywhere.
-const CRAWLING_SPEED: f32 = 0.2;
-/// A steer at no more than this share of top speed is a drift, not a wish to get somewhere.
-const DRIFTING_PACE: f32 = 0.5;
 
 pub struct DrivePull<'a> {
     pub drive: &'a Drive,
@@ -27,17 +22,14 @@ pub struct DrivePull<'a> {
 }
 
 impl Motor {
-    fn mover<'a>(&self, world: &'a World, id: AgentId) -> Mover<'a> {
-        Mover::new(world, id, self.tightest_limits().speed)
-    }
-
+    /// Drives that are silenced are left out.
     pub fn drive_pulls<'a>(&'a self, world: &'a World, id: AgentId) -> impl Iterator<Item = DrivePull<'a>> {
         let mover = self.mover(world, id);
-        self.drives.iter().map(move |drive| {
-            let mut field = StressField::new(&mover);
-            field.fill(std::slice::from_ref(drive));
-            let flocking = field.flocking.unwrap_or_default() / mover.top_speed.max(LEAST_SPEED_FOR_SCALE);
-            DrivePull { drive, pull: field.pull() + flocking }
+        let silencers = self.silencers(world, id);
+        self.drives.iter().filter(move |drive| silencers.of(drive).is_none()).map(move |drive| {
+            let reading = read_alone(&mover, drive);
+            let flocking = reading.flocking / mover.top_speed.max(LEAST_SPEED_FOR_SCALE);
+            DrivePull { drive, pull: reading.pull + flocking }
         })
     }
 
@@ -59,18 +51,5 @@ impl Motor {
         field.fill(&self.drives);
         let stress_at = |&offset: &Vec2| field.stress(offset, offset.normalize_or(mover.body.facing), STRIDE_FOR_MAPS);
         offsets.iter().map(stress_at).collect()
-    }
-
-    /// Whether the agent is trying to get to something that stays put, and is free to.
-    pub fn is_bound_somewhere(&self, world: &World, id: AgentId) -> bool {
-        let leads_somewhere = |drive: &Drive| match &drive.kind {
-            DriveKind::Seek(seek) => {
-                !seek.is_after_an_agent() && !world.reached(id, seek.target, seek.within) && !seek.arrived(world, id)
-            }
-            DriveKind::Steer(way) => way.length() > DRIFTING_PACE,
-            _ => false,
-        };
-        let is_free = self.pilot.is_none() && self.mover(world, id).top_speed > CRAWLING_SPEED;
-        is_free && self.drives.iter().any(|drive| drive.weight > 0.0 && leads_somewhere(drive))
     }
 }

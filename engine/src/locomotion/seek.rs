@@ -5,21 +5,28 @@ use std::sync::Arc;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
+use super::huddle::huddle_on;
+use super::momentum::seconds_to_come_round;
 use super::mover::Mover;
 use super::path_widening::widen_path;
+use super::scale::size_of;
 use crate::base::AgentId;
-use crate::world::{Target, World};
+use crate::geometry::{Polyline, Segment};
+use crate::world::{Stance, Target, World};
 
 /// Seconds without progress that count as stuck.
 const STUCK_AFTER: f64 = 2.0;
 /// Progress is a gain of this many metres or, for a slow agent, of what it walks in `PROGRESS_SECONDS`.
 const PROGRESS_DISTANCE: f32 = 0.2;
 const PROGRESS_SECONDS: f32 = 0.4;
-/// The square of the distance within which a body is at the end of its path: 2 cm.
-const AT_END_OF_PATH_SQUARED: f32 = 4e-4;
+/// The distance within which a body is at the end of its path, in metres. It is never less than a path's rounding.
+const AT_END_OF_PATH: f32 = 0.02;
+const ROUNDING_OF_PATH: f32 = 0.005;
+/// How near to a point counts as arrived, in metres, for a body of the usual size or smaller.
+const AT_POINT: f32 = 0.3;
 /// How many of its radii an agent walks on into a place before it has arrived.
 const THRESHOLD_RADII: f32 = 3.0;
-/// An agent that is slower than this share of its group's speed is no longer walking in, and arrives where it is.
+/// An agent that is slower than this share of its top speed is no longer walking in, and arrives where it is.
 const WALKING_IN_SHARE: f32 = 0.2;
 
 /// What a script asks for when it binds a seek.
@@ -48,6 +55,8 @@ pub struct Seek {
     pub planned_for: Vec2,
     /// Whether the path has stopped leading from where the agent is to the target.
     pub strayed: bool,
+    /// Whether a body that does not stop at the target has passed through it since the agent last thought.
+    pub passed_target: bool,
     pub progress: SeekProgress,
 }
 
@@ -70,10 +79,11 @@ impl Seek {
             target,
             within,
             brake,
-            path: widen_path(world, position, path, world.radius_of(agent)),
+            path: widen_path(world, agent, path),
             next_point: 0,
             planned_for: world.locate(target, position),
             strayed: false,
+            passed_target: false,
             progress: SeekProgress { tick: world.state.tick, position, next_point: 0, distance: f32::MAX },
         }
     }
@@ -95,7 +105,7 @@ impl Seek {
     }
 
     /// The point that an agent at `from` is drawn to now. On the last leg, that follows the target as it moves.
-    #[inline]
+    #[inline(always)]
     pub(super) fn aim(&self, world: &World, from: Vec2) -> Vec2 {
         if self.is_on_last_leg() { world.locate(self.target, from) } else { self.path[self.next_point] }
     }
@@ -105,12 +115,63 @@ impl Seek {
         if !world.exists(self.target) {
             return false;
         }
-        if world.reached(agent, self.target, self.within) && !self.is_on_threshold(world, agent) {
+        if self.passed_target || (self.is_there(world, agent) && !self.is_on_threshold(world, agent)) {
             return true;
         }
+        let Target::Point(_) = self.target else { return false };
+        let body = world.body(agent);
+        if body.language.stance == Stance::Settled {
+            return huddle_on(world, agent, &self.way_ahead(world, body.position), true).is_some();
+        }
         // A point tucked into a corner has been reached when the body is as near as it can get, where the path ends.
-        let (Target::Point(_), &[end]) = (self.target, self.ahead()) else { return false };
-        world.space().offset(world.body(agent).position, end).length_squared() < AT_END_OF_PATH_SQUARED
+        let &[end] = self.ahead() else { return false };
+        let at_end = (AT_END_OF_PATH * size_of(world.radius_of(agent))).max(ROUNDING_OF_PATH);
+        world.space().offset(body.position, end).length_squared() < at_end * at_end
+    }
+
+    #[inline(always)]
+    pub(super) fn is_there(&self, world: &World, agent: AgentId) -> bool {
+        world.reached(agent, self.target, self.arrival_distance(world, agent))
+    }
+
+    /// A small body must come as near to a point, for its size, as one of the usual size.
+    #[inline]
+    fn arrival_distance(&self, world: &World, agent: AgentId) -> Option<f32> {
+        let size = size_of(world.radius_of(agent));
+        let is_small_at_point = size < 1.0 && matches!(self.target, Target::Point(_));
+        self.within.or(is_small_at_point.then_some(AT_POINT * size))
+    }
+
+    /// The way from `from` through the points still to pass, to where the target is now. On a torus it runs on beyond
+    /// the seams.
+    pub(super) fn way_ahead(&self, world: &World, from: Vec2) -> Polyline {
+        let corners = self.ahead().split_last().map_or(&[][..], |(_, corners)| corners);
+        let mut way = Polyline::new(from, &[]);
+        for &point in corners.iter().chain(&[world.locate(self.target, from)]) {
+            way.0.push(world.space().near(way.end(), point));
+        }
+        way
+    }
+
+    /// Notes whether this move takes a body that does not stop there through its target. It may be beyond the target
+    /// again by the time that it thinks.
+    #[inline(always)]
+    pub(super) fn note_passing(&mut self, mover: &Mover, follows_think: bool) {
+        let Mover { world, id, body, group, .. } = *mover;
+        self.passed_target &= !follows_think;
+        let stops_there = self.brake && group.min_speed == 0.0 && (group.solid || !self.is_after_an_agent());
+        if stops_there || !self.is_on_last_leg() || !world.exists(self.target) {
+            return;
+        }
+        self.passed_target |= match self.target {
+            Target::Point(point) => {
+                let point = world.space().near(body.position, point);
+                let coming_move = Segment::new(body.position, body.position + body.velocity * mover.dt);
+                let within = self.arrival_distance(world, id).unwrap_or(AT_POINT.max(mover.radius));
+                coming_move.distance_to(point) <= within && world.line_of_sight(body.position, point)
+            }
+            _ => !follows_think && self.is_there(world, id) && !self.is_on_threshold(world, id),
+        };
     }
 
     /// Whether the agent is still walking in over the edge of a place. Stopping there would block the way for the next.
@@ -118,25 +179,37 @@ impl Seek {
         let (Target::Place(place), None) = (self.target, self.within) else { return false };
         let place = &world.level.places[place.index()];
         let body = world.body(agent);
-        let group = world.group_of(agent);
+        let radius = world.radius_of(agent);
         let (way, speed) = body.velocity.normalize_and_length();
         let position = world.space().near(place.position, body.position);
-        let is_inside = |radii_ahead: f32| place.shape.contains(position + way * radii_ahead * group.radius);
-        speed > WALKING_IN_SHARE * group.speed && !is_inside(-THRESHOLD_RADII) && is_inside(THRESHOLD_RADII)
+        let is_inside = |radii_ahead: f32| place.shape.contains(position + way * radii_ahead * radius);
+        speed > WALKING_IN_SHARE * world.speed_of(agent) && !is_inside(-THRESHOLD_RADII) && is_inside(THRESHOLD_RADII)
     }
 
     /// Seconds without progress, once they are enough to matter.
-    pub(super) fn stuck_for(&self, world: &World) -> Option<f64> {
+    pub(super) fn stuck_for(&self, world: &World, agent: AgentId) -> Option<f64> {
         let seconds = world.seconds_since(self.progress.tick);
+        if seconds < STUCK_AFTER {
+            return None;
+        }
+        let seconds = seconds - f64::from(seconds_to_come_round(world, agent));
         (seconds >= STUCK_AFTER).then_some(seconds)
     }
 
+    /// Restarts the clock of `stuck_for`, and measures progress afresh from wherever the agent is next.
+    pub(super) fn forget_progress(&mut self, mover: &Mover) {
+        let tick = mover.world.state.tick;
+        self.progress =
+            SeekProgress { tick, position: mover.body.position, next_point: self.next_point, distance: f32::MAX };
+    }
+
     /// Restarts the clock of `stuck_for` if the agent has passed a corner, or has got nearer to the next one.
+    #[inline(always)]
     pub(super) fn note_progress(&mut self, mover: &Mover) {
         let world = mover.world;
         let position = mover.body.position;
         let distance = world.space().distance(position, self.aim(world, position));
-        let enough = (mover.top_speed * PROGRESS_SECONDS).min(PROGRESS_DISTANCE);
+        let enough = (mover.top_speed * PROGRESS_SECONDS).min(PROGRESS_DISTANCE * mover.size);
         let last = &self.progress;
         let has_progressed = if self.is_after_an_agent() {
             // Gaining on a moving target is not up to the pursuer, so there any movement is progress.

@@ -26,6 +26,11 @@ const GREATEST_SWERVE: f32 = 1.0;
 const KEEP_RIGHT_BIAS: f32 = 0.02;
 /// Metres beyond its body that the bent way must be clear of walls.
 const WALL_PROBE: f32 = 0.4;
+/// Keeping straight on needs this many radii of open ground, and counts this many times as much as the way to the goal.
+const WAY_OUT_RADII: f32 = 8.0;
+const WAY_OUT_WEIGHT: f32 = 3.0;
+/// An agent does not keep straight on if the cosine of its goal's bearing is below this.
+const TURNING_BACK_COSINE: f32 = -0.2;
 
 /// Where the agent is heading.
 pub(super) struct Course {
@@ -35,6 +40,8 @@ pub(super) struct Course {
     pub ends_there: bool,
     /// What it is after. It does not swerve round that.
     pub target: Target,
+    /// Whether it follows a path, which already goes round the bodies that stand still.
+    pub is_planned: bool,
 }
 
 /// The unit vector along the course, bent so as to pass those who are in the way.
@@ -50,19 +57,35 @@ pub(super) fn sidestep(mover: &Mover, course: Course) -> Vec2 {
     let bent = (way + way.perp() * swerve.clamp(-GREATEST_SWERVE, GREATEST_SWERVE)).normalize_or_zero();
     // There is no passing on the side where a wall is.
     let position = mover.body.position;
-    let probe = Segment::new(position, position + bent * (mover.group.radius + WALL_PROBE));
-    if mover.world.level.is_clear(probe) { bent } else { way }
+    let probe = Segment::new(position, position + bent * (mover.radius + WALL_PROBE * mover.size));
+    let meets_standing_body = course.is_planned && mover.world.standing.along(probe, 0.0).next().is_some();
+    if mover.world.level.is_clear(probe) && !meets_standing_body { bent } else { way }
+}
+
+/// An agent that has come out of a narrow way into a crowd keeps nearly straight on until it is through. If it turned
+/// along the wall, it would join a queue that is not its own, and shut in those behind it.
+#[inline]
+pub(super) fn out_of_crowd(mover: &Mover, to_aim: Vec2, way: Vec2) -> Vec2 {
+    let Some(straight_on) = mover.way_out else { return way };
+    let position = mover.body.position;
+    let reach = WAY_OUT_RADII * mover.radius;
+    let (to_aim, distance) = to_aim.normalize_and_length();
+    let is_open = || mover.world.level.is_clear(Segment::new(position, position + straight_on * reach));
+    let keeps_on = distance > reach && straight_on.dot(to_aim) > TURNING_BACK_COSINE && is_open();
+    if keeps_on { (way + straight_on * WAY_OUT_WEIGHT).normalize() } else { way }
 }
 
 /// The sum of the swerves that the bodies ahead call for. Positive is to the right.
 #[inline(always)]
 fn total_swerve(mover: &Mover, course: &Course, way: Vec2) -> f32 {
-    let Mover { world, body, group, top_speed, .. } = *mover;
+    let Mover { world, body, size, top_speed, .. } = *mover;
     // The circle that is searched lies ahead of the agent, since nobody behind it matters.
-    let search_radius = (top_speed * FORESIGHT).clamp(SHORTEST_LOOK, LONGEST_LOOK) / 2.0 + group.radius;
-    let to_search_centre = way * (search_radius - group.radius);
+    let foresight = FORESIGHT * mover.slowness();
+    let personal_space = PERSONAL_SPACE * size;
+    let search_radius = (top_speed * foresight).clamp(SHORTEST_LOOK * size, LONGEST_LOOK * size) / 2.0 + mover.radius;
+    let to_search_centre = way * (search_radius - mover.radius);
     let own_velocity = way * top_speed;
-    let widest_miss = group.radius + world.largest_radius + PERSONAL_SPACE;
+    let widest_miss = mover.radius + world.largest_radius + personal_space;
     let furthest_ahead = Vec4::splat(if course.ends_there { course.offset.length() } else { f32::MAX });
     let mut swerve = 0.0;
     world.crowd.quads(
@@ -81,7 +104,7 @@ fn total_swerve(mover: &Mover, course: &Course, way: Vec2) -> f32 {
             let approach = offset_x * closing_x + offset_y * closing_y;
             let aside = offset_x * closing_y - offset_y * closing_x;
             let on_the_way = quad.in_range & ahead.cmpgt(Vec4::ZERO) & ahead.cmple(furthest_ahead);
-            let meets_soon = approach.cmpge(Vec4::ZERO) & approach.cmplt(closing_squared * FORESIGHT);
+            let meets_soon = approach.cmpge(Vec4::ZERO) & approach.cmplt(closing_squared * foresight);
             let passes_close = (aside * aside).cmplt(closing_squared * (widest_miss * widest_miss));
 
             quad.each(on_the_way & meets_soon & passes_close, |other, from_search_centre| {
@@ -89,10 +112,11 @@ fn total_swerve(mover: &Mover, course: &Course, way: Vec2) -> f32 {
                 let closing = own_velocity - other.velocity;
                 let seconds = to_other.dot(closing) / closing.length_squared();
                 let miss = to_other - closing * seconds;
-                let comfortable_miss = group.radius + other.radius + PERSONAL_SPACE;
-                if other.solid && other.id != mover.id && course.target != Target::Agent(other.id) {
-                    let away = if way.perp_dot(miss) > KEEP_RIGHT_BIAS { -FULL_SWERVE } else { FULL_SWERVE };
-                    let urgency = 1.0 - seconds / FORESIGHT;
+                let comfortable_miss = mover.radius + other.radius + personal_space;
+                let is_allowed_for = course.is_planned && world.is_standing(other.id);
+                if other.solid && other.id != mover.id && course.target != Target::Agent(other.id) && !is_allowed_for {
+                    let away = if way.perp_dot(miss) > KEEP_RIGHT_BIAS * size { -FULL_SWERVE } else { FULL_SWERVE };
+                    let urgency = 1.0 - seconds / foresight;
                     let narrowness = (1.0 - miss.length() / comfortable_miss).max(0.0);
                     swerve += away * urgency * narrowness;
                 }

@@ -3,10 +3,11 @@
 use super::drive::{Drive, DriveKind};
 use super::motor::Motor;
 use super::path_following::door_ahead;
-use super::queueing::is_queueing;
+use super::queueing::{is_flowing, queue_around};
+use super::seek::Seek;
 use crate::base::{AgentId, Handle, Table, Value};
 use crate::geometry::angle_between;
-use crate::world::World;
+use crate::world::{Target, World};
 
 /// A condition that the engine checks natively, so that a machine can wait for it without a script call.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,7 +55,7 @@ impl Motor {
     /// The data of `signal`, if a drive that was bound in one of the `scopes` raises it.
     pub fn raised(&self, signal: Signal, scopes: [u32; 2], world: &World, agent: AgentId) -> Option<Value> {
         if signal == Signal::Settled {
-            return self.is_settled().then_some(Value::Nil);
+            return self.is_settled(world, agent).then_some(Value::Nil);
         }
         let mut drives = self.drives.iter().filter(|drive| scopes.contains(&drive.scope));
         drives.find_map(|drive| self.raised_by(drive, signal, world, agent))
@@ -81,11 +82,32 @@ impl Motor {
                 || raises!(Signal::Seen)
                 || raises!(Signal::Lost)
         };
-        signals != 0 && ((is_wanted(Signal::Settled) && self.is_settled()) || self.drives.iter().any(raises_one))
+        signals != 0
+            && ((is_wanted(Signal::Settled) && self.is_settled(world, agent)) || self.drives.iter().any(raises_one))
     }
 
-    fn is_settled(&self) -> bool {
-        self.feet.as_ref().is_none_or(|feet| feet.are_settled())
+    /// The feet of an agent that cannot stop are never side by side, so it does not wait for that.
+    fn is_settled(&self, world: &World, agent: AgentId) -> bool {
+        self.feet.as_ref().is_none_or(|feet| feet.are_settled() || world.group_of(agent).min_speed > 0.0)
+    }
+
+    #[inline(never)]
+    fn stuck_data(&self, seek: &Seek, seconds: f64, world: &World, agent: AgentId) -> Value {
+        let queueing = self.is_giving_way() || !queue_around(world, agent).is_empty();
+        let jammed = !is_flowing(world, agent, &seek.way_ahead(world, world.body(agent).position));
+        let obstacle = self.obstruction(world, agent);
+        let why = match obstacle {
+            Some(Target::Agent(own)) if own == agent => "it cannot move: it has a `hold`, or its speed is 0".into(),
+            Some(obstacle) => format!("{} is in its way", world.describe(&obstacle.into())),
+            None => "its other drives hold it back".into(),
+        };
+        Value::Table(Table::record([
+            ("seconds", Value::Number(seconds)),
+            ("queueing", Value::Bool(queueing)),
+            ("jammed", Value::Bool(jammed)),
+            ("obstacle", obstacle.map_or(Value::Nil, Value::from)),
+            ("why", Value::Text(why.into())),
+        ]))
     }
 
     /// The data of `signal`, if this drive raises it.
@@ -95,9 +117,7 @@ impl Motor {
             (DriveKind::Seek(seek), Signal::Arrived) => seek.arrived(world, agent).then(|| seek.target.into()),
             (DriveKind::Seek(seek), Signal::Gone) => (!world.exists(seek.target)).then_some(Value::Nil),
             (DriveKind::Seek(seek), Signal::Stuck) => {
-                let seconds = Value::Number(seek.stuck_for(world)?);
-                let queueing = Value::Bool(is_queueing(world, agent));
-                Some(Value::Table(Table::record([("seconds", seconds), ("queueing", queueing)])))
+                Some(self.stuck_data(seek, seek.stuck_for(world, agent)?, world, agent))
             }
             (DriveKind::Seek(seek), Signal::Strayed) => seek.strayed.then_some(Value::Nil),
             (DriveKind::Seek(seek), Signal::Door) => Some(Value::Handle(Handle::Door(door_ahead(seek, world, agent)?))),

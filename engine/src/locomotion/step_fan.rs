@@ -1,7 +1,7 @@
 //! The fan of steps that an agent in the `steps` gait chooses among, and the choice.
 //!
 //! A step here is a move of the body, and a *stride* is the length of a step at top speed. Steps that would meet a wall
-//! are left out. Bodies are not looked at: they count only through the drives.
+//! or a standing body are left out. Other bodies are not looked at: they count only through the drives.
 
 use std::f32::consts::PI;
 
@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 
 use super::field::StressField;
 use super::mover::Mover;
-use super::walls::{slide_along_walls, walls_within};
+use super::walls::{Barrier, SQUEEZE, barriers_within, idle_barriers, slide_along_walls};
 use crate::geometry::{Segment, direction};
 
 /// The fan's directions to each side of straight ahead, in degrees. They are closest where most steps go.
@@ -22,8 +22,8 @@ const FULL_STRIDE_COSINE: f32 = 0.6;
 /// The longest step with a sharper turn than that, and the longest step backward, in strides.
 const SIDEWAYS_STRIDES: f32 = 0.6;
 const BACKWARD_STRIDES: f32 = 0.3;
-/// A candidate must be longer than this many metres to have a direction.
-const SHORTEST_CANDIDATE: f32 = 1e-3;
+/// A candidate must be longer than this many strides to have a direction.
+const SHORTEST_CANDIDATE: f32 = 2e-3;
 /// Metres by which a step may graze a wall. Collision turns that into a slide.
 const GRAZE: f32 = 0.01;
 /// Metres by which a step may get nearer to a wall that the body is already up against, so that it can walk along it.
@@ -71,10 +71,14 @@ pub(super) fn step_candidates(mover: &Mover, field: &StressField, stride: f32) -
     let ways = turns.map(|degrees| direction(degrees * PI / 180.0).rotate(body.facing));
     let fan = ways.flat_map(|way| LENGTHS.map(|strides| way * strides * stride));
 
-    let walls = walls_within(mover, stride);
+    let mut walls = barriers_within(mover, stride);
+    // Two who are settling would otherwise shoulder each other off their spots for ever.
+    if field.is_settling() {
+        walls.extend(idle_barriers(mover, stride));
+    }
     let effort_per_metre = EFFORT * field.custom_steepness();
     let mut candidates = SmallVec::new();
-    for step in direct.chain(fan).filter(|step| step.length() > SHORTEST_CANDIDATE) {
+    for step in direct.chain(fan).filter(|step| step.length() > SHORTEST_CANDIDATE * stride) {
         let way = step.normalize();
         let step = step.clamp_length(shortest, longest(way));
         if !walls.iter().any(|&wall| meets_wall(mover, step, wall)) {
@@ -86,10 +90,10 @@ pub(super) fn step_candidates(mover: &Mover, field: &StressField, stride: f32) -
 }
 
 #[inline(always)]
-fn meets_wall(mover: &Mover, step: Vec2, wall: Segment) -> bool {
-    let position = mover.body.position;
-    let least_distance = (wall.distance_to(position) - CREEP).min(mover.group.radius - GRAZE);
-    Segment::new(position, position + step).within(wall, least_distance)
+fn meets_wall(mover: &Mover, step: Vec2, wall: Barrier) -> bool {
+    let graze = (GRAZE * mover.size).max(2.0 * SQUEEZE);
+    let least_distance = (wall.shape.distance_to(Vec2::ZERO) - CREEP * mover.size).min(wall.touching_distance - graze);
+    Segment::new(Vec2::ZERO, step).within(wall.shape, least_distance)
 }
 
 /// The move that the next footstep should make; zero to stand still.
@@ -103,7 +107,7 @@ pub(super) fn least_stressful_step(mover: &Mover, field: &StressField, stride: f
     let least_stress = candidates.iter().map(|candidate| candidate.stress).fold(f32::MAX, f32::min);
     let best_gain = field.stress(Vec2::ZERO, facing, stride) - least_stress;
     let weight_of_goals: f32 = field.goals.iter().map(|goal| goal.weight.abs()).sum();
-    if may_stand && best_gain <= LEAST_GAIN_SHARE * stride * weight_of_goals + LEAST_GAIN {
+    if may_stand && best_gain <= LEAST_GAIN_SHARE * stride * weight_of_goals + LEAST_GAIN * mover.size {
         return Vec2::ZERO;
     }
     // An agent that faces something does not turn to walk, so no step is a reversal.

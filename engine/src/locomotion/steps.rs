@@ -8,9 +8,10 @@ use glam::Vec2;
 
 use super::drive::{Drive, DriveKind};
 use super::feet::{Feet, FootSide, Footstep};
-use super::field::{Goal, StressField};
-use super::intent::{Intent, RESTING_SPEED};
-use super::mover::Mover;
+use super::field::StressField;
+use super::goal::Goal;
+use super::intent::Intent;
+use super::mover::{Errand, Mover};
 use super::step_fan::least_stressful_step;
 use crate::geometry::{angle_between, direction, turn_toward};
 
@@ -37,26 +38,27 @@ pub(super) fn intent(mover: &Mover, feet: &mut Feet, drives: &[Drive]) -> Intent
         feet.step = begin_step(mover, feet, StressField::new(mover).fill(drives));
     }
     let wish = feet.step.map_or(Vec2::ZERO, |step| step.velocity).clamp_length_max(top_speed);
-    let turn = feet.step.map_or(0.0, |step| step.turn_per_tick);
+    let turn = feet.step.map_or(0.0, |step| step.turn_per_move);
     let response = (dt / RESPONSE_SECONDS).min(1.0);
     let eased = body.velocity.lerp(wish, response).clamp_length_max(top_speed);
-    let velocity = if wish == Vec2::ZERO && eased.length() < RESTING_SPEED { Vec2::ZERO } else { eased };
+    let velocity = if wish == Vec2::ZERO && eased.length() < mover.resting_speed() { Vec2::ZERO } else { eased };
     let facing = if turn == 0.0 { body.facing } else { direction(turn).rotate(body.facing).normalize() };
-    let bound_somewhere = drives.iter().any(|drive| matches!(drive.kind, DriveKind::Seek(_) | DriveKind::Steer(_)));
+    let bound_somewhere = mover.errand != Errand::Own
+        || drives.iter().any(|drive| matches!(drive.kind, DriveKind::Seek(_) | DriveKind::Steer(_)));
     Intent { velocity, facing, wish, bound_somewhere, response }
 }
 
-/// How long a walking step takes, before it is rounded to whole ticks.
+/// How long a walking step takes, before it is rounded to whole moves.
 pub(super) fn step_seconds(mover: &Mover) -> f32 {
-    (STRIDE_RADII * mover.group.radius / mover.top_speed).clamp(BRIEFEST_STEP_SECONDS, LONGEST_STEP_SECONDS)
+    (STRIDE_RADII * mover.radius / mover.top_speed).clamp(BRIEFEST_STEP_SECONDS, LONGEST_STEP_SECONDS)
 }
 
 /// The next step, or `None` if the agent stands still. It sets which foot swings, and whether the two end together.
 fn begin_step(mover: &Mover, feet: &mut Feet, field: &mut StressField) -> Option<Footstep> {
     let Mover { body, top_speed, dt, .. } = *mover;
-    let ticks_in = |seconds: f32| (seconds / dt).round().max(1.0) as u32;
-    let walking_ticks = ticks_in(step_seconds(mover));
-    let walking_seconds = walking_ticks as f32 * dt;
+    let moves_in = |seconds: f32| (seconds / dt).round().max(1.0) as u32;
+    let walking_moves = moves_in(step_seconds(mover));
+    let walking_seconds = walking_moves as f32 * dt;
     // Flocking gives an acceleration, not a stress. It becomes a goal: the velocity that it would lead to in one step.
     if let Some(acceleration) = field.flocking
         && top_speed > 0.0
@@ -87,12 +89,12 @@ fn begin_step(mover: &Mover, feet: &mut Feet, field: &mut StressField) -> Option
         feet.swinging = if turn > 0.0 { FootSide::Right } else { FootSide::Left };
     }
     feet.together = !is_walking && !feet.together;
-    let ticks = if is_walking { walking_ticks } else { ticks_in(STANDING_STEP_SECONDS) };
+    let moves = if is_walking { walking_moves } else { moves_in(STANDING_STEP_SECONDS) };
     Some(Footstep {
         velocity: displacement / walking_seconds,
-        turn_per_tick: turn / ticks as f32,
-        ticks,
-        ticks_left: ticks,
+        turn_per_move: turn / moves as f32,
+        moves,
+        moves_left: moves,
         lifted: feet.foot(feet.swinging),
     })
 }
@@ -102,5 +104,5 @@ fn was_shoved(mover: &Mover, feet: &Feet) -> bool {
     let left = feet.foot(FootSide::Left).position;
     let right = feet.foot(FootSide::Right).position;
     let middle = left + space.offset(left, right) / 2.0;
-    space.distance(middle, mover.body.position) > mover.group.radius * SHOVED_RADII
+    space.distance(middle, mover.body.position) > mover.radius * SHOVED_RADII
 }

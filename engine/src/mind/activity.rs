@@ -47,8 +47,8 @@ pub struct Activity {
 /// What an activity of each kind keeps, beyond its `self` and its child.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum ActivityState {
-    /// A behavior or an operator. A task or a repertoire is also stateless until its first think, and until then an edit
-    /// can turn any of the four into another without restarting it.
+    /// A behavior or an operator. A task or a repertoire is also stateless until its first think, and until then an
+    /// edit can turn any of the four into another without restarting it.
     Stateless,
     Machine(Box<MachineState>),
     Task(Box<TaskState>),
@@ -74,7 +74,7 @@ pub struct StateVisit {
     pub scope: u32,
     /// The tick at which the state was entered.
     pub entered: u64,
-    /// The seconds that each `after` which is a function returned on entry.
+    /// The seconds that each `after` or `every` which is a function returned on entry.
     pub waits: Vec<f64>,
     /// What the state's `alongside` has started.
     pub alongside: Vec<Slot>,
@@ -255,6 +255,16 @@ impl Activity {
     /// Every scope that the activity's drives may be bound under. Unless it is a machine, the two are the same.
     pub(super) fn scopes(&self) -> [u32; 2] {
         [self.scope, self.innermost_scope()]
+    }
+
+    /// The activities from this one down to the one that owns a scope.
+    pub fn line_to_scope(&self, scope: u32) -> Option<Vec<&Self>> {
+        if self.owns_scope(scope) {
+            return Some(vec![self]);
+        }
+        let mut line = self.slots().filter_map(Slot::running).find_map(|child| child.line_to_scope(scope))?;
+        line.insert(0, self);
+        Some(line)
     }
 
     /// Whether the drives of a scope belong to this activity.

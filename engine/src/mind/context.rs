@@ -20,6 +20,15 @@ const MOST_DRIVES: usize = 256;
 /// How many of a think's latest commands are searched for a lock that it has turned.
 const COMMANDS_SEARCHED_FOR_LOCKS: usize = 64;
 
+/// The options that a script can bind any drive with.
+#[derive(Clone, Copy)]
+pub struct DriveOptions {
+    pub weight: f32,
+    pub priority: f32,
+    /// Whether the drive outlives whatever binds it.
+    pub lasting: bool,
+}
+
 /// What is the same for everyone during a phase of the tick.
 #[derive(Clone, Copy)]
 pub struct TickContext<'a> {
@@ -198,14 +207,17 @@ impl<'a> Context<'a> {
     }
 
     /// Binds a drive to the agent that is thinking, and returns its handle.
-    pub fn bind(&mut self, kind: DriveKind, weight: f32, lasting: bool) -> Result<Handle, String> {
+    pub fn bind(&mut self, kind: DriveKind, options: DriveOptions) -> Result<Handle, String> {
+        let DriveOptions { weight, priority, lasting } = options;
         let Actor::Agent { id, data: own, .. } = &mut self.actor else {
             return Err("only an agent can bind a drive".into());
         };
         let owner = self.drive_owner;
         let life = if lasting { Life::Lasting } else { owner.life };
         // Running `avoid` a second time must not make an agent twice as shy.
-        let is_twin = |drive: &&Drive| drive.life == life && drive.weight == weight && drive.kind.same_as(&kind);
+        let is_twin = |drive: &&Drive| {
+            drive.life == life && drive.weight == weight && drive.priority == priority && drive.kind.same_as(&kind)
+        };
         if lasting && let Some(twin) = own.motor.drives.iter().find(is_twin) {
             return Ok(Handle::Drive(*id, twin.serial));
         }
@@ -216,7 +228,15 @@ impl<'a> Context<'a> {
             ));
         }
         let serial = own.next_serial();
-        own.motor.drives.push(Drive { serial, scope: owner.scope, life, entered: owner.entering, weight, kind });
+        own.motor.drives.push(Drive {
+            serial,
+            scope: owner.scope,
+            life,
+            entered: owner.entering,
+            weight,
+            priority,
+            kind,
+        });
         Ok(Handle::Drive(*id, serial))
     }
 

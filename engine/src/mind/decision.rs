@@ -34,12 +34,13 @@ pub struct Cause {
     pub transition: Option<TransitionId>,
     pub on: Option<Trigger>,
     pub after: Option<Wait>,
+    pub every: Option<Wait>,
     pub when: Option<Condition>,
     /// What came with `on`.
     pub data: Value,
 }
 
-/// A transition's `after`.
+/// A transition's `after` or `every`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Wait {
     Seconds(f32),
@@ -56,14 +57,15 @@ pub struct Condition {
 
 impl Cause {
     pub fn new(transition: &Transition, data: Value) -> Self {
-        let after = transition.after.as_ref().map(|after| match after {
+        let wait = |given: &Given<f64>| match given {
             Given::Fixed(seconds) => Wait::Seconds(*seconds as f32),
             Given::Computed(_) => Wait::Computed,
-        });
+        };
         Self {
             transition: Some(transition.id.clone()),
             on: transition.on.clone(),
-            after,
+            after: transition.after.as_ref().map(wait),
+            every: transition.every.as_ref().map(wait),
             when: transition.when.map(|_| Condition { text: transition.condition.clone() }),
             data,
         }
@@ -77,11 +79,15 @@ impl std::fmt::Display for Cause {
             Wait::Seconds(seconds) => format!("after {seconds} s"),
             Wait::Computed => "after its wait".into(),
         });
+        let every = self.every.map(|wait| match wait {
+            Wait::Seconds(seconds) => format!("every {seconds} s"),
+            Wait::Computed => "on its beat".into(),
+        });
         let when = self.when.as_ref().map(|condition| match &condition.text {
             Some(text) => format!("when {text}"),
             None => "its condition held".into(),
         });
-        let parts: Vec<String> = [on, after, when].into_iter().flatten().collect();
+        let parts: Vec<String> = [on, after, every, when].into_iter().flatten().collect();
         if parts.is_empty() { f.write_str("at once") } else { f.write_str(&parts.join(", ")) }
     }
 }

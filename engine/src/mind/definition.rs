@@ -152,6 +152,8 @@ pub struct Transition {
     pub to: Destination,
     pub on: Option<Trigger>,
     pub after: Option<Given<f64>>,
+    /// Seconds, above 0.
+    pub every: Option<Given<f64>>,
     pub when: Option<Callback>,
     pub action: Option<Callback>,
     /// What the machine ends with, if this ends it.

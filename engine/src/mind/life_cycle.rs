@@ -24,6 +24,7 @@ const MOST_STARTS: u32 = 1000;
 impl Thinker<'_> {
     pub fn think(&mut self, tree: &mut ActivityTree) {
         self.dt = self.context.world().seconds_since(tree.last_think);
+        self.last_think = tree.last_think;
         tree.last_think = self.now();
         self.mailbox.messages = std::mem::take(&mut tree.inbox);
         if tree.root.is_none() || !self.mailbox.messages.is_empty() {

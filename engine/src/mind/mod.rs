@@ -33,7 +33,7 @@ pub use activity::{
 };
 pub use agent::{ActivityTree, AgentData, Mind};
 pub use console::evaluate_for_rules;
-pub use context::{Actor, Context, TickContext};
+pub use context::{Actor, Context, DriveOptions, TickContext};
 pub use decision::{Cause, DecisionKind, ObserverSettings, Wait};
 pub use definition::{
     Call, Callback, DeclaredArgument, DefKey, Definition, Destination, Given, Handler, INLINE_SEPARATOR, Kind, Machine,
@@ -43,7 +43,7 @@ pub use error_location::CallStack;
 pub use fault::{Fault, FaultSite, Frame};
 pub use kinds::WANTED;
 pub use library::{InferredRemember, Library, RememberReason, RootCall, SourceLine, Vocabulary, Wanted};
-pub use outbox::{AgentDecision, DebugDrawing, DebugItem, Outbox, Print, Request, ScriptTime};
+pub use outbox::{AgentDecision, DebugDrawing, DebugItem, Outbox, Print, Request, RootFailure, ScriptTime};
 pub use outcome::{Outcome, Status};
 pub use quotas::{Allowance, Load, OUTPUT_BYTES, Usage};
 pub use reload::Migration;

@@ -16,6 +16,7 @@ pub struct Outbox {
     pub commands: Vec<Command>,
     pub requests: Vec<Request>,
     pub problems: Vec<Diagnostic>,
+    pub root_failures: Vec<RootFailure>,
     /// Whether one of the problems means that the run cannot go on repeatably.
     pub fatal: bool,
     pub usage: Usage,
@@ -37,6 +38,12 @@ pub enum Request {
     Learn(AgentId, Name),
 }
 
+/// The warning that an agent's root activity has failed.
+pub struct RootFailure {
+    pub agent: AgentId,
+    pub warning: Diagnostic,
+}
+
 /// A line that a script printed.
 pub struct Print {
     /// `None` for the rules.
@@ -55,6 +62,8 @@ pub struct DebugDrawing {
 #[derive(Clone, Debug)]
 pub enum DebugItem {
     Watch(Name, Value),
+    /// Why an activity is failing.
+    Explanation(String),
     Point(Vec2, Color),
     Line(Vec2, Vec2, Color),
     Text(Vec2, String, Color),

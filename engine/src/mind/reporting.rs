@@ -4,6 +4,7 @@ use super::decision::DecisionKind;
 use super::definition::Callback;
 use super::error_location::CallStack;
 use super::fault::Fault;
+use super::outbox::RootFailure;
 use super::outcome::{Outcome, Status};
 use super::suspensions::Offender;
 use super::thinker::Thinker;
@@ -11,10 +12,15 @@ use crate::base::{Code, Diagnostic, Handle, Name, ROOT, Value};
 
 impl Thinker<'_> {
     /// Adds a problem to the outbox, with who met it and when.
-    pub(super) fn add_problem(&mut self, mut problem: Diagnostic) {
+    pub(super) fn add_problem(&mut self, problem: Diagnostic) {
+        let problem = self.attributed(problem);
+        self.context.outbox.problems.push(problem);
+    }
+
+    fn attributed(&self, mut problem: Diagnostic) -> Diagnostic {
         let agent = self.context.world().describe(&Value::Handle(Handle::Agent(self.me())));
         problem.traceback.push(format!("first for {agent}, at tick {}", self.now()));
-        self.context.outbox.problems.push(problem);
+        problem
     }
 
     /// Reports a mistake of the activity that is thinking, and returns the outcome that it ends with.
@@ -73,7 +79,8 @@ impl Thinker<'_> {
         let message = format!(
             "`{name}` failed{why}, so the agent now idles; to carry on, handle that with a transition `on = \"failed\"` or a further method"
         );
-        self.add_problem(Diagnostic::at(Code::RootFailed, &root_call.span, message).warning());
+        let warning = self.attributed(Diagnostic::at(Code::RootFailed, &root_call.span, message).warning());
+        self.context.outbox.root_failures.push(RootFailure { agent: self.me(), warning });
     }
 
     /// Records a decision, if the observer is recording.

@@ -31,6 +31,8 @@ pub struct Thinker<'a> {
     pub(super) root_group: GroupId,
     /// The seconds since the agent's last think.
     pub(super) dt: f64,
+    /// The tick of the agent's last think, or of the last that it slept through.
+    pub(super) last_think: u64,
     /// How many activities have been started in this think.
     pub(super) starts: u32,
     /// Whether recursion has run away in this think, so that no task should try it again by another method.
@@ -68,6 +70,7 @@ impl<'a> Thinker<'a> {
             chain: SmallVec::new(),
             root_group,
             dt: 0.0,
+            last_think: 0,
             starts: 0,
             has_run_away: false,
             pending_matches: Vec::new(),
@@ -98,7 +101,13 @@ impl<'a> Thinker<'a> {
     /// ticks of 0.05 and not seven.
     #[inline]
     pub(super) fn seconds_waited(&self, since: u64) -> f64 {
-        self.context.world().seconds_since(since) + ROUNDING_SLACK
+        self.seconds_between(since, self.now())
+    }
+
+    /// The seconds from one tick to a later one, rounded up in the same way.
+    #[inline]
+    pub(super) fn seconds_between(&self, from: u64, to: u64) -> f64 {
+        (to - from) as f64 / self.context.world().tick_rate + ROUNDING_SLACK
     }
 
     /// Runs `work` with `activity` as the innermost link of the chain.

@@ -9,6 +9,11 @@ use crate::base::fuel;
 const MOST_ENTRIES: usize = 16;
 const MILLIMETRES_PER_METRE: f32 = 1000.0;
 
+/// The clearance that things are built for, when this one is asked for.
+pub(super) fn rounded_clearance(clearance: f32) -> f32 {
+    (clearance * MILLIMETRES_PER_METRE).round() / MILLIMETRES_PER_METRE
+}
+
 #[derive(Debug)]
 pub(super) struct ClearanceCache<T> {
     by_millimetres: Mutex<BTreeMap<u32, Arc<T>>>,
@@ -27,7 +32,7 @@ impl<T> ClearanceCache<T> {
         if entries.len() >= MOST_ENTRIES && !entries.contains_key(&millimetres) {
             entries.pop_last();
         }
-        let rounded = millimetres as f32 / MILLIMETRES_PER_METRE;
+        let rounded = rounded_clearance(clearance);
         entries.entry(millimetres).or_insert_with(|| Arc::new(fuel::free(|| build(rounded)))).clone()
     }
 }

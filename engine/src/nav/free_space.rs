@@ -2,33 +2,52 @@
 
 use glam::Vec2;
 
-use crate::geometry::{Bounds, Contour, LATTICE, Shape, inflate, subtract};
+use super::disc::Disc;
+use crate::geometry::{Bounds, Contour, LATTICE, Segment, Shape, WEDGE_EXCESS, inflate, subtract};
 use crate::world::Level;
 
 /// Half the depth of the strip that stands for a doorway, in metres.
 const SILL_HALF_DEPTH: f32 = 0.008;
+/// Across a gap that is square to one of a corner's sides, to within this cosine, the margin is already exact.
+const SQUARE_ON_COSINE: f32 = 1e-3;
 
 /// Everywhere that the centre of a body can be and keep `clearance` from the walls and the border. On a torus it
-/// covers all the copies of the level.
-pub(super) fn free_space(level: &Level, clearance: f32) -> Vec<Contour> {
+/// covers all the copies of the level. The `plugs` are cut out, as walls are.
+pub(super) fn free_space(level: &Level, clearance: f32, plugs: &[Disc]) -> Vec<Contour> {
     // One lattice step less than asked for, so that a gap exactly as wide as a body lets it through.
     let margin = (clearance - 1.0 / LATTICE as f32).max(0.0);
     let walls = level.walls.iter().filter(|wall| wall.present);
     let mut solids: Vec<Contour> = walls.flat_map(|wall| wall.shape.contours()).collect();
     if margin > 0.0 {
-        let margins: Vec<Contour> = solids.iter().flat_map(|contour| inflate(contour, margin)).collect();
+        let is_tight = |side: Segment, next: Segment| is_tight_corner(level, plugs, margin, side, next);
+        let margins: Vec<Contour> = solids.iter().flat_map(|contour| inflate(contour, margin, is_tight)).collect();
         solids.extend(margins);
     }
     if level.space.wrap {
         let shifted = |shift: Vec2| solids.iter().map(move |solid| solid.iter().map(|&point| point + shift).collect());
         solids = level.space.copies().flat_map(shifted).collect();
     }
+    solids.extend(plugs.iter().map(Disc::outline));
     let extent = level.space.extent();
     if extent.size().min_element() <= 2.0 * margin {
         return Vec::new();
     }
     let Bounds { low, high } = extent;
     subtract(&[Shape::rectangle(low + margin, high - margin)], &solids)
+}
+
+/// Whether the corner between two sides faces something across a gap that a body only just fits.
+fn is_tight_corner(level: &Level, plugs: &[Disc], margin: f32, side: Segment, next: Segment) -> bool {
+    let corner = side.b;
+    let excess = 2.0 * WEDGE_EXCESS * margin + 2.0 / LATTICE as f32;
+    let is_tight = |offset: Vec2, needed: f32| {
+        let (toward, distance) = offset.normalize_and_length();
+        let is_beyond = |side: Vec2| toward.dot(side.normalize_or_zero()) > SQUARE_ON_COSINE;
+        (needed..needed + excess).contains(&distance) && is_beyond(side.vector()) && is_beyond(-next.vector())
+    };
+    let mut sides = level.sides.around(corner, 2.0 * margin + excess);
+    sides.any(|(other, _)| is_tight(other.offset_from(corner), 2.0 * margin))
+        || plugs.iter().any(|plug| is_tight(plug.centre - corner, margin + plug.radius))
 }
 
 /// A thin strip along each doorway, long enough that a body cannot squeeze round its ends.

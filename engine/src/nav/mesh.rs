@@ -3,10 +3,13 @@
 use glam::{DVec2, Vec2};
 use petgraph::unionfind::UnionFind;
 
+use super::disc::Disc;
 use super::free_space::{dark_tiles, door_sills, free_space};
 use super::point_locator::{PointLocator, Triangles};
 use crate::base::DoorId;
-use crate::geometry::{LATTICE, Segment, SegmentGrid, Triangulation, previous_edge, split, to_lattice, triangle_of};
+use crate::geometry::{
+    Bounds, Contour, LATTICE, Segment, SegmentGrid, Triangulation, previous_edge, split, to_lattice, triangle_of,
+};
 use crate::world::Level;
 
 /// The bits of `Triangulation::within` for the first two areas, which are the free space outside the sills.
@@ -43,9 +46,9 @@ pub(super) struct Mesh {
 }
 
 impl Mesh {
-    /// With a `tile_size`, no triangle crosses the lines of a grid that fine.
-    pub fn new(level: &Level, clearance: f32, tile_size: Option<f32>) -> Self {
-        let free = free_space(level, clearance);
+    /// With a `tile_size`, no triangle crosses the lines of a grid that fine. The `plugs` are cut out, as walls are.
+    pub fn new(level: &Level, clearance: f32, tile_size: Option<f32>, plugs: &[Disc]) -> Self {
+        let free = free_space(level, clearance, plugs);
         let sills = door_sills(level, clearance);
         // Tiles first: a point rounded onto one of their lines stays on it, so both sides of the line still agree.
         let tiled = split(&free, &tile_size.map_or(Vec::new(), |size| dark_tiles(level, size)));
@@ -59,10 +62,22 @@ impl Mesh {
             _ => nearest_door(level, triangulation.centroid(triangle), clearance)
                 .map_or(TriangleKind::Free, TriangleKind::Doorway),
         };
-        let extent = level.space.extent();
+        let kinds = (0..triangulation.triangle_count()).map(kind_of).collect();
+        Self::assemble(triangulation, kinds, &free, level.space.extent())
+    }
+
+    /// A mesh of some free space that has no doors, and lies within `extent`.
+    pub fn of_patch(free: &[Contour], extent: Bounds) -> Self {
+        let triangulation = Triangulation::new(&[free]);
+        let kind_of = |&within: &u8| if within == 0 { TriangleKind::Solid } else { TriangleKind::Free };
+        let kinds = triangulation.within.iter().map(kind_of).collect();
+        Self::assemble(triangulation, kinds, free, extent)
+    }
+
+    fn assemble(triangulation: Triangulation, kinds: Vec<TriangleKind>, free: &[Contour], extent: Bounds) -> Self {
         let rim = free.iter().flat_map(|contour| Segment::around(contour));
         let mut mesh = Self {
-            kinds: (0..triangulation.triangle_count()).map(kind_of).collect(),
+            kinds,
             is_corner: vec![false; triangulation.vertices.len()],
             islands: Vec::new(),
             rim: SegmentGrid::new(rim.map(|side| (side, ())).collect(), extent),

@@ -9,6 +9,7 @@ use super::pathfinder::Pathfinder;
 use super::regions::Regions;
 use super::roadmap::Roadmap;
 use super::roadmap_plan::RoadmapPlan;
+use super::route::{Route, RouteQuery};
 use crate::base::{NodeId, fuel};
 use crate::world::Level;
 
@@ -28,6 +29,11 @@ impl Navigator {
     /// The shortest path that meets the query, if there is one.
     pub fn find_path(&self, query: &PathQuery) -> Option<Path> {
         self.pathfinder.find_path(query)
+    }
+
+    /// The path that a walker should take, given the bodies that stand in its way.
+    pub fn find_route(&self, query: &RouteQuery) -> Option<Route> {
+        self.pathfinder.find_route(query)
     }
 
     /// The regions for bodies of this radius.

@@ -4,12 +4,15 @@ use std::sync::Arc;
 
 use glam::Vec2;
 
-use super::clearance_cache::ClearanceCache;
+use super::clearance_cache::{ClearanceCache, rounded_clearance};
+use super::disc::Disc;
 use super::mesh::Mesh;
 use super::path::{Path, PathQuery};
+use super::plugged_meshes::{MeshKey, PluggedMeshes};
 use super::regions::Regions;
-use super::search::{Passability, shortest_path};
-use crate::geometry::{Segment, Space};
+use super::search::Passability;
+use super::search_area::SearchArea;
+use crate::geometry::{Segment, Space, to_lattice};
 use crate::world::Level;
 
 /// On a torus, no leg of a path spans more than one part in this many of the level. Whoever follows the path goes the
@@ -20,12 +23,14 @@ const LEGS_ACROSS_A_TORUS: f32 = 3.0;
 pub(super) struct Pathfinder {
     level: Arc<Level>,
     meshes: ClearanceCache<Mesh>,
+    plugged_meshes: PluggedMeshes,
     regions: ClearanceCache<Regions>,
 }
 
 impl Pathfinder {
     pub fn new(level: Arc<Level>) -> Self {
-        Self { level, meshes: ClearanceCache::new(), regions: ClearanceCache::new() }
+        let plugged_meshes = PluggedMeshes::default();
+        Self { level, meshes: ClearanceCache::new(), plugged_meshes, regions: ClearanceCache::new() }
     }
 
     pub fn level(&self) -> &Level {
@@ -37,61 +42,64 @@ impl Pathfinder {
     }
 
     pub fn find_path(&self, query: &PathQuery) -> Option<Path> {
-        match query.known_regions {
-            Some(is_known) => self.through_known_regions(query, is_known),
-            None => self.through_whole_level(query),
-        }
+        self.in_area(query, &[], |area| {
+            let start = area.freed(self.level.space.wrapped(query.from))?;
+            let goal = area.freed(self.level.space.wrapped(query.to))?;
+            let path = area.shortest(start, goal)?;
+            Some(self.finished(query, start, path))
+        })
     }
 
-    /// Searches the mesh of the regions, since each triangle of that lies in one region.
-    fn through_known_regions(&self, query: &PathQuery, is_known: &dyn Fn(u32) -> bool) -> Option<Path> {
-        let regions = self.regions(query.clearance);
-        let mesh = regions.mesh();
-        let start = mesh.nearest_free(&self.level, query.from, query.clearance, query.slack);
-        let goal = mesh.nearest_free(&self.level, query.to, query.clearance, query.slack);
-        let (start, goal) = start.zip(goal)?;
-        let start_region = regions.at(&self.level, start, query.clearance);
-        let goal_region = regions.at(&self.level, goal, query.clearance);
-        let is_allowed = |triangle: u32| match regions.of_triangle(triangle) {
-            Some(region) => is_known(region) || Some(region) == start_region || Some(region) == goal_region,
-            None => false,
-        };
-        shortest_path(mesh, start, goal, Passability { barred: query.barred, allowed_triangles: Some(&is_allowed) })
-    }
-
-    fn through_whole_level(&self, query: &PathQuery) -> Option<Path> {
+    /// Adds the ways to and from the free space to a path's length, and brings its points within the bounds.
+    pub fn finished(&self, query: &PathQuery, start: Vec2, mut path: Path) -> Path {
         let space = self.level.space;
-        let mesh = self.meshes.get_or_build(query.clearance, |clearance| Mesh::new(&self.level, clearance, None));
-        let from = space.wrapped(query.from);
-        let to = space.wrapped(query.to);
-        let start = mesh.nearest_free(&self.level, from, query.clearance, query.slack)?;
-        let goal = mesh.nearest_free(&self.level, to, query.clearance, query.slack)?;
-
-        let passability = Passability { barred: query.barred, allowed_triangles: None };
-        let mut path = shortest_to_any_copy(&mesh, space, start, goal, passability)?;
-        path.length += f64::from(from.distance(start) + to.distance(goal));
+        let end = path.points.last().copied().unwrap_or(start);
+        path.length += f64::from(space.distance(query.from, start) + space.distance(query.to, end));
         if space.wrap {
             path.points = wrap_points(space, start, &path.points);
         }
-        Some(path)
+        path
     }
-}
 
-/// On a torus the goal has a copy across every seam. They are tried nearest first, and only while one could still win.
-fn shortest_to_any_copy(mesh: &Mesh, space: Space, start: Vec2, goal: Vec2, passability: Passability) -> Option<Path> {
-    let mut copies: Vec<Vec2> = space.copies().map(|shift| goal + shift).collect();
-    copies.sort_by(|a, b| a.distance_squared(start).total_cmp(&b.distance_squared(start)));
-    let mut best: Option<Path> = None;
-    for copy in copies {
-        let length_to_beat = best.as_ref().map_or(f64::INFINITY, |path| path.length);
-        if f64::from(copy.distance(start)) < length_to_beat
-            && let Some(path) = shortest_path(mesh, start, copy, passability)
-            && path.length < length_to_beat
-        {
-            best = Some(path);
-        }
+    /// Calls `search` with the area that a query may use, when the `plugs` are as solid as walls.
+    pub fn in_area<T>(&self, query: &PathQuery, plugs: &[Disc], search: impl FnOnce(SearchArea) -> T) -> T {
+        let level = &*self.level;
+        let passability = Passability { barred: query.barred, allowed_triangles: None };
+        let Some(is_known) = query.known_regions else {
+            let mesh = if plugs.is_empty() {
+                self.meshes.get_or_build(query.clearance, |clearance| Mesh::new(level, clearance, None, &[]))
+            } else {
+                self.plugged_mesh(query.clearance, None, plugs)
+            };
+            return search(SearchArea { level, mesh: &mesh, passability, query });
+        };
+
+        // This searches a mesh that is cut as that of the regions is, so that each triangle lies in one region.
+        let regions = self.regions(query.clearance);
+        let region_at = |end: Vec2| {
+            let freed = regions.mesh().nearest_free(level, end, query.clearance, query.slack)?;
+            regions.at(level, freed, query.clearance)
+        };
+        let ends = [query.from, query.to].map(region_at);
+        let plugged = (!plugs.is_empty()).then(|| self.plugged_mesh(query.clearance, Some(regions.tile_size), plugs));
+        let region_of = |triangle: u32| match &plugged {
+            None => regions.of_triangle(triangle),
+            Some(mesh) => {
+                let centroid = to_lattice(mesh.triangulation.centroid(triangle as usize));
+                regions.mesh().locate(centroid).into_iter().find_map(|whole| regions.of_triangle(whole))
+            }
+        };
+        let is_allowed =
+            |triangle: u32| region_of(triangle).is_some_and(|region| is_known(region) || ends.contains(&Some(region)));
+        let mesh = plugged.as_deref().unwrap_or(regions.mesh());
+        let passability = Passability { allowed_triangles: Some(&is_allowed), ..passability };
+        search(SearchArea { level, mesh, passability, query })
     }
-    best
+
+    fn plugged_mesh(&self, clearance: f32, tile_size: Option<f32>, plugs: &[Disc]) -> Arc<Mesh> {
+        let key = MeshKey { clearance: rounded_clearance(clearance), tile_size, plugs: plugs.to_vec() };
+        self.plugged_meshes.get_or_build(key, |key| Mesh::new(&self.level, key.clearance, key.tile_size, &key.plugs))
+    }
 }
 
 /// Brings a path's points within the bounds of a torus, adding more wherever the way from one to the next would be

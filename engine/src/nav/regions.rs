@@ -46,7 +46,7 @@ pub struct Regions {
     /// The regions of each tile, row by row.
     tiles: Vec<Vec<u32>>,
     columns: usize,
-    tile_size: f32,
+    pub(super) tile_size: f32,
     /// Differs whenever the regions do, so that a map of other regions is not taken for a map of these.
     pub fingerprint: u64,
 }
@@ -66,7 +66,7 @@ impl Regions {
     }
 
     fn cut(level: &Level, clearance: f32, tile_size: f32, sample: PointSampler) -> Self {
-        let mesh = Mesh::new(level, clearance, Some(tile_size));
+        let mesh = Mesh::new(level, clearance, Some(tile_size), &[]);
         let polygons = ConvexPolygons::of(&mesh);
         let columns = (level.space.size.x / tile_size) as usize + 1;
         let rows = (level.space.size.y / tile_size) as usize + 1;

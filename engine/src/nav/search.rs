@@ -34,6 +34,21 @@ pub(super) struct Passability<'a> {
     pub allowed_triangles: Option<&'a dyn Fn(u32) -> bool>,
 }
 
+impl Passability<'_> {
+    /// Every triangle that is not solid.
+    pub const OPEN: Self = Self { barred: &|_| false, allowed_triangles: None };
+
+    /// `NO_EDGE` belongs to no triangle of the mesh, so this finds the hull too.
+    #[inline]
+    pub fn may_enter(&self, mesh: &Mesh, triangle: u32) -> bool {
+        match mesh.kinds.get(triangle as usize) {
+            Some(TriangleKind::Free) => self.allowed_triangles.is_none_or(|allowed| allowed(triangle)),
+            Some(TriangleKind::Doorway(door)) => !(self.barred)(*door),
+            Some(TriangleKind::Solid) | None => false,
+        }
+    }
+}
+
 /// The start, or a corner that a path bends at.
 #[derive(Clone, Copy)]
 struct ConeRoot {
@@ -241,14 +256,7 @@ impl PathSearch<'_> {
     #[inline]
     fn across(&self, edge: u32) -> Option<u32> {
         let twin = self.mesh.triangulation.twin[edge as usize];
-        let triangle = triangle_of(twin);
-        // `NO_EDGE` belongs to no triangle, so the bounds check finds the hull too.
-        let may_enter = match *self.mesh.kinds.get(triangle as usize)? {
-            TriangleKind::Free => self.passability.allowed_triangles.is_none_or(|allowed| allowed(triangle)),
-            TriangleKind::Solid => false,
-            TriangleKind::Doorway(door) => !(self.passability.barred)(door),
-        };
-        may_enter.then_some(twin)
+        self.passability.may_enter(self.mesh, triangle_of(twin)).then_some(twin)
     }
 
     /// The next edge that starts at the same vertex, turning one way about that vertex; `None` at a wall.

@@ -4,7 +4,7 @@ use super::groups::GroupSpec;
 use super::scenario::Scenario;
 use crate::base::Value;
 #[cfg(feature = "inspect")]
-use crate::config::{Control, SettingDefault, SliderEnd, group_setting};
+use crate::config::{Control, NumberRange, SettingDefault, SettingKind, SliderEnd, group_setting};
 use crate::config::{GROUP_SETTINGS, GroupSetting, Node};
 
 /// Where a slider stands, and its two ends.
@@ -50,11 +50,24 @@ impl Scenario {
         only_at_start.filter(differs).map(|setting| setting.key).collect()
     }
 
-    /// `None` unless the setting has a slider. With no value it stands at 0, and with no limit at its high end.
+    /// `None` unless the group writes the setting as a range.
+    #[cfg(feature = "inspect")]
+    pub fn group_range(&self, spec: &GroupSpec, setting: &GroupSetting) -> Option<NumberRange> {
+        let SettingKind::NumberOrRange { .. } = setting.kind else { return None };
+        let value = self.group_value(spec, setting);
+        let end = |key: &str| value.as_table()?.get(key)?.as_number();
+        Some(NumberRange { min: end("min")?, max: end("max")? })
+    }
+
+    /// `None` unless the setting has a slider. With no value it stands at 0, with no limit at its high end, and for a
+    /// range at its `min`.
     #[cfg(feature = "inspect")]
     pub fn group_slider(&self, spec: &GroupSpec, setting: &GroupSetting) -> Option<SliderState> {
         let Control::Slider { low, high } = setting.control else { return None };
-        let number = |setting: &GroupSetting| self.group_value(spec, setting).as_number().unwrap_or(0.0);
+        let number = |setting: &GroupSetting| match self.group_range(spec, setting) {
+            Some(range) => range.min,
+            None => self.group_value(spec, setting).as_number().unwrap_or(0.0),
+        };
         let high = match high {
             SliderEnd::At(number) => number,
             SliderEnd::WorldDiagonal => self.level.space.size.length().ceil().into(),

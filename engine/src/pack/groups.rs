@@ -5,7 +5,7 @@ use glam::Vec2;
 use crate::base::{Code, Name, SourceFile, Span};
 use crate::config::{Fields, Findings, GroupReader, NamedTable, Node};
 use crate::mind::{Call, RootCall};
-use crate::world::{Gait, Group, Remember};
+use crate::world::{Gait, Group, Minimums, Remember};
 
 /// The colours that groups are given in turn, unless they name their own.
 const PALETTE: [&str; 8] =
@@ -91,24 +91,33 @@ fn check_name(NamedTable { name, fields }: &NamedTable) {
 }
 
 fn read_group(table: &NamedTable, settings: &GroupReader, default_color: &str) -> Group {
-    let speed = settings.float("speed");
+    let speed = settings.range("speed");
+    let radius = settings.range("radius");
+    let height = settings.range("height");
+    let minimums = Minimums { speed: speed.min as f32, radius: radius.min as f32, height: height.min as f32 };
     let min_speed = settings.float("min_speed");
-    if min_speed > speed {
+    if min_speed > minimums.speed {
+        let key = if speed.min < speed.max { "speed.min" } else { "speed" };
+        let top_speed = minimums.speed;
         let message =
-            format!("`min_speed` is {min_speed}, above the top `speed` of {speed}; lower it or raise `speed`");
+            format!("`min_speed` is {min_speed}, above the top `{key}` of {top_speed}; lower it or raise `{key}`");
         table.fields.complain("min_speed", message);
     }
     Group {
         name: table.name.clone(),
         attributes: table.fields.attributes(default_color),
         gait: if settings.word("gait") == "steps" { Gait::Steps } else { Gait::Forces },
-        radius: settings.float("radius"),
+        radius: radius.max as f32,
+        height: height.max as f32,
         solid: settings.flag("solid"),
-        speed,
+        speed: speed.max as f32,
+        minimums,
         min_speed,
+        acceleration: settings.float("acceleration"),
         turn_rate: settings.float("turn_rate_deg").to_radians(),
         sight_range: settings.float("sight.range"),
         fov: settings.float("sight.fov_deg").to_radians(),
+        partial_sight: settings.flag("sight.partial"),
         hearing_range: settings.float("hearing.range"),
         prey_groups: Vec::new(),
         prey_tags: Vec::new(),

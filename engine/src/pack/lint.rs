@@ -8,9 +8,12 @@ use super::scenario::Scenario;
 use crate::base::outline::{FieldOwner, Reference, ReferenceKind};
 use crate::base::{Code, Diagnostic, Name, ROOT, Span, Table, Value, nearest};
 use crate::config::Findings;
-use crate::mind::{Call, Definition, Library, Trigger};
+use crate::mind::{Call, Definition, Given, Library, Trigger};
 use crate::script::{Compiled, MentionKind, Script};
 use crate::world::Selector;
+
+/// One, less room for a tick's length that was written rounded, such as 0.033.
+const LEAST_TICKS_IN_A_BEAT: f64 = 0.98;
 
 pub fn lint(scenario: &Scenario, library: &Library, compiled: &Compiled, findings: &Findings) {
     let linter = Linter { library, compiled, findings, targets: target_names(scenario, library) };
@@ -24,6 +27,7 @@ pub fn lint(scenario: &Scenario, library: &Library, compiled: &Compiled, finding
     }
     linter.check_fields_of_self();
     linter.check_messages();
+    linter.check_beats(scenario.tick_rate);
     for (_, script) in compiled.own_scripts() {
         for suspicion in &script.analysis.suspicions {
             let span = Span::new(&script.file, suspicion.line);
@@ -127,6 +131,23 @@ impl<'a> Linter<'a> {
                     let span = Span::new(&script.file, *line);
                     self.findings.add(Diagnostic::at(Code::UnknownName, &span, message).warning());
                 }
+            }
+        }
+    }
+
+    /// A transition holds at most once in a tick, so beats that come faster are lost.
+    fn check_beats(&self, tick_rate: f64) {
+        let own = self.library.definitions().filter(|definition| definition.span.file.pack == ROOT);
+        for transition in own.filter_map(Definition::machine).flat_map(|machine| machine.all_transitions()) {
+            if let Some(Given::Fixed(every)) = transition.every
+                && every * tick_rate < LEAST_TICKS_IN_A_BEAT
+            {
+                let message = format!(
+                    "`every` is {every} s, which is less than a tick, so it holds only {tick_rate} times a second; \
+                     raise it or `tick_rate`"
+                );
+                let span = transition.written.field("every").span();
+                self.findings.add(Diagnostic::at(Code::BadValue, &span, message).warning());
             }
         }
     }

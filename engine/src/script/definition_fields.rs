@@ -9,7 +9,7 @@ pub const PARAM_FIELDS: &[&str] = &["min", "max"];
 const ACTIVITY_FIELDS: [&str; 9] = ["name", "params", "args", "applicable", "keep", "enter", "update", "exit", "on"];
 pub const METHOD_FIELDS: &[&str] = &["name", "applicable", "steps"];
 pub const STATE_FIELDS: &[&str] = &["enter", "update", "exit", "run", "alongside", "transitions"];
-pub const TRANSITION_FIELDS: &[&str] = &["to", "on", "after", "when", "action", "result"];
+pub const TRANSITION_FIELDS: &[&str] = &["to", "on", "after", "every", "when", "action", "result"];
 
 /// The functions with which a script defines something.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

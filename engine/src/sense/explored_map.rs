@@ -96,8 +96,8 @@ impl ExploredMap {
         }
         self.doors_passed.extend(doors_on(world, Segment::new(self.last_position, eye.position)));
         self.last_position = eye.position;
-        let radius = world.group_of(agent).radius;
-        if let Some(here) = regions.at(&world.level, eye.position, radius) {
+        let radius = world.radius_of(agent);
+        if let Some(here) = regions.at(&world.level, eye.position, world.clearance_of(agent)) {
             self.seen_points.entry(here).or_default();
         }
         for region in regions.around(eye.position, eye.range.max(radius)) {
@@ -121,7 +121,7 @@ impl ExploredMap {
             distance: f32,
         }
         let from = world.body(agent).position;
-        let Some(here) = regions.at(&world.level, from, world.group_of(agent).radius) else { return Vec::new() };
+        let Some(here) = regions.at(&world.level, from, world.clearance_of(agent)) else { return Vec::new() };
         let is_passable = |region: u32| match regions.get(region).door {
             Some(door) => !world.is_barred(door),
             None => region == here || self.knows(region),

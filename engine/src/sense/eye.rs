@@ -23,6 +23,8 @@ pub struct Eye<'a> {
     pub(super) fov: f32,
     /// The cosine of half the cone's width.
     pub(super) edge: f32,
+    /// Whether it sees a body of which only an edge shows.
+    pub(super) partial: bool,
 }
 
 /// The square of a number, with the number's sign. It keeps numbers in order, so comparing signed squares spares a
@@ -53,6 +55,7 @@ impl<'a> Eye<'a> {
             range: if body.alive { group.sight_range.min(limit) } else { 0.0 },
             fov: group.fov,
             edge: world.constants(body.group).cone_edge,
+            partial: group.partial_sight,
         }
     }
 
@@ -75,11 +78,49 @@ impl<'a> Eye<'a> {
 
     /// Whether an offset lies in the cone, hidden or not.
     pub(super) fn covers(&self, offset: Vec2) -> bool {
-        self.range > 0.0 && offset.length_squared() <= self.range * self.range && self.faces(offset)
+        self.reaches(offset) && self.faces(offset)
+    }
+
+    fn reaches(&self, offset: Vec2) -> bool {
+        self.range > 0.0 && offset.length_squared() <= self.range * self.range
     }
 
     pub fn sees_point(&self, point: Vec2) -> bool {
         self.covers(self.world.space().offset(self.position, point)) && self.world.line_of_sight(self.position, point)
+    }
+
+    /// Whether it sees a body of some radius, standing at a position.
+    pub fn sees_body(&self, position: Vec2, radius: f32) -> bool {
+        self.sees_point(position) || (self.partial && self.sees_edge_of(position, radius))
+    }
+
+    /// The range is measured to the middle of the body, as it is without partial sight.
+    #[inline(never)]
+    fn sees_edge_of(&self, middle: Vec2, radius: f32) -> bool {
+        let space = self.world.space();
+        let shows = |edge: Vec2| {
+            self.faces(space.offset(self.position, edge))
+                && self.world.line_of_sight(self.position, edge)
+                && self.is_edge_beside(middle, edge)
+        };
+        self.reaches(space.offset(self.position, middle)) && self.edges_of(middle, radius).into_iter().any(shows)
+    }
+
+    /// The two sides of a body, square to the line from this eye to its middle.
+    pub(super) fn edges_of(&self, middle: Vec2, radius: f32) -> [Vec2; 2] {
+        let aside = self.world.space().offset(self.position, middle).perp().normalize_or_zero() * radius;
+        [middle + aside, middle - aside]
+    }
+
+    /// A body can be pressed a little way into a door or a thin wall, and must not be seen through it for that.
+    pub(super) fn is_edge_beside(&self, middle: Vec2, edge: Vec2) -> bool {
+        self.world.line_of_sight(middle, edge)
+    }
+
+    /// Whether, with nothing to hide behind, a body is seen exactly when its middle is in the cone.
+    #[inline]
+    pub(super) fn goes_by_middles(&self) -> bool {
+        !self.partial || self.sees_all_round()
     }
 
     /// Whether a neighbour is another agent, and one of those that the selector means to this eye's owner.
@@ -102,24 +143,35 @@ impl<'a> Eye<'a> {
         }
     }
 
-    /// Visits the selected agents in the cone, whether or not something hides them.
+    /// Visits the selected agents that are in sight unless something hides them. With partial sight, that is all those
+    /// in range, since an edge may be in the cone when the middle is not.
     #[inline]
-    fn each_in_cone(&self, selector: &Selector, mut visit: impl FnMut(&Neighbor, Vec2)) {
+    fn each_candidate(&self, selector: &Selector, mut visit: impl FnMut(&Neighbor, Vec2)) {
         if self.range > 0.0 {
             self.world.crowd.around(self.position, self.range, |other, offset| {
-                if self.selects(selector, other) && self.faces(offset) {
+                if self.selects(selector, other) && (self.faces(offset) || self.partial) {
                     visit(other, offset);
                 }
             });
         }
     }
 
+    /// Whether one of those that `each_candidate` visits is in sight.
+    #[inline]
+    fn sees_candidate(&self, other: &Neighbor, offset: Vec2) -> bool {
+        let is_middle_clear = || self.world.line_of_sight(self.position, other.position);
+        if self.partial {
+            return (self.faces(offset) && is_middle_clear()) || self.sees_edge_of(other.position, other.radius);
+        }
+        is_middle_clear()
+    }
+
     /// Visits each selected agent in sight with the vector to it, in no order that a script should see.
     #[inline]
     pub fn each(&self, selector: &Selector, mut visit: impl FnMut(&Neighbor, Vec2)) {
-        let nothing_hides = !self.world.has_cover();
-        self.each_in_cone(selector, |other, offset| {
-            if nothing_hides || self.world.line_of_sight(self.position, other.position) {
+        let nothing_hides = !self.world.has_cover() && self.goes_by_middles();
+        self.each_candidate(selector, |other, offset| {
+            if nothing_hides || self.sees_candidate(other, offset) {
                 visit(other, offset);
             }
         });
@@ -148,9 +200,9 @@ impl<'a> Eye<'a> {
     /// The first of `visible`. It traces a line of sight only to an agent that would be the nearest so far.
     pub fn nearest(&self, selector: &Selector) -> Option<AgentId> {
         let mut nearest = None;
-        self.each_in_cone(selector, |other, offset| {
+        self.each_candidate(selector, |other, offset| {
             let candidate = AgentByDistance { distance: offset.length_squared(), agent: other.id };
-            if candidate.beats(nearest) && self.world.line_of_sight(self.position, other.position) {
+            if candidate.beats(nearest) && self.sees_candidate(other, offset) {
                 nearest = Some(candidate);
             }
         });
@@ -175,7 +227,7 @@ impl<'a> Eye<'a> {
         self.observers(selector, 0.0, |agent, eye| {
             let distance = self.world.space().distance(self.position, eye.position);
             let candidate = AgentByDistance { distance, agent };
-            if candidate.beats(nearest) && eye.sees_point(self.position) {
+            if candidate.beats(nearest) && eye.sees_body(self.position, self.world.radius_of(self.owner)) {
                 nearest = Some(candidate);
             }
         });

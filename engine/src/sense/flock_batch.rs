@@ -65,7 +65,11 @@ impl<'a, T> FlockBatch<'a, T> {
 
     /// If this query fills the batch, `answer` is called for each query in it, in the order of their adding.
     #[inline(always)]
-    pub fn add(&mut self, query: FlockQuery, owner: T, answer: impl FnMut(T, Flockmates)) {
+    pub fn add(&mut self, query: FlockQuery, owner: T, mut answer: impl FnMut(T, Flockmates)) {
+        // The lanes know only the middles of bodies.
+        if !query.eye.goes_by_middles() {
+            return self.answer_alone(query, owner, &mut answer);
+        }
         // The remainder changes nothing, but it lets the compiler drop the bounds checks.
         let lane = self.waiting % LANES;
         let eye = query.eye;
@@ -86,6 +90,13 @@ impl<'a, T> FlockBatch<'a, T> {
         if self.waiting == LANES {
             self.finish(answer);
         }
+    }
+
+    /// Answers a query that cannot wait in a lane, after those that were added before it.
+    #[cold]
+    fn answer_alone(&mut self, query: FlockQuery, owner: T, answer: &mut impl FnMut(T, Flockmates)) {
+        self.finish(&mut *answer);
+        answer(owner, query.flockmates());
     }
 
     /// Answers the queries that are still waiting.
@@ -278,7 +289,7 @@ mod tests {
     use crate::base::{Color, GroupId, Table};
     use crate::geometry::{Space, direction};
     use crate::sense::eye::Eye;
-    use crate::world::{Attributes, Body, Fading, Gait, Group, Level, Selector, WorldState};
+    use crate::world::{Attributes, Body, Fading, Gait, Group, Level, Minimums, Selector, WorldState};
 
     #[derive(Clone, Copy, Debug)]
     struct Bird {
@@ -321,12 +332,16 @@ mod tests {
             attributes: Attributes { color: Color::named("gray"), tags: Vec::new(), public: Table::default() },
             gait: Gait::Forces,
             radius: 0.2,
+            height: 0.2,
             solid: false,
             speed: 1.0,
+            minimums: Minimums { speed: 1.0, radius: 0.2, height: 0.2 },
             min_speed: 0.0,
+            acceleration: f32::INFINITY,
             turn_rate: 1.0,
             sight_range: 10.0,
             fov,
+            partial_sight: false,
             hearing_range: 0.0,
             prey_groups: Vec::new(),
             prey_tags: Vec::new(),
@@ -351,12 +366,12 @@ mod tests {
         fn agents_see_together_exactly_what_each_sees_alone(
             birds in prop::collection::vec(bird(), 1..60),
             reach in prop_oneof![0.0f32..1.0, 0.0f32..8.0],
-            [wrap, all_round, all_linear, huddled] in any::<[bool; 4]>(),
+            [wrap, all_round, all_linear, huddled, partial_sight] in any::<[bool; 5]>(),
         ) {
             let level = Level::new(Space { size: Vec2::new(40.0, 25.0), wrap }, Vec::new(), Vec::new(), Vec::new());
             let state = WorldState::of_bodies(birds.iter().map(|bird| body(bird, huddled)).collect());
-            let groups = [group(TAU), group(if all_round { TAU } else { 2.0 })];
-            let world = World::new(level.into(), groups.into(), 1.0, Fading::default(), state);
+            let groups = [group(TAU), Group { partial_sight, ..group(if all_round { TAU } else { 2.0 }) }];
+            let world = World::new(level.into(), groups.into(), 1.0, Fading::default(), 0, state);
             let selectors = [Selector::Anyone, Selector::OwnGroup, Selector::Group(GroupId::at(1))];
             let mut queries = Vec::new();
             for (row, bird) in birds.iter().enumerate() {

@@ -40,7 +40,8 @@ pub struct HidingSpot {
 /// Spots against a wall that the agent can walk to, nearest by path first.
 pub fn find_hiding_spots(world: &World, navigator: &Navigator, agent: AgentId, query: &SpotQuery) -> Vec<HidingSpot> {
     let from = world.body(agent).position;
-    let radius = world.group_of(agent).radius;
+    // A spot must be one that a path can end at.
+    let radius = world.clearance_of(agent);
     let barred = |door: DoorId| world.is_barred(door);
     let most_searches = MOST_SEARCHES.max(query.limit * SEARCHES_PER_SPOT);
     let mut searches = 0;

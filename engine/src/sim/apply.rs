@@ -88,7 +88,7 @@ impl Sim {
         let library = &program.pack.library;
         let traffic = &mut runtime.traffic;
         let senders = std::mem::take(&mut outbox.usage.senders);
-        observer.absorb(outbox, state.tick());
+        observer.absorb(outbox, &state.world);
         traffic.review(&mut outbox.usage, &mut state.suspensions, library, observer);
 
         let mut deliveries = Vec::new();

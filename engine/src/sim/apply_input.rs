@@ -223,7 +223,7 @@ fn message(name: &str, data: &Json, sender: Option<AgentId>) -> Result<Message, 
 fn move_agent(world: &mut World, agent: AgentId, to: Vec2) -> Result<(), String> {
     let group = world.group_of(living(world, agent)?);
     let placer = Placer::new(world, Some(agent));
-    let position = to.is_finite().then(|| placer.near(to, group.radius, group.solid)).flatten();
+    let position = to.is_finite().then(|| placer.near(to, world.radius_of(agent), group.solid)).flatten();
     let position = position.ok_or("there is no room there")?;
     let body = world.body_mut(agent);
     body.position = position;
@@ -234,7 +234,7 @@ fn move_agent(world: &mut World, agent: AgentId, to: Vec2) -> Result<(), String>
 /// The command that opens or closes the nearest door within an agent's reach.
 fn use_door(world: &World, agent: AgentId) -> Result<Command, String> {
     let from = world.body(living(world, agent)?).position;
-    let reach = world.group_of(agent).radius + DOOR_REACH;
+    let reach = world.radius_of(agent) + DOOR_REACH;
     let distance = |door: DoorId| world.space().distance(from, world.locate(Target::Door(door), from));
     let door = (0..world.level.doors.len())
         .map(DoorId::at)

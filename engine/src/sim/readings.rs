@@ -89,7 +89,7 @@ impl Sim {
                 position: body.position,
                 velocity: body.velocity,
                 heading: heading_of(body.facing),
-                radius: group.radius,
+                radius: world.radius_of(id),
                 color: world.profile(id).color(&world.groups).rgba,
             }
         })
@@ -120,7 +120,7 @@ impl Sim {
         let metrics = self.scripts().metrics(&mut outbox);
         // How often it is asked is up to whoever watches, so its errors count once.
         outbox.problems.retain(|problem| !self.observer.problems.has(problem));
-        self.observer.absorb(&mut outbox, self.state.tick());
+        self.observer.absorb(&mut outbox, &self.state.world);
         metrics
     }
 

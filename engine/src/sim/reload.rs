@@ -120,8 +120,8 @@ impl Sim {
             self.runtime.navigator = Navigator::new(level.clone(), scenario.roadmap.plan.clone());
         }
         let tick_rate = self.state.world.tick_rate;
-        self.state.world =
-            World::new(level, scenario.world_groups(), tick_rate, scenario.roadmap.fading.clone(), state);
+        let fading = scenario.roadmap.fading.clone();
+        self.state.world = World::new(level, scenario.world_groups(), tick_rate, fading, self.state.seed, state);
     }
 }
 
@@ -153,10 +153,11 @@ pub fn move_out_of_walls(world: &mut World) -> Option<String> {
     for agent in world.living() {
         let position = world.body(agent).position;
         if world.level.is_solid(position) || !world.space().contains(position) {
-            let group = world.group_of(agent);
+            let radius = world.radius_of(agent);
+            let solid = world.group_of(agent).solid;
             let within_the_edge = position.clamp(Vec2::ZERO, world.space().size);
-            let free = placer.near(position, group.radius, group.solid).unwrap_or(within_the_edge);
-            placer.take(free, group);
+            let free = placer.near(position, radius, solid).unwrap_or(within_the_edge);
+            placer.take(free, radius, solid);
             moves.insert(agent, free);
         }
     }

@@ -4,15 +4,35 @@ use super::program::Program;
 use super::runtime::Runtime;
 use super::schedule::{MoveOrder, for_each_in_cell_order};
 use super::state::State;
-use super::workers::{MANY_AGENTS, Share};
+use super::workers::{MANY_AGENTS, Share, Workers};
 use crate::base::AgentId;
-use crate::locomotion::{DriveKind, Motor, Subject};
+use crate::locomotion::{DriveKind, Motor, MoveTiming, Subject, direct_crowd, is_time_to_direct};
 use crate::mind::{AgentData, Mind};
 use crate::nav::Navigator;
 use crate::sense::Sightings;
 use crate::world::{Remember, Selector, Target, World};
 
 pub fn sense_and_move(state: &mut State, program: &Program, runtime: &mut Runtime) {
+    for move_in_tick in 0..state.world.moves_per_tick {
+        if is_time_to_direct(&state.world, move_in_tick) {
+            give_out_turns(state, &runtime.workers);
+        }
+        move_once(state, program, runtime, move_in_tick);
+    }
+}
+
+/// Decides who goes first at each narrow way.
+fn give_out_turns(state: &mut State, workers: &Workers) {
+    let world = &state.world;
+    let motor_of = |id: AgentId| &state.minds[world.row(id)].data.motor;
+    let mut turns = workers.with_threads(world.is_large(), |threaded| direct_crowd(world, threaded, motor_of));
+    for (id, mind) in world.state.roster.ids().iter().zip(&mut state.minds) {
+        mind.data.motor.turn = turns.remove(id).map(Box::new);
+    }
+}
+
+/// Agents that have just thought also sense, before they move.
+fn move_once(state: &mut State, program: &Program, runtime: &mut Runtime, move_in_tick: u32) {
     let Runtime { workers, navigator, moved, flocking, .. } = runtime;
     let world = &state.world;
     world.copy_removed_bodies(moved);
@@ -26,20 +46,19 @@ pub fn sense_and_move(state: &mut State, program: &Program, runtime: &mut Runtim
         world,
         navigator,
         flocking,
-        needs_surroundings: world.has_cover()
-            || remember.iter().any(|group| group.sightings)
-            || world.groups.iter().any(|group| group.solid),
+        needs_surroundings: world.has_cover() || remember.iter().any(|group| group.sightings) || world.has_solid_bodies,
     };
     let everyone = Share { first_row: 0, minds: &mut state.minds, sightings: &mut state.sightings, moved };
     workers.for_each_share(everyone, |share| {
         for_each_in_cell_order(&order, share, |id, mind, sightings| {
-            if mind.tree.last_think == world.state.tick {
+            let follows_think = move_in_tick == 0 && mind.tree.last_think == world.state.tick;
+            if follows_think {
                 let remember =
                     if anyone_remembers { remembered_by(world, id, mind, remember) } else { Remember::default() };
                 record_sightings(world, id, &mind.data.motor, remember, sightings);
                 update_maps(world, order.navigator, id, remember, &mut mind.data);
             }
-            mind.data.motor.advance(world, id, order.flocking)
+            mind.data.motor.advance(world, id, order.flocking, MoveTiming { move_in_tick, follows_think })
         });
     });
 
@@ -83,6 +102,6 @@ fn update_maps(world: &World, navigator: &Navigator, id: AgentId, remember: Reme
     }
     if let Some(map) = &mut own.explored_map {
         let eye = own.motor.eye(world, id);
-        map.look(&navigator.regions(world.group_of(id).radius), world, id, &eye);
+        map.look(&navigator.regions(world.clearance_of(id)), world, id, &eye);
     }
 }

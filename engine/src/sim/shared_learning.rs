@@ -11,7 +11,7 @@ use crate::mind::{Library, Mind};
 use crate::nav::Navigator;
 use crate::pack::{Scenario, write_lessons};
 use crate::sense::Eye;
-use crate::world::{Selector, Target};
+use crate::world::Selector;
 
 /// What all agents have learned, the removed included, as the text of a file for a scenario's `learned`.
 pub fn learned_file(state: &State, scenario: &Scenario, library: &Library) -> String {
@@ -34,7 +34,8 @@ pub fn add_to_pools(pools: &mut ForgottenLearning, mind: &Mind, scenario: &Scena
     let group = mind.tree.root_group;
     let group_name = &scenario.groups[group.index()].group.name;
     for (repertoire, experience) in mind.data.experience.iter() {
-        // Every agent is lent what other groups have learned, in case it ever runs their repertoires. That is not its own.
+        // Every agent is lent what other groups have learned, in case it ever runs their repertoires. That is not its
+        // own.
         let is_from_file_for_its_group =
             || scenario.lessons.iter().any(|lesson| lesson.group == *group_name && lesson.repertoire == *repertoire);
         if !experience.overall.is_empty() && (experience.used || is_from_file_for_its_group()) {
@@ -99,7 +100,7 @@ fn sharing_friends(state: &State, agent: AgentId, repertoire: &Name) -> Vec<Agen
     let mut friends = eye.visible(&Selector::Friend);
     friends.retain(|&friend| {
         let shares = state.mind(friend).data.experience.get(repertoire).is_some_and(|theirs| theirs.shared);
-        shares && Eye::of(world, friend).sees(Target::Point(body.position))
+        shares && Eye::of(world, friend).sees_body(body.position, world.radius_of(agent))
     });
     friends
 }

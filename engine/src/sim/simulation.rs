@@ -43,6 +43,7 @@ impl Sim {
                 scenario.world_groups(),
                 scenario.tick_rate,
                 scenario.roadmap.fading.clone(),
+                seed,
                 world,
             ),
             minds: Vec::new(),

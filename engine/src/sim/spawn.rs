@@ -16,14 +16,19 @@ pub fn populate(scenario: &Scenario, world: &mut World, seed: u64) -> Result<Vec
     // Each group has its own stream, so that adding one does not move the others.
     let stream = |spec: &GroupSpec, purpose: &str| Random::new(seed, &format!("{purpose} {}", spec.group.name), 0);
 
+    let mut ids = world.coming_ids();
+    let radii_by_group: Vec<Vec<f32>> =
+        scenario.groups.iter().map(|spec| radii_of(world, spec, ids.by_ref().take(spec.placement.count))).collect();
+
     // Groups with an `at` go first, so that a scattered group cannot take their points.
     let mut positions_by_group = Vec::new();
-    for spec in &scenario.groups {
-        positions_by_group.push(at_listed_points(spec, 0, &mut placer, &mut warnings)?);
+    for (spec, radii) in scenario.groups.iter().zip(&radii_by_group) {
+        positions_by_group.push(at_listed_points(spec, 0, radii, &mut placer, &mut warnings)?);
     }
-    for (spec, positions) in scenario.groups.iter().zip(&mut positions_by_group) {
+    for (index, spec) in scenario.groups.iter().enumerate() {
         if spec.placement.at.is_empty() {
-            *positions = scattered(spec, spec.placement.count, world, &mut placer, &mut stream(spec, "spawn"))?;
+            let mut random = stream(spec, "spawn");
+            positions_by_group[index] = scattered(spec, &radii_by_group[index], world, &mut placer, &mut random)?;
         }
     }
 
@@ -52,11 +57,14 @@ pub fn regroup(
         world.body_mut(agent).alive = false;
     }
     world.index();
+    let mut radii: Vec<f32> = moving.iter().map(|&agent| world.radius_of(agent)).collect();
+    let newcomers = spec.placement.count - staying - moving.len();
+    radii.extend(radii_of(world, spec, world.coming_ids().take(newcomers)));
     let mut placer = Placer::new(world, None);
     let positions = if spec.placement.at.is_empty() {
-        scattered(spec, spec.placement.count - staying, world, &mut placer, &mut random)
+        scattered(spec, &radii, world, &mut placer, &mut random)
     } else {
-        at_listed_points(spec, staying, &mut placer, &mut Vec::new())
+        at_listed_points(spec, staying, &radii, &mut placer, &mut Vec::new())
     };
     for &agent in moving {
         world.body_mut(agent).alive = true;
@@ -68,6 +76,11 @@ pub fn regroup(
         }
     }
     Ok(())
+}
+
+/// The radii that some agents will have, once they are added to a group.
+fn radii_of(world: &World, spec: &GroupSpec, agents: impl Iterator<Item = AgentId>) -> Vec<f32> {
+    agents.map(|agent| world.measures.radius(&spec.group, agent)).collect()
 }
 
 fn first_facing(spec: &GroupSpec, random: &mut Random) -> Vec2 {
@@ -87,11 +100,12 @@ fn no_room(spec: &GroupSpec, fitted: usize) -> Diagnostic {
     Diagnostic::at(Code::NoRoom, &spec.span, message)
 }
 
-/// Positions at the points of a group's `at`, for all but its first `skipped` agents. With more agents than points, the
-/// rest stand beside them.
+/// Positions at the points of a group's `at`, for all but its first `skipped` agents. `radii` are of those others.
+/// With more agents than points, the rest stand beside them.
 fn at_listed_points(
     spec: &GroupSpec,
     skipped: usize,
+    radii: &[f32],
     placer: &mut Placer,
     warnings: &mut Vec<Diagnostic>,
 ) -> Result<Vec<Vec2>, Diagnostic> {
@@ -101,8 +115,8 @@ fn at_listed_points(
     let mut filled = vec![Filled::default(); points.len()];
     // Far out, the placer's rings have gaps. These cells, furthest first, are what is left when it finds nothing.
     let mut spare_cells: Option<Vec<Vec2>> = None;
-    for (index, &wanted) in points.iter().enumerate().cycle().take(spec.placement.count).skip(skipped) {
-        let mut found = placer.near_beyond(wanted, group.radius, group.solid, &mut filled[index]);
+    for ((index, &wanted), &radius) in points.iter().enumerate().cycle().skip(skipped).zip(radii) {
+        let mut found = placer.near_beyond(wanted, radius, group.solid, &mut filled[index]);
         if found.is_none() {
             filled[index] = Filled::EVERYWHERE;
             let cells = spare_cells.get_or_insert_with(|| {
@@ -110,7 +124,7 @@ fn at_listed_points(
                 cells.sort_by(|a, b| b.distance(wanted).total_cmp(&a.distance(wanted)));
                 cells
             });
-            found = std::iter::from_fn(|| cells.pop()).find(|&cell| placer.fits(cell, group.radius, group.solid));
+            found = std::iter::from_fn(|| cells.pop()).find(|&cell| placer.fits(cell, radius, group.solid));
         }
         let position = found.ok_or_else(|| no_room(spec, positions.len()))?;
         if position != wanted && positions.len() < points.len() {
@@ -120,16 +134,16 @@ fn at_listed_points(
             );
             warnings.push(Diagnostic::at(Code::NoRoom, &spec.span, message).warning());
         }
-        placer.take(position, group);
+        placer.take(position, radius, group.solid);
         positions.push(position);
     }
     Ok(positions)
 }
 
-/// Random positions in a group's `spawn`, or anywhere.
+/// Random positions in a group's `spawn`, or anywhere: one for each of the `radii`.
 fn scattered(
     spec: &GroupSpec,
-    count: usize,
+    radii: &[f32],
     world: &World,
     placer: &mut Placer,
     random: &mut Random,
@@ -138,15 +152,16 @@ fn scattered(
     let place = spec.placement.spawn.as_ref().and_then(|name| world.level.place_named(name));
     let shape = place.map(|place| &world.level.places[place.index()].shape);
 
+    let count = radii.len();
     let mut trial = placer.clone();
     let mut positions = Vec::new();
-    while positions.len() < count
-        && let Some(position) = trial.random(shape, group.radius, group.solid, random)
+    while let Some(&radius) = radii.get(positions.len())
+        && let Some(position) = trial.random(shape, radius, group.solid, random)
     {
-        trial.take(position, group);
+        trial.take(position, radius, group.solid);
         positions.push(position);
     }
-    // Random throws jam at about half of what will fit.
+    // Random throws jam at about half of what will fit. The honeycomb has room for the largest in every cell.
     if positions.len() < count {
         let mut cells = placer.honeycomb(shape, group.radius, group.solid);
         if cells.len() < count {
@@ -154,8 +169,8 @@ fn scattered(
         }
         positions = (0..count).map(|_| cells.swap_remove(random.whole(0, cells.len() as i64 - 1) as usize)).collect();
     }
-    for &position in &positions {
-        placer.take(position, group);
+    for (&position, &radius) in positions.iter().zip(radii) {
+        placer.take(position, radius, group.solid);
     }
     Ok(positions)
 }

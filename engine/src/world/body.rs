@@ -4,6 +4,7 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use super::Group;
+use super::measures::Measures;
 use crate::base::{AgentId, Color, GroupId, Name, Table};
 use crate::geometry::Located;
 
@@ -34,6 +35,22 @@ pub struct BodyLanguage {
     /// Above zero if it is jostled by a wall or boxed in, or held up behind one that is; less with each body between.
     #[serde(default)]
     pub queue_depth: u8,
+    pub stance: Stance,
+}
+
+/// Whether an agent is going anywhere and, if it is not, how ready it is to be moved.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Stance {
+    /// It has nowhere to go, and steps aside for anyone.
+    #[default]
+    Idle,
+    Walking,
+    /// It is letting another through a narrow way.
+    GivingWay,
+    /// It is as near to its target as the bodies there allow, and means to stay.
+    Settled,
+    /// Nothing can move it.
+    Fixed,
 }
 
 impl Body {
@@ -105,9 +122,9 @@ pub struct Neighbor {
 }
 
 impl Neighbor {
-    pub fn new(id: AgentId, body: &Body, group: &Group) -> Self {
+    pub fn new(id: AgentId, body: &Body, group: &Group, measures: Measures) -> Self {
         let Body { position, velocity, .. } = *body;
-        Self { position, velocity, radius: group.radius, id, group: body.group, solid: group.solid }
+        Self { position, velocity, radius: measures.radius(group, id), id, group: body.group, solid: group.solid }
     }
 }
 

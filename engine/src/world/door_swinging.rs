@@ -11,7 +11,9 @@ use crate::geometry::Segment;
 
 /// Seconds that an opening door waits against a body before it swings to its other side.
 const PATIENCE: f32 = 1.5;
-/// Metres that the tip of a door moves between two looks, so that a fast door cannot jump over a body.
+/// Radians that a door turns between two looks, so that a fast door cannot jump over a body.
+const TURN_BETWEEN_LOOKS: f32 = 0.05;
+/// Metres that its tip moves, if that is less.
 const TIP_STRIDE: f32 = 0.05;
 
 impl World {
@@ -29,13 +31,13 @@ impl World {
         };
     }
 
-    /// Moves every swinging door on by one tick, unless a body is in its way.
+    /// Moves every swinging door on by one move, unless a body is in its way.
     pub fn swing_doors(&mut self) {
         for (index, door) in self.level.doors.iter().enumerate() {
             let before = self.state.doors[index];
             let mut state = self.turned(door, before);
             let is_held_up = state.angle == before.angle && state.angle != state.goal;
-            state.seconds_held_up = if is_held_up { state.seconds_held_up + self.dt() } else { 0.0 };
+            state.seconds_held_up = if is_held_up { state.seconds_held_up + self.move_dt() } else { 0.0 };
             if state.seconds_held_up > PATIENCE && state.goal != 0.0 {
                 state.goal = door.limit(state.goal < 0.0);
                 state.seconds_held_up = 0.0;
@@ -44,10 +46,10 @@ impl World {
         }
     }
 
-    /// A door after as much of one tick's turn as the bodies allow.
+    /// A door after as much of one move's turn as the bodies allow.
     fn turned(&self, door: &Door, mut state: DoorState) -> DoorState {
-        let mut turn_left = FRAC_PI_2 / door.swing_seconds * self.dt();
-        let largest_turn = TIP_STRIDE / door.length().max(0.5);
+        let mut turn_left = FRAC_PI_2 / door.swing_seconds * self.move_dt();
+        let largest_turn = TURN_BETWEEN_LOOKS.min(TIP_STRIDE / door.length());
         while turn_left > 0.0 && state.angle != state.goal {
             let turn = turn_left.min(largest_turn);
             let next = DoorState { angle: state.goal.clamp(state.angle - turn, state.angle + turn), ..state };

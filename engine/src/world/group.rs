@@ -19,18 +19,25 @@ pub struct Group {
     pub name: Name,
     pub attributes: Attributes,
     pub gait: Gait,
-    /// Metres.
+    /// Metres. Like `speed` and `height`, it is the `max` of a range; `World::radius_of` gives an agent's own.
     pub radius: f32,
+    /// Metres.
+    pub height: f32,
     pub solid: bool,
     /// Metres a second.
     pub speed: f32,
+    pub minimums: Minimums,
     pub min_speed: f32,
+    /// Metres a second, each second. It is infinite unless the group sets it.
+    pub acceleration: f32,
     /// Radians a second, in the `forces` gait.
     pub turn_rate: f32,
     /// Metres.
     pub sight_range: f32,
     /// The whole width of the cone, in radians.
     pub fov: f32,
+    /// Whether its agents see a body whose middle is hidden, if one of its edges shows.
+    pub partial_sight: bool,
     /// Metres.
     pub hearing_range: f32,
     pub prey_groups: Vec<GroupId>,
@@ -39,6 +46,15 @@ pub struct Group {
     pub knows_roadmap: bool,
     /// Thinks a second.
     pub think_rate: f64,
+}
+
+/// The `min` of each setting that may be a range. Where a group gives one number, it is that number.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Minimums {
+    /// The top speed of the slowest agent that the group can have.
+    pub speed: f32,
+    pub radius: f32,
+    pub height: f32,
 }
 
 /// What a group's agents record from the start of a run, beyond what they `watch` and their use of the roadmap.
@@ -55,15 +71,15 @@ pub struct Remember {
 pub struct GroupConstants {
     /// The `cone_edge` of its sight.
     pub cone_edge: f32,
-    /// The direction of the furthest turn in a tick; `None` if that is right round.
+    /// The direction of the furthest turn in a move; `None` if that is right round.
     pub furthest_turn: Option<Vec2>,
     /// The share of ticks in which it thinks.
     pub thinks_per_tick: f64,
 }
 
 impl GroupConstants {
-    pub fn of(group: &Group, tick_rate: f64) -> Self {
-        let turn = group.turn_rate * (1.0 / tick_rate) as f32;
+    pub fn of(group: &Group, tick_rate: f64, move_dt: f32) -> Self {
+        let turn = group.turn_rate * move_dt;
         Self {
             cone_edge: cone_edge(group.fov),
             furthest_turn: (turn < PI).then(|| direction(turn)),

@@ -5,7 +5,6 @@ use std::f32::consts::TAU;
 
 use glam::Vec2;
 
-use super::group::Group;
 use super::state::World;
 use crate::base::{AgentId, Random, fuel};
 use crate::geometry::{Segment, Shape, direction};
@@ -87,13 +86,13 @@ impl<'a> Placer<'a> {
         let body = self.world.body(agent);
         let group = self.world.group(body.group);
         let is_in_the_way = body.alive && group.solid && Some(agent) != self.ignored;
-        is_in_the_way && self.world.space().distance(point, body.position) < radius + group.radius
+        is_in_the_way && self.world.space().distance(point, body.position) < radius + self.world.radius_of(agent)
     }
 
     /// Keeps later bodies off this one.
-    pub fn take(&mut self, point: Vec2, group: &Group) {
-        if group.solid {
-            self.taken.entry(self.cell_of(point)).or_default().push(Disc { centre: point, radius: group.radius });
+    pub fn take(&mut self, point: Vec2, radius: f32, solid: bool) {
+        if solid {
+            self.taken.entry(self.cell_of(point)).or_default().push(Disc { centre: point, radius });
         }
     }
 

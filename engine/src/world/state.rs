@@ -5,12 +5,14 @@ use std::sync::Arc;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use super::body::{Body, Neighbor, Profile};
+use super::body::{Body, Neighbor, Profile, Stance};
 use super::deposits::{DepositSite, Deposits, Fading};
 use super::door::{Door, DoorState};
 use super::group::{Group, GroupConstants};
 use super::level::Level;
+use super::measures::Measures;
 use super::roster::{Roster, retain_rows};
+use super::standing::{StandingBodies, StandingBody};
 use crate::base::{AgentId, DoorId, GroupId, Name, NodeId};
 use crate::geometry::{PointGrid, Segment, Space};
 
@@ -24,6 +26,14 @@ const LARGE_CROWD: usize = 1000;
 /// The crowd's cells decide the order in which neighbours are summed, and so the last bit of a move. They are laid out
 /// for up to so many forgotten agents too, so that forgetting changes no run of ordinary length.
 const FORGOTTEN_IN_LAYOUT: usize = 1000;
+
+/// Where bodies can meet walls or each other, a tick is cut into moves of at most this many seconds. Longer moves would
+/// carry a walker past the moment at which it should turn or give way.
+const LONGEST_MOVE_SECONDS: f64 = 0.1;
+/// The same, where solid bodies can meet between walls. A queue needs news of its front this often.
+const LONGEST_MOVE_INDOORS_SECONDS: f64 = 0.05;
+/// The most moves in a tick, which bounds its cost.
+const MOST_MOVES: f64 = 20.0;
 
 /// The part of the world that changes as it runs.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -55,9 +65,12 @@ pub struct World {
     pub groups: Arc<[Group]>,
     pub tick_rate: f64,
     pub fading: Fading,
+    pub measures: Measures,
     pub state: WorldState,
     /// The living, in cell order, each numbered by its row. `index` derives it from `state`.
     pub crowd: PointGrid<Neighbor>,
+    /// `index` derives this from `state` too.
+    pub standing: StandingBodies,
     /// Whether a body has changed since `index`.
     is_stale: bool,
     /// The agents whose bodies have changed since `index`; `None` if that may be any of them.
@@ -72,16 +85,38 @@ pub struct World {
     pub longest_sight: f32,
     /// By group.
     constants: Vec<GroupConstants>,
+    /// Whether any group is solid.
+    pub has_solid_bodies: bool,
+    /// How many times the bodies move in each tick.
+    pub moves_per_tick: u32,
     dt: f32,
+    move_dt: f32,
 }
 
 impl World {
-    pub fn new(level: Arc<Level>, groups: Arc<[Group]>, tick_rate: f64, fading: Fading, mut state: WorldState) -> Self {
+    pub fn new(
+        level: Arc<Level>,
+        groups: Arc<[Group]>,
+        tick_rate: f64,
+        fading: Fading,
+        seed: u64,
+        mut state: WorldState,
+    ) -> Self {
         state.roster.reindex();
         let known_doors = state.doors.len();
         state.doors.extend(level.doors.iter().skip(known_doors).map(Door::initial_state));
         let greatest = |measure: fn(&Group) -> f32| groups.iter().map(measure).fold(0.0, f32::max);
+        let has_solid_bodies = groups.iter().any(|group| group.solid);
+        let can_collide = has_solid_bodies || level.has_walls || level.longest_door > 0.0;
+        let is_indoors = has_solid_bodies && level.has_walls;
+        let longest_move = if is_indoors { LONGEST_MOVE_INDOORS_SECONDS } else { LONGEST_MOVE_SECONDS };
+        let moves = if can_collide { (1.0 / longest_move / tick_rate).ceil().min(MOST_MOVES) } else { 1.0 };
+        let move_dt = (1.0 / tick_rate / moves) as f32;
         let mut world = Self {
+            standing: StandingBodies::default(),
+            has_solid_bodies,
+            moves_per_tick: moves as u32,
+            move_dt,
             crowd: PointGrid::new(level.space),
             is_stale: true,
             unindexed: None,
@@ -89,7 +124,8 @@ impl World {
             largest_radius: greatest(|group| group.radius),
             top_speed: greatest(|group| group.speed),
             longest_sight: greatest(|group| group.sight_range),
-            constants: groups.iter().map(|group| GroupConstants::of(group, tick_rate)).collect(),
+            constants: groups.iter().map(|group| GroupConstants::of(group, tick_rate, move_dt)).collect(),
+            measures: Measures::new(seed),
             dt: (1.0 / tick_rate) as f32,
             level,
             groups,
@@ -108,6 +144,12 @@ impl World {
     /// The seconds in a tick.
     pub fn dt(&self) -> f32 {
         self.dt
+    }
+
+    /// The seconds in a move, which is a tick or an equal part of one.
+    #[inline]
+    pub fn move_dt(&self) -> f32 {
+        self.move_dt
     }
 
     pub fn time(&self) -> f64 {
@@ -196,15 +238,35 @@ impl World {
     }
 
     /// In metres.
-    #[inline]
+    #[inline(always)]
     pub fn radius_of(&self, agent: AgentId) -> f32 {
-        self.group_of(agent).radius
+        self.measures.radius(self.group_of(agent), agent)
+    }
+
+    /// The radius that an agent's paths and regions are for. It is at least the agent's own, and a group has only a
+    /// few.
+    #[inline]
+    pub fn clearance_of(&self, agent: AgentId) -> f32 {
+        self.measures.clearance(self.group_of(agent), agent)
+    }
+
+    /// In metres.
+    #[inline]
+    pub fn height_of(&self, agent: AgentId) -> f32 {
+        self.measures.height(self.group_of(agent), agent)
     }
 
     /// An agent's top speed before any limit, in metres a second.
-    #[inline]
+    #[inline(always)]
     pub fn speed_of(&self, agent: AgentId) -> f32 {
-        self.group_of(agent).speed
+        self.measures.speed(self.group_of(agent), agent)
+    }
+
+    /// Whether an agent is a solid body that will not move out of the way.
+    #[inline]
+    pub fn is_standing(&self, agent: AgentId) -> bool {
+        let body = self.body(agent);
+        self.group(body.group).solid && (body.language.stance == Stance::Fixed || self.speed_of(agent) == 0.0)
     }
 
     /// In order.
@@ -232,6 +294,11 @@ impl World {
             return Err("a run can spawn 4,000,000,000 agents in all; start a new one".into());
         }
         Ok(())
+    }
+
+    /// The ids that the next agents to be added will get, in order.
+    pub fn coming_ids(&self) -> impl Iterator<Item = AgentId> + use<> {
+        (self.state.roster.spawned()..u32::MAX).map(AgentId)
     }
 
     pub fn add_agent(&mut self, group: GroupId, position: Vec2, facing: Vec2) -> AgentId {
@@ -298,11 +365,25 @@ impl World {
         let bodies = &self.state.bodies[..];
         let ids = &self.state.roster.ids()[..bodies.len()];
         let groups = &self.groups[..];
+        let measures = self.measures;
         let position = |row: usize| bodies[row].alive.then_some(bodies[row].position);
-        let neighbor = |row: usize| Neighbor::new(ids[row], &bodies[row], &groups[bodies[row].group.index()]);
+        let neighbor = |row: usize| Neighbor::new(ids[row], &bodies[row], &groups[bodies[row].group.index()], measures);
         let forgotten = self.state.roster.spawned() as usize - bodies.len();
         self.crowd.absent_items = forgotten.min(FORGOTTEN_IN_LAYOUT);
         self.crowd.rebuild(self.level.space, bodies.len(), threaded, position, neighbor);
+        if self.has_solid_bodies {
+            self.index_standing_bodies();
+        }
+    }
+
+    fn index_standing_bodies(&mut self) {
+        let standing_body = |id| StandingBody { id, position: self.body(id).position, radius: self.radius_of(id) };
+        let may_stand =
+            |body: &Body| body.language.stance == Stance::Fixed || self.group(body.group).minimums.speed == 0.0;
+        let rows = self.state.bodies.iter().zip(self.state.roster.ids());
+        let candidates = rows.filter(|(body, _)| body.alive && may_stand(body)).map(|(_, &id)| id);
+        let bodies = candidates.filter(|&id| self.is_standing(id)).map(standing_body).collect();
+        self.standing.replace(bodies, self.level.space);
     }
 
     /// Makes the index fit for a `Placer`, which looks at a few changed bodies one by one. So the rules can spawn or

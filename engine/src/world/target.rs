@@ -84,7 +84,7 @@ impl World {
             Target::Agent(other) => {
                 let contact = radius + self.radius_of(other);
                 // Bodies never overlap, so whoever follows another is always one of its strides behind.
-                let stride = self.body(other).velocity.length() * self.dt();
+                let stride = self.body(other).velocity.length() * self.move_dt();
                 near(within.map_or(contact + TOUCHING + stride, |within| within.max(contact + LEAST_GAP + stride)))
                     && in_the_open()
             }

@@ -121,7 +121,8 @@ impl Inspector<'_> {
 
     fn running_activity(self, activity: &Activity, agent: AgentId) -> RunningActivity {
         let world = self.world();
-        let drives = self.sim.state.mind(agent).data.motor.drives.iter();
+        let motor = &self.sim.state.mind(agent).data.motor;
+        let drives = motor.drives.iter();
         let own_drives = drives.filter(|drive| drive.life != Life::Lasting && activity.owns_scope(drive.scope));
         RunningActivity {
             definition: activity.name.to_string(),
@@ -130,7 +131,7 @@ impl Inspector<'_> {
             stands_in_for: activity.waiting_call().map(|call| call.name.to_string()),
             elapsed: world.seconds_since(activity.started),
             data: FieldReport::all_of(world, &self.data_with_params(activity, agent)),
-            drives: own_drives.map(|drive| DriveReport::of(world, drive)).collect(),
+            drives: own_drives.map(|drive| DriveReport::of(world, agent, motor, drive)).collect(),
             children: activity.slots().map(|slot| self.activity(slot, agent)).collect(),
         }
     }

@@ -4,6 +4,7 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use super::activities::ActivityReport;
+use super::delay::DelayReport;
 use super::inspector::Inspector;
 use super::sight::SightReport;
 use crate::base::{AgentId, Name, Value};
@@ -27,6 +28,10 @@ pub struct AgentReport {
     pub velocity: Vec2,
     /// Radians from +x toward +y.
     pub heading: f32,
+    /// Its own `speed`, `radius` and `height`, for each of those that its group gives as a range.
+    pub measures: Vec<NamedNumber>,
+    /// Why it is not getting on, if it is not.
+    pub delay: Option<DelayReport>,
     /// Its tags, sorted.
     pub tags: Vec<String>,
     /// Its root activity; `None` before its first think and after its removal.
@@ -70,10 +75,10 @@ pub struct Readings {
     pub utilities: Vec<NamedNumber>,
 }
 
-/// One of some [`Readings`].
+/// One of some [`Readings`], or of an agent's measures.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct NamedNumber {
-    /// Of the watch or the behavior.
+    /// Of the watch, the behavior or the setting.
     pub name: String,
     /// What it reads now.
     pub value: f64,
@@ -94,9 +99,13 @@ impl<'a> Inspector<'a> {
             position: body.position,
             velocity: body.velocity,
             heading: heading_of(body.facing),
+            measures: self.measures(agent),
+            delay: if body.alive { DelayReport::of(world, agent, &mind.data.motor) } else { None },
             tags: profile.tags.iter().map(Name::to_string).collect(),
             activity: mind.tree.root.as_ref().map(|root| self.activity(root, agent)),
-            lasting_drives: lasting_drives.map(|drive| DriveReport::of(world, drive)).collect(),
+            lasting_drives: lasting_drives
+                .map(|drive| DriveReport::of(world, agent, &mind.data.motor, drive))
+                .collect(),
             sight: if body.alive { self.sight(agent) } else { Vec::new() },
             memory: FieldReport::all_of(world, &mind.data.memory),
             public: FieldReport::all_of(world, &profile.public),
@@ -143,6 +152,23 @@ impl<'a> Inspector<'a> {
             }
         }
         readings
+    }
+
+    fn measures(self, agent: AgentId) -> Vec<NamedNumber> {
+        let world = self.world();
+        let group = world.group_of(agent);
+        let mut measures = Vec::new();
+        let mut add = |name: &str, value: f32| measures.push(NamedNumber { name: name.into(), value: value.into() });
+        if group.minimums.speed < group.speed {
+            add("speed", world.speed_of(agent));
+        }
+        if group.minimums.radius < group.radius {
+            add("radius", world.radius_of(agent));
+        }
+        if group.minimums.height < group.height {
+            add("height", world.height_of(agent));
+        }
+        measures
     }
 
     fn watches(self, agent: Option<AgentId>) -> impl Iterator<Item = (&'a Name, &'a Value)> {

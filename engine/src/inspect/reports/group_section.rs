@@ -4,9 +4,14 @@ use super::inspector::Inspector;
 use super::settings::{SectionKind, Setting, SettingHelp, SettingValue, SettingsSection};
 use super::toml_text::toml_of;
 use crate::base::{Name, Value};
-use crate::config::{Control, GROUP_SETTINGS, GroupSetting, SettingKind};
+use crate::config::{Control, GROUP_SETTINGS, GroupSetting, NumberRange, SettingKind};
 use crate::mind::Definition;
 use crate::pack::GroupSpec;
+
+struct RangeSliders {
+    min: SettingValue,
+    max: SettingValue,
+}
 
 impl Inspector<'_> {
     /// Whether a key of a group acts only at the start of a run, so that an edit to it should be followed by
@@ -18,17 +23,36 @@ impl Inspector<'_> {
     pub(super) fn group_section(self, spec: &GroupSpec) -> SettingsSection {
         let name = spec.group.name.as_str();
         let inferred = self.library().inferred_remember.iter().find(|inferred| inferred.group == name);
-        let setting = |row: &GroupSetting| Setting {
-            label: row.key.into(),
-            path: ["groups", name].into_iter().chain(row.key.split('.')).map(String::from).collect(),
-            value: self.group_value(spec, row),
+        let setting = |row: &GroupSetting, key: &str, value: SettingValue| Setting {
+            label: key.into(),
+            path: ["groups", name].into_iter().chain(key.split('.')).map(String::from).collect(),
+            value,
             help: SettingHelp::GroupKey {
                 manual: row.tooltip(),
                 inferred: inferred.filter(|_| row.key == "remember").cloned(),
             },
         };
-        let shown = GROUP_SETTINGS.iter().filter(|row| row.control != Control::Hidden);
-        SettingsSection { title: name.into(), kind: SectionKind::Group, settings: shown.map(setting).collect() }
+        let mut settings = Vec::new();
+        for row in GROUP_SETTINGS.iter().filter(|row| row.control != Control::Hidden) {
+            match self.range_sliders(spec, row) {
+                Some(RangeSliders { min, max }) => {
+                    settings.push(setting(row, &format!("{}.min", row.key), min));
+                    settings.push(setting(row, &format!("{}.max", row.key), max));
+                }
+                None => settings.push(setting(row, row.key, self.group_value(spec, row))),
+            }
+        }
+        SettingsSection { title: name.into(), kind: SectionKind::Group, settings }
+    }
+
+    /// `None` unless the group writes the setting as a range. Neither slider can be dragged past the other.
+    fn range_sliders(self, spec: &GroupSpec, row: &GroupSetting) -> Option<RangeSliders> {
+        let NumberRange { min, max } = self.scenario().group_range(spec, row)?;
+        let slider = self.scenario().group_slider(spec, row)?;
+        Some(RangeSliders {
+            min: SettingValue::Number { value: min, low: slider.low.min(max), high: max, whole: false },
+            max: SettingValue::Number { value: max, low: min, high: slider.high.max(min), whole: false },
+        })
     }
 
     fn group_value(self, spec: &GroupSpec, row: &GroupSetting) -> SettingValue {
@@ -54,9 +78,10 @@ impl Inspector<'_> {
             SettingKind::Table | SettingKind::Params => toml("{}"),
             SettingKind::Names | SettingKind::Positions => toml("[]"),
             // For these, to be unset is not the same as to be empty.
-            SettingKind::Words { .. } | SettingKind::Number { .. } | SettingKind::Whole { .. } => {
-                SettingValue::Toml(toml_of(&value))
-            }
+            SettingKind::Words { .. }
+            | SettingKind::Number { .. }
+            | SettingKind::NumberOrRange { .. }
+            | SettingKind::Whole { .. } => SettingValue::Toml(toml_of(&value)),
         }
     }
 

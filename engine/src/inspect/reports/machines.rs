@@ -39,11 +39,13 @@ pub struct CauseReport {
     pub on: Option<String>,
     /// Its `after`.
     pub after: Option<WaitReport>,
+    /// Its `every`.
+    pub every: Option<WaitReport>,
     /// Its `when`.
     pub when: Option<ConditionReport>,
 }
 
-/// A transition's `after`.
+/// A transition's `after` or `every`.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum WaitReport {
     /// It is a number.
@@ -61,12 +63,14 @@ pub struct ConditionReport {
 
 impl CauseReport {
     pub(super) fn of(cause: &Cause) -> Self {
-        let after = cause.after.as_ref().map(|wait| match wait {
-            Wait::Seconds(seconds) => WaitReport::Seconds(*seconds),
+        let report = |wait: Wait| match wait {
+            Wait::Seconds(seconds) => WaitReport::Seconds(seconds),
             Wait::Computed => WaitReport::Computed,
-        });
+        };
+        let after = cause.after.map(report);
+        let every = cause.every.map(report);
         let when = cause.when.as_ref().map(|when| ConditionReport { code: when.text.as_deref().map(str::to_owned) });
-        Self { on: cause.on.as_ref().map(|event| event.name().to_owned()), after, when }
+        Self { on: cause.on.as_ref().map(|event| event.name().to_owned()), after, every, when }
     }
 }
 

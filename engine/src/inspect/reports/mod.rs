@@ -3,6 +3,7 @@
 pub mod activities;
 pub mod agents;
 pub mod decisions;
+pub mod delay;
 mod group_section;
 pub mod inspector;
 pub mod level_identity;

@@ -84,7 +84,7 @@ impl<'a> Inspector<'a> {
         });
         let agent = nearest?.agent;
         let placed_as = world.group(self.sim.state.mind(agent).tree.root_group);
-        let outlines = Shape::Circle(world.body(agent).position, world.group_of(agent).radius).contours();
+        let outlines = Shape::Circle(world.body(agent).position, world.radius_of(agent)).contours();
         Some(Pick { kind: PickKind::Agent(agent), name: placed_as.name.to_string(), outlines })
     }
 

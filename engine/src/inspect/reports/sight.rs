@@ -6,6 +6,7 @@ use super::inspector::Inspector;
 use crate::base::AgentId;
 use crate::inspect::values::AgentName;
 use crate::sense::{Eye, NotSeen};
+use crate::world::Target;
 
 /// The agents that a report tells of seeing or not.
 const NEAREST: usize = 5;
@@ -19,6 +20,8 @@ pub struct SightReport {
     pub distance: f32,
     /// What keeps it from being seen, with any wall or door first. It is in sight if this is empty.
     pub not_seen: Vec<NotSeen>,
+    /// Whether it is in sight only because an edge of it shows, to an agent with partial sight.
+    pub only_edge_shows: bool,
 }
 
 struct OtherAgent {
@@ -46,7 +49,8 @@ impl Inspector<'_> {
         let report = |other: OtherAgent| SightReport {
             agent: AgentName::of(world, other.agent),
             distance: other.distance,
-            not_seen: eye.why_not_seen(world.body(other.agent).position),
+            not_seen: eye.why_not_seen(other.agent),
+            only_edge_shows: eye.sees(Target::Agent(other.agent)) && !eye.sees_point(world.body(other.agent).position),
         };
         others.into_iter().map(report).collect()
     }

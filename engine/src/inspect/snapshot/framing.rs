@@ -33,7 +33,7 @@ impl BodySnapshot {
             agent,
             position: body.position + body.velocity * world.dt() * (view.blend - 1.0),
             facing: body.facing,
-            radius: world.group(body.group).radius,
+            radius: world.radius_of(agent),
             color: world.profile(agent).color(&world.groups).rgba,
         }
     }

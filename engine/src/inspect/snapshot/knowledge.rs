@@ -123,7 +123,7 @@ fn roadmap(framing: &Framing) -> RoadmapSnapshot {
 
 fn regions(framing: &Framing, body: &BodySnapshot) -> Vec<RegionSnapshot> {
     let Some(explored) = &framing.mind(body).data.explored_map else { return Vec::new() };
-    let regions = framing.sim.runtime.navigator.regions(body.radius);
+    let regions = framing.sim.runtime.navigator.regions(framing.world.clearance_of(body.agent));
     if !explored.is_of(&regions) {
         return Vec::new();
     }
@@ -157,7 +157,7 @@ fn sightings(framing: &Framing, body: &BodySnapshot) -> Vec<SightingSnapshot> {
                 agent: sighting.agent,
                 position: sighting.position,
                 velocity: sighting.velocity,
-                radius: world.group_of(sighting.agent).radius,
+                radius: world.radius_of(sighting.agent),
                 color: world.profile(sighting.agent).color(&world.groups).rgba,
                 seconds_ago: world.seconds_since(sighting.tick),
             });

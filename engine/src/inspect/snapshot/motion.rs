@@ -4,9 +4,9 @@ use glam::Vec2;
 
 use super::framing::{BodySnapshot, Framing};
 use super::overlay::Overlay;
-use crate::inspect::drives::{DriveKindReport, DriveReport};
+use crate::inspect::drives::DriveKindReport;
 use crate::locomotion::{DriveKind, Life};
-use crate::mind::{Activity, Slot};
+use crate::mind::Slot;
 
 /// Squares from the agent to the edge of the stress map. Each is as wide as the agent's radius.
 const STRESS_MAP_REACH: i32 = 12;
@@ -84,22 +84,16 @@ fn pulls(framing: &Framing, body: &BodySnapshot) -> Vec<Pull> {
     for pulling in mind.data.motor.drive_pulls(framing.world, body.agent) {
         let drive = pulling.drive;
         if pulling.pull.length() > WEAKEST_PULL {
-            let owner = root.filter(|_| drive.life != Life::Lasting).and_then(|root| owner_of_scope(root, drive.scope));
+            let owner =
+                root.filter(|_| drive.life != Life::Lasting).and_then(|root| root.line_to_scope(drive.scope)?.pop());
             pulls.push(Pull {
                 vector: pulling.pull,
-                drive: DriveReport::of(framing.world, drive).kind,
+                drive: DriveKindReport::of(framing.world, &drive.kind),
                 owner: owner.map(|activity| activity.name.to_string()),
             });
         }
     }
     pulls
-}
-
-fn owner_of_scope(activity: &Activity, scope: u32) -> Option<&Activity> {
-    if activity.owns_scope(scope) {
-        return Some(activity);
-    }
-    activity.slots().filter_map(Slot::running).find_map(|child| owner_of_scope(child, scope))
 }
 
 fn step_fan(framing: &Framing, body: &BodySnapshot) -> Vec<StressSample> {

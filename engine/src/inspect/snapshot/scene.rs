@@ -83,6 +83,6 @@ fn debug_shape(item: &DebugItem) -> Option<DebugShape> {
         DebugItem::Text(position, text, color) => {
             Some(DebugShape::Text { position: *position, text: text.clone(), color: color.rgba })
         }
-        DebugItem::Watch(..) | DebugItem::Candidate { .. } => None,
+        DebugItem::Watch(..) | DebugItem::Explanation(_) | DebugItem::Candidate { .. } => None,
     }
 }

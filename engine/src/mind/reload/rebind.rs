@@ -22,6 +22,7 @@ impl AgentData {
             let live_drives = self.motor.drives.iter_mut().filter(|drive| is_from_enter(drive));
             for (live, (before, now)) in live_drives.zip(before.iter().zip(now)) {
                 live.weight = now.weight;
+                live.priority = now.priority;
                 live.life = now.life;
                 if before.kind != now.kind {
                     live.kind = now.kind.clone();

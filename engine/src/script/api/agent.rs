@@ -1,12 +1,12 @@
 //! An agent's fields, its stores and its tags.
 
 use super::member::{Member, NEW_VALUE};
-use crate::base::{Color, Handle, Value};
+use crate::base::{AgentId, Color, Handle, Value};
 use crate::geometry::heading_of;
 use crate::script::native::Native;
 use crate::script::registry::Store;
 use crate::script::stack::BindingResult;
-use crate::world::{Body, Gait, Group, Profile};
+use crate::world::{Body, Gait, Group, Measures, Profile};
 
 /// The tags that one agent may have.
 const MOST_TAGS: usize = 64;
@@ -18,8 +18,9 @@ pub const MEMBERS: &[Member] = &[
     Member::getter("heading", |native| of_body(native, |body| Value::Number(heading_of(body.facing).into()))),
     Member::getter("alive", |native| of_body(native, |body| Value::Bool(body.alive))),
     Member::getter("group", |native| of_group(native, |group| Value::Text(group.name.clone()))),
-    Member::getter("radius", |native| of_group(native, |group| Value::decimal(group.radius))),
-    Member::getter("speed", |native| of_group(native, |group| Value::decimal(group.speed))),
+    Member::getter("radius", |native| measure(native, Measures::radius)),
+    Member::getter("height", |native| measure(native, Measures::height)),
+    Member::getter("speed", |native| measure(native, Measures::speed)),
     Member::getter("sight_range", |native| of_group(native, |group| Value::decimal(group.sight_range))),
     Member::getter("fov", |native| of_group(native, |group| Value::Number(group.fov.into()))),
     Member::getter("gait", |native| of_group(native, gait)),
@@ -47,6 +48,13 @@ fn of_group(native: &mut Native, field: impl FnOnce(&Group) -> Value) -> Binding
     let context = native.context()?;
     let value = field(context.world().group(context.profile(agent).group));
     native.give(value)
+}
+
+/// An agent that has joined a group in this think already has the measures of that group.
+fn measure(native: &mut Native, read: impl FnOnce(Measures, &Group, AgentId) -> f32) -> BindingResult {
+    let agent = native.agent(1)?;
+    let measures = native.world()?.measures;
+    of_group(native, |group| Value::decimal(read(measures, group, agent)))
 }
 
 fn gait(group: &Group) -> Value {

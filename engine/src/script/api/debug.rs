@@ -17,6 +17,7 @@ const DRAWING_BYTES: usize = OUTPUT_BYTES / 4;
 
 pub const FUNCTIONS: &[LibraryFunction] = &[
     LibraryFunction::new("watch", |native| show(native, watch)),
+    LibraryFunction::new("explain", |native| show(native, explain)),
     LibraryFunction::new("point", |native| show(native, point)),
     LibraryFunction::new("line", |native| show(native, line)),
     LibraryFunction::new("text", |native| show(native, text)),
@@ -64,6 +65,11 @@ fn watch(native: &mut Native) -> Result<DebugItem, String> {
     let name = native.name(1, "a watch")?;
     let value = native.value(2, "value")?;
     Ok(DebugItem::Watch(name, value))
+}
+
+fn explain(native: &mut Native) -> Result<DebugItem, String> {
+    let text = native.display(1).chars().take(MOST_CHARACTERS_IN_A_LABEL).collect();
+    Ok(DebugItem::Explanation(text))
 }
 
 fn point(native: &mut Native) -> Result<DebugItem, String> {

@@ -9,6 +9,7 @@ use super::member::Member;
 use super::options::{OptionTable, Options};
 use crate::base::{Handle, Table, Value};
 use crate::locomotion::{Aim, Avoided, DriveKind, Flock, Seek, SeekRequest, Subject};
+use crate::mind::DriveOptions;
 use crate::script::native::Native;
 use crate::script::stack::BindingResult;
 use crate::world::{Selector, Target};
@@ -31,15 +32,29 @@ const DEFAULT_COHESION: f32 = 0.5;
 const DEFAULT_FACING_TOLERANCE: f32 = 0.02;
 const LEAST_FACING_TOLERANCE: f32 = 0.011;
 
-const COMMON: OptionTable = OptionTable { class: "DriveOptions", keys: &["weight", "lasting"] };
-const ATTRACT: OptionTable = OptionTable { class: "AttractOptions", keys: &["weight", "lasting", "within", "brake"] };
-const FOLLOW: OptionTable = OptionTable { class: "FollowOptions", keys: &["weight", "lasting", "within", "target"] };
-const AVOID: OptionTable = OptionTable { class: "AvoidOptions", keys: &["weight", "lasting", "range", "fov"] };
+const COMMON: OptionTable = OptionTable { class: "DriveOptions", keys: &["weight", "priority", "lasting"] };
+const ATTRACT: OptionTable =
+    OptionTable { class: "AttractOptions", keys: &["weight", "priority", "lasting", "within", "brake"] };
+const FOLLOW: OptionTable =
+    OptionTable { class: "FollowOptions", keys: &["weight", "priority", "lasting", "within", "target"] };
+const AVOID: OptionTable =
+    OptionTable { class: "AvoidOptions", keys: &["weight", "priority", "lasting", "range", "fov"] };
 const FLOCK: OptionTable = OptionTable {
     class: "FlockOptions",
-    keys: &["weight", "lasting", "with", "range", "spacing", "linear", "separation", "alignment", "cohesion"],
+    keys: &[
+        "weight",
+        "priority",
+        "lasting",
+        "with",
+        "range",
+        "spacing",
+        "linear",
+        "separation",
+        "alignment",
+        "cohesion",
+    ],
 };
-const FACE: OptionTable = OptionTable { class: "FaceOptions", keys: &["weight", "lasting", "within"] };
+const FACE: OptionTable = OptionTable { class: "FaceOptions", keys: &["weight", "priority", "lasting", "within"] };
 const LIMIT: OptionTable = OptionTable { class: "LimitOptions", keys: &["speed", "sight_range", "lasting"] };
 
 pub const OPTION_TABLES: &[OptionTable] = &[COMMON, ATTRACT, FOLLOW, AVOID, FLOCK, FACE, LIMIT];
@@ -54,6 +69,7 @@ pub const AGENT_MEMBERS: &[Member] = &[
     Member::method("flock", flock),
     Member::method("face", face),
     Member::method("limit", limit),
+    Member::method("hold", hold),
     Member::method("bind", bind_custom),
 ];
 
@@ -63,8 +79,9 @@ pub const DRIVE_MEMBERS: &[Member] = &[Member::method("stop", stop)];
 fn bind(native: &mut Native, kind: DriveKind, options: &Options) -> BindingResult {
     native.own_agent()?;
     let weight = options.number("weight")?.unwrap_or(DEFAULT_WEIGHT);
+    let priority = options.number("priority")?.unwrap_or(0.0);
     let lasting = options.flag("lasting")?.unwrap_or(false);
-    let handle = native.context()?.bind(kind, weight, lasting)?;
+    let handle = native.context()?.bind(kind, DriveOptions { weight, priority, lasting })?;
     native.give(Value::Handle(handle))
 }
 
@@ -197,6 +214,11 @@ fn limit(native: &mut Native) -> BindingResult {
     bind(native, DriveKind::Limit { speed, sight_range }, &options)
 }
 
+fn hold(native: &mut Native) -> BindingResult {
+    let options = only_options(native, &COMMON)?;
+    bind(native, DriveKind::Hold, &options)
+}
+
 /// Binds a `drive {}` that a script has defined. Its params are options too.
 fn bind_custom(native: &mut Native) -> BindingResult {
     let Value::Text(name) = native.value(2, "the drive")? else {
@@ -208,9 +230,13 @@ fn bind_custom(native: &mut Native) -> BindingResult {
     let param_names = definition.params.iter().map(|param| param.name.as_str());
     let known: Vec<&str> = COMMON.keys.iter().copied().chain(param_names).collect();
     let subject = native.subject(3)?;
-    let options = native.options(4, &known)?;
+    let mut options = native.options(4, &known)?;
     let given_params = options.0.fields().filter(|(key, _)| definition.param(key).is_some());
     let params = Table::record(given_params.map(|(key, value)| (key.as_str(), value.clone())));
+    // A drive may have a param of this name, which then takes the place of the option.
+    if definition.param("priority").is_some() {
+        options.0.set("priority", Value::Nil);
+    }
     bind(native, DriveKind::Custom { name: definition.name.clone(), subject, params, table: None }, &options)
 }
 

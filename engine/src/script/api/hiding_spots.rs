@@ -63,6 +63,7 @@ fn spots(native: &mut Native) -> BindingResult {
 /// The points from which a spot must not be seen. A selector means those that the agent sees, or is seen by.
 fn viewpoints(native: &mut Native, agent: AgentId, hidden_from: &Value) -> Result<Vec<Vec2>, String> {
     let from = native.world()?.body(agent).position;
+    let radius = native.world()?.radius_of(agent);
     let mut points = Vec::new();
     for watcher in watchers(hidden_from) {
         let subject = native.subject_of(watcher, &[])?;
@@ -73,7 +74,7 @@ fn viewpoints(native: &mut Native, agent: AgentId, hidden_from: &Value) -> Resul
                 let eye = context.eye(agent);
                 eye.each(&selector, |other, _| points.push(other.position));
                 eye.observers(&selector, 0.0, |_, other| {
-                    if other.sees_point(from) {
+                    if other.sees_body(from, radius) {
                         points.push(other.position);
                     }
                 });

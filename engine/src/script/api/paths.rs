@@ -3,8 +3,9 @@
 use super::member::Member;
 use super::options::OptionTable;
 use super::search::own_map;
-use crate::base::{DoorId, Table, Value};
-use crate::nav::{Path, PathQuery};
+use crate::base::{DoorId, Handle, Table, Value};
+use crate::geometry::Segment;
+use crate::nav::{BodiesInTheWay, PathQuery, Route, RouteQuery};
 use crate::script::native::Native;
 use crate::script::stack::BindingResult;
 use crate::world::{Target, World};
@@ -16,28 +17,85 @@ const LARGEST_CLEARANCE: f32 = 100.0;
 const CENTIMETRES_IN_A_METRE: f32 = 100.0;
 
 pub const OPTIONS: OptionTable =
-    OptionTable { class: "PathOptions", keys: &["clearance", "within", "open_doors", "known"] };
+    OptionTable { class: "PathOptions", keys: &["clearance", "within", "open_doors", "known", "nearest", "avoid"] };
 
-pub const AGENT_MEMBERS: &[Member] = &[Member::method("path_length", path_length), Member::method("path_to", path_to)];
+pub const AGENT_MEMBERS: &[Member] = &[
+    Member::method("path_length", path_length),
+    Member::method("path_to", path_to),
+    Member::method("why_no_path", why_no_path),
+];
 
 fn path_length(native: &mut Native) -> BindingResult {
-    let length = find_path(native)?.map_or(f64::INFINITY, |path| path.length);
+    let length = find_route(native)?.map_or(f64::INFINITY, |route| route.path.length);
     native.give(Value::Number(length))
 }
 
-/// Gives the corners and the length, or nil.
+/// Gives the corners and the length, or nil. If standing bodies plug every way, it gives the first of them too.
 fn path_to(native: &mut Native) -> BindingResult {
-    let Some(path) = find_path(native)? else { return native.give(Value::Nil) };
+    let Some(Route { path, blocker }) = find_route(native)? else { return native.give(Value::Nil) };
     let corners = Table::list(path.points.into_iter().map(Value::Vector));
     native.stack.push_entries(&corners, 0, false);
     native.stack.push_number(path.length);
-    Ok(2)
+    let Some(blocker) = blocker else { return Ok(2) };
+    Ok(2 + native.give(Value::Handle(Handle::Agent(blocker)))?)
 }
 
-fn find_path(native: &mut Native) -> Result<Option<Path>, String> {
+/// Gives the reason in words, or nil if there is a path.
+fn why_no_path(native: &mut Native) -> BindingResult {
+    let blocker = match find_route(native)? {
+        Some(Route { blocker: None, .. }) => return native.give(Value::Nil),
+        route => route.and_then(|route| route.blocker),
+    };
+    let reason = match blocker {
+        Some(blocker) => format!("{} stands in the way", native.world()?.describe(&Target::Agent(blocker).into())),
+        None => why_walled_off(native)?,
+    };
+    native.give(Value::Text(reason.into()))
+}
+
+fn why_walled_off(native: &mut Native) -> Result<String, String> {
     let agent = native.agent(1)?;
     let target = native.target(2)?;
     let options = native.options(3, OPTIONS.keys)?;
+    let context = native.context()?;
+    let world = context.world();
+    let from = world.body(agent).position;
+    let to = world.locate(target, from);
+    let clearance = options.amount("clearance")?.map_or(0.0, usable_clearance).max(world.radius_of(agent));
+    let slack = options.amount("within")?.unwrap_or(0.0) + half_width_of_place(world, target);
+    let through_any_door = PathQuery { slack, ..PathQuery::new(from, to, clearance) };
+    let Some(path) = context.tick_context.navigator.find_path(&through_any_door) else {
+        return Ok(if !world.space().wrap && !world.space().contains(to) {
+            "the target is outside the world".into()
+        } else if world.level.is_solid(to) {
+            "the target is inside a wall".into()
+        } else {
+            format!("walls, or gaps narrower than {} m, shut the target off", 2.0 * clearance)
+        });
+    };
+    let opens_doors = options.flag("open_doors")?.unwrap_or(true);
+    for leg in Segment::legs(from, &path.points) {
+        let leg = Segment::new(leg.a, world.space().near(leg.a, leg.b));
+        for (_, door) in world.level.doorways.along(leg, 0.0).filter(|(doorway, _)| leg.crossing(*doorway).is_some()) {
+            let state = context.door(door);
+            if state.is_barred() || (!opens_doors && !state.is_open()) {
+                let how = if state.is_barred() { "locked" } else { "closed" };
+                return Ok(format!("{} is {how}", world.describe(&Target::Door(door).into())));
+            }
+        }
+    }
+    Ok("the way leads through regions that it has not seen".into())
+}
+
+fn find_route(native: &mut Native) -> Result<Option<Route>, String> {
+    let agent = native.agent(1)?;
+    let target = native.target(2)?;
+    let options = native.options(3, OPTIONS.keys)?;
+    let nearest = options.flag("nearest")?.unwrap_or(false);
+    let avoided = match options.get("avoid") {
+        Value::Nil => None,
+        avoided => Some(native.target_of(avoided)?),
+    };
     native.stack.burn(PATH_FUEL)?;
     let context = native.context()?;
     let keeps_to_own_map = options.flag("known")?.unwrap_or(false);
@@ -47,7 +105,9 @@ fn find_path(native: &mut Native) -> Result<Option<Path>, String> {
     let world = context.world();
     let from = world.body(agent).position;
     let radius = world.radius_of(agent);
-    let clearance = options.amount("clearance")?.map_or(radius, |asked| usable_clearance(asked).max(radius));
+    let asked_clearance = options.amount("clearance")?.map_or(0.0, usable_clearance);
+    let class_clearance = world.clearance_of(agent);
+    let clearance = asked_clearance.max(class_clearance);
     let slack = options.amount("within")?.unwrap_or(0.0) + half_width_of_place(world, target);
     let is_barred = |door: DoorId| {
         let state = context.door(door);
@@ -56,10 +116,22 @@ fn find_path(native: &mut Native) -> Result<Option<Path>, String> {
     let navigator = context.tick_context.navigator;
     let to = world.locate(target, from);
     let query = PathQuery { slack, barred: &is_barred, ..PathQuery::new(from, to, clearance) };
-    let Some(map) = map else { return Ok(navigator.find_path(&query)) };
+    let target = if let Target::Agent(other) = target { Some(other) } else { None };
+    let bodies = BodiesInTheWay { standing: &world.standing, walker: agent, walker_radius: radius, target };
+    let bodies = world.group_of(agent).solid.then_some(bodies);
+    let jam = avoided.map(|avoided| world.locate(avoided, from));
+    let route_along = |path: PathQuery| navigator.find_route(&RouteQuery { path, bodies, jam, nearest });
+    let Some(map) = map else {
+        // A body that is thinner than its class may fit where the class does not.
+        let own_clearance = asked_clearance.max(radius);
+        let route = route_along(query);
+        let falls_short = nearest || route.as_ref().is_none_or(|route| route.blocker.is_some());
+        let tries_again = falls_short && own_clearance < clearance;
+        return Ok(if tries_again { route_along(PathQuery { clearance: own_clearance, ..query }) } else { route });
+    };
     // The agent's map is of the regions for its own radius, so a greater clearance cannot be kept.
     let is_known = |region: u32| map.knows(region);
-    Ok(navigator.find_path(&PathQuery { clearance: radius, known_regions: Some(&is_known), ..query }))
+    Ok(route_along(PathQuery { clearance: class_clearance, known_regions: Some(&is_known), ..query }))
 }
 
 /// In whole centimetres, since every distinct clearance needs a mesh of its own.

@@ -33,15 +33,17 @@ fn standing_room(
     world.index_for_placing();
     let placer = Placer::new(world, moving);
     let group = world.group(group);
-    let beside = |target: Target| placer.near(world.locate(target, Vec2::ZERO), group.radius, group.solid);
+    let agent = moving.or_else(|| world.coming_ids().next()).expect("there is room for another agent");
+    let radius = world.measures.radius(group, agent);
+    let beside = |target: Target| placer.near(world.locate(target, Vec2::ZERO), radius, group.solid);
     let position = match target {
-        None => placer.random(None, group.radius, group.solid, random),
+        None => placer.random(None, radius, group.solid, random),
         Some(target @ Target::Place(id)) => {
             let place = &world.level.places[id.index()];
-            if moving.is_some() && placer.fits(place.position, group.radius, group.solid) {
+            if moving.is_some() && placer.fits(place.position, radius, group.solid) {
                 Some(place.position)
             } else {
-                placer.random(Some(&place.shape), group.radius, group.solid, random).or_else(|| beside(target))
+                placer.random(Some(&place.shape), radius, group.solid, random).or_else(|| beside(target))
             }
         }
         Some(target) => beside(target),

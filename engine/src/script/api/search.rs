@@ -57,7 +57,7 @@ pub fn own_map<'a>(context: &'a mut Context) -> Result<OwnMap<'a>, String> {
     let Actor::Agent { world, id, data: own } = &mut context.actor else {
         return Err("only an agent has a map of its own".into());
     };
-    let regions = context.tick_context.navigator.regions(world.group_of(*id).radius);
+    let regions = context.tick_context.navigator.regions(world.clearance_of(*id));
     let eye = own.motor.eye(world, *id);
     let map = own.explored_map.get_or_insert_default();
     map.look(&regions, world, *id, &eye);
@@ -88,11 +88,11 @@ fn unexplored(native: &mut Native) -> BindingResult {
     let navigator = context.tick_context.navigator;
     let OwnMap { map, regions, world, agent } = own_map(context)?;
     let from = world.body(agent).position;
-    let radius = world.group_of(agent).radius;
+    let clearance = world.clearance_of(agent);
     let is_barred = |door: DoorId| world.is_barred(door);
     let is_known = |region: u32| map.knows(region);
     let routed = map.leads(&regions, world, agent).into_iter().filter_map(|lead| {
-        let anywhere = PathQuery::new(from, lead.point, radius);
+        let anywhere = PathQuery::new(from, lead.point, clearance);
         let path =
             navigator.find_path(&PathQuery { barred: &is_barred, known_regions: Some(&is_known), ..anywhere })?;
         Some(RoutedLead {
@@ -126,8 +126,8 @@ fn region_argument(native: &mut Native) -> Result<Option<u32>, String> {
     let region = native.number(2, "a region")? as u32;
     native.stack.burn(REGION_FUEL)?;
     let context = native.context()?;
-    let radius = context.world().group_of(agent).radius;
-    let count = context.tick_context.navigator.regions(radius).count();
+    let clearance = context.world().clearance_of(agent);
+    let count = context.tick_context.navigator.regions(clearance).count();
     if count == 0 {
         return Err("this agent is too large for any part of the level".into());
     }

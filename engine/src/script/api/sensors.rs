@@ -80,7 +80,7 @@ fn clear_to(native: &mut Native) -> BindingResult {
     native.stack.burn(SENSING_FUEL)?;
     let world = native.world()?;
     let from = world.body(agent).position;
-    let room = world.group_of(agent).radius * CLEAR_TO_SHARE_OF_RADIUS;
+    let room = world.radius_of(agent) * CLEAR_TO_SHARE_OF_RADIUS;
     let way = Segment::new(from, from + offset);
     let walls = world.level.sides.along(way, room).map(|(side, _)| side);
     let doors = world.shut_leaves(way, room).map(|(leaf, _)| leaf);

@@ -94,7 +94,7 @@ fn swing_door(native: &mut Native, open: bool) -> BindingResult {
     let Target::Door(door) = target else {
         return Err(format!("{} is not a door", world.describe(&target.into())));
     };
-    if !world.reached(agent, target, Some(world.group_of(agent).radius + DOOR_REACH)) {
+    if !world.reached(agent, target, Some(world.radius_of(agent) + DOOR_REACH)) {
         return native.give_refusal("out of reach");
     }
     if open && context.door(door).is_barred() {

@@ -124,7 +124,7 @@ fn random_point(native: &mut Native) -> BindingResult {
             return Err(format!("`random_point` takes a place or nothing, not {}", Value::from(other).kind()));
         }
     };
-    let radius = context.me().map_or(RULES_CLEARANCE, |me| world.group_of(me).radius);
+    let radius = context.me().map_or(RULES_CLEARANCE, |me| world.radius_of(me));
     let found = Placer::new(world, None).random(place.map(|place| &place.shape), radius, false, &mut random);
     let middle = place.map_or(world.space().size / 2.0, |place| place.position);
     *context.random() = random;

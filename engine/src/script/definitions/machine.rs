@@ -82,6 +82,7 @@ fn transition(table: &DefinitionPart, id: TransitionId, states: &[&str]) -> Pars
         to,
         on: table.get("on").map(|on| event(&on)).transpose()?,
         after: table.get("after").map(|after| after.as_given(Code::BadValue, seconds)).transpose()?,
+        every: table.get("every").map(|every| every.as_given(Code::BadValue, interval)).transpose()?,
         when: table.function("when")?,
         action: table.function("action")?,
         result: result.map(|result| result.as_given(Code::BadValue, |value| Ok(value.clone()))).transpose()?,
@@ -120,6 +121,11 @@ fn event(on: &DefinitionPart) -> Parsed<Trigger> {
 fn seconds(value: &Value) -> Result<f64, String> {
     let seconds = value.as_number().filter(|seconds| *seconds >= 0.0);
     seconds.ok_or_else(|| "`after` must be a number of seconds, 0 or more, or a function".into())
+}
+
+fn interval(value: &Value) -> Result<f64, String> {
+    let seconds = value.as_number().filter(|seconds| *seconds > 0.0);
+    seconds.ok_or_else(|| "`every` must be a number of seconds above 0, or a function".into())
 }
 
 /// What a `when` returns, if returning is all that it does. Otherwise the name that it goes by, if it has one.

@@ -1,8 +1,10 @@
 //! What a run tells whoever is watching. None of it is state: it is neither hashed nor saved, and never changes a run.
 
 mod event_log;
+mod explanations;
 mod problem_list;
 mod records;
+mod stuck_agents;
 mod watchdog;
 
 pub use records::{Decision, Observer, ObserverSnapshot, PHASES, Phase};

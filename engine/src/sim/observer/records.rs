@@ -5,11 +5,13 @@ use std::collections::{BTreeMap, VecDeque};
 use glam::Vec2;
 
 use super::event_log::EventLog;
+use super::explanations::{Explanations, WATCH};
 use super::problem_list::ProblemList;
 use super::watchdog::{Watch, Watchdog};
 use crate::base::{AgentId, Diagnostic, Name, Value};
 use crate::mind::{
-    AgentDecision, DebugDrawing, DebugItem, DecisionKind, DefKey, ObserverSettings, Outbox, Print, ScriptTime,
+    AgentDecision, DebugDrawing, DebugItem, DecisionKind, DefKey, ObserverSettings, Outbox, Print, RootFailure,
+    ScriptTime,
 };
 use crate::sim::event::Event;
 use crate::sim::input::{InputLog, LoggedInput};
@@ -78,6 +80,7 @@ pub struct Observer {
     pub spots: BTreeMap<AgentId, DrawnItems>,
     /// The latest, oldest first.
     pub sounds: VecDeque<RecentSound>,
+    explanations: Explanations,
     /// Those that the watchdog has not yet seen.
     new_decisions: Vec<AgentDecision>,
     /// Those that nobody has taken yet. They are kept only while the settings ask for it.
@@ -149,7 +152,8 @@ impl Observer {
     }
 
     /// Takes everything from an outbox but its commands and requests.
-    pub fn absorb(&mut self, outbox: &mut Outbox, tick: u64) {
+    pub fn absorb(&mut self, outbox: &mut Outbox, world: &World) {
+        let tick = world.state.tick;
         self.problems.is_fatal |= outbox.fatal;
         for Print { agent, text } in outbox.prints.drain(..) {
             self.log.add(Event::Printed { tick, agent, text });
@@ -166,9 +170,20 @@ impl Observer {
         for DebugDrawing { agent, item: mark } in outbox.drawings.drain(..) {
             self.record_debug_call(agent, mark, tick);
         }
+        for RootFailure { agent, mut warning } in outbox.root_failures.drain(..) {
+            self.explanations.add_to(&mut warning, agent, world);
+            self.report(warning);
+        }
     }
 
     fn record_debug_call(&mut self, agent: Option<AgentId>, call: DebugItem, tick: u64) {
+        if let DebugItem::Explanation(text) = call {
+            self.record_debug_call(agent, DebugItem::Watch(WATCH.into(), Value::Text(text.as_str().into())), tick);
+            if let Some(agent) = agent {
+                self.explanations.record(agent, tick, text);
+            }
+            return;
+        }
         if let DebugItem::Watch(name, value) = call {
             let watches = self.watches.entry(agent).or_default();
             if watches.len() < MOST_WATCHES || watches.contains_key(&name) {
@@ -201,7 +216,13 @@ impl Observer {
     pub fn end_tick(&mut self, state: &State, program: &Program, workers: &Workers) {
         let tick = state.tick();
         self.ticks_timed += 1;
-        let mut watch = Watch { watchdog: &mut self.watchdog, log: &mut self.log, state, program };
+        let mut watch = Watch {
+            watchdog: &mut self.watchdog,
+            log: &mut self.log,
+            explanations: &self.explanations,
+            state,
+            program,
+        };
         for AgentDecision { agent, kind } in self.new_decisions.drain(..) {
             watch.consider(agent, &kind);
             if self.settings.recording {
@@ -219,6 +240,7 @@ impl Observer {
         self.watches.retain(|agent, _| is_known(agent));
         self.drawings.retain(|agent, _| is_known(agent));
         self.spots.retain(|agent, _| world.knows(*agent));
+        self.explanations.retain_agents(world);
         self.watchdog.retain_agents(kept, world);
     }
 

@@ -2,26 +2,19 @@
 
 use std::collections::BTreeMap;
 
-use glam::Vec2;
-use rayon::prelude::*;
-
 use super::event_log::EventLog;
-use crate::base::{AgentId, Diagnostic, Handle, Name, Value};
-use crate::locomotion::is_queueing;
+use super::explanations::Explanations;
+use super::stuck_agents::{StuckAgent, StuckAgents};
+use crate::base::{AgentId, Diagnostic, Handle, Name, Span, Value};
+use crate::locomotion::DriveKind;
 use crate::mind::{DecisionKind, Slot, Trigger};
 use crate::sim::event::{Event, Trouble};
 use crate::sim::program::Program;
 use crate::sim::source_query::SourceQuery;
 use crate::sim::state::State;
-use crate::sim::workers::{MANY_AGENTS, Workers};
-use crate::world::{World, retain_rows};
+use crate::sim::workers::Workers;
+use crate::world::World;
 
-/// Seconds in one place, while bound elsewhere, that count as stuck.
-const STUCK_SECONDS: f64 = 8.0;
-/// The same, for an agent among others who want to move.
-const STUCK_SECONDS_IN_QUEUE: f64 = 40.0;
-/// Metres that count as leaving a place.
-const LEAVING_DISTANCE: f32 = 0.6;
 /// Turns back and forth between two states that count as dithering, if each is within `FLIP_SECONDS` of the last.
 const FLIPS: u32 = 8;
 const FLIP_SECONDS: f64 = 0.5;
@@ -34,21 +27,13 @@ const MOST_WARNINGS: usize = 20;
 
 #[derive(Default)]
 pub struct Watchdog {
-    /// By row.
-    standstills: Vec<Standstill>,
+    stuck_agents: StuckAgents,
     /// By agent and machine.
     flips: BTreeMap<(AgentId, Name), Flips>,
     failures: BTreeMap<FailingPart, Streak>,
     /// The tick at which each trouble of each agent was last told.
     told_at: BTreeMap<(AgentId, Trouble), u64>,
     warnings: Vec<Diagnostic>,
-}
-
-/// Where an agent has been since a tick.
-#[derive(Clone)]
-struct Standstill {
-    position: Vec2,
-    since: u64,
 }
 
 #[derive(Default)]
@@ -88,7 +73,7 @@ impl Watchdog {
     }
 
     pub fn retain_agents(&mut self, kept: &[bool], world: &World) {
-        retain_rows(&mut self.standstills, kept);
+        self.stuck_agents.retain_agents(kept);
         self.flips.retain(|(agent, _), _| world.knows(*agent));
         self.failures.retain(|part, _| world.knows(part.agent));
         self.told_at.retain(|(agent, _), _| world.knows(*agent));
@@ -99,6 +84,7 @@ impl Watchdog {
 pub struct Watch<'a> {
     pub watchdog: &'a mut Watchdog,
     pub log: &'a mut EventLog,
+    pub explanations: &'a Explanations,
     pub state: &'a State,
     pub program: &'a Program,
 }
@@ -143,7 +129,7 @@ impl Watch<'_> {
                 "dithers between `{first}` and `{second}` of `{machine}`; give their conditions a margin, or one of them an `after`"
             );
             let source = SourceQuery::State { machine: machine.to_string(), state: first.to_string() };
-            self.raise(agent, Trouble::Dithering, streak.first_tick, what, Some(source));
+            self.raise(agent, Trouble::Dithering, streak.first_tick, what, source.locate(&self.program.pack.library));
         }
     }
 
@@ -160,34 +146,53 @@ impl Watch<'_> {
         if streak.count >= FAILURES {
             let what = format!("keeps trying `{part}` of `{definition}`, which keeps failing with {why}");
             let source = SourceQuery::StateOrStep { definition: definition.to_string(), name: part.to_string() };
-            self.raise(agent, Trouble::Replanning, streak.first_tick, what, Some(source));
+            self.raise(agent, Trouble::Replanning, streak.first_tick, what, source.locate(&self.program.pack.library));
         }
     }
 
     pub fn look_for_stuck(&mut self, workers: &Workers) {
         let state = self.state;
-        let standstills = &mut self.watchdog.standstills;
-        standstills.resize(state.minds.len(), Standstill { position: Vec2::MAX, since: state.tick() });
-        let stuck_row = |(row, standstill): (usize, &mut Standstill)| is_stuck(state, row, standstill).then_some(row);
-        let stuck_rows: Vec<usize> = workers.with_threads(state.minds.len() >= MANY_AGENTS, |threaded| {
-            if threaded {
-                standstills.par_iter_mut().enumerate().filter_map(stuck_row).collect()
-            } else {
-                standstills.iter_mut().enumerate().filter_map(stuck_row).collect()
-            }
-        });
-        for row in stuck_rows {
-            let agent = state.world.id_at(row);
-            let position = state.world.body(agent).position;
+        let world = &state.world;
+        for StuckAgent { agent, since } in self.watchdog.stuck_agents.look(state, workers) {
+            let position = world.body(agent).position;
             let doing = self.program.activity_path(state, agent);
-            let what = format!("is stuck at [{:.1}, {:.1}], in {doing}", position.x, position.y);
-            let root = state.minds[row].tree.root.as_ref().and_then(Slot::running);
-            let source = root.map(|root| SourceQuery::Definition { definition: root.name.to_string() });
-            self.raise(agent, Trouble::Stuck, self.watchdog.standstills[row].since, what, source);
+            let mut what = format!("is stuck at [{:.1}, {:.1}], in {doing}", position.x, position.y);
+            if let Some(obstacle) = state.mind(agent).data.motor.obstruction(world, agent) {
+                what += &format!("; {} is in its way", world.describe(&obstacle.into()));
+            }
+            self.raise(agent, Trouble::Stuck, since, what, self.line_of_journey(agent));
         }
     }
 
-    fn raise(&mut self, agent: AgentId, kind: Trouble, since: u64, what: String, source: Option<SourceQuery>) {
+    /// The pack's own line that sent an agent on its way: where it bound the drive, or called the standard activity
+    /// that did.
+    fn line_of_journey(&self, agent: AgentId) -> Option<Span> {
+        let library = &self.program.pack.library;
+        let mind = self.state.mind(agent);
+        let drive = mind.data.motor.journey(&self.state.world, agent)?.drive;
+        let root = mind.tree.root.as_ref().and_then(Slot::running);
+        let Some(callers) = root.and_then(|root| root.line_to_scope(drive.scope)) else {
+            return SourceQuery::LastingDrive.locate(library);
+        };
+        let Some(depth) = callers.iter().rposition(|activity| !library.get(activity.def).span.file.standard) else {
+            return Some(library.root_calls[mind.tree.root_group.index()].span.clone());
+        };
+        let own = callers[depth];
+        let definition = library.get(own.def);
+        if let Some(called) = callers.get(depth + 1) {
+            let call = library.span_of_call(definition, own.machine().map(|visit| visit.index), &called.name);
+            return call.or_else(|| Some(definition.span.clone()));
+        }
+        let verb = match &drive.kind {
+            DriveKind::Seek(seek) if seek.path.is_empty() => "attract",
+            DriveKind::Seek(_) => "follow",
+            _ => "steer",
+        };
+        let state = own.machine().map(|visit| visit.state.to_string());
+        SourceQuery::Drive { definition: own.name.to_string(), state, verb: verb.into() }.locate(library)
+    }
+
+    fn raise(&mut self, agent: AgentId, kind: Trouble, since: u64, what: String, line: Option<Span>) {
         let world = &self.state.world;
         let told_at = self.watchdog.told_at.get(&(agent, kind));
         if told_at.is_some_and(|&tick| world.seconds_since(tick) < QUIET_SECONDS) {
@@ -197,11 +202,14 @@ impl Watch<'_> {
 
         let text = format!("{} {what}", world.describe(&Value::Handle(Handle::Agent(agent))));
         let message = format!("from {:.1} s, {text}", since as f64 / world.tick_rate);
-        let warning = match source.and_then(|source| source.locate(&self.program.pack.library)) {
+        let warning = match line {
             Some(span) => Diagnostic::in_file(&span.file.path, span.line, message),
             None => Diagnostic::error(message),
         };
-        let warning = warning.with_code(kind.code()).warning();
+        let mut warning = warning.with_code(kind.code()).warning();
+        if kind == Trouble::Replanning {
+            self.explanations.add_to(&mut warning, agent, world);
+        }
         let warnings = &mut self.watchdog.warnings;
         match warnings.iter().position(|known| known.code == warning.code && known.location() == warning.location()) {
             Some(index) => warnings[index].count += 1,
@@ -210,21 +218,4 @@ impl Watch<'_> {
         }
         self.log.add(Event::Trouble { tick: since, agent, kind, text });
     }
-}
-
-/// Brings an agent's standstill up to date, and tells whether that has lasted too long.
-fn is_stuck(state: &State, row: usize, standstill: &mut Standstill) -> bool {
-    let world = &state.world;
-    let agent = world.id_at(row);
-    let body = &world.state.bodies[row];
-    if !body.alive {
-        return false;
-    }
-    let has_left = standstill.position.distance(body.position) > LEAVING_DISTANCE;
-    if has_left || !state.minds[row].data.motor.is_bound_somewhere(world, agent) {
-        *standstill = Standstill { position: body.position, since: state.tick() };
-        return false;
-    }
-    let patience = if is_queueing(world, agent) { STUCK_SECONDS_IN_QUEUE } else { STUCK_SECONDS };
-    world.seconds_since(standstill.since) >= patience
 }

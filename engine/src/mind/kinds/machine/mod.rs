@@ -1,5 +1,6 @@
 //! State machines.
 
+mod beats;
 mod reload;
 mod run;
 mod states;

@@ -56,10 +56,19 @@ pub fn leave_state(
     result
 }
 
-/// Each `after` that is a function, among the transitions that are checked in the state at `index`.
-pub fn wait_functions(machine: &Machine, index: usize) -> impl Iterator<Item = &Given<f64>> {
-    let waits = machine.exits(index).filter_map(|transition| transition.after.as_ref());
-    waits.filter(|after| matches!(after, Given::Computed(_)))
+/// An `after` or an `every` that is a function.
+pub struct WaitFunction<'m> {
+    given: &'m Given<f64>,
+    parse: fn(&Value) -> Result<f64, String>,
+}
+
+/// Those of the transitions that are checked in the state at `index`. A transition's `after` comes before its `every`.
+pub fn wait_functions(machine: &Machine, index: usize) -> impl Iterator<Item = WaitFunction<'_>> {
+    let waits = machine.exits(index).flat_map(|transition| {
+        let after = transition.after.iter().map(|given| WaitFunction { given, parse: parse_wait });
+        after.chain(transition.every.iter().map(|given| WaitFunction { given, parse: parse_every }))
+    });
+    waits.filter(|wait| matches!(wait.given, Given::Computed(_)))
 }
 
 /// Asks each of the `wait_functions`. That is done once, on entry, so that a random wait is drawn only once.
@@ -69,7 +78,16 @@ pub fn compute_waits(
     machine: &Machine,
     index: usize,
 ) -> Result<Vec<f64>, Outcome> {
-    wait_functions(machine, index).map(|after| thinker.evaluate(activity, after, parse_wait)).collect()
+    wait_functions(machine, index).map(|wait| thinker.evaluate(activity, wait.given, wait.parse)).collect()
+}
+
+fn parse_every(value: &Value) -> Result<f64, String> {
+    let found = match value {
+        Value::Number(seconds) if *seconds > 0.0 => return Ok(*seconds),
+        Value::Number(seconds) => seconds.to_string(),
+        other => other.kind().into(),
+    };
+    Err(format!("`every` needs a number of seconds above 0, not {found}"))
 }
 
 fn parse_wait(value: &Value) -> Result<f64, String> {

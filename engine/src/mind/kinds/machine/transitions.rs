@@ -1,5 +1,6 @@
 //! Finding the transition that holds, and taking it.
 
+use super::beats::is_on_beat;
 use super::states::{enter_state, leave_state};
 use crate::base::{Name, Value};
 use crate::mind::activity::{Activity, StateVisit};
@@ -30,17 +31,23 @@ pub fn first_firing<'m>(
     let mut computed_waits_used = 0;
     let mut failure_is_awaited = false;
     for transition in machine.exits(index) {
-        let wait = match transition.after {
-            None => 0.0,
-            Some(Given::Fixed(wait)) => wait,
-            Some(Given::Computed(_)) => {
-                let wait = activity.state.machine_mut().visit_mut().waits[computed_waits_used];
+        let mut seconds_of = |given: &Given<f64>| match given {
+            Given::Fixed(seconds) => *seconds,
+            Given::Computed(_) => {
+                let seconds = activity.state.machine_mut().visit_mut().waits[computed_waits_used];
                 computed_waits_used += 1;
-                wait
+                seconds
             }
         };
-        if waited < wait {
+        let wait = transition.after.as_ref().map_or(0.0, &mut seconds_of);
+        let every = transition.every.as_ref().map(seconds_of);
+        let is_waiting = if waited < wait {
             thinker.sleep.set_timer(entered, wait, thinker.context.world());
+            true
+        } else {
+            every.is_some_and(|every| !is_on_beat(thinker, activity.started, every))
+        };
+        if is_waiting {
             failure_is_awaited |= transition.on == Some(Trigger::Failed);
         } else if let Some(firing) = try_transition(thinker, activity, transition, child_outcome.as_ref())? {
             return Ok(Some(firing));

@@ -114,7 +114,8 @@ pub fn refresh(
     migration: &mut Migration,
 ) {
     let ActivityState::Task(state) = &mut activity.state else { return };
-    if migration.files_may_differ {
+    // A save keeps them, since the edit may be no more than a newer standard library.
+    if migration.files_may_differ && !migration.is_edited_save {
         state.rejected.clear();
     }
     let edit = match dry_runs {

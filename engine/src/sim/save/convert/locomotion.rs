@@ -4,8 +4,8 @@ use glam::Vec2;
 
 use super::saved::{Damage, Saved};
 use crate::locomotion::{
-    Aim, Avoided, Drive, DriveKind, Feet, Flock, Foot, FootSide, Footstep, HeldPose, Life, Motor, Patience, Seek,
-    SeekProgress, Subject,
+    Aim, Avoided, Drive, DriveKind, Feet, Flock, Foot, FootSide, Footstep, GivingWay, HeldPose, Life, Motor, Patience,
+    Seek, SeekProgress, Subject, Turn,
 };
 use crate::sim::save::schema::locomotion as schema;
 use crate::sim::save::schema::values::Vector;
@@ -20,6 +20,8 @@ impl Saved for Motor {
             patience: self.patience.save(),
             pilot: self.pilot.save(),
             held: self.held.save(),
+            turn: self.turn.save(),
+            remainder: self.remainder.save(),
         }
     }
 
@@ -30,7 +32,55 @@ impl Saved for Motor {
             patience: Saved::restore(saved.patience)?,
             pilot: Saved::restore(saved.pilot)?,
             held: Saved::restore(saved.held)?,
+            turn: Saved::restore(saved.turn)?,
+            remainder: Saved::restore(saved.remainder)?,
         })
+    }
+}
+
+impl Saved for Turn {
+    type Schema = schema::Turn;
+
+    fn save(&self) -> Self::Schema {
+        schema::Turn {
+            granted_since: self.granted_since,
+            way_through: self.way_through.save(),
+            is_jammed: self.is_jammed,
+            is_near_gridlock: self.is_near_gridlock,
+            seconds_waited: self.seconds_waited,
+            seconds_cornered: self.seconds_cornered,
+            times_cornered: self.times_cornered,
+            giving_way: self.giving_way.save(),
+            way_out: self.way_out.save(),
+        }
+    }
+
+    fn restore(saved: Self::Schema) -> Result<Self, Damage> {
+        Ok(Self {
+            granted_since: saved.granted_since,
+            way_through: Saved::restore(saved.way_through)?,
+            is_jammed: saved.is_jammed,
+            is_near_gridlock: saved.is_near_gridlock,
+            seconds_waited: saved.seconds_waited,
+            seconds_cornered: saved.seconds_cornered,
+            times_cornered: saved.times_cornered,
+            giving_way: Saved::restore(saved.giving_way)?,
+            way_out: Saved::restore(saved.way_out)?,
+        })
+    }
+}
+
+impl Saved for GivingWay {
+    type Schema = schema::GivingWay;
+
+    fn save(&self) -> Self::Schema {
+        let Self { to, spot, is_backing_out, is_worth_it } = *self;
+        schema::GivingWay { to: to.save(), spot: spot.save(), is_backing_out, is_worth_it }
+    }
+
+    fn restore(saved: Self::Schema) -> Result<Self, Damage> {
+        let schema::GivingWay { to, spot, is_backing_out, is_worth_it } = saved;
+        Ok(Self { to: Saved::restore(to)?, spot: Saved::restore(spot)?, is_backing_out, is_worth_it })
     }
 }
 
@@ -50,11 +100,21 @@ impl Saved for Patience {
     type Schema = schema::Patience;
 
     fn save(&self) -> Self::Schema {
-        schema::Patience { waited: self.seconds_waited, free: self.seconds_free, stalled: self.seconds_stalled }
+        schema::Patience {
+            waited: self.seconds_waited,
+            free: self.seconds_free,
+            stalled: self.seconds_stalled,
+            leaving: self.leaving.save(),
+        }
     }
 
     fn restore(saved: Self::Schema) -> Result<Self, Damage> {
-        Ok(Self { seconds_waited: saved.waited, seconds_free: saved.free, seconds_stalled: saved.stalled })
+        Ok(Self {
+            seconds_waited: saved.waited,
+            seconds_free: saved.free,
+            seconds_stalled: saved.stalled,
+            leaving: Saved::restore(saved.leaving)?,
+        })
     }
 }
 
@@ -68,6 +128,7 @@ impl Saved for Drive {
             life: self.life.save(),
             entered: self.entered,
             weight: self.weight,
+            priority: self.priority,
             kind: self.kind.save(),
         }
     }
@@ -79,6 +140,7 @@ impl Saved for Drive {
             life: Saved::restore(saved.life)?,
             entered: saved.entered,
             weight: saved.weight,
+            priority: saved.priority,
             kind: Saved::restore(saved.kind)?,
         })
     }
@@ -120,6 +182,7 @@ impl Saved for DriveKind {
             Self::Steer(vector) => schema::DriveKind::Steer(vector.save()),
             Self::Face { aim, within } => schema::DriveKind::Face { aim: aim.save(), within: *within },
             Self::Limit { speed, sight_range } => schema::DriveKind::Limit { speed: *speed, sight_range: *sight_range },
+            Self::Hold => schema::DriveKind::Hold,
             Self::Watch(subject) => schema::DriveKind::Watch(subject.save()),
             Self::Custom { name, subject, params, table: _ } => {
                 schema::DriveKind::Custom { name: name.clone(), subject: subject.save(), params: params.save() }
@@ -136,6 +199,7 @@ impl Saved for DriveKind {
             schema::DriveKind::Steer(vector) => Self::Steer(Saved::restore(vector)?),
             schema::DriveKind::Face { aim, within } => Self::Face { aim: Saved::restore(aim)?, within },
             schema::DriveKind::Limit { speed, sight_range } => Self::Limit { speed, sight_range },
+            schema::DriveKind::Hold => Self::Hold,
             schema::DriveKind::Watch(subject) => Self::Watch(Saved::restore(subject)?),
             schema::DriveKind::Custom { name, subject, params } => {
                 Self::Custom { name, subject: Saved::restore(subject)?, params: Saved::restore(params)?, table: None }
@@ -212,6 +276,7 @@ impl Saved for Seek {
             next: self.next_point,
             planned_for: self.planned_for.save(),
             strayed: self.strayed,
+            passed_target: self.passed_target,
             progress: self.progress.save(),
         }
     }
@@ -229,6 +294,7 @@ impl Saved for Seek {
             next_point: saved.next,
             planned_for: Saved::restore(saved.planned_for)?,
             strayed: saved.strayed,
+            passed_target: saved.passed_target,
             progress: Saved::restore(saved.progress)?,
         })
     }
@@ -334,9 +400,9 @@ impl Saved for Footstep {
     fn save(&self) -> Self::Schema {
         schema::Step {
             velocity: self.velocity.save(),
-            turn: self.turn_per_tick,
-            ticks: self.ticks,
-            ticks_left: self.ticks_left,
+            turn: self.turn_per_move,
+            ticks: self.moves,
+            ticks_left: self.moves_left,
             lifted: self.lifted.save(),
         }
     }
@@ -347,9 +413,9 @@ impl Saved for Footstep {
         }
         Ok(Self {
             velocity: Saved::restore(saved.velocity)?,
-            turn_per_tick: saved.turn,
-            ticks: saved.ticks,
-            ticks_left: saved.ticks_left,
+            turn_per_move: saved.turn,
+            moves: saved.ticks,
+            moves_left: saved.ticks_left,
             lifted: Saved::restore(saved.lifted)?,
         })
     }

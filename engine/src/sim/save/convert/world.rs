@@ -6,7 +6,7 @@ use super::saved::{Damage, Saved};
 use crate::base::Color;
 use crate::pack::SlotNames;
 use crate::sim::save::schema::world as schema;
-use crate::world::{Body, BodyLanguage, Deposit, DepositSite, Deposits, DoorState, Profile};
+use crate::world::{Body, BodyLanguage, Deposit, DepositSite, Deposits, DoorState, Profile, Stance};
 
 impl Saved for SlotNames {
     type Schema = schema::SlotNames;
@@ -49,6 +49,30 @@ impl Saved for Body {
     }
 }
 
+impl Saved for Stance {
+    type Schema = schema::Stance;
+
+    fn save(&self) -> Self::Schema {
+        match self {
+            Self::Idle => schema::Stance::Idle,
+            Self::Walking => schema::Stance::Walking,
+            Self::GivingWay => schema::Stance::GivingWay,
+            Self::Settled => schema::Stance::Settled,
+            Self::Fixed => schema::Stance::Fixed,
+        }
+    }
+
+    fn restore(saved: Self::Schema) -> Result<Self, Damage> {
+        Ok(match saved {
+            schema::Stance::Idle => Self::Idle,
+            schema::Stance::Walking => Self::Walking,
+            schema::Stance::GivingWay => Self::GivingWay,
+            schema::Stance::Settled => Self::Settled,
+            schema::Stance::Fixed => Self::Fixed,
+        })
+    }
+}
+
 impl Saved for BodyLanguage {
     type Schema = schema::BodyLanguage;
 
@@ -59,6 +83,7 @@ impl Saved for BodyLanguage {
             claim: self.right_of_way,
             quarry: self.pursued.save(),
             hemmed: self.queue_depth,
+            stance: self.stance.save(),
         }
     }
 
@@ -69,6 +94,7 @@ impl Saved for BodyLanguage {
             right_of_way: saved.claim,
             pursued: Saved::restore(saved.quarry)?,
             queue_depth: saved.hemmed,
+            stance: Saved::restore(saved.stance)?,
         })
     }
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::values::{Name, Selector, Table, Target, Vector};
+use super::values::{AgentId, Name, Selector, Table, Target, Vector};
 
 #[derive(Serialize, Deserialize)]
 pub struct Motor {
@@ -14,6 +14,31 @@ pub struct Motor {
     /// Where a game has put the agent, and then the way that it faces.
     #[serde(default)]
     pub held: Option<[Vector; 2]>,
+    #[serde(default)]
+    pub turn: Option<Turn>,
+    #[serde(default)]
+    pub remainder: Vector,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Turn {
+    pub granted_since: Option<u64>,
+    pub way_through: Option<Vector>,
+    pub is_jammed: bool,
+    pub is_near_gridlock: bool,
+    pub seconds_waited: f32,
+    pub seconds_cornered: f32,
+    pub times_cornered: u8,
+    pub giving_way: Option<GivingWay>,
+    pub way_out: Option<Vector>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct GivingWay {
+    pub to: AgentId,
+    pub spot: Option<Vector>,
+    pub is_backing_out: bool,
+    pub is_worth_it: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -22,6 +47,8 @@ pub struct Patience {
     pub free: f32,
     #[serde(default)]
     pub stalled: f32,
+    #[serde(default)]
+    pub leaving: Option<Vector>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -31,6 +58,8 @@ pub struct Drive {
     pub life: Life,
     pub entered: bool,
     pub weight: f32,
+    #[serde(default)]
+    pub priority: f32,
     pub kind: DriveKind,
 }
 
@@ -53,6 +82,7 @@ pub enum DriveKind {
     Limit { speed: f32, sight_range: f32 },
     Watch(Subject),
     Custom { name: Name, subject: Subject, params: Table },
+    Hold,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -84,6 +114,8 @@ pub struct Seek {
     pub next: usize,
     pub planned_for: Vector,
     pub strayed: bool,
+    #[serde(default)]
+    pub passed_target: bool,
     pub progress: Progress,
 }
 
@@ -127,7 +159,7 @@ pub struct Foot {
 #[derive(Serialize, Deserialize)]
 pub struct Step {
     pub velocity: Vector,
-    /// Radians a tick.
+    /// Radians a move.
     pub turn: f32,
     pub ticks: u32,
     pub ticks_left: u32,

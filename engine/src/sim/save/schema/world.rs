@@ -44,6 +44,18 @@ pub struct BodyLanguage {
     pub quarry: Option<AgentId>,
     #[serde(default)]
     pub hemmed: u8,
+    #[serde(default)]
+    pub stance: Stance,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub enum Stance {
+    Idle,
+    #[default]
+    Walking,
+    GivingWay,
+    Settled,
+    Fixed,
 }
 
 #[derive(Serialize, Deserialize)]
