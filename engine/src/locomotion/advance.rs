@@ -65,6 +65,7 @@ impl Motor {
             yielding.body_language.stance = stance(&mover, &intent, pause);
             yielding
         } else {
+            self.turn = None;
             let body_language = BodyLanguage { wish: intent.wish, pursued: quarry, ..BodyLanguage::default() };
             Yielding { velocity: intent.velocity, body_language }
         };

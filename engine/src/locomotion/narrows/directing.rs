@@ -53,30 +53,11 @@ pub fn direct_crowd<'a>(
         |id: AgentId| Turn { is_near_gridlock: false, ..motor_of(id).turn.as_deref().cloned().unwrap_or_default() };
     let mut turns = BTreeMap::new();
     for Request { lane, .. } in lanes.requests.iter().filter(|it| matches!(it.verdict, Verdict::Granted { .. })) {
-        let turn = earlier(lane.walker);
-        let granted_since = turn.granted_since.or(Some(world.state.tick));
-        let turn = match turn.giving_way.filter(|_| turn.way_out.is_some()) {
-            Some(order) => turn_on_way_out(world, lane, turn, order),
-            None => Turn {
-                granted_since,
-                way_through: (lane.entry == 0.0).then_some(lane.points[0].way),
-                giving_way: None,
-                seconds_cornered: 0.0,
-                ..turn
-            },
-        };
-        turns.insert(lane.walker, turn);
+        turns.insert(lane.walker, turn_with_lane(world, lane, earlier(lane.walker)));
     }
     let has_lane: BTreeSet<AgentId> = lanes.requests.iter().map(|request| request.lane.walker).collect();
     for (id, order) in orders {
-        let before = Turn { way_out: None, ..earlier(id) };
-        let times_cornered = before.times_cornered;
-        let mut turn = turn_giving_way(world, id, before, order);
-        if turn.times_cornered > times_cornered && !has_lane.contains(&id) {
-            turn.way_out =
-                order.spot.and_then(|spot| world.space().offset(spot, world.body(id).position).try_normalize());
-        }
-        turns.insert(id, turn);
+        turns.insert(id, turn_without_lane(world, id, earlier(id), order, has_lane.contains(&id)));
     }
     for Request { lane, .. } in &lanes.requests {
         turns.entry(lane.walker).and_modify(|turn| turn.is_jammed = lane.is_jammed);
@@ -85,6 +66,28 @@ pub fn direct_crowd<'a>(
         turns.entry(id).or_default().is_near_gridlock = true;
     }
     turns
+}
+
+fn turn_with_lane(world: &World, lane: &Lane, turn: Turn) -> Turn {
+    if let Some(order) = turn.giving_way.filter(|_| turn.way_out.is_some()) {
+        return turn_on_way_out(world, lane, turn, order);
+    }
+    Turn {
+        granted_since: turn.granted_since.or(Some(world.state.tick)),
+        way_through: (lane.entry == 0.0).then_some(lane.points[0].way),
+        giving_way: None,
+        seconds_cornered: 0.0,
+        ..turn
+    }
+}
+
+/// An agent that has just been cornered, and has asked for no lane of its own, turns to find its way out.
+fn turn_without_lane(world: &World, id: AgentId, earlier: Turn, order: GivingWay, has_asked: bool) -> Turn {
+    let times_cornered = earlier.times_cornered;
+    let turn = turn_giving_way(world, id, earlier, order);
+    let dead_end = order.spot.filter(|_| turn.times_cornered > times_cornered && !has_asked);
+    let way_out = dead_end.and_then(|spot| world.space().offset(spot, world.body(id).position).try_normalize());
+    Turn { way_out, ..turn }
 }
 
 /// An agent on its way out of a dead end is still giving way, though it is the one that has the lane.
