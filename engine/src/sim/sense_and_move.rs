@@ -27,7 +27,11 @@ fn give_out_turns(state: &mut State, workers: &Workers) {
     let motor_of = |id: AgentId| &state.minds[world.row(id)].data.motor;
     let mut turns = workers.with_threads(world.is_large(), |threaded| direct_crowd(world, threaded, motor_of));
     for (id, mind) in world.state.roster.ids().iter().zip(&mut state.minds) {
-        mind.data.motor.turn = turns.remove(id).map(Box::new);
+        let turn = turns.remove(id);
+        // Few agents have one, and a mind that is only read costs less than one that is written to.
+        if turn.is_some() || mind.data.motor.turn.is_some() {
+            mind.data.motor.turn = turn.map(Box::new);
+        }
     }
 }
 

@@ -3,6 +3,7 @@
 use glam::Vec2;
 
 use crate::base::AgentId;
+use crate::geometry::{Polyline, Segment};
 use crate::world::World;
 
 /// An obstacle is to one side if the sine of its bearing from the way is above this: more than 30° off.
@@ -47,6 +48,37 @@ impl CrossSection {
     pub fn width(self) -> f32 {
         self.left.distance(self.right)
     }
+}
+
+/// False if the first `length` metres of a way are certainly no narrower than `width`. It is a quick first test.
+pub(super) fn may_be_narrow(world: &World, way: &Polyline, length: f32, width: f32) -> bool {
+    let mut metres_left = length;
+    for leg in way.legs() {
+        let start = world.space().wrapped(leg.a);
+        let stretch = Segment::new(start, start + leg.vector().clamp_length_max(metres_left));
+        if is_flanked(world, stretch, width) {
+            return true;
+        }
+        metres_left -= leg.vector().length();
+        if metres_left < 0.0 {
+            break;
+        }
+    }
+    false
+}
+
+/// Whether a standing body is within `reach` metres of a stretch, or walls are on both of its sides.
+fn is_flanked(world: &World, stretch: Segment, reach: f32) -> bool {
+    let mut has_left = false;
+    let mut has_right = false;
+    world.level.sides.along(stretch, reach).for_each(|(side, _)| {
+        if stretch.within(side, reach) {
+            let asides = [side.a, side.b].map(|end| stretch.vector().perp_dot(end - stretch.a));
+            has_left |= asides.iter().any(|&aside| aside <= 0.0);
+            has_right |= asides.iter().any(|&aside| aside >= 0.0);
+        }
+    });
+    (has_left && has_right) || world.standing.along(stretch, reach).next().is_some()
 }
 
 /// The least width in which two bodies can pass, in metres.

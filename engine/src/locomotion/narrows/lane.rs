@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::cross_section::{CrossSection, passing_width, turn_taking_width};
+use super::cross_section::{CrossSection, may_be_narrow, passing_width, turn_taking_width};
 use crate::base::AgentId;
 use crate::geometry::Polyline;
 use crate::locomotion::mover::Mover;
@@ -64,6 +64,9 @@ impl Lane {
         let narrow = passing_width(radius, largest_other) * if is_jammed { PASSING_ROOM_IN_A_JAM } else { 1.0 };
         let turn_taking = turn_taking_width(radius, largest_other, is_jammed);
         let notice = notice(mover);
+        if !may_be_narrow(world, way, notice, turn_taking) {
+            return None;
+        }
         let mut points = Vec::new();
         let mut entry = None;
         let mut ends_at = notice;

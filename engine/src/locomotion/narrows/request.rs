@@ -52,7 +52,8 @@ pub(super) fn requests<'a>(
 }
 
 fn request(world: &World, id: AgentId, motor: &Motor, sizes: &Sizes) -> Option<Request> {
-    if motor.held.is_some() || motor.pilot.is_some() {
+    let has_nowhere_to_go = motor.drives.is_empty() && motor.turn.is_none();
+    if has_nowhere_to_go || motor.held.is_some() || motor.pilot.is_some() {
         return None;
     }
     let mover = motor.mover(world, id);
