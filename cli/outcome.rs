@@ -13,7 +13,7 @@ pub enum Status {
     Success = 0,
     /// A script failed, or a test did not hold.
     Failure = 1,
-    /// The input could not be loaded, or `check` found an error.
+    /// The input could not be loaded, an output could not be written, or `check` found an error.
     BadInput = 2,
     /// What a shell reports for a program that Ctrl-C has ended.
     Interrupted = 130,

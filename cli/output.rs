@@ -61,8 +61,44 @@ fn folder_of(file: &Path) -> &Path {
     file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
+/// Whether a path leads to a pipe or a device, rather than to a file that is or could be there.
+pub fn is_written_through(path: &Path) -> bool {
+    is_special(&file_to_replace(path))
+}
+
+/// A file that a command is to read or write, and the flag that names it.
+pub struct FlaggedPath<'a> {
+    pub flag: &'static str,
+    pub path: &'a Path,
+}
+
+impl<'a> FlaggedPath<'a> {
+    /// Those of the flags that were given.
+    pub fn given(flags: impl IntoIterator<Item = (&'static str, &'a Option<PathBuf>)>) -> Vec<Self> {
+        flags.into_iter().filter_map(|(flag, path)| Some(Self { flag, path: path.as_deref()? })).collect()
+    }
+
+    /// The same for every spelling of one file's path. `None` for a pipe or a device, which several flags may share.
+    fn identity(&self) -> Option<PathBuf> {
+        let file = file_to_replace(self.path);
+        (!is_special(&file)).then_some(folder_of(&file).canonicalize().ok()?.join(file.file_name()?))
+    }
+}
+
+/// Refuses two flags that name one file, since one would overwrite the other.
+pub fn check_distinct(paths: &[FlaggedPath]) -> Result<(), Diagnostic> {
+    for (index, later) in paths.iter().enumerate() {
+        let Some(identity) = later.identity() else { continue };
+        if let Some(earlier) = paths[..index].iter().find(|earlier| earlier.identity().as_ref() == Some(&identity)) {
+            let message = format!("{} and {} both name this file; give each its own", earlier.flag, later.flag);
+            return Err(Diagnostic::in_file(later.path.display(), 0, message).with_code(Code::BadValue));
+        }
+    }
+    Ok(())
+}
+
 /// Whether something is at the path that is no plain file, such as a pipe, a device or a link.
-pub fn is_special(path: &Path) -> bool {
+fn is_special(path: &Path) -> bool {
     path.symlink_metadata().is_ok_and(|existing| !existing.is_file())
 }
 

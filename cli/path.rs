@@ -4,9 +4,10 @@ use std::path::PathBuf;
 
 use zaroff_engine::Sim;
 
+use crate::console;
 use crate::outcome::{Outcome, Status};
+use crate::queries::QueryFile;
 use crate::target::{DEFAULT_SEED, Target};
-use crate::{console, queries};
 
 /// Metres.
 const WIDEST_CLEARANCE: f32 = 1000.0;
@@ -15,7 +16,7 @@ const WIDEST_CLEARANCE: f32 = 1000.0;
 pub struct Path {
     #[command(flatten)]
     target: Target,
-    /// A query a line, as `sx sy gx gy` in metres; a header is optional, and `-` is standard input
+    /// A query a line, as `sx sy gx gy` in metres, or a Moving AI .scen file; a header is optional, and `-` is standard input
     #[arg(long, value_name = "FILE.tsv")]
     queries: PathBuf,
     /// Metres to keep from every wall
@@ -32,10 +33,13 @@ fn parse_clearance(text: &str) -> Result<f32, String> {
 
 impl Path {
     pub fn execute(self) -> Outcome {
-        let queries = queries::read(&self.queries)?;
+        let QueryFile { queries, warnings } = QueryFile::read(&self.queries)?;
         let sim = Sim::new(&self.target.project()?, DEFAULT_SEED)?;
+        console::problems(sim.problems());
+        console::problems(&warnings);
         for query in queries {
-            match sim.path_length(query.start, query.goal, self.clearance) {
+            let [start, goal] = query.in_metres(sim.size());
+            match sim.path_length(start, goal, self.clearance) {
                 Some(length) => console::out(format!("{length:.5}")),
                 None => console::out("inf"),
             }

@@ -1,4 +1,4 @@
-//! What `run` writes to files.
+//! What `run` writes to files. An output that fails is given up, and the run and the other outputs go on.
 
 use std::io::Write;
 use std::path::PathBuf;
@@ -6,7 +6,8 @@ use std::path::PathBuf;
 use serde_json::json;
 use zaroff_engine::{Diagnostic, Entry, Sim};
 
-use crate::output::{Output, as_text, cannot_write};
+use crate::console;
+use crate::output::{FlaggedPath, Output, as_text, cannot_write, check_distinct};
 use crate::picture::Picture;
 
 const TRACE_COLUMNS: [&str; 7] = ["tick", "agent", "group", "x", "y", "heading", "activity"];
@@ -33,6 +34,24 @@ pub struct OutputFiles {
     save_roadmap: Option<PathBuf>,
 }
 
+impl OutputFiles {
+    /// Finds a bad path before any file is touched. `load` is the save that the run starts from, which only a new save
+    /// may replace.
+    pub fn check(&self, load: &Option<PathBuf>) -> Result<(), Diagnostic> {
+        let others = [
+            ("--trace", &self.trace),
+            ("--events", &self.events),
+            ("--picture", &self.picture),
+            ("--save-learned", &self.save_learned),
+            ("--save-roadmap", &self.save_roadmap),
+        ];
+        let outputs = FlaggedPath::given(others.into_iter().chain([("--save", &self.save)]));
+        check_distinct(&outputs)?;
+        check_distinct(&FlaggedPath::given(others.into_iter().chain([("--load", load)])))?;
+        outputs.iter().try_for_each(|output| Output::check(output.path))
+    }
+}
+
 pub struct Recorder {
     trace: Option<csv::Writer<Output>>,
     events: Option<Output>,
@@ -42,72 +61,76 @@ pub struct Recorder {
     roadmap: Option<Output>,
     /// Whether another program may be following the trace and the events as they are written.
     is_followed: bool,
+    has_failed: bool,
 }
 
 impl Recorder {
     pub fn new(files: &OutputFiles, sim: &Sim, last_tick: u64, is_followed: bool) -> Result<Self, Diagnostic> {
         let create_log = if is_followed { Output::create_in_place } else { Output::create };
+        // The picture goes first, since its name may yet be refused and a followed log is emptied as it is opened.
+        let picture = files.picture.as_deref().map(|path| Picture::new(path, sim, last_tick)).transpose()?;
         let mut trace = files.trace.as_deref().map(create_log).transpose()?.map(csv::Writer::from_writer);
         if let Some(trace) = &mut trace {
             trace.write_record(TRACE_COLUMNS).map_err(|error| cannot_write(trace.get_ref().path(), error))?;
         }
         Ok(Self {
             trace,
-            picture: files.picture.as_deref().map(|path| Picture::new(path, sim, last_tick)).transpose()?,
+            picture,
             events: files.events.as_deref().map(create_log).transpose()?,
             save: files.save.as_deref().map(Output::create).transpose()?,
             learned: files.save_learned.as_deref().map(Output::create).transpose()?,
             roadmap: files.save_roadmap.as_deref().map(Output::create).transpose()?,
             is_followed,
+            has_failed: false,
         })
     }
 
-    pub fn record_tick(&mut self, sim: &Sim) -> Result<(), Diagnostic> {
-        if let Some(trace) = &mut self.trace {
-            write_trace_rows(trace, sim, self.is_followed)
-                .map_err(|error| cannot_write(trace.get_ref().path(), error))?;
-        }
-        if let Some(picture) = &mut self.picture {
-            picture.record_tick(sim)?;
-        }
-        Ok(())
+    pub fn record_tick(&mut self, sim: &Sim) {
+        self.has_failed |= !write_or_give_up(&mut self.trace, |trace| {
+            write_trace_rows(trace, sim, self.is_followed).map_err(|error| cannot_write(trace.get_ref().path(), error))
+        });
+        self.has_failed |= !write_or_give_up(&mut self.picture, |picture| picture.record_tick(sim));
     }
 
     /// Other entries than events are ignored.
-    pub fn record_event(&mut self, entry: &Entry) -> Result<(), Diagnostic> {
-        let Some(events) = &mut self.events else { return Ok(()) };
-        let Entry::Event { tick, agent, name, data } = entry else { return Ok(()) };
-        let line = json!({ "tick": tick, "agent": agent.map(|agent| agent.number()), "name": name, "data": data });
-        writeln!(events, "{line}").map_err(|error| cannot_write(events.path(), error))?;
-        if self.is_followed {
-            events.flush().map_err(|error| cannot_write(events.path(), error))?;
-        }
-        Ok(())
+    pub fn record_event(&mut self, entry: &Entry) {
+        let Entry::Event { tick, agent, name, data } = entry else { return };
+        self.has_failed |= !write_or_give_up(&mut self.events, |events| {
+            let line = json!({ "tick": tick, "agent": agent.map(|agent| agent.number()), "name": name, "data": data });
+            let written =
+                writeln!(events, "{line}").and_then(|()| if self.is_followed { events.flush() } else { Ok(()) });
+            written.map_err(|error| cannot_write(events.path(), error))
+        });
     }
 
-    /// The save goes first: it is the one file that cannot be made again from the others.
-    pub fn finish(self, sim: &Sim) -> Result<(), Diagnostic> {
-        if let Some(save) = self.save {
-            save.finish_with(&sim.save())?;
-        }
-        if let Some(learned) = self.learned {
-            learned.finish_with(sim.learned().as_bytes())?;
-        }
-        if let Some(roadmap) = self.roadmap {
-            roadmap.finish_with(sim.roadmap().as_bytes())?;
-        }
-        if let Some(trace) = self.trace {
-            let path = trace.get_ref().path().to_owned();
-            trace.into_inner().map_err(|error| cannot_write(&path, error))?.finish()?;
-        }
-        if let Some(events) = self.events {
-            events.finish()?;
-        }
-        if let Some(picture) = self.picture {
-            picture.finish(sim)?;
-        }
-        Ok(())
+    /// Returns whether every file was written. The save goes first, in case the disk fills up: it is the one file that
+    /// cannot be made again from the others.
+    pub fn finish(self, sim: &Sim) -> bool {
+        let results = [
+            self.save.map(|save| save.finish_with(&sim.save())),
+            self.learned.map(|learned| learned.finish_with(sim.learned().as_bytes())),
+            self.roadmap.map(|roadmap| roadmap.finish_with(sim.roadmap().as_bytes())),
+            self.trace.map(finish_trace),
+            self.events.map(Output::finish),
+            self.picture.map(|picture| picture.finish(sim)),
+        ];
+        let problems: Vec<Diagnostic> = results.into_iter().flatten().filter_map(Result::err).collect();
+        console::problems(&problems);
+        problems.is_empty() && !self.has_failed
     }
+}
+
+/// Returns false if the output failed now. It is then reported and dropped, which frees the room that its draft took.
+fn write_or_give_up<T>(output: &mut Option<T>, write: impl FnOnce(&mut T) -> Result<(), Diagnostic>) -> bool {
+    let Some(Err(problem)) = output.as_mut().map(write) else { return true };
+    console::problem(&problem);
+    *output = None;
+    false
+}
+
+fn finish_trace(trace: csv::Writer<Output>) -> Result<(), Diagnostic> {
+    let path = trace.get_ref().path().to_owned();
+    trace.into_inner().map_err(|error| cannot_write(&path, error))?.finish()
 }
 
 fn write_trace_rows(trace: &mut csv::Writer<Output>, sim: &Sim, is_followed: bool) -> csv::Result<()> {

@@ -63,6 +63,7 @@ impl Session {
 impl Run {
     pub fn execute(self) -> Outcome {
         let stop = interrupt::stop_flag();
+        self.files.check(&self.load)?;
         let mut session = self.start(&stop)?;
         let sim = session.sim();
         if self.profile {
@@ -76,7 +77,7 @@ impl Run {
         let bar = ProgressBar::with_draw_target(Some(last_tick), ProgressDrawTarget::hidden());
         bar.set_style(console::progress_style("tick"));
 
-        let step_time = self.play(&mut session, &mut recorder, &bar, &stop)?;
+        let step_time = self.play(&mut session, &mut recorder, &bar, &stop);
         interrupt::allow_time_to_finish();
         bar.finish_and_clear();
 
@@ -87,8 +88,8 @@ impl Run {
         let sim = session.sim();
         // The rules' `metrics` may print, emit or fail, so it is called before the log and the errors are read.
         let metrics = sim.metrics();
-        self.report_log(sim, &mut recorder, &bar)?;
-        recorder.finish(sim)?;
+        self.report_log(sim, &mut recorder, &bar);
+        let wrote_all = recorder.finish(sim);
         let errors = [sim.errors(), load_errors].concat();
         if !self.watch {
             console::problems(sim.problems());
@@ -101,6 +102,9 @@ impl Run {
         }
         if self.profile {
             profile::show(&sim.inspector_mut().take_timings());
+        }
+        if !wrote_all {
+            return Ok(Status::BadInput);
         }
         Ok(if stop.load(Ordering::Relaxed) { Status::Interrupted } else { Status::failure_if(!errors.is_empty()) })
     }
@@ -143,26 +147,20 @@ impl Run {
     }
 
     /// Runs to the end or to Ctrl-C, and returns the time that was spent on ticks.
-    fn play(
-        &self,
-        session: &mut Session,
-        recorder: &mut Recorder,
-        bar: &ProgressBar,
-        stop: &AtomicBool,
-    ) -> Result<Duration, Diagnostic> {
+    fn play(&self, session: &mut Session, recorder: &mut Recorder, bar: &ProgressBar, stop: &AtomicBool) -> Duration {
         let began = Instant::now();
         let mut step_time = Duration::ZERO;
         let mut bar_is_pending = !self.watch;
         loop {
             let sim = session.sim();
-            self.report_log(sim, recorder, bar)?;
-            recorder.record_tick(sim)?;
+            self.report_log(sim, recorder, bar);
+            recorder.record_tick(sim);
             if let Session::Watched(watched) = session {
                 watched.wait_for_next_tick(stop);
             }
             let sim = session.sim();
             if sim.is_finished() || sim.tick() >= self.last_tick(sim) || stop.load(Ordering::Relaxed) {
-                return Ok(step_time);
+                return step_time;
             }
             let step_began = Instant::now();
             sim.step();
@@ -176,7 +174,7 @@ impl Run {
     }
 
     /// Prints or records what has happened since the last call.
-    fn report_log(&self, sim: &mut Sim, recorder: &mut Recorder, bar: &ProgressBar) -> Result<(), Diagnostic> {
+    fn report_log(&self, sim: &mut Sim, recorder: &mut Recorder, bar: &ProgressBar) {
         for entry in sim.take_log() {
             match &entry {
                 Entry::Printed { tick, agent, text } => {
@@ -190,10 +188,9 @@ impl Run {
                 Entry::Trouble { text, .. } if self.watch => {
                     console::note(format!("{WARNING}warning:{WARNING:#} {}", escape(text)));
                 }
-                _ => recorder.record_event(&entry)?,
+                _ => recorder.record_event(&entry),
             }
         }
-        Ok(())
     }
 }
 

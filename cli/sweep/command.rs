@@ -12,8 +12,9 @@ use super::statistics::{self, MetricSummary};
 use super::{csv_file, plot, table};
 use crate::batch::{Batch, Cores};
 use crate::console::{self, GOOD, WARNING, count, escape};
-use crate::outcome::{Outcome, Status};
-use crate::output::{Output, has_extension, wrong_extension};
+use crate::interrupt;
+use crate::outcome::{Outcome, Status, add_new_problems};
+use crate::output::{FlaggedPath, Output, check_distinct, has_extension, wrong_extension};
 use crate::target::{Target, parse_seeds};
 
 #[derive(clap::Args)]
@@ -87,6 +88,7 @@ impl Sweep {
             Ok(())
         };
         batch.run_jobs(&jobs_left, |&job| self.run_job(&design, job, &batch), keep)?;
+        interrupt::allow_time_to_finish();
         if rows.len() < jobs.len() {
             let advice =
                 if self.out.is_some() { "give the same command to resume" } else { "with --out, a sweep can resume" };
@@ -94,11 +96,17 @@ impl Sweep {
             console::note(format!("{WARNING}stopped{WARNING:#} after {} of {all_runs}; {advice}", rows.len()));
             return Ok(Status::Interrupted);
         }
-        if let Some(path) = &self.out {
-            csv_file::write(path, &design, &rows)?;
+        // An output that fails costs neither the table nor the other, and the ledger is kept to try again with.
+        let metrics = self.shown_metrics(&design, &rows);
+        let csv = self.out.as_ref().map(|path| csv_file::write(path, &design, &rows));
+        let plot = self.plot.as_ref().map(|path| plot::draw(path, &design, &metrics));
+        let status = report(&design, &rows, &metrics);
+        let problems: Vec<Diagnostic> = [csv, plot].into_iter().flatten().filter_map(Result::err).collect();
+        if !problems.is_empty() {
+            return Err(Problems(problems));
         }
-        ledger.remove();
-        self.report(&design, &rows)
+        ledger.forget(&jobs, &design);
+        Ok(status)
     }
 
     /// Finds a bad path before the wait. The files are opened only afterwards, since drafts that lay open for hours
@@ -109,25 +117,27 @@ impl Sweep {
         {
             return Err(wrong_extension(path, "a plot's name must end in .png"));
         }
-        for path in self.out.iter().chain(&self.plot) {
-            Output::check(path)?;
-        }
-        Ok(())
+        let outputs = FlaggedPath::given([("--out", &self.out), ("--plot", &self.plot)]);
+        check_distinct(&outputs)?;
+        outputs.iter().try_for_each(|output| Output::check(output.path))
     }
 
     /// `None` if it was interrupted.
     fn run_job(&self, design: &Design, job: Job, batch: &Batch) -> Option<FinishedRun> {
-        let mut sim = match Sim::new(&design.variants[job.variant].project, design.seeds[job.seed]) {
+        let variant = &design.variants[job.variant];
+        let mut sim = match Sim::new(&variant.project, design.seeds[job.seed]) {
             Ok(sim) => sim,
             Err(problems) => {
-                return Some(FinishedRun { row: Row::new(Default::default(), problems.0.first()), digest: None });
+                let error = variant.blame(&problems.0[0]);
+                return Some(FinishedRun { row: Row::new(Default::default(), Some(&error)), digest: None });
             }
         };
         if !batch.play(&mut sim, self.ticks) {
             return None;
         }
         let metrics = sim.metrics();
-        Some(FinishedRun { row: Row::new(metrics, sim.errors().first()), digest: Some(sim.digest()) })
+        let error = sim.errors().first().map(|error| variant.blame(error));
+        Some(FinishedRun { row: Row::new(metrics, error.as_ref()), digest: Some(sim.digest()) })
     }
 
     /// A CSV file does not say what it was made with, so one of its runs is repeated as a check.
@@ -162,26 +172,21 @@ impl Sweep {
         }
         metrics
     }
+}
 
-    fn report(&self, design: &Design, rows: &BTreeMap<Job, Row>) -> Outcome {
-        let metrics = self.shown_metrics(design, rows);
-        table::print(design, &metrics);
-        if let Some(path) = &self.plot {
-            plot::draw(path, design, &metrics)?;
-        }
-        let errors: Vec<(&Job, &String)> =
-            rows.iter().filter_map(|(job, row)| Some((job, row.error.as_ref()?))).collect();
-        if let Some((job, error)) = errors.first() {
-            let share = format!("{} of {}", errors.len(), count(rows.len(), "run"));
-            console::note(format!("{WARNING}{share} failed{WARNING:#}, and the means leave them out. The first:"));
-            let label = &design.variants[job.variant].label;
-            let seed = design.seeds[job.seed];
-            console::note(escape(&format!("  {label}, seed {seed}: {error}")));
-        } else if metrics.is_empty() && !rows.is_empty() {
-            console::notice("there is nothing to compare; have the rules' `metrics` return numbers");
-        }
-        Ok(Status::failure_if(!errors.is_empty()))
+fn report(design: &Design, rows: &BTreeMap<Job, Row>, metrics: &[MetricSummary]) -> Status {
+    table::print(design, metrics);
+    let errors: Vec<(&Job, &String)> = rows.iter().filter_map(|(job, row)| Some((job, row.error.as_ref()?))).collect();
+    if let Some((job, error)) = errors.first() {
+        let share = format!("{} of {}", errors.len(), count(rows.len(), "run"));
+        console::note(format!("{WARNING}{share} failed{WARNING:#}, and the means leave them out. The first:"));
+        let label = &design.variants[job.variant].label;
+        let seed = design.seeds[job.seed];
+        console::note(escape(&format!("  {label}, seed {seed}: {error}")));
+    } else if metrics.is_empty() && !rows.is_empty() {
+        console::notice("there is nothing to compare; have the rules' `metrics` return numbers");
     }
+    Status::failure_if(!errors.is_empty())
 }
 
 /// Loads each variant once, so that a mistake shows before the wait, and returns their digests. If only some load, the
@@ -196,11 +201,7 @@ fn load_variants(design: &Design) -> Result<Vec<Option<u64>>, Problems> {
             Ok(sim) => sim.problems(),
             Err(problems) => &problems.0,
         };
-        for problem in problems {
-            if !found.contains(problem) {
-                found.push(problem.clone());
-            }
-        }
+        add_new_problems(&mut found, problems.iter().map(|problem| variant.blame(problem)).collect());
     }
     if digests.iter().all(Option::is_none) {
         return Err(Problems(found));

@@ -26,6 +26,8 @@ pub struct Variant {
     pub values: Vec<String>,
     pub label: String,
     pub project: Project,
+    /// Each `dotted.key=value` that `--vary` has set in the project.
+    assignments: Vec<String>,
 }
 
 /// One run, by its positions in a design.
@@ -74,7 +76,9 @@ impl Design {
     /// `varied` holds the text of each `--vary`.
     pub fn new(project: &Project, varied: &[String], seeds: Vec<u64>) -> Result<Self, Diagnostic> {
         let mut keys: Vec<VariedKey> = Vec::new();
-        let mut variants = vec![Variant { values: Vec::new(), label: project.name(), project: project.clone() }];
+        let plain =
+            Variant { values: Vec::new(), label: project.name(), project: project.clone(), assignments: Vec::new() };
+        let mut variants = vec![plain];
         for text in varied {
             let refuse = |code: Code, message: &str| {
                 Err(Diagnostic::in_file(format!("--vary {text}"), 0, message).with_code(code))
@@ -125,18 +129,32 @@ impl Variant {
     fn with(&self, key: &str, value: &str) -> Self {
         let project;
         let setting;
+        let mut assignments = self.assignments.clone();
         if key == SCENARIO_KEY {
             project = self.project.sibling(value.trim_matches(['"', '\'']));
             setting = value.to_owned();
         } else {
             let short_key = key.trim_start_matches("params.").trim_start_matches("groups.");
-            project = self.project.clone().set(format!("{key}={value}"));
+            let assignment = format!("{key}={value}");
+            project = self.project.clone().set(&assignment);
+            assignments.push(assignment);
             setting = format!("{short_key}={value}");
         }
         let label = if self.values.is_empty() { setting } else { format!("{}, {setting}", self.label) };
         let mut values = self.values.clone();
         values.push(value.to_owned());
-        Self { values, label, project }
+        Self { values, label, project, assignments }
+    }
+
+    /// The engine takes every override for a `--set`, so this blames `--vary` for those that came from there.
+    pub fn blame(&self, problem: &Diagnostic) -> Diagnostic {
+        let mut problem = problem.clone();
+        if let Some(assignment) = problem.file.strip_prefix("--set ")
+            && self.assignments.iter().any(|varied| varied == assignment)
+        {
+            problem.file = format!("--vary {assignment}");
+        }
+        problem
     }
 }
 

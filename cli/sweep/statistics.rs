@@ -76,6 +76,21 @@ impl Mean {
         let interval = Interval { low: (middle - margin).max(0.0), high: (middle + margin).min(1.0) };
         Some(Self { interval: Some(interval), ..mean })
     }
+
+    /// The mean of the differences between pairs of values that are 0 or 1, with Bonett and Price's interval. Student's
+    /// could pass ±1, and would claim certainty when all are alike.
+    fn of_share_differences(differences: &[f64]) -> Option<Self> {
+        let mean = Self::of(differences)?;
+        // One gain and one loss are added to those that were seen.
+        let n = differences.len() as f64 + 2.0;
+        let share_of = |change: f64| (differences.iter().filter(|&&it| it == change).count() as f64 + 1.0) / n;
+        let gains = share_of(1.0);
+        let losses = share_of(-1.0);
+        let middle = gains - losses;
+        let margin = NORMAL_UPPER_QUANTILE * ((gains + losses - middle * middle) / n).sqrt();
+        let interval = Interval { low: (middle - margin).max(-1.0), high: (middle + margin).min(1.0) };
+        Some(Self { interval: Some(interval), ..mean })
+    }
 }
 
 /// A summary of each metric that is a number.
@@ -97,7 +112,7 @@ impl MetricSummary {
             let baseline = design.baseline(variant)?;
             let differences: Vec<f64> =
                 seeds().filter_map(|seed| Some(number(variant, seed)? - number(baseline, seed)?)).collect();
-            Mean::of(&differences)
+            if is_share { Mean::of_share_differences(&differences) } else { Mean::of(&differences) }
         };
         Self {
             name: name.to_owned(),
@@ -142,5 +157,18 @@ mod tests {
         let eight_of_ten = [[1.0; 8].as_slice(), &[0.0; 2]].concat();
         let Interval { low, high } = Mean::of_share(&eight_of_ten).unwrap().interval.unwrap();
         assert!((low - 0.490).abs() < 1e-3 && (high - 0.943).abs() < 1e-3, "{low} {high}");
+    }
+
+    #[test]
+    fn the_interval_of_a_difference_of_rates_holds_the_mean_and_stays_within_one() {
+        // 2 gains in 3 pairs: (3 - 1) / 5 ± 1.96 × √((0.8 - 0.16) / 5), where Student's would reach 2.1.
+        let Interval { low, high } = Mean::of_share_differences(&[1.0, 1.0, 0.0]).unwrap().interval.unwrap();
+        assert!((low + 0.301).abs() < 1e-3 && high == 1.0, "{low} {high}");
+        for runs in 1..40 {
+            for change in [-1.0, 0.0, 1.0] {
+                let Interval { low, high } = Mean::of_share_differences(&vec![change; runs]).unwrap().interval.unwrap();
+                assert!(-1.0 <= low && low <= change && change <= high && high <= 1.0 && low < high, "{low} {high}");
+            }
+        }
     }
 }

@@ -89,8 +89,9 @@ function Agent:sees(what) end
 
 ---The nearest selected agent in sight.
 ---@param selector? Selector
+---@param within? number Metres. It shortens the agent's sight for this one look.
 ---@return Agent?
-function Agent:nearest(selector) end
+function Agent:nearest(selector, within) end
 
 ---The nearest selected agent that sees this one.
 ---@param selector? Selector
@@ -99,8 +100,9 @@ function Agent:seen_by(selector) end
 
 ---The selected agents in sight, nearest first.
 ---@param selector? Selector
+---@param within? number Metres. It shortens the agent's sight for this one look.
 ---@return Agent[]
-function Agent:visible(selector) end
+function Agent:visible(selector, within) end
 
 ---How many selected agents are in sight, with their mean offset and velocity. Far cheaper than a loop over `visible`.
 ---@param selector? Selector

@@ -9,6 +9,7 @@
 ---@operator sub(Vector): Vector
 ---@operator mul(number|Vector): Vector
 ---@operator div(number|Vector): Vector
+---@operator idiv(number|Vector): Vector
 ---@operator unm: Vector
 local Vector = {}
 

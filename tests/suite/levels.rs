@@ -15,7 +15,7 @@ const TILESET: &str = r#"<tileset name="t" tilewidth="10" tileheight="10">
 </tileset>"#;
 
 /// A map of 6 by 4 tiles.
-fn tmx(body: &str) -> String {
+pub fn tmx(body: &str) -> String {
     format!(
         r#"<?xml version="1.0"?>
 <map orientation="orthogonal" width="6" height="4" tilewidth="10" tileheight="10">
@@ -25,11 +25,11 @@ fn tmx(body: &str) -> String {
     )
 }
 
-fn objects(body: &str) -> String {
+pub fn objects(body: &str) -> String {
     tmx(&format!(r#"<objectgroup name="walls">{body}</objectgroup>"#))
 }
 
-fn level(file: &str, text: &str, more: &str) -> Pack {
+pub fn level(file: &str, text: &str, more: &str) -> Pack {
     let pack = Pack::new(&format!("[world]\nmap = 'maps\\{file}'\n{more}"));
     pack.write(&format!("maps/{file}"), text);
     pack.write("tiles/t.tsx", TILESET);
@@ -37,7 +37,7 @@ fn level(file: &str, text: &str, more: &str) -> Pack {
 }
 
 /// Where the walls are, with two characters for each metre and the rows parted by spaces.
-fn ground(pack: &Pack) -> String {
+pub fn ground(pack: &Pack) -> String {
     let sim = pack.sim();
     let cell = |x: i32, y: i32| {
         let at = zaroff::Vec2::new(x as f32 + 0.5, y as f32 + 0.5) / 2.0;
@@ -49,7 +49,7 @@ fn ground(pack: &Pack) -> String {
     rows.collect::<Vec<_>>().join(" ").trim_end().to_owned()
 }
 
-fn walls_of(text: &str) -> String {
+pub fn walls_of(text: &str) -> String {
     ground(&level("a.tmx", text, "solid = ['layer:walls']"))
 }
 
@@ -244,7 +244,7 @@ fn mistakes_in_levels_say_what_to_do() {
         (house.clone(), "solid = ['name:door']"),
         (house.clone(), "solid = []\ndoors = 'name:hero'"),
         (house.clone(), "solid = []\nlevel = 'One'"),
-        (house.replace("orthogonal", "isometric"), solid),
+        (house.replace("orthogonal", "oblique"), solid),
         (house.replace("</map>", ""), solid),
         (house.replace("width=\"6\"", "width=\"1e9\""), solid),
         (house.replace("t.tsx", "T.tsx"), "solid = 'class:door'"),

@@ -13,19 +13,14 @@ type Names = BTreeMap<String, BTreeSet<String>>;
 /// The pages that describe the API.
 const REFERENCE_PAGES: [&str; 5] = ["lua", "activities", "planning", "learning", "roadmap"];
 
-/// What LuaLS knows already, and Luau's own manual describes.
-const STANDARD_GLOBALS: &str = "assert bit32 error getmetatable ipairs math next pairs pcall print rawequal rawget rawlen \
-    rawset require select setmetatable string table tonumber tostring type unpack utf8 xpcall";
+/// The definitions of Luau's own library, which Luau's manual describes.
+const LUAU_DEFINITIONS: &str = "luau.d.lua";
 
 /// Tables of plain data. No list in the engine has their fields, so they are compared with what a script is given.
 const DATA_CLASSES: [&str; 7] = ["Self", "Sighting", "Spot", "Lead", "Episode", "Sound", "Stuck"];
 
 /// Classes that only hold what others have in common.
 const ABSTRACT_CLASSES: [&str; 2] = ["Fixture", "ActivitySpec"];
-
-fn is_standard(global: &str) -> bool {
-    STANDARD_GLOBALS.split(' ').any(|standard| standard == global)
-}
 
 fn files_in(folder: &str) -> Vec<PathBuf> {
     repository().join(folder).read_dir().unwrap().map(|entry| entry.unwrap().path()).collect()
@@ -42,9 +37,14 @@ struct Declarations {
 }
 
 impl Declarations {
+    /// Zaroff's own.
     fn read() -> Self {
+        Self::of_files(files_in("scripts/types").into_iter().filter(|path| !path.ends_with(LUAU_DEFINITIONS)))
+    }
+
+    fn of_files(paths: impl IntoIterator<Item = PathBuf>) -> Self {
         let mut declarations = Self::default();
-        for path in files_in("scripts/types") {
+        for path in paths {
             declarations.add_file(&std::fs::read_to_string(path).unwrap());
         }
         declarations
@@ -57,7 +57,7 @@ impl Declarations {
             let words: Vec<&str> = line.split([' ', '(', '?', '|']).filter(|word| !word.is_empty()).collect();
             match words[..] {
                 ["---@class", name, ref parent @ ..] => {
-                    class = name.trim_end_matches(':');
+                    class = name.trim_end_matches(':').trim_end_matches("lib");
                     self.own.entry(class.into()).or_default();
                     if let [parent] = parent {
                         self.parents.insert(class.into(), parent.to_string());
@@ -155,11 +155,9 @@ fn missing_from(others: &Names, names: &Names) -> Vec<String> {
 
 #[test]
 fn the_luals_definitions_have_exactly_the_names_that_are_bound() {
-    let mut declared = Declarations::read().all();
+    let mut declared = Declarations::of_files(files_in("scripts/types")).all();
     declared.retain(|class, _| !ABSTRACT_CLASSES.contains(&class.as_str()));
     let mut bound = lua_surface();
-    bound.retain(|library, _| !is_standard(library));
-    bound.get_mut("globals").unwrap().retain(|global| !is_standard(global));
     bound.extend(fields_given_to_scripts());
     assert_eq!(missing_from(&declared, &bound), [""; 0], "scripts/types lacks these");
     assert_eq!(missing_from(&bound, &declared), [""; 0], "scripts/types has these, and the engine does not");

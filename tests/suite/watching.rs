@@ -148,3 +148,44 @@ fn the_guard_is_edited_broken_and_mended_in_mid_chase_and_never_loses_its_state(
     states.dedup();
     assert_eq!(states, ["pursue", "arrest"]);
 }
+
+/// Waits for a run to notice a change to its files.
+pub fn awaited_update(live: &mut Live) -> Update {
+    next_update(live, DEADLINE).expect("the change is noticed")
+}
+
+#[test]
+#[cfg(unix)]
+fn changes_that_send_no_event_are_noticed_again_and_again() {
+    let script = |word: &str| format!("return rules {{ update = function() print('{word}') end }}");
+    let write_pack = |disk: &Pack, folder: &str, word: &str| {
+        disk.write(&format!("{folder}/s.toml"), "rules = 'game'\nworld.size = [9, 9]");
+        disk.write(&format!("{folder}/scripts/game.lua"), &script(word));
+    };
+    let replace_folder = |disk: &Pack, word: &str| {
+        write_pack(disk, "new", word);
+        std::fs::rename(disk.path("game-1.0"), disk.path(&format!("before-{word}"))).unwrap();
+        std::fs::rename(disk.path("new"), disk.path("game-1.0")).unwrap();
+    };
+    let relink = |disk: &Pack, word: &str| {
+        write_pack(disk, word, word);
+        std::os::unix::fs::symlink(word, disk.path("link")).unwrap();
+        std::fs::rename(disk.path("link"), disk.path("current")).unwrap();
+    };
+    let write_through_hard_link = |disk: &Pack, word: &str| disk.write("elsewhere/game.lua", &script(word));
+    let changes: [&dyn Fn(&Pack, &str); 3] = [&replace_folder, &relink, &write_through_hard_link];
+    for change in changes {
+        let disk = Pack::empty();
+        write_pack(&disk, "game-1.0", "v1");
+        std::os::unix::fs::symlink("game-1.0", disk.path("current")).unwrap();
+        std::fs::create_dir(disk.path("elsewhere")).unwrap();
+        std::fs::hard_link(disk.path("game-1.0/scripts/game.lua"), disk.path("elsewhere/game.lua")).unwrap();
+        let project = zaroff::project(disk.path("current").to_str().unwrap()).unwrap();
+        let mut live = zaroff::Live::new(project, zaroff::Start::Seed(1)).unwrap();
+        for word in ["v2", "v3"] {
+            change(&disk, word);
+            awaited_update(&mut live).result.unwrap();
+            assert_eq!(crate::pack::Drive::run(live.sim_mut().unwrap(), 1), [word]);
+        }
+    }
+}

@@ -49,7 +49,7 @@ impl SourceText {
     }
 
     pub fn show(&mut self, ui: &mut Ui, path: &str, text: &mut String, problems: &[&Diagnostic]) {
-        let language = if path.ends_with(".lua") { Language::Lua } else { Language::Toml };
+        let language = if path.to_lowercase().ends_with(".toml") { Language::Toml } else { Language::Lua };
         let mut layouter = |ui: &Ui, text: &dyn egui::TextBuffer, _wrap_width: f32| {
             ui.painter().layout_job(self.coloring.job_for(ui, text.as_str(), language))
         };

@@ -10,7 +10,8 @@ use std::sync::Arc;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, System, ZipArchive, ZipWriter};
 
-use super::folder::{Bundle, Folder};
+use super::folder::{Bundle, Folder, FolderEntry};
+use super::layout::MANIFEST;
 use super::limits::{LARGEST_ARCHIVE, MOST_ARCHIVED_FILES, megabytes};
 use super::paths::{escapes, tidy};
 use super::reader::FileReader;
@@ -25,19 +26,29 @@ pub fn open(file: &Path, reader: &mut FileReader) -> Result<Folder, Diagnostic> 
     unpack(&bytes, file.display().to_string(), reader)
 }
 
-/// The pack in an archive's bytes. It is at the top or, as zipping a folder leaves it, in the archive's only folder.
+/// The pack in an archive's bytes. It is at the top or, as zipping a folder leaves it, in a folder of its own.
 pub fn unpack(bytes: &[u8], shown_path: String, reader: &mut FileReader) -> Result<Folder, Diagnostic> {
     let files = expand(bytes, &mut reader.unpacked_bytes)
         .map_err(|problem| Diagnostic::in_file(&shown_path, 0, problem.message).with_code(problem.code))?;
     let bundle = Arc::new(Bundle { files, archive: Some(shown_path) });
     let top = Folder::Packed { bundle: bundle.clone(), root: String::new() };
-    let entries: Vec<_> = top.entries("").into_iter().collect();
-    match &entries[..] {
-        [only] if only.is_folder && !["scripts", "maps"].contains(&only.name.as_str()) => {
-            Ok(Folder::Packed { bundle, root: only.name.clone() })
-        }
-        _ => Ok(top),
+    if looks_like_pack(&top) {
+        return Ok(top);
     }
+    // A README or a picture may lie beside the pack's folder, and so may a folder of them.
+    let folders = top.entries("").into_iter().filter(|entry| entry.is_folder);
+    let inner = folders.map(|entry| Folder::Packed { bundle: bundle.clone(), root: entry.name });
+    let mut packs: Vec<Folder> = inner.filter(looks_like_pack).collect();
+    if let [first, second, ..] = &packs[..] {
+        let message = format!("this archive holds several packs, {} and {}; zip one", first.show(""), second.show(""));
+        return Err(Diagnostic::in_file(top.show(""), 0, message).with_code(Code::AmbiguousName));
+    }
+    Ok(packs.pop().unwrap_or(top))
+}
+
+fn looks_like_pack(folder: &Folder) -> bool {
+    let has_own_folder = |entry: &FolderEntry| entry.is_folder && ["scripts", "maps"].contains(&entry.name.as_str());
+    folder.has(MANIFEST) || !folder.scenario_paths().is_empty() || folder.entries("").iter().any(has_own_folder)
 }
 
 /// An archive's files, by tidy path. Their sizes are added to `unpacked_bytes`.

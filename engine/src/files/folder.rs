@@ -10,7 +10,7 @@ use std::sync::Arc;
 use unicode_normalization::UnicodeNormalization;
 
 use super::disk::{on_disk, read_from_disk, real_path, too_large};
-use super::paths::{is_litter, join};
+use super::paths::{extension, is_litter, join};
 
 /// How many folders deep a walk goes. The limit also ends a loop of links.
 const DEEPEST_WALK: usize = 8;
@@ -74,6 +74,12 @@ impl Folder {
         };
         entries.retain(|entry| !is_litter(&entry.name));
         entries
+    }
+
+    /// The sorted names of the files in one of its folders that have one of these extensions.
+    pub fn names_with(&self, path: &str, extensions: &[&str]) -> Vec<String> {
+        let files = self.entries(path).into_iter().filter(|entry| !entry.is_folder).map(|entry| entry.name);
+        files.filter(|name| extensions.contains(&extension(name).as_str())).collect()
     }
 
     pub fn has(&self, path: &str) -> bool {

@@ -1,7 +1,7 @@
 //! Which files of a pack's folder are its scripts, scenarios, tests and levels.
 
 use super::folder::Folder;
-use super::paths::{extension, tidy};
+use super::paths::{escapes, extension, tidy};
 use crate::base::Name;
 
 pub const MANIFEST: &str = "pack.toml";
@@ -17,9 +17,9 @@ const NOT_SCENARIOS: [&str; 8] = [
     "rustfmt.toml",
     "pyproject.toml",
 ];
-const LEVEL_EXTENSIONS: [&str; 6] = ["tmx", "tmj", "json", "xml", "ldtk", "map"];
-/// Of the tilesets, templates and separate LDtk levels that a level draws on.
-const LEVEL_PART_EXTENSIONS: [&str; 5] = ["tsx", "tsj", "tx", "tj", "ldtkl"];
+const LEVEL_EXTENSIONS: [&str; 7] = ["tmx", "tmj", "json", "xml", "world", "ldtk", "map"];
+/// Of the tilesets, templates, Tiled projects and separate LDtk levels that a level draws on.
+const LEVEL_PART_EXTENSIONS: [&str; 6] = ["tsx", "tsj", "tx", "tj", "tiled-project", "ldtkl"];
 
 pub fn is_level(path: &str) -> bool {
     LEVEL_EXTENSIONS.contains(&extension(path).as_str())
@@ -34,9 +34,22 @@ pub fn is_archive(path: &str) -> bool {
     extension(path) == "zip"
 }
 
+pub fn is_toml(path: &str) -> bool {
+    extension(path) == "toml"
+}
+
+/// A `.d.lua` file holds definitions for a text editor, and is no script.
+pub fn is_script(path: &str) -> bool {
+    ["lua", "luau"].contains(&extension(path).as_str()) && extension(without_extension(path)) != "d"
+}
+
+fn without_extension(path: &str) -> &str {
+    path.rsplit_once('.').map_or(path, |(stem, _)| stem)
+}
+
 /// Whether a file of this name could be a scenario. It may yet turn out to be a sidecar.
 pub fn may_be_scenario(name: &str) -> bool {
-    name.ends_with(".toml") && !NOT_SCENARIOS.contains(&name)
+    is_toml(name) && !NOT_SCENARIOS.iter().any(|other| other.eq_ignore_ascii_case(name))
 }
 
 /// Whether a TOML file has a `kind` at its top, as a roadmap or a file of learned utilities does. That lets such a
@@ -49,26 +62,31 @@ fn is_sidecar(text: &str) -> bool {
 
 /// `yard` for `yard.toml`.
 pub fn scenario_name(path: &str) -> &str {
-    path.strip_suffix(".toml").unwrap_or(path)
-}
-
-/// The tidy path of a scenario, from its name as a designer may write it: with or without `.toml`.
-pub fn scenario_path(name: &str) -> String {
-    format!("{}.toml", scenario_name(&tidy(name)))
+    if is_toml(path) { without_extension(path) } else { path }
 }
 
 /// `evade.zigzag` for `scripts/evade/zigzag.lua`.
 pub fn script_name(path: &str) -> Name {
-    path["scripts/".len()..].trim_end_matches(".lua").replace('/', ".").into()
+    let inner_path = &path["scripts/".len()..];
+    if is_script(path) { without_extension(inner_path) } else { inner_path }.replace('/', ".").into()
 }
 
 impl Folder {
     /// A link to a folder outside the pack is listed too, so that it is reported rather than passed over.
     pub fn script_paths(&self) -> Vec<String> {
-        let is_script = |path: &str| path.ends_with(".lua") && !path.ends_with(".d.lua");
         let mut paths = self.walk("scripts").files;
         paths.retain(|path| is_script(path) || self.is_link_to_outside_folder(path));
         paths
+    }
+
+    /// The tidy path of a scenario, from its name as a designer may write it: with or without `.toml`. The file's own
+    /// extension may be in capitals.
+    pub fn scenario_path(&self, name: &str) -> String {
+        let name = tidy(name);
+        let stem = scenario_name(&name);
+        let spellings = [name.clone(), format!("{stem}.toml"), format!("{stem}.TOML"), format!("{stem}.Toml")];
+        let found = spellings.into_iter().find(|path| is_toml(path) && !escapes(path) && self.has(path));
+        found.unwrap_or_else(|| format!("{stem}.toml"))
     }
 
     /// The scenarios that are not tests.

@@ -4,6 +4,9 @@ use std::sync::Arc;
 
 use crate::base::{Diagnostic, SourceFile, Span};
 
+/// The paths from a file to its own folder and to the folders above it, nearest first, as far as they are searched.
+pub const FOLDERS_ABOVE: [&str; 5] = ["", "../", "../../", "../../../", "../../../../"];
+
 /// Who has named a file, which decides where the file may be.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum NamedBy {
@@ -37,4 +40,8 @@ pub trait LevelFiles {
 
     /// Opens a file by its path from another file, as a map names its tileset.
     fn beside(&mut self, other: &Opened, path: &str, span: &Span) -> Result<Opened, Diagnostic>;
+
+    /// The sorted names of the files with one of these extensions, in a folder that is given by its path from another
+    /// file. A folder that may not be read has none.
+    fn list_beside(&mut self, other: &Opened, folder: &str, extensions: &'static [&'static str]) -> Vec<String>;
 }

@@ -14,7 +14,7 @@ mod watch;
 pub use builtins::Builtins;
 pub use disk::{on_disk, real_path};
 pub use folder::Folder;
-pub use level_files::{FileAddress, LevelFiles, NamedBy, Opened};
+pub use level_files::{FOLDERS_ABOVE, FileAddress, LevelFiles, NamedBy, Opened};
 pub use limits::{LARGEST_ARCHIVE, LARGEST_LEVEL, LARGEST_TEXT, MOST_ARCHIVED_FILES, megabytes};
 pub use reader::{FileReader, PackFolder, PackPath, TextResult};
 pub use watch::Watcher;

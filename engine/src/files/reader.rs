@@ -7,10 +7,11 @@ use std::sync::Arc;
 
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-use super::disk::{on_disk, read_from_disk, real_path};
+use super::disk::{on_disk, read_from_disk};
 use super::folder::Folder;
 use super::layout::script_name;
 use super::limits::{LARGEST_ARCHIVE, LARGEST_TEXT};
+use super::watch::WatchedPaths;
 use crate::base::{Code, Diagnostic, Name, ROOT, SourceFile};
 
 /// A text file, or `None` if there is no such file.
@@ -36,12 +37,20 @@ pub struct PackPath {
     pub path: String,
 }
 
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct FolderSearch {
+    folder: PathBuf,
+    extensions: &'static [&'static str],
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct FileReader {
     /// A hash of each file on disk that was asked for; `None` if the file could not be read.
     fingerprints: BTreeMap<PathBuf, Option<u64>>,
     /// The paths of the scripts and scenarios in each pack's folder on disk.
     listings: BTreeMap<PathBuf, Vec<String>>,
+    /// The folders on disk that were searched for files of some kind, as for a Tiled project, and what was found.
+    searches: BTreeMap<FolderSearch, Vec<String>>,
     /// The files of packs that were asked for and were there.
     pub files_read: BTreeSet<PackPath>,
     /// A hash of every text that has been read, in order.
@@ -96,6 +105,10 @@ impl FileReader {
                 }
             };
             let name = script_name(&path);
+            // Of `dog.lua` and `dog.luau`, the first is taken.
+            if !path.ends_with(".lua") && pack.folder.has(&format!("scripts/{}.lua", name.replace('.', "/"))) {
+                continue;
+            }
             if let Some(namesake) = scripts.insert(name.clone(), file) {
                 let message = format!("this and {} are both called `{name}`; rename one", namesake.path);
                 problems.push(Diagnostic::in_file(pack.folder.show(&path), 0, message).with_code(Code::AmbiguousName));
@@ -109,6 +122,15 @@ impl FileReader {
         if let Folder::Disk(root) = folder {
             self.listings.insert(root.clone(), listing(root));
         }
+    }
+
+    /// The names of the files with these extensions in one folder. A new one then counts as a change.
+    pub fn names_with(&mut self, folder: &Folder, path: &str, extensions: &'static [&'static str]) -> Vec<String> {
+        let names = folder.names_with(path, extensions);
+        if let Folder::Disk(root) = folder {
+            self.searches.insert(FolderSearch { folder: on_disk(root, path), extensions }, names.clone());
+        }
+        names
     }
 
     /// Notes a file that was needed and is not there, so that its arrival counts as a change.
@@ -139,27 +161,23 @@ impl FileReader {
             let added = listing(root).into_iter().filter(|path| !earlier_paths.contains(path));
             changes.extend(added.map(|path| root.join(path)));
         }
+        for (FolderSearch { folder, extensions }, earlier_names) in &self.searches {
+            let names = Folder::Disk(folder.clone()).names_with("", extensions);
+            changes.extend(names.iter().filter(|name| !earlier_names.contains(name)).map(|name| folder.join(name)));
+        }
         changes
     }
 
-    /// The folders in which a file could be edited, added or deleted so as to count among the `changes`.
-    pub fn folders(&self) -> BTreeSet<PathBuf> {
-        let mut folders = Vec::new();
-        for file in self.fingerprints.keys() {
-            folders.extend(file.parent().map(Path::to_owned));
-            // A file may be a link to one elsewhere, which is the one that an editor then writes.
-            if let Ok(real_file) = file.canonicalize() {
-                folders.extend(real_file.parent().map(Path::to_owned));
-            }
-        }
+    /// The files and folders in which something could be edited, added or deleted so as to count among the `changes`.
+    /// They are as they were named, with no link followed, and need not exist.
+    pub fn watched_paths(&self) -> WatchedPaths {
+        let mut folders: BTreeSet<PathBuf> = self.searches.keys().map(|search| search.folder.clone()).collect();
         for root in self.listings.keys() {
             let script_folders = Folder::Disk(root.clone()).walk("scripts").folders;
             folders.extend(script_folders.iter().map(|folder| root.join(folder)));
-            folders.push(root.clone());
+            folders.insert(root.clone());
         }
-        // A folder that does not exist yet will appear in the nearest one that does.
-        let nearest_existing = |folder: PathBuf| folder.ancestors().find_map(|folder| real_path(folder).ok());
-        folders.into_iter().filter_map(nearest_existing).collect()
+        WatchedPaths { files: self.fingerprints.keys().cloned().collect(), folders }
     }
 }
 

@@ -2,8 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::drawing::{Labels, MapDrawing};
-use super::selector::{MapSelectorKind, is_set, spelling};
+use super::drawing::MapDrawing;
+use super::labels::Labels;
+use super::selector::{MapSelectorKind, matchable_values, spelling};
 use crate::base::nearest;
 
 /// A message lists this many selectors of each kind.
@@ -35,7 +36,8 @@ impl MatchCounts {
 fn offered_selectors(drawing: &MapDrawing) -> BTreeMap<String, MatchCounts> {
     let mut offered = BTreeMap::<String, MatchCounts>::new();
     for feature in &drawing.features {
-        let selectors: BTreeSet<String> = feature.all_labels().flat_map(selectors_matching).collect();
+        let mut selectors: BTreeSet<String> = feature.all_labels().flat_map(selectors_matching).collect();
+        selectors.retain(|selector| !(feature.is_decoration && selector.starts_with("layer:")));
         for selector in selectors {
             let counts = offered.entry(selector).or_default();
             let count = if feature.object.is_some() { &mut counts.objects } else { &mut counts.tiles };
@@ -52,11 +54,13 @@ fn selectors_matching(labels: &Labels) -> Vec<String> {
     selectors.extend(layers.map(|layer| format!("layer:{layer}")));
     selectors.extend(labels.names.iter().map(|name| format!("name:{name}")));
     selectors.extend(labels.classes.iter().map(|class| format!("class:{class}")));
-    for (key, value) in labels.properties.fields().filter(|(_, value)| is_set(value)) {
-        selectors.push(match spelling(value) {
-            Some(text) if text != "true" && text.len() <= LONGEST_LISTED_VALUE => format!("property:{key}={text}"),
-            _ => format!("property:{key}"),
-        });
+    for (key, _) in labels.properties.fields().filter(|(key, _)| labels.has_set(key)) {
+        for value in matchable_values(labels, key) {
+            selectors.push(match spelling(&value) {
+                Some(text) if text != "true" && text.len() <= LONGEST_LISTED_VALUE => format!("property:{key}={text}"),
+                _ => format!("property:{key}"),
+            });
+        }
     }
     selectors
 }

@@ -5,10 +5,8 @@ use std::collections::BTreeMap;
 use glam::DVec2;
 
 use super::form::{Form, PixelBox};
-use crate::base::{Diagnostic, Name, Table, Value};
-
-/// The only key of a table that stands for another object, until that object has its name.
-const LINK_KEY: &str = "@object";
+use super::labels::Labels;
+use crate::base::{Diagnostic, Name, Value};
 
 #[derive(Default)]
 pub struct MapDrawing {
@@ -16,6 +14,8 @@ pub struct MapDrawing {
     pub size: Option<DVec2>,
     pub tile_size: DVec2,
     pub features: Vec<Feature>,
+    /// The outline of each map, if the level is a Tiled world. There is no ground between them.
+    pub map_outlines: Vec<Form>,
     /// The name of every layer, empty or not, both by itself and after the groups that it is in.
     pub layer_names: Vec<Name>,
     /// For each tileset that could not be read, why. That is an error only if the scenario's selectors depend on it.
@@ -27,6 +27,10 @@ pub struct MapDrawing {
 /// An object, or every copy of one tile in one layer.
 pub struct Feature {
     pub labels: Labels,
+    /// The position of its layer in the file.
+    pub layer_number: usize,
+    /// Whether it is only the looks of another feature, so that choosing its layer does not choose it.
+    pub is_decoration: bool,
     /// `None` for a tile.
     pub object: Option<ObjectIdentity>,
     pub parts: Vec<FeaturePart>,
@@ -38,7 +42,7 @@ pub struct Feature {
 
 pub struct ObjectIdentity {
     /// What other objects refer to it by.
-    key: Name,
+    pub key: Name,
     /// What tells it from other objects of the same title.
     number: u64,
     /// Unique in the level, once `name_objects` has run.
@@ -64,34 +68,6 @@ impl From<Form> for FeaturePart {
     }
 }
 
-/// What map selectors match. In each list the most particular word is first.
-#[derive(Clone, Default)]
-pub struct Labels {
-    pub layers: Vec<Name>,
-    pub names: Vec<Name>,
-    pub classes: Vec<Name>,
-    pub properties: Table,
-}
-
-impl Labels {
-    /// These labels, with those that they inherit from `outer`. Their own properties win. Empty words are dropped.
-    pub fn within(mut self, outer: &Self) -> Self {
-        inherit(&mut self.layers, &outer.layers);
-        inherit(&mut self.names, &outer.names);
-        inherit(&mut self.classes, &outer.classes);
-        let lacking: Vec<_> = outer.properties.fields().filter(|(key, _)| self.properties.get(key).is_none()).collect();
-        for (key, value) in lacking {
-            self.properties.set(key, value.clone());
-        }
-        self
-    }
-}
-
-fn inherit(own: &mut Vec<Name>, outer: &[Name]) {
-    own.extend_from_slice(outer);
-    own.retain(|word| !word.is_empty());
-}
-
 impl Feature {
     /// Its name, else its class, else its layer.
     pub fn title(&self) -> Name {
@@ -114,12 +90,18 @@ impl MapDrawing {
             *uses.entry(feature.title()).or_default() += 1;
         }
         let mut names_by_key = BTreeMap::new();
+        let mut next_numbers = BTreeMap::new();
         for feature in &mut self.features {
             let title = feature.title();
             let Some(object) = &mut feature.object else { continue };
             if uses[&title] > 1 {
-                let mut numbered = (object.number..).map(|number| Name::from(format!("{title}_{number}")));
-                object.name = numbered.find(|name| !uses.contains_key(name)).expect("numbers do not run out");
+                // Counting on from the last gives the same names as counting afresh, and is quick for thousands.
+                let numbered = |number: u64| Name::from(format!("{title}_{number}"));
+                let next = next_numbers.entry((title.clone(), object.number)).or_insert(object.number);
+                while uses.contains_key(&numbered(*next)) {
+                    *next += 1;
+                }
+                object.name = numbered(*next);
                 uses.insert(object.name.clone(), 1);
             } else {
                 object.name = title;
@@ -127,18 +109,23 @@ impl MapDrawing {
             names_by_key.insert(object.key.clone(), object.name.clone());
         }
         for feature in &mut self.features {
-            let resolved = resolve_links(&Value::Table(feature.labels.properties.clone()), &names_by_key);
-            feature.labels.properties = resolved.as_table().cloned().unwrap_or_default();
+            // A link to an object that is not in the level becomes nil.
+            feature.labels.replace_links(&|key| names_by_key.get(key).map_or(Value::Nil, Value::text));
         }
     }
 
-    /// The level's rectangle. An infinite map starts at its own origin, unless something lies beyond that.
+    /// The level's rectangle. An infinite map or a world starts at its own origin, unless something lies beyond that.
     pub fn extent(&self) -> MapExtent {
         if let Some(size) = self.size {
             return MapExtent { origin: DVec2::ZERO, size };
         }
         let mut low = DVec2::ZERO;
         let mut high = self.tile_size;
+        if !self.map_outlines.is_empty() {
+            let maps = PixelBox::around(self.map_outlines.iter().flat_map(Form::points));
+            let origin = low.min(maps.low);
+            return MapExtent { origin, size: maps.high - origin };
+        }
         for feature in &self.features {
             let one_copy = PixelBox::around(feature.parts.iter().flat_map(|part| part.form.points()));
             let offsets = PixelBox::around(feature.copies.iter().copied());
@@ -154,19 +141,4 @@ pub struct MapExtent {
     /// The top left corner.
     pub origin: DVec2,
     pub size: DVec2,
-}
-
-/// The value of a property that refers to the object with this key.
-pub fn link_to_object(key: impl AsRef<str>) -> Value {
-    Value::Table(Table::record([(LINK_KEY, Value::text(key))]))
-}
-
-/// A link to an object that is not in the level becomes nil.
-fn resolve_links(value: &Value, names_by_key: &BTreeMap<Name, Name>) -> Value {
-    let Some(table) = value.as_table() else { return value.clone() };
-    if let Some(key) = table.get(LINK_KEY).and_then(Value::as_text) {
-        return names_by_key.get(key).map_or(Value::Nil, Value::text);
-    }
-    let entries = table.entries().iter().map(|(key, value)| (key.clone(), resolve_links(value, names_by_key)));
-    Value::Table(Table::new(entries.collect()))
 }

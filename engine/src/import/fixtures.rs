@@ -4,17 +4,17 @@ use std::collections::BTreeMap;
 
 use glam::{DVec2, Vec2};
 
-use super::drawing::Feature;
 use super::form::Form;
+use super::labels::{Labels, is_set};
+use super::outlines::{NamedOutline, named_outlines};
 use super::scale::MapScale;
 use super::selection::ChosenFeature;
-use super::selector::is_set;
 use crate::base::{Code, Color, Name, Table, Value};
 use crate::config::Fields;
 use crate::config::limits::{
     DOOR_COLOR, DOOR_LENGTHS, PLACE_COLOR, QUICKEST_SWING_SECONDS, SLOWEST_SWING_SECONDS, SWING_SECONDS, WALL_COLOR,
 };
-use crate::geometry::{Segment, Shape, intersect};
+use crate::geometry::{Segment, Shape, intersect, subtract};
 use crate::world::{Attributes, Door, Fixture};
 
 /// Metres. The end of a door counts as being at a wall if it is nearer to one than this.
@@ -43,17 +43,17 @@ pub fn walls(chosen: Vec<ChosenFeature>, scale: MapScale, world_size: Vec2) -> V
         if !matches!(outline.shape, Shape::Point(_))
             && let Some(shape) = clip(outline.shape)
         {
-            walls.push(Fixture::new(outline.name, attributes(outline.feature, WALL_COLOR, scale), shape));
+            walls.push(Fixture::new(outline.name, attributes(&outline.labels, WALL_COLOR, scale), shape));
         }
     }
 
     let mut tiles_by_color = BTreeMap::<[u8; 4], Vec<ChosenFeature>>::new();
     for tile in tiles {
-        tiles_by_color.entry(color(tile.feature, WALL_COLOR).rgba).or_default().push(tile);
+        tiles_by_color.entry(color(&tile.feature.labels, WALL_COLOR).rgba).or_default().push(tile);
     }
     let mut number = 0;
     for tiles in tiles_by_color.values() {
-        let color = color(tiles[0].feature, WALL_COLOR);
+        let color = color(&tiles[0].feature.labels, WALL_COLOR);
         for shape in scale.connected_areas(tiles).into_iter().map(Shape::Area).filter_map(clip) {
             number += 1;
             walls.push(numbered_wall(number, shape, color.clone()));
@@ -62,13 +62,24 @@ pub fn walls(chosen: Vec<ChosenFeature>, scale: MapScale, world_size: Vec2) -> V
     walls
 }
 
+/// The wall `map.outside`, which fills what no map of a Tiled world covers. `None` if there is no such gap.
+pub fn wall_between_maps(map_outlines: &[Form], scale: MapScale, world_size: Vec2) -> Option<Fixture> {
+    if map_outlines.is_empty() {
+        return None;
+    }
+    let maps = map_outlines.iter().flat_map(|outline| Shape::polygon(scale.points(outline, DVec2::ZERO)).contours());
+    let gaps = subtract(&[Shape::rectangle(Vec2::ZERO, world_size)], &maps.collect::<Vec<_>>());
+    let attributes = attributes(&Labels::default(), WALL_COLOR, scale);
+    (!gaps.is_empty()).then(|| Fixture::new("map.outside".into(), attributes, Shape::Area(gaps)))
+}
+
 /// A door that is too short or too long is complained of in `world`, and left out.
 pub fn doors(chosen: Vec<ChosenFeature>, scale: MapScale, walls: &[Fixture], world: &Fields) -> Vec<Door> {
     let mut doors = Vec::new();
-    for NamedOutline { name, feature, shape, path } in named_outlines(chosen, scale) {
+    for NamedOutline { name, labels, shape, path } in named_outlines(chosen, scale) {
         let line = match (&path[..], &shape) {
             (&[hinge, .., tip], _) => Some(Segment::new(hinge, tip)),
-            (_, Shape::Area(contours)) => Some(door_line(&contours[0], walls)),
+            (_, Shape::Area(contours)) => contours.first().map(|outline| door_line(outline, walls)),
             _ => None,
         };
         let Some(line) = line.filter(|line| DOOR_LENGTHS.contains(&line.vector().length())) else {
@@ -77,16 +88,15 @@ pub fn doors(chosen: Vec<ChosenFeature>, scale: MapScale, walls: &[Fixture], wor
             world.complain_as(Code::BadLevel, "doors", format!("the door `{name}` must be {limits}; {advice}"));
             continue;
         };
-        let properties = &feature.labels.properties;
-        let swing_seconds = match properties.get("swing_seconds").and_then(Value::as_number) {
+        let swing_seconds = match labels.number_setting("swing_seconds") {
             Some(seconds) => (seconds as f32).clamp(QUICKEST_SWING_SECONDS as f32, SLOWEST_SWING_SECONDS),
             None => SWING_SECONDS,
         };
         doors.push(Door {
-            frame: Fixture::new(name, attributes(feature, DOOR_COLOR, scale), Shape::Point(line.middle())),
+            frame: Fixture::new(name, attributes(&labels, DOOR_COLOR, scale), Shape::Point(line.middle())),
             line,
-            starts_open: properties.get("open").is_some_and(is_set),
-            starts_locked: properties.get("locked").is_some_and(is_set),
+            starts_open: labels.setting("open").is_some_and(is_set),
+            starts_locked: labels.setting("locked").is_some_and(is_set),
             swing_seconds,
             limits: Default::default(),
         });
@@ -118,8 +128,8 @@ fn door_line(outline: &[Vec2], walls: &[Fixture]) -> Segment {
 
 pub fn places(chosen: Vec<ChosenFeature>, scale: MapScale) -> Vec<Fixture> {
     let mut places = Vec::new();
-    for NamedOutline { name, feature, shape, path } in named_outlines(chosen, scale) {
-        let mut attributes = attributes(feature, PLACE_COLOR, scale);
+    for NamedOutline { name, labels, shape, path } in named_outlines(chosen, scale) {
+        let mut attributes = attributes(&labels, PLACE_COLOR, scale);
         if !path.is_empty() {
             attributes.public.set("points", Value::Table(Table::list(path.into_iter().map(Value::Vector))));
         }
@@ -128,68 +138,29 @@ pub fn places(chosen: Vec<ChosenFeature>, scale: MapScale) -> Vec<Fixture> {
     places
 }
 
-/// An object, or a connected patch of tiles that have the same title.
-struct NamedOutline<'a> {
-    name: Name,
-    feature: &'a Feature,
-    shape: Shape,
-    /// Its points if it is a line, and otherwise empty.
-    path: Vec<Vec2>,
+fn color(labels: &Labels, default_color: &str) -> Color {
+    let written = labels.setting("color").and_then(Value::as_text);
+    written.and_then(|name| Color::of(name)).unwrap_or_else(|| Color::named(default_color))
 }
 
-/// The objects in the order of the file, and then the patches by title.
-fn named_outlines(chosen: Vec<ChosenFeature<'_>>, scale: MapScale) -> Vec<NamedOutline<'_>> {
-    let mut outlines = Vec::new();
-    let mut tiles_by_title = BTreeMap::<Name, Vec<ChosenFeature>>::new();
-    for one in chosen {
-        match &one.feature.object {
-            Some(object) => outlines.push(object_outline(object.name.clone(), &one, scale)),
-            None => tiles_by_title.entry(one.feature.title()).or_default().push(one),
-        }
-    }
-    for (title, tiles) in tiles_by_title {
-        let patches = scale.connected_areas(&tiles);
-        let is_alone = patches.len() == 1 && outlines.iter().all(|other| other.name != title);
-        for (patch, number) in patches.into_iter().zip(1..) {
-            let name = if is_alone { title.clone() } else { format!("{title}.{number}").into() };
-            outlines.push(NamedOutline {
-                name,
-                feature: tiles[0].feature,
-                shape: Shape::Area(patch),
-                path: Vec::new(),
-            });
-        }
-    }
-    outlines
-}
-
-fn object_outline<'a>(name: Name, chosen: &ChosenFeature<'a>, scale: MapScale) -> NamedOutline<'a> {
-    let form = &chosen.parts[0].form;
-    let path = if matches!(form, Form::Path(_)) { scale.points(form, DVec2::ZERO) } else { Vec::new() };
-    let contours = scale.connected_areas(std::slice::from_ref(chosen)).concat();
-    let shape = if contours.is_empty() {
-        Shape::Point(scale.middles(chosen).next().unwrap_or_default())
-    } else {
-        Shape::Area(contours)
+/// The words of the `tags` property, which is text with commas, a list of texts, or the flags of an enum.
+fn listed_tags(labels: &Labels) -> Vec<Name> {
+    let Some(key) = labels.key_for("tags") else { return Vec::new() };
+    let texts: Vec<&Name> = match labels.properties.get(key) {
+        Some(Value::Text(text)) => vec![text],
+        Some(Value::Table(list)) => list.as_list().into_iter().flatten().filter_map(Value::as_text).collect(),
+        _ => labels.meanings_of(key).iter().collect(),
     };
-    NamedOutline { name, feature: chosen.feature, shape, path }
+    let words = texts.into_iter().flat_map(|text| text.split([',', '\n']));
+    words.map(str::trim).filter(|tag| !tag.is_empty()).map(Name::from).collect()
 }
 
-fn text_property<'a>(feature: &'a Feature, key: &str) -> &'a str {
-    feature.labels.properties.get(key).and_then(Value::as_text).map_or("", Name::as_str)
-}
-
-fn color(feature: &Feature, default_color: &str) -> Color {
-    Color::of(text_property(feature, "color")).unwrap_or_else(|| Color::named(default_color))
-}
-
-fn attributes(feature: &Feature, default_color: &str, scale: MapScale) -> Attributes {
-    let labels = &feature.labels;
-    let mut tags: Vec<Name> =
-        labels.names.iter().chain(&labels.classes).chain(labels.layers.first()).cloned().collect();
-    let listed_tags = text_property(feature, "tags").split(',').map(str::trim).filter(|tag| !tag.is_empty());
-    tags.extend(listed_tags.map(Name::from));
+fn attributes(labels: &Labels, default_color: &str, scale: MapScale) -> Attributes {
+    let mut tags = listed_tags(labels);
+    for word in labels.names.iter().chain(&labels.classes).chain(labels.layers.first()) {
+        tags.extend([word.clone(), word.trim().into()]);
+    }
     tags.sort();
     tags.dedup();
-    Attributes { color: color(feature, default_color), tags, public: scale.table(&labels.properties) }
+    Attributes { color: color(labels, default_color), tags, public: scale.table(&labels.properties) }
 }

@@ -51,14 +51,34 @@ pub fn from_drawing(
 
     let mut level = LevelDef::empty(size);
     level.walls = fixtures::walls(selections.choose_walls(&drawing), scale, size);
+    level.walls.extend(fixtures::wall_between_maps(&drawing.map_outlines, scale, size));
     level.doors = fixtures::doors(selections.doors.choose_from(&drawing), scale, &level.walls, world);
     level.places = fixtures::places(selections.places.choose_from(&drawing), scale);
     let mut starts = BTreeMap::new();
     for (group, selection) in &selections.starts {
-        let chosen = selection.choose_from(&drawing);
-        starts.insert(group.clone(), chosen.iter().flat_map(|feature| scale.middles(feature)).collect());
+        starts.insert(group.clone(), starting_points(&selection.choose_from(&drawing), scale));
     }
     Some(ImportedLevel { level, origin: extent.origin, starts })
+}
+
+/// The middle of each, layer by layer: objects in the order of the file, and tiles row by row.
+fn starting_points(chosen: &[ChosenFeature], scale: MapScale) -> Vec<Vec2> {
+    struct Start {
+        cell: DVec2,
+        middle: Vec2,
+    }
+    let mut points = Vec::new();
+    for layer in chosen.chunk_by(|a, b| a.feature.layer_number == b.feature.layer_number) {
+        let mut starts = Vec::new();
+        for one in layer {
+            let copies = one.feature.copies.iter().zip(scale.middles(one));
+            starts.extend(copies.map(|(&cell, middle)| Start { cell, middle }));
+        }
+        // Every object's cell is zero, and the sort is stable.
+        starts.sort_by(|a, b| a.cell.y.total_cmp(&b.cell.y).then(a.cell.x.total_cmp(&b.cell.x)));
+        points.extend(starts.iter().map(|start| start.middle));
+    }
+    points
 }
 
 /// If the level cannot be used, this notes why in `world`. `size` is in metres.

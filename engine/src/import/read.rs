@@ -10,7 +10,7 @@ use super::ldtk::{self, WantedLevel};
 use super::{movingai, tiled};
 use crate::base::{Code, Diagnostic};
 use crate::config::{Fields, NamedTable};
-use crate::files::layout::{is_level, is_level_part};
+use crate::files::layout::{is_level, is_level_part, is_toml};
 use crate::files::paths::extension;
 use crate::files::{LevelFiles, NamedBy, Opened};
 
@@ -20,7 +20,7 @@ const SMALLEST_CELL: f64 = 0.01;
 const LARGEST_CELL: f32 = 1000.0;
 
 const UNKNOWN_FORMAT: &str =
-    "not a level that Zaroff reads; it reads Tiled (.tmx, .tmj, .json), LDtk (.ldtk) and Moving AI (.map)";
+    "not a level that Zaroff reads; it reads Tiled (.tmx, .tmj, .json, .world), LDtk (.ldtk) and Moving AI (.map)";
 
 /// The level that `[world]` names. `groups` are those whose `at` is selectors. If the result is `None`, what is wrong
 /// has been noted in `world`.
@@ -43,7 +43,7 @@ fn wrong_format(path: &str, world: &Fields, what: &str) -> Diagnostic {
 fn open(path: &str, world: &Fields, files: &mut dyn LevelFiles) -> Result<Opened, Diagnostic> {
     let refusal = match extension(path).as_str() {
         "ldtkl" => Some("one level of an LDtk project; name the project's .ldtk file, and the level in `level`"),
-        "world" => Some("a Tiled world, which is not supported; name one of its maps"),
+        "tiled-project" => Some("a Tiled project; name one of its maps, and its classes are read too"),
         _ if !is_level(path) && !is_level_part(path) => Some(UNKNOWN_FORMAT),
         _ => None,
     };
@@ -52,7 +52,7 @@ fn open(path: &str, world: &Fields, files: &mut dyn LevelFiles) -> Result<Opened
     }
     let span = world.span("map");
     // A level that is a command's TARGET stands for its own scenario.
-    let is_target = !span.file.path.ends_with(".toml");
+    let is_target = !is_toml(&span.file.path);
     files.open(path, span, if is_target { NamedBy::User } else { world.named_by("map") })
 }
 
@@ -80,18 +80,19 @@ fn read_drawing(
         return ldtk::read(&json, opened, wanted, files);
     }
     let has_keys_of_tiled_map = json.get("tilewidth").is_some() && json.get("orientation").is_some();
-    match json["type"].as_str() {
-        Some(part @ ("tileset" | "template")) => {
-            Err(wrong_format(path, world, &format!("a Tiled {part}; name a map that uses it")))
-        }
-        Some("map") | None if has_keys_of_tiled_map => {
-            if wanted.is_some() {
-                let message =
-                    "`level` chooses among those of an LDtk project, and a Tiled map is one level; take it out";
-                world.complain_as(Code::UnknownKey, "level", message);
-            }
-            tiled::read(json, opened, files)
-        }
-        _ => Err(wrong_format(path, world, UNKNOWN_FORMAT)),
+    let is_world = json["type"] == "world" || extension(path) == "world";
+    let is_map = has_keys_of_tiled_map && matches!(json["type"].as_str(), Some("map") | None);
+    if let Some(part @ ("tileset" | "template")) = json["type"].as_str() {
+        return Err(wrong_format(path, world, &format!("a Tiled {part}; name a map that uses it")));
     }
+    if !is_world && !is_map {
+        return Err(wrong_format(path, world, UNKNOWN_FORMAT));
+    }
+    if wanted.is_some() {
+        let what = if is_world { "world" } else { "map" };
+        let message =
+            format!("`level` chooses among those of an LDtk project, and a Tiled {what} is one level; take it out");
+        world.complain_as(Code::UnknownKey, "level", message);
+    }
+    if is_world { tiled::read_world(&json, opened, files) } else { tiled::read(json, opened, files) }
 }

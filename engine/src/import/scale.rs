@@ -73,7 +73,7 @@ impl MapScale {
 }
 
 fn line_thickness(feature: &Feature) -> f32 {
-    let property = feature.labels.properties.get("thickness").and_then(Value::as_number);
+    let property = feature.labels.number_setting("thickness");
     property.map_or(LINE_THICKNESS, |metres| (metres as f32).clamp(THINNEST_LINE, FURTHEST))
 }
 

@@ -2,7 +2,7 @@
 
 use super::catalogue::{catalogue, likely_meant};
 use super::drawing::{Feature, FeaturePart, MapDrawing};
-use super::selector::{MapSelector, MapSelectorKind};
+use super::selector::{MapSelector, MapSelectorKind, Spaces};
 use crate::base::{Code, Diagnostic};
 use crate::config::Fields;
 
@@ -37,13 +37,13 @@ impl MapSelection {
         let mut selectors = Vec::new();
         let mut unmatched = Vec::new();
         for text in fields.names(key) {
-            let Some(selector) = MapSelector::parse(&text) else {
+            let Some(mut selector) = MapSelector::parse(&text) else {
                 let advice = did_you_mean(&text).unwrap_or_else(all_on_offer);
                 let rule = "which begins with `layer:`, `name:`, `class:` or `property:`";
                 fields.complain(key, format!("`{text}` is not a selector, {rule}; {advice}"));
                 continue;
             };
-            if !finds_anything(&selector, drawing) {
+            if !settle_spaces(&mut selector, drawing) {
                 unmatched.push(text);
             }
             selectors.push(selector);
@@ -77,13 +77,14 @@ impl MapSelection {
     }
 
     fn chooses_part(&self, feature: &Feature, part: &FeaturePart, layers: LayerSelectors) -> bool {
+        let layer_suffices = layers == LayerSelectors::Suffice && !feature.is_decoration;
         let mut is_chosen = false;
         for selector in &self.0 {
             if selector.matches(&feature.labels) || selector.matches(&part.labels) {
                 if selector.is_negated {
                     return false;
                 }
-                is_chosen |= layers == LayerSelectors::Suffice || selector.kind != MapSelectorKind::Layer;
+                is_chosen |= layer_suffices || selector.kind != MapSelectorKind::Layer;
             }
         }
         is_chosen
@@ -97,8 +98,19 @@ impl MapSelection {
     }
 }
 
+/// Makes the selector as strict about spaces as it can be and still find something. Returns whether it does.
+fn settle_spaces(selector: &mut MapSelector, drawing: &MapDrawing) -> bool {
+    for spaces in Spaces::STRICTEST_FIRST {
+        selector.spaces = spaces;
+        if finds_anything(selector, drawing) {
+            return true;
+        }
+    }
+    false
+}
+
 /// A layer counts as found even if it is empty.
 fn finds_anything(selector: &MapSelector, drawing: &MapDrawing) -> bool {
-    let names_a_layer = selector.kind == MapSelectorKind::Layer && drawing.layer_names.contains(&selector.word);
+    let names_a_layer = selector.kind == MapSelectorKind::Layer && selector.names_one_of(&drawing.layer_names);
     names_a_layer || drawing.features.iter().flat_map(Feature::all_labels).any(|labels| selector.matches(labels))
 }

@@ -12,7 +12,7 @@ mod situation_memory;
 pub use estimate::{Estimate, Mean};
 pub use experience::{EstimateRow, Experience};
 pub use policy::{
-    BEHAVIOR_LISTS, GivenUtility, LARGEST_UTILITY, Policy, RepertoireSetting, SelectionRule, listed_names,
+    BEHAVIOR_LISTS, FullNames, GivenUtility, LARGEST_UTILITY, Policy, RepertoireSetting, SelectionRule, listed_names,
     parse_utilities, repertoire_settings,
 };
 pub use pool::{Pool, PoolKey, PooledEstimate};

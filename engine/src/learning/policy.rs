@@ -104,20 +104,24 @@ pub fn listed_names(setting: &Value) -> Option<Vec<&Name>> {
     }
 }
 
+/// Knows which definition a name means.
+pub trait FullNames {
+    /// The full name of what `name` means in a script, if it means anything.
+    fn full_name_in(&self, name: &str, script: &str) -> Option<&Name>;
+}
+
 /// The settings of one running repertoire. A field of its `self` overrides the param of the same name.
 #[derive(Clone, Copy)]
 pub struct Policy<'a> {
     /// The repertoire's `self`.
     pub data: &'a Table,
     pub params: &'a Table,
+    /// The repertoire's script, in which the names of its behaviors are looked up.
+    pub script: &'a str,
+    pub names: &'a dyn FullNames,
 }
 
 impl<'a> Policy<'a> {
-    /// The settings of a repertoire whose `self` overrides none of its params.
-    pub fn of_params(params: &'a Table) -> Self {
-        Self { data: const { &Table::EMPTY }, params }
-    }
-
     pub fn setting(&self, name: &str) -> &'a Value {
         self.data.get(name).or_else(|| self.params.get(name)).unwrap_or(&Value::Nil)
     }
@@ -162,11 +166,16 @@ impl<'a> Policy<'a> {
         Some(given.utility)
     }
 
-    /// The entries of a setting, up to the first mistake in it. `Library::check_param` reports such mistakes.
+    /// The entries of a setting, by full name, up to the first mistake. `Library::check_param` reports such mistakes.
     fn given_utilities(&self, setting: &str) -> Vec<GivenUtility> {
         let mut found = Vec::new();
         if let Some(table) = self.setting(setting).as_table() {
             collect_utilities("", table, &mut found);
+        }
+        for given in &mut found {
+            if let Some(full_name) = self.names.full_name_in(&given.behavior, self.script) {
+                given.behavior = full_name.clone();
+            }
         }
         found
     }

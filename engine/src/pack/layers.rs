@@ -6,7 +6,7 @@ use super::packs::Packs;
 use super::project::{EntryPoint, Project};
 use crate::base::{Code, Diagnostic, Name, ROOT, SourceFile, Span, nearest, suggest};
 use crate::config::{Data, Edit, Node, TOP_FILE_LAYER, apply_edits};
-use crate::files::layout::{scenario_name, scenario_path};
+use crate::files::layout::scenario_name;
 use crate::files::{FileReader, LARGEST_TEXT, PackPath};
 
 /// Each file in a chain of `extends` takes the layer below the one before.
@@ -27,7 +27,7 @@ pub fn merge_layers(project: &Project, packs: &Packs, reader: &mut FileReader) -
     match project.settle_entry_point(&root_pack.folder, &root_pack.manifest)? {
         EntryPoint::Scenario(path) => {
             let whole_file = Span::new(&SourceFile::new(root_pack.folder.show(&path), ""), 0);
-            merger.merge_named(scenario_name(&path), &whole_file, &project.edits)
+            merger.merge_named(&path, &whole_file, &project.edits)
         }
         EntryPoint::Level(path) => {
             let text = format!("[world]\nmap = {}\n", toml_edit::Value::from(&path));
@@ -93,7 +93,9 @@ impl<'a> LayerMerger<'a> {
     fn merge_named(&mut self, name: &str, span: &Span, edits: &[Edit]) -> Result<MergedScenario, Diagnostic> {
         let packs = self.packs;
         let unknown = || unknown_scenario(packs, name, span);
-        let located = packs.locate(span.file.pack, &scenario_path(name)).ok_or_else(unknown)?;
+        let path = packs.folder(span.file.pack).scenario_path(name);
+        let mut located = packs.locate(span.file.pack, &path).ok_or_else(unknown)?;
+        located.path = packs.folder(located.pack).scenario_path(&located.path);
         self.check_chain(&located, span)?;
         self.opened.push(located.clone());
         let file =

@@ -1,27 +1,26 @@
-//! Names that scripts spell out on lines which may never run. A script can serve several scenarios, so for anything
-//! but an activity or a drive only a near miss counts.
+//! Names that scripts spell out on lines which may never run.
 
 use std::collections::BTreeSet;
 
 use super::link::call_error_code;
+use super::mark_lint::lint_marks;
+use super::overrides::lint_public_keys;
 use super::scenario::Scenario;
+use super::target_lint::lint_targets;
 use crate::base::outline::{FieldOwner, Reference, ReferenceKind};
 use crate::base::{Code, Diagnostic, Name, ROOT, Span, Table, Value, nearest};
 use crate::config::Findings;
 use crate::mind::{Call, Definition, Given, Library, Trigger};
-use crate::script::{Compiled, MentionKind, Script};
-use crate::world::Selector;
+use crate::script::{Compiled, DRIVE_OPTIONS, MentionKind, Script, unknown_option};
 
 /// One, less room for a tick's length that was written rounded, such as 0.033.
 const LEAST_TICKS_IN_A_BEAT: f64 = 0.98;
 
 pub fn lint(scenario: &Scenario, library: &Library, compiled: &Compiled, findings: &Findings) {
-    let linter = Linter { library, compiled, findings, targets: target_names(scenario, library) };
-    for root_call in &library.root_calls {
-        if let Some(Value::Text(name)) = root_call.call.as_ref().and_then(|call| call.args.get("target")) {
-            linter.check_target(name, &root_call.args);
-        }
-    }
+    let linter = Linter { library, compiled, findings };
+    lint_targets(scenario, library, compiled, findings);
+    lint_marks(scenario, compiled, findings);
+    lint_public_keys(&scenario.added_public_keys, compiled, findings);
     for (name, script) in compiled.own_scripts() {
         linter.check_mentions(name, script);
     }
@@ -31,7 +30,8 @@ pub fn lint(scenario: &Scenario, library: &Library, compiled: &Compiled, finding
     for (_, script) in compiled.own_scripts() {
         for suspicion in &script.analysis.suspicions {
             let span = Span::new(&script.file, suspicion.line);
-            findings.add(Diagnostic::at(suspicion.code, &span, &suspicion.message).latent());
+            let problem = Diagnostic::at(suspicion.code, &span, &suspicion.message);
+            findings.add(if suspicion.stops_script { problem.latent() } else { problem.warning() });
         }
     }
 }
@@ -40,24 +40,6 @@ struct Linter<'a> {
     library: &'a Library,
     compiled: &'a Compiled,
     findings: &'a Findings,
-    /// Every name that a selector or a target can have in this scenario.
-    targets: Vec<&'a str>,
-}
-
-fn target_names<'a>(scenario: &'a Scenario, library: &'a Library) -> Vec<&'a str> {
-    let level = &scenario.level;
-    let door_frames = level.doors.iter().map(|door| &door.frame);
-    let fixtures = level.places.iter().chain(door_frames).chain(&level.walls);
-    let mut names = Vec::new();
-    for fixture in fixtures.filter(|fixture| fixture.present) {
-        names.extend(fixture.attributes.tags.iter().map(Name::as_str));
-        names.push(fixture.name.as_str());
-    }
-    names.extend(scenario.groups.iter().map(|spec| spec.group.name.as_str()));
-    names.extend(library.vocabulary.tags.iter().map(Name::as_str));
-    names.extend(Selector::RELATIONS.map(|(word, _)| word));
-    names.extend(["walls", "doors"]);
-    names
 }
 
 fn near_miss(name: &str, known: &[&str]) -> Option<String> {
@@ -69,15 +51,6 @@ fn references(script: &Script, kind: ReferenceKind) -> impl Iterator<Item = &Ref
 }
 
 impl<'a> Linter<'a> {
-    fn check_target(&self, name: &str, span: &Span) {
-        if !self.library.vocabulary.computes_tags
-            && let Some(meant) = near_miss(name, &self.targets)
-        {
-            let message = format!("nothing in this scenario is called `{name}`; did you mean `{meant}`?");
-            self.findings.add(Diagnostic::at(Code::UnknownName, span, message).latent());
-        }
-    }
-
     fn check_mentions(&self, script_name: &Name, script: &Script) {
         for mention in &script.analysis.mentions.names {
             let name = &mention.name;
@@ -88,19 +61,24 @@ impl<'a> Linter<'a> {
                     let args = Table::record(arguments.iter().map(|argument| (argument.as_str(), Value::Number(0.0))));
                     self.library.activity(&Call { name: name.clone(), args }, script_name)
                 }
-                MentionKind::Drive => self.library.drive(name, script_name),
-                MentionKind::Target => {
-                    // A dependency's scripts were written for its own scenarios.
-                    if script.file.pack == ROOT {
-                        self.check_target(name, &span);
-                    }
-                    continue;
+                MentionKind::Drive { options } => {
+                    let drive = self.library.drive(name, script_name);
+                    drive.inspect(|&key| self.check_drive_options(self.library.get(key), options, &span))
                 }
+                _ => continue,
             };
             if let Err(message) = resolved {
                 let code = call_error_code(name, script_name, self.library);
                 self.findings.add(Diagnostic::at(code, &span, message).latent());
             }
+        }
+    }
+
+    fn check_drive_options(&self, drive: &Definition, options: &[Name], span: &Span) {
+        let params = drive.params.iter().map(|param| param.name.as_str());
+        let known: Vec<&str> = DRIVE_OPTIONS.keys.iter().copied().chain(params).collect();
+        for complaint in options.iter().filter_map(|key| unknown_option(key, &known)) {
+            self.findings.add(Diagnostic::at(Code::UnknownKey, span, complaint).latent());
         }
     }
 

@@ -29,7 +29,7 @@ impl Project {
 
     /// Another scenario of the same pack, with the same overrides.
     pub fn sibling(&self, scenario: &str) -> Self {
-        Self { edits: Vec::new(), ..self.with_scenario(format!("{}.toml", scenario_name(scenario))) }
+        Self { edits: Vec::new(), ..self.with_scenario(self.folder.scenario_path(scenario)) }
     }
 
     fn with_scenario(&self, path: String) -> Self {

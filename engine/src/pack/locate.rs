@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::project::{EntryPoint, Project};
 use crate::base::{Code, Diagnostic, Problems, nearest, suggest};
-use crate::files::layout::{MANIFEST, is_archive, scenario_name, scenario_path};
+use crate::files::layout::{MANIFEST, is_archive, is_script, is_toml, scenario_name};
 use crate::files::{Builtins, FileReader, Folder, archive, paths, real_path};
 
 /// Finds a scenario file, a pack's folder or archive, or a level file. Its scripts can use the standard library.
@@ -37,7 +37,7 @@ impl Project {
         if path.is_dir() {
             return Ok(Self::new(Folder::Disk(path.to_owned()), EntryPoint::Default, builtins));
         }
-        let spellings = [path.to_owned(), PathBuf::from(format!("{target}.toml"))];
+        let spellings = ["", ".toml", ".TOML"].map(|extension| PathBuf::from(format!("{target}{extension}")));
         match spellings.iter().find(|file| file.is_file()) {
             Some(file) => Ok(find_file(file, builtins)?),
             None => Self::builtin(target, builtins),
@@ -76,9 +76,9 @@ fn entry_point_named(folder: &Folder, scenario: &str) -> Option<EntryPoint> {
     if scenario.is_empty() {
         return Some(EntryPoint::Default);
     }
-    let wanted = scenario_path(scenario);
+    let wanted = paths::tidy(scenario_name(scenario));
     let root = if let Folder::Packed { root, .. } = folder { root } else { "" };
-    let is_wanted = |path: &String| *path == wanted || paths::join(root, path) == wanted;
+    let is_wanted = |path: &String| scenario_name(path) == wanted || paths::join(root, scenario_name(path)) == wanted;
     folder.scenario_and_test_paths().into_iter().find(is_wanted).map(EntryPoint::Scenario)
 }
 
@@ -106,17 +106,18 @@ fn find_file(file: &Path, builtins: &Builtins) -> Result<Project, Diagnostic> {
     let parent = file.parent().unwrap_or(Path::new(""));
     let name = file.file_name().unwrap_or_default().to_string_lossy().into_owned();
     let project = |root: &Path, entry_point| Ok(Project::new(Folder::Disk(root.to_owned()), entry_point, builtins));
-    match file.extension().and_then(|extension| extension.to_str()) {
-        Some("toml") if name == MANIFEST => project(parent, EntryPoint::Default),
-        Some("toml") if is_tests_folder(parent) => {
-            project(&folder_above_tests(parent), EntryPoint::Scenario(format!("tests/{name}")))
-        }
-        Some("toml") => project(parent, EntryPoint::Scenario(name)),
-        Some("lua") => {
-            let message = "a script runs as part of a scenario; name its pack's folder, or a scenario's .toml file";
-            Err(Diagnostic::in_file(file.display(), 0, message).with_code(Code::WrongFormat))
-        }
-        _ => project(parent, EntryPoint::Level(name)),
+    if is_script(&name) {
+        let message = "a script runs as part of a scenario; name its pack's folder, or a scenario's .toml file";
+        return Err(Diagnostic::in_file(file.display(), 0, message).with_code(Code::WrongFormat));
+    }
+    if !is_toml(&name) {
+        project(parent, EntryPoint::Level(name))
+    } else if name == MANIFEST {
+        project(parent, EntryPoint::Default)
+    } else if is_tests_folder(parent) {
+        project(&folder_above_tests(parent), EntryPoint::Scenario(format!("tests/{name}")))
+    } else {
+        project(parent, EntryPoint::Scenario(name))
     }
 }
 

@@ -4,7 +4,7 @@ use semver::{Version, VersionReq};
 
 use crate::base::{Code, Diagnostic, Name, Problems, STANDARD, Span, suggest};
 use crate::config::{Fields, Findings, Node};
-use crate::files::layout::{MANIFEST, scenario_name, scenario_path};
+use crate::files::layout::{MANIFEST, scenario_name};
 use crate::files::paths::tidy;
 use crate::files::{FileReader, Folder, LARGEST_TEXT, PackFolder};
 
@@ -86,7 +86,7 @@ fn check_format(manifest: &Fields) -> Result<(), Diagnostic> {
 }
 
 fn read_default_scenario(manifest: &Fields, folder: &Folder) -> Option<String> {
-    let path = scenario_path(&manifest.text("default")?);
+    let path = folder.scenario_path(&manifest.text("default")?);
     let known_paths = folder.scenario_paths();
     if !known_paths.contains(&path) {
         let name = scenario_name(&path);

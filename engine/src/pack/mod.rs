@@ -18,6 +18,7 @@ mod listing;
 mod load;
 mod locate;
 mod manifest;
+mod mark_lint;
 mod overrides;
 mod pack_files;
 mod packs;
@@ -31,6 +32,7 @@ mod seams;
 mod seeds;
 mod sidecar;
 mod slots;
+mod target_lint;
 mod test_spec;
 
 #[cfg(feature = "inspect")]
@@ -39,6 +41,7 @@ pub use groups::GroupSpec;
 pub use learned::write_lessons;
 pub use load::{LoadedPack, PreparedPack};
 pub use locate::project;
+pub use overrides::overrides_left_out;
 pub use project::Project;
 pub use roadmap::write_roadmap;
 pub use scenario::Scenario;

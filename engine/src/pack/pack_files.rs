@@ -6,8 +6,11 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::packs::Packs;
 use crate::base::{Code, Diagnostic, ROOT, SourceFile, Span, nearest};
-use crate::files::paths::{is_absolute, tidy};
-use crate::files::{FileAddress, FileReader, Folder, LARGEST_LEVEL, LevelFiles, NamedBy, Opened, TextResult, on_disk};
+use crate::files::layout::is_toml;
+use crate::files::paths::{escapes, is_absolute, tidy};
+use crate::files::{
+    FOLDERS_ABOVE, FileAddress, FileReader, Folder, LARGEST_LEVEL, LevelFiles, NamedBy, Opened, TextResult, on_disk,
+};
 
 /// The files that a scenario can reach.
 pub struct PackFiles<'a> {
@@ -16,11 +19,13 @@ pub struct PackFiles<'a> {
     lookups: Vec<FileLookup>,
 }
 
-/// A file that was asked for, and what was found.
+/// A file or a folder that was asked for, and what was found.
 #[derive(Debug, PartialEq)]
 pub struct FileLookup {
     address: FileAddress,
-    /// Of the file's shown path and its text; `None` if it could not be read.
+    /// The extensions that were looked for, if it is a folder.
+    extensions: Option<&'static [&'static str]>,
+    /// Of a file's shown path and its text, or of the names in a folder; `None` if it could not be read.
     hash: Option<u64>,
 }
 
@@ -35,16 +40,29 @@ impl LevelFiles for PackFiles<'_> {
     }
 
     fn beside(&mut self, other: &Opened, path: &str, span: &Span) -> Result<Opened, Diagnostic> {
-        let mut path = tidy(path);
-        if !is_absolute(&path) {
-            path = tidy(&format!("{}/../{path}", other.address.path));
+        let written = tidy(path);
+        if let Some(address) = self.below_web_root(other, &written) {
+            return self.read(address, span);
         }
+        let path = if is_absolute(&written) { written } else { path_beside(other, &written) };
         let address = match other.address.pack {
             Some(pack) => self.address_in_packs(pack, &path, span)?,
             None => FileAddress { pack: None, path },
         };
         self.read(address, span)
     }
+
+    fn list_beside(&mut self, other: &Opened, folder: &str, extensions: &'static [&'static str]) -> Vec<String> {
+        let path = path_beside(other, folder);
+        if other.address.pack.is_some() && escapes(&path) {
+            return Vec::new();
+        }
+        self.list(FileAddress { pack: other.address.pack, path }, extensions)
+    }
+}
+
+fn path_beside(other: &Opened, path: &str) -> String {
+    tidy(&format!("{}/../{path}", other.address.path))
 }
 
 impl<'a> PackFiles<'a> {
@@ -61,11 +79,14 @@ impl<'a> PackFiles<'a> {
     pub fn reread_if_unchanged(&mut self, earlier: &[FileLookup]) -> bool {
         let mut trial_reader = self.reader.clone();
         let mut trial = PackFiles::new(self.packs, &mut trial_reader);
-        for FileLookup { address, .. } in earlier {
-            let pack_exists = address.pack.is_none_or(|pack| pack < self.packs.count());
-            if pack_exists {
-                // A file that cannot be read now shows in its lookup.
-                let _ = trial.look_up(address);
+        for FileLookup { address, extensions, .. } in earlier {
+            if address.pack.is_some_and(|pack| pack >= self.packs.count()) {
+                continue;
+            }
+            // What cannot be read now shows in its lookup.
+            match extensions {
+                Some(extensions) => drop(trial.list(address.clone(), extensions)),
+                None => drop(trial.look_up(address)),
             }
         }
         let is_unchanged = trial.lookups == earlier;
@@ -75,9 +96,39 @@ impl<'a> PackFiles<'a> {
         is_unchanged
     }
 
+    /// The folder that an address starts from.
+    fn folder_of(&self, address: &FileAddress) -> Folder {
+        address.pack.map_or(Folder::Disk(PathBuf::new()), |pack| self.packs.folder(pack).clone())
+    }
+
+    /// A web game names its files from the root of its site, as `/tilesets/stone.tsx`. That root is one of the folders
+    /// above the map.
+    fn below_web_root(&self, map: &Opened, path: &str) -> Option<FileAddress> {
+        let from_root = path.strip_prefix('/')?;
+        let is_in_pack = map.address.pack.is_some();
+        let folder = self.folder_of(&map.address);
+        if !is_in_pack && folder.has(path) {
+            return None;
+        }
+        let mut candidates = FOLDERS_ABOVE.iter().map(|above| path_beside(map, &format!("{above}{from_root}")));
+        let path = candidates.find(|path| !(is_in_pack && escapes(path)) && folder.has(path))?;
+        Some(FileAddress { pack: map.address.pack, path })
+    }
+
+    fn list(&mut self, address: FileAddress, extensions: &'static [&'static str]) -> Vec<String> {
+        let names = self.reader.names_with(&self.folder_of(&address), &address.path, extensions);
+        let hash = Some(xxh3_64(names.join("/").as_bytes()));
+        self.lookups.push(FileLookup { address, extensions: Some(extensions), hash });
+        names
+    }
+
     fn address_in_packs(&self, pack: usize, path: &str, span: &Span) -> Result<FileAddress, Diagnostic> {
         let Some(located) = self.packs.locate(pack, path) else {
-            let advice = "move it in, or add its folder to [dependencies] in pack.toml";
+            let advice = if is_absolute(path) {
+                "put the file in the pack, and name it by a relative path"
+            } else {
+                "move it in, or add its folder to [dependencies] in pack.toml"
+            };
             let message =
                 format!("`{path}` is outside this pack, which reads only itself and its dependencies; {advice}");
             return Err(Diagnostic::at(Code::OutsidePack, span, message));
@@ -112,21 +163,20 @@ impl<'a> PackFiles<'a> {
             None => self.reader.text_on_disk(&on_disk(Path::new(""), &address.path), LARGEST_LEVEL),
         };
         let hash = if let Ok(Some(file)) = &found { Some(hash_of(file)) } else { None };
-        self.lookups.push(FileLookup { address: address.clone(), hash });
+        self.lookups.push(FileLookup { address: address.clone(), extensions: None, hash });
         found
     }
 
     fn missing(&self, address: &FileAddress, span: &Span) -> Diagnostic {
         let path = &address.path;
-        let working_folder = Folder::Disk(PathBuf::new());
-        let folder = address.pack.map_or(&working_folder, |pack| self.packs.folder(pack));
+        let folder = self.folder_of(address);
         let parent = path.rfind('/').map_or("", |slash| &path[..=slash]);
         let neighbors = folder.entries(parent).into_iter().map(|entry| format!("{parent}{}", entry.name));
         // A file never means to name itself.
         let candidates = neighbors.chain(folder.map_paths()).filter(|other| !span.file.path.ends_with(other));
         let advice = match nearest(path, candidates) {
             Some(meant) => format!("did you mean `{meant}`?"),
-            None if span.file.path.ends_with(".toml") => "a scenario's paths start from its pack's folder".into(),
+            None if is_toml(&span.file.path) => "a scenario's paths start from its pack's folder".into(),
             None => "put it there".into(),
         };
         Diagnostic::at(Code::MissingFile, span, format!("there is no file `{path}`; {advice}"))

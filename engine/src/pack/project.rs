@@ -19,7 +19,7 @@ pub struct Project {
     pub(super) archive: Option<PathBuf>,
     pub(super) entry_point: EntryPoint,
     /// Each is `dotted.key=value`.
-    pub(super) overrides: Vec<String>,
+    pub(crate) overrides: Vec<String>,
     /// Edits to the scenario's own file that are not yet written to it.
     pub(super) edits: Vec<Edit>,
     pub(crate) threads: usize,

@@ -18,8 +18,8 @@ pub fn check_repertoire(key: DefKey, library: &Library, findings: &Findings) {
             findings.add_error(Code::BadValue, &span_of_mistake(param, repertoire, library), message);
         }
     }
-    let tables = (0..library.root_calls.len()).map(|index| library.params(key, Some(GroupId::at(index))));
-    let policies: Vec<Policy> = tables.map(Policy::of_params).collect();
+    let groups = (0..library.root_calls.len()).map(GroupId::at);
+    let policies: Vec<Policy> = groups.map(|group| library.policy(key, Some(group))).collect();
     check_given_utilities(repertoire, &policies, library, findings);
     let patterns: BTreeSet<&Name> = policies.iter().flat_map(|policy| policy.patterns()).collect();
     for pattern in patterns {

@@ -10,7 +10,7 @@ use super::layers::merge_layers;
 use super::learned::{Lesson, read_lessons};
 use super::level::{MapNames, ScenarioLevel};
 use super::level_cache::CachedLevel;
-use super::overrides::apply_overrides;
+use super::overrides::{AddedPublicKey, apply_overrides};
 use super::pack_files::PackFiles;
 use super::packs::Packs;
 use super::project::Project;
@@ -75,6 +75,8 @@ pub struct Scenario {
     pub roadmap: RoadmapSpec,
     pub lessons: Vec<Lesson>,
     pub test: TestSpec,
+    /// The keys that the overrides have added to `public` tables.
+    pub added_public_keys: Vec<AddedPublicKey>,
     pub warnings: Vec<Diagnostic>,
 }
 
@@ -87,10 +89,11 @@ impl Scenario {
         running: Option<&Self>,
     ) -> Result<Self, Problems> {
         let mut root = merge_layers(project, packs, reader)?.root;
-        apply_overrides(&mut root, &project.overrides)?;
+        let added_public_keys = apply_overrides(&mut root, &project.overrides)?;
         let findings = Findings::default();
         let fields = Fields::new(&root, "a scenario", &findings);
         let mut scenario = Self::read(&fields, &mut PackFiles::new(packs, reader), running);
+        scenario.added_public_keys = added_public_keys;
         scenario.warnings = findings.into_result()?;
         Ok(scenario)
     }
@@ -116,6 +119,7 @@ impl Scenario {
             roadmap: RoadmapSpec::read(fields, level.level.space, files),
             lessons: read_lessons(fields, files),
             test: TestSpec::read(fields),
+            added_public_keys: Vec::new(),
             warnings: Vec::new(),
         };
         check_placements(fields, &group_tables, &scenario.groups, level);

@@ -37,11 +37,13 @@ pub struct OuterWrite {
     pub line: u32,
 }
 
-/// A mistake that will be an error only if its line is reached.
+/// A mistake that can be seen without running the script.
 pub struct Suspicion {
     pub code: Code,
     pub line: u32,
     pub message: String,
+    /// Whether it will be an error if its line is reached.
+    pub stops_script: bool,
 }
 
 /// The names that a script spells out in a position that tells what they must be the names of.
@@ -54,6 +56,9 @@ pub struct Mentions {
     pub computes_tags: bool,
     /// Whether it sends a message, sound or event whose name it computes.
     pub computes_messages: bool,
+    /// Whether it leaves, and whether it reads, a mark whose key it computes.
+    pub computes_marks_left: bool,
+    pub computes_marks_read: bool,
 }
 
 pub struct Mention {
@@ -67,9 +72,31 @@ pub enum MentionKind {
     Activity {
         arguments: Vec<Name>,
     },
-    /// A selector or a target.
+    /// A selector or a target, or data that looks like one.
+    Subject,
+    /// A target, so that it is an error if nothing has the name.
     Target,
-    Drive,
+    /// The name in `world:place`, `world:door` or `world:wall`.
+    Fixture(FixtureKind),
+    /// A drive that `agent:bind` is given, with the keys of its options.
+    Drive {
+        options: Vec<Name>,
+    },
+    MarkLeft,
+    MarkRead,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum FixtureKind {
+    Place,
+    Door,
+    Wall,
+}
+
+/// Whether this argument of a standard activity must be a target, rather than a selector.
+pub fn takes_target(activity: &str, argument: &str) -> bool {
+    const ACTIVITIES: [&str; 6] = ["go_to", "follow_path", "attract", "open_door", "close_door", "turn"];
+    (argument == "target" && ACTIVITIES.contains(&activity)) || (activity == "wander" && argument == "place")
 }
 
 /// Which strings may reach the places where a string names code or a group. It tells what a script can run.

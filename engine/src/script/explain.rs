@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use super::sandbox;
 use crate::base::{Name, SourceFile, nearest};
 use crate::mind::{Fault, Frame};
 
@@ -15,8 +16,14 @@ struct ForeignHabit {
 }
 
 const FOREIGN_HABITS: [ForeignHabit; 5] = [
-    ForeignHabit { signs: &["goto ", "::"], advice: "there is no `goto`; use an `if`, `break` or an early `return`" },
-    ForeignHabit { signs: &["<const>", "<close>"], advice: "there are no attributes; write a plain `local`" },
+    ForeignHabit {
+        signs: &["goto ", "::"],
+        advice: "there is no `goto`; use an `if`, `continue`, `break` or an early `return`",
+    },
+    ForeignHabit {
+        signs: &["<const>", "<close>"],
+        advice: "there are no attributes; write `const` or a plain `local`",
+    },
     ForeignHabit { signs: &["&&", "||"], advice: "write `and` and `or`" },
     ForeignHabit {
         signs: &["<<", ">>", " & ", " | ", " ~ "],
@@ -64,16 +71,32 @@ fn advice_on(fault: &Fault, line: &str, fields: &[&str]) -> Option<String> {
     if fault.fatal {
         Some("Lua is limited to 512 MB, so the run ends here; look for a table or string that keeps growing".into())
     } else if fault.message.contains("readonly table") {
-        Some("a module's tables, params and other agents' `public` cannot be changed; keep the value in `self` or `agent.memory`".into())
+        Some(read_only_cause(line).into())
     } else if fault.message.contains("stack overflow") {
         Some("look for a function that calls itself without end".into())
     } else if fault.message.contains("call a table value") {
         Some("if this is in a list, look for a missing comma between two of its items".into())
     } else if fault.message.contains("nil") {
-        misspelt_field(line, fields)
+        misspelt_library_name(line).or_else(|| misspelt_field(line, fields))
     } else {
         None
     }
+}
+
+fn read_only_cause(line: &str) -> &'static str {
+    let is_assigned = |rest: &str| rest.split_once('=').is_some_and(|(path, _)| !path.trim().contains(' '));
+    if line.split(".public").skip(1).any(is_assigned) {
+        "the `public` of a place, a door, a wall or another agent cannot be changed; keep the value in `self` or `agent.memory`"
+    } else {
+        "a module's tables, params, and the `public` of a place, a door, a wall or another agent cannot be changed; keep the value in `self` or `agent.memory`"
+    }
+}
+
+/// As in Luau, a name that a library lacks is nil, so the mistake shows only where that is used.
+fn misspelt_library_name(line: &str) -> Option<String> {
+    let paths = line.split(|letter: char| !letter.is_alphanumeric() && !matches!(letter, '_' | '.'));
+    let mut members = paths.flat_map(|path| path.split("..")).filter_map(|path| path.split_once('.'));
+    members.find_map(|(library, name)| sandbox::unknown_in_library(library, name))
 }
 
 fn misspelt_field(line: &str, fields: &[&str]) -> Option<String> {

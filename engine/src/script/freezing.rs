@@ -7,6 +7,9 @@ use super::compiled::Compiled;
 use super::native::Native;
 use super::stack::{Ref, Type};
 
+const KEPT_BUFFER: &str = "this script keeps a buffer, which all agents would share and which cannot be made read-only; \
+    keep `buffer.tostring` of it, or make it inside the callback";
+
 /// Freezes every table that can be reached from `roots`, and refuses a function that assigns to a local which
 /// outlives it.
 pub fn freeze(native: &mut Native, roots: Vec<Ref>) -> Result<(), String> {
@@ -17,6 +20,7 @@ pub fn freeze(native: &mut Native, roots: Vec<Ref>) -> Result<(), String> {
         match stack.type_of(-1) {
             Type::Table => freeze_table(native, &mut pending),
             Type::Function => check_function(native, &mut pending)?,
+            Type::Buffer => return Err(KEPT_BUFFER.into()),
             _ => {}
         }
         stack.pop(1);
@@ -65,7 +69,7 @@ fn line_that_assigns(compiled: &Compiled, script: &str, function_line: u32, loca
 /// so that no later table can take its address and pass as frozen.
 fn pop_into(native: &mut Native, pending: &mut Vec<Ref>) {
     let stack = native.stack;
-    let has_contents = matches!(stack.type_of(-1), Type::Table | Type::Function);
+    let has_contents = matches!(stack.type_of(-1), Type::Table | Type::Function | Type::Buffer);
     if has_contents && native.registry.modules.frozen.insert(stack.identity(-1)) {
         pending.push(stack.keep());
     } else {

@@ -22,6 +22,7 @@ const KEYS_SHOWN: usize = 6;
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Flaw {
     Function,
+    Buffer,
     FunctionAsKey,
     TableAsKey,
     World,
@@ -38,6 +39,7 @@ impl Flaw {
     fn words(self) -> &'static str {
         match self {
             Self::Function => "is a function",
+            Self::Buffer => "is or holds a buffer",
             Self::FunctionAsKey => "has a function as a key",
             Self::TableAsKey => "has a table as a key",
             Self::World => "is `world`, which is always there",
@@ -110,6 +112,7 @@ impl Stack<'_> {
                 None => refuse(Flaw::World),
             },
             Type::Function => refuse(Flaw::Function),
+            Type::Buffer => refuse(Flaw::Buffer),
             Type::Table | Type::Other => refuse(Flaw::TableAsKey),
         }
     }

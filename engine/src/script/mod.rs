@@ -19,6 +19,7 @@ mod metering;
 mod module_state;
 mod modules;
 mod native;
+mod operators;
 mod registry;
 mod replacements;
 mod sandbox;
@@ -29,7 +30,8 @@ mod stack;
 mod syntax;
 mod vm;
 
-pub use analysis::{MentionKind, NameSource};
+pub use analysis::{FixtureKind, MentionKind, NameSource, takes_target};
+pub use api::{DRIVE_OPTIONS, unknown_option};
 pub use compiled::{Compiled, Script};
 pub use expression::{Judgement, check_expression};
 pub use host_functions::HostFunctions;

@@ -66,4 +66,7 @@ pub struct Originals {
     pub string_find: Builtin,
     pub string_format: Builtin,
     pub table_move: Builtin,
+    pub table_create: Builtin,
+    pub table_foreach: Builtin,
+    pub buffer_create: Builtin,
 }

@@ -1,5 +1,6 @@
 //! Our versions of the standard functions that would differ between runs, or could do unbounded work.
 
+use super::metering::{COMPARED_BYTES_PER_FUEL, pay_for_strings};
 use super::native::{LibraryFunction, Native};
 use super::registry::Originals;
 use super::stack::{BindingResult, Builtin, Stack, Type};
@@ -8,7 +9,6 @@ use super::stack::{BindingResult, Builtin, Stack, Type};
 const LARGEST_RESULT: f64 = 1e6;
 const ITEMS_PER_FUEL: usize = 4;
 const REPEATED_BYTES_PER_FUEL: usize = 16;
-const COMPARED_BYTES_PER_FUEL: usize = 4096;
 
 pub const GLOBALS: &[LibraryFunction] = &[
     LibraryFunction::new("pairs", pairs),
@@ -22,7 +22,13 @@ pub const STRING: &[LibraryFunction] = &[
     LibraryFunction::new("rep", string_rep),
 ];
 
-pub const TABLE: &[LibraryFunction] = &[LibraryFunction::new("move", table_move)];
+pub const TABLE: &[LibraryFunction] = &[
+    LibraryFunction::new("move", table_move),
+    LibraryFunction::new("create", table_create),
+    LibraryFunction::new("foreach", table_foreach),
+];
+
+pub const BUFFER: &[LibraryFunction] = &[LibraryFunction::new("create", buffer_create)];
 
 /// Notes Luau's own functions, before they are replaced.
 pub fn keep_originals(native: &mut Native) {
@@ -35,6 +41,9 @@ pub fn keep_originals(native: &mut Native) {
         string_find: library_builtin(stack, "string", "find"),
         string_format: library_builtin(stack, "string", "format"),
         table_move: library_builtin(stack, "table", "move"),
+        table_create: library_builtin(stack, "table", "create"),
+        table_foreach: library_builtin(stack, "table", "foreach"),
+        buffer_create: library_builtin(stack, "buffer", "create"),
     });
 }
 
@@ -58,13 +67,13 @@ fn originals<'n>(native: &'n Native) -> &'n Originals {
 }
 
 /// Refuses argument 1 if it has a table or a function as a key. Those sort by address, which differs from run to run.
-fn check_keys(stack: Stack) -> Result<(), String> {
+pub fn check_keys(stack: Stack) -> Result<(), String> {
     let mut count = 0;
     if stack.type_of(1) == Type::Table {
         let top = stack.top();
         let mut cursor = 0;
         while stack.next_pair(1, &mut cursor) {
-            if matches!(stack.type_of(top + 1), Type::Table | Type::Function) {
+            if matches!(stack.type_of(top + 1), Type::Table | Type::Function | Type::Buffer) {
                 return Err("this table has tables or functions as keys, so its order would differ from run to run; key it by a name, a number or a handle".into());
             }
             stack.set_top(top);
@@ -93,12 +102,6 @@ fn next(native: &mut Native) -> BindingResult {
     Ok(native.delegate(originals(native).next))
 }
 
-/// Checks what a `for ... in` is about to walk, and returns its arguments as they are.
-pub fn iterate(native: &mut Native) -> BindingResult {
-    check_keys(native.stack)?;
-    Ok(native.stack.top() as usize)
-}
-
 fn is_number_or_string(stack: Stack, at: i32) -> bool {
     matches!(stack.type_of(at), Type::Number | Type::Text)
 }
@@ -108,20 +111,36 @@ fn tostring(native: &mut Native) -> BindingResult {
     if is_number_or_string(native.stack, 1) {
         return Ok(native.delegate(originals(native).tostring));
     }
-    native.stack.push_text(native.display(1));
+    let text = native.show(1)?;
+    native.stack.push_text(text);
     Ok(1)
 }
 
 /// As in Lua 5.4, `%s` takes any value.
 fn string_format(native: &mut Native) -> BindingResult {
     let stack = native.stack;
-    for at in 2..=stack.top() {
-        if !is_number_or_string(stack, at) {
-            stack.push_text(native.display(at));
-            stack.replace(at);
+    if !(2..=stack.top()).all(|at| is_number_or_string(stack, at)) {
+        let letters = stack.with_bytes(1, conversion_letters).unwrap_or_default();
+        for (at, letter) in (2..=stack.top()).zip(letters) {
+            if b"sq*".contains(&letter) && !is_number_or_string(stack, at) {
+                let text = native.show(at)?;
+                stack.push_text(text);
+                stack.replace(at);
+            }
         }
     }
-    Ok(native.delegate(originals(native).string_format))
+    let results = native.delegate(originals(native).string_format);
+    pay_for_strings(stack, results)
+}
+
+/// The letter that ends each `%` item of a format, such as the `f` of `%5.2f`.
+fn conversion_letters(format: &[u8]) -> Vec<u8> {
+    let mut letters = Vec::new();
+    let mut bytes = format.iter().copied();
+    while bytes.any(|byte| byte == b'%') {
+        letters.extend(bytes.find(|byte| !b"-+ #.0123456789".contains(byte)).filter(|&letter| letter != b'%'));
+    }
+    letters
 }
 
 /// A plain search is not interrupted, so it pays beforehand for the worst case.
@@ -135,7 +154,7 @@ fn string_find(native: &mut Native) -> BindingResult {
 /// With Lua 5.4's separator, which Luau ignores.
 fn string_rep(native: &mut Native) -> BindingResult {
     let stack = native.stack;
-    let count = native.number(2, "the count")?.max(0.0);
+    let count = native.lua_number(2, "the count")?.max(0.0);
     let text = stack.with_bytes(1, <[u8]>::to_vec).unwrap_or_else(|| native.display(1).into_bytes());
     if count * (text.len() + stack.text_length(3)).max(1) as f64 > LARGEST_RESULT {
         return Err("`string.rep` would make a string of more than 1,000,000 bytes".into());
@@ -148,12 +167,33 @@ fn string_rep(native: &mut Native) -> BindingResult {
 }
 
 fn table_move(native: &mut Native) -> BindingResult {
-    let last = native.number(3, "the last position")?;
-    let first = native.number(2, "the first position")?;
+    let last = native.lua_number(3, "the last position")?;
+    let first = native.lua_number(2, "the first position")?;
     let count = last - first;
     if count > LARGEST_RESULT {
         return Err("`table.move` would move more than 1,000,000 items".into());
     }
     native.stack.burn(count as usize / ITEMS_PER_FUEL)?;
     Ok(native.delegate(originals(native).table_move))
+}
+
+fn table_create(native: &mut Native) -> BindingResult {
+    let count = native.lua_number(1, "the count")?;
+    if count > LARGEST_RESULT {
+        return Err("`table.create` would make more than 1,000,000 items".into());
+    }
+    native.stack.burn(count as usize / ITEMS_PER_FUEL)?;
+    Ok(native.delegate(originals(native).table_create))
+}
+
+fn table_foreach(native: &mut Native) -> BindingResult {
+    check_keys(native.stack)?;
+    Ok(native.delegate(originals(native).table_foreach))
+}
+
+fn buffer_create(native: &mut Native) -> BindingResult {
+    if native.lua_number(1, "the size")? > LARGEST_RESULT {
+        return Err("`buffer.create` would make a buffer of more than 1,000,000 bytes".into());
+    }
+    Ok(native.delegate(originals(native).buffer_create))
 }

@@ -2,14 +2,15 @@
 
 use glam::Vec2;
 
-use super::api::{debug, dispatch, globals, host, math};
+use super::api::{debug, dispatch, globals, host, math, vector};
 use super::native::{LibraryFunction, Native};
-use super::stack::{BindingResult, Stack};
-use super::{metering, modules, replacements};
+use super::stack::Stack;
+use super::{metering, modules, operators, replacements};
 use crate::base::{nearest, suggest};
 
 /// What is kept of Luau's own globals.
-const KEPT_GLOBALS: [&str; 20] = [
+const KEPT_GLOBALS: [&str; 24] = [
+    "_VERSION",
     "assert",
     "error",
     "getmetatable",
@@ -23,17 +24,17 @@ const KEPT_GLOBALS: [&str; 20] = [
     "setmetatable",
     "tonumber",
     "type",
+    "typeof",
     "unpack",
     "xpcall",
+    "buffer",
+    "vector",
     "bit32",
     "utf8",
     "math",
     "string",
     "table",
 ];
-
-/// Luau's libraries from which nothing is removed.
-const WHOLE_LIBRARIES: [&str; 2] = ["bit32", "utf8"];
 
 /// A global table of functions, such as `math`.
 struct StandardLibrary {
@@ -43,31 +44,61 @@ struct StandardLibrary {
     ours: &'static [LibraryFunction],
 }
 
-const LIBRARIES: [StandardLibrary; 4] = [
+#[rustfmt::skip]
+const LIBRARIES: [StandardLibrary; 8] = [
     StandardLibrary {
         name: "math",
         kept: &[
-            "abs", "ceil", "clamp", "deg", "floor", "fmod", "huge", "lerp", "max", "min", "modf", "noise", "pi", "rad",
-            "round", "sign", "sqrt",
+            "abs", "ceil", "clamp", "deg", "e", "floor", "fmod", "frexp", "huge", "isfinite", "isinf", "isnan", "ldexp",
+            "lerp", "map", "max", "min", "modf", "nan", "noise", "phi", "pi", "rad", "round", "sign", "sqrt", "sqrt2",
+            "tau",
         ],
         ours: math::FUNCTIONS,
     },
     StandardLibrary {
         name: "string",
-        kept: &["byte", "char", "gmatch", "gsub", "len", "lower", "match", "reverse", "split", "sub", "upper"],
+        kept: &[
+            "byte", "char", "gmatch", "gsub", "len", "lower", "match", "pack", "packsize", "reverse", "split", "sub",
+            "unpack", "upper",
+        ],
         ours: replacements::STRING,
     },
     StandardLibrary {
         name: "table",
-        kept: &["clear", "clone", "concat", "find", "freeze", "insert", "pack", "remove", "sort", "unpack"],
+        kept: &[
+            "clear", "clone", "concat", "find", "foreachi", "freeze", "getn", "insert", "isfrozen", "maxn", "pack",
+            "remove", "sort", "unpack",
+        ],
         ours: replacements::TABLE,
     },
+    StandardLibrary {
+        name: "vector",
+        kept: &[
+            "abs", "ceil", "clamp", "create", "cross", "dot", "floor", "lerp", "magnitude", "max", "min", "normalize",
+            "one", "sign", "zero",
+        ],
+        ours: vector::FUNCTIONS,
+    },
+    StandardLibrary {
+        name: "bit32",
+        kept: &[
+            "arshift", "band", "bnot", "bor", "btest", "bxor", "byteswap", "countlz", "countrz", "extract", "lrotate",
+            "lshift", "replace", "rrotate", "rshift",
+        ],
+        ours: &[],
+    },
+    StandardLibrary {
+        name: "buffer",
+        kept: &[
+            "copy", "fill", "fromstring", "len", "readbits", "readf32", "readf64", "readi16", "readi32", "readi8",
+            "readstring", "readu16", "readu32", "readu8", "tostring", "writebits", "writef32", "writef64", "writei16",
+            "writei32", "writei8", "writestring", "writeu16", "writeu32", "writeu8",
+        ],
+        ours: replacements::BUFFER,
+    },
+    StandardLibrary { name: "utf8", kept: &["char", "charpattern", "codepoint", "codes", "len", "offset"], ours: &[] },
     StandardLibrary { name: "debug", kept: &[], ours: debug::FUNCTIONS },
 ];
-
-/// What a script calls once its `for ... in` and `^` have been rewritten.
-const HIDDEN_GLOBALS: &[LibraryFunction] =
-    &[LibraryFunction::new("__iterate", replacements::iterate), LibraryFunction::new("__power", math::power)];
 
 const METAMETHODS_OF_GLOBALS: &[LibraryFunction] = &[
     LibraryFunction::new("__index", |native| Err(unknown_global(&native.display(2), std::iter::empty()))),
@@ -81,10 +112,10 @@ const NEW_LIBRARY_ROOM: usize = 4;
 /// The functions that the compiler must not inline.
 pub fn disabled_builtins() -> impl Iterator<Item = String> {
     let replaced_math = math::FUNCTIONS.iter().map(|function| format!("math.{}", function.name));
-    let replaced_or_removed = ["tostring", "typeof"];
+    let replaced = ["tostring"];
     // Their fast paths depend on the collector, and with them the count of interrupts.
     let unrepeatable = ["string.sub", "string.char"];
-    replaced_math.chain(replaced_or_removed.into_iter().chain(unrepeatable).chain(metering::INLINED).map(String::from))
+    replaced_math.chain(replaced.into_iter().chain(unrepeatable).chain(metering::INLINED).map(String::from))
 }
 
 pub fn global_names() -> impl Iterator<Item = &'static str> {
@@ -92,10 +123,16 @@ pub fn global_names() -> impl Iterator<Item = &'static str> {
     KEPT_GLOBALS.into_iter().chain(ours.map(|function| function.name)).chain(["debug", "world", "host"])
 }
 
-/// `None` if there is no such library, or if it is one of those that are kept whole.
+/// `None` if there is no such library.
 pub fn library_names(library: &str) -> Option<Vec<&'static str>> {
     let library = LIBRARIES.iter().find(|known| known.name == library)?;
     Some(library.kept.iter().copied().chain(library.ours.iter().map(|function| function.name)).collect())
+}
+
+/// What to say of a name that a library lacks. `None` if there is no such library, or if it has the name.
+pub fn unknown_in_library(library: &str, name: &str) -> Option<String> {
+    let members = library_names(library).filter(|members| !members.contains(&name))?;
+    Some(format!("`{library}` has no `{name}`; {}", suggest(name, members, "see the Lua reference")))
 }
 
 pub fn unknown_global<'a>(name: &str, locals: impl Iterator<Item = &'a str>) -> String {
@@ -137,12 +174,7 @@ fn set_up_globals(native: &Native) {
         push_library(native, library);
         stack.set_pair();
     }
-    for library in WHOLE_LIBRARIES {
-        stack.push_global(library);
-        stack.freeze(-1);
-        stack.pop(1);
-    }
-    for functions in [replacements::GLOBALS, HIDDEN_GLOBALS, modules::FUNCTIONS, globals::FUNCTIONS] {
+    for functions in [replacements::GLOBALS, operators::HIDDEN_GLOBALS, modules::FUNCTIONS, globals::FUNCTIONS] {
         add_functions(native, functions);
     }
     stack.push_text("host");
@@ -164,8 +196,12 @@ fn push_library(native: &Native, library: &StandardLibrary) {
     }
     keep_only(stack, library.kept);
     add_functions(native, library.ours);
-    let metamethods = [LibraryFunction::new("__index", missing_from_library)];
-    set_hidden_metatable(native, |native| add_functions(native, &metamethods));
+    if library.name == "vector" {
+        // Luau's has a 1 in its hidden third part too, so sums with it would equal no `vec`.
+        stack.push_text("one");
+        stack.push_vector(Vec2::ONE);
+        stack.set_pair();
+    }
     stack.freeze(-1);
 }
 
@@ -215,16 +251,4 @@ fn set_hidden_metatable(native: &Native, fill: impl FnOnce(&Native)) {
     stack.set_pair();
     stack.freeze(-1);
     stack.set_metatable();
-}
-
-fn missing_from_library(native: &mut Native) -> BindingResult {
-    let stack = native.stack;
-    let name = native.display(2);
-    let is_indexed = |library: &&StandardLibrary| {
-        stack.push_global(library.name);
-        stack.identity(-1) == stack.identity(1)
-    };
-    let library = LIBRARIES.iter().find(is_indexed).map_or("", |library| library.name);
-    let advice = suggest(&name, library_names(library).unwrap_or_default(), "see the Lua reference");
-    Err(format!("`{library}` has no `{name}`; {advice}"))
 }

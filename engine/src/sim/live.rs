@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::simulation::Sim;
-use crate::base::{Code, Diagnostic, Problems};
+use crate::base::Problems;
 use crate::files::{FileReader, Watcher};
 use crate::pack::Project;
 #[cfg(feature = "inspect")]
@@ -41,17 +41,12 @@ pub struct Live {
 }
 
 impl Live {
-    /// Fails only if files cannot be watched; see [`Live::broken`] for whether they loaded.
+    /// It does not fail over files that are wrong; see [`Live::broken`] for whether they loaded.
     pub fn new(project: Project, start: Start) -> Result<Self, Problems> {
-        let cannot_watch = |error: notify::Error| {
-            Diagnostic::error(format!("cannot watch the pack's files for changes: {error}"))
-                .with_code(Code::UnreadableFile)
-        };
-        let watcher = Watcher::new().map_err(cannot_watch)?;
+        let reader = FileReader::default();
         let mut live =
-            Self { project, start: start.clone(), sim: None, broken: None, reader: FileReader::default(), watcher };
+            Self { project, start: start.clone(), sim: None, broken: None, reader, watcher: Watcher::default() };
         live.restart(start);
-        live.watcher.watch(live.reader.folders()).map_err(cannot_watch)?;
         Ok(live)
     }
 
@@ -84,6 +79,7 @@ impl Live {
             Start::Save(save) => Sim::resume(&self.project, save, &mut self.reader),
         };
         self.broken = started.map(|sim| self.sim = Some(sim)).err();
+        self.rewatch();
         self.broken.is_none()
     }
 
@@ -141,8 +137,7 @@ impl Live {
     }
 
     fn rewatch(&mut self) {
-        // A folder can vanish between being listed and being watched, and its parent then reports that.
-        let _ = self.watcher.watch(self.reader.folders());
+        self.watcher.watch(self.reader.watched_paths());
     }
 
     fn reload(&mut self) -> Result<Vec<String>, Problems> {

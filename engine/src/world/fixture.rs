@@ -35,3 +35,13 @@ impl Fixture {
         Self { present: false, ..Self::new(name, look, Shape::Point(position)) }
     }
 }
+
+/// What to say if a name that is given as a target is a tag of some of these. `noun` is `place`, `door` or `wall`.
+pub fn tag_is_no_target<'a>(name: &str, noun: &str, fixtures: impl IntoIterator<Item = &'a Fixture>) -> Option<String> {
+    let has_tag = |fixture: &&Fixture| fixture.present && fixture.attributes.tags.iter().any(|tag| tag == name);
+    let first = &fixtures.into_iter().find(has_tag)?.name;
+    Some(format!(
+        "`{name}` is a tag, and not the name of a {noun}; name one, such as `{first}`, or pick from \
+         `world:{noun}s(\"{name}\")`"
+    ))
+}

@@ -24,7 +24,7 @@ pub use command::{Command, Message};
 pub use deposits::{Deposit, DepositSite, Deposits, Fading};
 pub use describe::describe;
 pub use door::{Door, DoorState};
-pub use fixture::{Attributes, Fixture};
+pub use fixture::{Attributes, Fixture, tag_is_no_target};
 pub use group::{Gait, Group, Minimums, Remember};
 pub use level::Level;
 pub use level_def::LevelDef;

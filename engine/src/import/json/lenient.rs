@@ -115,13 +115,6 @@ impl<'de> Deserializer<'de> for Lenient<'de, '_> {
         visitor.visit_f64(self.number())
     }
 
-    fn deserialize_i64<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
-        match self.json.as_i64() {
-            Some(number) => visitor.visit_i64(number),
-            None => visitor.visit_f64(self.number()),
-        }
-    }
-
     fn deserialize_str<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
         visitor.visit_borrowed_str(self.text())
     }
@@ -198,6 +191,6 @@ impl<'de> Deserializer<'de> for Lenient<'de, '_> {
     }
 
     serde::forward_to_deserialize_any! {
-        i8 i16 i32 u8 u16 u32 u64 f32 char bytes byte_buf unit_struct tuple_struct identifier
+        i8 i16 i32 i64 u8 u16 u32 u64 f32 char bytes byte_buf unit_struct tuple_struct identifier
     }
 }

@@ -7,4 +7,4 @@ mod values;
 
 pub use lenient::read_structs;
 pub use parse::parse;
-pub use values::{Integer, Nullable, StrictFlag, StrictInteger};
+pub use values::{Nullable, StrictFlag, StrictNumber};

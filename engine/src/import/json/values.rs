@@ -30,62 +30,39 @@ pub struct StrictFlag(pub bool);
 /// The name by which the deserializer knows a [`StrictFlag`].
 pub const STRICT_FLAG: &str = "StrictFlag";
 
-/// A number that should be whole. Two are equal only if they are written alike, so `1.0` is not `1`.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Integer {
-    Plain(i64),
-    /// It is written with a decimal point or in quotes, or is no number at all and has been read as 0.
-    Other(f64),
-}
-
-impl Integer {
-    pub fn to_f64(self) -> f64 {
-        match self {
-            Self::Plain(number) => number as f64,
-            Self::Other(number) => number,
-        }
-    }
-}
-
-impl<'de> Deserialize<'de> for Integer {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_i64(IntegerVisitor)
-    }
-}
-
-/// An [`Integer`], or `None` if the value is no number. That gives no warning, since the caller makes an error of it.
+/// A number, or `None` if the value is none. That gives no warning, since the caller makes an error of it.
 #[derive(Clone, Copy)]
-pub struct StrictInteger(pub Option<Integer>);
+pub struct StrictNumber(pub Option<f64>);
 
-impl<'de> Deserialize<'de> for StrictInteger {
+impl<'de> Deserialize<'de> for StrictNumber {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Ok(Self(deserializer.deserialize_any(IntegerVisitor).ok()))
+        Ok(Self(deserializer.deserialize_any(NumberVisitor).ok()))
     }
 }
 
-struct IntegerVisitor;
+struct NumberVisitor;
 
-impl Visitor<'_> for IntegerVisitor {
-    type Value = Integer;
+impl Visitor<'_> for NumberVisitor {
+    type Value = f64;
 
     fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         formatter.write_str("a number")
     }
 
-    fn visit_i64<E>(self, number: i64) -> Result<Integer, E> {
-        Ok(Integer::Plain(number))
+    fn visit_i64<E>(self, number: i64) -> Result<f64, E> {
+        Ok(number as f64)
     }
 
-    fn visit_u64<E>(self, number: u64) -> Result<Integer, E> {
-        Ok(i64::try_from(number).map_or(Integer::Other(number as f64), Integer::Plain))
+    fn visit_u64<E>(self, number: u64) -> Result<f64, E> {
+        Ok(number as f64)
     }
 
-    fn visit_f64<E>(self, number: f64) -> Result<Integer, E> {
-        Ok(Integer::Other(number))
+    fn visit_f64<E>(self, number: f64) -> Result<f64, E> {
+        Ok(number)
     }
 
-    fn visit_str<E: Error>(self, text: &str) -> Result<Integer, E> {
-        parse_number(text).map(Integer::Other).ok_or_else(|| E::invalid_value(Unexpected::Str(text), &self))
+    fn visit_str<E: Error>(self, text: &str) -> Result<f64, E> {
+        parse_number(text).ok_or_else(|| E::invalid_value(Unexpected::Str(text), &self))
     }
 }
 

@@ -5,7 +5,7 @@ use serde_json::Value as Json;
 
 use super::layer::add_layer;
 use super::schema::{LdtkLevel, LdtkProject};
-use crate::base::{Code, Diagnostic, Name, Span, suggest};
+use crate::base::{Code, Diagnostic, Name, Span, nearest, suggest};
 use crate::files::{LevelFiles, Opened};
 use crate::import::drawing::MapDrawing;
 use crate::import::json::{self, read_structs};
@@ -27,7 +27,7 @@ pub fn read(
     let whole_file = Span::new(&opened.file, 0);
     let mut warnings = Vec::new();
     let project: LdtkProject = read_structs(&opened.file, json, json, &mut warnings)?;
-    let level_json = find_level(&list_levels(&project, json), wanted, &whole_file)?;
+    let level_json = find_level(&list_levels(&project, json), wanted, &whole_file, &mut warnings)?;
     let mut level: LdtkLevel = read_structs(&opened.file, json, level_json, &mut warnings)?;
     if level.layer_instances.get().is_none()
         && let Some(path) = level.external_rel_path.get().filter(|path| !path.is_empty())
@@ -56,6 +56,13 @@ struct ListedLevel<'a> {
     json: &'a Json,
 }
 
+impl ListedLevel<'_> {
+    /// `World/Level`, or `Level` if the project has one world only.
+    fn full_name(&self) -> String {
+        if self.world.is_empty() { self.name.to_string() } else { format!("{}/{}", self.world, self.name) }
+    }
+}
+
 fn list_levels<'a>(project: &'a LdtkProject, json: &'a Json) -> Vec<ListedLevel<'a>> {
     let mut worlds = vec![(&project.only_world, json)];
     worlds.extend(project.worlds.iter().enumerate().map(|(index, world)| (world, &json["worlds"][index])));
@@ -73,16 +80,33 @@ fn find_level<'a>(
     levels: &[ListedLevel<'a>],
     wanted: Option<WantedLevel>,
     project_file: &Span,
+    warnings: &mut Vec<Diagnostic>,
 ) -> Result<&'a Json, Diagnostic> {
     let Some(WantedLevel { name, span }) = wanted else {
         let message = "this project has no levels; add one in LDtk";
         return Ok(levels.first().ok_or_else(|| Diagnostic::at(Code::BadLevel, project_file, message))?.json);
     };
-    let is_wanted = |level: &&ListedLevel| *level.name == name || format!("{}/{}", level.world, level.name) == name;
-    if let Some(level) = levels.iter().find(is_wanted) {
-        return Ok(level.json);
+    let namesakes: Vec<&ListedLevel> = levels.iter().filter(|it| *it.name == name || it.full_name() == name).collect();
+    let Some(first) = namesakes.first() else { return Err(unknown_level(&name, span, levels, project_file)) };
+    if namesakes.len() > 1 {
+        let names: Vec<String> = namesakes.iter().map(|level| format!("`{}`", level.full_name())).collect();
+        let message = format!(
+            "several worlds have a level `{name}`, and the first is taken; to choose, write {}",
+            names.join(" or ")
+        );
+        warnings.push(Diagnostic::at(Code::AmbiguousName, span, message).warning());
     }
-    let advice = suggest(&name, levels.iter().map(|level| level.name.clone()), "see its names in LDtk");
+    Ok(first.json)
+}
+
+fn unknown_level(name: &Name, span: &Span, levels: &[ListedLevel], project_file: &Span) -> Diagnostic {
+    let advice = match levels.iter().find(|level| level.world == name) {
+        Some(level) => format!("that is a world, so name one of its levels, as in `{}`", level.full_name()),
+        None => match nearest(name, levels.iter().map(|level| level.name)) {
+            Some(meant) => format!("did you mean `{meant}`?"),
+            None => suggest(name, levels.iter().map(ListedLevel::full_name), "see its names in LDtk"),
+        },
+    };
     let message = format!("there is no level `{name}` in {}; {advice}", project_file.file.path);
-    Err(Diagnostic::at(Code::UnknownName, span, message))
+    Diagnostic::at(Code::UnknownName, span, message)
 }

@@ -1,13 +1,13 @@
 //! The parts of LDtk's JSON format that Zaroff reads. Lengths are in pixels.
 //!
-//! Every field may be absent, since older versions have fewer. `json/lenient.rs` explains the serde names `"."`, `"[]"`,
-//! `"{}"` and `"by __type"`.
+//! Every field may be absent, since older versions have fewer. `json/lenient.rs` explains the serde names `"."`, `"[]"`
+//! and `"{}"`.
 
 use serde::Deserialize;
 use serde_json::Value as Json;
 
 use crate::base::Name;
-use crate::import::json::{Integer, Nullable};
+use crate::import::json::Nullable;
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -52,44 +52,39 @@ pub struct LdtkLevel {
 pub struct LdtkLayer {
     #[serde(rename = "__identifier")]
     pub identifier: Name,
+    #[serde(rename = "__cWid")]
+    pub columns: f64,
     #[serde(rename = "__gridSize")]
     pub grid_size: f64,
     #[serde(rename = "__pxTotalOffsetX")]
     pub offset_x: f64,
     #[serde(rename = "__pxTotalOffsetY")]
     pub offset_y: f64,
-    pub layer_def_uid: Option<Integer>,
+    pub layer_def_uid: Option<f64>,
     #[serde(rename = "__tilesetDefUid")]
-    pub tileset_def_uid: Nullable<Integer>,
-    #[serde(rename = ".")]
-    pub cells: Option<LdtkCells>,
+    pub tileset_def_uid: Nullable<f64>,
+    /// `IntGrid`, `Entities`, `Tiles` or `AutoLayer`.
+    #[serde(rename = "__type")]
+    pub kind: Name,
+    /// Row by row. 0 is an empty cell.
+    pub int_grid_csv: Option<Vec<f64>>,
+    /// Before LDtk 0.8, only the cells that are not empty were listed.
+    pub int_grid: Nullable<Vec<LdtkListedCell>>,
+    pub grid_tiles: Vec<LdtkTile>,
+    /// The tiles that rules have painted.
+    pub auto_layer_tiles: Vec<LdtkTile>,
     pub entity_instances: Vec<LdtkEntity>,
-}
-
-#[derive(Deserialize)]
-#[serde(rename = "by __type")]
-pub enum LdtkCells {
-    /// The tiles that rules paint over an IntGrid are only its looks, and are not read.
-    IntGrid(LdtkIntGrid),
-    /// Every other type of layer. An entity layer has no tiles.
-    Tiles(LdtkTiles),
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub struct LdtkIntGrid {
-    #[serde(rename = "__cWid")]
-    pub columns: f64,
-    /// Row by row. 0 is an empty cell.
-    #[serde(rename = "intGridCsv")]
-    pub values: Vec<Integer>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-pub struct LdtkTiles {
-    pub grid_tiles: Vec<LdtkTile>,
-    pub auto_layer_tiles: Vec<LdtkTile>,
+pub struct LdtkListedCell {
+    /// Counted row by row.
+    #[serde(rename = "coordId")]
+    pub index: f64,
+    /// One less than the value that LDtk shows.
+    #[serde(rename = "v")]
+    pub value_from_zero: f64,
 }
 
 #[derive(Default, Deserialize)]
@@ -115,9 +110,11 @@ pub struct LdtkEntity {
     pub position: [f64; 2],
     /// The point of the entity that its position gives, as a share of its size.
     #[serde(rename = "__pivot")]
-    pub pivot: [f64; 2],
-    pub width: f64,
-    pub height: f64,
+    pub pivot: Option<[f64; 2]>,
+    /// Older versions leave the pivot and the size to the entity's definition.
+    pub width: Option<f64>,
+    pub height: Option<f64>,
+    pub def_uid: Option<f64>,
     pub field_instances: Vec<LdtkField>,
 }
 
@@ -158,12 +155,23 @@ pub struct LdtkObjectValue {
 pub struct LdtkDefinitions {
     pub layers: Vec<LdtkLayerDef>,
     pub tilesets: Vec<LdtkTilesetDef>,
+    pub entities: Vec<LdtkEntityDef>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct LdtkEntityDef {
+    pub uid: Option<f64>,
+    pub width: f64,
+    pub height: f64,
+    pub pivot_x: f64,
+    pub pivot_y: f64,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct LdtkLayerDef {
-    pub uid: Option<Integer>,
+    pub uid: Option<f64>,
     pub int_grid_values: Vec<LdtkIntGridValueDef>,
     pub int_grid_values_groups: Vec<LdtkIntGridGroupDef>,
 }
@@ -171,22 +179,23 @@ pub struct LdtkLayerDef {
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct LdtkIntGridValueDef {
-    pub value: Option<Integer>,
+    /// Older versions number the values by their order.
+    pub value: Option<f64>,
     pub identifier: Nullable<Name>,
-    pub group_uid: Nullable<Integer>,
+    pub group_uid: Nullable<f64>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct LdtkIntGridGroupDef {
-    pub uid: Option<Integer>,
+    pub uid: Option<f64>,
     pub identifier: Nullable<Name>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct LdtkTilesetDef {
-    pub uid: Option<Integer>,
+    pub uid: Option<f64>,
     pub enum_tags: Vec<LdtkEnumTag>,
 }
 
@@ -194,5 +203,5 @@ pub struct LdtkTilesetDef {
 #[serde(default, rename_all = "camelCase")]
 pub struct LdtkEnumTag {
     pub enum_value_id: Name,
-    pub tile_ids: Vec<Integer>,
+    pub tile_ids: Vec<f64>,
 }

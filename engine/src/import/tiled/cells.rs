@@ -16,7 +16,8 @@ impl Gid {
     const FLIPPED_HORIZONTALLY: u32 = 1 << 31;
     const FLIPPED_VERTICALLY: u32 = 1 << 30;
     const TRANSPOSED: u32 = 1 << 29;
-    /// The three flips, and a bit for hexagonal maps that may be left set in others.
+    /// In a hexagonal map, where `TRANSPOSED` stands for a turn of 60 degrees. It may be left set in others.
+    const TURNED_120_DEGREES: u32 = 1 << 28;
     const FLAGS: u32 = 0xF000_0000;
 
     /// Some exporters write a flipped tile as a negative number.
@@ -40,13 +41,19 @@ impl Gid {
     pub fn is_transposed(self) -> bool {
         self.0 & Self::TRANSPOSED != 0
     }
+
+    /// How far the tile is turned clockwise, if it is in a hexagonal map.
+    pub fn hexagonal_degrees(self) -> f64 {
+        let has = |flag: u32| f64::from(self.0 & flag != 0);
+        60.0 * has(Self::TRANSPOSED) + 120.0 * has(Self::TURNED_120_DEGREES)
+    }
 }
 
 /// The tiles of a chunk, row by row. There must be `count` of them.
 pub fn decode(chunk: &TiledChunk, layer: &TiledTileLayer, count: usize) -> Result<Vec<Gid>, String> {
     let tiles = match &chunk.data {
         None => Vec::new(),
-        Some(TiledTileData::Listed(items)) => from_numbers(items.iter().map(|item| Some(item.0?.to_f64())))?,
+        Some(TiledTileData::Listed(items)) => from_numbers(items.iter().map(|item| item.0))?,
         Some(TiledTileData::Encoded(text)) => match layer.encoding.as_str() {
             "csv" => from_csv(text)?,
             "base64" => from_base64(text, &layer.compression, count)?,

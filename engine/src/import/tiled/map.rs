@@ -1,72 +1,111 @@
 //! From a Tiled map, with its tilesets and templates, to a drawing.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use glam::{DAffine2, DVec2};
-use serde::de::DeserializeOwned;
 use serde_json::Value as Json;
 
 use super::cells::{self, Gid};
-use super::properties::labels;
+use super::custom_types::CustomTypes;
+use super::grid::Grid;
+use super::linked_files::LinkedFiles;
+use super::project::read_custom_types;
+use super::properties::{PropertyReader, UntypedNumber};
 use super::schema::{
-    TiledLayer, TiledLayerContents, TiledMap, TiledObject, TiledTemplate, TiledTileLayer, TiledTilesetUse,
+    TiledLayer, TiledLayerContents, TiledMap, TiledObject, TiledTemplate, TiledTileLayer, TiledTileset, TiledTilesetUse,
 };
 use super::tileset::{NumberedTileset, TileAddress, Tileset, TilesetList};
-use super::xml::parse_xml_or_json;
 use crate::base::{Code, Diagnostic, Name, Span};
 use crate::files::{LevelFiles, Opened};
-use crate::import::drawing::{Feature, FeaturePart, Labels, MapDrawing, ObjectIdentity};
-use crate::import::form::Form;
+use crate::import::drawing::{Feature, FeaturePart, MapDrawing, ObjectIdentity};
 use crate::import::json::read_structs;
+use crate::import::labels::Labels;
 
-/// A map can have this many times 2^20 cells, in all its layers together.
+/// A level can have this many times 2^20 cells, in all its layers together.
 const MOST_MILLIONS_OF_CELLS: usize = 16;
 const MOST_CELLS: usize = MOST_MILLIONS_OF_CELLS << 20;
+/// Where a tile object is anchored unless its tileset says otherwise, as a share of its size.
+const BOTTOM_LEFT: DVec2 = DVec2::new(0.0, 1.0);
+const BOTTOM_MIDDLE: DVec2 = DVec2::new(0.5, 1.0);
 
 /// `json` is the contents of `opened`.
-pub fn read(json: Json, opened: &Opened, files: &mut dyn LevelFiles) -> Result<MapDrawing, Diagnostic> {
-    let mut warnings = Vec::new();
-    let map: TiledMap = read_structs(&opened.file, &json, &json, &mut warnings)?;
+pub fn read(json: Json, opened: &Opened, source: &mut dyn LevelFiles) -> Result<MapDrawing, Diagnostic> {
+    let mut files = LinkedFiles::new(source);
+    let map: TiledMap = read_structs(&opened.file, &json, &json, &mut files.warnings)?;
     // The tree is many times the size of the structs.
     drop(json);
-    let drawing = MapDrawing { warnings, ..empty_drawing(&map, opened)? };
-    let mut reader =
-        TiledReader { opened, files, drawing, tilesets: TilesetList::default(), templates: BTreeMap::new(), cells: 0 };
+    let types = read_custom_types(opened, &mut files);
+    let drawn = draw_map(map, opened, &mut files, &types, 0)?;
+    Ok(MapDrawing { warnings: files.warnings, ..drawn.drawing })
+}
+
+pub struct DrawnMap {
+    /// Its warnings are left with the files.
+    pub drawing: MapDrawing,
+    pub grid: Grid,
+    /// The cells in the level so far.
+    pub cells: usize,
+}
+
+/// `earlier_cells` are those of the other maps of a world.
+pub fn draw_map(
+    map: TiledMap,
+    opened: &Opened,
+    files: &mut LinkedFiles,
+    types: &CustomTypes,
+    earlier_cells: usize,
+) -> Result<DrawnMap, Diagnostic> {
+    let grid = checked_grid(&map, opened)?;
+    let size = (!map.infinite).then(|| grid.ground_size(DVec2::new(map.width, map.height)));
+    let mut reader = TiledReader {
+        opened,
+        files,
+        properties: PropertyReader::new(types),
+        grid,
+        drawing: MapDrawing { size, tile_size: grid.ground_tile_size(), ..MapDrawing::default() },
+        tilesets: TilesetList::default(),
+        templates: BTreeMap::new(),
+        layers: 0,
+        cells: earlier_cells,
+    };
     reader.tilesets = reader.read_tilesets(&map.tilesets, opened);
     for layer in map.layers {
         reader.add_layer(layer, &LayerContext::default())?;
     }
-    Ok(reader.drawing)
+    reader.warn_of_classes();
+    Ok(DrawnMap { drawing: reader.drawing, grid, cells: reader.cells })
 }
 
-fn empty_drawing(map: &TiledMap, opened: &Opened) -> Result<MapDrawing, Diagnostic> {
+fn checked_grid(map: &TiledMap, opened: &Opened) -> Result<Grid, Diagnostic> {
     let line_of = |key: &str| Span::new(&opened.file, 0).find(key);
-    let orientation = map.orientation.as_str();
-    if !matches!(orientation, "" | "orthogonal") {
+    let Some(grid) = Grid::of(map) else {
         let message = format!(
-            "this map is {orientation}, and Zaroff reads only orthogonal maps; draw its collision on an orthogonal one"
+            "this map is {}, and Zaroff reads orthogonal, isometric, staggered and hexagonal maps; change its \
+             orientation in Map Properties",
+            map.orientation
         );
         return Err(Diagnostic::at(Code::WrongFormat, &line_of("orientation"), message));
-    }
-    let tile_size = DVec2::new(map.tile_width, map.tile_height);
-    let size = (!map.infinite).then(|| DVec2::new(map.width, map.height) * tile_size);
-    if tile_size.min_element() <= 0.0 || size.is_some_and(|size| size.min_element() <= 0.0) {
+    };
+    if map.tile_width.min(map.tile_height) <= 0.0 || (!map.infinite && map.width.min(map.height) <= 0.0) {
         let message = "a map's `width`, `height`, `tilewidth` and `tileheight` must be above zero";
         return Err(Diagnostic::at(Code::BadLevel, &line_of("tilewidth"), message));
     }
-    Ok(MapDrawing { size, tile_size, ..MapDrawing::default() })
+    Ok(grid)
 }
 
-struct TiledReader<'a> {
+struct TiledReader<'a, 'f> {
     /// The map's own file.
     opened: &'a Opened,
-    files: &'a mut dyn LevelFiles,
+    files: &'a mut LinkedFiles<'f>,
+    properties: PropertyReader<'a>,
+    grid: Grid,
     drawing: MapDrawing,
     tilesets: TilesetList,
     /// The templates that have been read, by path.
     templates: BTreeMap<Name, Rc<ObjectTemplate>>,
-    /// The cells in the layers so far.
+    /// The layers so far, and the cells in them.
+    layers: usize,
     cells: usize,
 }
 
@@ -82,23 +121,14 @@ struct ObjectTemplate {
 #[derive(Default)]
 struct LayerContext {
     labels: Labels,
+    number: usize,
     /// The layer's name, after the names of its groups and slashes. `None` outside any layer.
     path: Option<Name>,
+    /// On the screen.
     offset: DVec2,
 }
 
-impl TiledReader<'_> {
-    /// Reads a file that the file `from` names.
-    fn read_file<T: DeserializeOwned>(&mut self, from: &Opened, path: &str) -> Result<(T, Opened), Diagnostic> {
-        // JSON escapes the slashes of a path, so only its last part can be searched for.
-        let file_name = path.rsplit(['/', '\\']).next().unwrap_or(path);
-        let span = Span::new(&from.file, 0).find(file_name);
-        let opened = self.files.beside(from, path, &span)?;
-        let json = parse_xml_or_json(&opened.file)?;
-        let contents = read_structs(&opened.file, &json, &json, &mut self.drawing.warnings)?;
-        Ok((contents, opened))
-    }
-
+impl TiledReader<'_, '_> {
     fn read_tilesets(&mut self, uses: &[TiledTilesetUse], from: &Opened) -> TilesetList {
         let numbered = uses.iter().map(|used| NumberedTileset {
             first_gid: used.first_gid as u32,
@@ -110,24 +140,38 @@ impl TiledReader<'_> {
     fn read_tileset(&mut self, used: &TiledTilesetUse, from: &Opened) -> Tileset {
         let is_part_of_tiled = used.source.starts_with(":/") || used.source.starts_with("qrc:");
         if used.source.is_empty() || is_part_of_tiled {
-            return Tileset::new(&used.embedded);
+            return self.build_tileset(&used.embedded, from);
         }
-        match self.read_file(from, &used.source) {
-            Ok((tileset, _)) => Tileset::new(&tileset),
+        match self.files.read(from, &used.source) {
+            Ok((tileset, opened)) => self.build_tileset(&tileset, &opened),
             Err(problem) => {
                 self.drawing.unread_tilesets.push(problem);
-                Tileset::unread(self.drawing.tile_size)
+                Tileset::unread(self.grid.cell_size)
             }
         }
+    }
+
+    /// `file` is the one that the tileset is written in. A collision shape whose template is missing is warned of.
+    fn build_tileset(&mut self, tileset: &TiledTileset, file: &Opened) -> Tileset {
+        let mut templates = BTreeMap::new();
+        let files = &mut *self.files;
+        let mut template_at = |path: &str| {
+            let read = || {
+                let result = files.read::<TiledTemplate>(file, path).map(|(template, _)| Rc::new(template));
+                result.map_err(|problem| files.warnings.push(problem.warning())).ok()
+            };
+            templates.entry(path.to_owned()).or_insert_with(read).clone()
+        };
+        Tileset::new(tileset, &mut self.properties, &mut template_at)
     }
 
     fn read_template(&mut self, path: &Name) -> Result<Rc<ObjectTemplate>, Diagnostic> {
         if let Some(template) = self.templates.get(path) {
             return Ok(template.clone());
         }
-        let (TiledTemplate { tileset, object }, opened) = self.read_file(self.opened, path)?;
+        let (TiledTemplate { tileset, object }, opened) = self.files.read(self.opened, path)?;
         let template = Rc::new(ObjectTemplate {
-            inherited: Labels { properties: object.labels().properties, ..Labels::default() },
+            inherited: object.inherited_labels(&mut self.properties),
             tilesets: self.read_tilesets(tileset.as_slice(), &opened),
             object,
         });
@@ -141,13 +185,16 @@ impl TiledReader<'_> {
             Some(group_path) => format!("{group_path}/{name}").into(),
             None => name.clone(),
         };
-        let own = Labels { layers: vec![name.clone(), path], ..labels("", &[&layer.class], &layer.properties) };
-        let labels = own.within(&group.labels);
+        let written = self.properties.labels("", &[&layer.class], &layer.properties);
+        let own = Labels { layers: vec![name.clone(), path], ..written };
+        let labels = self.properties.with_class_defaults(own, &["layer"]).within(&group.labels);
         // The first two are the name and the path. A layer with no name has lost one or both, and its group's stand in.
         self.drawing.layer_names.extend(labels.layers.iter().take(2).cloned());
+        self.layers += 1;
         let context = LayerContext {
             path: labels.layers.get(1).cloned(),
             labels,
+            number: self.layers,
             offset: group.offset + DVec2::new(layer.offset_x, layer.offset_y),
         };
         match layer.contents {
@@ -175,10 +222,11 @@ impl TiledReader<'_> {
         Ok(())
     }
 
-    /// For each tile that a layer uses, the top left corners of the cells that it is in.
+    /// For each tile that a layer uses, the origins of the cells that it is in.
     fn tile_positions(&mut self, layer: &TiledTileLayer, offset: DVec2) -> Result<BTreeMap<Gid, Vec<DVec2>>, String> {
-        let is_chunked = self.drawing.size.is_none() || !layer.chunks.is_empty();
+        let is_chunked = !layer.chunks.is_empty() || (self.drawing.size.is_none() && layer.whole.data.is_none());
         let chunks = if is_chunked { &layer.chunks[..] } else { std::slice::from_ref(&layer.whole) };
+        let offset = self.grid.on_ground(offset);
         let mut positions = BTreeMap::<Gid, Vec<DVec2>>::new();
         for chunk in chunks {
             let width = chunk.width as usize;
@@ -191,7 +239,7 @@ impl TiledReader<'_> {
                 if gid.without_flags() != 0 {
                     let cell =
                         DVec2::new(chunk.x, chunk.y) + DVec2::new((index % width) as f64, (index / width) as f64);
-                    positions.entry(gid).or_default().push(offset + cell * self.drawing.tile_size);
+                    positions.entry(gid).or_default().push(offset + self.grid.cell_origin(cell));
                 }
             }
         }
@@ -199,24 +247,22 @@ impl TiledReader<'_> {
     }
 
     fn add_tile(&mut self, gid: Gid, copies: Vec<DVec2>, layer: &LayerContext) {
-        let cell_size = self.drawing.tile_size;
+        let grid = self.grid;
         let TileAddress { tileset, id } = self.tilesets.look_up(gid);
         let tile = tileset.tile(id);
-        let size = if tileset.fits_grid {
-            cell_size
-        } else if gid.is_transposed() {
-            DVec2::new(tile.size.y, tile.size.x)
-        } else {
-            tile.size
-        };
+        let size = if tileset.fits_grid { grid.cell_size } else { tile.size };
         // A tile of another size than the grid's stands on the bottom left corner of its cell.
-        let to_cell = DAffine2::from_translation(tileset.offset + DVec2::new(0.0, cell_size.y - size.y));
-        let mut parts = transformed(tile.fitted_shapes(gid, size), to_cell);
+        let to_cell = DAffine2::from_translation(DVec2::new(0.0, grid.cell_size.y - size.y));
+        let to_ground = grid.cell_box_to_ground() * to_cell * tileset.image_to_box(tile, gid, size, grid);
+        let mut parts = transformed(tile.shapes.clone(), to_ground);
         if parts.is_empty() {
-            parts.push(Form::Cell(cell_size).into());
+            parts.push(grid.cell_form().into());
         }
+        let labels = self.properties.with_class_defaults(tile.labels.clone(), &["tile"]);
         self.drawing.features.push(Feature {
-            labels: tile.labels.clone().within(&layer.labels),
+            labels: labels.within(&tileset.labels).within(&layer.labels),
+            layer_number: layer.number,
+            is_decoration: false,
             object: None,
             parts,
             copies,
@@ -226,42 +272,76 @@ impl TiledReader<'_> {
 
     fn add_object(&mut self, own: TiledObject, layer: &LayerContext) -> Result<(), Diagnostic> {
         let template = if own.template.is_empty() { Rc::default() } else { self.read_template(&own.template)? };
-        let tilesets = if own.gid.is_some() { &self.tilesets } else { &template.tilesets };
+        let has_own_tile = own.gid.is_some_and(|gid| gid != 0.0);
+        let tilesets = if has_own_tile { &self.tilesets } else { &template.tilesets };
         let object = own.with_template(&template.object);
         let gid = Gid::from_number(object.gid.unwrap_or_default());
+        let tile = (gid != Gid(0)).then(|| tilesets.look_up(gid));
 
-        let mut labels = object.labels().within(&template.inherited);
-        let mut to_map = DAffine2::from_translation(layer.offset) * object.placement();
-        let mut has_unread_tileset = false;
-        let mut parts = Vec::new();
-        if gid == Gid(0) {
-            parts.extend(object.form().map(FeaturePart::from));
-        } else {
-            let TileAddress { tileset, id } = tilesets.look_up(gid);
-            let tile = tileset.tile(id);
-            let size = if object.size().min_element() > 0.0 { object.size() } else { tile.size };
-            let stretched_offset = tileset.offset * size / tile.size.max(DVec2::ONE);
-            to_map *= DAffine2::from_translation(stretched_offset - tileset.anchor * size);
-            // An object's own class replaces its tile's.
-            let classes = if labels.classes.is_empty() { tile.labels.classes.clone() } else { Vec::new() };
-            labels = labels.within(&Labels { classes, ..tile.labels.clone() });
-            has_unread_tileset = tileset.is_unread;
-            parts = tile.fitted_shapes(gid, size);
-            if parts.is_empty() {
-                parts.push(Form::rectangle(size).into());
-            }
-        }
-        if !parts.is_empty() {
+        let labels = self.object_labels(&object, &template, tile.as_ref());
+        let on_screen = match &tile {
+            Some(address) => tile_object_parts(&object, gid, address, self.grid),
+            None => transformed(Vec::from_iter(object.form().map(FeaturePart::from)), self.grid.objects_to_screen()),
+        };
+        let to_layer = DAffine2::from_translation(layer.offset) * object.placement(self.grid.objects_to_screen());
+        if !on_screen.is_empty() {
             self.drawing.features.push(Feature {
                 labels: labels.within(&layer.labels),
+                layer_number: layer.number,
+                is_decoration: false,
                 object: Some(ObjectIdentity::new(object.id.to_string().into(), object.id as u32)),
-                parts: transformed(parts, to_map),
+                parts: transformed(on_screen, self.grid.screen_to_ground() * to_layer),
                 copies: vec![DVec2::ZERO],
-                has_unread_tileset,
+                has_unread_tileset: tile.is_some_and(|address| address.tileset.is_unread),
             });
         }
         Ok(())
     }
+
+    /// As in Tiled, an object's own properties come first, and then its template's, its tile's and its class's.
+    fn object_labels(&mut self, object: &TiledObject, template: &ObjectTemplate, tile: Option<&TileAddress>) -> Labels {
+        let labels = object.labels(&mut self.properties).within(&template.inherited);
+        let Some(TileAddress { tileset, id }) = tile else {
+            return self.properties.with_class_defaults(labels, &["object"]);
+        };
+        let mut of_tile = tileset.tile(*id).labels.clone();
+        // An object's own class replaces its tile's.
+        if !labels.classes.is_empty() {
+            of_tile.classes.clear();
+        }
+        self.properties.with_class_defaults(labels.within(&of_tile), &["object", "tile"]).within(&tileset.labels)
+    }
+
+    fn warn_of_classes(&mut self) {
+        let whole_file = Span::new(&self.opened.file, 0);
+        let objects = self.drawing.features.iter().filter_map(|feature| feature.object.as_ref());
+        let ids: BTreeSet<&str> = objects.map(|object| object.key.as_str()).collect();
+        let mut warned_classes = BTreeSet::new();
+        for UntypedNumber { class, member, number } in &self.properties.untyped_numbers {
+            if ids.contains(number.to_string().as_str()) && warned_classes.insert(class) {
+                let message = format!(
+                    "the member `{member}` of the class `{class}` is read as the number {number}, but may be the object \
+                     with that ID, since JSON does not say; keep the .tiled-project with the map, or save it as .tmx"
+                );
+                self.files.warnings.push(Diagnostic::at(Code::BadValue, &whole_file.find(member), message).warning());
+            }
+        }
+        for class in &self.properties.oversized_classes {
+            let message = format!("the class `{class}` has over 1,000 members in all, so its defaults are not read");
+            self.files.warnings.push(Diagnostic::at(Code::Limit, &whole_file, message).warning());
+        }
+    }
+}
+
+/// The shapes of a tile object, in its own frame on the screen.
+fn tile_object_parts(object: &TiledObject, gid: Gid, address: &TileAddress, grid: Grid) -> Vec<FeaturePart> {
+    let TileAddress { tileset, id } = address;
+    let tile = tileset.tile(*id);
+    let size = if object.size().min_element() > 0.0 { object.size() } else { tile.size };
+    let anchor = tileset.anchor.unwrap_or(if grid.is_isometric() { BOTTOM_MIDDLE } else { BOTTOM_LEFT });
+    let parts =
+        if tile.shapes.is_empty() { vec![grid.footprint(tile.image_size()).into()] } else { tile.shapes.clone() };
+    transformed(parts, DAffine2::from_translation(-anchor * size) * tileset.image_to_box(tile, gid, size, grid))
 }
 
 fn transformed(mut parts: Vec<FeaturePart>, transform: DAffine2) -> Vec<FeaturePart> {

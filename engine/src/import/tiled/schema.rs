@@ -11,7 +11,7 @@ use serde::de::IgnoredAny;
 use serde_json::Value as Json;
 
 use crate::base::Name;
-use crate::import::json::{Nullable, StrictFlag, StrictInteger};
+use crate::import::json::{Nullable, StrictFlag, StrictNumber};
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -25,6 +25,14 @@ pub struct TiledMap {
     pub tile_width: f64,
     #[serde(rename = "tileheight")]
     pub tile_height: f64,
+    /// `x` if every other column is shifted, and otherwise every other row is.
+    #[serde(rename = "staggeraxis")]
+    pub stagger_axis: Name,
+    /// `even` if those are the ones that are shifted, and otherwise the odd ones are.
+    #[serde(rename = "staggerindex")]
+    pub stagger_index: Name,
+    #[serde(rename = "hexsidelength")]
+    pub hexagon_side: f64,
     pub tilesets: Vec<TiledTilesetUse>,
     pub layers: Vec<TiledLayer>,
 }
@@ -93,7 +101,7 @@ pub struct TiledChunk {
 pub enum TiledTileData {
     #[serde(rename = "text")]
     Encoded(String),
-    Listed(Vec<StrictInteger>),
+    Listed(Vec<StrictNumber>),
 }
 
 /// A field that is `None` is taken from the object's template, if it has one.
@@ -171,10 +179,22 @@ pub struct TiledTileset {
     pub object_alignment: Name,
     #[serde(rename = "tilerendersize")]
     pub tile_render_size: Name,
+    #[serde(rename = "fillmode")]
+    pub fill_mode: Name,
+    /// The grid that the collision shapes are drawn on.
+    pub grid: TiledTilesetGrid,
     pub tiles: Option<TiledTiles>,
     /// Before Tiled 1.2, the tiles' properties were kept apart from the tiles, by ID.
     #[serde(rename = "tileproperties")]
     pub tile_properties: BTreeMap<Name, TiledProperties>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct TiledTilesetGrid {
+    pub orientation: Name,
+    pub width: f64,
+    pub height: f64,
 }
 
 #[derive(Deserialize)]
@@ -221,6 +241,9 @@ pub enum TiledProperties {
 #[serde(default)]
 pub struct TiledProperty {
     pub name: Name,
+    /// The name of its class or enum, if it has one.
+    #[serde(rename = "propertytype")]
+    pub custom_type: Name,
     #[serde(rename = ".")]
     pub value: Option<TiledValue>,
 }

@@ -81,7 +81,7 @@ fn fields_of(element: Node) -> Map<String, Json> {
         let tag = child.tag_name().name();
         let mut push = |list, item: Json| lists.entry(list).or_default().push(item);
         match (own_tag, tag) {
-            ("template", "tileset" | "object") | ("tile", "objectgroup") | (_, "tileoffset" | "text") => {
+            ("template", "tileset" | "object") | ("tile", "objectgroup") | (_, "tileoffset" | "grid" | "text") => {
                 fields.insert(tag.into(), fields_of(child).into());
             }
             (_, "layer" | "objectgroup" | "group" | "imagelayer") => {
@@ -95,6 +95,7 @@ fn fields_of(element: Node) -> Map<String, Json> {
             (_, "object") => push("objects", fields_of(child).into()),
             (_, "chunk") => push("chunks", fields_of(child).into()),
             (_, "property") => push("properties", fields_of(child).into()),
+            (_, "objecttype") => push("objecttypes", fields_of(child).into()),
             (_, "item") => push("value", fields_of(child).into()),
             (_, "data" | "properties") => fields.extend(fields_of(child)),
             (_, "image") => {
@@ -112,7 +113,7 @@ fn fields_of(element: Node) -> Map<String, Json> {
         }
     }
     if let Some(text) = element.text().filter(|text| !text.trim().is_empty()) {
-        let key = if own_tag == "property" { "value" } else { "data" };
+        let key = if matches!(own_tag, "property" | "item") { "value" } else { "data" };
         fields.insert(key.into(), text.into());
     }
     fields.extend(lists.into_iter().map(|(key, items)| (key.into(), items.into())));
@@ -121,5 +122,6 @@ fn fields_of(element: Node) -> Map<String, Json> {
 
 fn points_of(element: Node) -> Json {
     let pairs = element.attribute("points").unwrap_or_default().split_whitespace();
-    pairs.filter_map(|pair| pair.split_once(',')).map(|(x, y)| json!({ "x": x, "y": y })).collect()
+    // What is no pair is passed on as text, to be warned of as a value of the wrong type.
+    pairs.map(|pair| pair.split_once(',').map_or(pair.into(), |(x, y)| json!({ "x": x, "y": y }))).collect()
 }

@@ -74,8 +74,8 @@ pub(super) fn is_usual_setting(name: &str, value: &Value) -> bool {
 
 impl Inspector<'_> {
     pub(super) fn repertoire(self, activity: &Activity, agent: AgentId) -> RepertoireReport {
-        let params = self.library().params(activity.def, Some(self.world().body(agent).group));
-        let policy = Policy { data: &activity.data, params };
+        let group = self.world().body(agent).group;
+        let policy = Policy { data: &activity.data, ..self.library().policy(activity.def, Some(group)) };
         let state = activity.repertoire();
         RepertoireReport {
             learning: policy.learns(),

@@ -7,7 +7,7 @@ use super::picking::Pick;
 use super::toml_text::{toml_of, toml_of_table};
 use crate::base::{AgentId, Table, Value};
 use crate::config::{Data, Edit, Node};
-use crate::learning::{GivenUtility, Policy};
+use crate::learning::GivenUtility;
 
 /// The largest group whose agents are each given a starting point when one of them is moved.
 const MOST_STARTING_POINTS: usize = 200;
@@ -107,7 +107,7 @@ impl Inspector<'_> {
         let world = self.world();
         let group = world.find_body(agent)?.group;
         let key = self.library().named(repertoire)?;
-        let mut pinned = Policy::of_params(self.library().params(key, Some(group))).pinned_utilities();
+        let mut pinned = self.library().policy(key, Some(group)).pinned_utilities();
         pinned.retain(|given| given.behavior != behavior);
         pinned.extend(utility.map(|utility| GivenUtility { behavior: behavior.into(), utility }));
 

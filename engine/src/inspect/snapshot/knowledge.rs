@@ -7,7 +7,7 @@ use glam::Vec2;
 use super::framing::{BodySnapshot, Framing};
 use super::overlay::Overlay;
 use crate::base::{AgentId, Name, NodeId, Rgba};
-use crate::learning::{EstimateRow, Policy, Situation};
+use crate::learning::{EstimateRow, Situation};
 use crate::mind::DebugItem;
 use crate::sense::Eye;
 use crate::world::Target;
@@ -203,7 +203,7 @@ fn possible_behaviors(framing: &Framing, body: &BodySnapshot) -> BTreeSet<Name> 
     let group = framing.world.body(body.agent).group;
     let mut behaviors = BTreeSet::new();
     for key in framing.mind(body).data.experience.keys().filter_map(|repertoire| library.named(repertoire)) {
-        behaviors.extend(Policy::of_params(library.params(key, Some(group))).behaviors(library, library.get(key)));
+        behaviors.extend(library.policy(key, Some(group)).behaviors(library, library.get(key)));
     }
     behaviors
 }

@@ -30,10 +30,10 @@ pub const MEMBERS: &[Member] = &[
     Member::setter("public", set_public),
     Member::getter("memory", memory),
     Member::setter("memory", set_memory),
-    Member::method("has_tag", has_tag),
-    Member::method("add_tag", add_tag),
-    Member::method("remove_tag", remove_tag),
-    Member::method("join", join),
+    Member::method("has_tag", 1, has_tag),
+    Member::method("add_tag", 1, add_tag),
+    Member::method("remove_tag", 1, remove_tag),
+    Member::method("join", 1, join),
 ];
 
 #[inline(always)]

@@ -45,11 +45,29 @@ impl Native<'_, '_> {
             Type::Table => "a table",
             Type::Function => "a function",
             Type::Text => "a string",
+            Type::Buffer => "a buffer",
             _ => self.stack.scalar(at).map_or("`world`", |value| value.kind()),
         }
     }
 
-    /// An argument as `print` shows it.
+    /// An argument as `print` and `tostring` show it, which a table's `__tostring` may decide.
+    pub fn show(&mut self, at: i32) -> Result<String, String> {
+        let stack = self.stack;
+        if !stack.push_metamethod(at, "__tostring") {
+            return Ok(self.display(at));
+        }
+        stack.push_copy(at);
+        self.call(1, 1);
+        let result = stack.top();
+        if stack.coerced_number(result).is_none() && stack.type_of(result) != Type::Text {
+            return Err(format!("`__tostring` must return a string, not {}", self.kind(result)));
+        }
+        let text = self.display(result);
+        stack.pop(1);
+        Ok(text)
+    }
+
+    /// An argument in words, without running any script.
     pub fn display(&self, at: i32) -> String {
         if let Some(text) = self.stack.text(at) {
             return text;
@@ -59,11 +77,12 @@ impl Native<'_, '_> {
         // A table that could not be read leaves some of its entries behind.
         self.stack.set_top(top);
         match value {
-            Ok(Value::Number(number)) => number.to_string(),
+            Ok(Value::Number(number)) => self.stack.spell_number(number),
             Ok(value) => describe(self.context.as_ref().map(|context| context.world()), &value),
             Err(_) => match self.stack.type_of(at) {
                 Type::Table => "table".into(),
                 Type::Function => "function".into(),
+                Type::Buffer => "buffer".into(),
                 _ => "world".into(),
             },
         }
@@ -77,6 +96,12 @@ impl Native<'_, '_> {
     #[inline]
     pub fn number(&self, at: i32, what: &str) -> Result<f64, String> {
         self.stack.number(at).ok_or_else(|| format!("{what} must be a number, not {}", self.kind(at)))
+    }
+
+    /// An argument of a function of Lua's own, which takes a string of digits for a number.
+    #[inline]
+    pub fn lua_number(&self, at: i32, what: &str) -> Result<f64, String> {
+        self.stack.coerced_number(at).ok_or_else(|| format!("{what} must be a number, not {}", self.kind(at)))
     }
 
     /// An argument that may be left out, and cannot be negative.

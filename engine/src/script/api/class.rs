@@ -52,6 +52,10 @@ impl Class {
         self.members().map(|member| member.name)
     }
 
+    pub fn method(self, name: &str) -> Option<&'static Member> {
+        self.members().find(|member| member.is_method() && member.name == name)
+    }
+
     /// The class of argument 1 of a metamethod, which is a handle or a vector.
     #[inline]
     pub(super) fn of_receiver(stack: Stack) -> Self {

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use crate::base::{Color, Value};
+use crate::base::Color;
 use crate::mind::{DebugItem, OUTPUT_BYTES};
 use crate::script::native::{LibraryFunction, Native};
 use crate::script::stack::BindingResult;
@@ -27,7 +27,7 @@ pub const FUNCTIONS: &[LibraryFunction] = &[
 pub fn print(native: &mut Native) -> BindingResult {
     let stack = native.stack;
     stack.burn(SHOWING_FUEL)?;
-    let arguments: Vec<String> = (1..=stack.top()).map(|at| native.display(at)).collect();
+    let arguments = (1..=stack.top()).map(|at| native.show(at)).collect::<Result<Vec<_>, _>>()?;
     let mut line = arguments.join("\t");
     stack.burn(line.len() / PRINTED_BYTES_PER_FUEL)?;
     line.truncate(line.floor_char_boundary(MOST_BYTES_IN_A_LINE));
@@ -68,7 +68,7 @@ fn watch(native: &mut Native) -> Result<DebugItem, String> {
 }
 
 fn explain(native: &mut Native) -> Result<DebugItem, String> {
-    let text = native.display(1).chars().take(MOST_CHARACTERS_IN_A_LABEL).collect();
+    let text = native.show(1)?.chars().take(MOST_CHARACTERS_IN_A_LABEL).collect();
     Ok(DebugItem::Explanation(text))
 }
 
@@ -92,10 +92,7 @@ fn text(native: &mut Native) -> Result<DebugItem, String> {
         None => position_argument(native, 1)?,
     };
     let text_at = if labelled_agent.is_some() { 1 } else { 2 };
-    let label = match native.value(text_at, "text")? {
-        Value::Text(text) => text.chars().take(MOST_CHARACTERS_IN_A_LABEL).collect(),
-        _ => native.display(text_at),
-    };
+    let label = native.show(text_at)?.chars().take(MOST_CHARACTERS_IN_A_LABEL).collect();
     Ok(DebugItem::Text(position, label, color_argument(native, text_at + 1)?))
 }
 

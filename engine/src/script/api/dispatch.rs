@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 use super::class::{self, Class};
-use super::member::Access;
-use crate::base::fuel;
-use crate::script::native::{Binding, Native};
+use super::member::{Access, Member, surplus_arguments};
+use crate::base::{Code, fuel};
+use crate::script::native::Native;
 use crate::script::registry::{FUEL, Registry};
 use crate::script::stack::{Atom, BindingResult, InlinedBinding};
 
@@ -28,21 +28,21 @@ struct MemberIndex {
     /// Sorted; a name's atom is its position.
     names: Vec<&'static str>,
     /// By atom, class and access.
-    bindings: Vec<[[Option<Binding>; Access::COUNT]; Class::ALL.len()]>,
+    members: Vec<[[Option<&'static Member>; Access::COUNT]; Class::ALL.len()]>,
 }
 
 static INDEX: LazyLock<MemberIndex> = LazyLock::new(|| {
     let names: BTreeSet<&str> = Class::ALL.into_iter().flat_map(Class::names).collect();
     let names: Vec<&str> = names.into_iter().collect();
-    let mut bindings = vec![[[None; Access::COUNT]; Class::ALL.len()]; names.len()];
+    let mut members = vec![[[None; Access::COUNT]; Class::ALL.len()]; names.len()];
     for class in Class::ALL {
         for member in class.members() {
             let atom = names.partition_point(|name| *name < member.name);
-            let earlier = bindings[atom][class as usize][member.access as usize].replace(member.binding);
+            let earlier = members[atom][class as usize][member.access as usize].replace(member);
             assert!(earlier.is_none(), "{class:?} lists `{}` twice", member.name);
         }
     }
-    MemberIndex { names, bindings }
+    MemberIndex { names, members }
 });
 
 pub fn atom_of(name: &[u8]) -> Option<i16> {
@@ -104,15 +104,17 @@ impl InlinedBinding<Registry> for Concatenate {
 #[inline(always)]
 fn dispatch(native: &mut Native, atom: Atom, access: Access) -> BindingResult {
     let class = Class::of_receiver(native.stack);
-    let Some(binding) = atom.look_up(&INDEX.bindings).and_then(|classes| classes[class as usize][access as usize])
-    else {
+    let Some(member) = atom.look_up(&INDEX.members).and_then(|classes| classes[class as usize][access as usize]) else {
         return no_such_member(native, class, access);
     };
     native.stack.burn(MEMBER_FUEL)?;
     if access != Access::Call {
-        return binding(native);
+        return (member.binding)(native);
     }
-    let (results, work) = fuel::measure(|| binding(native));
+    if native.stack.top() as usize > 1 + member.arguments {
+        warn_of_surplus(native, member);
+    }
+    let (results, work) = fuel::measure(|| (member.binding)(native));
     if work > 0 {
         native.stack.burn(search_fuel(work))?;
     }
@@ -122,6 +124,15 @@ fn dispatch(native: &mut Native, atom: Atom, access: Access) -> BindingResult {
 #[inline]
 fn search_fuel(work: usize) -> usize {
     (work / WORK_PER_FUEL).min(DEAR_SEARCH_FUEL + work / DEAR_WORK_PER_FUEL).min(MOST_SEARCH_FUEL)
+}
+
+/// A nil at the end is as good as no argument.
+#[cold]
+fn warn_of_surplus(native: &mut Native, method: &Member) {
+    let first_surplus = 2 + method.arguments as i32;
+    if !(first_surplus..=native.stack.top()).all(|at| native.stack.is_nil(at)) {
+        native.warn(Code::BadCall, surplus_arguments(method.name, method.arguments));
+    }
 }
 
 #[cold]

@@ -32,7 +32,7 @@ const DEFAULT_COHESION: f32 = 0.5;
 const DEFAULT_FACING_TOLERANCE: f32 = 0.02;
 const LEAST_FACING_TOLERANCE: f32 = 0.011;
 
-const COMMON: OptionTable = OptionTable { class: "DriveOptions", keys: &["weight", "priority", "lasting"] };
+pub const COMMON: OptionTable = OptionTable { class: "DriveOptions", keys: &["weight", "priority", "lasting"] };
 const ATTRACT: OptionTable =
     OptionTable { class: "AttractOptions", keys: &["weight", "priority", "lasting", "within", "brake"] };
 const FOLLOW: OptionTable =
@@ -60,20 +60,20 @@ const LIMIT: OptionTable = OptionTable { class: "LimitOptions", keys: &["speed",
 pub const OPTION_TABLES: &[OptionTable] = &[COMMON, ATTRACT, FOLLOW, AVOID, FLOCK, FACE, LIMIT];
 
 pub const AGENT_MEMBERS: &[Member] = &[
-    Member::method("attract", attract),
-    Member::method("follow", follow),
-    Member::method("avoid", avoid),
-    Member::method("avoid_sight", avoid_sight),
-    Member::method("steer", steer),
-    Member::method("watch", watch),
-    Member::method("flock", flock),
-    Member::method("face", face),
-    Member::method("limit", limit),
-    Member::method("hold", hold),
-    Member::method("bind", bind_custom),
+    Member::method("attract", 2, attract).with_options(1, &ATTRACT),
+    Member::method("follow", 2, follow).with_options(1, &FOLLOW),
+    Member::method("avoid", 2, avoid).with_options(1, &AVOID),
+    Member::method("avoid_sight", 2, avoid_sight).with_options(1, &COMMON),
+    Member::method("steer", 2, steer).with_options(1, &COMMON),
+    Member::method("watch", 2, watch).with_options(1, &COMMON),
+    Member::method("flock", 2, flock).with_options(0, &FLOCK),
+    Member::method("face", 2, face).with_options(1, &FACE),
+    Member::method("limit", 2, limit).with_options(0, &LIMIT),
+    Member::method("hold", 2, hold).with_options(0, &COMMON),
+    Member::method("bind", 3, bind_custom),
 ];
 
-pub const DRIVE_MEMBERS: &[Member] = &[Member::method("stop", stop)];
+pub const DRIVE_MEMBERS: &[Member] = &[Member::method("stop", 0, stop)];
 
 /// Binds a drive to the agent that is thinking, and gives its handle.
 fn bind(native: &mut Native, kind: DriveKind, options: &Options) -> BindingResult {

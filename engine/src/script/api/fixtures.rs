@@ -14,7 +14,7 @@ pub const COMMON_MEMBERS: &[Member] = &[
     Member::getter("position", |native| of_fixture(native, |fixture| Value::Vector(fixture.position))),
     Member::getter("color", |native| of_fixture(native, |fixture| Value::Text(fixture.attributes.color.name.clone()))),
     Member::getter("public", public),
-    Member::method("has_tag", has_tag),
+    Member::method("has_tag", 1, has_tag),
 ];
 
 pub const DOOR_MEMBERS: &[Member] = &[
@@ -26,7 +26,7 @@ pub const DOOR_MEMBERS: &[Member] = &[
     Member::getter("hinge", |native| of_door(native, |door, _| Value::Vector(door.line.a))),
 ];
 
-pub const PLACE_MEMBERS: &[Member] = &[Member::method("contains", contains)];
+pub const PLACE_MEMBERS: &[Member] = &[Member::method("contains", 1, contains)];
 
 /// The wall, door or place whose member is being used.
 fn receiver(native: &Native) -> Handle {

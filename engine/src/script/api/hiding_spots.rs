@@ -21,7 +21,7 @@ const LARGEST_LIMIT: usize = 500;
 pub const OPTIONS: OptionTable =
     OptionTable { class: "SpotOptions", keys: &["hidden_from", "near", "within", "limit"] };
 
-pub const AGENT_MEMBERS: &[Member] = &[Member::method("spots", spots)];
+pub const AGENT_MEMBERS: &[Member] = &[Member::method("spots", 1, spots).with_options(0, &OPTIONS)];
 
 fn spots(native: &mut Native) -> BindingResult {
     let agent = native.perceiving_agent()?;

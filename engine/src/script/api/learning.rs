@@ -9,7 +9,7 @@ use crate::script::stack::BindingResult;
 /// What forgetting costs of a call's budget.
 const FORGET_FUEL: usize = 100;
 
-pub const AGENT_MEMBERS: &[Member] = &[Member::method("learned", learned), Member::method("forget", forget)];
+pub const AGENT_MEMBERS: &[Member] = &[Member::method("learned", 1, learned), Member::method("forget", 1, forget)];
 
 /// The full name of the repertoire that argument 2 names; `None` if it was left out.
 fn repertoire_argument(native: &mut Native) -> Result<Option<Name>, String> {

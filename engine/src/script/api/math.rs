@@ -26,16 +26,16 @@ pub const FUNCTIONS: &[LibraryFunction] = &[
 
 #[inline]
 fn apply(native: &Native, function: impl FnOnce(f64) -> f64) -> BindingResult {
-    native.give(Value::Number(function(native.number(1, "the argument")?)))
+    native.give(Value::Number(function(native.lua_number(1, "the argument")?)))
 }
 
 fn atan(native: &mut Native) -> BindingResult {
-    let x = if native.stack.top() > 1 { native.number(2, "x")? } else { 1.0 };
+    let x = if native.stack.top() > 1 { native.lua_number(2, "x")? } else { 1.0 };
     apply(native, |y| libm::atan2(y, x))
 }
 
 fn log(native: &mut Native) -> BindingResult {
-    match native.stack.number(2) {
+    match native.stack.coerced_number(2) {
         None => apply(native, libm::log),
         Some(2.0) => apply(native, libm::log2),
         Some(10.0) => apply(native, libm::log10),
@@ -43,9 +43,9 @@ fn log(native: &mut Native) -> BindingResult {
     }
 }
 
-pub fn power(native: &mut Native) -> BindingResult {
-    let base = native.number(1, "the base of `^`")?;
-    let exponent = native.number(2, "the exponent")?;
+fn power(native: &mut Native) -> BindingResult {
+    let base = native.lua_number(1, "the base")?;
+    let exponent = native.lua_number(2, "the exponent")?;
     native.give(Value::Number(libm::pow(base, exponent)))
 }
 
@@ -71,7 +71,7 @@ fn random(native: &mut Native) -> BindingResult {
 }
 
 fn random_bound(native: &Native, at: i32) -> Result<i64, String> {
-    let number = native.number(at, "a bound of `math.random`")?;
+    let number = native.lua_number(at, "a bound of `math.random`")?;
     if number.fract() == 0.0 {
         return Ok(number as i64);
     }

@@ -28,9 +28,13 @@ mod selectors;
 mod sensors;
 mod talk;
 mod targets;
-mod vector;
+pub mod vector;
 mod world;
 
 pub use class::{Class, complaint};
+pub use drives::COMMON as DRIVE_OPTIONS;
 pub use member::Access;
+pub use member::surplus_arguments;
 pub use options::OptionTable;
+pub use options::unknown_option;
+pub use search::FIND_OPTIONS;

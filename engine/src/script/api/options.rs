@@ -11,6 +11,11 @@ pub struct OptionTable {
     pub keys: &'static [&'static str],
 }
 
+/// What to say of a key that is not among the `known`; `None` if it is.
+pub fn unknown_option(key: &str, known: &[&str]) -> Option<String> {
+    (!known.contains(&key)).then(|| format!("there is no option `{key}`; {}", suggest(key, known, "")))
+}
+
 /// The options that a script gave, all of them known.
 pub struct Options(pub Table);
 
@@ -56,8 +61,8 @@ impl Native<'_, '_> {
             let Some(key) = key.as_text() else {
                 return Err(format!("every option needs a name, one of: {}", known.join(", ")));
             };
-            if !known.contains(&key.as_str()) {
-                return Err(format!("there is no option `{key}`; {}", suggest(key, known, "")));
+            if let Some(complaint) = unknown_option(key, known) {
+                return Err(complaint);
             }
         }
         Ok(Options(table))

@@ -20,9 +20,9 @@ pub const OPTIONS: OptionTable =
     OptionTable { class: "PathOptions", keys: &["clearance", "within", "open_doors", "known", "nearest", "avoid"] };
 
 pub const AGENT_MEMBERS: &[Member] = &[
-    Member::method("path_length", path_length),
-    Member::method("path_to", path_to),
-    Member::method("why_no_path", why_no_path),
+    Member::method("path_length", 2, path_length).with_options(1, &OPTIONS),
+    Member::method("path_to", 2, path_to).with_options(1, &OPTIONS),
+    Member::method("why_no_path", 2, why_no_path).with_options(1, &OPTIONS),
 ];
 
 fn path_length(native: &mut Native) -> BindingResult {

@@ -15,10 +15,10 @@ pub const PLACING_FUEL: usize = 100;
 const MOST_SPAWNS_IN_A_TICK: usize = 20_000;
 
 pub const WORLD_MEMBERS: &[Member] = &[
-    Member::method("spawn", spawn),
-    Member::method("remove", remove),
-    Member::method("move", move_agent),
-    Member::method("restart", restart),
+    Member::method("spawn", 2, spawn),
+    Member::method("remove", 1, remove),
+    Member::method("move", 2, move_agent),
+    Member::method("restart", 1, restart),
 ];
 
 /// Where a body of `group` can stand: at or beside the target, somewhere in it if it is a place, or anywhere. An agent

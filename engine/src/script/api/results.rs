@@ -1,9 +1,12 @@
 //! Pushing a binding's results. Each function returns how many it has pushed.
 
-use crate::base::{AgentId, Handle, Table, Value};
+use crate::base::{AgentId, Code, Diagnostic, Handle, Span, Table, Value};
 use crate::script::native::Native;
 use crate::script::registry::Store;
 use crate::script::stack::BindingResult;
+
+/// How many of the latest problems a warning is compared with.
+const RECENT_PROBLEMS: usize = 16;
 
 impl Native<'_, '_> {
     #[inline(always)]
@@ -50,5 +53,17 @@ impl Native<'_, '_> {
         });
         stack.push_temporary(table);
         Ok(1)
+    }
+
+    /// Warns at the line that called the binding. A loop that gives one warning again and again gives it once.
+    pub fn warn(&mut self, code: Code, message: String) {
+        let Some(context) = &mut self.context else { return };
+        let Some(frame) = self.stack.frame(1) else { return };
+        let Some(file) = context.tick_context.library.scripts.get(&frame.script) else { return };
+        let is_same =
+            |other: &Diagnostic| other.line == frame.line && other.file == file.path && other.message == message;
+        if !context.outbox.problems.iter().rev().take(RECENT_PROBLEMS).any(is_same) {
+            context.outbox.problems.push(Diagnostic::at(code, &Span::new(file, frame.line), message).warning());
+        }
     }
 }

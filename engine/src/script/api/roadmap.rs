@@ -16,27 +16,27 @@ const NODE_FUEL: usize = 20;
 const DEFAULT_AMOUNT: f64 = 1.0;
 
 pub const AGENT_MEMBERS: &[Member] = &[
-    Member::method("node", current_node),
-    Member::method("nodes", known_nodes),
-    Member::method("visits", visits),
-    Member::method("mark", |native| {
+    Member::method("node", 0, current_node),
+    Member::method("nodes", 1, known_nodes),
+    Member::method("visits", 1, visits),
+    Member::method("mark", 3, |native| {
         native.own_agent()?;
         mark(native)
     }),
-    Member::method("weigh", |native| {
+    Member::method("weigh", 3, |native| {
         native.own_agent()?;
         weigh(native)
     }),
 ];
 
 pub const WORLD_MEMBERS: &[Member] = &[
-    Member::method("node", nearest_node),
-    Member::method("nodes", all_nodes),
-    Member::method("mark", |native| {
+    Member::method("node", 1, nearest_node),
+    Member::method("nodes", 0, all_nodes),
+    Member::method("mark", 3, |native| {
         native.as_rules()?;
         mark(native)
     }),
-    Member::method("weigh", |native| {
+    Member::method("weigh", 3, |native| {
         native.as_rules()?;
         weigh(native)
     }),
@@ -45,8 +45,8 @@ pub const WORLD_MEMBERS: &[Member] = &[
 pub const NODE_MEMBERS: &[Member] = &[
     Member::getter("position", position),
     Member::getter("neighbors", neighbors),
-    Member::method("marks", marks),
-    Member::method("weight", weight),
+    Member::method("marks", 1, marks),
+    Member::method("weight", 1, weight),
 ];
 
 fn give_node(native: &Native, node: NodeId) -> BindingResult {

@@ -24,10 +24,10 @@ const MOST_LEADS: usize = 24;
 pub const FIND_OPTIONS: OptionTable = OptionTable { class: "FindOptions", keys: &["as", "score"] };
 
 pub const AGENT_MEMBERS: &[Member] = &[
-    Member::method("begin_search", begin_search),
-    Member::method("unexplored", unexplored),
-    Member::method("region_state", region_state),
-    Member::method("cross_off", cross_off),
+    Member::method("begin_search", 0, begin_search),
+    Member::method("unexplored", 0, unexplored),
+    Member::method("region_state", 1, region_state),
+    Member::method("cross_off", 1, cross_off),
 ];
 
 /// Gives a table that stands, as an argument of a call, for something to be searched for.

@@ -1,6 +1,6 @@
 //! Arguments that select agents.
 
-use crate::base::{Code, Diagnostic, Handle, Name, Span, Value, nearest};
+use crate::base::{Code, Handle, Name, Value, nearest};
 use crate::mind::Context;
 use crate::script::native::Native;
 use crate::world::Selector;
@@ -91,16 +91,8 @@ impl Native<'_, '_> {
         self.warn_of_unknown_name(format!("nothing gives an agent the tag `{tag}`, so this is always false; {advice}"))
     }
 
-    /// The warning points at the line that called the binding.
     fn warn_of_unknown_name(&mut self, message: String) -> Result<(), String> {
-        let stack = self.stack;
-        let context = self.context()?;
-        if let Some(frame) = stack.frame(1)
-            && let Some(file) = context.tick_context.library.scripts.get(&frame.script)
-        {
-            let warning = Diagnostic::at(Code::UnknownName, &Span::new(file, frame.line), message).warning();
-            context.outbox.problems.push(warning);
-        }
-        stack.burn(WARNING_FUEL)
+        self.warn(Code::UnknownName, message);
+        self.stack.burn(WARNING_FUEL)
     }
 }

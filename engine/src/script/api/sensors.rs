@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::member::Member;
 use super::permissions::SENSING_FUEL;
-use crate::base::{Handle, Table, Value};
+use crate::base::{Code, Handle, Table, Value};
 use crate::geometry::{Segment, angle_between};
 use crate::script::native::Native;
 use crate::script::stack::BindingResult;
@@ -18,18 +18,18 @@ const VISIBLE_WALLS_FUEL: usize = 1000;
 const CLEAR_TO_SHARE_OF_RADIUS: f32 = 0.9;
 
 pub const AGENT_MEMBERS: &[Member] = &[
-    Member::method("sense", sense),
-    Member::method("offset", offset),
-    Member::method("resolve", resolve),
-    Member::method("reached", reached),
-    Member::method("clear_to", clear_to),
-    Member::method("sees", sees),
-    Member::method("nearest", nearest),
-    Member::method("seen_by", seen_by),
-    Member::method("visible", visible),
-    Member::method("crowd", crowd),
-    Member::method("visible_walls", visible_walls),
-    Member::method("last_seen", last_seen),
+    Member::method("sense", 1, sense),
+    Member::method("offset", 1, offset),
+    Member::method("resolve", 1, resolve),
+    Member::method("reached", 2, reached),
+    Member::method("clear_to", 1, clear_to),
+    Member::method("sees", 1, sees),
+    Member::method("nearest", 2, nearest),
+    Member::method("seen_by", 1, seen_by),
+    Member::method("visible", 2, visible),
+    Member::method("crowd", 2, crowd),
+    Member::method("visible_walls", 0, visible_walls),
+    Member::method("last_seen", 1, last_seen),
 ];
 
 /// Where a target is from an agent.
@@ -95,10 +95,26 @@ fn sees(native: &mut Native) -> BindingResult {
     native.give(seen.map_or(Value::Nil, Value::from))
 }
 
+/// Argument 3, which shortens the agent's sight for one look. Anything but a distance is ignored, with a warning.
+fn optional_range(native: &mut Native) -> f32 {
+    match native.stack.number(3) {
+        Some(metres) if metres >= 0.0 => return metres as f32,
+        _ if native.stack.is_nil(3) => {}
+        _ => {
+            let message = "`within` must be a number of metres, 0 or more, so this one is ignored";
+            native.warn(Code::BadCall, message.into());
+        }
+    }
+    f32::MAX
+}
+
 fn nearest(native: &mut Native) -> BindingResult {
     let agent = native.perceiving_agent()?;
     let selector = native.selector(2)?;
-    let found = native.context()?.eye(agent).nearest(&selector);
+    let within = optional_range(native);
+    let mut eye = native.context()?.eye(agent);
+    eye.range = eye.range.min(within);
+    let found = eye.nearest(&selector);
     native.give_agent(found)
 }
 
@@ -112,7 +128,10 @@ fn seen_by(native: &mut Native) -> BindingResult {
 fn visible(native: &mut Native) -> BindingResult {
     let agent = native.perceiving_agent()?;
     let selector = native.selector(2)?;
-    let found = native.context()?.eye(agent).visible(&selector);
+    let within = optional_range(native);
+    let mut eye = native.context()?.eye(agent);
+    eye.range = eye.range.min(within);
+    let found = eye.visible(&selector);
     native.give_list(found.into_iter().map(Handle::Agent))
 }
 

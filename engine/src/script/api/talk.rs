@@ -21,14 +21,14 @@ const SHORTEST_SOUND_RANGE: f32 = 1e-3;
 pub const SOUND_OPTIONS: OptionTable = OptionTable { class: "SoundOptions", keys: &["range", "data"] };
 
 pub const AGENT_MEMBERS: &[Member] = &[
-    Member::method("send", send_as_agent),
-    Member::method("sound", sound),
-    Member::method("emit", emit),
-    Member::method("open", |native| swing_door(native, true)),
-    Member::method("close", |native| swing_door(native, false)),
+    Member::method("send", 3, send_as_agent),
+    Member::method("sound", 2, sound).with_options(1, &SOUND_OPTIONS),
+    Member::method("emit", 2, emit),
+    Member::method("open", 1, |native| swing_door(native, true)),
+    Member::method("close", 1, |native| swing_door(native, false)),
 ];
 
-pub const WORLD_MEMBERS: &[Member] = &[Member::method("send", send_as_rules)];
+pub const WORLD_MEMBERS: &[Member] = &[Member::method("send", 3, send_as_rules)];
 
 fn new_message(native: &mut Native, name: Name, data: Value) -> Result<Message, String> {
     if name.starts_with('@') || name == "done" || name == "failed" {

@@ -8,7 +8,7 @@ use crate::base::{AgentId, Handle, Name, Table, Value, suggest};
 use crate::locomotion::Subject;
 use crate::mind::WANTED;
 use crate::script::native::Native;
-use crate::world::Target;
+use crate::world::{Target, tag_is_no_target};
 
 impl Native<'_, '_> {
     #[inline(always)]
@@ -64,6 +64,13 @@ impl Native<'_, '_> {
             return Ok(target);
         }
         let Some(selector) = known_selector(context, name) else {
+            let level = &world.level;
+            let complaint = tag_is_no_target(name, "place", &level.places)
+                .or_else(|| tag_is_no_target(name, "door", level.doors.iter().map(|door| &door.frame)))
+                .or_else(|| tag_is_no_target(name, "wall", &level.walls));
+            if let Some(complaint) = complaint {
+                return Err(complaint);
+            }
             let known = world.fixture_names().chain(world.groups.iter().map(|group| &group.name));
             let advice = suggest(name, known, "add it to the scenario");
             return Err(format!("there is no place, door or wall `{name}`; {advice}"));

@@ -7,7 +7,7 @@ use super::population::PLACING_FUEL;
 use crate::base::{AgentId, DoorId, Handle, PlaceId, Value, WallId, suggest};
 use crate::script::native::Native;
 use crate::script::stack::BindingResult;
-use crate::world::{Fixture, Placer, Target, World};
+use crate::world::{Fixture, Placer, Target, World, tag_is_no_target};
 
 /// The agents that `world:agents` looks at for each unit of fuel.
 const AGENTS_SCANNED_PER_FUEL: usize = 8;
@@ -19,15 +19,15 @@ pub const MEMBERS: &[Member] = &[
     Member::getter("tick", |native| of_world(native, |world| Value::Number(world.state.tick as f64))),
     Member::getter("dt", |native| of_world(native, |world| Value::Number(1.0 / world.tick_rate))),
     Member::getter("size", |native| of_world(native, |world| Value::Vector(world.space().size))),
-    Member::method("agents", agents),
-    Member::method("place", |native| fixture_by_name(native, "place", places)),
-    Member::method("places", |native| fixtures_by_tag(native, places)),
-    Member::method("door", |native| fixture_by_name(native, "door", doors)),
-    Member::method("doors", |native| fixtures_by_tag(native, doors)),
-    Member::method("wall", |native| fixture_by_name(native, "wall", walls)),
-    Member::method("walls", |native| fixtures_by_tag(native, walls)),
-    Member::method("line_of_sight", line_of_sight),
-    Member::method("random_point", random_point),
+    Member::method("agents", 1, agents),
+    Member::method("place", 1, |native| fixture_by_name(native, "place", places)),
+    Member::method("places", 1, |native| fixtures_by_tag(native, places)),
+    Member::method("door", 1, |native| fixture_by_name(native, "door", doors)),
+    Member::method("doors", 1, |native| fixtures_by_tag(native, doors)),
+    Member::method("wall", 1, |native| fixture_by_name(native, "wall", walls)),
+    Member::method("walls", 1, |native| fixtures_by_tag(native, walls)),
+    Member::method("line_of_sight", 2, line_of_sight),
+    Member::method("random_point", 1, random_point),
 ];
 
 struct ListedFixture<'w> {
@@ -73,6 +73,9 @@ fn fixture_by_name(native: &mut Native, noun: &str, list: ListFixtures) -> Bindi
     let name = native.name(2, &format!("a {noun}"))?;
     let all = list(native.world()?);
     let Some(found) = all.iter().find(|listed| listed.fixture.name == name) else {
+        if let Some(complaint) = tag_is_no_target(&name, noun, all.iter().map(|listed| listed.fixture)) {
+            return Err(complaint);
+        }
         let known = all.iter().map(|listed| &listed.fixture.name);
         let advice = suggest(&name, known, &format!("add [{noun}s.{name}] to the scenario"));
         return Err(format!("there is no {noun} `{name}`; {advice}"));

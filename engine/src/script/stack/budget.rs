@@ -40,6 +40,13 @@ impl Budget {
     }
 
     #[inline]
+    pub fn refund_call(&self) {
+        if !self.is_out_of_fuel() {
+            self.fuel.set(self.fuel.get() + 1);
+        }
+    }
+
+    #[inline]
     pub fn is_out_of_fuel(&self) -> bool {
         self.fuel.get() < 0
     }

@@ -7,7 +7,7 @@ use super::positions::Stack;
 
 /// The functions that need nothing but their arguments. Others, such as `pcall`, use the closure that they run as.
 const PLAIN_GLOBALS: [&str; 4] = ["next", "tonumber", "tostring", "unpack"];
-const PLAIN_LIBRARIES: [&str; 3] = ["string", "table", "utf8"];
+const PLAIN_LIBRARIES: [&str; 4] = ["buffer", "string", "table", "utf8"];
 
 /// One of Luau's own library functions, kept so that a wrapper can fall back on it.
 #[derive(Clone, Copy)]

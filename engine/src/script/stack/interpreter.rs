@@ -48,7 +48,13 @@ struct Raised {
 impl<R> Interpreter<R> {
     pub fn new(atom_of: AtomOf) -> Self {
         // Without coroutines, all Lua code runs in the main thread.
-        let libraries = StdLib::TABLE | StdLib::STRING | StdLib::MATH | StdLib::UTF8 | StdLib::BIT;
+        let libraries = StdLib::TABLE
+            | StdLib::STRING
+            | StdLib::MATH
+            | StdLib::UTF8
+            | StdLib::BIT
+            | StdLib::VECTOR
+            | StdLib::BUFFER;
         let link = Rc::new(Link::new(atom_of));
         let lua = Lua::new_with(libraries, LuaOptions::new()).expect("the standard libraries load");
         lua.set_memory_limit(MEMORY_LIMIT_BYTES).expect("Luau has a memory limit");
@@ -60,6 +66,7 @@ impl<R> Interpreter<R> {
                 hooks::install(state, Rc::as_ptr(&link));
                 let stack = Stack::of(state);
                 stack.find_builtins();
+                stack.disable_weak_tables();
                 ffi::lua_pushcfunction(state, hooks::note_traceback);
                 let error_handler = stack.keep();
                 ffi::lua_pushcfunction(state, run_job);

@@ -38,6 +38,7 @@ mod strings;
 mod tables;
 #[cfg(test)]
 mod tests;
+mod weak_tables;
 
 pub use bindings::{BindingOf, BindingResult, InlinedBinding};
 pub use builtins::Builtin;

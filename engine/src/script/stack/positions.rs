@@ -28,6 +28,7 @@ pub enum Type {
     Table,
     Function,
     Handle,
+    Buffer,
     Other,
 }
 
@@ -121,6 +122,7 @@ impl Stack<'_> {
             ffi::LUA_TTABLE => Type::Table,
             ffi::LUA_TFUNCTION => Type::Function,
             ffi::LUA_TLIGHTUSERDATA => Type::Handle,
+            ffi::LUA_TBUFFER => Type::Buffer,
             _ => Type::Other,
         }
     }
@@ -137,9 +139,9 @@ impl Stack<'_> {
         unsafe { ffi::lua_topointer(self.state, self.readable(at)) }.addr()
     }
 
-    /// The bytes of a string, or the items of a list. Anything else has none.
+    /// The bytes of a string or a buffer, or the items of a list. Anything else has none.
     pub fn length(self, at: i32) -> usize {
-        if !matches!(self.type_of(at), Type::Text | Type::Table) {
+        if !matches!(self.type_of(at), Type::Text | Type::Table | Type::Buffer) {
             return 0;
         }
         // SAFETY: the position is readable.
@@ -156,6 +158,12 @@ impl Stack<'_> {
     #[inline]
     pub fn burn_on_credit(self, fuel: usize) {
         self.link.budget.burn(fuel);
+    }
+
+    /// Gives back what calling the running binding has cost, since the script did not write that call.
+    #[inline]
+    pub fn refund_call(self) {
+        self.link.budget.refund_call();
     }
 
     /// Notes bytes that the engine will have to hold for the call.

@@ -23,6 +23,40 @@ impl Stack<'_> {
         Some(unsafe { ffi::lua_tonumber(self.state, at) })
     }
 
+    /// A number, or a string that Lua's arithmetic would take for one.
+    #[inline]
+    pub fn coerced_number(self, at: i32) -> Option<f64> {
+        let mut is_number = 0;
+        // SAFETY: the position is readable.
+        let number = unsafe { ffi::lua_tonumberx(self.state, self.readable(at), &raw mut is_number) };
+        (is_number != 0).then_some(number)
+    }
+
+    /// A number as Lua spells it.
+    pub fn spell_number(self, number: f64) -> String {
+        self.push_number(number);
+        // SAFETY: a number is on top, which this turns into a string in place.
+        unsafe { ffi::lua_tolstring(self.state, -1, std::ptr::null_mut()) };
+        let text = self.text(-1).unwrap_or_default();
+        self.pop(1);
+        text
+    }
+
+    /// The hidden third part of a vector, which is zero for every `vec`.
+    #[inline]
+    pub fn depth_of_vector(self, at: i32) -> Option<f32> {
+        // SAFETY: the position is readable.
+        let parts = unsafe { ffi::lua_tovector(self.state, self.readable(at)) };
+        // SAFETY: a vector has three parts, and the stack has not moved since the pointer was taken.
+        (!parts.is_null()).then(|| unsafe { *parts.add(2) })
+    }
+
+    /// Pushes a vector with a third part of its own.
+    pub fn push_deep_vector(self, value: Vec2, z: f32) {
+        // SAFETY: Luau makes room.
+        unsafe { ffi::lua_pushvector(self.state, value.x, value.y, z) }
+    }
+
     #[inline]
     pub fn vector(self, at: i32) -> Option<Vec2> {
         // SAFETY: the position is readable.

@@ -87,6 +87,20 @@ impl Stack<'_> {
         unsafe { ffi::lua_getmetatable(self.state, self.readable(at)) != 0 }
     }
 
+    /// Pushes a metamethod of the table at `at`, if it is a table and has that one.
+    pub fn push_metamethod(self, at: i32, name: &str) -> bool {
+        if self.type_of(at) != Type::Table || !self.push_metatable(at) {
+            return false;
+        }
+        self.push_field(-1, name);
+        self.replace(-2);
+        let is_there = !self.is_nil(-1);
+        if !is_there {
+            self.pop(1);
+        }
+        is_there
+    }
+
     /// Pops a table and makes it the metatable of the value under it or, if that is not a table, of its type.
     pub fn set_metatable(self) {
         let owner = self.occupied(-2);

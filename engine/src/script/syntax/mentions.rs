@@ -3,12 +3,30 @@
 use full_moon::ast::{Expression, Field, MethodCall, Return, TableConstructor};
 use full_moon::tokenizer::TokenReference;
 
-use super::tokens::{NamedCall, line_of, literal, literal_argument, word};
+use super::tokens::{Argument, NamedCall, argument as argument_of, line_of, literal, literal_argument, word};
 use crate::base::Name;
-use crate::script::analysis::{Mention, MentionKind, Mentions};
+use crate::script::analysis::{FixtureKind, Mention, MentionKind, Mentions, takes_target};
 
-/// The methods whose first argument is a selector, a group or a target.
-const METHODS_OF_TARGETS: [&str; 23] = [
+/// The methods whose first argument must be a target.
+const METHODS_OF_TARGETS: [&str; 14] = [
+    "sense",
+    "offset",
+    "resolve",
+    "reached",
+    "clear_to",
+    "path_length",
+    "path_to",
+    "why_no_path",
+    "attract",
+    "face",
+    "open",
+    "close",
+    "random_point",
+    "line_of_sight",
+];
+
+/// The methods whose first argument may be a selector, a group or a tag.
+const METHODS_OF_SUBJECTS: [&str; 15] = [
     "places",
     "doors",
     "walls",
@@ -16,26 +34,18 @@ const METHODS_OF_TARGETS: [&str; 23] = [
     "nearest",
     "seen_by",
     "visible",
-    "sense",
-    "offset",
-    "reached",
-    "path_length",
-    "path_to",
-    "attract",
+    "crowd",
     "avoid",
     "avoid_sight",
-    "face",
     "watch",
     "agents",
-    "place",
-    "door",
     "send",
     "spawn",
     "join",
 ];
 
 /// The keys whose value is a selector or a target.
-const KEYS_OF_TARGETS: [&str; 3] = ["target", "with", "hidden_from"];
+const KEYS_OF_SUBJECTS: [&str; 3] = ["target", "with", "hidden_from"];
 
 /// Which argument names the message, if `method` sends one.
 pub fn message_argument(method: &str) -> Option<usize> {
@@ -49,7 +59,7 @@ pub fn message_argument(method: &str) -> Option<usize> {
 impl Mentions {
     pub(super) fn named_call(&mut self, call: &NamedCall) {
         if word(call.name) == "find" {
-            self.add(MentionKind::Target, literal_argument(call.arguments, 0), call.name);
+            self.add(MentionKind::Subject, literal_argument(call.arguments, 0), call.name);
         }
     }
 
@@ -63,17 +73,40 @@ impl Mentions {
                 None => self.computes_tags = true,
             },
             "bind" => {
-                self.add(MentionKind::Drive, argument(0), call.name());
-                self.add(MentionKind::Target, argument(1), call.name());
+                let keys = argument_of(call.args(), 2).map(Argument::keys).unwrap_or_default();
+                let options = keys.into_iter().map(|key| word(key).into()).collect();
+                self.add(MentionKind::Drive { options }, argument(0), call.name());
+                self.add(MentionKind::Subject, argument(1), call.name());
             }
+            "mark" => {
+                self.computes_marks_left |= argument(1).is_none();
+                self.add(MentionKind::MarkLeft, argument(1), call.name());
+            }
+            "marks" => {
+                self.computes_marks_read |= argument(0).is_none();
+                self.add(MentionKind::MarkRead, argument(0), call.name());
+            }
+            "place" => self.add(MentionKind::Fixture(FixtureKind::Place), argument(0), call.name()),
+            "door" => self.add(MentionKind::Fixture(FixtureKind::Door), argument(0), call.name()),
+            "wall" => self.add(MentionKind::Fixture(FixtureKind::Wall), argument(0), call.name()),
             _ if METHODS_OF_TARGETS.contains(&method) => self.add(MentionKind::Target, argument(0), call.name()),
+            _ if METHODS_OF_SUBJECTS.contains(&method) => self.add(MentionKind::Subject, argument(0), call.name()),
             _ => {}
+        }
+        if matches!(method, "spawn" | "move" | "line_of_sight") {
+            self.add(MentionKind::Target, argument(1), call.name());
         }
     }
 
-    pub(super) fn field(&mut self, key: &TokenReference, value: &Expression) {
-        if KEYS_OF_TARGETS.contains(&word(key)) {
-            self.add(MentionKind::Target, literal(value), key);
+    pub(super) fn table(&mut self, table: &TableConstructor) {
+        let activity = activity_name(table).unwrap_or_default();
+        for field in table.fields() {
+            let Field::NameKey { key, value, .. } = field else { continue };
+            if takes_target(&activity, word(key)) {
+                self.add(MentionKind::Target, literal(value), key);
+            } else if KEYS_OF_SUBJECTS.contains(&word(key)) {
+                self.add(MentionKind::Subject, literal(value), key);
+            }
         }
     }
 

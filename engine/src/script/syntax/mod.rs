@@ -1,5 +1,6 @@
 //! Reading a script's syntax tree, in one walk, to make its `Analysis`.
 
+mod attributes;
 mod mentions;
 mod name_flow;
 mod outliner;

@@ -6,12 +6,12 @@ use full_moon::ast::{
     BinOp, Call, Expression, Field, FunctionArgs, FunctionCall, MethodCall, Return, Suffix, TableConstructor, Var,
     VarExpression,
 };
-use full_moon::tokenizer::{Symbol, TokenReference, TokenType};
+use full_moon::tokenizer::TokenReference;
 
 use super::scopes::Scopes;
 use super::tokens::{
-    Argument, NamedCall, all_arguments, argument, dotted_name, function_offset, line_of, literal, quoted, root_name,
-    simple_call, simple_field, start_of, word,
+    Argument, NamedCall, all_arguments, argument, dotted_name, function_offset, is_ellipsis, line_of, literal, quoted,
+    root_name, simple_call, simple_field, start_of, word,
 };
 use crate::base::outline::Constructor;
 use crate::script::analysis::{NameFlow, NameSource};
@@ -276,8 +276,4 @@ impl Tracer<'_> {
     fn computed(&mut self, expression: &Expression) {
         self.found.push(NameSource::Computed { line: line_of(expression) });
     }
-}
-
-fn is_ellipsis(token: &TokenReference) -> bool {
-    matches!(token.token_type(), TokenType::Symbol { symbol: Symbol::Ellipsis })
 }

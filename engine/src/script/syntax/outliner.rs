@@ -8,8 +8,8 @@ use full_moon::tokenizer::{Token, TokenReference};
 use super::mentions::message_argument;
 use super::scopes::Scopes;
 use super::tokens::{
-    Argument, NamedCall, all_arguments, argument, dotted_name, end_of, function_line, function_offset, line_of,
-    literal, literal_argument, quoted, root_name, simple_call, simple_field, start_of, table_offset, word,
+    Argument, NamedCall, all_arguments, argument, dotted_name, end_of, function_offset, line_of, literal,
+    literal_argument, quoted, root_name, simple_call, simple_field, start_of, table_offset, word,
 };
 use crate::base::Name;
 use crate::base::outline::{
@@ -117,7 +117,7 @@ impl Outliner {
         }
     }
 
-    pub fn function(&mut self, body: &FunctionBody, name: Option<Name>) {
+    pub fn function(&mut self, body: &FunctionBody, name: Option<Name>, line: u32) {
         let block = body.block();
         let sole_result = match block.last_stmt() {
             Some(LastStmt::Return(statement)) if block.stmts().next().is_none() => {
@@ -127,7 +127,7 @@ impl Outliner {
         };
         let function = FunctionOutline {
             name,
-            lines: function_line(body)..=line_of(body.end_token()),
+            lines: line..=line_of(body.end_token()),
             bytes: function_offset(body)..end_of(body.end_token()),
             sole_result,
             return_lines: Vec::new(),

@@ -1,10 +1,11 @@
 //! Small questions about the nodes of a syntax tree.
 
 use full_moon::ast::{
-    Call, Expression, FunctionArgs, FunctionBody, FunctionCall, Index, Prefix, Suffix, TableConstructor, VarExpression,
+    Call, Expression, Field, FunctionArgs, FunctionBody, FunctionCall, Index, Prefix, Suffix, TableConstructor,
+    VarExpression,
 };
 use full_moon::node::Node;
-use full_moon::tokenizer::{TokenReference, TokenType};
+use full_moon::tokenizer::{Symbol, TokenReference, TokenType};
 
 use crate::base::Name;
 
@@ -37,8 +38,8 @@ pub fn function_offset(body: &FunctionBody) -> usize {
     start_of(body.parameters_parentheses().tokens().0)
 }
 
-pub fn function_line(body: &FunctionBody) -> u32 {
-    line_of(body.parameters_parentheses().tokens().0)
+pub fn is_ellipsis(token: &TokenReference) -> bool {
+    matches!(token.token_type(), TokenType::Symbol { symbol: Symbol::Ellipsis })
 }
 
 /// The contents of a string token.
@@ -67,6 +68,22 @@ impl<'a> Argument<'a> {
             Self::Text(token) | Self::Expression(Expression::String(token)) => Some(token),
             _ => None,
         }
+    }
+
+    pub fn is_nil(self) -> bool {
+        let Self::Expression(Expression::Symbol(token)) = self else { return false };
+        matches!(token.token_type(), TokenType::Symbol { symbol: Symbol::Nil })
+    }
+
+    /// The names of its fields, if it is a table that is written out.
+    pub fn keys(self) -> Vec<&'a TokenReference> {
+        let table = match self {
+            Self::Table(table) => table,
+            Self::Expression(Expression::TableConstructor(table)) => table,
+            _ => return Vec::new(),
+        };
+        let key_of = |field: &'a Field| if let Field::NameKey { key, .. } = field { Some(key) } else { None };
+        table.fields().iter().filter_map(key_of).collect()
     }
 }
 

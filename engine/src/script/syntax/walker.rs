@@ -8,12 +8,13 @@ use full_moon::ast::{self, Block, Expression, Field, FunctionArgs, FunctionBody,
 use full_moon::tokenizer::{Token, TokenReference};
 use full_moon::visitors::Visitor;
 
+use super::attributes::without_attributes;
 use super::name_flow::{FlowRecorder, sources};
 use super::outliner::Outliner;
 use super::rewriting::Rewriter;
 use super::scopes::{Local, OpenFunction, Scopes};
 use super::suspicions::Checker;
-use super::tokens::{NamedCall, function_line, function_offset, line_of, named_call, word};
+use super::tokens::{NamedCall, function_offset, line_of, named_call, word};
 use crate::base::outline::{Constructor, Outline, ReferenceKind};
 use crate::base::{Code, Diagnostic, Name, SourceFile, Span};
 use crate::script::analysis::{Analysis, Declaration, Mentions, NameSource};
@@ -27,13 +28,11 @@ pub struct Analysed {
 
 pub fn analyse(file: &Arc<SourceFile>) -> Result<Analysed, Diagnostic> {
     let syntax_error = |line: u32, message: &str| Diagnostic::at(Code::Syntax, &Span::new(file, line), message);
-    let tree = full_moon::parse(&file.text)
+    let source = without_attributes(&file.text);
+    let tree = full_moon::parse(&source)
         .map_err(|errors| syntax_error(errors[0].range().0.line() as u32, &errors[0].error_message()))?;
     let mut walker = Walker::new(file);
     walker.visit_ast(&tree);
-    if let Some(line) = walker.power_assignment_line {
-        return Err(syntax_error(line, "`^=` is not supported; write `x = x ^ y`"));
-    }
     let analysis = Analysis {
         outline: Arc::new(walker.outliner.finish()),
         declarations: walker.declarations,
@@ -45,7 +44,7 @@ pub fn analyse(file: &Arc<SourceFile>) -> Result<Analysed, Diagnostic> {
         wants_self: walker.wants_self,
         is_blank: tree.nodes().stmts().next().is_none() && tree.nodes().last_stmt().is_none(),
     };
-    Ok(Analysed { analysis, rewritten: walker.rewriter.apply(&file.text) })
+    Ok(Analysed { analysis, rewritten: Some(walker.rewriter.apply(&source)).filter(|text| *text != file.text) })
 }
 
 struct Walker {
@@ -56,9 +55,10 @@ struct Walker {
     repeat_blocks: Vec<*const Block>,
     /// The name of the function whose body comes next.
     next_function_name: Option<Name>,
+    /// The line of its keyword `function`, which is the line that Luau knows it by.
+    next_function_line: u32,
     /// The offsets of the functions that are written as a `run`.
     run_functions: BTreeSet<usize>,
-    power_assignment_line: Option<u32>,
     declarations: Vec<Declaration>,
     wants_self: BTreeMap<u32, bool>,
     outliner: Outliner,
@@ -80,8 +80,8 @@ impl Walker {
             waiting_locals: Vec::new(),
             repeat_blocks: Vec::new(),
             next_function_name: None,
+            next_function_line: 0,
             run_functions: BTreeSet::new(),
-            power_assignment_line: None,
             declarations: Vec::new(),
             wants_self: BTreeMap::new(),
             outliner: Outliner { outline: Outline::empty(file) },
@@ -99,6 +99,29 @@ impl Walker {
         self.waiting_locals.push(WaitingLocal { block, local });
     }
 
+    fn declare_function(&mut self, keyword: &TokenReference, name: &TokenReference, body: &FunctionBody) {
+        let name = Name::from(word(name));
+        self.next_function_name = Some(name.clone());
+        self.next_function_line = line_of(keyword);
+        let constructor = Constructor::Function(function_offset(body));
+        let variable = self.flow.new_variable(Vec::new());
+        self.scopes.declare(Local { name, constructor, variable });
+    }
+
+    fn declare_locals(&mut self, names: &Punctuated<TokenReference>, values: &Punctuated<Expression>) {
+        // None of the new locals is in scope in any of the values.
+        let mut locals = Vec::new();
+        for (index, name) in names.iter().enumerate() {
+            let value = values.iter().nth(index);
+            let constructor = value.map_or(Constructor::Other, |value| self.outliner.constructor(value, &self.scopes));
+            let variable = self.flow.new_variable(self.assigned_sources(values, index));
+            locals.push(Local { name: word(name).into(), constructor, variable });
+        }
+        for local in locals {
+            self.scopes.declare(local);
+        }
+    }
+
     fn read(&mut self, name: &TokenReference) {
         self.scopes.note_use(word(name));
         self.checker.read(name, &self.scopes);
@@ -111,11 +134,14 @@ impl Walker {
 
     fn text(&mut self, token: &TokenReference) {
         self.outliner.text(token);
+        self.checker.key(token);
         self.flow.text(token, &self.scopes);
     }
 
     fn named_call(&mut self, call: &NamedCall) {
         self.mentions.named_call(call);
+        self.checker.named_call(call, &self.scopes);
+        self.rewriter.named_call(call, &self.scopes);
         self.flow.named_call(call, &self.scopes);
     }
 
@@ -180,11 +206,11 @@ impl Visitor for Walker {
                 self.declare_in(body.block(), word(name), line_of(name));
             }
         }
-        self.outliner.function(body, self.next_function_name.take());
+        self.outliner.function(body, self.next_function_name.take(), self.next_function_line);
         let offset = function_offset(body);
         self.scopes.functions.push(OpenFunction {
             offset,
-            line: function_line(body),
+            line: self.next_function_line,
             outer_blocks: self.scopes.blocks.len(),
             returns_call: self.run_functions.contains(&offset),
             unused_parameter: first_parameter.filter(|_| !is_method).map(Name::from),
@@ -198,6 +224,7 @@ impl Visitor for Walker {
     }
 
     fn visit_function_declaration(&mut self, function: &ast::FunctionDeclaration) {
+        self.next_function_line = line_of(function.function_token());
         let name = function.name();
         let path: Vec<&str> = name.names().iter().chain(name.method_name()).map(word).collect();
         self.next_function_name = Some(path.join(".").into());
@@ -211,27 +238,41 @@ impl Visitor for Walker {
         }
     }
 
+    fn visit_anonymous_function(&mut self, function: &ast::AnonymousFunction) {
+        self.next_function_line = line_of(function.function_token());
+    }
+
     fn visit_local_function(&mut self, function: &ast::LocalFunction) {
-        let name = Name::from(word(function.name()));
-        self.next_function_name = Some(name.clone());
-        let constructor = Constructor::Function(function_offset(function.body()));
-        let variable = self.flow.new_variable(Vec::new());
-        self.scopes.declare(Local { name, constructor, variable });
+        self.declare_function(function.function_token(), function.name(), function.body());
+    }
+
+    fn visit_const_function(&mut self, function: &ast::luau::ConstFunction) {
+        self.declare_function(function.function_token(), function.name(), function.body());
     }
 
     fn visit_local_assignment_end(&mut self, assignment: &ast::LocalAssignment) {
-        let values = assignment.expressions();
-        // None of the new locals is in scope in any of the values.
-        let mut locals = Vec::new();
-        for (index, name) in assignment.names().iter().enumerate() {
-            let value = values.iter().nth(index);
-            let constructor = value.map_or(Constructor::Other, |value| self.outliner.constructor(value, &self.scopes));
-            let variable = self.flow.new_variable(self.assigned_sources(values, index));
-            locals.push(Local { name: word(name).into(), constructor, variable });
-        }
-        for local in locals {
-            self.scopes.declare(local);
-        }
+        self.declare_locals(assignment.names(), assignment.expressions());
+    }
+
+    fn visit_const_assignment_end(&mut self, assignment: &ast::luau::ConstAssignment) {
+        self.declare_locals(assignment.names(), assignment.expressions());
+    }
+
+    fn visit_type_function(&mut self, function: &ast::luau::TypeFunction) {
+        self.next_function_line = line_of(function.function_token());
+        self.checker.open_types += 1;
+    }
+
+    fn visit_type_function_end(&mut self, _: &ast::luau::TypeFunction) {
+        self.checker.open_types -= 1;
+    }
+
+    fn visit_type_info(&mut self, _: &ast::luau::TypeInfo) {
+        self.checker.open_types += 1;
+    }
+
+    fn visit_type_info_end(&mut self, _: &ast::luau::TypeInfo) {
+        self.checker.open_types -= 1;
     }
 
     fn visit_assignment(&mut self, assignment: &ast::Assignment) {
@@ -262,12 +303,11 @@ impl Visitor for Walker {
             self.write(name);
         }
         let operator = assignment.compound_operator().token();
-        let line = line_of(operator);
-        match operator.token().to_string().as_str() {
-            "^=" => self.power_assignment_line = Some(line),
-            "..=" => self.flow.assignment(assignment.lhs(), vec![NameSource::Computed { line }], &self.scopes),
-            _ => {}
+        if operator.token().to_string() == "..=" {
+            let computed = NameSource::Computed { line: line_of(operator) };
+            self.flow.assignment(assignment.lhs(), vec![computed], &self.scopes);
         }
+        self.rewriter.compound_assignment(assignment, &self.scopes);
     }
 
     fn visit_expression(&mut self, expression: &Expression) {
@@ -277,7 +317,7 @@ impl Visitor for Walker {
             _ => {}
         }
         self.flow.expression(expression);
-        self.rewriter.expression(expression);
+        self.rewriter.expression(expression, &self.scopes);
     }
 
     fn visit_function_args(&mut self, arguments: &FunctionArgs) {
@@ -293,7 +333,7 @@ impl Visitor for Walker {
     }
 
     fn visit_function_call(&mut self, call: &ast::FunctionCall) {
-        self.checker.member(call.prefix(), call.suffixes().next(), &self.scopes);
+        self.checker.path(call.prefix(), &call.suffixes().collect::<Vec<_>>(), &self.scopes);
         match named_call(call.prefix(), call.suffixes()) {
             Some(call) => self.named_call(&call),
             None => self.flow.library_call(call, &self.scopes),
@@ -310,7 +350,7 @@ impl Visitor for Walker {
     }
 
     fn visit_var_expression(&mut self, path: &ast::VarExpression) {
-        self.checker.member(path.prefix(), path.suffixes().next(), &self.scopes);
+        self.checker.path(path.prefix(), &path.suffixes().collect::<Vec<_>>(), &self.scopes);
         self.outliner.path(path, ReferenceKind::Read);
         if let Some(call) = named_call(path.prefix(), path.suffixes()) {
             self.named_call(&call);
@@ -325,6 +365,7 @@ impl Visitor for Walker {
 
     fn visit_table_constructor(&mut self, table: &ast::TableConstructor) {
         self.outliner.table(table, &self.scopes);
+        self.mentions.table(table);
     }
 
     fn visit_field(&mut self, field: &Field) {
@@ -334,7 +375,7 @@ impl Visitor for Walker {
         {
             self.run_functions.insert(function_offset(function.body()));
         }
-        self.mentions.field(key, value);
+        self.checker.key(key);
         self.flow.field(key, value, &self.scopes);
     }
 

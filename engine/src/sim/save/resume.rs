@@ -8,7 +8,7 @@ use super::file;
 use crate::base::{Code, Diagnostic, GroupId, Problems};
 use crate::files::FileReader;
 use crate::mind::Migration;
-use crate::pack::{PreparedPack, Project, Scenario};
+use crate::pack::{PreparedPack, Project, Scenario, overrides_left_out};
 use crate::sim::reload::move_out_of_walls;
 use crate::sim::shared_learning::move_onto_roadmap;
 use crate::sim::simulation::Sim;
@@ -16,7 +16,7 @@ use crate::sim::simulation::Sim;
 impl Sim {
     /// The whole state, for [`Sim::load`]. It holds no scripts or level: those come from the project.
     pub fn save(&self) -> Vec<u8> {
-        file::encode(&save_state(&self.state, &self.program.pack))
+        file::encode(&save_state(&self.state, &self.program.pack, &self.program.project.overrides))
     }
 
     /// Carries on from a save. If the project has been edited since, things are matched up by name.
@@ -30,6 +30,11 @@ impl Sim {
             PreparedPack::load_for_save(project, reader, &saved.slot_names, saved.inline_identities.clone())?;
         let scenario = Arc::make_mut(&mut prepared.pack.scenario);
         let mut notices = missing_groups(&saved, scenario)?;
+        for assignment in overrides_left_out(&saved.overrides, &project.overrides) {
+            notices.push(format!(
+                "the save was made with `--set {assignment}`, and this run is not, so it goes on differently; give that again"
+            ));
+        }
         if scenario.tick_rate != saved.tick_rate {
             scenario.tick_rate = saved.tick_rate;
             notices.push(format!("the save keeps its own `tick_rate` of {}", saved.tick_rate));

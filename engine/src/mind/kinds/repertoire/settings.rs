@@ -3,9 +3,10 @@
 use std::borrow::Cow;
 use std::sync::LazyLock;
 
-use crate::base::{Code, Name, Table, Value, suggest};
+use crate::base::{Code, GroupId, Name, Table, Value, suggest};
 use crate::learning::{
-    BEHAVIOR_LISTS, LARGEST_UTILITY, Policy, SelectionRule, listed_names, parse_utilities, repertoire_settings,
+    BEHAVIOR_LISTS, FullNames, LARGEST_UTILITY, Policy, SelectionRule, listed_names, parse_utilities,
+    repertoire_settings,
 };
 use crate::mind::activity::Activity;
 use crate::mind::definition::{Call, DefKey, Definition};
@@ -19,7 +20,7 @@ static SETTING_NAMES: LazyLock<Vec<&str>> =
 
 /// The settings of a running repertoire.
 pub fn policy_of<'a: 'p, 'p>(thinker: &Thinker<'a>, activity: &'p Activity) -> Policy<'p> {
-    Policy { data: &activity.data, params: thinker.library.params(activity.def, thinker.context.group()) }
+    Policy { data: &activity.data, ..thinker.library.policy(activity.def, thinker.context.group()) }
 }
 
 /// The routine of a running repertoire, which ends if a setting is wrong. Its params were checked when they were loaded,
@@ -52,7 +53,7 @@ fn routine_of_params<'a>(thinker: &Thinker<'a>, activity: &Activity) -> &'a Rout
     let library = thinker.library;
     let group = thinker.context.group().unwrap_or_default();
     library.routine_cache(activity.def, group).get_or_init(|| {
-        let policy = Policy::of_params(library.params(activity.def, Some(group)));
+        let policy = library.policy(activity.def, Some(group));
         Box::new(policy.routine(library, library.get(activity.def)))
     })
 }
@@ -101,7 +102,21 @@ fn flock_call(setting: &Value) -> Option<Call> {
     Some(Call { name: "flock".into(), args })
 }
 
+/// A name is looked up as in the repertoire's lists. Failing that it may be a full name, as the window writes.
+impl FullNames for Library {
+    fn full_name_in(&self, name: &str, script: &str) -> Option<&Name> {
+        let key = self.look_up(name, script).ok().flatten().or_else(|| self.named(name))?;
+        Some(&self.get(key).name)
+    }
+}
+
 impl Library {
+    /// The settings of a repertoire whose `self` overrides none of its params.
+    pub fn policy(&self, repertoire: DefKey, group: Option<GroupId>) -> Policy<'_> {
+        let script = &self.get(repertoire).script;
+        Policy { data: const { &Table::EMPTY }, params: self.params(repertoire, group), script, names: self }
+    }
+
     /// The activities whose names begin as a pattern does. Inline definitions, which no script returns, are left out.
     pub fn matching(&self, pattern: &str, script: &str) -> Result<Vec<&Definition>, String> {
         let pack = self.pack_of(script);
@@ -146,7 +161,7 @@ impl Library {
         }
         match name {
             _ if BEHAVIOR_LISTS.contains(&name) => self.check_behavior_list(definition, name, value),
-            "preset" | "pinned" => self.check_utilities(name, value),
+            "preset" | "pinned" => self.check_utilities(definition, name, value),
             "flock" => self.check_flock(value),
             "selection" => {
                 param.check(value)?;
@@ -168,14 +183,15 @@ impl Library {
         Ok(())
     }
 
-    fn check_utilities(&self, setting: &str, value: &Value) -> Result<(), String> {
+    fn check_utilities(&self, repertoire: &Definition, setting: &str, value: &Value) -> Result<(), String> {
         let Some(utilities) = parse_utilities(value) else {
             return Err(format!(
                 "`{setting}` must be a table from the names of behaviors to numbers of at most {LARGEST_UTILITY:e}"
             ));
         };
         for given in utilities {
-            self.resolve(&given.behavior, "", Wanted::ACTIVITY)?;
+            let in_script = self.resolve(&given.behavior, &repertoire.script, Wanted::ACTIVITY);
+            in_script.or_else(|complaint| self.resolve(&given.behavior, "", Wanted::ACTIVITY).or(Err(complaint)))?;
         }
         Ok(())
     }

@@ -26,10 +26,11 @@ pub struct Restored {
     pub suspensions: Suspensions,
     pub forgotten_learning: ForgottenLearning,
     pub digest: Option<u64>,
+    pub overrides: Vec<String>,
     pub inline_identities: Arc<InlineIdentities>,
 }
 
-pub fn save_state(state: &State, pack: &LoadedPack) -> schema::Save {
+pub fn save_state(state: &State, pack: &LoadedPack, overrides: &[String]) -> schema::Save {
     // Taken apart in full, so that a new field cannot be left out of saves unnoticed.
     let State { seed, world, minds, sightings, rules, suspensions, forgotten_learning } = state;
     let WorldState { tick, roster, recently_removed, bodies, profiles, doors, deposits: traces } = &world.state;
@@ -53,6 +54,7 @@ pub fn save_state(state: &State, pack: &LoadedPack) -> schema::Save {
         strikes: suspensions.save(),
         forgotten_learning: forgotten_learning.save(),
         digest: Some(pack.digest),
+        overrides: overrides.to_vec(),
         inline_definitions: InlineIdentities::save(&pack.compiled.inline_identities()),
     }
 }
@@ -80,6 +82,7 @@ impl Restored {
             suspensions: Saved::restore(saved.strikes)?,
             forgotten_learning: Saved::restore(saved.forgotten_learning)?,
             digest: saved.digest,
+            overrides: saved.overrides,
             inline_identities: Arc::new(Saved::restore(saved.inline_definitions)?),
         })
     }

@@ -30,6 +30,9 @@ pub struct Save {
     pub forgotten_learning: Vec<Pool>,
     /// Of the files that the run was under.
     pub digest: Option<u64>,
+    /// The `--set`s that the run was under, each as `dotted.key=value`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub overrides: Vec<String>,
     /// Where a script has no entry, its inline definitions are taken to be numbered in the order of the file.
     pub inline_definitions: Vec<InlineScript>,
 }
@@ -71,6 +74,7 @@ impl From<format_1::Save> for Save {
             referee: old.referee,
             strikes: old.strikes,
             digest: old.digest,
+            overrides: Vec::new(),
             inline_definitions: Vec::new(),
         }
     }

@@ -1,0 +1,5 @@
+return rules {
+  start = function()
+    print(world:walls()[1].position)
+  end,
+}

@@ -1,0 +1,5 @@
+return rules {
+  start = function()
+    print(world:place("post").public)
+  end,
+}
