@@ -58,6 +58,7 @@ fn metamethods_and_coercions_work() {
         local set = setmetatable({ [p] = true }, { __iter = function() return ipairs({ 'only' }) end })
         for _, item in set do print(item, ('s').name, 1e21, 0 / 0) end";
     assert_eq!(prints(body), "Point(1)   2.0% Point(1) Point(1) Point(1)\npow pow pow 8 8 1 abab\nonly nil 1e+21 nan");
+    assert_eq!(prints("print(vec(1, 2) .. setmetatable({}, { __concat = function() return 'joined' end }))"), "joined");
     assert!(complaints("print(string.format('%d', self.count))").contains("number expected, got nil"));
     assert!(complaints("print({} ^ 3)").contains("must be a number, not a table"));
 }
@@ -72,6 +73,13 @@ fn the_pure_library_is_there_even_where_the_compiler_cannot_inline_it() {
         buffer.writeu16(bytes, 0, 0x6968)
         print(buffer.readstring(bytes, 0, 2), (math.tointeger or math.floor)(2.5))";
     assert_eq!(prints(body), "vector { 0, 0 } 5 true 8 true\n5 vec(1, -1) true 2\n-7 true 9 Luau\nhi 2");
+}
+
+#[test]
+fn the_angle_between_vectors_counts_their_third_parts() {
+    let body = "local x, z = vector.create(1, 0, 0), vector.create(0, 0, 1)
+        print(math.round(math.deg(vector.angle(x, z))), math.round(math.deg(vector.angle(x, vec(0, -1), z))))";
+    assert_eq!(prints(body), "90 -90");
 }
 
 #[test]
@@ -173,4 +181,13 @@ fn scripts_and_scenarios_may_have_other_extensions() {
     assert_eq!(pack.zaroff("check Base.TOML --quiet").1, "ok: no mistakes in 1 scenario\n");
     pack.write("scripts/dog.lua", &on_enter("print('plain')"));
     assert_eq!(pack.prints(1), ["plain"]);
+}
+
+#[test]
+fn a_luau_file_that_does_not_load_stops_only_a_pack_that_needs_it() {
+    let pack = Pack::solo(&on_enter("print('ran')"), "");
+    pack.write("scripts/other.luau", "return game:GetService('Players')");
+    assert!(pack.complaints(1).starts_with("warning: `game` is not defined"), "{}", pack.complaints(1));
+    pack.edit("test.toml", "\"main\"", "'other'");
+    assert!(pack.complaints(1).starts_with("error: `game` is not defined"), "{}", pack.complaints(1));
 }

@@ -141,5 +141,5 @@ fn an_archive_may_have_other_files_beside_its_pack() {
         ["a.zip", "a.zip/yard/s", "a.zip/s"].map(|target| pack.zaroff(&format!("run {target} --ticks 1")).0),
         [0; 3]
     );
-    assert!(archive(&["yard/s.toml", "shed/s.toml"]).zaroff("run a.zip").2.contains("holds several packs"));
+    assert!(archive(&["yard/s.toml", "shed/s.toml"]).zaroff("run a.zip").2.contains("zip one pack's folder"));
 }

@@ -32,18 +32,14 @@ pub fn unpack(bytes: &[u8], shown_path: String, reader: &mut FileReader) -> Resu
         .map_err(|problem| Diagnostic::in_file(&shown_path, 0, problem.message).with_code(problem.code))?;
     let bundle = Arc::new(Bundle { files, archive: Some(shown_path) });
     let top = Folder::Packed { bundle: bundle.clone(), root: String::new() };
-    if looks_like_pack(&top) {
-        return Ok(top);
-    }
+    let entries = Vec::from_iter(top.entries(""));
+    let inner = |entry: &FolderEntry| Folder::Packed { bundle: bundle.clone(), root: entry.name.clone() };
     // A README or a picture may lie beside the pack's folder, and so may a folder of them.
-    let folders = top.entries("").into_iter().filter(|entry| entry.is_folder);
-    let inner = folders.map(|entry| Folder::Packed { bundle: bundle.clone(), root: entry.name });
-    let mut packs: Vec<Folder> = inner.filter(looks_like_pack).collect();
-    if let [first, second, ..] = &packs[..] {
-        let message = format!("this archive holds several packs, {} and {}; zip one", first.show(""), second.show(""));
-        return Err(Diagnostic::in_file(top.show(""), 0, message).with_code(Code::AmbiguousName));
+    let is_candidate = |entry: &&FolderEntry| entry.is_folder && (entries.len() == 1 || looks_like_pack(&inner(entry)));
+    match entries.iter().filter(is_candidate).collect::<Vec<_>>()[..] {
+        [only] if !looks_like_pack(&top) => Ok(inner(only)),
+        _ => Ok(top),
     }
-    Ok(packs.pop().unwrap_or(top))
 }
 
 fn looks_like_pack(folder: &Folder) -> bool {

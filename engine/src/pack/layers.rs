@@ -92,7 +92,7 @@ impl<'a> LayerMerger<'a> {
     /// The scenario that `name` means where it is written, at `span`.
     fn merge_named(&mut self, name: &str, span: &Span, edits: &[Edit]) -> Result<MergedScenario, Diagnostic> {
         let packs = self.packs;
-        let unknown = || unknown_scenario(packs, name, span);
+        let unknown = || unknown_scenario(packs, scenario_name(name), span);
         let path = packs.folder(span.file.pack).scenario_path(name);
         let mut located = packs.locate(span.file.pack, &path).ok_or_else(unknown)?;
         located.path = packs.folder(located.pack).scenario_path(&located.path);

@@ -13,6 +13,7 @@ use super::slots::SlotNames;
 use super::test_spec::Expectation;
 use crate::base::{Code, Diagnostic, Name, Problems, SourceFile};
 use crate::config::Findings;
+use crate::files::layout::is_script;
 use crate::files::{FileReader, PackFolder};
 use crate::mind::Library;
 use crate::script::inline::identity::InlineIdentities;
@@ -79,12 +80,36 @@ impl PreparedPack {
         Self::load_with(project, reader, slots, None, inline)
     }
 
+    /// The first release passed over `.luau` files, so a pack may hold some that were never meant for Zaroff. If those do
+    /// not load and the pack does without them, their errors are warnings.
     fn load_with(
         project: &Project,
         reader: &mut FileReader,
         slots: &SlotNames,
         running: Option<&LoadedPack>,
         inline: Arc<InlineIdentities>,
+    ) -> Result<Self, Problems> {
+        let mut unread = reader.clone();
+        let problems = match Self::load_scripts(project, reader, slots, running, inline.clone(), ScriptFiles::All) {
+            Err(problems) if problems.0.iter().all(|problem| is_in_unused_luau(problem, running)) => problems,
+            result => return result,
+        };
+        let without = Self::load_scripts(project, &mut unread, slots, running, inline, ScriptFiles::PlainLua);
+        let Ok(mut prepared) = without else { return Err(problems) };
+        for mut problem in problems.0 {
+            problem.message += ". The pack runs without its .luau files";
+            Arc::make_mut(&mut prepared.pack.scenario).warnings.push(problem.warning());
+        }
+        Ok(prepared)
+    }
+
+    fn load_scripts(
+        project: &Project,
+        reader: &mut FileReader,
+        slots: &SlotNames,
+        running: Option<&LoadedPack>,
+        inline: Arc<InlineIdentities>,
+        script_files: ScriptFiles,
     ) -> Result<Self, Problems> {
         let packs = Packs::gather(project, reader)?;
         let running_scenario = running.map(|old| &*old.scenario);
@@ -93,7 +118,8 @@ impl PreparedPack {
         let mut problems = Vec::new();
         let scenario = Scenario::load(project, &packs, reader, running_scenario);
         note_problems(&scenario, &mut problems);
-        let files = read_scripts(project, &packs, reader, &mut problems);
+        let mut files = read_scripts(project, &packs, reader, &mut problems);
+        files.retain(|(_, file)| script_files == ScriptFiles::All || file.path.ends_with(".lua"));
         let scripts = LoadedScripts::load(&files, project, &packs, running, inline);
         note_problems(&scripts, &mut problems);
         Problems::check(problems)?;
@@ -113,6 +139,19 @@ impl PreparedPack {
         vms.extend(edition.new_vms(project.threads - 1)?);
         Ok(Self { pack: edition, vms, printed })
     }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum ScriptFiles {
+    All,
+    PlainLua,
+}
+
+/// Whether a problem lies in a `.luau` file, while the running pack, if there is one, uses none.
+fn is_in_unused_luau(problem: &Diagnostic, running: Option<&LoadedPack>) -> bool {
+    let is_luau = |path: &str| is_script(path) && !path.ends_with(".lua");
+    let uses_luau = |pack: &LoadedPack| pack.compiled.scripts().values().any(|script| is_luau(&script.file.path));
+    is_luau(&problem.file) && !running.is_some_and(uses_luau)
 }
 
 /// A pack's scripts, compiled and run once in a VM to find what they define.

@@ -108,9 +108,16 @@ impl Project {
             return Ok(EntryPoint::Scenario(path.clone()));
         }
         let refuse = |code: Code, message: &str| Diagnostic::in_file(self.folder.show(""), 0, message).with_code(code);
-        let paths = folder.scenario_paths();
+        let mut paths = folder.scenario_paths();
+        // Beside one `.toml`, a `.TOML` does not make the choice unclear.
+        if paths.iter().filter(|path| path.ends_with(".toml")).count() == 1 {
+            paths.retain(|path| path.ends_with(".toml"));
+        }
         match &paths[..] {
             [only] => Ok(EntryPoint::Scenario(only.clone())),
+            [] if self.archive.is_some() => {
+                Err(refuse(Code::MissingFile, "there is no scenario at the top of this archive; zip one pack's folder"))
+            }
             [] => {
                 let message =
                     "there is no scenario in this folder; add a .toml file, or start a pack with `zaroff new`";

@@ -132,7 +132,7 @@ impl<'a> PropertyReader<'a> {
         match value {
             TiledValue::Bool(flag) => Value::Bool(flag.value.0),
             TiledValue::Int(number) | TiledValue::Float(number) => Value::Number(number.value),
-            TiledValue::Object(id) => link_to_object(id.value.to_string()),
+            TiledValue::Object(id) => link_to_id(id.value),
             TiledValue::Color(color) => without_opacity(&color.value),
             TiledValue::List(items) => {
                 let values = items.value.iter().map(|item| self.nested(|reader| reader.whole_value(item)));
@@ -163,7 +163,7 @@ impl<'a> PropertyReader<'a> {
 
     fn json_value(&mut self, json: &Json, json_type: JsonType) -> Value {
         match (json, json_type.kind) {
-            (Json::Number(id), "object") => link_to_object(id.as_f64().unwrap_or_default().to_string()),
+            (Json::Number(id), "object") => link_to_id(id.as_f64().unwrap_or_default()),
             (Json::String(text), "color") => without_opacity(text),
             (Json::String(text), "") if is_tiled_color(text) => without_opacity(text),
             (Json::Array(items), _) => {
@@ -210,6 +210,11 @@ fn over_defaults(written: Value, defaults: &Table) -> Value {
         all.insert(name, over_defaults(value.clone(), &inner_defaults));
     }
     Value::Table(Table::record(all))
+}
+
+/// An ID of 0 stands for no object.
+fn link_to_id(id: f64) -> Value {
+    if id == 0.0 { Value::Nil } else { link_to_object(id.to_string()) }
 }
 
 fn count_values(table: &Table) -> usize {

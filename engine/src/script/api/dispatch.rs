@@ -96,7 +96,15 @@ impl InlinedBinding<Registry> for Concatenate {
         if let Some(at) = (1..=2).find(|&at| native.stack.is_nil(at)) {
             return Err(format!("attempt to concatenate {}", native.kind(at)));
         }
-        native.stack.push_text(native.display(1) + &native.display(2));
+        let stack = native.stack;
+        // Lua asks only the left side, which is ours.
+        if stack.push_metamethod(2, "__concat") {
+            stack.push_copy(1);
+            stack.push_copy(2);
+            native.call(2, 1);
+            return Ok(1);
+        }
+        stack.push_text(native.show(1)? + &native.show(2)?);
         Ok(1)
     }
 }

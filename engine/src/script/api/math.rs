@@ -30,7 +30,7 @@ fn apply(native: &Native, function: impl FnOnce(f64) -> f64) -> BindingResult {
 }
 
 fn atan(native: &mut Native) -> BindingResult {
-    let x = if native.stack.top() > 1 { native.lua_number(2, "x")? } else { 1.0 };
+    let x = if native.stack.is_nil(2) { 1.0 } else { native.lua_number(2, "x")? };
     apply(native, |y| libm::atan2(y, x))
 }
 

@@ -1,10 +1,10 @@
 //! Vectors. They are Luau's own, so arithmetic on them is native and allocates nothing.
 
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 
 use super::member::Member;
 use crate::base::Value;
-use crate::geometry::{angle_between, direction, heading_of};
+use crate::geometry::{direction, heading_of};
 use crate::script::native::{LibraryFunction, Native};
 use crate::script::stack::BindingResult;
 
@@ -22,14 +22,18 @@ pub const MEMBERS: &[Member] = &[
 /// What is replaced in Luau's `vector` library, since it calls the C library.
 pub const FUNCTIONS: &[LibraryFunction] = &[LibraryFunction::new("angle", angle)];
 
-/// The angle has a sign only if an axis is given, and then that of a turn about the axis's hidden third part.
+/// The angle has a sign only if an axis is given. As in Luau, the hidden third parts count.
 fn angle(native: &mut Native) -> BindingResult {
-    let signed = angle_between(native.vector(1)?, native.vector(2)?);
-    if native.stack.is_nil(3) {
-        return give_number(native, signed.abs());
-    }
-    let is_reversed = native.stack.depth_of_vector(3).is_some_and(|z| z * signed < 0.0);
-    give_number(native, if is_reversed { -signed.abs() } else { signed.abs() })
+    let from = with_depth(native, 1)?;
+    let to = with_depth(native, 2)?;
+    let normal = from.cross(to);
+    let angle = libm::atan2f(normal.length(), from.dot(to));
+    let is_reversed = !native.stack.is_nil(3) && normal.dot(with_depth(native, 3)?) < 0.0;
+    give_number(native, if is_reversed { -angle } else { angle })
+}
+
+fn with_depth(native: &mut Native, at: i32) -> Result<Vec3, String> {
+    Ok(native.vector(at)?.extend(native.stack.depth_of_vector(at).unwrap_or(0.0)))
 }
 
 #[inline]
