@@ -4,12 +4,12 @@
 
 use std::ops::Range;
 
-use glam::{Vec2, Vec4};
+use glam::{BVec4A, Vec2, Vec4};
 use rayon::prelude::*;
 
 use super::bounds::Bounds;
 use super::grid_part::GridPart;
-use super::quad::{QUAD, Quad};
+use super::quad::{ChosenPlaces, QUAD, Quad};
 use super::space::Space;
 use crate::base::{fuel, prefetch};
 
@@ -246,16 +246,71 @@ impl<T: Located> PointGrid<T> {
         );
     }
 
+    /// Like `around`, for those items that `choose` picks from their quad, apart from the one with the number `except`.
+    /// It chooses first and visits afterwards, which spares the processor a branch that it cannot predict for every quad.
+    #[inline(always)]
+    pub fn chosen_around(
+        &self,
+        centre: Vec2,
+        range: f32,
+        except: usize,
+        choose: impl Fn(&Quad<T>) -> BVec4A,
+        mut visit: impl FnMut(&T, Vec2),
+    ) {
+        let excepted_place = self.places.get(except).copied().unwrap_or(u32::MAX);
+        if self.space.crosses_seam(Bounds::around(centre, range)) {
+            let excepted = self.items.get(excepted_place as usize).map(std::ptr::from_ref);
+            return self.quads(centre, range, |quad| {
+                quad.each(choose(&quad), |item, offset| {
+                    if Some(std::ptr::from_ref(item)) != excepted {
+                        visit(item, offset);
+                    }
+                });
+            });
+        }
+        let mut visit_all = |places: &[u32]| {
+            for &place in places {
+                let item = &self.items[place as usize];
+                visit(item, item.position() - centre);
+            }
+        };
+        let mut chosen = ChosenPlaces::new();
+        self.quads_within_seams(
+            centre,
+            range,
+            #[inline(always)]
+            |first_place, quad| {
+                let excepted_bit = 1 << excepted_place.wrapping_sub(first_place).min(QUAD as u32);
+                chosen.add(first_place, choose(&quad).bitmask() & !excepted_bit);
+                if chosen.is_full() {
+                    visit_all(chosen.take());
+                }
+            },
+        );
+        visit_all(chosen.take());
+    }
+
     /// Visits, four at a time, items that include every one within `range` of `centre` once. Whatever is worked out
     /// lane by lane comes to the same bits with any processor's vector instructions, or with none.
     #[inline(always)]
     pub fn quads(&self, centre: Vec2, range: f32, mut visit: impl FnMut(Quad<T>)) {
+        if self.space.crosses_seam(Bounds::around(centre, range)) {
+            return self.quads_across_seams(self.space.wrapped(centre), range, visit);
+        }
+        self.quads_within_seams(
+            centre,
+            range,
+            #[inline(always)]
+            |_, quad| visit(quad),
+        );
+    }
+
+    /// `visit` is also given the place of the quad's first item.
+    #[inline(always)]
+    fn quads_within_seams(&self, centre: Vec2, range: f32, mut visit: impl FnMut(u32, Quad<T>)) {
         let bounds = Bounds::around(centre, range);
         // The limit stays finite, so that padding is out of range however great the range is.
         let range_squared = Vec4::splat((range * range).min(f32::MAX));
-        if self.space.crosses_seam(bounds) {
-            return self.quads_across_seams(self.space.wrapped(centre), range, visit);
-        }
         let columns = self.columns_of(bounds);
         let mut first_unvisited_block = 0;
         let mut fuel_used = 0;
@@ -269,13 +324,16 @@ impl<T: Located> PointGrid<T> {
             let mut blocks = blocks_holding(&places);
             blocks.start = blocks.start.max(first_unvisited_block);
             first_unvisited_block = blocks.end;
+            let mut first_place = (blocks.start * QUAD) as u32;
             for (block, items) in self.blocks[blocks.clone()].iter().zip(&in_quads(&self.items)[blocks]) {
                 let offset_x = block.x - centre.x;
                 let offset_y = block.y - centre.y;
                 let distance_squared = offset_x * offset_x + offset_y * offset_y;
                 let in_range = distance_squared.cmple(range_squared);
                 let QuadBlock { velocity_x, velocity_y, .. } = *block;
-                visit(Quad { items, offset_x, offset_y, velocity_x, velocity_y, distance_squared, in_range });
+                let quad = Quad { items, offset_x, offset_y, velocity_x, velocity_y, distance_squared, in_range };
+                visit(first_place, quad);
+                first_place += QUAD as u32;
             }
         }
         fuel::spend(fuel_used);
@@ -449,6 +507,9 @@ mod tests {
             let centre = positions[0];
             let mut found = Vec::new();
             grid.around(centre, range, |item, _| found.push(item.number));
+            let mut chosen = Vec::new();
+            grid.chosen_around(centre, range, 0, |quad| quad.in_range, |item, _| chosen.push(item.number));
+            prop_assert_eq!(chosen, found.iter().copied().filter(|&number| number != 0).collect::<Vec<_>>());
             found.sort_unstable();
             let is_near = |&number: &usize| space.offset(centre, positions[number]).length_squared() <= range * range;
             prop_assert_eq!(found, (0..positions.len()).filter(is_near).collect::<Vec<_>>());

@@ -57,17 +57,21 @@ impl Nearby {
         let closable_gap = (top_speed + world.top_speed) * dt;
         let following_gap = PERSONAL_SPACE * mover.size + top_speed * HEADWAY;
         let widest_gap = closable_gap.max(following_gap);
-        world.crowd.around(body.position, mover.radius + world.largest_radius + widest_gap, |other, offset| {
-            if other.id == mover.id {
-                return;
-            }
-            let distance = offset.length();
-            let gap = distance - (mover.radius + other.radius) * FIRMNESS;
-            if other.solid && gap <= widest_gap {
-                let toward = if distance > 0.0 { offset / distance } else { parting_direction(mover.id, other.id) };
-                self.contacts.push(Contact { id: other.id, toward, gap, radius: other.radius });
-            }
-        });
+        let range = mover.radius + world.largest_radius + widest_gap;
+        world.crowd.chosen_around(
+            body.position,
+            range,
+            world.row(mover.id),
+            |quad| quad.in_range,
+            |other, offset| {
+                let distance = offset.length();
+                let gap = distance - (mover.radius + other.radius) * FIRMNESS;
+                if other.solid && gap <= widest_gap {
+                    let toward = if distance > 0.0 { offset / distance } else { parting_direction(mover.id, other.id) };
+                    self.contacts.push(Contact { id: other.id, toward, gap, radius: other.radius });
+                }
+            },
+        );
     }
 
     #[inline(always)]

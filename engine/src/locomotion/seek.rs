@@ -21,6 +21,8 @@ const PROGRESS_DISTANCE: f32 = 0.2;
 const PROGRESS_SECONDS: f32 = 0.4;
 /// The distance within which a body is at the end of its path, in metres. It is never less than a path's rounding.
 const AT_END_OF_PATH: f32 = 0.02;
+/// No way of arriving at a point reaches this many times as far as the usual one.
+const CLEARLY_FAR: f32 = 2.0;
 const ROUNDING_OF_PATH: f32 = 0.005;
 /// How near to a point counts as arrived, in metres, for a body of the usual size or smaller.
 const AT_POINT: f32 = 0.3;
@@ -110,8 +112,26 @@ impl Seek {
         if self.is_on_last_leg() { world.locate(self.target, from) } else { self.path[self.next_point] }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn arrived(&self, world: &World, agent: AgentId) -> bool {
+        !self.is_far_from_point(world, agent) && self.has_arrived_nearby(world, agent)
+    }
+
+    /// Every sleeping walker is asked at every think whether it has arrived, and most are nowhere near.
+    #[inline(always)]
+    fn is_far_from_point(&self, world: &World, agent: AgentId) -> bool {
+        let Target::Point(point) = self.target else { return false };
+        let body = world.body(agent);
+        let far = CLEARLY_FAR * self.within.unwrap_or(0.0).max(AT_POINT).max(world.radius_of(agent));
+        let is_far = |point: Vec2| world.space().offset(body.position, point).length_squared() > far * far;
+        !self.passed_target
+            && body.language.stance != Stance::Settled
+            && is_far(point)
+            && self.path.last().is_none_or(|&end| is_far(end))
+    }
+
+    #[inline(never)]
+    fn has_arrived_nearby(&self, world: &World, agent: AgentId) -> bool {
         if !world.exists(self.target) {
             return false;
         }

@@ -88,9 +88,10 @@ fn total_swerve(mover: &Mover, course: &Course, way: Vec2) -> f32 {
     let widest_miss = mover.radius + world.largest_radius + personal_space;
     let furthest_ahead = Vec4::splat(if course.ends_there { course.offset.length() } else { f32::MAX });
     let mut swerve = 0.0;
-    world.crowd.quads(
+    world.crowd.chosen_around(
         body.position + to_search_centre,
         search_radius + world.largest_radius,
+        world.row(mover.id),
         #[inline(always)]
         |quad| {
             // Four bodies at a time are sifted without a division. The time to closest approach is
@@ -106,21 +107,22 @@ fn total_swerve(mover: &Mover, course: &Course, way: Vec2) -> f32 {
             let on_the_way = quad.in_range & ahead.cmpgt(Vec4::ZERO) & ahead.cmple(furthest_ahead);
             let meets_soon = approach.cmpge(Vec4::ZERO) & approach.cmplt(closing_squared * foresight);
             let passes_close = (aside * aside).cmplt(closing_squared * (widest_miss * widest_miss));
-
-            quad.each(on_the_way & meets_soon & passes_close, |other, from_search_centre| {
-                let to_other = from_search_centre + to_search_centre;
-                let closing = own_velocity - other.velocity;
-                let seconds = to_other.dot(closing) / closing.length_squared();
-                let miss = to_other - closing * seconds;
-                let comfortable_miss = mover.radius + other.radius + personal_space;
-                let is_allowed_for = course.is_planned && world.is_standing(other.id);
-                if other.solid && other.id != mover.id && course.target != Target::Agent(other.id) && !is_allowed_for {
-                    let away = if way.perp_dot(miss) > KEEP_RIGHT_BIAS * size { -FULL_SWERVE } else { FULL_SWERVE };
-                    let urgency = 1.0 - seconds / foresight;
-                    let narrowness = (1.0 - miss.length() / comfortable_miss).max(0.0);
-                    swerve += away * urgency * narrowness;
-                }
-            });
+            on_the_way & meets_soon & passes_close
+        },
+        #[inline(always)]
+        |other, from_search_centre| {
+            let to_other = from_search_centre + to_search_centre;
+            let closing = own_velocity - other.velocity;
+            let seconds = to_other.dot(closing) / closing.length_squared();
+            let miss = to_other - closing * seconds;
+            let comfortable_miss = mover.radius + other.radius + personal_space;
+            let is_allowed_for = course.is_planned && world.is_standing(other.id);
+            if other.solid && course.target != Target::Agent(other.id) && !is_allowed_for {
+                let away = if way.perp_dot(miss) > KEEP_RIGHT_BIAS * size { -FULL_SWERVE } else { FULL_SWERVE };
+                let urgency = 1.0 - seconds / foresight;
+                let narrowness = (1.0 - miss.length() / comfortable_miss).max(0.0);
+                swerve += away * urgency * narrowness;
+            }
         },
     );
     swerve

@@ -62,6 +62,10 @@ pub fn for_each_awake(
                 for (mind, body) in next_minds.iter().zip(&world.state.bodies[*next_row..]) {
                     prefetch(&mind.tree);
                     prefetch(body);
+                    // Walkers sleep on their drives' signals, and those that are not solid mostly have none.
+                    if world.has_solid_bodies {
+                        prefetch(&mind.data.motor.drives);
+                    }
                 }
             }
         }

@@ -1,6 +1,7 @@
 //! How wide the way is at a point.
 
 use glam::Vec2;
+use smallvec::SmallVec;
 
 use crate::base::AgentId;
 use crate::geometry::{Polyline, Segment};
@@ -11,6 +12,8 @@ const TO_ONE_SIDE_SINE: f32 = 0.5;
 /// Two obstacles face each other if the cosine between the directions to them is below this. The two walls of a room's
 /// corner do not.
 const FACING_COSINE: f32 = -0.3;
+/// More sides than this are not compared pair by pair.
+const FEW_SIDES: usize = 8;
 
 /// The nearest wall or standing body to each side of a point, as offsets from it.
 #[derive(Clone, Copy)]
@@ -67,18 +70,28 @@ pub(super) fn may_be_narrow(world: &World, way: &Polyline, length: f32, width: f
     false
 }
 
-/// Whether a standing body is within `reach` metres of a stretch, or walls are on both of its sides.
+/// Whether a standing body is within `reach` metres of a stretch, or walls that near each other are on both of its sides.
 fn is_flanked(world: &World, stretch: Segment, reach: f32) -> bool {
     let mut has_left = false;
     let mut has_right = false;
+    let mut near_sides = SmallVec::<[Segment; FEW_SIDES]>::new();
     world.level.sides.along(stretch, reach).for_each(|(side, _)| {
         if stretch.within(side, reach) {
             let asides = [side.a, side.b].map(|end| stretch.vector().perp_dot(end - stretch.a));
             has_left |= asides.iter().any(|&aside| aside <= 0.0);
             has_right |= asides.iter().any(|&aside| aside >= 0.0);
+            near_sides.push(side);
         }
     });
-    (has_left && has_right) || world.standing.along(stretch, reach).next().is_some()
+    (has_left && has_right && may_leave_gap(&near_sides, reach))
+        || world.standing.along(stretch, reach).next().is_some()
+}
+
+/// Whether two of the sides could face each other across less than `width`. The two of an outer corner cannot.
+fn may_leave_gap(sides: &[Segment], width: f32) -> bool {
+    let turns_away = |side: Segment, next: Segment| side.b == next.a && next.vector().dot(side.outward()) <= 0.0;
+    let may_face = |a: Segment, b: Segment| a != b && !turns_away(a, b) && !turns_away(b, a) && a.within(b, width);
+    sides.len() > FEW_SIDES || (1..sides.len()).any(|index| sides[..index].iter().any(|&it| may_face(it, sides[index])))
 }
 
 /// The least width in which two bodies can pass, in metres.
