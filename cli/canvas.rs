@@ -3,34 +3,65 @@
 use tiny_skia::{FillRule, LineCap, LineJoin, PathBuilder, Pixmap, Stroke, Transform};
 use zaroff_engine::{Figure, Rgba, Sim, Vec2, View};
 
+use crate::level_figures::LevelFigures;
 use crate::paint::{draw_text, paint, text_width};
 
 /// Pixels around the world.
 const MARGIN: f32 = 10.0;
 const BACKGROUND: Rgba = [18, 20, 25, 255];
+const TITLE_COLOR: Rgba = [225, 228, 235, 255];
+/// Pixels above each floor, for its name, if there are several.
+const TITLE_HEIGHT: f32 = 18.0;
 
+/// A picture of some floors, in rows.
 pub struct Canvas {
     pub pixmap: Pixmap,
     pixels_per_metre: f32,
+    columns: usize,
+    /// Pixels from one floor to the next, across and down.
+    pitch: Vec2,
+    /// The pixel that the origin of the floor in hand is at.
+    origin: Vec2,
 }
 
 impl Canvas {
-    /// An empty canvas of the world's shape. `longer_side` is in pixels.
-    pub fn new(sim: &Sim, longer_side: f32) -> Self {
-        let pixels_per_metre = (longer_side - 2.0 * MARGIN) / sim.size().max_element();
-        let size = (sim.size() * pixels_per_metre + 2.0 * MARGIN).round();
-        let mut pixmap = Pixmap::new(size.x as u32, size.y as u32).expect("a picture is at least its margins wide");
+    /// An empty canvas for so many floors. `longer_side` is in pixels, for one floor.
+    pub fn new(sim: &Sim, floors: usize, longer_side: f32) -> Self {
+        let size = sim.size();
+        let columns = ((floors as f32 * size.y / size.x).sqrt().round() as usize).clamp(1, floors);
+        let grid = Vec2::new(columns as f32, floors.div_ceil(columns) as f32);
+        // With more floors each is drawn smaller, though not so much that the whole stays the same size.
+        let pixels_per_metre = (longer_side - 2.0 * MARGIN) / size.max_element() / grid.max_element().sqrt();
+        let title = Vec2::Y * if floors > 1 { TITLE_HEIGHT } else { 0.0 };
+        let pitch = (size * pixels_per_metre + 2.0 * MARGIN + title).round();
+        let whole = pitch * grid;
+        let mut pixmap = Pixmap::new(whole.x as u32, whole.y as u32).expect("a picture is at least its margins wide");
         let [r, g, b, a] = BACKGROUND;
         pixmap.fill(tiny_skia::Color::from_rgba8(r, g, b, a));
-        Self { pixmap, pixels_per_metre }
+        Self { pixmap, pixels_per_metre, columns, pitch, origin: title + MARGIN }
     }
 
-    /// Paints the level, then the trails, and then the doors and agents.
-    pub fn paint_scene(mut self, sim: &Sim, level: &[Figure], trails: &[Figure]) -> Pixmap {
+    /// Paints each floor's level, then its trails, and then its doors and agents.
+    pub fn paint_scene(
+        mut self,
+        sim: &Sim,
+        floors: &[String],
+        level: &mut LevelFigures,
+        trails_on: impl Fn(&str) -> Vec<Figure>,
+    ) -> Pixmap {
+        let first_origin = self.origin;
         let mut view = View::default();
         view.pixel = 1.0 / self.pixels_per_metre;
-        for figure in level.iter().chain(trails).chain(&sim.figures(&view)) {
-            self.draw(figure);
+        for (index, floor) in floors.iter().enumerate() {
+            self.origin =
+                first_origin + self.pitch * Vec2::new((index % self.columns) as f32, (index / self.columns) as f32);
+            view.floor = Some(floor.clone());
+            for figure in level.of(sim, floor).iter().chain(&trails_on(floor)).chain(&sim.figures(&view)) {
+                self.draw(figure);
+            }
+            if floors.len() > 1 {
+                draw_text(&mut self.pixmap, self.origin - Vec2::Y * TITLE_HEIGHT * 0.7, floor, TITLE_COLOR);
+            }
         }
         self.pixmap
     }
@@ -84,6 +115,6 @@ impl Canvas {
     }
 
     fn to_pixels(&self, point: Vec2) -> Vec2 {
-        point * self.pixels_per_metre + MARGIN
+        point * self.pixels_per_metre + self.origin
     }
 }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use zaroff_engine::Sim;
+use zaroff_engine::{Diagnostic, Severity, Sim, Vec2};
 
 use crate::console;
 use crate::outcome::{Outcome, Status};
@@ -22,6 +22,9 @@ pub struct Path {
     /// Metres to keep from every wall
     #[arg(long, default_value_t = 0.0, value_name = "R", value_parser = parse_clearance, allow_negative_numbers = true)]
     clearance: f32,
+    /// Use the `costs` of this group, and the links that it may take
+    #[arg(long, value_name = "GROUP")]
+    group: Option<String>,
 }
 
 fn parse_clearance(text: &str) -> Result<f32, String> {
@@ -37,9 +40,21 @@ impl Path {
         let sim = Sim::new(&self.target.project()?, DEFAULT_SEED)?;
         console::problems(sim.problems());
         console::problems(&warnings);
+        let is_outside = |point: &Vec2| point.min_element() < 0.0 || point.cmpgt(sim.size()).any();
+        if let Some(point) = queries.iter().flat_map(|query| query.in_metres(sim.size())).find(is_outside) {
+            let Vec2 { x: width, y: height } = sim.size();
+            let message = format!("{point} is outside the world, which is {width} by {height}; queries are in metres");
+            let mut warning = Diagnostic::in_file(self.queries.display(), 0, message);
+            warning.severity = Severity::Warning;
+            console::problem(&warning);
+        }
         for query in queries {
             let [start, goal] = query.in_metres(sim.size());
-            match sim.path_length(start, goal, self.clearance) {
+            let length = match &self.group {
+                Some(group) => sim.path_length_for(group, start, goal, self.clearance)?,
+                None => sim.path_length(start, goal, self.clearance),
+            };
+            match length {
                 Some(length) => console::out(format!("{length:.5}")),
                 None => console::out("inf"),
             }

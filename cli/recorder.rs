@@ -23,6 +23,9 @@ pub struct OutputFiles {
     /// Draw the end of the run with everyone's trail, or the whole run as an animation
     #[arg(long, value_name = "FILE.png|gif")]
     picture: Option<PathBuf>,
+    /// Draw only this floor in the picture, and not all of them side by side
+    #[arg(long, value_name = "NAME", requires = "picture")]
+    floor: Option<String>,
     /// Save the state at the end, for --load
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
@@ -54,6 +57,8 @@ impl OutputFiles {
 
 pub struct Recorder {
     trace: Option<csv::Writer<Output>>,
+    /// Whether the trace has a last column `floor`. It is settled at the start, whatever a reload does.
+    traces_floors: bool,
     events: Option<Output>,
     picture: Option<Picture>,
     save: Option<Output>,
@@ -68,13 +73,21 @@ impl Recorder {
     pub fn new(files: &OutputFiles, sim: &Sim, last_tick: u64, is_followed: bool) -> Result<Self, Diagnostic> {
         let create_log = if is_followed { Output::create_in_place } else { Output::create };
         // The picture goes first, since its name may yet be refused and a followed log is emptied as it is opened.
-        let picture = files.picture.as_deref().map(|path| Picture::new(path, sim, last_tick)).transpose()?;
+        let picture = files
+            .picture
+            .as_deref()
+            .map(|path| Picture::new(path, sim, last_tick, files.floor.as_deref()))
+            .transpose()?;
         let mut trace = files.trace.as_deref().map(create_log).transpose()?.map(csv::Writer::from_writer);
+        let traces_floors = sim.floors().count() > 1;
         if let Some(trace) = &mut trace {
-            trace.write_record(TRACE_COLUMNS).map_err(|error| cannot_write(trace.get_ref().path(), error))?;
+            trace
+                .write_record(TRACE_COLUMNS.into_iter().chain(traces_floors.then_some("floor")))
+                .map_err(|error| cannot_write(trace.get_ref().path(), error))?;
         }
         Ok(Self {
             trace,
+            traces_floors,
             picture,
             events: files.events.as_deref().map(create_log).transpose()?,
             save: files.save.as_deref().map(Output::create).transpose()?,
@@ -87,7 +100,8 @@ impl Recorder {
 
     pub fn record_tick(&mut self, sim: &Sim) {
         self.has_failed |= !write_or_give_up(&mut self.trace, |trace| {
-            write_trace_rows(trace, sim, self.is_followed).map_err(|error| cannot_write(trace.get_ref().path(), error))
+            write_trace_rows(trace, sim, self.traces_floors, self.is_followed)
+                .map_err(|error| cannot_write(trace.get_ref().path(), error))
         });
         self.has_failed |= !write_or_give_up(&mut self.picture, |picture| picture.record_tick(sim));
     }
@@ -133,19 +147,17 @@ fn finish_trace(trace: csv::Writer<Output>) -> Result<(), Diagnostic> {
     trace.into_inner().map_err(|error| cannot_write(&path, error))?.finish()
 }
 
-fn write_trace_rows(trace: &mut csv::Writer<Output>, sim: &Sim, is_followed: bool) -> csv::Result<()> {
+fn write_trace_rows(
+    trace: &mut csv::Writer<Output>,
+    sim: &Sim,
+    has_floors: bool,
+    is_followed: bool,
+) -> csv::Result<()> {
     for pose in sim.poses() {
         let group = as_text(pose.group);
         let activity = as_text(&sim.activity(pose.id));
-        trace.serialize((
-            sim.tick(),
-            pose.id.number(),
-            group,
-            pose.position.x,
-            pose.position.y,
-            pose.heading,
-            activity,
-        ))?;
+        let row = (sim.tick(), pose.id.number(), group, pose.position.x, pose.position.y, pose.heading, activity);
+        if has_floors { trace.serialize((row, as_text(pose.floor))) } else { trace.serialize(row) }?;
     }
     if is_followed {
         trace.flush()?;

@@ -39,7 +39,9 @@ pub fn play(project: Project, seed: u64) -> Outcome {
         let is_over = sim.is_finished() || sim.tick() >= sim.last_tick() || stop.load(Ordering::Relaxed);
         let ticks_between_stills = sim.last_tick().div_ceil(STILL_FRAMES - 1).max(1);
         if is_animated || is_over || sim.tick().is_multiple_of(ticks_between_stills) {
-            let frame = text_frame(sim, level.of(sim), &news);
+            let floors: Vec<String> =
+                sim.floors().map(|floor| text_frame(sim, floor, level.of(sim, floor), &news)).collect();
+            let frame = floors.join("\n");
             if is_animated && lines_drawn > 0 {
                 erase_lines(lines_drawn);
             }

@@ -13,7 +13,7 @@ const CHARACTER_HEIGHT: f32 = 2.0;
 const OPAQUE: u8 = 255;
 
 /// The walls and the agents in a border, over a line with the time and the `news`.
-pub fn text_frame(sim: &Sim, level: &[Figure], news: &str) -> String {
+pub fn text_frame(sim: &Sim, floor: &str, level: &[Figure], news: &str) -> String {
     let mut grid = TextGrid::fitting(sim.size());
     // The first figure is the floor. Of the rest, the walls are the opaque areas.
     for figure in level.iter().skip(1) {
@@ -23,7 +23,7 @@ pub fn text_frame(sim: &Sim, level: &[Figure], news: &str) -> String {
             }
         }
     }
-    for pose in sim.poses() {
+    for pose in sim.poses().filter(|pose| pose.floor == floor) {
         grid.put(pose.position, agent_letter(&pose));
     }
 

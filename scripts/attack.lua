@@ -30,7 +30,14 @@ return behavior {
     local chance, wanted = hit_chance(self, agent, distance, angle), self.good_enough * self.accuracy
     local from_here = hit_chance(self, agent, distance, 0)
     agent:face(target)
-    if from_here < wanted and agent.speed > 0 then
+    if world:cast(agent, target, { agents = false }) then
+      -- It can see the target, but through something that stops a shot.
+      local path = agent.speed > 0 and agent:path_to(target, { open_doors = false })
+      if not path then
+        return "failed", "no shot"
+      end
+      agent:follow(path, { target = target })
+    elseif from_here < wanted and agent.speed > 0 then
       primitives.move(agent, primitives.toward(agent, target))
     elseif chance >= math.min(wanted, 0.9 * from_here) and world.time >= (agent.memory.reloaded_at or 0) then
       local hit = math.random() < chance

@@ -1,4 +1,7 @@
--- Runs at another agent while it is in sight, then to where it was last seen, then on the way it was going.
+-- Runs at another agent while it is in sight, then to where it was last seen, then by a link there or straight on.
+
+local AT_LINK_RADII = 4 -- a quarry that vanishes this near to a link is taken to have used it
+local AT_LINK_SECONDS = 0.3 -- and this much further, at its speed
 
 ---@param self Self
 ---@param agent Agent
@@ -12,6 +15,23 @@ end
 ---@return boolean
 local function is_gone(self)
   return not self.target.alive
+end
+
+---The far end of a link that the quarry was last seen at, if it could have taken one.
+---@param self Self
+---@return Location?
+local function link_taken(self)
+  local reach = AT_LINK_RADII * self.target.radius + AT_LINK_SECONDS * self.last.velocity:length()
+  local function is_near(entry)
+    return entry.floor == (self.last.floor or entry.floor) and entry.position:distance(self.last.position) < reach
+  end
+  for _, link in ipairs(world:links()) do
+    if link.enabled and is_near(link.from) then
+      return link.to
+    elseif link.enabled and not link.one_way and is_near(link.to) then
+      return link.from
+    end
+  end
 end
 
 local CAUGHT = { on = "@arrived", to = "done", result = "caught" }
@@ -62,7 +82,7 @@ return machine {
         { on = "@stuck", to = "detour" },
       },
     },
-    -- It can see the target, but through a gap too narrow to take.
+    -- It can see the target, but through a window, over a low wall or through a gap too narrow to take.
     detour = {
       run = function(self)
         return { "go_to", target = self.target, within = self.within }
@@ -72,7 +92,9 @@ return machine {
     recall = {
       run = function(self, agent)
         self.last = agent:last_seen(self.target) or self.last
-        return { "go_to", target = self.last.position, within = 2 * agent.radius, patience = 4 }
+        local last_seen_at = self.last.floor and { position = self.last.position, floor = self.last.floor }
+        self.beyond = link_taken(self)
+        return { "go_to", target = self.beyond or last_seen_at or self.last.position, within = 2 * agent.radius, patience = 4 }
       end,
       transitions = {
         FOUND_ASIDE,
@@ -92,7 +114,7 @@ return machine {
         GONE_UNSEEN,
         {
           after = function(self, agent)
-            return self.last.velocity:length() > 0.2 * agent.radius and self.extrapolate or 0
+            return not self.beyond and self.last.velocity:length() > 0.2 * agent.radius and self.extrapolate or 0
           end,
           to = "failed",
           result = "lost",

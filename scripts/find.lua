@@ -1,6 +1,8 @@
 -- Looks for something, region by region, until it is in sight or nowhere is left.
 -- An argument written `find(...)` runs this.
 
+local LEAVING_A_REGION = 1000 -- metres that it would walk to finish a search region that the scenario draws
+
 ---What is wanted, if it is in sight: an agent by selector, or a place, door or wall by name, tag or handle.
 ---@param self Self
 ---@param agent Agent
@@ -21,6 +23,8 @@ local function best_lead(self, agent)
   for _, lead in ipairs(agent:unexplored()) do
     local _, angle = agent:sense(lead.toward)
     local score = lead.distance + self.momentum * math.abs(angle) + self.thoroughness * lead.doorways
+    local leaves_place = self.lead and self.lead.place and lead.place ~= self.lead.place
+    score = leaves_place and score + LEAVING_A_REGION or score
     score = self.score and require(self.score)(agent, lead) or score
     if score < lowest then
       best, lowest = lead, score
@@ -51,7 +55,11 @@ return machine {
     explore = {
       run = function(self, agent)
         self.lead = best_lead(self, agent)
-        return self.lead and { "explore", target = self.lead.position } or { "wait", seconds = 0 }
+        if not self.lead then
+          return { "wait", seconds = 0 }
+        end
+        local position, floor = self.lead.position, self.lead.floor
+        return { "explore", target = floor and { position = position, floor = floor } or position }
       end,
       transitions = {
         {

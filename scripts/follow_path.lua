@@ -1,4 +1,4 @@
--- Plans the shortest path around closed doors, and keeps to it unless it gets stuck. It opens no doors: `go_to` does.
+-- Plans the cheapest path around closed doors, and keeps to it unless it is cut. It opens no doors: `go_to` does.
 
 local FIXTURE_IMPATIENCE = 5 -- a body that can never move tries its patience this much more
 local USUAL_RADII_A_SECOND = 5.6
@@ -62,6 +62,23 @@ return machine {
         },
       },
     },
+    link = {
+      run = function(self)
+        return { "use_link", link = self.link }
+      end,
+      transitions = {
+        { on = "done", to = "plan" },
+        {
+          on = "failed",
+          when = function(_, _, why)
+            return why == "shut"
+          end,
+          after = 0.5,
+          to = "plan",
+        },
+        { on = "failed", after = 0.5, to = "failed", result = "stuck" },
+      },
+    },
     follow = {
       enter = function(self, agent)
         self.corner = nil
@@ -78,6 +95,20 @@ return machine {
         },
         { on = "@arrived", to = "done", result = "arrived" },
         GONE,
+        {
+          on = "@link",
+          action = function(self, _, link)
+            self.link = link
+          end,
+          to = "link",
+        },
+        {
+          on = "@strayed",
+          when = function(_, _, why)
+            return why == "cut"
+          end,
+          to = "plan",
+        },
         {
           on = "@stuck",
           when = function(self)

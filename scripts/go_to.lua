@@ -1,9 +1,10 @@
--- Gets to the target: it plans a path, opens the doors on it, and plans again when pushed off it or held up.
+-- Gets to the target: it plans a path, opens the doors and takes the links on it, and plans again when held up.
 
 local PROGRESS_RADII = 2 -- a path this much shorter than any before renews its patience
 local JAMMED_AFTER = 4 -- seconds held up where nobody gets through, after which it looks for another way
 local RETRY_SECONDS = 1 -- between looks for a way past a body that stands in it
 local FIXTURE_IMPATIENCE = 5 -- a body that can never move tries its patience this much more
+local LINK_FAILURE_SECONDS = 8 -- of its patience, for each try at a link that fails
 local USUAL_RADII_A_SECOND = 5.6
 
 ---The seconds of its patience that a hold-up uses. A queue uses less, and so does a body that is slow for its size.
@@ -15,10 +16,10 @@ local function patience_used(agent, stuck)
   return stuck.seconds * briskness * (stuck.queueing and (stuck.jammed and 0.1 or 0.02) or 1)
 end
 
----The shortest path, or one that keeps out of a jam, if the agent has already lost more time than that would cost.
+---The cheapest path, or one that keeps out of a jam, if the agent has already lost more time than that would cost.
 ---@param self Self
 ---@param agent Agent
----@return Vector[]? path
+---@return Path? path
 ---@return number? length
 ---@return Agent? blocker
 local function plan(self, agent)
@@ -71,9 +72,17 @@ local function note_door(self, _, door)
   self.door = door
 end
 
+---@param self Self
+---@param _ Agent
+---@param link Link
+local function note_link(self, _, link)
+  self.link = link
+end
+
 local GONE = { on = "@gone", to = "failed", result = "the target is gone" }
 local STUCK = { on = "@stuck", action = note_stuck, to = "walk" }
 local DOOR = { on = "@door", action = note_door, to = "door" }
+local LINK = { on = "@link", action = note_link, to = "link" }
 
 return machine {
   args = { "target", "within?" },
@@ -115,6 +124,7 @@ return machine {
           end,
           to = "no_way",
         },
+        LINK,
         DOOR,
         STUCK,
         { on = "@strayed", after = 0.3, to = "walk" },
@@ -149,6 +159,7 @@ return machine {
         end
       end,
       transitions = {
+        LINK,
         DOOR,
         {
           after = RETRY_SECONDS,
@@ -187,9 +198,26 @@ return machine {
           to = "failed",
           result = give_up,
         },
+        LINK,
         DOOR,
         STUCK,
         { on = "@strayed", after = 0.3, to = "walk" },
+      },
+    },
+    link = {
+      run = function(self)
+        return { "use_link", link = self.link }
+      end,
+      transitions = {
+        { on = "done", to = "walk" },
+        {
+          on = "failed",
+          action = function(self, _, why)
+            self.stalled = self.stalled + (why == "shut" and 1 or LINK_FAILURE_SECONDS)
+            self.why = string.format("it could not take %s: %s", tostring(self.link), tostring(why))
+          end,
+          to = "walk",
+        },
       },
     },
     door = {

@@ -198,7 +198,10 @@ function primitives.hide(suits, params)
         transitions = { { on = "done", to = "crouch" } },
       },
       crouch = {
-        enter = function(_, agent)
+        enter = function(self, agent)
+          if self.spot.crouch then
+            agent:crouch()
+          end
           agent:watch("predator")
         end,
         transitions = {

@@ -1,5 +1,6 @@
 //! From a file to its queries.
 
+use std::io::ErrorKind;
 use std::path::Path;
 
 use zaroff_engine::{Code, Diagnostic, Severity};
@@ -21,7 +22,10 @@ impl QueryFile {
         let text =
             if is_standard_input { std::io::read_to_string(std::io::stdin()) } else { std::fs::read_to_string(path) };
         let text = text.map_err(|error| {
-            let message = format!("this file cannot be read as UTF-8 text: {error}");
+            let message = match error.kind() {
+                ErrorKind::InvalidData => "this file is not UTF-8 text; save it again as \"CSV UTF-8\"".into(),
+                _ => format!("this file cannot be read: {error}"),
+            };
             Diagnostic::in_file(path.display(), 0, message).with_code(Code::UnreadableFile)
         })?;
         Self::parse(&text, path)

@@ -51,10 +51,13 @@ pub fn read(text: &str, warnings: &mut Vec<Remark>) -> Result<Vec<Query>, Remark
 /// Every line but comments and empty ones.
 fn rows_of(text: &str) -> Result<Vec<Row>, Remark> {
     let mut rows = Vec::new();
+    // The number of columns, if the header says that the first is not a coordinate.
+    let mut label_columns = None;
     for (text, line) in text.lines().zip(1..) {
         let mut cells = cells::split(text);
         if let Some(comment) = text.trim_start().strip_prefix('#')
             && !is_row_with_hash(&cells)
+            && !(label_columns == Some(cells.len()) && is_numbered_label(&cells[0]))
         {
             // Many programs write their header as a comment.
             cells = cells::split(comment.trim_start());
@@ -65,6 +68,9 @@ fn rows_of(text: &str) -> Result<Vec<Row>, Remark> {
         }
         if cells.iter().any(|cell| !cell.is_empty()) {
             let header = header::read(&cells).map_err(|message| Remark { line, message })?;
+            if let Some(header) = &header {
+                label_columns = (!header.positions.contains(&0)).then_some(header.columns);
+            }
             rows.push(Row { line, cells, header });
         }
     }
@@ -77,6 +83,11 @@ fn is_row_with_hash(cells: &[String]) -> bool {
     cells.len() >= NUMBERS
         && is_spreadsheet_error(&cells[0])
         && cells[1..].iter().filter(|it| is_value(it)).count() >= 3
+}
+
+/// Such as `#12`.
+fn is_numbered_label(cell: &str) -> bool {
+    cell.strip_prefix('#').is_some_and(|number| number.parse::<u64>().is_ok())
 }
 
 /// Whether there is a number at this position or after it, before any comment.

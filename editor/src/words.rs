@@ -89,6 +89,12 @@ pub fn sight(report: &SightReport) -> String {
 
 fn not_seen(reason: &NotSeen) -> String {
     match reason {
+        NotSeen::OnAnotherFloor { floor } => format!("on the floor {floor}"),
+        NotSeen::BehindLowWall { wall, crouching: true, .. } => format!("behind the {wall}, crouching"),
+        NotSeen::BehindLowWall { wall, looker_crouching: true, .. } => {
+            format!("beyond the {wall} that it crouches behind")
+        }
+        NotSeen::BehindLowWall { wall, .. } => format!("behind the {wall}, too low to see"),
         NotSeen::BehindWall => "behind a wall".into(),
         NotSeen::BehindDoor => "behind a door".into(),
         NotSeen::OutOfRange { range } => format!("beyond its {range:.1} m"),
@@ -193,7 +199,10 @@ pub fn drive(drive: &DriveReport) -> String {
 fn drive_kind(kind: &DriveKindReport) -> String {
     match kind {
         DriveKindReport::Attract { target } => format!("attract to {target}"),
-        DriveKindReport::FollowPath { target } => format!("follow a path to {target}"),
+        DriveKindReport::FollowPath { target, by_link: None } => format!("follow a path to {target}"),
+        DriveKindReport::FollowPath { target, by_link: Some(link) } => {
+            format!("follow a path to {target}, by link {link}")
+        }
         DriveKindReport::AvoidWalls => "avoid walls".into(),
         DriveKindReport::AvoidDoors => "avoid doors".into(),
         DriveKindReport::Avoid { subject: avoided } => format!("avoid {}", subject(avoided)),
@@ -207,6 +216,13 @@ fn drive_kind(kind: &DriveKindReport) -> String {
             let sight = sight_range.map(|limit| format!("sight to {limit:.2}"));
             format!("limit {}", speed.into_iter().chain(sight).collect::<Vec<_>>().join(" and "))
         }
+        DriveKindReport::Crouch => "crouch".into(),
+        DriveKindReport::Cross { link, is_waiting: false, .. } => format!("cross by link {link}"),
+        DriveKindReport::Cross { link, others_on_it, .. } => match &others_on_it[..] {
+            [] => format!("wait for link {link}"),
+            [only] => format!("wait for link {link}, which {only} is on"),
+            all => format!("wait for link {link}, which {} others are on", all.len()),
+        },
         DriveKindReport::Hold => "hold its spot".into(),
         DriveKindReport::Watch { subject: watched } => format!("watch {}", subject(watched)),
         DriveKindReport::Custom { name, subject: of } => format!("{name} on {}", subject(of)),

@@ -4,12 +4,23 @@
 ---A group, a tag, a relation to the asking agent, or one agent.
 ---@alias Selector "prey"|"predator"|"friend"|"own_group"|string|Agent
 ---An agent, place, door or wall, the name of one, a node, or a point.
----@alias Target Agent|Place|Door|Wall|Node|string|Vector|Spot|Sighting|Lead|number[]
+---@alias Target Agent|Place|Door|Wall|Node|string|Vector|Location|Spot|Sighting|Lead|number[]
+
+---A point of a floor. A bare vector is on the asker's own floor.
+---@class Location
+---@field position Vector
+---@field floor string
+
+---Vectors as far as the first link, and locations from there on. The far end of a link also has `link`.
+---@alias Path (Vector|Location|{ position: Vector, floor: string, link: Link })[]
 
 ---@class Agent
 ---@field id integer Counted from 1.
 ---@field group string
 ---@field position Vector
+---@field floor string
+---@field link? Link The link that it is on.
+---@field crouching boolean
 ---@field velocity Vector Metres a second.
 ---@field heading number 0 is +x, and it grows toward +y.
 ---@field radius number
@@ -26,11 +37,14 @@ local Agent = {}
 
 ---@class Sighting
 ---@field position Vector
+---@field floor? string Only if the scenario has floors.
 ---@field velocity Vector
 ---@field time number The `world.time` of the sighting.
 
 ---@class Spot
 ---@field position Vector
+---@field floor? string Only if the scenario has floors.
+---@field crouch? boolean True if it hides the agent only while that crouches.
 ---@field distance number By path, from the agent.
 ---@field wall Wall The wall that it stands against.
 
@@ -66,7 +80,7 @@ function Agent:sense(target) end
 ---@return Vector
 function Agent:offset(target) end
 
----The handle or vector that a target stands for.
+---The handle or vector that a target stands for. Where there are floors, a point becomes a location.
 ---@param target Target
 ---@return any
 function Agent:resolve(target) end
@@ -129,16 +143,16 @@ function Agent:last_seen(other) end
 ---@field nearest? boolean True ends the path as near as it can to a target that there is no way to.
 ---@field avoid? Target A jam. The path keeps out of the passage there, if there is another way.
 
----The length of the shortest path, or `math.huge` if there is none.
+---The metres of the cheapest path, or `math.huge` if there is none.
 ---@param target Target
 ---@param options? PathOptions
 ---@return number
 function Agent:path_length(target, options) end
 
----The corners of the shortest path, ending at the target.
+---The corners of the cheapest path, ending at the target.
 ---@param target Target
 ---@param options? PathOptions
----@return Vector[]? corners
+---@return Path? corners
 ---@return number? length
 ---@return Agent? blocker The first of the standing bodies, if they plug every way.
 function Agent:path_to(target, options) end
@@ -164,10 +178,13 @@ function Agent:spots(options) end
 ---@class Lead
 ---@field region integer
 ---@field position Vector The nearest point of the region that it has not seen.
+---@field floor? string Only if the scenario has floors.
+---@field height number Metres above the floor at which that point must be seen.
+---@field place? Place The search region that it is in, if the scenario draws any.
 ---@field distance number To there, by the route that it knows.
 ---@field toward Vector The first corner of that route.
 ---@field unseen integer How many of the region's points it has not seen.
----@field doorways integer How many doors that it has already walked through lie on that route.
+---@field doorways integer How many links, and doors that it has already walked through, lie on that route.
 ---@field known boolean Whether it has ever seen into the region.
 
 ---Forgets where it has looked, and keeps what it knows of the layout.
@@ -244,7 +261,7 @@ function Agent:attract(target, options) end
 ---@field within? number Metres at which `@arrived` is raised.
 
 ---Draws it toward each point of a path in turn, cutting corners where the way is clear.
----@param path Vector[]
+---@param path Path
 ---@param options? FollowOptions
 ---@return Drive
 function Agent:follow(path, options) end
@@ -360,3 +377,18 @@ function Agent:open(door) end
 ---@return boolean moving
 ---@return "out of reach"? why
 function Agent:close(door) end
+
+---Halves its height, for seeing and for being seen.
+---@param options? DriveOptions
+---@return Drive
+function Agent:crouch(options) end
+
+---Asks for a turn on a link whose end it is at. `@arrived` says that it is across, and `@gone` that it cannot go.
+---The `use_link` activity does this, and runs the link's `run`.
+---@param link Link|string
+---@param options? DriveOptions
+---@return Drive
+function Agent:cross(link, options) end
+
+---Ends its time on a link that has a `run`, and puts it at the far end.
+function Agent:land() end

@@ -11,7 +11,7 @@
 ---@alias CallOrFunction Call|fun(self: Self, agent: Agent): Call
 ---@alias Verdict "done"|"failed"
 ---@alias Reason "done"|"failed"|"cancelled"|"error"
----@alias Signal "@arrived"|"@gone"|"@stuck"|"@strayed"|"@door"|"@faced"|"@settled"|"@seen"|"@lost"
+---@alias Signal "@arrived"|"@gone"|"@stuck"|"@strayed"|"@door"|"@link"|"@faced"|"@settled"|"@seen"|"@lost"
 
 ---@class ActivitySpec
 ---@field name? string What an inline definition is known by, as `script#name`, wherever it is moved.

@@ -45,31 +45,61 @@ function Vector:rotate(angle) end
 ---@field name string
 ---@field position Vector Its middle.
 ---@field color string
----@field public public table<any, any> From the scenario; it can only be read.
+---@field floor string
+---@field public public table<any, any> Everyone may read it, and the rules may write it.
 local Fixture = {}
 
 ---@param tag string
 ---@return boolean
 function Fixture:has_tag(tag) end
 
+---@alias Medium "bodies"|"sight"|"shots"|"sound"
+
 ---@class Wall: Fixture
+---@field outline Vector[] Its corners.
+---@field height number Metres; `math.huge` if nobody sees over it.
+local Wall = {}
+
+---@param medium Medium
+---@return boolean
+function Wall:blocks(medium) end
 
 ---@class Door: Fixture
 ---@field open boolean Whether it stands wide enough to pass. Setting it starts the swing.
 ---@field closed boolean Whether it is fully shut.
 ---@field locked boolean A locked door cannot be opened by `agent:open`, and no path leads through it.
 ---@field hinge Vector
+---@field height number Metres; `math.huge` if nobody sees over it.
+local Door = {}
+
+---Whether it blocks something while it is not open.
+---@param medium Medium
+---@return boolean
+function Door:blocks(medium) end
 
 ---@class Place: Fixture
+---@field outline Vector[] Its corners.
 local Place = {}
 
 ---@param target Target
 ---@return boolean
 function Place:contains(target) end
 
+---A ladder, stairs, a jump, a vault or a teleport.
+---@class Link
+---@field name string
+---@field from Location
+---@field to Location
+---@field length number Metres from end to end, with the rise.
+---@field seconds? number
+---@field one_way boolean
+---@field run? string The activity that takes an agent across.
+---@field enabled boolean The rules may set it.
+
 ---A point on the roadmap.
 ---@class Node
 ---@field position Vector
+---@field floor string
 ---@field neighbors Node[]
 local Node = {}
 
@@ -88,6 +118,8 @@ function Node:weight(neighbor) end
 ---@field tick integer
 ---@field dt number Seconds in a tick.
 ---@field size Vector
+---@field floors string[] The first is "ground".
+---@field public public table<any, any> Everyone may read it, and the rules may write it.
 local World = {}
 
 ---@type World
@@ -122,13 +154,38 @@ function World:wall(name) end
 ---@return Wall[]
 function World:walls(tag) end
 
----Whether no wall or closed door lies between two targets.
+---@param name string
+---@return Link
+function World:link(name) end
+
+---@return Link[]
+function World:links() end
+
+---@class CastOptions
+---@field blocks? Medium What is cast; by default "shots".
+---@field agents? boolean Whether bodies stop it; by default they stop "shots" and "bodies".
+
+---@class Hit
+---@field position Vector
+---@field floor? string Only if the scenario has floors.
+---@field wall? Wall
+---@field door? Door
+---@field agent? Agent
+
+---The first thing that is hit on the way from one target to another, eye to eye.
+---@param from Target
+---@param to Target
+---@param options? CastOptions
+---@return Hit?
+function World:cast(from, to, options) end
+
+---Whether nothing that blocks sight lies between two targets, eye to eye.
 ---@param a Target
 ---@param b Target
 ---@return boolean
 function World:line_of_sight(a, b) end
 
----A point clear of walls, in a place or anywhere.
+---A point clear of walls, in a place or anywhere on the asker's floor. In a place on another floor, it is a location.
 ---@param place? Place|string
 ---@return Vector
 function World:random_point(place) end
@@ -154,20 +211,75 @@ function World:mark(node, key, amount) end
 ---@param amount? number By default 1.
 function World:weigh(from, to, amount) end
 
----Rules only. Adds an agent at a target, somewhere in a place, or anywhere.
+---@class SpawnOptions
+---@field heading? number
+---@field args? table<string, any> Laid over the `args` of its group.
+---@field public public? table<string, any> Laid over the `public` of its group.
+
+---Rules only. Adds an agent at a target, somewhere in a place, or anywhere on its group's floor.
 ---@param group string
 ---@param position? Target
+---@param options? SpawnOptions
 ---@return Agent
-function World:spawn(group, position) end
+function World:spawn(group, position, options) end
 
----Rules only. Ends its activities and takes it out of the world.
----@param agent Agent
-function World:remove(agent) end
+---@class WallSpec
+---@field rect? (number|Vector)[] `{ x, y, width, height }`
+---@field circle? (number|Vector)[] `{ x, y, radius }`
+---@field polygon? (Vector|number[])[]
+---@field line? (Vector|number[])[]
+---@field point? Vector|number[]
+---@field thickness? number Of a line or a post.
+---@field name? string
+---@field seconds? number How long it lasts; by default for good.
+---@field floor? string
+---@field color? string
+---@field tags? string|string[]
+---@field public public? table<any, any>
+---@field blocks? Medium|Medium[] By default bodies, sight and shots.
+---@field height? number Metres. By default nobody sees over it.
 
----Rules only. Puts it at the nearest free position to a target.
----@param agent Agent
+---Rules only. Adds a wall, with one of the five shapes.
+---@param wall WallSpec
+---@return Wall
+function World:add_wall(wall) end
+
+---@class PlaceSpec
+---@field rect? (number|Vector)[] `{ x, y, width, height }`
+---@field circle? (number|Vector)[] `{ x, y, radius }`
+---@field polygon? (Vector|number[])[]
+---@field line? (Vector|number[])[]
+---@field point? Vector|number[]
+---@field thickness? number Of a line or a post.
+---@field name? string
+---@field seconds? number How long it lasts; by default for good.
+---@field floor? string
+---@field color? string
+---@field tags? string|string[]
+---@field public public? table<any, any>
+---@field cost? number What a metre counts as, when choosing a path.
+---@field speed? number The share of its top speed that a body has here.
+---@field region? boolean Whether it is a search region.
+
+---Rules only. Adds a place, with one of the five shapes.
+---@param place PlaceSpec
+---@return Place
+function World:add_place(place) end
+
+---Rules only. Takes something out of the world. An agent's activities end.
+---@param thing Agent|Wall|Door|Place|string
+function World:remove(thing) end
+
+---Rules only. Puts an agent at the nearest free position to a target, or the middle of anything else at that target.
+---@param thing Agent|Wall|Door|Place|string
 ---@param target Target
-function World:move(agent, target) end
+function World:move(thing, target) end
+
+---Rules only. Makes a sound with no sender.
+---@param at Target
+---@param name string
+---@param options? SoundOptions
+function World:sound(at, name, options) end
 
 ---Rules only. Ends its activities, and starts its group's `run` afresh. Its memory stays.
 ---@param agent Agent

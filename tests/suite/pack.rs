@@ -170,6 +170,25 @@ pub fn on_enter(body: &str) -> String {
     format!("return behavior {{ enter = function(self, agent)\n{body}\nend }}")
 }
 
+/// A scenario whose rules run `body` once, in their first `update`.
+pub fn with_rules(scenario: &str, body: &str) -> Pack {
+    let rules = format!("return rules {{ update = function(self) if world.tick == 1 then\n{body}\nend end }}");
+    Pack::new(&format!("rules = 'game'\n{scenario}")).script("game", &rules)
+}
+
+/// Checks that a run goes on alike after a save at every `stride` ticks, and on several threads.
+pub fn assert_repeatable(pack: &Pack, ticks: u64, stride: u64) {
+    let mut straight = pack.sim();
+    straight.stumble(ticks);
+    let project = pack.project().threads(3);
+    let mut resumed = Sim::new(&project, 1).unwrap();
+    while resumed.tick() < ticks {
+        resumed.stumble(stride.min(ticks - resumed.tick()));
+        resumed = Sim::load(&project, &resumed.save()).unwrap();
+    }
+    assert_eq!(resumed.hash(), straight.hash());
+}
+
 /// A script whose `update` is `body`.
 pub fn on_update(body: &str) -> String {
     format!("return behavior {{ update = function(self, agent, dt)\n{body}\nend }}")

@@ -149,7 +149,7 @@ fn raising_the_count_in_a_run_places_the_newcomers_by_their_own_radii() {
 fn an_agent_is_picked_and_reported_by_its_own_values() {
     let sim = villagers(4, "at = [[3, 3], [9, 3], [3, 9], [9, 9]]").sim();
     for pose in sim.poses() {
-        let pick = |gap: f32| sim.inspector().pick_at(pose.position + Vec2::X * (pose.radius + gap), 0.0);
+        let pick = |gap: f32| sim.inspector().pick_at("ground", pose.position + Vec2::X * (pose.radius + gap), 0.0);
         assert_eq!(pick(-0.01).and_then(|pick| pick.agent()), Some(pose.id));
         assert!(pick(0.01).is_none());
         let measures = sim.inspector().agent(pose.id).unwrap().measures;

@@ -173,7 +173,8 @@ fn changes_that_send_no_event_are_noticed_again_and_again() {
         std::fs::rename(disk.path("link"), disk.path("current")).unwrap();
     };
     let write_through_hard_link = |disk: &Pack, word: &str| disk.write("elsewhere/game.lua", &script(word));
-    let changes: [&dyn Fn(&Pack, &str); 3] = [&replace_folder, &relink, &write_through_hard_link];
+    type Change<'a> = &'a dyn Fn(&Pack, &str);
+    let changes: [Change; 3] = [&replace_folder, &relink, &write_through_hard_link];
     for change in changes {
         let disk = Pack::empty();
         write_pack(&disk, "game-1.0", "v1");

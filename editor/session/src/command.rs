@@ -82,6 +82,8 @@ pub enum Command {
     },
     /// Adds a group of one agent at a point, and selects the agent.
     AddGroup(Vec2),
+    /// Shows the floor of this name, and draws on it.
+    ShowFloor(String),
     /// Takes hold of what is under the pointer or, with `None`, of nothing.
     Grab(Option<Pointer>),
     /// Lets go of what was grabbed.

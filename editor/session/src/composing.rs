@@ -33,13 +33,21 @@ impl Session {
                 set_key(&[&section, &name, "rect"], format!("[{corner}, {size}]"))
             }
         };
-        self.make_change(Change::new(format!("adding {name}"), vec![edit]));
+        self.make_change(Change::new(format!("adding {name}"), self.on_shown_floor(edit, &section, &name)));
+    }
+
+    /// An edit that adds a table, and one that puts that on the floor which is shown.
+    fn on_shown_floor(&self, edit: Edit, section: &str, name: &str) -> Vec<Edit> {
+        let floor = self.live.sim().and_then(|sim| self.floor.name_to_write(sim));
+        let floor_edit = floor.map(|floor| set_key(&[section, name, "floor"], serde_json::json!(floor).to_string()));
+        std::iter::once(edit).chain(floor_edit).collect()
     }
 
     pub(crate) fn add_group(&mut self, position: Vec2) {
         let Some(name) = self.inspector().map(|inspector| inspector.unused_name("group")) else { return };
         let edit = set_key(&["groups", &name, "at"], format!("[[{}]]", coordinates(position)));
-        let change = Change::new(format!("adding {name}"), vec![edit]).applying_group_key(&name, "count");
+        let change = Change::new(format!("adding {name}"), self.on_shown_floor(edit, "groups", &name))
+            .applying_group_key(&name, "count");
         if let Err(problems) = self.try_change(change) {
             self.say_not_changed(&problems);
             return;

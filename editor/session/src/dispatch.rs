@@ -32,6 +32,7 @@ impl Session {
             Command::Set { path, value, gesture } => self.set(path, value, gesture),
             Command::Pin { agent, repertoire, behavior, utility } => self.pin(agent, &repertoire, &behavior, utility),
             Command::Draw { drawing, from, to } => self.draw(drawing, from, to),
+            Command::ShowFloor(floor) => self.floor.choose(floor),
             Command::AddGroup(position) => self.add_group(position),
             Command::Grab(pointer) => self.grabbed = pointer.and_then(|pointer| self.pick(pointer)),
             Command::Drop { moved_by } => self.drop_grabbed(moved_by),

@@ -12,7 +12,7 @@ use crate::metrics::Metric;
 /// What a window wants its next frame to show.
 #[derive(Clone, Default, PartialEq)]
 pub struct FrameRequest {
-    /// What to draw. The session sets `selected` and `blend` itself.
+    /// What to draw. The session sets `selected`, `blend` and `floor` itself.
     pub view: View,
     /// `None` if the pointer is not over the world.
     pub pointer: Option<Pointer>,
@@ -74,7 +74,11 @@ pub struct Run {
     pub ending: Option<Ending>,
     /// The width and height of the world, in metres.
     pub size: Vec2,
-    /// The ground, places and walls.
+    /// The names of the floors, from the ground on.
+    pub floors: Vec<String>,
+    /// The name of the one that is shown.
+    pub floor: String,
+    /// Its ground, places and walls.
     pub level: Arc<[Figure]>,
     /// What to paint over the level.
     pub figures: Vec<Figure>,

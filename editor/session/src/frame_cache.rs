@@ -41,6 +41,7 @@ fn cached<Key: PartialEq, Value: Clone>(
 #[derive(PartialEq)]
 struct LevelKey {
     level: LevelIdentity,
+    floor: String,
     light: bool,
 }
 
@@ -71,9 +72,9 @@ impl FrameCache {
         cached(&mut self.name, generation, || project.name())
     }
 
-    pub fn level(&mut self, sim: &Sim, light: bool) -> Arc<[Figure]> {
-        let key = LevelKey { level: sim.inspector().level_identity(), light };
-        cached(&mut self.level, key, || sim.level_figures(light))
+    pub fn level(&mut self, sim: &Sim, floor: &str, light: bool) -> Arc<[Figure]> {
+        let key = LevelKey { level: sim.inspector().level_identity(), floor: floor.to_owned(), light };
+        cached(&mut self.level, key, || sim.floor_figures(floor, light))
     }
 
     pub fn settings(&mut self, sim: &Sim, params_group: Option<&str>) -> Arc<[SettingsSection]> {

@@ -35,12 +35,15 @@ impl Session {
         let sim = self.live.sim_mut()?;
         let settings = self.frame_cache.settings(sim, request.params_group.as_deref());
         let lists = self.frame_cache.lists(sim, &request.agent_filter, self.version, pace);
-        let level = self.frame_cache.level(sim, request.view.light);
+        self.floor.follow(sim, self.selected);
+        let floor = self.floor.name(sim).to_owned();
+        let level = self.frame_cache.level(sim, &floor, request.view.light);
 
         let sim = self.live.sim()?;
         let history = self.history.as_ref()?;
         let mut view = request.view.clone();
         view.selected = self.selected;
+        view.floor = Some(floor.clone());
         view.blend = self.playback.blend();
         let ending = if sim.is_finished() { Ending::Finished } else { Ending::TimeIsUp };
         let pick = self.grabbed.clone().or_else(|| self.pick(request.pointer?));
@@ -52,6 +55,8 @@ impl Session {
             history_bytes: history.bytes(),
             ending: self.playback.ended.then_some(ending),
             size: sim.size(),
+            floors: sim.floors().map(str::to_owned).collect(),
+            floor,
             level,
             figures: self.figures(sim, &view),
             has_old_run: self.trails.has_old_run(),

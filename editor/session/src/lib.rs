@@ -12,6 +12,7 @@ mod disk;
 mod dispatch;
 mod draft;
 mod editing;
+mod floors;
 mod frame;
 mod frame_cache;
 mod framing;

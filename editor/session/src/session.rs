@@ -9,6 +9,7 @@ use zaroff_engine::{AgentId, Live, Problems, Project, Sim, Start};
 use crate::breaks::BreakDetector;
 use crate::command::Pointer;
 use crate::draft::Draft;
+use crate::floors::ShownFloor;
 use crate::frame_cache::FrameCache;
 use crate::lock::lock;
 use crate::playback::Playback;
@@ -32,6 +33,7 @@ pub struct Session {
     pub(crate) frame_cache: FrameCache,
     /// At an earlier tick of the history, this agent may not be in the world yet.
     pub(crate) selected: Option<AgentId>,
+    pub(crate) floor: ShownFloor,
     /// What is being dragged.
     pub(crate) grabbed: Option<Pick>,
     /// Counts every change that could show.
@@ -58,6 +60,7 @@ impl Session {
             trails: Trails::default(),
             frame_cache: FrameCache::default(),
             selected: None,
+            floor: ShownFloor::default(),
             grabbed: None,
             version: 0,
             generation: 0,
@@ -94,7 +97,7 @@ impl Session {
     }
 
     pub(crate) fn pick(&self, pointer: Pointer) -> Option<Pick> {
-        self.inspector()?.pick_at(pointer.position, pointer.slack)
+        self.inspector()?.pick_at(self.floor.name(self.live.sim()?), pointer.position, pointer.slack)
     }
 
     /// Puts a line in the status bar.

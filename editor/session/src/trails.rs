@@ -28,6 +28,8 @@ const DARKENING: f32 = 0.65;
 struct TrailPoint {
     agent: AgentId,
     position: Vec2,
+    /// Its place among the run's floors.
+    floor: Option<usize>,
     color: Rgba,
 }
 
@@ -67,7 +69,12 @@ impl Trails {
         }
         let is_crowd = sim.poses().nth(MOST_TRAILS).is_some();
         let poses = sim.poses().filter(|pose| !is_crowd || Some(pose.id) == selected);
-        let points = poses.map(|pose| TrailPoint { agent: pose.id, position: pose.position, color: pose.color });
+        let points = poses.map(|pose| TrailPoint {
+            agent: pose.id,
+            position: pose.position,
+            floor: floor_number(sim, pose.floor),
+            color: pose.color,
+        });
         let moment = Moment { tick: sim.tick(), points: points.collect() };
         self.size += moment.size();
         self.this_run.push_back(moment);
@@ -119,6 +126,10 @@ impl Trails {
     }
 }
 
+fn floor_number(sim: &Sim, name: &str) -> Option<usize> {
+    sim.floors().position(|floor| floor == name)
+}
+
 /// The trail of each agent that the view shows, between two times that are counted in seconds from now.
 fn trails_within(moments: &VecDeque<Moment>, seconds: Range<f64>, sim: &Sim, view: &View) -> BTreeMap<AgentId, Trail> {
     let count_until = |seconds: f64| {
@@ -126,9 +137,12 @@ fn trails_within(moments: &VecDeque<Moment>, seconds: Range<f64>, sim: &Sim, vie
         moments.partition_point(|moment| moment.tick as f64 <= tick)
     };
     let only = view.selected.filter(|_| view.overlays.contains(&Overlay::Blinkers));
+    let floor = view.floor.as_deref().map_or(Some(0), |name| floor_number(sim, name));
     let mut trails = BTreeMap::<AgentId, Trail>::new();
     for moment in moments.range(count_until(seconds.start)..count_until(seconds.end)) {
-        for point in moment.points.iter().filter(|point| only.is_none_or(|only| only == point.agent)) {
+        for point in
+            moment.points.iter().filter(|point| point.floor == floor && only.is_none_or(|only| only == point.agent))
+        {
             let trail = trails.entry(point.agent).or_default();
             trail.color = point.color;
             trail.points.push(point.position);

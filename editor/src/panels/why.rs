@@ -168,7 +168,12 @@ fn sight(ui: &mut Ui, context: &PanelContext, selected: &Selected) {
     for other in &selected.report.sight {
         let tone = match other.not_seen.first() {
             None => Tone::Good,
-            Some(NotSeen::BehindWall | NotSeen::BehindDoor) => Tone::Faint,
+            Some(
+                NotSeen::BehindWall
+                | NotSeen::BehindDoor
+                | NotSeen::BehindLowWall { .. }
+                | NotSeen::OnAnotherFloor { .. },
+            ) => Tone::Faint,
             // Only the agent's own senses stand in the way of seeing one in the open, and those can be tweaked.
             Some(NotSeen::OutOfRange { .. } | NotSeen::OutsideCone { .. }) => Tone::Warning,
         };

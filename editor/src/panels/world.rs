@@ -1,7 +1,7 @@
 //! The view of the world.
 
 use eframe::egui::{Align2, Color32, CursorIcon, FontId, Painter, PointerButton, Rect, Response, Sense, Ui, vec2};
-use zaroff_session::{Pointer, Run};
+use zaroff_session::{Command, Pointer, Run};
 
 use super::context::PanelContext;
 use super::steering::{self, Steering};
@@ -32,7 +32,7 @@ impl World {
 
     pub fn show(&mut self, ui: &mut Ui, context: &mut PanelContext) {
         ui.add_space(3.0);
-        ui.horizontal_wrapped(|ui| self.toolbar(ui));
+        ui.horizontal_wrapped(|ui| self.toolbar(ui, context));
         let (response, painter) = ui.allocate_painter(ui.available_size(), Sense::click_and_drag());
         widgets::name_canvas(&response, "The world");
         let is_dark = ui.visuals().dark_mode;
@@ -69,12 +69,22 @@ impl World {
         }
     }
 
-    fn toolbar(&mut self, ui: &mut Ui) {
+    fn toolbar(&mut self, ui: &mut Ui, context: &mut PanelContext) {
         ui.add_space(4.0);
         self.tools.show_buttons(ui);
         ui.separator();
         if ui.button("Fit").on_hover_text("Show the whole world (F)").clicked() {
             self.camera = Camera::default();
+        }
+        if let Some(run) = context.frame.run.as_ref().filter(|run| run.floors.len() > 1) {
+            ui.separator();
+            ui.label("Floor");
+            for floor in &run.floors {
+                let tip = "Show this floor, and draw on it. The view follows the selected agent up and down";
+                if ui.selectable_label(*floor == run.floor, floor).on_hover_text(tip).clicked() {
+                    context.link.send(Command::ShowFloor(floor.clone()));
+                }
+            }
         }
     }
 

@@ -82,6 +82,7 @@ impl Value {
             Self::Handle(Handle::Place(_)) => "a place",
             Self::Handle(Handle::Drive(..)) => "a bound drive",
             Self::Handle(Handle::Node(_)) => "a node",
+            Self::Handle(Handle::Link(_)) => "a link",
             Self::Table(_) => "a table",
         }
     }

@@ -4,10 +4,10 @@ use glam::Vec2;
 
 use super::document::{Node, TOP_FILE_LAYER};
 use super::findings::Findings;
-use super::limits::FURTHEST;
 use crate::base::{Code, Color, Diagnostic, Name, Span, Table, nearest};
 use crate::files::NamedBy;
 use crate::world::Attributes;
+use crate::world::limits::{A_COST, FURTHEST, is_cost};
 
 /// A table that is being read, and where its mistakes go.
 #[derive(Clone)]
@@ -142,6 +142,12 @@ impl<'a> Fields<'a> {
     /// A number, as an `f32`. `low` is an `f64` so that a bound such as 0.01 admits exactly what is written as 0.01.
     pub fn float(&self, key: &str, low: f64, high: f32) -> Option<f32> {
         self.number(key, low, high.into()).map(|number| number as f32)
+    }
+
+    /// A cost of ground, which may be `inf`.
+    pub fn cost(&self, key: &str) -> Option<f32> {
+        self.read(key, || A_COST.into(), |node| node.as_number().filter(|&number| is_cost(number)))
+            .map(|cost| cost as f32)
     }
 
     pub fn whole(&self, key: &str, low: u32, high: u32) -> Option<u32> {

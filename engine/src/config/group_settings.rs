@@ -3,9 +3,9 @@
 //!
 //! To add a setting, add its row here, and give it a field that `GroupSpec::read` fills in by the row's key.
 
-use super::limits::FURTHEST;
 use super::setting::{GroupSetting, SettingDefault, SettingKind, SliderEnd, Topic};
 use crate::world::MOST_AGENTS;
+use crate::world::limits::FURTHEST;
 
 const fn number(min: f64, max: f64) -> SettingKind {
     SettingKind::Number { min, max }
@@ -83,6 +83,7 @@ pub const GROUP_SETTINGS: &[GroupSetting] = &[
 
     GroupSetting::new("height", Topic::Body, number_or_range(0.01, 100.0))
         .help("The height of the body.")
+        .details("It sees over [walls](ground.md#what-a-wall-blocks) that are lower, and is seen over them.")
         .unit("metres")
         .by_default(SettingDefault::Number(1.7))
         .slider(0.1, SliderEnd::At(4.0)),
@@ -140,6 +141,16 @@ pub const GROUP_SETTINGS: &[GroupSetting] = &[
         .details("If you replace an inherited `at` with `spawn`, set `count` too, or the group has one agent.")
         .by_default(SettingDefault::Described("anywhere free"))
         .only_at_start(),
+
+    GroupSetting::new("floor", Topic::Start, SettingKind::Text)
+        .help("The floor that they start on.")
+        .details("See [Floors](ground.md#floors).")
+        .by_default(SettingDefault::Described("that of `spawn`, or else `\"ground\"`"))
+        .only_at_start(),
+
+    GroupSetting::new("costs", Topic::Body, SettingKind::Table)
+        .help("What a metre of a place costs them, by its name or tag, such as { mud = 0.5, road = inf }.")
+        .details("See [Cost and speed](ground.md#cost-and-speed)."),
 
     GroupSetting::new("heading_deg", Topic::Start, number(-360.0, 360.0))
         .help("The way that they face at the start: 0 is +x, and 90 is +y.")

@@ -8,7 +8,6 @@ mod fields;
 mod findings;
 mod group_reader;
 mod group_settings;
-pub mod limits;
 mod merge;
 mod parse;
 mod range;

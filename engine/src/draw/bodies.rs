@@ -15,6 +15,8 @@ const NOSE: [Vec2; 3] = [Vec2::new(0.9, 0.0), Vec2::new(0.0, 0.45), Vec2::new(0.
 /// The radii of two ellipses, as shares of a body's radius, along the way that it faces and across.
 const FOOT: Vec2 = Vec2::new(0.55, 0.24);
 const SHOULDERS: Vec2 = Vec2::new(0.55, 1.0);
+/// A body that crouches is drawn at this share of its size, inside a ring of its real size.
+const CROUCHING_SIZE: f32 = 0.6;
 /// The least radius at which a body is drawn, in pixels.
 const SMALLEST_BODY: f32 = 3.0;
 const SMALLEST_BODY_IN_CROWD: f32 = 1.5;
@@ -52,7 +54,11 @@ pub fn draw_bodies(canvas: &mut Canvas, bodies: &BodiesInView) {
 fn draw_body(canvas: &mut Canvas, body: &BodySnapshot, build: &Build) {
     let BodySnapshot { position, facing, .. } = *body;
     let color = canvas.legible(body.color);
-    let radius = drawn_radius(canvas, body, false);
+    let mut radius = drawn_radius(canvas, body, false);
+    if body.crouching {
+        canvas.ring(position, radius, color);
+        radius *= CROUCHING_SIZE;
+    }
     match build {
         Build::Walker { feet } => {
             for foot in feet {

@@ -5,7 +5,7 @@ use glam::Vec2;
 use super::canvas::{Canvas, THIN_LINE};
 use super::color::faded;
 use super::figure::Figure;
-use super::{bodies, knowledge, level, motion};
+use super::{bodies, knowledge, level, links, motion};
 use crate::inspect::snapshot::{DebugShape, Overlay, SceneSnapshot, SoundSnapshot, View};
 use crate::sim::Sim;
 
@@ -18,7 +18,7 @@ impl Sim {
 
 /// The overlays are painted in the order of [`Overlay`], with the doors and the bodies beneath `Overlay::Drives`.
 fn draw_scene(scene: SceneSnapshot, mut canvas: Canvas) -> Vec<Figure> {
-    let SceneSnapshot { doors, bodies, motion, knowledge, sounds, debug_shapes } = scene;
+    let SceneSnapshot { doors, links, bodies, motion, knowledge, sounds, debug_shapes } = scene;
     let is_crowd = bodies.in_view.is_crowd();
 
     knowledge::draw_regions(&mut canvas, knowledge.regions);
@@ -31,6 +31,7 @@ fn draw_scene(scene: SceneSnapshot, mut canvas: Canvas) -> Vec<Figure> {
     knowledge::draw_hiding_spots(&mut canvas, &knowledge.hiding_spots);
     knowledge::draw_sightings(&mut canvas, &knowledge.sightings);
 
+    links::draw_links(&mut canvas, &links);
     level::draw_doors(&mut canvas, &doors);
     bodies::draw_bodies(&mut canvas, &bodies.in_view);
     if let Some(selected) = &bodies.selected {

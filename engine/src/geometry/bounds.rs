@@ -35,4 +35,28 @@ impl Bounds {
     pub fn middle(self) -> Vec2 {
         self.low.midpoint(self.high)
     }
+
+    pub fn padded(self, metres: f32) -> Self {
+        Self { low: self.low - metres, high: self.high + metres }
+    }
+
+    /// Touching counts.
+    pub fn overlaps(self, other: Self) -> bool {
+        self.low.cmple(other.high).all() && self.high.cmpge(other.low).all()
+    }
+
+    pub fn union(self, other: Self) -> Self {
+        Self { low: self.low.min(other.low), high: self.high.max(other.high) }
+    }
+
+    /// If they do not overlap, `low` is above `high`.
+    pub fn intersection(self, other: Self) -> Self {
+        Self { low: self.low.max(other.low), high: self.high.min(other.high) }
+    }
+
+    /// The corners, as a normalised outline.
+    pub fn outline(self) -> Vec<Vec2> {
+        let Self { low, high } = self;
+        vec![low, Vec2::new(high.x, low.y), high, Vec2::new(low.x, high.y)]
+    }
 }

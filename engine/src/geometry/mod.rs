@@ -19,7 +19,7 @@ pub use bounds::Bounds;
 pub use grid_part::GridPart;
 pub use lattice::{LATTICE, from_lattice, to_lattice};
 pub use point_grid::{Located, PointGrid};
-pub use polygons::{Contour, WEDGE_EXCESS, inflate, intersect, separate, split, subtract};
+pub use polygons::{Contour, WEDGE_EXCESS, clip, inflate, inflate_where, intersect, separate, slice, split, subtract};
 pub use polyline::Polyline;
 pub use quad::Quad;
 pub use segment::Segment;

@@ -6,8 +6,11 @@ use glam::Vec2;
 use i_overlay::core::{fill_rule::FillRule, overlay::Overlay, overlay_rule::OverlayRule};
 use i_overlay::i_float::int::point::IntPoint;
 use i_overlay::i_shape::int::shape::IntShapes;
+use i_overlay::string::overlay::StringOverlay;
+use i_overlay::string::rule::StringRule;
 
 use super::angle::{angle_between, direction};
+use super::bounds::Bounds;
 use super::lattice::{LATTICE, to_lattice};
 use super::segment::Segment;
 
@@ -57,13 +60,55 @@ pub fn split(area: &[Contour], solids: &[Contour]) -> SplitArea {
     SplitArea { outside: extract(OverlayRule::Difference), inside: extract(OverlayRule::Intersect) }
 }
 
+/// An area in pieces, cut along the sides of the `cuts`. The pieces meet at exactly the same points.
+pub fn slice(area: &[Contour], cuts: &[Contour]) -> Vec<Contour> {
+    let mut overlay = StringOverlay::from_shape(&snapped(area));
+    overlay.add_string_contour_source(&snapped(cuts));
+    let Some(graph) = overlay.build_graph_view(FillRule::NonZero) else { return Vec::new() };
+    in_metres(graph.extract_shapes(StringRule::Slice)).flatten().collect()
+}
+
+/// The part of an outline that is within a box, by Sutherland and Hodgman's method. It is far cheaper than `intersect`.
+/// The result may run to and fro along the box's sides, which covers no ground.
+pub fn clip(contour: &[Vec2], bounds: Bounds) -> Contour {
+    let mut points = contour.to_vec();
+    for axis in 0..2 {
+        for (limit, inward) in [(bounds.low[axis], 1.0), (bounds.high[axis], -1.0)] {
+            let is_inside = |point: Vec2| (point[axis] - limit) * inward >= 0.0;
+            let mut kept = Vec::new();
+            for side in Segment::around(&points) {
+                if is_inside(side.a) {
+                    kept.push(side.a);
+                }
+                if is_inside(side.a) != is_inside(side.b) {
+                    let mut crossing = side.a + side.vector() * ((limit - side.a[axis]) / side.vector()[axis]);
+                    crossing[axis] = limit;
+                    kept.push(crossing);
+                }
+            }
+            points = kept;
+        }
+    }
+    points
+}
+
 /// Overlapping pieces that together cover everything within `margin` of a normalised outline's sides: a strip along
 /// each side, and a wedge at each outer corner. A wedge reaches up to `WEDGE_EXCESS` further than the margin, except
 /// at a corner that `is_tight`.
 pub fn inflate(contour: &[Vec2], margin: f32, is_tight: impl Fn(Segment, Segment) -> bool) -> Vec<Contour> {
+    inflate_where(contour, margin, is_tight, |_| true)
+}
+
+/// The pieces of `inflate` for those sides that are wanted, and for the corners at their ends.
+pub fn inflate_where(
+    contour: &[Vec2],
+    margin: f32,
+    is_tight: impl Fn(Segment, Segment) -> bool,
+    is_wanted: impl Fn(Segment) -> bool,
+) -> Vec<Contour> {
     let sides: Vec<Segment> = Segment::around(contour).collect();
-    let mut pieces = Vec::with_capacity(sides.len() * 2);
-    for (&side, &next) in sides.iter().zip(sides.iter().cycle().skip(1)) {
+    let mut pieces = Vec::new();
+    for (&side, &next) in sides.iter().zip(sides.iter().cycle().skip(1)).filter(|(side, _)| is_wanted(**side)) {
         let out = side.outward() * margin;
         pieces.push(vec![side.a + out, side.b + out, side.b, side.a]);
         pieces.extend(rounded_corner(side, next, margin, &is_tight));

@@ -2,6 +2,8 @@
 
 use glam::Vec2;
 
+use super::bounds::Bounds;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Segment {
     pub a: Vec2,
@@ -46,6 +48,10 @@ impl Segment {
     /// The vector from `a` to `b`.
     pub fn vector(self) -> Vec2 {
         self.b - self.a
+    }
+
+    pub fn bounds(self) -> Bounds {
+        Bounds { low: self.a.min(self.b), high: self.a.max(self.b) }
     }
 
     pub fn middle(self) -> Vec2 {

@@ -186,19 +186,24 @@ impl<T: Copy> SegmentGrid<T> {
 
     /// The winding number at `point` of the closed outlines whose sides are `counted`.
     pub fn winding(&self, point: Vec2, counted: impl Fn(T) -> bool) -> i32 {
-        let row = self.cells.row(point.y);
         let mut total = 0;
+        self.each_turn(point, |owner, turn| total += if counted(owner) { turn } else { 0 });
+        total
+    }
+
+    /// Visits what each side adds to the winding number at `point`.
+    #[inline]
+    pub fn each_turn(&self, point: Vec2, mut visit: impl FnMut(T, i32)) {
+        let row = self.cells.row(point.y);
         for column in self.cells.column(point.x)..self.cells.columns {
             for &(side, owner) in self.listed_in(self.cells.in_row(row, column, column)) {
                 // A side counts only in the cell where it crosses the ray, however many cells list it.
                 if let Some(crossing) = side.winding(point)
                     && self.cells.column(crossing.x) == column
-                    && counted(owner)
                 {
-                    total += crossing.turn;
+                    visit(owner, crossing.turn);
                 }
             }
         }
-        total
     }
 }

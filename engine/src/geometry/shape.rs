@@ -3,6 +3,7 @@
 use std::f32::consts::TAU;
 
 use glam::Vec2;
+use serde::{Deserialize, Serialize};
 
 use super::angle::direction;
 use super::bounds::Bounds;
@@ -18,8 +19,10 @@ const MOST_CROSSINGS: usize = 1000;
 const SIDES_SQUARED_PER_METRE: f32 = 500.0;
 const FEWEST_CIRCLE_SIDES: f32 = 12.0;
 const MOST_CIRCLE_SIDES: f32 = 128.0;
+/// Metres. A smaller circle counts as covering no ground.
+const LEAST_RADIUS: f32 = 0.005;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Shape {
     Point(Vec2),
     /// A centre and a radius.
@@ -53,7 +56,7 @@ impl Shape {
     }
 
     pub fn rectangle(low: Vec2, high: Vec2) -> Contour {
-        vec![low, Vec2::new(high.x, low.y), high, Vec2::new(low.x, high.y)]
+        Bounds { low, high }.outline()
     }
 
     /// A run of straight pieces. It stops at its end points, so the gap between two lines is as wide as typed.
@@ -73,6 +76,29 @@ impl Shape {
             pieces.push(vec![start + out, end + out, end - out, start - out]);
         }
         Self::Area(separate(&pieces).concat())
+    }
+
+    /// A rectangle as a scenario writes it. A size below zero counts as zero.
+    pub fn rect([x, y, width, height]: [f32; 4]) -> Self {
+        Self::polygon(Self::rectangle(Vec2::new(x, y), Vec2::new(x + width.max(0.0), y + height.max(0.0))))
+    }
+
+    pub fn covers_no_ground(&self) -> bool {
+        match self {
+            Self::Area(contours) => contours.is_empty(),
+            Self::Circle(_, radius) => *radius < LEAST_RADIUS,
+            Self::Point(_) => false,
+        }
+    }
+
+    pub fn shifted(&self, by: Vec2) -> Self {
+        match self {
+            Self::Point(point) => Self::Point(*point + by),
+            Self::Circle(centre, radius) => Self::Circle(*centre + by, *radius),
+            Self::Area(contours) => {
+                Self::Area(contours.iter().map(|contour| contour.iter().map(|&point| point + by).collect()).collect())
+            }
+        }
     }
 
     pub fn contours(&self) -> Vec<Contour> {

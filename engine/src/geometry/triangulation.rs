@@ -21,7 +21,7 @@ pub const NO_EDGE: u32 = u32::MAX;
 type Delaunay = ConstrainedDelaunayTriangulation<Point2<f64>>;
 
 /// The triangles cover the convex hull of the areas.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Triangulation {
     /// The vertices, in lattice units.
     pub vertices: Vec<DVec2>,

@@ -47,11 +47,13 @@ pub struct ObjectIdentity {
     number: u64,
     /// Unique in the level, once `name_objects` has run.
     pub name: Name,
+    /// The key of the object that its property `to` refers to, which may be in another level.
+    pub leads_to: Option<Name>,
 }
 
 impl ObjectIdentity {
     pub fn new(key: Name, number: u32) -> Self {
-        Self { key, number: number.into(), name: Name::default() }
+        Self { key, number: number.into(), name: Name::default(), leads_to: None }
     }
 }
 
@@ -106,6 +108,7 @@ impl MapDrawing {
             } else {
                 object.name = title;
             }
+            object.leads_to = feature.labels.linked_key("to").cloned();
             names_by_key.insert(object.key.clone(), object.name.clone());
         }
         for feature in &mut self.features {

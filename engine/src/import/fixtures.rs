@@ -6,16 +6,17 @@ use glam::{DVec2, Vec2};
 
 use super::form::Form;
 use super::labels::{Labels, is_set};
-use super::outlines::{NamedOutline, named_outlines};
+use super::outlines::{NamedOutline, named_outlines, tile_labels};
+use super::properties;
 use super::scale::MapScale;
 use super::selection::ChosenFeature;
-use crate::base::{Code, Color, Name, Table, Value};
+use crate::base::{Code, Color, Table, Value};
 use crate::config::Fields;
-use crate::config::limits::{
+use crate::geometry::{Segment, Shape, intersect, subtract};
+use crate::world::limits::{
     DOOR_COLOR, DOOR_LENGTHS, PLACE_COLOR, QUICKEST_SWING_SECONDS, SLOWEST_SWING_SECONDS, SWING_SECONDS, WALL_COLOR,
 };
-use crate::geometry::{Segment, Shape, intersect, subtract};
-use crate::world::{Attributes, Door, Fixture};
+use crate::world::{Attributes, Barrier, Door, Fixture, Media, Role};
 
 /// Metres. The end of a door counts as being at a wall if it is nearer to one than this.
 const DOORPOST_REACH: f32 = 0.1;
@@ -28,9 +29,9 @@ pub fn numbered_wall(number: usize, shape: Shape, color: Color) -> Fixture {
     Fixture::new(format!("map.{number}").into(), attributes, shape)
 }
 
-/// A wall for each object, and then one for each connected patch of tiles of one colour. What lies outside the world
+/// A wall for each object, and then one for each connected patch of tiles of one colour and barrier. What lies outside the world
 /// is cut off.
-pub fn walls(chosen: Vec<ChosenFeature>, scale: MapScale, world_size: Vec2) -> Vec<Fixture> {
+pub fn walls(chosen: Vec<ChosenFeature>, scale: MapScale, world_size: Vec2, world: &Fields) -> Vec<Fixture> {
     let border = [Shape::rectangle(Vec2::ZERO, world_size)];
     let clip = |shape: Shape| {
         let contours = intersect(&shape.contours(), &border);
@@ -43,23 +44,38 @@ pub fn walls(chosen: Vec<ChosenFeature>, scale: MapScale, world_size: Vec2) -> V
         if !matches!(outline.shape, Shape::Point(_))
             && let Some(shape) = clip(outline.shape)
         {
-            walls.push(Fixture::new(outline.name, attributes(&outline.labels, WALL_COLOR, scale), shape));
+            let barrier = properties::barrier(&outline.labels, &outline.name, world);
+            walls.push(Fixture {
+                barrier,
+                ..Fixture::new(outline.name, attributes(&outline.labels, WALL_COLOR, scale), shape)
+            });
         }
     }
 
-    let mut tiles_by_color = BTreeMap::<[u8; 4], Vec<ChosenFeature>>::new();
+    let mut tiles_by_look = BTreeMap::<TileLook, (Barrier, Vec<ChosenFeature>)>::new();
     for tile in tiles {
-        tiles_by_color.entry(color(&tile.feature.labels, WALL_COLOR).rgba).or_default().push(tile);
+        let barrier = properties::barrier(&tile_labels(&tile), &tile.feature.title(), world);
+        let rgba = color(&tile.feature.labels, WALL_COLOR).rgba;
+        let look = TileLook { rgba, blocks: barrier.blocks, height_bits: barrier.height.to_bits() };
+        tiles_by_look.entry(look).or_insert((barrier, Vec::new())).1.push(tile);
     }
     let mut number = 0;
-    for tiles in tiles_by_color.values() {
+    for (barrier, tiles) in tiles_by_look.into_values() {
         let color = color(&tiles[0].feature.labels, WALL_COLOR);
-        for shape in scale.connected_areas(tiles).into_iter().map(Shape::Area).filter_map(clip) {
+        for shape in scale.connected_areas(&tiles).into_iter().map(Shape::Area).filter_map(clip) {
             number += 1;
-            walls.push(numbered_wall(number, shape, color.clone()));
+            walls.push(Fixture { barrier, ..numbered_wall(number, shape, color.clone()) });
         }
     }
     walls
+}
+
+/// What tiles must share to be one wall.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct TileLook {
+    rgba: [u8; 4],
+    blocks: Media,
+    height_bits: u32,
 }
 
 /// The wall `map.outside`, which fills what no map of a Tiled world covers. `None` if there is no such gap.
@@ -88,12 +104,17 @@ pub fn doors(chosen: Vec<ChosenFeature>, scale: MapScale, walls: &[Fixture], wor
             world.complain_as(Code::BadLevel, "doors", format!("the door `{name}` must be {limits}; {advice}"));
             continue;
         };
+        properties::warn_of_misspelt(&labels, &name, "locked", world);
         let swing_seconds = match labels.number_setting("swing_seconds") {
             Some(seconds) => (seconds as f32).clamp(QUICKEST_SWING_SECONDS as f32, SLOWEST_SWING_SECONDS),
             None => SWING_SECONDS,
         };
+        let barrier = properties::barrier(&labels, &name, world);
         doors.push(Door {
-            frame: Fixture::new(name, attributes(&labels, DOOR_COLOR, scale), Shape::Point(line.middle())),
+            frame: Fixture {
+                barrier,
+                ..Fixture::new(name, attributes(&labels, DOOR_COLOR, scale), Shape::Point(line.middle()))
+            },
             line,
             starts_open: labels.setting("open").is_some_and(is_set),
             starts_locked: labels.setting("locked").is_some_and(is_set),
@@ -126,14 +147,17 @@ fn door_line(outline: &[Vec2], walls: &[Fixture]) -> Segment {
     if line.vector().element_sum() < 0.0 { Segment::new(line.b, line.a) } else { line }
 }
 
-pub fn places(chosen: Vec<ChosenFeature>, scale: MapScale) -> Vec<Fixture> {
+pub fn places(chosen: Vec<ChosenFeature>, scale: MapScale, world: &Fields) -> Vec<Fixture> {
     let mut places = Vec::new();
     for NamedOutline { name, labels, shape, path } in named_outlines(chosen, scale) {
         let mut attributes = attributes(&labels, PLACE_COLOR, scale);
         if !path.is_empty() {
             attributes.public.set("points", Value::Table(Table::list(path.into_iter().map(Value::Vector))));
         }
-        places.push(Fixture::new(name, attributes, shape));
+        let going = properties::going(&labels, &name, world);
+        let role =
+            if labels.setting("region") == Some(&Value::Bool(true)) { Role::SearchRegion } else { Role::Ordinary };
+        places.push(Fixture { going, role, ..Fixture::new(name, attributes, shape) });
     }
     places
 }
@@ -143,20 +167,8 @@ fn color(labels: &Labels, default_color: &str) -> Color {
     written.and_then(|name| Color::of(name)).unwrap_or_else(|| Color::named(default_color))
 }
 
-/// The words of the `tags` property, which is text with commas, a list of texts, or the flags of an enum.
-fn listed_tags(labels: &Labels) -> Vec<Name> {
-    let Some(key) = labels.key_for("tags") else { return Vec::new() };
-    let texts: Vec<&Name> = match labels.properties.get(key) {
-        Some(Value::Text(text)) => vec![text],
-        Some(Value::Table(list)) => list.as_list().into_iter().flatten().filter_map(Value::as_text).collect(),
-        _ => labels.meanings_of(key).iter().collect(),
-    };
-    let words = texts.into_iter().flat_map(|text| text.split([',', '\n']));
-    words.map(str::trim).filter(|tag| !tag.is_empty()).map(Name::from).collect()
-}
-
 fn attributes(labels: &Labels, default_color: &str, scale: MapScale) -> Attributes {
-    let mut tags = listed_tags(labels);
+    let mut tags = labels.listed_words("tags");
     for word in labels.names.iter().chain(&labels.classes).chain(labels.layers.first()) {
         tags.extend([word.clone(), word.trim().into()]);
     }

@@ -7,13 +7,14 @@ use glam::{DVec2, Vec2};
 use super::catalogue::catalogue;
 use super::drawing::{Feature, MapDrawing};
 use super::fixtures;
+use super::links::{DrawnLink, links};
 use super::scale::MapScale;
 use super::selection::{ChosenFeature, IfNothingMatches, LayerSelectors, MapSelection};
-use crate::base::{Code, Name};
-use crate::config::limits::{FURTHEST, SMALLEST_WORLD, TANGLED};
+use crate::base::{Code, Name, suggest};
 use crate::config::{Fields, NamedTable};
 use crate::geometry::Shape;
 use crate::world::LevelDef;
+use crate::world::limits::{FURTHEST, SMALLEST_WORLD, TANGLED};
 
 #[derive(Debug)]
 pub struct ImportedLevel {
@@ -22,6 +23,14 @@ pub struct ImportedLevel {
     pub origin: DVec2,
     /// By group: the points that the selectors of its `at` chose.
     pub starts: BTreeMap<Name, Vec<Vec2>>,
+    pub links: Vec<DrawnLink>,
+}
+
+impl ImportedLevel {
+    /// A level that is all that its map has.
+    pub fn of(level: LevelDef) -> Self {
+        Self { level, origin: DVec2::ZERO, starts: BTreeMap::new(), links: Vec::new() }
+    }
 }
 
 /// `cell` is the metres for each tile. If the result is `None`, what is wrong has been noted in `world`.
@@ -42,6 +51,7 @@ pub fn from_drawing(
         return None;
     }
 
+    keep_to_layer(&mut drawing, world)?;
     let selections = LevelSelections::read(&drawing, world, groups);
     let needs_tilesets =
         selections.others().chain([&selections.solid]).any(|it| it.depends_on_unread_tilesets(&drawing));
@@ -50,15 +60,28 @@ pub fn from_drawing(
     }
 
     let mut level = LevelDef::empty(size);
-    level.walls = fixtures::walls(selections.choose_walls(&drawing), scale, size);
+    level.walls = fixtures::walls(selections.choose_walls(&drawing), scale, size, world);
     level.walls.extend(fixtures::wall_between_maps(&drawing.map_outlines, scale, size));
     level.doors = fixtures::doors(selections.doors.choose_from(&drawing), scale, &level.walls, world);
-    level.places = fixtures::places(selections.places.choose_from(&drawing), scale);
+    level.places = fixtures::places(selections.places.choose_from(&drawing), scale, world);
+    let links = links(selections.links.choose_from(&drawing), scale, world);
     let mut starts = BTreeMap::new();
     for (group, selection) in &selections.starts {
         starts.insert(group.clone(), starting_points(&selection.choose_from(&drawing), scale));
     }
-    Some(ImportedLevel { level, origin: extent.origin, starts })
+    Some(ImportedLevel { level, origin: extent.origin, starts, links })
+}
+
+/// Leaves only what is in the layer, or the group of layers, that `layer` names.
+fn keep_to_layer(drawing: &mut MapDrawing, world: &Fields) -> Option<()> {
+    let Some(layer) = world.text("layer") else { return Some(()) };
+    if !drawing.layer_names.contains(&layer) {
+        let advice = suggest(&layer, &drawing.layer_names, "it has no layers");
+        world.complain_as(Code::UnknownName, "layer", format!("this level has no layer `{layer}`; {advice}"));
+        return None;
+    }
+    drawing.features.retain(|feature| feature.labels.layers.contains(&layer));
+    Some(())
 }
 
 /// The middle of each, layer by layer: objects in the order of the file, and tiles row by row.
@@ -110,6 +133,7 @@ struct LevelSelections {
     solid: MapSelection,
     doors: MapSelection,
     places: MapSelection,
+    links: MapSelection,
     /// By group: its `at`.
     starts: BTreeMap<Name, MapSelection>,
 }
@@ -122,13 +146,14 @@ impl LevelSelections {
             solid: MapSelection::read(world, "solid", drawing, IfNothingMatches::Refuse),
             doors: MapSelection::read(world, "doors", drawing, IfNothingMatches::Warn),
             places: MapSelection::read(world, "places", drawing, IfNothingMatches::Warn),
+            links: MapSelection::read(world, "links", drawing, IfNothingMatches::Warn),
             starts: groups.iter().map(|group| (group.name.clone(), read_start(group))).collect(),
         }
     }
 
     /// All but `solid`.
     fn others(&self) -> impl Iterator<Item = &MapSelection> {
-        [&self.doors, &self.places].into_iter().chain(self.starts.values())
+        [&self.doors, &self.places, &self.links].into_iter().chain(self.starts.values())
     }
 
     /// A door is never a wall. What is chosen as something else is not a wall merely for sharing the walls' layer.

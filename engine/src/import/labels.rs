@@ -77,6 +77,23 @@ impl Labels {
         value.as_number().or_else(|| value.as_text()?.trim().parse().ok()).filter(|number| number.is_finite())
     }
 
+    /// The words of a property that is text with commas, a list of texts, or the flags of an enum.
+    pub fn listed_words(&self, setting: &str) -> Vec<Name> {
+        let Some(key) = self.key_for(setting) else { return Vec::new() };
+        let texts: Vec<&Name> = match self.properties.get(key) {
+            Some(Value::Text(text)) => vec![text],
+            Some(Value::Table(list)) => list.as_list().into_iter().flatten().filter_map(Value::as_text).collect(),
+            _ => self.meanings_of(key).iter().collect(),
+        };
+        let words = texts.into_iter().flat_map(|text| text.split([',', '\n']));
+        words.map(str::trim).filter(|word| !word.is_empty()).map(Name::from).collect()
+    }
+
+    /// The key of the object that a property refers to. It can be asked only until the links have been replaced.
+    pub fn linked_key(&self, setting: &str) -> Option<&Name> {
+        self.setting(setting)?.as_table()?.get(LINK_KEY)?.as_text()
+    }
+
     /// Puts what `replace` makes of its key in the place of each link to an object. A list closes up over a nil.
     pub fn replace_links(&mut self, replace: &impl Fn(&Name) -> Value) {
         self.properties = with_links_replaced(&self.properties, replace);

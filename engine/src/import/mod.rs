@@ -11,8 +11,10 @@ mod imported_level;
 mod json;
 mod labels;
 mod ldtk;
+mod links;
 mod movingai;
 mod outlines;
+mod properties;
 mod read;
 mod scale;
 mod selection;
@@ -20,4 +22,5 @@ mod selector;
 mod tiled;
 
 pub use imported_level::ImportedLevel;
+pub use links::{DrawnLink, FarEnd};
 pub use read::read;

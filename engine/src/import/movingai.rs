@@ -6,9 +6,9 @@ use glam::Vec2;
 
 use super::fixtures::numbered_wall;
 use crate::base::{Code, Color, Diagnostic, SourceFile, Span};
-use crate::config::limits::{FURTHEST, WALL_COLOR};
 use crate::geometry::{Shape, separate};
 use crate::world::LevelDef;
+use crate::world::limits::{FURTHEST, WALL_COLOR};
 
 struct NumberedLine<'a> {
     number: u32,

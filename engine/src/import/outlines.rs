@@ -33,18 +33,32 @@ pub fn named_outlines(chosen: Vec<ChosenFeature>, scale: MapScale) -> Vec<NamedO
         }
     }
     for (title, tiles) in tiles_by_title {
-        let patches = scale.connected_areas(&tiles);
+        // Tiles that differ in their going are not one place, even if they touch.
+        let mut tiles_by_going = BTreeMap::<_, Vec<ChosenFeature>>::new();
+        for tile in tiles {
+            let labels = tile_labels(&tile);
+            let going = ["cost", "speed"].map(|setting| labels.number_setting(setting).map(f64::to_bits));
+            tiles_by_going.entry(going).or_default().push(tile);
+        }
+        let patches: Vec<(Labels, Shape)> =
+            tiles_by_going.values().flat_map(|tiles| patches_of(tiles, scale)).collect();
         let is_alone = patches.len() == 1 && outlines.iter().all(|other| other.name != title);
-        let tile_points = TilePoints::of(&tiles, scale);
-        for (patch, number) in patches.into_iter().zip(1..) {
+        for ((labels, shape), number) in patches.into_iter().zip(1..) {
             let name = if is_alone { title.clone() } else { format!("{title}.{number}").into() };
-            let shape = Shape::Area(patch);
-            let own_tiles = tile_points.tiles_in(&shape).into_iter().map(|index| tile_labels(&tiles[index]));
-            let labels = own_tiles.reduce(|all, next| all.joined_with(&next)).unwrap_or_else(|| tile_labels(&tiles[0]));
             outlines.push(NamedOutline { name, labels, shape, path: Vec::new() });
         }
     }
     outlines
+}
+
+/// Each connected patch of some tiles, with the labels of the tiles in it.
+fn patches_of(tiles: &[ChosenFeature], scale: MapScale) -> Vec<(Labels, Shape)> {
+    let tile_points = TilePoints::of(tiles, scale);
+    let labelled = |shape: Shape| {
+        let own_tiles = tile_points.tiles_in(&shape).into_iter().map(|index| tile_labels(&tiles[index]));
+        (own_tiles.reduce(|all, next| all.joined_with(&next)).unwrap_or_else(|| tile_labels(&tiles[0])), shape)
+    };
+    scale.connected_areas(tiles).into_iter().map(Shape::Area).map(labelled).collect()
 }
 
 fn object_outline(name: Name, chosen: &ChosenFeature, scale: MapScale) -> NamedOutline {
@@ -60,7 +74,7 @@ fn object_outline(name: Name, chosen: &ChosenFeature, scale: MapScale) -> NamedO
 }
 
 /// A tile's labels, and then those of its chosen shapes.
-fn tile_labels(tile: &ChosenFeature) -> Labels {
+pub fn tile_labels(tile: &ChosenFeature) -> Labels {
     tile.parts.iter().fold(tile.feature.labels.clone(), |labels, part| labels.within(&part.labels))
 }
 

@@ -1,9 +1,5 @@
 //! Opening the map that `[world]` names, and telling which program made it.
 
-use std::collections::BTreeMap;
-
-use glam::DVec2;
-
 use super::drawing::MapDrawing;
 use super::imported_level::{self, ImportedLevel};
 use super::ldtk::{self, WantedLevel};
@@ -58,13 +54,13 @@ fn open(path: &str, world: &Fields, files: &mut dyn LevelFiles) -> Result<Opened
 
 fn read_moving_ai(opened: &Opened, cell: f32, world: &Fields) -> Option<ImportedLevel> {
     let level = world.or_note(movingai::read(&opened.file, cell))?;
-    for key in ["solid", "doors", "places"] {
+    for key in ["solid", "doors", "places", "links", "layer"] {
         if !world.names(key).is_empty() {
             let message = format!("a Moving AI map has only walls, so `{key}` has nothing to choose from; take it out");
             world.complain_as(Code::UnknownKey, key, message);
         }
     }
-    Some(ImportedLevel { level, origin: DVec2::ZERO, starts: BTreeMap::new() })
+    Some(ImportedLevel::of(level))
 }
 
 /// Both editors may write `.json`, so the contents decide which reader is used.

@@ -6,8 +6,8 @@ use super::drawing::Feature;
 use super::form::{Form, PixelBox};
 use super::selection::ChosenFeature;
 use crate::base::{Table, Value};
-use crate::config::limits::FURTHEST;
 use crate::geometry::{Contour, Shape, separate};
+use crate::world::limits::FURTHEST;
 
 /// Metres across a line: the default, and the least that its `thickness` property can make it.
 const LINE_THICKNESS: f32 = 0.2;

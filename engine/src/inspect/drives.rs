@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::values::{AgentName, ValueReport};
 use crate::base::AgentId;
-use crate::locomotion::{Aim, Avoided, Drive, DriveKind, Motor, Subject};
+use crate::locomotion::{Aim, Avoided, CrossStage, Drive, DriveKind, Motor, Subject};
 use crate::world::{Selector, Target, World};
 
 /// A drive that is bound to an agent.
@@ -33,6 +33,8 @@ pub enum DriveKindReport {
     FollowPath {
         /// What lies at the end.
         target: ValueReport,
+        /// The name of the link that it takes first, if it takes any.
+        by_link: Option<String>,
     },
     /// Keeps clear of walls.
     AvoidWalls,
@@ -77,6 +79,17 @@ pub enum DriveKindReport {
     },
     /// Keeps the agent on its spot.
     Hold,
+    /// Halves its height.
+    Crouch,
+    /// Takes it across a link.
+    Cross {
+        /// The link's name.
+        link: String,
+        /// Whether it is still waiting for its turn.
+        is_waiting: bool,
+        /// Those who are on the link, while it waits.
+        others_on_it: Vec<AgentName>,
+    },
     /// Raises `@seen` and `@lost`.
     Watch {
         /// What it watches for.
@@ -121,7 +134,10 @@ impl DriveKindReport {
         let limit = |limit: f32| (limit < f32::MAX).then_some(limit);
         match kind {
             DriveKind::Seek(seek) if seek.ahead().is_empty() => Self::Attract { target: target(world, seek.target) },
-            DriveKind::Seek(seek) => Self::FollowPath { target: target(world, seek.target) },
+            DriveKind::Seek(seek) => Self::FollowPath {
+                target: target(world, seek.final_target()),
+                by_link: seek.onward.as_ref().map(|onward| world.link(onward.passage.link).name.to_string()),
+            },
             DriveKind::Avoid { what: Avoided::Walls, .. } => Self::AvoidWalls,
             DriveKind::Avoid { what: Avoided::Doors, .. } => Self::AvoidDoors,
             DriveKind::Avoid { what: Avoided::Subject(avoided), .. } => Self::Avoid { subject: subject(avoided) },
@@ -134,6 +150,14 @@ impl DriveKindReport {
                 Self::Limit { speed: limit(*speed), sight_range: limit(*sight_range) }
             }
             DriveKind::Hold => Self::Hold,
+            DriveKind::Crouch => Self::Crouch,
+            DriveKind::Cross(cross) => {
+                let is_waiting = cross.stage == CrossStage::Waiting;
+                let on_it =
+                    world.state.crossings.iter().filter(|(_, it)| is_waiting && it.passage.link == cross.passage.link);
+                let others_on_it = on_it.map(|(&agent, _)| AgentName::of(world, agent)).collect();
+                Self::Cross { link: world.link(cross.passage.link).name.to_string(), is_waiting, others_on_it }
+            }
             DriveKind::Watch(watched) => Self::Watch { subject: subject(watched) },
             DriveKind::Custom { name, subject: about, .. } => {
                 Self::Custom { name: name.to_string(), subject: subject(about) }
@@ -152,6 +176,8 @@ impl DriveKindReport {
             Self::FaceTarget { .. } | Self::FaceHeading { .. } => "face",
             Self::Limit { .. } => "limit",
             Self::Hold => "hold",
+            Self::Crouch => "crouch",
+            Self::Cross { .. } => "cross",
             Self::Watch { .. } => "watch",
             Self::Custom { name, .. } => name,
         }
@@ -159,7 +185,7 @@ impl DriveKindReport {
 }
 
 fn target(world: &World, target: Target) -> ValueReport {
-    ValueReport::of(world, &target.into())
+    ValueReport::of(world, &world.target_value(target))
 }
 
 impl SubjectReport {

@@ -38,6 +38,8 @@ pub enum ValueReport {
     Door(String),
     /// A wall, by its name.
     Wall(String),
+    /// A link, by its name.
+    Link(String),
     /// A node of the roadmap, by its position.
     Node {
         /// In metres.
@@ -91,7 +93,11 @@ impl ValueReport {
             Handle::Place(place) => Self::Place(world.level.places[place.index()].name.to_string()),
             Handle::Door(door) => Self::Door(world.level.doors[door.index()].frame.name.to_string()),
             Handle::Wall(wall) => Self::Wall(world.level.walls[wall.index()].name.to_string()),
-            Handle::Node(node) => Self::Node { x: f64::from(node.0) / CENTIMETRES, y: f64::from(node.1) / CENTIMETRES },
+            Handle::Link(link) => Self::Link(world.link(link).name.to_string()),
+            Handle::Node(node) => {
+                let [x, y] = node.centimetres().map(|part| f64::from(part) / CENTIMETRES);
+                Self::Node { x, y }
+            }
             Handle::Drive(..) => Self::BoundDrive,
         }
     }
@@ -139,6 +145,7 @@ impl fmt::Display for ValueReport {
             Self::Place(name) => write!(f, "place {name}"),
             Self::Door(name) => write!(f, "door {name}"),
             Self::Wall(name) => write!(f, "wall {name}"),
+            Self::Link(name) => write!(f, "link {name}"),
             Self::Node { x, y } => write!(f, "node [{x}, {y}]"),
             Self::BoundDrive => f.write_str("a bound drive"),
             Self::List(items) => write_in_braces(f, items),

@@ -44,7 +44,11 @@ impl Motor {
         let Mover { body, group, dt, .. } = mover;
         if let Some(&pose) = self.held.as_deref() {
             self.feet = None;
-            return Body { sight_limit: limits.sight_range, ..held_body(&mover, pose) };
+            return Body { sight_limit: limits.sight_range, crouching: limits.crouching, ..held_body(&mover, pose) };
+        }
+        if body.language.stance == Stance::Crossing {
+            self.wait_on_link(&mover);
+            return Body { sight_limit: limits.sight_range, crouching: limits.crouching, ..*body };
         }
         let quarry = self.advance_seeks(&mut mover, timing);
         let mut nearby = Nearby::default();
@@ -76,6 +80,7 @@ impl Motor {
             facing: intent.facing,
             language: yielding.body_language,
             sight_limit: limits.sight_range,
+            crouching: limits.crouching,
             ..*body
         };
         if group.solid {
@@ -85,6 +90,18 @@ impl Motor {
             feet.follow(&mover, &moved);
         }
         moved
+    }
+
+    /// The time that a link takes does not count as being stuck.
+    #[cold]
+    fn wait_on_link(&mut self, mover: &Mover) {
+        self.feet = None;
+        self.turn = None;
+        for drive in &mut self.drives {
+            if let DriveKind::Seek(seek) = &mut drive.kind {
+                seek.forget_progress(mover);
+            }
+        }
     }
 
     /// Adds a displacement to a position, and keeps what rounding takes off for the next.

@@ -61,7 +61,7 @@ fn keeps_off_walls(mover: &Mover, contacts: &[Contact], walls: &[Fence]) -> bool
     let is_tight_for = |contact: &Contact, wall: &Fence| {
         let position = mover.body.position;
         let across = mover.radius + 2.0 * contact.radius + SPARE_TO_PASS * mover.size;
-        !mover.world.level.is_clear(Segment::new(position, position - wall.toward * across))
+        !mover.floor.level.is_clear(Segment::new(position, position - wall.toward * across))
     };
     let goes_along = |contact: &Contact| {
         let other = &mover.world.body(contact.id).language;

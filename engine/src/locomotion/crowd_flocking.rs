@@ -86,12 +86,12 @@ impl Flocking {
     /// Works out the pushes for the coming move. If `parallel`, it uses the threads of the pool that it is called in.
     pub fn prepare<'a>(&mut self, world: &'a World, parallel: bool, motor_of: impl Fn(AgentId) -> &'a Motor + Sync) {
         let was_wanted = std::mem::take(self.wanted.get_mut());
-        if !was_wanted || world.has_cover() {
+        if !was_wanted || world.has_cover {
             self.pushes.clear();
             return;
         }
-        self.pushes.resize_with(world.crowd.order().len(), PushCell::default);
-        let grid_rows = 0..world.crowd.row_count();
+        self.pushes.resize_with(world.ground().crowd.order().len(), PushCell::default);
+        let grid_rows = 0..world.ground().crowd.row_count();
         if parallel {
             grid_rows.into_par_iter().for_each(|grid_row| self.prepare_grid_row(world, grid_row, &motor_of));
         } else {
@@ -103,9 +103,9 @@ impl Flocking {
 
     /// Agents that follow one another along a row of the crowd's grid are near one another, so they make good batches.
     fn prepare_grid_row<'a>(&self, world: &'a World, grid_row: usize, motor_of: &impl Fn(AgentId) -> &'a Motor) {
-        let order = world.crowd.order();
+        let order = world.ground().crowd.order();
         let mut batch = FlockBatch::new(world);
-        for place in world.crowd.in_row(grid_row) {
+        for place in world.ground().crowd.in_row(grid_row) {
             if let Some(&later) = order.get(place + PREFETCH_AHEAD) {
                 let later = world.id_at(later as usize);
                 prefetch(&motor_of(later).drives);
@@ -128,7 +128,7 @@ impl Flocking {
 
     #[inline(always)]
     fn cell_of(&self, world: &World, id: AgentId) -> Option<&PushCell> {
-        (!self.pushes.is_empty()).then(|| &self.pushes[world.crowd.place_of(world.row(id))])
+        (!self.pushes.is_empty()).then(|| &self.pushes[world.ground().crowd.place_of(world.row(id))])
     }
 
     /// Asks for the memory that `push_on` will read.

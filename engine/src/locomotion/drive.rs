@@ -5,6 +5,7 @@ use std::sync::Arc;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
+use super::cross::Cross;
 use super::flock::Flock;
 use super::seek::Seek;
 use super::stress_table::StressTable;
@@ -85,6 +86,10 @@ pub enum DriveKind {
     },
     /// Keeps the agent on its spot, where nothing can push it.
     Hold,
+    /// Halves its height.
+    Crouch,
+    /// Asks for a turn on a link, and takes the agent across.
+    Cross(Cross),
     /// Moves nothing; it only raises `@seen` and `@lost`.
     Watch(Subject),
     /// A drive whose stress is a function that a designer wrote.
@@ -109,6 +114,7 @@ impl DriveKind {
                 Self::Custom { name, subject, params, .. },
                 Self::Custom { name: other_name, subject: other_subject, params: other_params, .. },
             ) => name == other_name && subject == other_subject && params == other_params,
+            (Self::Cross(cross), Self::Cross(other)) => cross.passage == other.passage,
             _ => self == other,
         }
     }

@@ -138,6 +138,8 @@ impl<'a> StressField<'a> {
                 DriveKind::Custom { table: None, .. }
                 | DriveKind::Limit { .. }
                 | DriveKind::Hold
+                | DriveKind::Crouch
+                | DriveKind::Cross(_)
                 | DriveKind::Watch(_) => {}
             }
         }
@@ -175,8 +177,11 @@ impl<'a> StressField<'a> {
         let reach = range + mover.radius + OBSTACLE_LOOKAHEAD * mover.size;
         let sector = Eye::sector(world, id, reach + world.largest_radius, fov);
         let mut sides: SmallVec<[Segment; 16]> = match what {
-            Avoided::Walls => world.level.sides.around(position, reach).map(|(side, _)| side).collect(),
-            Avoided::Doors => world.shut_leaves(Segment::at(position), reach).map(|(leaf, _)| leaf).collect(),
+            Avoided::Walls => mover.floor.level.sides.around(position, reach).map(|(side, _)| side).collect(),
+            Avoided::Doors => {
+                world.shut_leaves(mover.floor, Segment::at(position), reach).map(|(leaf, _)| leaf).collect()
+            }
+            Avoided::Subject(Subject::Target(target)) if world.floor_of_target(*target) != body.floor => return,
             Avoided::Subject(Subject::Target(Target::Door(door))) => {
                 let leaf = world.state.doors[door.index()].leaf(world.level.doors[door.index()].line);
                 let nearest_copy = leaf.shifted(world.space().near(position, leaf.a) - leaf.a);
@@ -243,7 +248,7 @@ fn sense_subject(mover: &Mover, subject: &Subject, eye: Eye, mut visit: impl FnM
     let position = mover.body.position;
     match subject {
         Subject::Agents(selector) => eye.each(selector, |other, offset| visit(offset, other.radius)),
-        Subject::Target(target) if world.exists(*target) => {
+        Subject::Target(target) if world.exists(*target) && world.floor_of_target(*target) == mover.body.floor => {
             let radius = if let Target::Agent(other) = target { world.radius_of(*other) } else { 0.0 };
             visit(world.space().offset(position, world.locate(*target, position)), radius);
         }
@@ -282,7 +287,9 @@ impl StressField<'_> {
         let exposure_to = |onlooker: &Onlooker| {
             onlooker.weight * EXPOSURE / space.distance(onlooker.eye.position, position).max(NEAREST_OBSERVER)
         };
-        let watching = self.onlookers.iter().filter(|onlooker| onlooker.eye.sees_point(space.wrapped(position)));
+        let height = || self.mover.world.eye_height_of(self.mover.id);
+        let watching =
+            self.onlookers.iter().filter(|onlooker| onlooker.eye.sees_point_at(space.wrapped(position), height));
         let from_onlookers: f32 = watching.map(exposure_to).sum();
         let from_custom: f32 = self.custom_sources.iter().map(|source| source.stress(step, facing)).sum();
         from_onlookers + from_custom

@@ -15,7 +15,7 @@ use super::rim::way_round;
 use super::seek::Seek;
 use super::spacing::PERSONAL_SPACE;
 use crate::geometry::{Segment, direction};
-use crate::world::{Stance, Target, World};
+use crate::world::{Stance, Target};
 
 /// A heap is full if bodies cover this share of the ground that is nearer to its middle than the agent is.
 const FULL_SHARE: f32 = 0.4;
@@ -39,7 +39,7 @@ pub(super) fn errand(mover: &Mover, seek: &Seek, contacts: &[Contact], patience:
         return None;
     }
     let is_on_last_leg =
-        seek.is_on_last_leg() && seek.brake && matches!(seek.target, Target::Point(_) | Target::Agent(_));
+        seek.is_on_last_leg() && seek.brake && matches!(seek.target, Target::Point { .. } | Target::Agent(_));
     let is_due = mover.body.language.stance != Stance::Settled || mover.is_looking();
     let is_hopeful = !patience.is_stalled() && seconds_tried(mover, seek) < GOING_ROUND_SECONDS;
     if is_on_last_leg && is_due && is_hopeful {
@@ -100,8 +100,8 @@ fn has_settled(mover: &Mover, seek: &Seek, contacts: &[Contact], patience: &Pati
     // Idle bodies may only be standing about, so the agent first gives them the chance to step aside. Only a point
     // counts as reached from the edge of a heap, so it keeps trying for any other target.
     match (seek.target, seek.within) {
-        (Target::Point(_), None) => has_tried || is_full(mover, seek, FEW_IDLERS),
-        (Target::Point(_), Some(_)) => has_tried,
+        (Target::Point { .. }, None) => has_tried || is_full(mover, seek, FEW_IDLERS),
+        (Target::Point { .. }, Some(_)) => has_tried,
         _ => false,
     }
 }
@@ -118,23 +118,24 @@ fn is_full(mover: &Mover, seek: &Seek, few: usize) -> bool {
     let heap_radius = world.space().distance(mover.body.position, target) - mover.radius;
     let mut count = 0;
     let mut squared_radii = 0.0;
-    world.crowd.around(target, heap_radius.max(0.0), |other, _| {
+    mover.floor.crowd.around(target, heap_radius.max(0.0), |other, _| {
         if other.solid && is_resting(world.body(other.id).language.stance) {
             count += 1;
             squared_radii += other.radius * other.radius;
         }
     });
-    count > few && squared_radii >= FULL_SHARE * open_share(world, target, heap_radius) * heap_radius * heap_radius
+    count > few && squared_radii >= FULL_SHARE * open_share(mover, target, heap_radius) * heap_radius * heap_radius
 }
 
 /// Roughly how much of a circle is open ground that its middle can see.
-fn open_share(world: &World, middle: Vec2, radius: f32) -> f32 {
+fn open_share(mover: &Mover, middle: Vec2, radius: f32) -> f32 {
     const SPOKES: u32 = 16;
     /// Half of a circle's area lies within this share of its radius.
     const SPOKE_LENGTH: f32 = 0.7;
+    let space = mover.world.space();
     let is_open = |spoke: &u32| {
         let end = middle + direction((*spoke as f32 + 0.5) * TAU / SPOKES as f32) * radius * SPOKE_LENGTH;
-        (world.space().wrap || world.space().contains(end)) && world.level.is_clear(Segment::new(middle, end))
+        (space.wrap || space.contains(end)) && mover.floor.level.is_clear(Segment::new(middle, end))
     };
     (0..SPOKES).filter(is_open).count() as f32 / SPOKES as f32
 }

@@ -31,7 +31,7 @@ impl Motor {
         let mover = self.mover(world, id);
         let is_waiting = self.turn.as_ref().is_some_and(|turn| turn.is_excused());
         let is_free = self.pilot.is_none() && mover.top_speed > CRAWLING_SPEED * mover.size.min(1.0);
-        if !is_free || is_waiting || mover.body.language.stance == Stance::Settled {
+        if !is_free || is_waiting || matches!(mover.body.language.stance, Stance::Settled | Stance::Crossing) {
             return None;
         }
         let position = mover.body.position;

@@ -14,7 +14,7 @@ use super::seek::Seek;
 use super::turn::Turn;
 use crate::base::AgentId;
 use crate::sense::Eye;
-use crate::world::World;
+use crate::world::{Upheaval, World};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Motor {
@@ -42,21 +42,26 @@ pub struct HeldPose {
     pub facing: Vec2,
 }
 
-/// The tightest of the limits that an agent's `limit` drives set. Each is `f32::MAX` if there is none.
+/// The tightest of the limits that an agent's `limit` and `crouch` drives set. A number is `f32::MAX` if there is none.
 #[derive(Clone, Copy, Debug)]
 pub struct DriveLimits {
     pub speed: f32,
     pub sight_range: f32,
+    pub crouching: bool,
 }
 
 impl Motor {
     #[inline]
     pub fn tightest_limits(&self) -> DriveLimits {
-        let mut limits = DriveLimits { speed: f32::MAX, sight_range: f32::MAX };
+        let mut limits = DriveLimits { speed: f32::MAX, sight_range: f32::MAX, crouching: false };
         for drive in &self.drives {
-            if let DriveKind::Limit { speed, sight_range } = drive.kind {
-                limits.speed = limits.speed.min(speed);
-                limits.sight_range = limits.sight_range.min(sight_range);
+            match drive.kind {
+                DriveKind::Limit { speed, sight_range } => {
+                    limits.speed = limits.speed.min(speed);
+                    limits.sight_range = limits.sight_range.min(sight_range);
+                }
+                DriveKind::Crouch => limits.crouching |= drive.weight != 0.0,
+                _ => {}
             }
         }
         limits
@@ -100,6 +105,15 @@ impl Motor {
     #[inline]
     pub(super) fn is_silenced(&self, drive: &Drive, world: &World, agent: AgentId) -> bool {
         self.silencer_of(drive, world, agent).is_some()
+    }
+
+    /// Marks each path that the level has changed across as cut.
+    pub fn check_paths(&mut self, world: &World, agent: AgentId, upheavals: &[Upheaval]) {
+        for drive in &mut self.drives {
+            if let DriveKind::Seek(seek) = &mut drive.kind {
+                seek.is_cut |= seek.is_spoilt_by(world, agent, upheavals);
+            }
+        }
     }
 
     pub fn is_giving_way(&self) -> bool {

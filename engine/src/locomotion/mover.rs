@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::scale::{size_of, slowness_of};
 use crate::base::AgentId;
-use crate::world::{Body, Group, World};
+use crate::world::{Body, Floor, Group, World};
 
 /// Seconds between looks at the way ahead, which are dear.
 const SECONDS_BETWEEN_LOOKS: f32 = 0.15;
@@ -22,13 +22,14 @@ const RESTING_SPEED: f32 = 0.01;
 #[derive(Clone, Copy)]
 pub(super) struct Mover<'a> {
     pub world: &'a World,
+    pub floor: &'a Floor,
     pub id: AgentId,
     pub body: &'a Body,
     pub group: &'a Group,
     pub radius: f32,
     /// What distances are multiplied by: see `scale.rs`.
     pub size: f32,
-    /// Its top speed under any limits, in metres a second.
+    /// Its top speed on this ground and under any limits, in metres a second.
     pub top_speed: f32,
     /// The length of a move, in seconds.
     pub dt: f32,
@@ -62,14 +63,16 @@ impl<'a> Mover<'a> {
     pub fn new(world: &'a World, id: AgentId, speed_limit: f32) -> Self {
         let body = world.body(id);
         let radius = world.radius_of(id);
+        let floor = world.floor(body.floor);
         Self {
             world,
+            floor,
             id,
             body,
             group: world.group(body.group),
             radius,
             size: size_of(radius),
-            top_speed: world.speed_of(id).min(speed_limit),
+            top_speed: (world.speed_of(id) * floor.level.terrain.speed_at(body.position)).min(speed_limit),
             dt: world.move_dt(),
             move_in_tick: 0,
             known_flocking: None,

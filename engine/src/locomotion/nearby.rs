@@ -44,7 +44,7 @@ impl Nearby {
             self.gather_contacts(mover);
         }
         self.gather_walls(mover);
-        if self.contacts.len() > 1 && !mover.world.standing.is_empty() {
+        if self.contacts.len() > 1 && !mover.floor.standing.is_empty() {
             // A body that will not move leaves no more room than a wall does.
             let standing = self.contacts.iter().filter(|contact| mover.world.is_standing(contact.id)).count();
             self.crowded_by_wall |= standing > 0 && standing < self.contacts.len();
@@ -58,7 +58,7 @@ impl Nearby {
         let following_gap = PERSONAL_SPACE * mover.size + top_speed * HEADWAY;
         let widest_gap = closable_gap.max(following_gap);
         let range = mover.radius + world.largest_radius + widest_gap;
-        world.crowd.chosen_around(
+        mover.floor.crowd.chosen_around(
             body.position,
             range,
             world.row(mover.id),

@@ -23,6 +23,7 @@ impl Motor {
             return Some(Target::Agent(agent));
         }
         let body = world.body(agent);
+        let floor = world.floor(body.floor);
         let position = body.position;
         let radius = world.radius_of(agent);
         let to_aim = self.only_seek(world, agent).map(|seek| world.space().offset(position, seek.aim(world, position)));
@@ -40,16 +41,16 @@ impl Motor {
             }
         };
         if world.group_of(agent).solid {
-            world.crowd.around(position, reach + world.largest_radius, |other, offset| {
+            floor.crowd.around(position, reach + world.largest_radius, |other, offset| {
                 if other.solid && other.id != agent {
                     consider(Target::Agent(other.id), offset, other.radius);
                 }
             });
         }
-        for (leaf, door) in world.shut_leaves(Segment::at(position), reach) {
+        for (leaf, door) in world.shut_leaves(floor, Segment::at(position), reach) {
             consider(Target::Door(door), leaf.offset_from(position), 0.0);
         }
-        for (side, wall) in world.level.sides.around(position, reach) {
+        for (side, wall) in floor.level.sides.around(position, reach) {
             if let Some(wall) = wall {
                 consider(Target::Wall(wall), side.offset_from(position), 0.0);
             }

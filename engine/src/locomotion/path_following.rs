@@ -2,7 +2,8 @@
 //!
 //! The agent never has to touch a corner. It makes for the next point as soon as it could walk straight there. If it is
 //! pushed to where a wall hides that point, it goes back one point. If that does not help, it has *strayed*, and the
-//! script that bound the drive is expected to plan again. Only walls, barred doors and standing bodies count here.
+//! script that bound the drive is expected to plan again. Only walls, barred doors, standing bodies and dear ground
+//! count here.
 
 use glam::Vec2;
 
@@ -35,7 +36,7 @@ const LOOKAHEAD_USED_UP: f32 = 1e-3;
 #[inline]
 pub(super) fn pick_corner(seek: &mut Seek, mover: &Mover) {
     // With nothing to get in the way, the last leg cannot be lost.
-    let is_open_ground = !mover.world.has_cover() && mover.world.standing.is_empty();
+    let is_open_ground = !mover.world.has_cover && mover.floor.standing.is_empty();
     let cannot_be_lost = is_open_ground && seek.is_on_last_leg() && !seek.strayed;
     if seek.path.is_empty() || cannot_be_lost {
         return;
@@ -68,6 +69,17 @@ fn can_skip_corner(seek: &Seek, mover: &Mover, is_looking: bool) -> bool {
     let is_approaching = mover.body.velocity.dot(to_corner) > APPROACHING_SHARE * mover.top_speed * distance;
     let clearance = if is_close && !is_approaching { radius * TIGHT_LINE_SHARE } else { radius + corner_room / 2.0 };
     can_walk_to(seek, mover, seek.path[seek.next_point + 1], clearance)
+        && (is_close || is_no_dearer_straight(seek, mover))
+}
+
+/// Whether the ground makes it no dearer to leave out the corner that the agent is making for.
+fn is_no_dearer_straight(seek: &Seek, mover: &Mover) -> bool {
+    let terrain = &mover.floor.level.terrain;
+    terrain.costs_for(&mover.group.costs).is_none_or(|costs| {
+        let to_corner = leg_to(mover, seek.path[seek.next_point]);
+        let beyond = mover.world.space().near(to_corner.b, seek.path[seek.next_point + 1]);
+        terrain.is_no_dearer_straight([to_corner.a, to_corner.b, beyond], mover.radius, &costs)
+    })
 }
 
 /// Goes back one point if the agent has lost sight of the next, and sets `strayed` if the path is no more use.
@@ -108,18 +120,19 @@ fn can_walk_to(seek: &Seek, mover: &Mover, point: Vec2, clearance: f32) -> bool 
     let bars_the_way = |(doorway, door): (Segment, DoorId)| {
         world.is_barred(door) && seek.target != Target::Door(door) && leg.crossing(doorway).is_some()
     };
-    let has_doors = world.level.longest_door > 0.0;
+    let has_doors = mover.floor.level.longest_door > 0.0;
     let stands_in_the_way = |body: StandingBody| body.id != mover.id && seek.target != Target::Agent(body.id);
-    let minds_bodies = mover.group.solid && !world.standing.is_empty();
+    let minds_bodies = mover.group.solid && !mover.floor.standing.is_empty();
     let from_bodies = clearance.max(mover.radius * BRUSHING_SHARE);
-    world.level.is_walkable(leg, clearance)
-        && !(has_doors && world.level.doorways.along(leg, 0.0).any(bars_the_way))
-        && !(minds_bodies && world.standing.along(leg, from_bodies).any(stands_in_the_way))
+    mover.floor.level.is_walkable(leg, clearance)
+        && !(has_doors && mover.floor.level.doorways.along(leg, 0.0).any(bars_the_way))
+        && !(minds_bodies && mover.floor.standing.along(leg, from_bodies).any(stands_in_the_way))
 }
 
 /// A door that is not open and lies across the next few steps, unless it is the target itself.
 pub(super) fn door_ahead(seek: &Seek, world: &World, agent: AgentId) -> Option<DoorId> {
-    if world.level.longest_door == 0.0 {
+    let level = &world.floor_of(agent).level;
+    if level.longest_door == 0.0 {
         return None;
     }
     let is_shut = |door: DoorId| !world.state.doors[door.index()].is_open() && seek.target != Target::Door(door);
@@ -130,7 +143,7 @@ pub(super) fn door_ahead(seek: &Seek, world: &World, agent: AgentId) -> Option<D
     let target = world.locate(seek.target, from);
     for point in corners.iter().copied().chain([target]) {
         let leg = Segment::new(from, from + world.space().offset(from, point).clamp_length_max(metres_left));
-        let mut doorways = world.level.doorways.along(leg, 0.0);
+        let mut doorways = level.doorways.along(leg, 0.0);
         if let Some((_, door)) = doorways.find(|&(doorway, door)| is_shut(door) && leg.crossing(doorway).is_some()) {
             return Some(door);
         }

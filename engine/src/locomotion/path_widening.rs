@@ -20,7 +20,7 @@ const LEAST_BEND: f32 = 1e-3;
 
 /// An agent's path from where it is, with its corners moved out. Its last point stays where it is.
 pub(super) fn widen_path(world: &World, agent: AgentId, path: &[Vec2]) -> Arc<[Vec2]> {
-    let start = world.body(agent).position;
+    let start = world.origin_of(agent).position;
     let widened = |index: usize| {
         let point = path[index];
         let before = if index == 0 { start } else { path[index - 1] };
@@ -35,14 +35,20 @@ pub(super) fn widen_path(world: &World, agent: AgentId, path: &[Vec2]) -> Arc<[V
 
 fn moved_out(world: &World, agent: AgentId, corner: Vec2, outward: Vec2) -> Option<Vec2> {
     let radius = world.radius_of(agent);
+    let floor = world.floor(world.origin_of(agent).floor);
+    let terrain = &floor.level.terrain;
+    let costs = terrain.costs_for(&world.group_of(agent).costs);
     for room in ROOMS_TO_TRY.map(|room| room * size_of(radius)) {
         let moved = corner + outward * room;
-        let mut sides = world.level.sides.around(moved, radius + room);
+        let mut sides = floor.level.sides.around(moved, radius + room);
         let kept_clear = radius + room * SHARE_KEPT_CLEAR;
         let is_by_wall = sides.any(|(side, _)| side.distance_to(moved) < kept_clear);
         let is_by_body =
-            world.group_of(agent).solid && world.standing.around(moved, kept_clear).any(|body| body.id != agent);
-        if !is_by_wall && !is_by_body {
+            world.group_of(agent).solid && floor.standing.around(moved, kept_clear).any(|body| body.id != agent);
+        let is_on_dearer_ground = costs
+            .as_ref()
+            .is_some_and(|costs| terrain.cost_at(moved + outward * radius, costs) > terrain.cost_at(corner, costs));
+        if !is_by_wall && !is_by_body && !is_on_dearer_ground {
             return Some(world.space().wrapped(moved));
         }
     }

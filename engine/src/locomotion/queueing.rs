@@ -21,7 +21,7 @@ pub fn queue_around(world: &World, agent: AgentId) -> SmallVec<[AgentId; 8]> {
     let radius = world.radius_of(agent);
     let reach = radius + SHOULDER_TO_SHOULDER * size_of(radius);
     let mut queue = SmallVec::new();
-    world.crowd.around(world.body(agent).position, reach + world.largest_radius, |other, offset| {
+    world.floor_of(agent).crowd.around(world.body(agent).position, reach + world.largest_radius, |other, offset| {
         let is_queueing = other.id != agent
             && other.solid
             && offset.length() < reach + other.radius
@@ -43,7 +43,7 @@ pub(super) fn is_flowing(world: &World, agent: AgentId, way: &Polyline) -> bool 
         let (direction, length) = leg.vector().normalize_and_length();
         for step in 1..=(length / reach).ceil() as u32 {
             let spot = world.space().wrapped(leg.a + direction * length.min(step as f32 * reach));
-            world.crowd.around(spot, reach, |other, _| {
+            world.floor_of(agent).crowd.around(spot, reach, |other, _| {
                 let gets_along = other.velocity.dot(direction) > FLOWING_SHARE * world.speed_of(other.id);
                 is_flowing |= other.solid && other.id != agent && gets_along;
             });

@@ -28,7 +28,7 @@ pub(super) fn way_round(mover: &Mover, to_target: Vec2, contacts: &[Contact]) ->
     let target = world.space().wrapped(mover.body.position + to_target);
     let rays = BEARINGS.map(|bearing| direction(bearing * FRAC_PI_8).rotate(-inward));
     let mut rim = [0.0f32; BEARINGS.len()];
-    world.crowd.around(target, distance + world.largest_radius, |other, offset| {
+    mover.floor.crowd.around(target, distance + world.largest_radius, |other, offset| {
         if !other.solid || other.id == mover.id || !is_resting(world.body(other.id).language.stance) {
             return;
         }
@@ -45,7 +45,7 @@ pub(super) fn way_round(mover: &Mover, to_target: Vec2, contacts: &[Contact]) ->
         let from = world.space().near(target, mover.body.position);
         rim[index] < distance - WORTHWHILE_RADII * radius
             && (world.space().wrap || world.space().contains(spot))
-            && world.level.is_walkable(Segment::new(from, spot), radius / 2.0)
+            && mover.floor.level.is_walkable(Segment::new(from, spot), radius / 2.0)
     };
     let side = BEARINGS[(0..BEARINGS.len()).find(is_better)?].signum();
     let is_blocked_by = |way: Vec2, contact: &Contact| {

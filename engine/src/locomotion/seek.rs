@@ -10,9 +10,9 @@ use super::momentum::seconds_to_come_round;
 use super::mover::Mover;
 use super::path_widening::widen_path;
 use super::scale::size_of;
-use crate::base::AgentId;
+use crate::base::{AgentId, Location};
 use crate::geometry::{Polyline, Segment};
-use crate::world::{Stance, Target, World};
+use crate::world::{Passage, Stance, Target, Upheaval, World};
 
 /// Seconds without progress that count as stuck.
 const STUCK_AFTER: f64 = 2.0;
@@ -31,6 +31,11 @@ const THRESHOLD_RADII: f32 = 3.0;
 /// An agent that is slower than this share of its top speed is no longer walking in, and arrives where it is.
 const WALKING_IN_SHARE: f32 = 0.2;
 
+/// An agent has got to a link when it is within this many of its radii of the near end.
+const AT_LINK_RADII: f32 = 2.5;
+/// Metres that a target beyond a link can move before the links to it are chosen again.
+const FURTHEST_DRIFT_BEYOND_LINK: f32 = 5.0;
+
 /// What a script asks for when it binds a seek.
 pub struct SeekRequest<'a> {
     pub target: Target,
@@ -40,6 +45,16 @@ pub struct SeekRequest<'a> {
     pub within: Option<f32>,
     /// Whether to slow down so as to stop on the target.
     pub brake: bool,
+    pub onward: Option<Onward>,
+}
+
+/// What lies beyond a seek whose own target is the near end of a link.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Onward {
+    pub passage: Passage,
+    pub target: Target,
+    /// Where that was when the path was planned.
+    pub planned_for: Location,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -59,6 +74,10 @@ pub struct Seek {
     pub strayed: bool,
     /// Whether a body that does not stop at the target has passed through it since the agent last thought.
     pub passed_target: bool,
+    /// Whether the level has changed across the path since it was planned.
+    pub is_cut: bool,
+    /// Boxed, since few paths take a link.
+    pub onward: Option<Box<Onward>>,
     pub progress: SeekProgress,
 }
 
@@ -75,7 +94,7 @@ pub struct SeekProgress {
 impl Seek {
     /// A seek that sets out from where the agent is now.
     pub fn start(world: &World, agent: AgentId, request: SeekRequest) -> Self {
-        let SeekRequest { target, path, within, brake } = request;
+        let SeekRequest { target, path, within, brake, onward } = request;
         let position = world.body(agent).position;
         Self {
             target,
@@ -86,6 +105,8 @@ impl Seek {
             planned_for: world.locate(target, position),
             strayed: false,
             passed_target: false,
+            is_cut: false,
+            onward: onward.map(Box::new),
             progress: SeekProgress { tick: world.state.tick, position, next_point: 0, distance: f32::MAX },
         }
     }
@@ -114,13 +135,63 @@ impl Seek {
 
     #[inline(always)]
     pub fn arrived(&self, world: &World, agent: AgentId) -> bool {
-        !self.is_far_from_point(world, agent) && self.has_arrived_nearby(world, agent)
+        !self.is_far_from_point(world, agent) && self.onward.is_none() && self.has_arrived_nearby(world, agent)
+    }
+
+    /// What the agent is bound for in the end, by way of any links.
+    #[inline]
+    pub fn final_target(&self) -> Target {
+        self.onward.as_ref().map_or(self.target, |onward| onward.target)
+    }
+
+    /// The link that the agent has got to, if its path takes one.
+    #[inline]
+    pub(super) fn link_reached(&self, world: &World, agent: AgentId) -> Option<Passage> {
+        let passage = self.onward.as_ref()?.passage;
+        let reach = AT_LINK_RADII * world.radius_of(agent);
+        let is_near = || world.space().distance(world.body(agent).position, world.entry_of(passage).position) <= reach;
+        let is_there = (is_near() || self.passed_target) && world.is_at_entry(agent, passage);
+        (is_there && world.crossing_of(agent).is_none()).then_some(passage)
+    }
+
+    /// Whether the path is of no use however well it is followed: the level has changed across it, its link is shut,
+    /// or it is for another floor than the agent or its target is now on.
+    #[inline]
+    pub(super) fn is_obsolete(&self, world: &World, agent: AgentId) -> bool {
+        let has_links_or_floors = !world.level.links.is_empty() || world.floors.len() > 1;
+        self.is_cut || (has_links_or_floors && !self.path.is_empty() && self.has_lost_its_floor(world, agent))
+    }
+
+    #[inline(never)]
+    fn has_lost_its_floor(&self, world: &World, agent: AgentId) -> bool {
+        let is_out_of_date = |onward: &Onward| {
+            let now = world.location_of(onward.target, onward.planned_for.position);
+            !world.is_open_to(onward.passage, Some(world.group_of(agent)))
+                || now.floor != onward.planned_for.floor
+                || world.space().distance(now.position, onward.planned_for.position) > FURTHEST_DRIFT_BEYOND_LINK
+        };
+        world.floor_of_target(self.target) != world.origin_of(agent).floor
+            || self.onward.as_deref().is_some_and(is_out_of_date)
+    }
+
+    /// Whether any of the changes is on the path, or has moved what it leads to.
+    pub(super) fn is_spoilt_by(&self, world: &World, agent: AgentId, upheavals: &[Upheaval]) -> bool {
+        if self.path.is_empty() {
+            return false;
+        }
+        let from = world.origin_of(agent);
+        let has_moved = matches!(self.target, Target::Place(_) | Target::Door(_))
+            && world.locate(self.target, from.position) != self.planned_for;
+        let way = self.way_ahead(world, from.position);
+        let radius = world.radius_of(agent);
+        let mut here = upheavals.iter().filter(|upheaval| upheaval.floor == from.floor);
+        has_moved || here.any(|upheaval| way.legs().any(|leg| upheaval.touches(leg, radius)))
     }
 
     /// Every sleeping walker is asked at every think whether it has arrived, and most are nowhere near.
     #[inline(always)]
     fn is_far_from_point(&self, world: &World, agent: AgentId) -> bool {
-        let Target::Point(point) = self.target else { return false };
+        let Target::Point { point, .. } = self.target else { return false };
         let body = world.body(agent);
         let far = CLEARLY_FAR * self.within.unwrap_or(0.0).max(AT_POINT).max(world.radius_of(agent));
         let is_far = |point: Vec2| world.space().offset(body.position, point).length_squared() > far * far;
@@ -132,13 +203,13 @@ impl Seek {
 
     #[inline(never)]
     fn has_arrived_nearby(&self, world: &World, agent: AgentId) -> bool {
-        if !world.exists(self.target) {
+        if !world.exists(self.target) || world.floor_of_target(self.target) != world.body(agent).floor {
             return false;
         }
         if self.passed_target || (self.is_there(world, agent) && !self.is_on_threshold(world, agent)) {
             return true;
         }
-        let Target::Point(_) = self.target else { return false };
+        let Target::Point { .. } = self.target else { return false };
         let body = world.body(agent);
         if body.language.stance == Stance::Settled {
             return huddle_on(world, agent, &self.way_ahead(world, body.position), true).is_some();
@@ -158,7 +229,7 @@ impl Seek {
     #[inline]
     fn arrival_distance(&self, world: &World, agent: AgentId) -> Option<f32> {
         let size = size_of(world.radius_of(agent));
-        let is_small_at_point = size < 1.0 && matches!(self.target, Target::Point(_));
+        let is_small_at_point = size < 1.0 && matches!(self.target, Target::Point { .. });
         self.within.or(is_small_at_point.then_some(AT_POINT * size))
     }
 
@@ -184,11 +255,11 @@ impl Seek {
             return;
         }
         self.passed_target |= match self.target {
-            Target::Point(point) => {
+            Target::Point { point, .. } => {
                 let point = world.space().near(body.position, point);
                 let coming_move = Segment::new(body.position, body.position + body.velocity * mover.dt);
                 let within = self.arrival_distance(world, id).unwrap_or(AT_POINT.max(mover.radius));
-                coming_move.distance_to(point) <= within && world.line_of_sight(body.position, point)
+                coming_move.distance_to(point) <= within && world.is_open_between(mover.floor, body.position, point)
             }
             _ => !follows_think && self.is_there(world, id) && !self.is_on_threshold(world, id),
         };

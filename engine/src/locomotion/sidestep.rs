@@ -58,8 +58,8 @@ pub(super) fn sidestep(mover: &Mover, course: Course) -> Vec2 {
     // There is no passing on the side where a wall is.
     let position = mover.body.position;
     let probe = Segment::new(position, position + bent * (mover.radius + WALL_PROBE * mover.size));
-    let meets_standing_body = course.is_planned && mover.world.standing.along(probe, 0.0).next().is_some();
-    if mover.world.level.is_clear(probe) && !meets_standing_body { bent } else { way }
+    let meets_standing_body = course.is_planned && mover.floor.standing.along(probe, 0.0).next().is_some();
+    if mover.floor.level.is_clear(probe) && !meets_standing_body { bent } else { way }
 }
 
 /// An agent that has come out of a narrow way into a crowd keeps nearly straight on until it is through. If it turned
@@ -70,7 +70,7 @@ pub(super) fn out_of_crowd(mover: &Mover, to_aim: Vec2, way: Vec2) -> Vec2 {
     let position = mover.body.position;
     let reach = WAY_OUT_RADII * mover.radius;
     let (to_aim, distance) = to_aim.normalize_and_length();
-    let is_open = || mover.world.level.is_clear(Segment::new(position, position + straight_on * reach));
+    let is_open = || mover.floor.level.is_clear(Segment::new(position, position + straight_on * reach));
     let keeps_on = distance > reach && straight_on.dot(to_aim) > TURNING_BACK_COSINE && is_open();
     if keeps_on { (way + straight_on * WAY_OUT_WEIGHT).normalize() } else { way }
 }
@@ -88,7 +88,7 @@ fn total_swerve(mover: &Mover, course: &Course, way: Vec2) -> f32 {
     let widest_miss = mover.radius + world.largest_radius + personal_space;
     let furthest_ahead = Vec4::splat(if course.ends_there { course.offset.length() } else { f32::MAX });
     let mut swerve = 0.0;
-    world.crowd.chosen_around(
+    mover.floor.crowd.chosen_around(
         body.position + to_search_centre,
         search_radius + world.largest_radius,
         world.row(mover.id),

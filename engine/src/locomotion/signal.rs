@@ -1,5 +1,6 @@
 //! The `@` signals, and which drive raises each.
 
+use super::cross::CrossStage;
 use super::drive::{Drive, DriveKind};
 use super::motor::Motor;
 use super::path_following::door_ahead;
@@ -12,9 +13,9 @@ use crate::world::{Target, World};
 /// A condition that the engine checks natively, so that a machine can wait for it without a script call.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Signal {
-    /// A seek has got to its target.
+    /// A seek has got to its target, or a crossing is over.
     Arrived,
-    /// A seek's target no longer exists.
+    /// A seek's target no longer exists, or the link that an agent waits for can no longer be taken.
     Gone,
     /// A seek has made no progress for a while.
     Stuck,
@@ -22,6 +23,8 @@ pub enum Signal {
     Strayed,
     /// A door that is not open lies just ahead of a seek.
     Door,
+    /// A seek has got to a link that its path takes.
+    Link,
     /// A face drive has turned far enough.
     Faced,
     /// The feet are at rest, side by side. This is the only signal that needs no drive.
@@ -33,12 +36,13 @@ pub enum Signal {
 }
 
 impl Signal {
-    pub const NAMES: [(&str, Self); 9] = [
+    pub const NAMES: [(&str, Self); 10] = [
         ("@arrived", Self::Arrived),
         ("@gone", Self::Gone),
         ("@stuck", Self::Stuck),
         ("@strayed", Self::Strayed),
         ("@door", Self::Door),
+        ("@link", Self::Link),
         ("@faced", Self::Faced),
         ("@settled", Self::Settled),
         ("@seen", Self::Seen),
@@ -78,6 +82,7 @@ impl Motor {
                 || raises!(Signal::Stuck)
                 || raises!(Signal::Strayed)
                 || raises!(Signal::Door)
+                || raises!(Signal::Link)
                 || raises!(Signal::Faced)
                 || raises!(Signal::Seen)
                 || raises!(Signal::Lost)
@@ -114,18 +119,33 @@ impl Motor {
     #[inline(always)]
     fn raised_by(&self, drive: &Drive, signal: Signal, world: &World, agent: AgentId) -> Option<Value> {
         match (&drive.kind, signal) {
-            (DriveKind::Seek(seek), Signal::Arrived) => seek.arrived(world, agent).then(|| seek.target.into()),
-            (DriveKind::Seek(seek), Signal::Gone) => (!world.exists(seek.target)).then_some(Value::Nil),
+            (DriveKind::Seek(seek), Signal::Arrived) => {
+                seek.arrived(world, agent).then(|| world.target_value(seek.target))
+            }
+            (DriveKind::Seek(seek), Signal::Gone) => (!world.exists(seek.final_target())).then_some(Value::Nil),
             (DriveKind::Seek(seek), Signal::Stuck) => {
                 Some(self.stuck_data(seek, seek.stuck_for(world, agent)?, world, agent))
             }
-            (DriveKind::Seek(seek), Signal::Strayed) => seek.strayed.then_some(Value::Nil),
+            (DriveKind::Seek(seek), Signal::Strayed) => {
+                if seek.is_obsolete(world, agent) {
+                    Some(Value::text("cut"))
+                } else {
+                    seek.strayed.then_some(Value::Nil)
+                }
+            }
+            (DriveKind::Seek(seek), Signal::Link) => {
+                Some(Value::Handle(Handle::Link(seek.link_reached(world, agent)?.link)))
+            }
+            (DriveKind::Cross(cross), Signal::Arrived) => (cross.stage == CrossStage::Across).then_some(Value::Nil),
+            (DriveKind::Cross(cross), Signal::Gone) => cross.is_refused(world, agent).then_some(Value::Nil),
             (DriveKind::Seek(seek), Signal::Door) => Some(Value::Handle(Handle::Door(door_ahead(seek, world, agent)?))),
             (DriveKind::Face { aim, within }, Signal::Faced) => {
                 let left_to_turn = angle_between(world.body(agent).facing, aim.direction(world, agent));
                 (left_to_turn.abs() <= *within).then_some(Value::Nil)
             }
-            (DriveKind::Watch(subject), Signal::Seen) => subject.seen_with(&self.eye(world, agent)).map(Value::from),
+            (DriveKind::Watch(subject), Signal::Seen) => {
+                subject.seen_with(&self.eye(world, agent)).map(|seen| world.target_value(seen))
+            }
             (DriveKind::Watch(subject), Signal::Lost) => {
                 subject.seen_with(&self.eye(world, agent)).is_none().then_some(Value::Nil)
             }

@@ -29,11 +29,11 @@ pub(super) fn each_wall(mover: &Mover, distance: f32, mut visit: impl FnMut(Segm
     };
     // These iterators are nested, and `for_each` runs them as nested loops, which is faster than a `for`.
     let is_near_border = position.min(world.space().size - position).min_element() < reach;
-    if (world.level.has_walls || is_near_border) && !world.level.sides.is_empty() {
-        world.level.sides.around(position, reach).for_each(|(side, _)| visit_if_in_reach(side));
+    if (mover.floor.level.has_walls || is_near_border) && !mover.floor.level.sides.is_empty() {
+        mover.floor.level.sides.around(position, reach).for_each(|(side, _)| visit_if_in_reach(side));
     }
-    if world.level.longest_door > 0.0 {
-        world.shut_leaves(Segment::at(position), reach).for_each(|(leaf, _)| visit_if_in_reach(leaf));
+    if mover.floor.level.longest_door > 0.0 {
+        world.shut_leaves(mover.floor, Segment::at(position), reach).for_each(|(leaf, _)| visit_if_in_reach(leaf));
     }
 }
 
@@ -64,7 +64,7 @@ pub(super) fn barriers_within(mover: &Mover, distance: f32) -> SmallVec<[Barrier
 pub(super) fn idle_barriers(mover: &Mover, distance: f32) -> SmallVec<[Barrier; 8]> {
     let world = mover.world;
     let mut barriers = SmallVec::new();
-    world.crowd.around(mover.body.position, mover.radius + distance + world.largest_radius, |other, offset| {
+    mover.floor.crowd.around(mover.body.position, mover.radius + distance + world.largest_radius, |other, offset| {
         if mover.group.solid
             && other.solid
             && other.id != mover.id
@@ -80,12 +80,12 @@ pub(super) fn idle_barriers(mover: &Mover, distance: f32) -> SmallVec<[Barrier; 
 #[inline]
 pub(super) fn spot_clear_of_door(mover: &Mover) -> Option<Vec2> {
     let world = mover.world;
-    if world.level.longest_door == 0.0 {
+    if mover.floor.level.longest_door == 0.0 {
         return None;
     }
     let position = mover.body.position;
     let reach = mover.radius * (1.0 + DOOR_ROOM_RADII);
-    world.shut_leaves(Segment::at(position), reach).find_map(|(leaf, door)| {
+    world.shut_leaves(mover.floor, Segment::at(position), reach).find_map(|(leaf, door)| {
         let state = &world.state.doors[door.index()];
         let (toward, distance) = leaf.offset_from(position).normalize_and_length();
         let swing = leaf.vector().perp() * (state.goal - state.angle);
@@ -97,7 +97,7 @@ pub(super) fn spot_clear_of_door(mover: &Mover) -> Option<Vec2> {
 #[inline]
 fn standing_barriers(mover: &Mover, distance: f32) -> impl Iterator<Item = Barrier> {
     let position = mover.body.position;
-    let bodies = mover.world.standing.around(position, mover.radius + distance);
+    let bodies = mover.floor.standing.around(position, mover.radius + distance);
     bodies.filter(|body| mover.group.solid && body.id != mover.id).map(move |body| Barrier {
         shape: Segment::at(body.position - position),
         touching_distance: (body.radius + mover.radius) * FIRMNESS,

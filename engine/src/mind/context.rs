@@ -111,6 +111,20 @@ impl<'a> Context<'a> {
         self.world()
     }
 
+    /// The caller must know that the rules are acting.
+    pub fn world_of_rules(&mut self) -> &mut World {
+        let Actor::Rules { world, .. } = &mut self.actor else { unreachable!("only the rules change the world") };
+        world
+    }
+
+    /// Makes the level show whatever the rules have just done to it.
+    #[inline(always)]
+    pub fn settle(&mut self) {
+        if let Actor::Rules { world, .. } = &mut self.actor {
+            world.settle();
+        }
+    }
+
     /// The agent that is thinking, or `None` for the rules.
     #[inline]
     pub fn me(&self) -> Option<AgentId> {
@@ -133,7 +147,7 @@ impl<'a> Context<'a> {
     /// The node that the thinking agent is at. From now on the agent counts its visits.
     pub fn visit(&mut self) -> NodeId {
         let Actor::Agent { world, id, data: own } = &mut self.actor else { unreachable!("only an agent visits") };
-        let node = self.tick_context.navigator.node_at(world.body(*id).position);
+        let node = self.tick_context.navigator.node_at(world.body(*id).location());
         own.visits.get_or_insert_default().record(world, node);
         node
     }

@@ -416,3 +416,14 @@ impl Param {
         }
     }
 }
+
+impl Call {
+    /// The same call, with these arguments in place of its own of the same names.
+    pub fn with_args(&self, args: &Table) -> Self {
+        let mut call = self.clone();
+        for (name, value) in args.fields() {
+            call.args.set(name, value.clone());
+        }
+        call
+    }
+}

@@ -30,6 +30,8 @@ pub struct Library {
     pub callbacks: Vec<Span>,
     /// By group.
     pub root_calls: Vec<RootCall>,
+    /// By link: the full name of its `run`.
+    pub link_activities: Vec<Option<Name>>,
     pub rules: Option<DefKey>,
     pub vocabulary: Vocabulary,
     /// By group.

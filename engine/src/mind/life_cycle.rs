@@ -62,7 +62,7 @@ impl Thinker<'_> {
     }
 
     fn start_root(&mut self) -> Slot {
-        match &self.root_call().call {
+        match &self.own_root_call() {
             Some(call) => self.start(call),
             None => Slot::Ended(Outcome::new(Status::Done, Value::Nil)),
         }

@@ -7,7 +7,7 @@ use glam::Vec2;
 use super::decision::DecisionKind;
 use super::definition::DefKey;
 use super::quotas::Usage;
-use crate::base::{AgentId, Color, Diagnostic, Name, Value};
+use crate::base::{AgentId, Color, Diagnostic, Location, Name, Table, Value};
 use crate::world::Command;
 
 /// What one block of agents, or the rules, has left.
@@ -32,6 +32,8 @@ pub struct Outbox {
 pub enum Request {
     Remove(AgentId),
     Restart(AgentId),
+    /// Give a newcomer arguments of its own.
+    SetArgs(AgentId, Table),
     /// Forget what has been learned of one repertoire or, with `None`, of all.
     Forget(AgentId, Option<Name>),
     /// Learn what a neighbour knows of a repertoire.
@@ -64,12 +66,12 @@ pub enum DebugItem {
     Watch(Name, Value),
     /// Why an activity is failing.
     Explanation(String),
-    Point(Vec2, Color),
-    Line(Vec2, Vec2, Color),
-    Text(Vec2, String, Color),
+    Point(Location, Color),
+    Line(Location, Vec2, Color),
+    Text(Location, String, Color),
     /// A hiding spot that was considered: by `spots`, with its distance, or by a script, with its score.
     Candidate {
-        at: Vec2,
+        at: Location,
         value: f32,
         scored: bool,
     },

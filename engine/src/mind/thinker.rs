@@ -8,6 +8,7 @@ use smallvec::SmallVec;
 use super::activity::Activity;
 use super::agent::AgentData;
 use super::context::{Actor, Context};
+use super::definition::Call;
 use super::error_location::StackedActivity;
 use super::library::{Library, RootCall};
 use super::mailbox::Mailbox;
@@ -95,6 +96,12 @@ impl<'a> Thinker<'a> {
 
     pub(super) fn root_call(&self) -> &'a RootCall {
         &self.library.root_calls[self.root_group.index()]
+    }
+
+    /// Its group's root call, with the agent's own arguments.
+    pub(super) fn own_root_call(&mut self) -> Option<Call> {
+        let call = self.root_call().call.as_ref()?;
+        Some(call.with_args(&self.agent().own_args))
     }
 
     /// The seconds since a tick, for comparing with a wait. They are rounded up a little, so that a wait of 0.3 is six

@@ -23,11 +23,13 @@ struct EdgeJoint {
 }
 
 impl ConvexPolygons {
-    pub fn of(mesh: &Mesh) -> Self {
+    /// It merges only the triangles from `first_triangle` on.
+    pub fn of(mesh: &Mesh, first_triangle: u32) -> Self {
         let edges = mesh.triangulation.edges();
         let mut following: Vec<u32> = edges.clone().map(next_edge).collect();
         let mut preceding: Vec<u32> = edges.clone().map(previous_edge).collect();
-        let mut removable: Vec<u32> = edges.filter(|&edge| is_removable(mesh, edge)).collect();
+        let mut removable: Vec<u32> =
+            edges.skip(3 * first_triangle as usize).filter(|&edge| is_removable(mesh, edge)).collect();
         // The bits of a length sort as the length does.
         removable.sort_by_cached_key(|&edge| Reverse(span(mesh, edge).length_squared().to_bits()));
 

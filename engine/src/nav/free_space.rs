@@ -1,10 +1,10 @@
 //! The outlines that a mesh is made from.
 
-use glam::Vec2;
+use glam::{IVec2, Vec2};
 
 use super::disc::Disc;
-use crate::geometry::{Bounds, Contour, LATTICE, Segment, Shape, WEDGE_EXCESS, inflate, subtract};
-use crate::world::Level;
+use crate::geometry::{Bounds, Contour, LATTICE, Segment, Shape, WEDGE_EXCESS, clip, inflate, inflate_where, subtract};
+use crate::world::FloorLevel;
 
 /// Half the depth of the strip that stands for a doorway, in metres.
 const SILL_HALF_DEPTH: f32 = 0.008;
@@ -13,11 +13,9 @@ const SQUARE_ON_COSINE: f32 = 1e-3;
 
 /// Everywhere that the centre of a body can be and keep `clearance` from the walls and the border. On a torus it
 /// covers all the copies of the level. The `plugs` are cut out, as walls are.
-pub(super) fn free_space(level: &Level, clearance: f32, plugs: &[Disc]) -> Vec<Contour> {
-    // One lattice step less than asked for, so that a gap exactly as wide as a body lets it through.
-    let margin = (clearance - 1.0 / LATTICE as f32).max(0.0);
-    let walls = level.walls.iter().filter(|wall| wall.present);
-    let mut solids: Vec<Contour> = walls.flat_map(|wall| wall.shape.contours()).collect();
+pub(super) fn free_space(level: &FloorLevel, clearance: f32, plugs: &[Disc]) -> Vec<Contour> {
+    let margin = margin_for(clearance);
+    let mut solids: Vec<Contour> = level.solids.iter().flat_map(|solid| solid.contours.iter().cloned()).collect();
     if margin > 0.0 {
         let is_tight = |side: Segment, next: Segment| is_tight_corner(level, plugs, margin, side, next);
         let margins: Vec<Contour> = solids.iter().flat_map(|contour| inflate(contour, margin, is_tight)).collect();
@@ -36,8 +34,30 @@ pub(super) fn free_space(level: &Level, clearance: f32, plugs: &[Disc]) -> Vec<C
     subtract(&[Shape::rectangle(low + margin, high - margin)], &solids)
 }
 
+/// One lattice step less than asked for, so that a gap exactly as wide as a body lets it through.
+pub(super) fn margin_for(clearance: f32) -> f32 {
+    (clearance - 1.0 / LATTICE as f32).max(0.0)
+}
+
+/// Overlapping pieces that together cover what the walls deny to the centre of a body, within a box.
+pub(super) fn denied_within(level: &FloorLevel, clearance: f32, bounds: Bounds) -> Vec<Contour> {
+    let margin = margin_for(clearance);
+    let reach = bounds.padded(margin * (1.0 + WEDGE_EXCESS));
+    let is_tight = |side: Segment, next: Segment| is_tight_corner(level, &[], margin, side, next);
+    let mut pieces = Vec::new();
+    for contour in level.solids.iter().filter(|solid| solid.bounds.overlaps(reach)).flat_map(|solid| &solid.contours) {
+        pieces.push(clip(contour, bounds));
+        if margin > 0.0 {
+            let margins = inflate_where(contour, margin, is_tight, |side| side.bounds().overlaps(reach));
+            pieces.extend(margins.iter().map(|piece| clip(piece, bounds)));
+        }
+    }
+    pieces.retain(|piece| piece.len() > 2);
+    pieces
+}
+
 /// Whether the corner between two sides faces something across a gap that a body only just fits.
-fn is_tight_corner(level: &Level, plugs: &[Disc], margin: f32, side: Segment, next: Segment) -> bool {
+fn is_tight_corner(level: &FloorLevel, plugs: &[Disc], margin: f32, side: Segment, next: Segment) -> bool {
     let corner = side.b;
     let excess = 2.0 * WEDGE_EXCESS * margin + 2.0 / LATTICE as f32;
     let is_tight = |offset: Vec2, needed: f32| {
@@ -50,26 +70,27 @@ fn is_tight_corner(level: &Level, plugs: &[Disc], margin: f32, side: Segment, ne
         || plugs.iter().any(|plug| is_tight(plug.centre - corner, margin + plug.radius))
 }
 
-/// A thin strip along each doorway, long enough that a body cannot squeeze round its ends.
-pub(super) fn door_sills(level: &Level, clearance: f32) -> Vec<Contour> {
-    let mut sills = Vec::new();
-    for door in level.doors.iter().filter(|door| door.frame.present) {
-        for shift in level.space.copies() {
-            let line = door.line.shifted(shift);
-            let along = line.vector().normalize() * (clearance + SILL_HALF_DEPTH);
-            let out = line.outward() * SILL_HALF_DEPTH;
-            sills.push(vec![line.a - along + out, line.b + along + out, line.b + along - out, line.a - along - out]);
-        }
-    }
-    sills
+/// The `sill` of each door.
+pub(super) fn door_sills(level: &FloorLevel, clearance: f32) -> Vec<Contour> {
+    let lines = level.door_lines.iter().flat_map(|door| level.space.copies().map(|shift| door.line.shifted(shift)));
+    lines.map(|line| sill(line, clearance)).collect()
 }
 
-/// The dark squares of a chessboard laid over the level. Cutting by these cuts along every line of its grid.
-pub(super) fn dark_tiles(level: &Level, tile_size: f32) -> Vec<Contour> {
-    let count = (level.space.size / tile_size).ceil().as_ivec2();
+/// A thin strip along a doorway, long enough that a body cannot squeeze round its ends.
+pub(super) fn sill(line: Segment, clearance: f32) -> Contour {
+    let along = line.vector().normalize() * (clearance + SILL_HALF_DEPTH);
+    let out = line.outward() * SILL_HALF_DEPTH;
+    vec![line.a - along + out, line.b + along + out, line.b + along - out, line.a - along - out]
+}
+
+/// The dark squares of a chessboard laid over the level, within a box. Cutting by these cuts along every line of its
+/// grid.
+pub(super) fn dark_tiles(level: &FloorLevel, tile_size: f32, within: Bounds) -> Vec<Contour> {
+    let first = (within.low / tile_size).floor().as_ivec2().max(IVec2::ZERO);
+    let end = (within.high.min(level.space.size) / tile_size).ceil().as_ivec2();
     let mut tiles = Vec::new();
-    for row in 0..count.y {
-        for column in (row % 2..count.x).step_by(2) {
+    for row in first.y..end.y {
+        for column in (first.x..end.x).filter(|column| (row + column) % 2 == 0) {
             let tile = Vec2::new(column as f32, row as f32);
             tiles.push(Shape::rectangle(tile * tile_size, ((tile + 1.0) * tile_size).min(level.space.size)));
         }

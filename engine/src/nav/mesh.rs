@@ -1,16 +1,19 @@
 //! The free space for one clearance, in triangles.
 
-use glam::{DVec2, Vec2};
-use petgraph::unionfind::UnionFind;
+use std::sync::Arc;
 
+use glam::{DVec2, Vec2};
+
+use super::costed_mesh::MeshCosts;
 use super::disc::Disc;
 use super::free_space::{dark_tiles, door_sills, free_space};
 use super::point_locator::{PointLocator, Triangles};
 use crate::base::DoorId;
 use crate::geometry::{
-    Bounds, Contour, LATTICE, Segment, SegmentGrid, Triangulation, previous_edge, split, to_lattice, triangle_of,
+    Bounds, Contour, LATTICE, Segment, SegmentGrid, Triangulation, edges_of, previous_edge, split, to_lattice,
+    triangle_of,
 };
-use crate::world::Level;
+use crate::world::FloorLevel;
 
 /// The bits of `Triangulation::within` for the first two areas, which are the free space outside the sills.
 const OUTSIDE_SILLS: u8 = 0b0011;
@@ -31,7 +34,7 @@ pub(super) enum TriangleKind {
     Doorway(DoorId),
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Mesh {
     pub triangulation: Triangulation,
     /// By triangle.
@@ -40,29 +43,41 @@ pub(super) struct Mesh {
     pub is_corner: Vec<bool>,
     /// By triangle: a label that is equal for triangles that are connected when every door is open.
     pub islands: Vec<u32>,
-    /// The sides of the free space.
-    rim: SegmentGrid<()>,
-    locator: PointLocator,
+    /// `None` if a metre costs the same everywhere.
+    pub costs: Option<Arc<MeshCosts>>,
+    /// The sides of the free space. Once the mesh is patched, some of them are sides no longer.
+    pub rims: Vec<Arc<SegmentGrid<()>>>,
+    pub locator: PointLocator,
+}
+
+/// The free space as the four areas of a mesh: outside and then inside the sills, on light and then on dark tiles.
+pub(super) fn areas_of(free: &[Contour], dark_tiles: &[Contour], sills: &[Contour]) -> [Vec<Contour>; 4] {
+    // Tiles first: a point rounded onto one of their lines stays on it, so both sides of the line still agree.
+    let tiled = split(free, dark_tiles);
+    let light = split(&tiled.outside, sills);
+    let dark = split(&tiled.inside, sills);
+    [light.outside, dark.outside, light.inside, dark.inside]
+}
+
+/// The kind of a triangle that is `within` some of the `areas_of` a level's free space.
+pub(super) fn kind_of(level: &FloorLevel, clearance: f32, within: u8, centroid: Vec2) -> TriangleKind {
+    match within {
+        0 => TriangleKind::Solid,
+        1..=OUTSIDE_SILLS => TriangleKind::Free,
+        _ => nearest_door(level, centroid, clearance).map_or(TriangleKind::Free, TriangleKind::Doorway),
+    }
 }
 
 impl Mesh {
     /// With a `tile_size`, no triangle crosses the lines of a grid that fine. The `plugs` are cut out, as walls are.
-    pub fn new(level: &Level, clearance: f32, tile_size: Option<f32>, plugs: &[Disc]) -> Self {
+    pub fn new(level: &FloorLevel, clearance: f32, tile_size: Option<f32>, plugs: &[Disc]) -> Self {
         let free = free_space(level, clearance, plugs);
-        let sills = door_sills(level, clearance);
-        // Tiles first: a point rounded onto one of their lines stays on it, so both sides of the line still agree.
-        let tiled = split(&free, &tile_size.map_or(Vec::new(), |size| dark_tiles(level, size)));
-        let light = split(&tiled.outside, &sills);
-        let dark = split(&tiled.inside, &sills);
-        let triangulation = Triangulation::new(&[&light.outside, &dark.outside, &light.inside, &dark.inside]);
-
-        let kind_of = |triangle: usize| match triangulation.within[triangle] {
-            0 => TriangleKind::Solid,
-            1..=OUTSIDE_SILLS => TriangleKind::Free,
-            _ => nearest_door(level, triangulation.centroid(triangle), clearance)
-                .map_or(TriangleKind::Free, TriangleKind::Doorway),
-        };
-        let kinds = (0..triangulation.triangle_count()).map(kind_of).collect();
+        let tiles = tile_size.map_or(Vec::new(), |size| dark_tiles(level, size, level.space.extent()));
+        let areas = areas_of(&free, &tiles, &door_sills(level, clearance));
+        let triangulation = Triangulation::new(&areas.each_ref().map(Vec::as_slice));
+        let kind =
+            |triangle| kind_of(level, clearance, triangulation.within[triangle], triangulation.centroid(triangle));
+        let kinds = (0..triangulation.triangle_count()).map(kind).collect();
         Self::assemble(triangulation, kinds, &free, level.space.extent())
     }
 
@@ -74,37 +89,54 @@ impl Mesh {
         Self::assemble(triangulation, kinds, free, extent)
     }
 
-    fn assemble(triangulation: Triangulation, kinds: Vec<TriangleKind>, free: &[Contour], extent: Bounds) -> Self {
+    pub fn assemble(triangulation: Triangulation, kinds: Vec<TriangleKind>, free: &[Contour], extent: Bounds) -> Self {
         let rim = free.iter().flat_map(|contour| Segment::around(contour));
         let mut mesh = Self {
             kinds,
             is_corner: vec![false; triangulation.vertices.len()],
             islands: Vec::new(),
-            rim: SegmentGrid::new(rim.map(|side| (side, ())).collect(), extent),
+            costs: None,
+            rims: vec![Arc::new(SegmentGrid::new(rim.map(|side| (side, ())).collect(), extent))],
             locator: PointLocator::new(&triangulation, extent),
             triangulation,
         };
-        mesh.find_corners_and_islands();
+        mesh.find_corners();
+        mesh.find_islands();
         mesh
     }
 
-    fn find_corners_and_islands(&mut self) {
-        let mut islands = UnionFind::<u32>::new(self.kinds.len());
+    fn find_corners(&mut self) {
         for edge in self.triangulation.edges() {
-            let kind = self.kind(triangle_of(edge));
-            if kind == TriangleKind::Solid {
-                continue;
-            }
-            // Any vertex of a doorway may become a corner when that door is barred.
-            let mut is_corner = kind != TriangleKind::Free;
-            if let Some(twin) = self.walkable_twin(edge) {
-                islands.union(triangle_of(edge), triangle_of(twin));
-            } else {
-                is_corner |= self.juts_out_at_start_of(edge);
-            }
+            let is_corner = match self.kind(triangle_of(edge)) {
+                TriangleKind::Solid => false,
+                TriangleKind::Free => self.walkable_twin(edge).is_none() && self.juts_out_at_start_of(edge),
+                // Any vertex of a doorway may become a corner when that door is barred.
+                TriangleKind::Doorway(_) => true,
+            };
             self.is_corner[self.triangulation.start_vertex[edge as usize] as usize] |= is_corner;
         }
-        self.islands = islands.into_labeling();
+    }
+
+    pub fn find_islands(&mut self) {
+        const UNLABELLED: u32 = u32::MAX;
+        let mut islands = vec![UNLABELLED; self.kinds.len()];
+        let mut pending = Vec::new();
+        for first in 0..self.kinds.len() as u32 {
+            if islands[first as usize] != UNLABELLED {
+                continue;
+            }
+            islands[first as usize] = first;
+            pending.extend((self.kind(first) != TriangleKind::Solid).then_some(first));
+            while let Some(triangle) = pending.pop() {
+                for neighbor in edges_of(triangle).filter_map(|edge| self.walkable_twin(edge)).map(triangle_of) {
+                    if islands[neighbor as usize] == UNLABELLED {
+                        islands[neighbor as usize] = first;
+                        pending.push(neighbor);
+                    }
+                }
+            }
+        }
+        self.islands = islands;
     }
 
     /// Whether the free space spans more than a half turn at the start of an edge that runs along a wall.
@@ -123,7 +155,7 @@ impl Mesh {
     }
 
     /// The same edge seen from the next triangle, unless that one is solid or missing.
-    fn walkable_twin(&self, edge: u32) -> Option<u32> {
+    pub fn walkable_twin(&self, edge: u32) -> Option<u32> {
         self.triangulation.twin_of(edge).filter(|&twin| self.kind(triangle_of(twin)) != TriangleKind::Solid)
     }
 
@@ -140,7 +172,7 @@ impl Mesh {
 
     /// `point` if it is free. Otherwise, the nearest free point close by that is not across a wall from it. A point
     /// inside a wall is moved only if there is some `slack`, which is how many metres further it may be moved.
-    pub fn nearest_free(&self, level: &Level, point: Vec2, clearance: f32, slack: f32) -> Option<Vec2> {
+    pub fn nearest_free(&self, level: &FloorLevel, point: Vec2, clearance: f32, slack: f32) -> Option<Vec2> {
         if self.is_free(point) {
             return Some(point);
         }
@@ -151,8 +183,8 @@ impl Mesh {
             return None;
         }
         let reach = clearance * CLEARANCES_TO_FREE_SPACE + SURFACE_TOLERANCE + slack;
-        let sides = self.rim.distinct(point, reach);
-        let mut candidates: Vec<Vec2> = sides.into_iter().map(|(side, ())| just_inside(side, point)).collect();
+        let sides = self.rims.iter().flat_map(|rim| rim.distinct(point, reach));
+        let mut candidates: Vec<Vec2> = sides.map(|(side, ())| just_inside(side, point)).collect();
         candidates.sort_by(|a, b| a.distance_squared(point).total_cmp(&b.distance_squared(point)));
         let is_reachable =
             |candidate: Vec2| nodes_in_walls || on_surface || level.is_clear(Segment::new(point, candidate));
@@ -168,7 +200,7 @@ fn just_inside(side: Segment, point: Vec2) -> Vec2 {
     nearest + toward_middle - side.outward() * RIM_INSET
 }
 
-fn nearest_door(level: &Level, point: Vec2, clearance: f32) -> Option<DoorId> {
+fn nearest_door(level: &FloorLevel, point: Vec2, clearance: f32) -> Option<DoorId> {
     let doorways = level.doorways.around(point, clearance + DOOR_SEARCH_MARGIN);
     let (_, door) = doorways.min_by(|(a, _), (b, _)| a.distance_to(point).total_cmp(&b.distance_to(point)))?;
     Some(door)

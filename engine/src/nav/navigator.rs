@@ -1,8 +1,6 @@
 //! The way in to everything that is known about getting round one level.
 
-use std::sync::{Arc, OnceLock};
-
-use glam::Vec2;
+use std::sync::{Arc, Mutex, OnceLock};
 
 use super::path::{Path, PathQuery};
 use super::pathfinder::Pathfinder;
@@ -10,48 +8,70 @@ use super::regions::Regions;
 use super::roadmap::Roadmap;
 use super::roadmap_plan::RoadmapPlan;
 use super::route::{Route, RouteQuery};
-use crate::base::{NodeId, fuel};
-use crate::world::Level;
+use crate::base::{Location, NodeId, fuel};
+use crate::world::{Floor, Level};
 
 /// Meshes, regions and the roadmap are each built when first needed, so a pack pays only for those that it uses.
 #[derive(Debug)]
 pub struct Navigator {
-    pathfinder: Pathfinder,
+    /// As the scenario writes it. The roadmap is of this, so what agents have learned outlasts a passing wall.
+    level: Arc<Level>,
+    /// By floor.
+    written: Vec<Arc<Pathfinder>>,
+    /// By floor, as the rules had changed it when it was last asked about.
+    changed: Mutex<Vec<Arc<Pathfinder>>>,
     pub plan: RoadmapPlan,
     roadmap: OnceLock<Roadmap>,
 }
 
 impl Navigator {
+    /// `level` is as the scenario writes it.
     pub fn new(level: Arc<Level>, plan: RoadmapPlan) -> Self {
-        Self { pathfinder: Pathfinder::new(level), plan, roadmap: OnceLock::new() }
+        let written: Vec<_> = level.floor_levels.iter().map(|floor| Arc::new(Pathfinder::new(floor.clone()))).collect();
+        Self { level, changed: Mutex::new(written.clone()), written, plan, roadmap: OnceLock::new() }
     }
 
-    /// The shortest path that meets the query, if there is one.
-    pub fn find_path(&self, query: &PathQuery) -> Option<Path> {
-        self.pathfinder.find_path(query)
+    fn on<T>(&self, floor: &Floor, ask: impl FnOnce(&Pathfinder) -> T) -> T {
+        let written = &self.written[floor.id().index()];
+        if floor.level.written.is_none() {
+            return ask(written);
+        }
+        let pathfinder = {
+            let latest = &mut self.changed.lock().expect("nothing panics while it is held")[floor.id().index()];
+            if !Arc::ptr_eq(latest.level(), &floor.level) {
+                *latest = Arc::new(written.changed_to(floor.level.clone()));
+            }
+            latest.clone()
+        };
+        ask(&pathfinder)
     }
 
-    /// The path that a walker should take, given the bodies that stand in its way.
-    pub fn find_route(&self, query: &RouteQuery) -> Option<Route> {
-        self.pathfinder.find_route(query)
+    /// The cheapest path on one floor that meets the query, if there is one. It takes no link.
+    pub fn find_path(&self, floor: &Floor, query: &PathQuery) -> Option<Path> {
+        self.on(floor, |pathfinder| pathfinder.find_path(query))
     }
 
-    /// The regions for bodies of this radius.
-    pub fn regions(&self, radius: f32) -> Arc<Regions> {
-        self.pathfinder.regions(radius)
+    /// The path on one floor that a walker should take, given the bodies that stand in its way.
+    pub fn find_route(&self, floor: &Floor, query: &RouteQuery) -> Option<Route> {
+        self.on(floor, |pathfinder| pathfinder.find_route(query))
+    }
+
+    /// A floor's regions for bodies of this radius.
+    pub fn regions(&self, floor: &Floor, radius: f32) -> Arc<Regions> {
+        self.on(floor, |pathfinder| pathfinder.regions(radius))
     }
 
     pub fn roadmap(&self) -> &Roadmap {
-        self.roadmap.get_or_init(|| fuel::free(|| Roadmap::new(&self.pathfinder, &self.plan)))
+        self.roadmap.get_or_init(|| fuel::free(|| Roadmap::new(&self.level, &self.written, &self.plan)))
     }
 
     /// The node of the roadmap that is nearest to a point.
-    pub fn node_at(&self, point: Vec2) -> NodeId {
-        self.roadmap().nearest(self.pathfinder.level(), point)
+    pub fn node_at(&self, location: Location) -> NodeId {
+        self.roadmap().nearest(&self.level, location)
     }
 
     /// A node itself or, for a node of an earlier roadmap, the one that has taken its place.
     pub fn successor(&self, node: NodeId) -> NodeId {
-        if self.roadmap().contains(node) { node } else { self.node_at(node.position()) }
+        if self.roadmap().contains(node) { node } else { self.node_at(node.location()) }
     }
 }

@@ -1,4 +1,5 @@
-//! Answers a path query: picks the mesh, moves the two ends into the free space, and deals with the seams of a torus.
+//! Answers a path query on one floor: picks the mesh, moves the two ends into the free space, and deals with the seams
+//! of a torus.
 
 use std::sync::Arc;
 
@@ -7,38 +8,76 @@ use glam::Vec2;
 use super::clearance_cache::{ClearanceCache, rounded_clearance};
 use super::disc::Disc;
 use super::mesh::Mesh;
+use super::patched_mesh::WrittenMesh;
 use super::path::{Path, PathQuery};
-use super::plugged_meshes::{MeshKey, PluggedMeshes};
-use super::regions::Regions;
+use super::regions::{Regions, WrittenRegions};
 use super::search::Passability;
 use super::search_area::SearchArea;
+use super::special_meshes::{MeshKey, SpecialMeshes};
 use crate::geometry::{Segment, Space, to_lattice};
-use crate::world::Level;
+use crate::world::{FloorLevel, ZoneCosts};
 
+/// What a metre of ground that no path may cross costs a walker who is already on it, and must get off.
+const COST_OF_GETTING_OFF: f32 = 20_000.0;
+/// A walker within this many metres of such ground counts as on it, whichever way rounding has put it.
+const ON_THE_EDGE: f32 = 0.005;
 /// On a torus, no leg of a path spans more than one part in this many of the level. Whoever follows the path goes the
 /// short way round to each point, which must be the way that was meant.
 const LEGS_ACROSS_A_TORUS: f32 = 3.0;
 
 #[derive(Debug)]
 pub(super) struct Pathfinder {
-    level: Arc<Level>,
-    meshes: ClearanceCache<Mesh>,
-    plugged_meshes: PluggedMeshes,
-    regions: ClearanceCache<Regions>,
+    level: Arc<FloorLevel>,
+    written: Arc<WrittenFloor>,
+    meshes: ClearanceCache<Arc<Mesh>>,
+    special_meshes: SpecialMeshes,
+    regions: ClearanceCache<Arc<Regions>>,
+}
+
+/// What has been built for the floor as the scenario writes it. It is kept while the rules change the floor.
+#[derive(Debug)]
+struct WrittenFloor {
+    level: Arc<FloorLevel>,
+    meshes: ClearanceCache<Arc<WrittenMesh>>,
+    regions: ClearanceCache<Arc<WrittenRegions>>,
 }
 
 impl Pathfinder {
-    pub fn new(level: Arc<Level>) -> Self {
-        let plugged_meshes = PluggedMeshes::default();
-        Self { level, meshes: ClearanceCache::new(), plugged_meshes, regions: ClearanceCache::new() }
+    /// For a floor as it is written.
+    pub fn new(level: Arc<FloorLevel>) -> Self {
+        let written =
+            WrittenFloor { level: level.clone(), meshes: ClearanceCache::new(), regions: ClearanceCache::new() };
+        Self::with(level, Arc::new(written))
     }
 
-    pub fn level(&self) -> &Level {
+    /// For the same floor, after the rules' changes.
+    pub fn changed_to(&self, level: Arc<FloorLevel>) -> Self {
+        Self::with(level, self.written.clone())
+    }
+
+    fn with(level: Arc<FloorLevel>, written: Arc<WrittenFloor>) -> Self {
+        let special_meshes = SpecialMeshes::default();
+        Self { level, written, meshes: ClearanceCache::new(), special_meshes, regions: ClearanceCache::new() }
+    }
+
+    pub fn level(&self) -> &Arc<FloorLevel> {
         &self.level
     }
 
     pub fn regions(&self, clearance: f32) -> Arc<Regions> {
-        self.regions.get_or_build(clearance, |clearance| Regions::new(&self.level, clearance))
+        let written = &self.written;
+        self.regions.get_or_build(clearance, |clearance| {
+            let build = |clearance| Arc::new(WrittenRegions::new(&written.level, clearance));
+            written.regions.get_or_build(clearance, build).changed_to(&self.level)
+        })
+    }
+
+    fn plain_mesh(&self, clearance: f32) -> Arc<Mesh> {
+        let written = &self.written;
+        self.meshes.get_or_build(clearance, |clearance| {
+            let build = |clearance| Arc::new(WrittenMesh::new(&written.level, clearance, None));
+            written.meshes.get_or_build(clearance, build).changed_to(&self.level).into_mesh()
+        })
     }
 
     pub fn find_path(&self, query: &PathQuery) -> Option<Path> {
@@ -54,7 +93,9 @@ impl Pathfinder {
     pub fn finished(&self, query: &PathQuery, start: Vec2, mut path: Path) -> Path {
         let space = self.level.space;
         let end = path.points.last().copied().unwrap_or(start);
-        path.length += f64::from(space.distance(query.from, start) + space.distance(query.to, end));
+        let added = f64::from(space.distance(query.from, start) + space.distance(query.to, end));
+        path.length += added;
+        path.cost += added;
         if space.wrap {
             path.points = wrap_points(space, start, &path.points);
         }
@@ -65,13 +106,20 @@ impl Pathfinder {
     pub fn in_area<T>(&self, query: &PathQuery, plugs: &[Disc], search: impl FnOnce(SearchArea) -> T) -> T {
         let level = &*self.level;
         let passability = Passability { barred: query.barred, allowed_triangles: None };
-        let Some(is_known) = query.known_regions else {
-            let mesh = if plugs.is_empty() {
-                self.meshes.get_or_build(query.clearance, |clearance| Mesh::new(level, clearance, None, &[]))
-            } else {
-                self.plugged_mesh(query.clearance, None, plugs)
+        let costs = self.zone_costs(query);
+        let zone_costs = costs.as_deref();
+        let special_mesh = |tile_size: Option<f32>| {
+            let key = || MeshKey {
+                clearance: rounded_clearance(query.clearance),
+                tile_size,
+                plugs: plugs.to_vec(),
+                costs: costs.clone(),
             };
-            return search(SearchArea { level, mesh: &mesh, passability, query });
+            (costs.is_some() || !plugs.is_empty()).then(|| self.special_meshes.get_or_build(level, key()))
+        };
+        let Some(is_known) = query.known_regions else {
+            let mesh = special_mesh(None).unwrap_or_else(|| self.plain_mesh(query.clearance));
+            return search(SearchArea { level, mesh: &mesh, passability, query, zone_costs });
         };
 
         // This searches a mesh that is cut as that of the regions is, so that each triangle lies in one region.
@@ -81,24 +129,30 @@ impl Pathfinder {
             regions.at(level, freed, query.clearance)
         };
         let ends = [query.from, query.to].map(region_at);
-        let plugged = (!plugs.is_empty()).then(|| self.plugged_mesh(query.clearance, Some(regions.tile_size), plugs));
-        let region_of = |triangle: u32| match &plugged {
+        let special = special_mesh(Some(regions.tile_size));
+        let region_of = |triangle: u32| match &special {
             None => regions.of_triangle(triangle),
             Some(mesh) => {
                 let centroid = to_lattice(mesh.triangulation.centroid(triangle as usize));
                 regions.mesh().locate(centroid).into_iter().find_map(|whole| regions.of_triangle(whole))
             }
         };
-        let is_allowed =
-            |triangle: u32| region_of(triangle).is_some_and(|region| is_known(region) || ends.contains(&Some(region)));
-        let mesh = plugged.as_deref().unwrap_or(regions.mesh());
+        let may_use = |region: u32| is_known(region) || ends.contains(&Some(region)) || regions.is_thoroughfare(region);
+        let is_allowed = |triangle: u32| region_of(triangle).is_some_and(may_use);
+        let mesh = special.as_deref().unwrap_or(regions.mesh());
         let passability = Passability { allowed_triangles: Some(&is_allowed), ..passability };
-        search(SearchArea { level, mesh, passability, query })
+        search(SearchArea { level, mesh, passability, query, zone_costs })
     }
 
-    fn plugged_mesh(&self, clearance: f32, tile_size: Option<f32>, plugs: &[Disc]) -> Arc<Mesh> {
-        let key = MeshKey { clearance: rounded_clearance(clearance), tile_size, plugs: plugs.to_vec() };
-        self.plugged_meshes.get_or_build(key, |key| Mesh::new(&self.level, key.clearance, key.tile_size, &key.plugs))
+    fn zone_costs(&self, query: &PathQuery) -> Option<ZoneCosts> {
+        let terrain = &self.level.terrain;
+        let mut costs = terrain.costs_for(query.costs)?;
+        for (zone, cost) in costs.iter_mut().enumerate().filter(|(_, cost)| **cost == Some(f32::INFINITY)) {
+            if terrain.shape_of(zone).distance_to(query.from) <= ON_THE_EDGE {
+                *cost = Some(COST_OF_GETTING_OFF);
+            }
+        }
+        Some(costs)
     }
 }
 

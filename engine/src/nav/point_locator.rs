@@ -14,14 +14,14 @@ const SHUFFLE_INCREMENT: u32 = 1_013_904_223;
 /// The triangles that hold one point: several if it lies on an edge or a vertex.
 pub(super) type Triangles = SmallVec<[u32; 8]>;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct PointLocator {
     grid: CoarseGrid,
     /// For each cell, a triangle in or near it to start walking from.
     starting_triangles: Vec<u32>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct CoarseGrid {
     bounds: Bounds,
     cells_across: usize,
@@ -52,6 +52,13 @@ impl PointLocator {
             starting_triangles.push(latest);
         }
         Self { grid, starting_triangles }
+    }
+
+    /// Starts its walks from other triangles, in place of those that have been replaced.
+    pub fn redirect(&mut self, successor: impl Fn(u32) -> u32) {
+        for triangle in &mut self.starting_triangles {
+            *triangle = successor(*triangle);
+        }
     }
 
     /// Every triangle that holds a lattice point; none if the point is outside the hull.

@@ -1,121 +1,231 @@
-//! The free space as small convex regions, cut at doors, for an agent to tick off as it searches.
+//! The free space of a floor as small convex regions, cut at doors, for an agent to tick off as it searches.
+//!
+//! A region's number has its floor in it. A region of the floor as it is written keeps its number while the rules change
+//! walls elsewhere. One that a change has made gets a number from its outline, so that it keeps that too.
 
+use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 use glam::Vec2;
 use petgraph::graph::{NodeIndex, UnGraph};
+use petgraph::visit::EdgeRef;
 use xxhash_rust::xxh3::Xxh3;
 
 use super::convex_merge::ConvexPolygons;
 use super::mesh::{Mesh, TriangleKind};
-use crate::base::DoorId;
+use super::patched_mesh::{ChangedMesh, WrittenMesh};
+use super::sample_points::{SEARCH_TILE_SIZE, sample_points};
+use crate::base::{DoorId, FloorId, PlaceId};
 use crate::geometry::{Segment, from_lattice, to_lattice, triangle_of};
-use crate::world::Level;
+use crate::world::FloorLevel;
 
-/// No region that is searched is larger than a square of this many metres.
-const SEARCH_TILE_SIZE: f32 = 3.0;
-/// Metres between the sample points of a region, inside it and along its rim.
-const INNER_SPACING: f32 = 0.75;
-const RIM_SPACING: f32 = 0.6;
-/// Sample points nearer to one another than this many metres count as one.
-const LEAST_SPACING: f32 = 0.25;
-/// Metres by which a sample point on the rim is moved toward the centre, so that it lies inside.
-const SAMPLE_INSET: f32 = 0.03;
-/// An agent's map has one bit of a `u64` for each sample point.
-const MOST_SAMPLE_POINTS: usize = u64::BITS as usize;
+/// Below the floor, a number has this many bits for the region's index, or for the hash of its outline.
+const INDEX_BITS: u32 = 24;
+const INDEX_MASK: u32 = (1 << INDEX_BITS) - 1;
+/// Set in the number of a region that a change has made.
+const MADE_BY_CHANGE: u32 = 1 << 31;
+
+pub fn floor_of_region(region: u32) -> FloorId {
+    FloorId(((region & !MADE_BY_CHANGE) >> INDEX_BITS) as u8)
+}
 
 #[derive(Debug)]
 pub struct Region {
+    pub number: u32,
     pub centre: Vec2,
     pub outline: Vec<Vec2>,
     /// In square metres.
     pub area: f32,
-    /// The sample points: to have seen them all is to have seen the region. A doorway has none.
+    /// The sample points: to have seen them all is to have seen the region. A doorway has none, and nor has ground
+    /// outside the search regions that a scenario draws.
     pub points: Vec<Vec2>,
     /// The door, if the region is a doorway.
     pub door: Option<DoorId>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Regions {
-    mesh: Mesh,
+    mesh: Arc<Mesh>,
     /// By triangle; `None` if the triangle is solid, or beyond the seam of a torus.
-    region_of_triangle: Vec<Option<u32>>,
+    index_of_triangle: Vec<Option<u32>>,
     /// Edges join regions that share a side. An edge's weight is the way from centre to centre through that side.
-    pub graph: UnGraph<Region, f32>,
-    /// The regions of each tile, row by row.
+    graph: UnGraph<Arc<Region>, f32>,
+    /// By index: whether a change has done away with the region.
+    is_replaced: Vec<bool>,
+    /// By number: the index of each region that a change has made.
+    made_by_change: BTreeMap<u32, u32>,
+    /// The indices of the regions of each tile, row by row.
     tiles: Vec<Vec<u32>>,
     columns: usize,
     pub(super) tile_size: f32,
-    /// Differs whenever the regions do, so that a map of other regions is not taken for a map of these.
+    floor: FloorId,
+    /// Whether only the search regions that the scenario draws are searched.
+    has_drawn_regions: bool,
+    /// Differs whenever the regions of the written floor do, so that a map of others is not taken for a map of these.
     pub fingerprint: u64,
 }
 
-/// Gives the sample points of a region, from its outline and its centre.
-type PointSampler = fn(&[Vec2], Vec2) -> Vec<Vec2>;
+/// What regions are for.
+#[derive(Clone, Copy, PartialEq)]
+enum Purpose {
+    Searching,
+    SearchingChangedFloor,
+    LayingRoadmap,
+}
+
+/// The regions of a floor as it is written.
+#[derive(Debug)]
+pub(super) struct WrittenRegions {
+    mesh: WrittenMesh,
+    regions: Arc<Regions>,
+}
+
+impl WrittenRegions {
+    pub fn new(written: &FloorLevel, clearance: f32) -> Self {
+        let mesh = WrittenMesh::new(written, clearance, Some(SEARCH_TILE_SIZE));
+        let regions = Arc::new(Regions::of(mesh.mesh.clone(), written, SEARCH_TILE_SIZE, Purpose::Searching));
+        Self { mesh, regions }
+    }
+
+    /// The regions of `level`, which is the same floor with or without changes.
+    pub fn changed_to(&self, level: &FloorLevel) -> Arc<Regions> {
+        let has_same_drawn_regions = level.written.as_ref().is_none_or(|it| it.search_regions == level.search_regions);
+        match self.mesh.changed_to(level) {
+            ChangedMesh::Patched(mesh) if has_same_drawn_regions && Arc::ptr_eq(&mesh, &self.regions.mesh) => {
+                self.regions.clone()
+            }
+            ChangedMesh::Patched(mesh) if has_same_drawn_regions => Arc::new(self.regions.patched(mesh, level)),
+            changed => Arc::new(self.renumbered(changed.into_mesh(), level)),
+        }
+    }
+
+    /// The regions of a mesh that was built afresh. Each that is as it was written keeps its number.
+    fn renumbered(&self, mesh: Arc<Mesh>, level: &FloorLevel) -> Regions {
+        let afresh = Regions::of(mesh, level, SEARCH_TILE_SIZE, Purpose::SearchingChangedFloor);
+        let mut regions = Regions { fingerprint: self.regions.fingerprint, made_by_change: BTreeMap::new(), ..afresh };
+        for (region, index) in regions.graph.node_weights_mut().zip(0..) {
+            let is_same = |old: &&Region| old.outline == region.outline && old.points == region.points;
+            let old = self.regions.around(region.centre, 0.0).find(is_same);
+            if let Some((old, region)) = old.zip(Arc::get_mut(region)) {
+                region.number = old.number;
+            }
+            regions.made_by_change.insert(region.number, index);
+        }
+        regions
+    }
+}
 
 impl Regions {
-    /// The regions that agents search.
-    pub(super) fn new(level: &Level, clearance: f32) -> Self {
-        Self::cut(level, clearance, SEARCH_TILE_SIZE, sample_points)
-    }
-
     /// Regions of another size, with no sample points.
-    pub(super) fn without_points(level: &Level, clearance: f32, tile_size: f32) -> Self {
-        Self::cut(level, clearance, tile_size, |_, _| Vec::new())
+    pub(super) fn without_points(level: &FloorLevel, clearance: f32, tile_size: f32) -> Self {
+        Self::of(Arc::new(Mesh::new(level, clearance, Some(tile_size), &[])), level, tile_size, Purpose::LayingRoadmap)
     }
 
-    fn cut(level: &Level, clearance: f32, tile_size: f32, sample: PointSampler) -> Self {
-        let mesh = Mesh::new(level, clearance, Some(tile_size), &[]);
-        let polygons = ConvexPolygons::of(&mesh);
+    fn of(mesh: Arc<Mesh>, level: &FloorLevel, tile_size: f32, purpose: Purpose) -> Self {
         let columns = (level.space.size.x / tile_size) as usize + 1;
         let rows = (level.space.size.y / tile_size) as usize + 1;
-        let mut graph = UnGraph::default();
-        let mut tiles = vec![Vec::new(); columns * rows];
+        let mut regions = Self {
+            mesh,
+            index_of_triangle: Vec::new(),
+            graph: UnGraph::default(),
+            is_replaced: Vec::new(),
+            made_by_change: BTreeMap::new(),
+            tiles: vec![Vec::new(); columns * rows],
+            columns,
+            tile_size,
+            floor: level.id,
+            has_drawn_regions: level.search_regions.is_some(),
+            fingerprint: 0,
+        };
+        regions.add_regions(level, purpose);
         let mut hasher = Xxh3::new();
-        let mut region_of_representative: Vec<Option<u32>> = vec![None; mesh.kinds.len()];
-        for side in polygons.sides() {
-            let representative = polygons.representatives[triangle_of(side) as usize];
-            if region_of_representative[representative as usize].is_some() {
-                continue;
+        for region in regions.all() {
+            hasher.update(&region.centre.x.to_le_bytes());
+            hasher.update(&region.centre.y.to_le_bytes());
+            if regions.has_drawn_regions {
+                hasher.update(&[region.points.len() as u8]);
             }
+        }
+        regions.fingerprint = hasher.digest();
+        regions
+    }
+
+    /// These regions, but for those whose triangles a patch has replaced.
+    fn patched(&self, mesh: Arc<Mesh>, level: &FloorLevel) -> Self {
+        let mut regions = Self { mesh, ..self.clone() };
+        for (slot, kind) in regions.index_of_triangle.iter_mut().zip(&regions.mesh.kinds) {
+            if let Some(index) = slot.take_if(|_| *kind == TriangleKind::Solid) {
+                regions.is_replaced[index as usize] = true;
+            }
+        }
+        regions.add_regions(level, Purpose::SearchingChangedFloor);
+        regions
+    }
+
+    /// Makes regions of the triangles that have none yet, which are the last.
+    fn add_regions(&mut self, level: &FloorLevel, purpose: Purpose) {
+        let mesh = self.mesh.clone();
+        let first_triangle = self.index_of_triangle.len();
+        let polygons = ConvexPolygons::of(&mesh, first_triangle as u32);
+        let mut index_of_representative: Vec<Option<u32>> = vec![None; mesh.kinds.len()];
+        for side in polygons.sides().filter(|&side| triangle_of(side) as usize >= first_triangle) {
+            let representative = polygons.representatives[triangle_of(side) as usize];
             let door = match mesh.kind(representative) {
+                _ if index_of_representative[representative as usize].is_some() => continue,
                 TriangleKind::Solid => continue,
                 TriangleKind::Free => None,
                 TriangleKind::Doorway(door) => Some(door),
             };
-            let outline = polygons.outline(&mesh, side);
-            let centre = outline.iter().sum::<Vec2>() / outline.len() as f32;
-            if !level.space.contains(centre) {
-                continue;
-            }
-            let points = if door.is_some() { Vec::new() } else { sample(&outline, centre) };
-            let area = convex_area(&outline, centre);
-            let node: NodeIndex = graph.add_node(Region { centre, outline, area, points, door });
-            let region = node.index() as u32;
-            region_of_representative[representative as usize] = Some(region);
-            tiles[(centre.y / tile_size) as usize * columns + (centre.x / tile_size) as usize].push(region);
-            hasher.update(&centre.x.to_le_bytes());
-            hasher.update(&centre.y.to_le_bytes());
+            index_of_representative[representative as usize] =
+                self.add_region(level, polygons.outline(&mesh, side), door, purpose);
         }
-        let region_of = |&representative: &u32| region_of_representative[representative as usize];
-        let region_of_triangle = polygons.representatives.iter().map(region_of).collect();
-        let fingerprint = hasher.digest();
-        let mut regions = Self { mesh, region_of_triangle, graph, tiles, columns, tile_size, fingerprint };
-        regions.join_neighbors();
-        regions
+        let representatives = &polygons.representatives[first_triangle..];
+        self.index_of_triangle.extend(representatives.iter().map(|&it| index_of_representative[it as usize]));
+        self.join_neighbors(first_triangle as u32);
     }
 
-    fn join_neighbors(&mut self) {
+    /// Gives its index, unless it is beyond the seam of a torus.
+    fn add_region(
+        &mut self,
+        level: &FloorLevel,
+        outline: Vec<Vec2>,
+        door: Option<DoorId>,
+        purpose: Purpose,
+    ) -> Option<u32> {
+        let centre = outline.iter().sum::<Vec2>() / outline.len() as f32;
+        if !level.space.contains(centre) {
+            return None;
+        }
+        let is_searched = door.is_none() && purpose != Purpose::LayingRoadmap;
+        let mut points = if is_searched { sample_points(&outline, centre) } else { Vec::new() };
+        points.retain(|&point| !self.has_drawn_regions || drawn_region_at(level, point).is_some());
+        let index = self.graph.node_count() as u32;
+        let floor_bits = u32::from(self.floor.0) << INDEX_BITS;
+        let mut number = floor_bits | index;
+        if purpose == Purpose::SearchingChangedFloor {
+            let numbers = (hash_of(&outline, &points)..).map(|hash| MADE_BY_CHANGE | floor_bits | hash & INDEX_MASK);
+            number = { numbers }.find(|number| !self.made_by_change.contains_key(number))?;
+            self.made_by_change.insert(number, index);
+        }
+        let area = convex_area(&outline, centre);
+        self.graph.add_node(Arc::new(Region { number, centre, outline, area, points, door }));
+        self.is_replaced.push(false);
+        self.tiles[(centre.y / self.tile_size) as usize * self.columns + (centre.x / self.tile_size) as usize]
+            .push(index);
+        Some(index)
+    }
+
+    fn join_neighbors(&mut self, first_triangle: u32) {
         let triangulation = &self.mesh.triangulation;
-        for edge in triangulation.edges() {
+        for edge in triangulation.edges().skip(3 * first_triangle as usize) {
             if let Some(twin) = triangulation.twin_of(edge)
-                && let Some(near) = self.of_triangle(triangle_of(edge))
-                && let Some(far) = self.of_triangle(triangle_of(twin))
-                && near < far
+                && let Some(near) = self.index_of_triangle[triangle_of(edge) as usize]
+                && let Some(far) = self.index_of_triangle[triangle_of(twin) as usize]
+                && (near < far || triangle_of(twin) < first_triangle)
             {
                 let portal = from_lattice(triangulation.start(edge).midpoint(triangulation.start(twin)));
-                let length = self.get(near).centre.distance(portal) + portal.distance(self.get(far).centre);
+                let length = self.at_index(near).centre.distance(portal) + portal.distance(self.at_index(far).centre);
                 self.graph.update_edge(near.into(), far.into(), length);
             }
         }
@@ -126,37 +236,81 @@ impl Regions {
     }
 
     #[inline]
+    fn at_index(&self, index: u32) -> &Region {
+        &self.graph[NodeIndex::from(index)]
+    }
+
+    fn index_of(&self, number: u32) -> Option<u32> {
+        let index = self.made_by_change.get(&number).copied().unwrap_or(number & INDEX_MASK);
+        let is_there = self.is_replaced.get(index as usize) == Some(&false) && self.at_index(index).number == number;
+        is_there.then_some(index)
+    }
+
+    #[inline]
     pub(super) fn of_triangle(&self, triangle: u32) -> Option<u32> {
-        self.region_of_triangle[triangle as usize]
+        self.index_of_triangle[triangle as usize].map(|index| self.at_index(index).number)
     }
 
-    /// The regions are numbered from zero up to this.
-    pub fn count(&self) -> u32 {
-        self.graph.node_count() as u32
+    /// With any that a change has done away with.
+    pub fn count(&self) -> usize {
+        self.graph.node_count()
     }
 
-    pub fn get(&self, region: u32) -> &Region {
-        &self.graph[NodeIndex::from(region)]
+    pub fn all(&self) -> impl Iterator<Item = &Region> {
+        self.graph
+            .node_weights()
+            .zip(&self.is_replaced)
+            .filter(|(_, is_replaced)| !**is_replaced)
+            .map(|(region, _)| &**region)
+    }
+
+    /// `None` for the number of a region that is no more.
+    pub fn get(&self, number: u32) -> Option<&Region> {
+        self.index_of(number).map(|index| self.at_index(index))
+    }
+
+    /// Whether a region is only a way between the search regions that the scenario draws. Every searcher knows those.
+    #[inline]
+    pub fn is_thoroughfare(&self, number: u32) -> bool {
+        self.has_drawn_regions && self.get(number).is_some_and(|region| region.points.is_empty())
+    }
+
+    /// The regions that share a side with this one, each with the metres from centre to centre.
+    pub fn neighbors(&self, number: u32) -> impl Iterator<Item = (&Region, f32)> {
+        let edges = self.index_of(number).into_iter().flat_map(|index| self.graph.edges(index.into()));
+        edges
+            .filter(|edge| !self.is_replaced[edge.target().index()])
+            .map(|edge| (&*self.graph[edge.target()], *edge.weight()))
+    }
+
+    /// Each pair of regions that share a side, once.
+    pub(super) fn neighboring_pairs(&self) -> impl Iterator<Item = [&Region; 2]> {
+        self.graph.edge_references().map(|edge| [edge.source(), edge.target()].map(|end| &*self.graph[end]))
     }
 
     /// The region that a body at `point` is in, or is pressed up against.
-    pub fn at(&self, level: &Level, point: Vec2, radius: f32) -> Option<u32> {
+    pub fn at(&self, level: &FloorLevel, point: Vec2, radius: f32) -> Option<u32> {
         let free = self.mesh.nearest_free(level, point, radius, 0.0)?;
         self.mesh.locate(to_lattice(free)).iter().find_map(|&triangle| self.of_triangle(triangle))
     }
 
     /// At least the regions within `range` of `point`.
-    pub fn around(&self, point: Vec2, range: f32) -> impl Iterator<Item = u32> {
+    pub fn around(&self, point: Vec2, range: f32) -> impl Iterator<Item = &Region> {
         let tiles_around = |middle: f32, count: usize| -> RangeInclusive<usize> {
             let tile_at = |metres: f32| ((metres / self.tile_size) as usize).min(count - 1);
             tile_at(middle - range)..=tile_at(middle + range)
         };
         let columns = tiles_around(point.x, self.columns);
         let rows = tiles_around(point.y, self.tiles.len() / self.columns);
-        rows.flat_map(move |row| {
-            columns.clone().flat_map(move |column| self.tiles[row * self.columns + column].iter().copied())
-        })
+        let indices =
+            rows.flat_map(move |row| columns.clone().flat_map(move |column| &self.tiles[row * self.columns + column]));
+        indices.filter(|&&index| !self.is_replaced[index as usize]).map(|&index| self.at_index(index))
     }
+}
+
+/// The last of the search regions that the scenario draws at a point.
+pub fn drawn_region_at(level: &FloorLevel, point: Vec2) -> Option<PlaceId> {
+    level.search_regions.iter().flatten().rfind(|zone| zone.place.shape.contains(point)).map(|zone| zone.id)
 }
 
 fn convex_area(outline: &[Vec2], centre: Vec2) -> f32 {
@@ -164,33 +318,11 @@ fn convex_area(outline: &[Vec2], centre: Vec2) -> f32 {
     Segment::around(outline).map(wedge_area).sum()
 }
 
-/// The corners first, since that is where things are tucked away, then along the rim, then across the middle.
-fn sample_points(outline: &[Vec2], centre: Vec2) -> Vec<Vec2> {
-    let mut points: Vec<Vec2> = Vec::new();
-    let mut offer = |point: Vec2| {
-        if points.len() < MOST_SAMPLE_POINTS && points.iter().all(|other| other.distance(point) > LEAST_SPACING) {
-            points.push(point);
-        }
-    };
-    let inset = |point: Vec2| point + (centre - point).clamp_length_max(SAMPLE_INSET);
-    for &corner in outline {
-        offer(inset(corner));
+/// It has `INDEX_BITS` bits.
+fn hash_of(outline: &[Vec2], points: &[Vec2]) -> u32 {
+    let mut hasher = Xxh3::new();
+    for coordinate in outline.iter().chain(points).flat_map(|point| point.to_array()) {
+        hasher.update(&coordinate.to_le_bytes());
     }
-    for side in Segment::around(outline) {
-        let pieces = (side.vector().length() / RIM_SPACING).ceil();
-        for piece in 1..pieces as u32 {
-            offer(inset(side.a.lerp(side.b, piece as f32 / pieces)));
-        }
-    }
-    let tile_corner = (centre / SEARCH_TILE_SIZE).floor() * SEARCH_TILE_SIZE;
-    let points_across = (SEARCH_TILE_SIZE / INNER_SPACING) as u32;
-    for row in 0..points_across {
-        for column in 0..points_across {
-            let point = tile_corner + (Vec2::new(column as f32, row as f32) + 0.5) * INNER_SPACING;
-            if Segment::around(outline).all(|side| side.vector().perp_dot(point - side.a) > 0.0) {
-                offer(point);
-            }
-        }
-    }
-    points
+    hasher.digest() as u32 & INDEX_MASK
 }

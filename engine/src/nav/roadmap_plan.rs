@@ -10,7 +10,7 @@ pub struct RoadmapPlan {
     pub clearance: f32,
     /// Metres from which an agent can read and write the shared map; `None` for its sight range.
     pub reach: Option<f32>,
-    /// The nodes that the designer drew. With none, they are derived from the level.
+    /// The nodes that the designer drew. Those of a floor that has none are derived from the level.
     pub nodes: Vec<NodeId>,
     /// The two ends of each edge, in either order, as positions in `nodes`. `None` joins the nodes by distance.
     pub edges: Option<Vec<(usize, usize)>>,

@@ -34,6 +34,7 @@ pub struct RouteQuery<'a> {
 }
 
 pub struct Route {
+    /// Its `cost` is not worked out.
     pub path: Path,
     /// If standing bodies plug every way, the first of them. The path is then the one to take if they were gone.
     pub blocker: Option<AgentId>,
@@ -75,7 +76,8 @@ impl Pathfinder {
 
     fn route(&self, query: &RouteQuery, line: &Polyline, blocker: Option<AgentId>) -> Route {
         let points = if line.0.len() > 1 { line.0[1..].to_vec() } else { line.0.clone() };
-        let path = Path { points, length: f64::from(line.length()) };
+        let length = f64::from(line.length());
+        let path = Path { points, length, cost: length };
         let to = if query.nearest { line.end() } else { query.path.to };
         Route { path: self.finished(&PathQuery { to, ..query.path }, line.start(), path), blocker }
     }

@@ -5,7 +5,8 @@
 //! cones behind that corner. The idea is that of Polyanya (Cui, Harabor and Grastien, 2017). A cone's sides are
 //! kept as differences of lattice points, so every left-or-right test is exact.
 //!
-//! Every length here is in lattice units, and a metre costs the same everywhere.
+//! Every length here is in lattice units, and a metre costs the same everywhere. `weighted_search.rs` is for when
+//! it does not.
 
 use std::cell::RefCell;
 use std::cmp::Reverse;
@@ -17,7 +18,7 @@ use super::mesh::{Mesh, TriangleKind};
 use super::path::Path;
 use super::point_locator::Triangles;
 use crate::base::{DoorId, fuel};
-use crate::geometry::{Segment, edges_of, from_lattice, next_edge, previous_edge, to_lattice, triangle_of};
+use crate::geometry::{edges_of, from_lattice, next_edge, previous_edge, to_lattice, triangle_of};
 
 const FUEL_PER_NODE: usize = 30;
 /// A way to a corner must be this much shorter than the best so far to be followed. Otherwise rounding would pass off
@@ -37,6 +38,12 @@ pub(super) struct Passability<'a> {
 impl Passability<'_> {
     /// Every triangle that is not solid.
     pub const OPEN: Self = Self { barred: &|_| false, allowed_triangles: None };
+
+    /// Whether a door is barred, unless the goal is in its doorway. A barred door can still be walked up to.
+    pub fn bars_short_of(&self, door: DoorId, mesh: &Mesh, goal_triangles: &[u32]) -> bool {
+        (self.barred)(door)
+            && !goal_triangles.iter().any(|&triangle| mesh.kind(triangle) == TriangleKind::Doorway(door))
+    }
 
     /// `NO_EDGE` belongs to no triangle of the mesh, so this finds the hull too.
     #[inline]
@@ -170,8 +177,7 @@ impl SearchMemory {
             root = corner.parent;
         }
         points.reverse();
-        let length = Segment::legs(from, &points).map(|leg| leg.a.as_dvec2().distance(leg.b.as_dvec2())).sum();
-        Path { points, length }
+        Path::through(from, points)
     }
 }
 
@@ -186,10 +192,7 @@ pub(super) fn shortest_path(mesh: &Mesh, from: Vec2, to: Vec2, passability: Pass
     if !start_triangles.iter().any(|a| goal_triangles.iter().any(|b| island(a) == island(b))) {
         return None;
     }
-    // A barred door can still be walked up to.
-    let holds_goal =
-        |door: DoorId| goal_triangles.iter().any(|&triangle| mesh.kind(triangle) == TriangleKind::Doorway(door));
-    let barred = |door: DoorId| (passability.barred)(door) && !holds_goal(door);
+    let barred = |door: DoorId| passability.bars_short_of(door, mesh, &goal_triangles);
     let passability = Passability { barred: &barred, ..passability };
     MEMORY.with_borrow_mut(|memory| {
         memory.make_room(mesh.is_corner.len());

@@ -2,25 +2,32 @@
 
 use std::collections::BTreeSet;
 
-use glam::Vec2;
+use glam::{DVec2, Vec2};
 
 use super::mesh::Mesh;
 use super::path::{Path, PathQuery};
 use super::search::{Passability, shortest_path};
+use super::weighted_search::cheapest_path;
 use crate::base::fuel;
 use crate::geometry::{LATTICE, Segment, edges_of, to_lattice, triangle_of};
-use crate::world::Level;
+use crate::world::FloorLevel;
 
 const FUEL_PER_TRIANGLE: usize = 10;
+/// The share by which a sum of costs may be out.
+const ROUNDING: f64 = 1e-5;
+/// In a mesh, a path costs no more than this many times what it costs a body, which is not charged for verges.
+const MOST_THAT_VERGES_ADD: f64 = 2.01;
 /// How far inside its triangle the nearest point to a goal is put, in metres, so that rounding leaves it there.
 const INSET: f32 = 2.0 / LATTICE as f32;
 
 #[derive(Clone, Copy)]
 pub(super) struct SearchArea<'a> {
-    pub level: &'a Level,
+    pub level: &'a FloorLevel,
     pub mesh: &'a Mesh,
     pub passability: Passability<'a>,
     pub query: &'a PathQuery<'a>,
+    /// By zone, the costs that the mesh is for; `None` if a metre costs the same everywhere.
+    pub zone_costs: Option<&'a [Option<f32>]>,
 }
 
 impl SearchArea<'_> {
@@ -29,7 +36,7 @@ impl SearchArea<'_> {
         self.mesh.nearest_free(self.level, point, self.query.clearance, self.query.slack)
     }
 
-    /// The shortest path between two free points. On a torus the goal has a copy across every seam, and the path's
+    /// The cheapest path between two free points. On a torus the goal has a copy across every seam, and the path's
     /// points run on beyond the bounds. The copies are tried nearest first, and only while one could still win.
     pub fn shortest(&self, start: Vec2, goal: Vec2) -> Option<Path> {
         let mut copies: Vec<Vec2> = self.level.space.copies().map(|shift| goal + shift).collect();
@@ -38,17 +45,77 @@ impl SearchArea<'_> {
             copies.truncate(1);
         }
         copies.sort_by(|a, b| a.distance_squared(start).total_cmp(&b.distance_squared(start)));
+        let cheapest_ground = self.mesh.costs.as_ref().map_or(1.0, |costs| costs.cheapest);
         let mut best: Option<Path> = None;
         for copy in copies {
-            let length_to_beat = best.as_ref().map_or(f64::INFINITY, |path| path.length);
-            if f64::from(copy.distance(start)) < length_to_beat
-                && let Some(path) = shortest_path(self.mesh, start, copy, self.passability)
-                && path.length < length_to_beat
+            let cost_to_beat = best.as_ref().map_or(f64::INFINITY, |path| path.cost);
+            if f64::from(copy.distance(start) * cheapest_ground) < cost_to_beat
+                && let Some(path) = self.cheapest(start, copy)
+                && path.cost < cost_to_beat
             {
                 best = Some(path);
             }
         }
         best
+    }
+
+    /// The shortest path is the cheapest too if all of it is on the cheapest ground. Otherwise it is the one to beat.
+    fn cheapest(&self, start: Vec2, goal: Vec2) -> Option<Path> {
+        let shortest = shortest_path(self.mesh, start, goal, self.passability)?;
+        let Some((mesh_costs, zone_costs)) = self.mesh.costs.as_ref().zip(self.zone_costs) else {
+            return Some(shortest);
+        };
+        let terrain = &self.level.terrain;
+        let legs = || Segment::legs(start, &shortest.points);
+        let for_body: f32 = legs().map(|leg| terrain.cost_for_body(leg, self.query.clearance, zone_costs)).sum();
+        let is_cheapest = f64::from(for_body) <= shortest.length * f64::from(mesh_costs.cheapest) * (1.0 + ROUNDING);
+        let cost_to_beat = f64::from(for_body) * MOST_THAT_VERGES_ADD;
+        let search = || cheapest_path(self.mesh, mesh_costs, [start, goal], self.passability, cost_to_beat);
+        let mut path = match if is_cheapest { None } else { search() } {
+            Some(points) => Path::through(start, self.straightened(start, points, zone_costs)),
+            None => shortest,
+        };
+        path.cost = Segment::legs(start, &path.points).map(|leg| f64::from(terrain.cost_along(leg, zone_costs))).sum();
+        Some(path)
+    }
+
+    /// A path without the slight bends that come of crossing borders only at certain points.
+    fn straightened(&self, start: Vec2, mut points: Vec<Vec2>, zone_costs: &[Option<f32>]) -> Vec<Vec2> {
+        let clearance = self.query.clearance;
+        let mut index = 0;
+        while index + 1 < points.len() {
+            let before = if index == 0 { start } else { points[index - 1] };
+            let shortcut = Segment::new(before, points[index + 1]);
+            if self.is_passable(shortcut)
+                && self.level.terrain.is_no_dearer_straight([before, points[index], shortcut.b], clearance, zone_costs)
+            {
+                points.remove(index);
+            } else {
+                index += 1;
+            }
+        }
+        points
+    }
+
+    /// Whether a straight leg keeps to triangles that may be entered.
+    fn is_passable(&self, leg: Segment) -> bool {
+        let triangulation = &self.mesh.triangulation;
+        let [from, to] = [leg.a, leg.b].map(to_lattice);
+        let is_left = |point: DVec2| (to - from).perp_dot(point - from) > 0.0;
+        let exit_of = |triangle: u32| {
+            edges_of(triangle).find(|&it| !is_left(triangulation.start(it)) && is_left(triangulation.end(it)))
+        };
+        let is_ahead = |&edge: &u32| triangulation.side(edge, from) > 0.0;
+        let first = self.mesh.locate(from).into_iter().filter_map(exit_of).find(is_ahead);
+        let Some(mut exit) = first else { return false };
+        while triangulation.side(exit, to) < 0.0 {
+            let next = triangle_of(triangulation.twin[exit as usize]);
+            let Some(onward) = self.passability.may_enter(self.mesh, next).then(|| exit_of(next)).flatten() else {
+                return false;
+            };
+            exit = onward;
+        }
+        true
     }
 
     /// The triangles that can be reached from a free point, by way of those whose corners `is_wanted` accepts.

@@ -10,13 +10,13 @@ use proptest::prelude::*;
 use super::path::{Path, PathQuery};
 use super::pathfinder::Pathfinder;
 use crate::geometry::{Segment, Shape, Space};
-use crate::world::{Door, Fixture, Level};
+use crate::world::{Door, Fixture, FloorLevel, LevelDef};
 
 fn fixture(shape: Shape) -> Fixture {
     Fixture { present: true, shape, ..Fixture::absent("wall".into(), Vec2::ZERO) }
 }
 
-fn level(wrap: bool, walls: Vec<Shape>, doors: &[Segment]) -> Arc<Level> {
+fn level(wrap: bool, walls: Vec<Shape>, doors: &[Segment]) -> Arc<FloorLevel> {
     let door = |&line: &Segment| Door {
         frame: fixture(Shape::Point(line.middle())),
         line,
@@ -26,7 +26,9 @@ fn level(wrap: bool, walls: Vec<Shape>, doors: &[Segment]) -> Arc<Level> {
         limits: Default::default(),
     };
     let space = Space { size: Vec2::splat(20.0), wrap };
-    Arc::new(Level::new(space, walls.into_iter().map(fixture).collect(), doors.iter().map(door).collect(), Vec::new()))
+    let walls = walls.into_iter().map(fixture).collect();
+    let level = LevelDef { space, walls, doors: doors.iter().map(door).collect(), ..LevelDef::empty(space.size) };
+    level.build().floor_levels[0].clone()
 }
 
 fn block(x: f32, y: f32, width: f32, height: f32) -> Shape {
@@ -41,11 +43,11 @@ fn with_doors_barred(query: PathQuery) -> PathQuery {
     PathQuery { barred: &|_| true, ..query }
 }
 
-fn path(level: &Arc<Level>, query: PathQuery) -> Option<Path> {
+fn path(level: &Arc<FloorLevel>, query: PathQuery) -> Option<Path> {
     Pathfinder::new(level.clone()).find_path(&query)
 }
 
-fn length(level: &Arc<Level>, query: PathQuery) -> Option<f64> {
+fn length(level: &Arc<FloorLevel>, query: PathQuery) -> Option<f64> {
     path(level, query).map(|path| path.length)
 }
 
@@ -78,10 +80,10 @@ fn a_torus_is_crossed_at_the_seam_when_a_wall_is_in_the_way() {
 }
 
 /// Dijkstra over every pair of wall corners that see each other: slow, and plainly right.
-fn by_visibility_graph(level: &Level, from: Vec2, to: Vec2) -> Option<f64> {
+fn by_visibility_graph(level: &FloorLevel, from: Vec2, to: Vec2) -> Option<f64> {
     let mut points = vec![from, to];
-    for contour in level.walls.iter().flat_map(|wall| wall.shape.contours()) {
-        let sides: Vec<Segment> = Segment::around(&contour).collect();
+    for contour in level.solids.iter().flat_map(|solid| &solid.contours) {
+        let sides: Vec<Segment> = Segment::around(contour).collect();
         let outside = |(a, b): (&Segment, &Segment)| a.b + (a.outward() + b.outward()).normalize() * 1e-3;
         points.extend(sides.iter().zip(sides.iter().cycle().skip(1)).map(outside).filter(|&p| !level.is_solid(p)));
     }

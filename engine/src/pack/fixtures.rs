@@ -4,48 +4,79 @@
 
 use glam::Vec2;
 
-use crate::base::Code;
-use crate::config::limits::{
-    DOOR_COLOR, DOOR_LENGTHS, FURTHEST, PLACE_COLOR, QUICKEST_SWING_SECONDS, SLOWEST_SWING_SECONDS, SWING_SECONDS,
-    TANGLED, WALL_COLOR,
-};
-use crate::config::{Fields, NamedTable};
+use super::floors::read_floor;
+use crate::base::{Code, Name};
+use crate::config::{Fields, NamedTable, Node};
 use crate::geometry::{Segment, Shape};
-use crate::world::{Attributes, Door, Fixture};
+use crate::world::limits::{
+    DOOR_COLOR, DOOR_LENGTHS, FURTHEST, LEAST_THICKNESS, PLACE_COLOR, QUICKEST_SWING_SECONDS, SLOWEST_SWING_SECONDS,
+    SPEED_SHARES, SWING_SECONDS, TANGLED, THICKNESS, WALL_COLOR,
+};
+use crate::world::{Attributes, Barrier, Door, Fixture, FloorDef, Medium, Role};
 
 const SHAPE_KEYS: [&str; 5] = ["rect", "circle", "polygon", "line", "point"];
-const ATTRIBUTE_KEYS: [&str; 3] = ["color", "tags", "public"];
+const ATTRIBUTE_KEYS: [&str; 4] = ["color", "tags", "public", "floor"];
 const DOOR_KEYS: [&str; 4] = ["line", "open", "locked", "swing_seconds"];
-/// Metres: the thickness of a line or a post by default, and the least.
-const THICKNESS: f32 = 0.2;
-const LEAST_THICKNESS: f64 = 0.005;
-/// Metres. A smaller circle counts as covering no ground.
-const LEAST_RADIUS: f32 = 0.005;
+const BARRIER_KEYS: [&str; 2] = ["blocks", "height"];
+const PLACE_KEYS: [&str; 3] = ["cost", "speed", "region"];
 
-pub fn read_wall(table: &NamedTable, drawn: Option<Fixture>) -> Option<Fixture> {
-    let shape = match read_shape(table, drawn.as_ref())? {
+pub fn read_wall(table: &NamedTable, drawn: Option<Fixture>, floors: &[FloorDef]) -> Option<Fixture> {
+    let shape = match read_shape(table, drawn.as_ref(), &BARRIER_KEYS)? {
         // As a wall, a point is a post.
         Shape::Point(centre) => Shape::Circle(centre, read_thickness(&table.fields) / 2.0),
         shape => shape,
     };
-    Some(Fixture::new(table.name.clone(), read_attributes(&table.fields, WALL_COLOR, drawn), shape))
+    let barrier = read_barrier(&table.fields, drawn.as_ref());
+    Some(Fixture { barrier, ..read_fixture(table, shape, WALL_COLOR, drawn, floors) })
 }
 
-pub fn read_place(table: &NamedTable, drawn: Option<Fixture>) -> Option<Fixture> {
-    let shape = read_shape(table, drawn.as_ref())?;
-    Some(Fixture::new(table.name.clone(), read_attributes(&table.fields, PLACE_COLOR, drawn), shape))
+pub fn read_place(table: &NamedTable, drawn: Option<Fixture>, floors: &[FloorDef]) -> Option<Fixture> {
+    let fields = &table.fields;
+    let shape = read_shape(table, drawn.as_ref(), &PLACE_KEYS)?;
+    let mut going = drawn.as_ref().map(|place| place.going).unwrap_or_default();
+    going.cost = fields.cost("cost").or(going.cost);
+    going.speed = fields.float("speed", *SPEED_SHARES.start(), *SPEED_SHARES.end() as f32).or(going.speed);
+    let is_drawn_region = drawn.as_ref().is_some_and(|place| place.role == Role::SearchRegion);
+    let role = if fields.flag("region").unwrap_or(is_drawn_region) { Role::SearchRegion } else { Role::Ordinary };
+    Some(Fixture { going, role, ..read_fixture(table, shape, PLACE_COLOR, drawn, floors) })
 }
 
-pub fn read_door(table: &NamedTable, drawn: Option<Door>) -> Option<Door> {
-    let NamedTable { name, fields } = table;
-    fields.allow(&[&ATTRIBUTE_KEYS[..], &DOOR_KEYS].concat());
+/// What walls, doors and places have in common.
+fn read_fixture(
+    table: &NamedTable,
+    shape: Shape,
+    default_color: &str,
+    drawn: Option<Fixture>,
+    floors: &[FloorDef],
+) -> Fixture {
+    let floor = read_floor(&table.fields, "floor", floors).or(drawn.as_ref().map(|fixture| fixture.floor));
+    let attributes = read_attributes(&table.fields, default_color, drawn);
+    Fixture { floor: floor.unwrap_or_default(), ..Fixture::new(table.name.clone(), attributes, shape) }
+}
+
+fn read_barrier(fields: &Fields, drawn: Option<&Fixture>) -> Barrier {
+    let mut barrier = drawn.map(|fixture| fixture.barrier).unwrap_or_default();
+    if fields.has("blocks") {
+        let medium = |word: &Name| Medium::named(word).map_err(|message| fields.complain("blocks", message)).ok();
+        barrier.blocks = fields.names("blocks").iter().filter_map(medium).collect();
+    }
+    let as_height = |node: &Node| node.as_number().filter(|&metres| metres >= 0.0);
+    let height = fields.read("height", || "a number of metres, 0 or more".into(), as_height);
+    barrier.height = height.map_or(barrier.height, |metres| metres as f32);
+    barrier
+}
+
+pub fn read_door(table: &NamedTable, drawn: Option<Door>, floors: &[FloorDef]) -> Option<Door> {
+    let fields = &table.fields;
+    fields.allow(&[&ATTRIBUTE_KEYS[..], &DOOR_KEYS, &BARRIER_KEYS].concat());
     let line = read_door_line(table, drawn.as_ref())?;
     let drawn_open = drawn.as_ref().is_some_and(|door| door.starts_open);
     let drawn_locked = drawn.as_ref().is_some_and(|door| door.starts_locked);
     let drawn_seconds = drawn.as_ref().map_or(SWING_SECONDS, |door| door.swing_seconds);
-    let attributes = read_attributes(fields, DOOR_COLOR, drawn.map(|door| door.frame));
+    let drawn_frame = drawn.map(|door| door.frame);
+    let barrier = read_barrier(fields, drawn_frame.as_ref());
     Some(Door {
-        frame: Fixture::new(name.clone(), attributes, Shape::Point(line.middle())),
+        frame: Fixture { barrier, ..read_fixture(table, Shape::Point(line.middle()), DOOR_COLOR, drawn_frame, floors) },
         line,
         starts_open: fields.flag("open").unwrap_or(drawn_open),
         starts_locked: fields.flag("locked").unwrap_or(drawn_locked),
@@ -100,25 +131,28 @@ fn read_thickness(fields: &Fields) -> f32 {
     fields.float("thickness", LEAST_THICKNESS, FURTHEST).unwrap_or(THICKNESS)
 }
 
-fn read_shape(table: &NamedTable, drawn: Option<&Fixture>) -> Option<Shape> {
+/// `own_keys` are those that only this kind of fixture has.
+fn read_shape(table: &NamedTable, drawn: Option<&Fixture>, own_keys: &[&str]) -> Option<Shape> {
     let NamedTable { name, fields } = table;
-    fields.allow(&[&SHAPE_KEYS[..], &ATTRIBUTE_KEYS, &["thickness"]].concat());
+    let known_keys = [&SHAPE_KEYS[..], &ATTRIBUTE_KEYS, &["thickness"], own_keys].concat();
+    fields.allow(&known_keys);
     let Some(key) = fields.one_of(&SHAPE_KEYS) else {
         // An unknown key may be a misspelt shape, which has already been answered with its right name.
-        let knows_every_key =
-            fields.node.keys().all(|key| ATTRIBUTE_KEYS.contains(&key.as_str()) || key == "thickness");
+        let knows_every_key = fields.node.keys().all(|key| known_keys.contains(&key.as_str()));
         if drawn.is_none() && knows_every_key {
             let message = format!("`{name}` needs a shape, one of: {}", SHAPE_KEYS.join(", "));
             fields.complain_of_table(Code::MissingKey, message);
         }
         return drawn.map(|fixture| fixture.shape.clone());
     };
+    read_shape_under(table, key)
+}
+
+/// `key` is one of the keys for a shape.
+pub fn read_shape_under(table: &NamedTable, key: &str) -> Option<Shape> {
+    let NamedTable { name, fields } = table;
     let shape = match key {
-        "rect" => {
-            let [x, y, width, height] = fields.coordinates(key, "[x, y, width, height]")?;
-            let far_corner = Vec2::new(x + width.max(0.0), y + height.max(0.0));
-            Shape::polygon(Shape::rectangle(Vec2::new(x, y), far_corner))
-        }
+        "rect" => Shape::rect(fields.coordinates(key, "[x, y, width, height]")?),
         "circle" => {
             let [x, y, radius] = fields.coordinates(key, "[x, y, radius]")?;
             Shape::Circle(Vec2::new(x, y), radius)
@@ -127,7 +161,7 @@ fn read_shape(table: &NamedTable, drawn: Option<&Fixture>) -> Option<Shape> {
         "line" => Shape::line(&read_outline(table, key, 2)?, read_thickness(fields)),
         _ => Shape::Point(fields.coordinates(key, "[x, y]")?.into()),
     };
-    if covers_no_ground(&shape) {
+    if shape.covers_no_ground() {
         fields.complain(key, format!("the `{key}` of `{name}` covers no ground; give it a size above zero"));
         return None;
     }
@@ -141,12 +175,4 @@ fn read_outline(table: &NamedTable, key: &str, fewest_points: usize) -> Option<V
         return None;
     }
     Some(points)
-}
-
-fn covers_no_ground(shape: &Shape) -> bool {
-    match shape {
-        Shape::Area(contours) => contours.is_empty(),
-        Shape::Circle(_, radius) => *radius < LEAST_RADIUS,
-        Shape::Point(_) => false,
-    }
 }

@@ -2,10 +2,10 @@
 
 use glam::Vec2;
 
-use crate::base::{Code, Name, SourceFile, Span};
+use crate::base::{Code, FloorId, Name, SourceFile, Span};
 use crate::config::{Fields, Findings, GroupReader, NamedTable, Node};
 use crate::mind::{Call, RootCall};
-use crate::world::{Gait, Group, Minimums, Remember};
+use crate::world::{Gait, Group, GroupCost, GroupCosts, Minimums, Remember};
 
 /// The colours that groups are given in turn, unless they name their own.
 const PALETTE: [&str; 8] =
@@ -16,7 +16,7 @@ const START_KEYS: [&str; 2] = ["at", "spawn"];
 /// All that a scenario says of a group.
 #[derive(Clone, Debug)]
 pub struct GroupSpec {
-    /// Its prey is filled in once every group has a number.
+    /// Its floor is filled in from the level, and its prey once every group has a number.
     pub group: Group,
     pub prey: PreySpec,
     pub placement: Placement,
@@ -119,11 +119,19 @@ fn read_group(table: &NamedTable, settings: &GroupReader, default_color: &str) -
         fov: settings.float("sight.fov_deg").to_radians(),
         partial_sight: settings.flag("sight.partial"),
         hearing_range: settings.float("hearing.range"),
+        costs: read_costs(&table.fields),
+        home_floor: FloorId::GROUND,
         prey_groups: Vec::new(),
         prey_tags: Vec::new(),
         knows_roadmap: settings.word("roadmap") == "whole",
         think_rate: settings.number("think_rate"),
     }
+}
+
+fn read_costs(group: &Fields) -> GroupCosts {
+    let Some(costs) = group.table("costs") else { return GroupCosts::default() };
+    let given = costs.node.keys().filter_map(|word| Some(GroupCost { word: word.clone(), cost: costs.cost(word)? }));
+    GroupCosts { given: given.collect(), ignores_ground: false }
 }
 
 fn read_placement(fields: &Fields, settings: &GroupReader, starts_in_map: Option<Vec<Vec2>>) -> Placement {

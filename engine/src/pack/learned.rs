@@ -7,14 +7,15 @@ use glam::Vec2;
 use toml_edit::{Key, Value as Toml};
 
 use super::sidecar::SidecarKind;
-use crate::base::{Code, Diagnostic, Name, NodeId, Span};
+use crate::base::{Code, Diagnostic, FloorId, Name, NodeId, Span};
 use crate::config::{Fields, Findings, NamedTable, Node};
 use crate::files::LevelFiles;
 use crate::learning::{Estimate, EstimateRow, Experience, LARGEST_UTILITY, Situation};
 use crate::mind::{Library, Wanted};
+use crate::world::{FloorDef, Level, floor_named};
 
 const LEARNED_FILE: SidecarKind = SidecarKind { name: "learned", newest_format: 1 };
-const ROW_KEYS: &[&str] = &["behavior", "node", "neighbors", "situation", "utility", "samples", "spread"];
+const ROW_KEYS: &[&str] = &["behavior", "node", "floor", "neighbors", "situation", "utility", "samples", "spread"];
 /// How many episodes a row counts as, unless it says.
 const DEFAULT_SAMPLES: u32 = 10;
 /// Credit from later episodes can make a mean several times the largest utility.
@@ -41,28 +42,28 @@ struct LearnedRow {
 }
 
 /// Reads the file that a scenario's `learned` names.
-pub fn read_lessons(scenario: &Fields, files: &mut dyn LevelFiles) -> Vec<Lesson> {
+pub fn read_lessons(scenario: &Fields, floors: &[FloorDef], files: &mut dyn LevelFiles) -> Vec<Lesson> {
     let Some(root) = LEARNED_FILE.open(scenario, "learned", files) else { return Vec::new() };
     let file = Fields::new(&root, "a file of learned utilities", scenario.findings);
     file.allow(&["kind", "format", "groups"]);
     let mut lessons = Vec::new();
     for group in file.named_tables("groups") {
         for repertoire in group.fields.node.keys() {
-            lessons.push(Lesson::read(&group, repertoire));
+            lessons.push(Lesson::read(&group, repertoire, floors));
         }
     }
     lessons
 }
 
 impl Lesson {
-    fn read(group: &NamedTable, repertoire: &Name) -> Self {
+    fn read(group: &NamedTable, repertoire: &Name, floors: &[FloorDef]) -> Self {
         let findings = group.fields.findings;
         let expected = || "a list of rows, each { behavior = \"...\", utility = ... }".to_owned();
         let tables = group.fields.read(repertoire, expected, as_list_of_tables).unwrap_or_default();
         let mut estimates = BTreeMap::new();
         let mut behavior_spans = BTreeMap::new();
         for table in tables {
-            let Some(row) = LearnedRow::read(&Fields::new(table, "a row", findings)) else { continue };
+            let Some(row) = LearnedRow::read(&Fields::new(table, "a row", findings), floors) else { continue };
             behavior_spans.entry(row.behavior.clone()).or_insert(table.span.clone());
             if estimates.insert((row.situation, row.behavior.clone()), row.estimate).is_some() {
                 let message = format!("`{}` already has a row for this situation; keep one", row.behavior);
@@ -117,14 +118,15 @@ fn as_list_of_tables(node: &Node) -> Option<&[Node]> {
 }
 
 impl LearnedRow {
-    fn read(fields: &Fields) -> Option<Self> {
+    fn read(fields: &Fields, floors: &[FloorDef]) -> Option<Self> {
         fields.allow(ROW_KEYS);
         if let Some(key) = ["behavior", "utility"].into_iter().find(|key| !fields.has(key)) {
             fields.complain_of_table(Code::MissingKey, format!("every row needs a `{key}`"));
         }
         let situation = match fields.one_of(&["node", "situation"]) {
             Some("node") => {
-                let node = NodeId::at(Vec2::from(fields.coordinates("node", "[x, y]")?));
+                let node =
+                    NodeId::at(floor_of_row(fields, floors)?.point(Vec2::from(fields.coordinates("node", "[x, y]")?)));
                 let neighbors = fields.whole("neighbors", 0, u32::MAX).unwrap_or(0);
                 Some(Situation::at(node, neighbors as usize))
             }
@@ -138,8 +140,17 @@ impl LearnedRow {
     }
 }
 
+/// A floor may be taken out long after a file is written, so a row for one that is gone is left out with a warning.
+fn floor_of_row(row: &Fields, floors: &[FloorDef]) -> Option<FloorId> {
+    let Some(name) = row.text("floor") else { return Some(FloorId::GROUND) };
+    let unused = |reason| {
+        Diagnostic::at(Code::UnknownName, row.span("floor"), format!("this row goes unused: {reason}")).warning()
+    };
+    row.or_note(floor_named(floors, &name).map_err(unused))
+}
+
 /// The text of a file, from what each group has learned of each repertoire.
-pub fn write_lessons(groups: &BTreeMap<&Name, BTreeMap<&Name, Experience>>) -> String {
+pub fn write_lessons(groups: &BTreeMap<&Name, BTreeMap<&Name, Experience>>, level: &Level) -> String {
     let mut text =
         LEARNED_FILE.heading("Learned utilities. A scenario loads them with `learned`, and you may edit them.");
     for (group, repertoires) in groups {
@@ -147,7 +158,7 @@ pub fn write_lessons(groups: &BTreeMap<&Name, BTreeMap<&Name, Experience>>) -> S
         for (repertoire, experience) in repertoires {
             text += &format!("{} = [\n", Key::new(repertoire.as_str()));
             for EstimateRow { situation, behavior, estimate } in experience.estimates() {
-                text += &format!("  {},\n", write_row(situation.as_ref(), behavior, &estimate));
+                text += &format!("  {},\n", write_row(situation.as_ref(), behavior, &estimate, level));
             }
             text += "]\n\n";
         }
@@ -155,10 +166,16 @@ pub fn write_lessons(groups: &BTreeMap<&Name, BTreeMap<&Name, Experience>>) -> S
     text.trim_end().to_owned() + "\n"
 }
 
-fn write_row(situation: Option<&Situation>, behavior: &Name, estimate: &Estimate) -> String {
+fn write_row(situation: Option<&Situation>, behavior: &Name, estimate: &Estimate, level: &Level) -> String {
     let mut fields = Vec::new();
     match situation {
-        Some(Situation::At(node, neighbors)) => fields.push(format!("node = {node}, neighbors = {neighbors}")),
+        Some(Situation::At(node, neighbors)) => {
+            fields.push(format!("node = {node}"));
+            if node.floor() != FloorId::GROUND {
+                fields.push(format!("floor = {}", Toml::from(level.floor_name(node.floor()).as_str())));
+            }
+            fields.push(format!("neighbors = {neighbors}"));
+        }
         Some(Situation::Named(name)) => fields.push(format!("situation = {}", Toml::from(name.as_str()))),
         None => {}
     }

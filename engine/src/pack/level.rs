@@ -1,22 +1,18 @@
-//! A scenario's level: `[world]`, what its map draws, and the walls, doors and places that are written beside that.
+//! A scenario's level: its floors, what their maps draw, and the walls, doors, places and links that are written beside
+//! that.
 
 use std::collections::BTreeMap;
 
 use glam::{DVec2, Vec2};
 
 use super::fixtures::{read_door, read_place, read_wall};
-use super::groups::groups_placed_by_map;
-use super::seams::close_seams;
-use crate::base::{Code, Name};
-use crate::config::limits::{FURTHEST, SMALLEST_WORLD};
+use super::floors::{Floors, edges_of_floors};
+use super::links::{join_drawn_links, measure_links, read_link};
+use super::seams::{DEFAULT_WELD, WIDEST_WELD, close_seams};
+use crate::base::{Code, Name, nearest};
 use crate::config::{Fields, NamedTable};
 use crate::files::LevelFiles;
-use crate::import::{self, ImportedLevel};
-use crate::world::LevelDef;
-
-const WORLD_KEYS: &[&str] = &["size", "wrap", "map", "cell", "level", "solid", "doors", "places"];
-/// The keys of `[world]` that choose from a map, and so mean nothing without one.
-const MAP_KEYS: [&str; 4] = ["solid", "doors", "places", "level"];
+use crate::world::{FloorDef, LevelDef};
 
 /// A level as the scenario describes it, before any reload has put its parts into slots.
 #[derive(Debug)]
@@ -39,60 +35,49 @@ pub struct MapNames {
 }
 
 impl ScenarioLevel {
-    pub fn read(scenario: &Fields, groups: &[NamedTable], files: &mut dyn LevelFiles) -> Self {
-        let world = scenario.table("world");
-        let drawn = read_world(scenario, groups, files);
-        let map_is_unreadable = drawn.is_none() && world.as_ref().is_some_and(|world| world.has("map"));
-        // The largest world stands in for one that is wrong, so that nothing is also reported as being outside it.
-        let ImportedLevel { mut level, origin, starts } = drawn.unwrap_or_else(|| blank(Vec2::splat(FURTHEST)));
-        level.space.wrap = world.and_then(|world| world.flag("wrap")).unwrap_or(false);
+    /// `floor_slots` are the names of the floors that the run has had.
+    pub fn read(scenario: &Fields, groups: &[NamedTable], floor_slots: &[Name], files: &mut dyn LevelFiles) -> Self {
+        let Floors { mut level, origin, starts, links, map_is_unreadable } =
+            Floors::read(scenario, groups, floor_slots, files);
         let map_names = MapNames {
             doors: level.doors.iter().map(|door| door.frame.name.clone()).collect(),
             places: level.places.iter().map(|place| place.name.clone()).collect(),
         };
+        let weld = scenario.table("world").and_then(|world| world.float("weld", 0.0, WIDEST_WELD));
         if !map_is_unreadable {
-            level.walls = amend(level.walls, &scenario.named_tables("walls"), |wall| &wall.name, read_wall);
-            level.doors = amend(level.doors, &scenario.named_tables("doors"), |door| &door.frame.name, read_door);
-            level.places = amend(level.places, &scenario.named_tables("places"), |place| &place.name, read_place);
-            close_seams(&mut level);
+            let floors = &level.floors;
+            let place_tables = scenario.named_tables("places");
+            level.walls = amend(level.walls, &scenario.named_tables("walls"), floors, |wall| &wall.name, read_wall);
+            level.doors =
+                amend(level.doors, &scenario.named_tables("doors"), floors, |door| &door.frame.name, read_door);
+            level.places = amend(level.places, &place_tables, floors, |place| &place.name, read_place);
+            let drawn_links = join_drawn_links(&links, floors, scenario);
+            level.links = amend(drawn_links, &scenario.named_tables("links"), floors, |link| &link.name, read_link);
+            number_layers(&mut level, &map_names.places);
+            measure_links(&mut level);
+            close_seams(&mut level, weld.unwrap_or(DEFAULT_WELD));
+            level.walls.extend(edges_of_floors(&level));
         }
+        level.costed_words = costed_words(groups);
         Self { level, origin, map_names, starts, map_is_unreadable }
     }
 }
 
-fn blank(size: Vec2) -> ImportedLevel {
-    ImportedLevel { level: LevelDef::empty(size), origin: DVec2::ZERO, starts: BTreeMap::new() }
+/// What a map draws lies beneath what the scenario writes, and within each the last is on top.
+fn number_layers(level: &mut LevelDef, drawn: &[Name]) {
+    let drawn: BTreeMap<&Name, usize> = drawn.iter().zip(0..).collect();
+    for (index, place) in level.places.iter_mut().enumerate() {
+        place.going.layer = drawn.get(&place.name).copied().unwrap_or(drawn.len() + index) as u32;
+    }
 }
 
-/// What the map of `[world]` draws or, if it has a size instead, a blank level.
-fn read_world(scenario: &Fields, groups: &[NamedTable], files: &mut dyn LevelFiles) -> Option<ImportedLevel> {
-    if let Some(world) = scenario.table("world") {
-        world.allow(WORLD_KEYS);
-        match world.one_of(&["size", "map"]) {
-            Some("map") => return import::read(&world, &groups_placed_by_map(groups), files),
-            Some(_) => return read_size(&world).map(blank),
-            None => {}
-        }
-    }
-    let message = "a scenario needs a [world] with `size = [width, height]` or a `map`";
-    scenario.complain_as(Code::MissingKey, "world", message);
-    None
-}
-
-fn read_size(world: &Fields) -> Option<Vec2> {
-    let size = Vec2::from(world.coordinates("size", "[width, height]")?);
-    if size.min_element() < SMALLEST_WORLD {
-        world.complain("size", format!("the world must be at least {SMALLEST_WORLD} metres each way"));
-    }
-    // A `size` that overrides an inherited `map` may leave that map's keys where they are.
-    if !world.has("map") {
-        for key in MAP_KEYS.into_iter().filter(|key| world.has(key)) {
-            let advice = "draw with [walls.name], [doors.name] and [places.name]";
-            let message = format!("`{key}` chooses from a `map`, and this world has a `size`; {advice}");
-            world.complain_as(Code::UnknownKey, key, message);
-        }
-    }
-    Some(size)
+/// The keys of every group's `costs`.
+pub fn costed_words(groups: &[NamedTable]) -> Vec<Name> {
+    let mut words: Vec<Name> =
+        groups.iter().flat_map(|group| group.fields.node.entries_of("costs")).map(|(word, _)| word.clone()).collect();
+    words.sort();
+    words.dedup();
+    words
 }
 
 /// What the scenario's tables write, then what is left of what the map draws. A table amends the map's thing of the
@@ -100,13 +85,23 @@ fn read_size(world: &Fields) -> Option<Vec2> {
 fn amend<T>(
     mut drawn: Vec<T>,
     tables: &[NamedTable],
+    floors: &[FloorDef],
     name_of: fn(&T) -> &Name,
-    read: fn(&NamedTable, Option<T>) -> Option<T>,
+    read: fn(&NamedTable, Option<T>, &[FloorDef]) -> Option<T>,
 ) -> Vec<T> {
     let mut all = Vec::new();
     for table in tables {
         let namesake = drawn.iter().position(|item| *name_of(item) == table.name).map(|index| drawn.remove(index));
-        all.extend(read(table, namesake));
+        let is_new = namesake.is_none();
+        let item = read(table, namesake, floors);
+        if is_new
+            && item.is_none()
+            && let Some(meant) = nearest(&table.name, drawn.iter().map(name_of))
+        {
+            let message = format!("the map has no `{}` to amend; did you mean `{meant}`?", table.name);
+            table.fields.complain_of_table(Code::UnknownName, message);
+        }
+        all.extend(item);
     }
     all.extend(drawn);
     all

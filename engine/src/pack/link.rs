@@ -2,12 +2,13 @@
 
 use super::groups::PreySpec;
 use super::link_params::link_params;
+use super::links::{check_links, span_of_link};
 use super::remember::link_remember;
 use super::repertoire_checks::check_repertoire;
 use super::scenario::{RulesSpec, Scenario};
-use crate::base::{Code, Diagnostic, GroupId, Name, Span, nearest};
+use crate::base::{Code, Diagnostic, GroupId, Handle, LinkId, Name, Span, Table, Value, nearest};
 use crate::config::Findings;
-use crate::mind::{CallStack, DefKey, Definition, Given, Kind, Library, RootCall, Scripts, Vocabulary, Wanted};
+use crate::mind::{Call, CallStack, DefKey, Definition, Given, Kind, Library, RootCall, Scripts, Vocabulary, Wanted};
 use crate::script::Compiled;
 
 pub fn link(
@@ -22,6 +23,8 @@ pub fn link(
     link_params(scenario, library, findings);
     link_rules(scenario, library, findings);
     link_root_calls(scenario, library, findings);
+    link_activities_of_links(scenario, library, findings);
+    check_links(scenario, findings);
     link_remember(scenario, library, compiled);
     for (key, definition) in library.all() {
         check_fixed_calls(definition, library, findings);
@@ -77,6 +80,24 @@ fn link_root_calls(scenario: &mut Scenario, library: &mut Library, findings: &Fi
         }
         check_root_call(&spec.root_call, library, findings);
         library.root_calls.push(spec.root_call.clone());
+    }
+}
+
+fn link_activities_of_links(scenario: &Scenario, library: &mut Library, findings: &Findings) {
+    for (index, link) in scenario.level.links.iter().enumerate() {
+        let span = span_of_link(scenario, &link.name, "run");
+        let name = link.run.as_ref().map(|name| full_name(name, span, library));
+        let args = Table::record([("link", Value::Handle(Handle::Link(LinkId::at(index))))]);
+        if let Some(name) = &name
+            && let Err(message) = library.activity(&Call { name: name.clone(), args }, "")
+        {
+            findings.add_error(
+                call_error_code(name, "", library),
+                span,
+                format!("a link's `run` is given `link`: {message}"),
+            );
+        }
+        library.link_activities.push(name);
     }
 }
 

@@ -116,7 +116,7 @@ impl PreparedPack {
 
         // The scripts are loaded even if the scenario is wrong, so that the mistakes in both are reported at once.
         let mut problems = Vec::new();
-        let scenario = Scenario::load(project, &packs, reader, running_scenario);
+        let scenario = Scenario::load(project, &packs, reader, running_scenario, &slots.floors);
         note_problems(&scenario, &mut problems);
         let mut files = read_scripts(project, &packs, reader, &mut problems);
         files.retain(|(_, file)| script_files == ScriptFiles::All || file.path.ends_with(".lua"));

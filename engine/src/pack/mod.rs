@@ -4,6 +4,7 @@
 mod editing;
 mod export;
 mod fixtures;
+mod floors;
 mod gather;
 mod group_values;
 mod groups;
@@ -13,6 +14,7 @@ mod level;
 mod level_cache;
 mod link;
 mod link_params;
+mod links;
 mod lint;
 mod listing;
 mod load;

@@ -85,7 +85,7 @@ fn check_no_extends(assignment: &Node) -> Result<(), Diagnostic> {
 
 /// A slip in `--set groups.gaurds.speed=2` would otherwise quietly make a new group.
 fn check_names(scenario: &Node, assignment: &Node) -> Result<(), Diagnostic> {
-    for noun in NOUNS {
+    for noun in NOUNS.into_iter().chain(["link", "floor"]) {
         let section = format!("{noun}s");
         let existing: Vec<&Name> = scenario.entries_of(&section).iter().map(|(name, _)| name).collect();
         for (name, node) in assignment.entries_of(&section) {

@@ -149,6 +149,10 @@ impl<'a> Reachable<'a> {
             for site in definition.call_sites() {
                 match site.call {
                     Given::Fixed(call) => leads.push(text(&call.name)),
+                    // The one call that it computes is a link's `run`.
+                    Given::Computed(_) if script.file.standard && plain(name) == "use_link" => {
+                        leads.extend(self.library.link_activities.iter().flatten().map(text));
+                    }
                     Given::Computed(callback) => leads.extend(self.results_of(callback)),
                 }
             }

@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 
 use super::sidecar::SidecarKind;
-use crate::base::{Code, NodeId, Span};
-use crate::config::limits::FURTHEST;
-use crate::config::{Fields, Node};
+use crate::base::{Code, Diagnostic, FloorId, Location, NodeId, Span};
+use crate::config::{Data, Fields, Node};
 use crate::files::LevelFiles;
 use crate::geometry::Space;
 use crate::nav::{Roadmap, RoadmapPlan};
-use crate::world::{Fading, Level};
+use crate::world::limits::FURTHEST;
+use crate::world::{Fading, FloorDef, Level, LevelDef, floor_named};
 
 const ROADMAP_FILE: SidecarKind = SidecarKind { name: "roadmap", newest_format: 1 };
 const KEYS: &[&str] = &["spacing", "clearance", "reach", "fade", "weight_fade", "file", "nodes", "edges"];
@@ -34,7 +34,8 @@ pub struct RoadmapSpec {
 }
 
 impl RoadmapSpec {
-    pub fn read(scenario: &Fields, space: Space, files: &mut dyn LevelFiles) -> Self {
+    pub fn read(scenario: &Fields, level: &LevelDef, files: &mut dyn LevelFiles) -> Self {
+        let space = level.space;
         let mut spec = Self::default();
         spec.plan.spacing = spec.plan.spacing.max(square_side(space, MOST_SQUARES_BY_DEFAULT).ceil());
         let Some(fields) = scenario.table("roadmap") else { return spec };
@@ -44,20 +45,21 @@ impl RoadmapSpec {
         spec.plan.reach = fields.float("reach", 0.0, FURTHEST_REACH);
         spec.fading = read_fading(&fields);
         if fields.one_of(&["file", "nodes"]) != Some("file") {
-            spec.read_graph(&fields, space);
+            spec.read_graph(&fields, level);
         } else if let Some(root) = ROADMAP_FILE.open(&fields, "file", files) {
             let file = Fields::new(&root, "a roadmap", fields.findings);
             file.allow(&["kind", "format", "nodes", "edges"]);
             if !file.has("nodes") {
                 file.complain_of_table(Code::MissingKey, "a roadmap needs `nodes = [[x, y], ...]`");
             }
-            spec.read_graph(&file, space);
+            spec.read_graph(&file, level);
         }
         spec
     }
 
-    fn read_graph(&mut self, fields: &Fields, space: Space) {
-        self.plan.nodes = fields.points("nodes", 1).unwrap_or_default().into_iter().map(NodeId::at).collect();
+    fn read_graph(&mut self, fields: &Fields, level: &LevelDef) {
+        let space = level.space;
+        self.plan.nodes = read_nodes(fields, &level.floors).unwrap_or_default().into_iter().map(NodeId::at).collect();
         self.node_spans = fields.node.items_of("nodes").iter().map(|item| item.span.clone()).collect();
         self.check_nodes(fields, space);
         self.plan.edges = read_edges(fields, self.plan.nodes.len());
@@ -78,8 +80,36 @@ impl RoadmapSpec {
 
     /// The written nodes that nobody could stand on, each with where it is written.
     pub fn nodes_in_walls<'a>(&'a self, level: &'a Level) -> impl Iterator<Item = (NodeId, &'a Span)> {
-        self.plan.nodes.iter().copied().zip(&self.node_spans).filter(|(node, _)| level.is_solid(node.position()))
+        self.plan
+            .nodes
+            .iter()
+            .copied()
+            .zip(&self.node_spans)
+            .filter(|(node, _)| level.floor_levels[node.floor().index()].is_solid(node.position()))
     }
+}
+
+/// A node is `[x, y]` or, off the ground, `[x, y, "floor"]`.
+fn read_nodes(fields: &Fields, floors: &[FloorDef]) -> Option<Vec<Location>> {
+    let mut positions = fields.node.clone();
+    let mut node_floors = Vec::new();
+    if let Some(Node { data: Data::List(mut nodes), span, layer }) = positions.take("nodes") {
+        for node in &mut nodes {
+            let named = match &mut node.data {
+                Data::List(parts) => parts.pop_if(|last| last.as_text().is_some()),
+                _ => None,
+            };
+            let floor =
+                named.as_ref().and_then(Node::as_text).map_or(Ok(FloorId::GROUND), |name| floor_named(floors, name));
+            node_floors
+                .push(fields.or_note(floor.map_err(|message| Diagnostic::at(Code::UnknownName, &node.span, message)))?);
+        }
+        positions = positions.table_here([("nodes".into(), Node { data: Data::List(nodes), span, layer })]);
+    } else {
+        positions = fields.node.clone();
+    }
+    let points = Fields::new(&positions, "a roadmap", fields.findings).points("nodes", 1)?;
+    Some(node_floors.into_iter().zip(points).map(|(floor, point)| floor.point(point)).collect())
 }
 
 /// The side of each square, if a world is cut into this many.
@@ -130,12 +160,19 @@ fn read_edges(fields: &Fields, node_count: usize) -> Option<Vec<(usize, usize)>>
 }
 
 /// A roadmap as the text of a file. Each line of `edges` holds those from one node to the nodes after it.
-pub fn write_roadmap(roadmap: &Roadmap) -> String {
+pub fn write_roadmap(roadmap: &Roadmap, level: &Level) -> String {
     let numbers: BTreeMap<NodeId, usize> = roadmap.nodes().zip(1..).collect();
     let mut text = ROADMAP_FILE.heading("A roadmap. A scenario loads it with `file` in [roadmap].");
     text += "nodes = [\n";
     for (node, number) in &numbers {
-        text += &format!("  {node}, # {number}\n");
+        let mut written = node.to_string();
+        if node.floor() != FloorId::GROUND {
+            written.insert_str(
+                written.len() - 1,
+                &format!(", {}", toml_edit::Value::from(level.floor_name(node.floor()).as_str())),
+            );
+        }
+        text += &format!("  {written}, # {number}\n");
     }
     text += "]\n\nedges = [\n";
     let mut later_neighbors = BTreeMap::<usize, Vec<usize>>::new();

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use glam::DVec2;
 
+use super::floors::read_floor;
 use super::groups::GroupSpec;
 use super::layers::merge_layers;
 use super::learned::{Lesson, read_lessons};
@@ -16,7 +17,7 @@ use super::packs::Packs;
 use super::project::Project;
 use super::roadmap::RoadmapSpec;
 use super::test_spec::TestSpec;
-use crate::base::{Code, Diagnostic, Name, Problems, Span, suggest};
+use crate::base::{Code, Diagnostic, FloorId, Name, Problems, Span, suggest};
 use crate::config::{Fields, Findings, NamedTable, Node, group_keys};
 use crate::files::FileReader;
 use crate::geometry::Space;
@@ -29,6 +30,8 @@ const KEYS: &[&str] = &[
     "duration",
     "tick_rate",
     "world",
+    "floors",
+    "links",
     "walls",
     "doors",
     "places",
@@ -81,29 +84,31 @@ pub struct Scenario {
 }
 
 impl Scenario {
-    /// `running` is the scenario that this one is to replace.
+    /// `running` is the scenario that this one is to replace, and `floor_slots` are the floors that its run has had.
     pub fn load(
         project: &Project,
         packs: &Packs,
         reader: &mut FileReader,
         running: Option<&Self>,
+        floor_slots: &[Name],
     ) -> Result<Self, Problems> {
         let mut root = merge_layers(project, packs, reader)?.root;
         let added_public_keys = apply_overrides(&mut root, &project.overrides)?;
         let findings = Findings::default();
         let fields = Fields::new(&root, "a scenario", &findings);
-        let mut scenario = Self::read(&fields, &mut PackFiles::new(packs, reader), running);
+        let mut scenario = Self::read(&fields, &mut PackFiles::new(packs, reader), running, floor_slots);
         scenario.added_public_keys = added_public_keys;
         scenario.warnings = findings.into_result()?;
         Ok(scenario)
     }
 
-    fn read(fields: &Fields, files: &mut PackFiles, running: Option<&Self>) -> Self {
+    fn read(fields: &Fields, files: &mut PackFiles, running: Option<&Self>, floor_slots: &[Name]) -> Self {
         fields.allow_advising(KEYS, |key| {
             group_keys().contains(&key).then(|| format!(", but a group has; write `groups.NAME.{key}`"))
         });
         let group_tables = read_group_tables(fields);
-        let cached_level = CachedLevel::read(fields, &group_tables, files, running.map(|old| &old.cached_level));
+        let cached_level =
+            CachedLevel::read(fields, &group_tables, floor_slots, files, running.map(|old| &old.cached_level));
         let level = &cached_level.contents;
         let scenario = Self {
             rules: fields.text("rules").map(|name| RulesSpec { name, span: fields.span("rules").clone() }),
@@ -116,8 +121,8 @@ impl Scenario {
             groups: read_groups(&group_tables, level),
             params: fields.table("params").map(|params| params.node.clone()),
             root: fields.node.clone(),
-            roadmap: RoadmapSpec::read(fields, level.level.space, files),
-            lessons: read_lessons(fields, files),
+            roadmap: RoadmapSpec::read(fields, &level.level, files),
+            lessons: read_lessons(fields, &level.level.floors, files),
             test: TestSpec::read(fields),
             added_public_keys: Vec::new(),
             warnings: Vec::new(),
@@ -153,9 +158,25 @@ fn read_groups(tables: &[NamedTable], level: &ScenarioLevel) -> Vec<GroupSpec> {
     for (index, table) in tables.iter().enumerate() {
         // An unreadable map counts as having chosen nothing, so that the selectors are not complained of as well.
         let starts = if level.map_is_unreadable { Some(Vec::new()) } else { level.starts.get(&table.name).cloned() };
-        groups.push(GroupSpec::read(table, index, starts));
+        let mut spec = GroupSpec::read(table, index, starts);
+        spec.group.home_floor = read_home_floor(&table.fields, &spec, &level.level);
+        groups.push(spec);
     }
     groups
+}
+
+/// A group that is scattered in a place starts on that place's floor.
+fn read_home_floor(group: &Fields, spec: &GroupSpec, level: &LevelDef) -> FloorId {
+    let written = read_floor(group, "floor", &level.floors);
+    let spawn = level.places.iter().find(|place| spec.placement.spawn.as_ref() == Some(&place.name));
+    if let Some(place) = spawn.filter(|place| written.is_some_and(|floor| floor != place.floor)) {
+        let floor = &level.floors[place.floor.index()].name;
+        group.complain(
+            "floor",
+            format!("the place `{}` is on the floor `{floor}`; take `floor` out, or change `spawn`", place.name),
+        );
+    }
+    spawn.map(|place| place.floor).or(written).unwrap_or_default()
 }
 
 /// Checks where and how many agents start against the level, and against the limit on all the groups together.

@@ -1,4 +1,4 @@
-//! Keeping each wall, door, place and group in its slot across reloads. A script's handle is a slot's number, so a
+//! Keeping each wall, door, place, link and group in its slot across reloads. A script's handle is a slot's number, so a
 //! slot keeps its name for the whole of a run, even after the thing has been taken out of the scenario.
 
 use std::collections::BTreeMap;
@@ -11,7 +11,7 @@ use super::scenario::Scenario;
 use crate::base::Name;
 use crate::geometry::Segment;
 use crate::mind::Library;
-use crate::world::{Door, Fixture};
+use crate::world::{Door, Fixture, Link};
 
 /// A door that is gone blocks nothing, but it still needs a length in metres and a time to swing.
 const ABSENT_DOOR_LENGTH: f32 = 0.1;
@@ -24,6 +24,9 @@ pub struct SlotNames {
     pub doors: Vec<Name>,
     pub places: Vec<Name>,
     pub groups: Vec<Name>,
+    pub links: Vec<Name>,
+    /// A scenario is read with these in hand, since nearly everything in it is on a floor.
+    pub floors: Vec<Name>,
 }
 
 impl Scenario {
@@ -32,6 +35,8 @@ impl Scenario {
             walls: self.level.walls.iter().map(|wall| wall.name.clone()).collect(),
             doors: self.level.doors.iter().map(|door| door.frame.name.clone()).collect(),
             places: self.level.places.iter().map(|place| place.name.clone()).collect(),
+            links: self.level.links.iter().map(|link| link.name.clone()).collect(),
+            floors: self.level.floors.iter().map(|floor| floor.name.clone()).collect(),
             groups: self.groups.iter().map(|spec| spec.group.name.clone()).collect(),
         }
     }
@@ -56,6 +61,7 @@ impl Scenario {
         arrange(&mut self.level.walls, &slots.walls, |wall| &wall.name, absent_wall);
         arrange(&mut self.level.places, &slots.places, |place| &place.name, absent_place);
         arrange(&mut self.level.doors, &slots.doors, |door| &door.frame.name, absent_door);
+        arrange(&mut self.level.links, &slots.links, |link| &link.name, |_, name| Link::absent(name.clone()));
         arrange(&mut self.groups, &slots.groups, |spec| &spec.group.name, absent_group);
     }
 }

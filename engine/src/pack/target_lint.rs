@@ -7,14 +7,16 @@ use std::collections::BTreeSet;
 
 use super::reachability::Reachable;
 use super::scenario::Scenario;
+use crate::base::outline::{Reference, ReferenceKind};
 use crate::base::{Code, Diagnostic, GroupId, Name, ROOT, Span, nearest, suggest};
 use crate::config::Findings;
 use crate::mind::Library;
-use crate::script::{Compiled, FixtureKind, MentionKind, takes_target};
+use crate::script::{Compiled, FixtureKind, MentionKind, NameSource, Script, takes_target};
 use crate::world::{Fixture, LevelDef, Selector, tag_is_no_target};
 
 pub fn lint_targets(scenario: &Scenario, library: &Library, compiled: &Compiled, findings: &Findings) {
-    let names = ScenarioNames::of(scenario, library);
+    let names = ScenarioNames::of(scenario, library, compiled);
+    lint_costs(scenario, &names, findings);
     let report = |span: &Span, mistake: Mistake| {
         let problem = Diagnostic::at(Code::UnknownName, span, mistake.message);
         findings.add(if mistake.is_near_miss { problem.latent() } else { problem.warning() });
@@ -51,6 +53,22 @@ pub fn lint_targets(scenario: &Scenario, library: &Library, compiled: &Compiled,
     }
 }
 
+/// A cost for a name that no place has would otherwise do nothing, silently.
+fn lint_costs(scenario: &Scenario, names: &ScenarioNames, findings: &Findings) {
+    let places = fixtures_of(&scenario.level, FixtureKind::Place);
+    let known: BTreeSet<&Name> =
+        places.iter().flat_map(|place| place.attributes.tags.iter().chain([&place.name])).collect();
+    for (word, node) in scenario.root.entries_of("groups").iter().flat_map(|(_, group)| group.entries_of("costs")) {
+        if !known.contains(word) && !names.may_be_added(word) {
+            let message = format!(
+                "no place has the name or tag `{word}`; {}",
+                suggest(word, &known, "add one, or take this out")
+            );
+            findings.add(Diagnostic::at(Code::UnknownName, &node.span, message).warning());
+        }
+    }
+}
+
 fn scripts_that_can_run<'a>(scenario: &Scenario, library: &'a Library, compiled: &'a Compiled) -> BTreeSet<&'a Name> {
     let groups = (0..scenario.groups.len()).map(GroupId::at).collect();
     let mut scripts = Reachable::for_agent(groups, library, compiled).scripts;
@@ -71,6 +89,8 @@ struct ScenarioNames<'a> {
     all: Vec<&'a str>,
     /// Whether a script computes a tag, which could then be any word.
     has_unknown_tags: bool,
+    /// The scripts that add walls or places.
+    builders: Vec<&'a Script>,
 }
 
 const FIXTURE_KINDS: [FixtureKind; 3] = [FixtureKind::Place, FixtureKind::Door, FixtureKind::Wall];
@@ -94,7 +114,7 @@ fn fixtures_of(level: &LevelDef, kind: FixtureKind) -> Vec<&Fixture> {
 }
 
 impl<'a> ScenarioNames<'a> {
-    fn of(scenario: &'a Scenario, library: &'a Library) -> Self {
+    fn of(scenario: &'a Scenario, library: &'a Library, compiled: &'a Compiled) -> Self {
         let mut selectors: Vec<&str> = scenario.groups.iter().map(|spec| spec.group.name.as_str()).collect();
         selectors.extend(library.vocabulary.tags.iter().map(Name::as_str));
         selectors.extend(Selector::RELATIONS.map(|(word, _)| word));
@@ -104,11 +124,23 @@ impl<'a> ScenarioNames<'a> {
             all.push(fixture.name.as_str());
         }
         all.extend(["walls", "doors"]);
-        Self { level: &scenario.level, selectors, all, has_unknown_tags: library.vocabulary.computes_tags }
+        let adds = |reference: &Reference| {
+            reference.kind == ReferenceKind::MethodCall && ["add_wall", "add_place"].contains(&reference.name.as_str())
+        };
+        let building = compiled.own_scripts().filter(|(_, script)| script.analysis.outline.references.iter().any(adds));
+        let builders = building.map(|(_, script)| script.as_ref()).collect();
+        Self { level: &scenario.level, selectors, all, has_unknown_tags: library.vocabulary.computes_tags, builders }
+    }
+
+    /// Whether the rules may add a wall or a place with this name or tag.
+    fn may_be_added(&self, name: &str) -> bool {
+        let flows = self.builders.iter().map(|script| &script.analysis.name_flow);
+        let mut sources = flows.flat_map(|flow| ["name", "tags"].map(|key| flow.fields.get(key))).flatten().flatten();
+        sources.any(|source| !matches!(source, NameSource::Text(text) if text != name))
     }
 
     fn check_subject(&self, name: &str) -> Option<Mistake> {
-        if self.has_unknown_tags || self.all.contains(&name) {
+        if self.has_unknown_tags || self.all.contains(&name) || self.may_be_added(name) {
             return None;
         }
         let meant = nearest(name, &self.all)?;
@@ -144,7 +176,7 @@ impl<'a> ScenarioNames<'a> {
     }
 
     fn has(&self, name: &str, kind: FixtureKind) -> bool {
-        fixtures_of(self.level, kind).iter().any(|fixture| fixture.name == name)
+        fixtures_of(self.level, kind).iter().any(|fixture| fixture.name == name) || self.may_be_added(name)
     }
 
     fn as_tag(&self, name: &str, kind: FixtureKind) -> Option<String> {

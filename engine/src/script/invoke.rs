@@ -125,6 +125,8 @@ fn read_stores(native: &Native) -> Result<Vec<ChangedStore>, Fault> {
         let root = match store {
             Store::Memory => "agent.memory",
             Store::Public(_) => "agent.public",
+            Store::FixturePublic(_) => "public",
+            Store::WorldPublic => "world.public",
             Store::ReadOnlyPublic(_) => continue,
         };
         stack.push_temporary(table);
@@ -143,6 +145,10 @@ fn keep_store(context: &mut Context, ChangedStore { store, contents }: ChangedSt
         Store::Public(agent) if contents != context.profile(agent).public => {
             context.set_profile(agent, Profile { public: contents, ..context.profile(agent).clone() });
         }
-        Store::Public(_) | Store::ReadOnlyPublic(_) => {}
+        Store::FixturePublic(id) if contents != *context.world().public_of(id) => {
+            context.world_of_rules().state.changes.publics.insert(id, contents);
+        }
+        Store::WorldPublic => context.world_of_rules().state.public = contents,
+        Store::Public(_) | Store::FixturePublic(_) | Store::ReadOnlyPublic(_) => {}
     }
 }

@@ -6,6 +6,7 @@ use super::module_state::Modules;
 use super::stack::{Builtin, Ref, TemporaryRef};
 use crate::base::{AgentId, GroupId, Handle, Name};
 use crate::mind::DefKey;
+use crate::world::FixtureId;
 
 /// The loop turns and calls that one of an agent's callbacks may make.
 pub const FUEL: i64 = 1_000_000;
@@ -52,8 +53,10 @@ pub struct ParamScope {
 pub enum Store {
     Memory,
     Public(AgentId),
-    /// A `public` that this caller may only read.
-    ReadOnlyPublic(Handle),
+    FixturePublic(FixtureId),
+    WorldPublic,
+    /// A `public` that this caller may only read: that of a handle or, with none, of the world.
+    ReadOnlyPublic(Option<Handle>),
 }
 
 /// Luau's own versions of the functions that the sandbox wraps.

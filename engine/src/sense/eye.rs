@@ -1,10 +1,10 @@
-//! The sight cone, and the agents in it. Walls and closed doors block sight; bodies do not.
+//! The sight cone, and the agents in it. Walls and closed doors block sight; bodies do not. Sight keeps to one floor.
 
 use glam::Vec2;
 
 use crate::base::{AgentId, GroupId, prefetch};
 use crate::geometry::cone_edge;
-use crate::world::{GroupMember, Neighbor, Selector, World};
+use crate::world::{Floor, GroupMember, Heights, Neighbor, Selector, World};
 
 /// Room for the agents in sight, enough that the list seldom has to grow.
 const USUALLY_VISIBLE: usize = 32;
@@ -13,6 +13,7 @@ const USUALLY_VISIBLE: usize = 32;
 #[derive(Clone, Copy)]
 pub struct Eye<'a> {
     pub(super) world: &'a World,
+    pub floor: &'a Floor,
     pub(super) owner: AgentId,
     pub(super) owner_group: GroupId,
     pub position: Vec2,
@@ -48,6 +49,7 @@ impl<'a> Eye<'a> {
         let group = world.group(body.group);
         Self {
             world,
+            floor: world.floor(body.floor),
             owner: agent,
             owner_group: body.group,
             position: body.position,
@@ -85,25 +87,52 @@ impl<'a> Eye<'a> {
         self.range > 0.0 && offset.length_squared() <= self.range * self.range
     }
 
-    pub fn sees_point(&self, point: Vec2) -> bool {
-        self.covers(self.world.space().offset(self.position, point)) && self.world.line_of_sight(self.position, point)
+    /// In metres above the floor.
+    #[inline]
+    pub fn height(&self) -> f32 {
+        self.world.eye_height_of(self.owner)
     }
 
-    /// Whether it sees a body of some radius, standing at a position.
-    pub fn sees_body(&self, position: Vec2, radius: f32) -> bool {
-        self.sees_point(position) || (self.partial && self.sees_edge_of(position, radius))
+    /// Whether nothing hides a point of its floor that is so many metres up.
+    #[inline]
+    pub(super) fn has_line_to(&self, point: Vec2, height: impl FnOnce() -> f32) -> bool {
+        self.world.line_of_sight(self.floor, self.position, point, || Heights { from: self.height(), to: height() })
+    }
+
+    /// For a point of its floor that is level with the eye.
+    pub fn sees_point(&self, point: Vec2) -> bool {
+        self.sees_point_at(point, || self.height())
+    }
+
+    /// For a point of its floor that is so many metres up.
+    #[inline]
+    pub fn sees_point_at(&self, point: Vec2, height: impl FnOnce() -> f32) -> bool {
+        self.covers(self.world.space().offset(self.position, point)) && self.has_line_to(point, height)
+    }
+
+    /// Whether it sees an agent's body where that is, even if it has been removed.
+    pub fn sees_body(&self, agent: AgentId) -> bool {
+        let body = self.world.body(agent);
+        body.floor == self.floor.id()
+            && (self.sees_middle_of(agent) || (self.partial && self.sees_edge_of(agent, body.position)))
+    }
+
+    /// For an agent on its floor.
+    pub fn sees_middle_of(&self, agent: AgentId) -> bool {
+        self.sees_point_at(self.world.body(agent).position, || self.world.eye_height_of(agent))
     }
 
     /// The range is measured to the middle of the body, as it is without partial sight.
     #[inline(never)]
-    fn sees_edge_of(&self, middle: Vec2, radius: f32) -> bool {
+    fn sees_edge_of(&self, agent: AgentId, middle: Vec2) -> bool {
         let space = self.world.space();
         let shows = |edge: Vec2| {
             self.faces(space.offset(self.position, edge))
-                && self.world.line_of_sight(self.position, edge)
+                && self.has_line_to(edge, || self.world.eye_height_of(agent))
                 && self.is_edge_beside(middle, edge)
         };
-        self.reaches(space.offset(self.position, middle)) && self.edges_of(middle, radius).into_iter().any(shows)
+        self.reaches(space.offset(self.position, middle))
+            && self.edges_of(middle, self.world.radius_of(agent)).into_iter().any(shows)
     }
 
     /// The two sides of a body, square to the line from this eye to its middle.
@@ -114,7 +143,7 @@ impl<'a> Eye<'a> {
 
     /// A body can be pressed a little way into a door or a thin wall, and must not be seen through it for that.
     pub(super) fn is_edge_beside(&self, middle: Vec2, edge: Vec2) -> bool {
-        self.world.line_of_sight(middle, edge)
+        self.world.is_open_between(self.floor, middle, edge)
     }
 
     /// Whether, with nothing to hide behind, a body is seen exactly when its middle is in the cone.
@@ -148,7 +177,7 @@ impl<'a> Eye<'a> {
     #[inline]
     fn each_candidate(&self, selector: &Selector, mut visit: impl FnMut(&Neighbor, Vec2)) {
         if self.range > 0.0 {
-            self.world.crowd.around(self.position, self.range, |other, offset| {
+            self.floor.crowd.around(self.position, self.range, |other, offset| {
                 if self.selects(selector, other) && (self.faces(offset) || self.partial) {
                     visit(other, offset);
                 }
@@ -159,9 +188,9 @@ impl<'a> Eye<'a> {
     /// Whether one of those that `each_candidate` visits is in sight.
     #[inline]
     fn sees_candidate(&self, other: &Neighbor, offset: Vec2) -> bool {
-        let is_middle_clear = || self.world.line_of_sight(self.position, other.position);
+        let is_middle_clear = || self.has_line_to(other.position, || self.world.eye_height_of(other.id));
         if self.partial {
-            return (self.faces(offset) && is_middle_clear()) || self.sees_edge_of(other.position, other.radius);
+            return (self.faces(offset) && is_middle_clear()) || self.sees_edge_of(other.id, other.position);
         }
         is_middle_clear()
     }
@@ -169,7 +198,7 @@ impl<'a> Eye<'a> {
     /// Visits each selected agent in sight with the vector to it, in no order that a script should see.
     #[inline]
     pub fn each(&self, selector: &Selector, mut visit: impl FnMut(&Neighbor, Vec2)) {
-        let nothing_hides = !self.world.has_cover() && self.goes_by_middles();
+        let nothing_hides = !self.world.has_cover && self.goes_by_middles();
         self.each_candidate(selector, |other, offset| {
             if nothing_hides || self.sees_candidate(other, offset) {
                 visit(other, offset);
@@ -211,7 +240,7 @@ impl<'a> Eye<'a> {
 
     /// Visits the eye of each selected agent whose sight reaches to within `margin` metres of this eye.
     pub fn observers(&self, selector: &Selector, margin: f32, mut visit: impl FnMut(AgentId, Eye<'a>)) {
-        self.world.crowd.around(self.position, self.world.longest_sight + margin, |other, offset| {
+        self.floor.crowd.around(self.position, self.world.longest_sight + margin, |other, offset| {
             if self.selects(selector, other) {
                 let eye = Self::of(self.world, other.id);
                 if offset.length() <= eye.range + margin {
@@ -227,7 +256,7 @@ impl<'a> Eye<'a> {
         self.observers(selector, 0.0, |agent, eye| {
             let distance = self.world.space().distance(self.position, eye.position);
             let candidate = AgentByDistance { distance, agent };
-            if candidate.beats(nearest) && eye.sees_body(self.position, self.world.radius_of(self.owner)) {
+            if candidate.beats(nearest) && eye.sees_body(self.owner) {
                 nearest = Some(candidate);
             }
         });

@@ -225,7 +225,7 @@ impl<S: Simd> LoadedQueries<S> {
             crowding_x: zero,
             crowding_y: zero,
         };
-        world.crowd.runs(
+        world.ground().crowd.runs(
             bounds,
             #[inline(always)]
             |run| {
@@ -286,10 +286,10 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::base::{Color, GroupId, Table};
+    use crate::base::{Color, FloorId, GroupId, Table};
     use crate::geometry::{Space, direction};
     use crate::sense::eye::Eye;
-    use crate::world::{Attributes, Body, Fading, Gait, Group, Level, Minimums, Selector, WorldState};
+    use crate::world::{Attributes, Body, Fading, Gait, Group, LevelDef, Minimums, Selector, WorldState};
 
     #[derive(Clone, Copy, Debug)]
     struct Bird {
@@ -323,7 +323,7 @@ mod tests {
         } else {
             Vec2::new(f32::from(bird.column) / 2.0, bird.y)
         };
-        Body::new(GroupId::at(bird.group), position, direction(bird.heading), 1.0)
+        Body::new(GroupId::at(bird.group), FloorId::at(0).point(position), direction(bird.heading), 1.0)
     }
 
     fn group(fov: f32) -> Group {
@@ -347,6 +347,8 @@ mod tests {
             prey_tags: Vec::new(),
             knows_roadmap: false,
             think_rate: 1.0,
+            costs: Default::default(),
+            home_floor: FloorId::at(0),
         }
     }
 
@@ -368,7 +370,8 @@ mod tests {
             reach in prop_oneof![0.0f32..1.0, 0.0f32..8.0],
             [wrap, all_round, all_linear, huddled, partial_sight] in any::<[bool; 5]>(),
         ) {
-            let level = Level::new(Space { size: Vec2::new(40.0, 25.0), wrap }, Vec::new(), Vec::new(), Vec::new());
+            let space = Space { size: Vec2::new(40.0, 25.0), wrap };
+            let level = LevelDef { space, ..LevelDef::empty(space.size) }.build();
             let state = WorldState::of_bodies(birds.iter().map(|bird| body(bird, huddled)).collect());
             let groups = [group(TAU), Group { partial_sight, ..group(if all_round { TAU } else { 2.0 }) }];
             let world = World::new(level.into(), groups.into(), 1.0, Fading::default(), 0, state);

@@ -2,10 +2,10 @@
 
 use glam::Vec2;
 
-use crate::base::{AgentId, DoorId, WallId};
+use crate::base::{AgentId, DoorId, FloorId, Location, WallId};
 use crate::geometry::Segment;
-use crate::nav::{Navigator, PathQuery};
-use crate::world::World;
+use crate::nav::{Navigator, PathQuery, Trip};
+use crate::world::{CROUCHING_SHARE, Floor, Heights, Medium, World};
 
 /// The distance between the spots tried along a wall, in metres. Two spots on one wall that are nearer than half of
 /// this count as one.
@@ -18,11 +18,19 @@ const SHOULDER_MARGIN: f32 = 0.1;
 const MOST_SEARCHES: usize = 200;
 const SEARCHES_PER_SPOT: usize = 2;
 
+/// An eye that a spot must be hidden from.
+pub struct Viewpoint {
+    pub at: Location,
+    /// Metres above its floor.
+    pub height: f32,
+}
+
 pub struct SpotQuery {
-    /// Points that must have no line of sight to the spot.
-    pub hidden_from: Vec<Vec2>,
+    pub hidden_from: Vec<Viewpoint>,
     /// The centre of the circle that is searched.
     pub near: Vec2,
+    /// The floor that is searched; `None` for every floor.
+    pub floor: Option<FloorId>,
     /// The radius of that circle, in metres.
     pub within: f32,
     /// The most spots wanted; at least 1.
@@ -30,7 +38,9 @@ pub struct SpotQuery {
 }
 
 pub struct HidingSpot {
-    pub position: Vec2,
+    pub at: Location,
+    /// Whether the agent is hidden there only if it crouches.
+    pub must_crouch: bool,
     /// Metres by path, from the agent.
     pub distance: f32,
     /// The wall that the spot is against.
@@ -39,29 +49,36 @@ pub struct HidingSpot {
 
 /// Spots against a wall that the agent can walk to, nearest by path first.
 pub fn find_hiding_spots(world: &World, navigator: &Navigator, agent: AgentId, query: &SpotQuery) -> Vec<HidingSpot> {
-    let from = world.body(agent).position;
+    let from = world.origin_of(agent);
+    let group = world.group_of(agent);
     // A spot must be one that a path can end at.
     let radius = world.clearance_of(agent);
     let barred = |door: DoorId| world.is_barred(door);
     let most_searches = MOST_SEARCHES.max(query.limit * SEARCHES_PER_SPOT);
     let mut searches = 0;
     let mut found: Vec<HidingSpot> = Vec::new();
-    for candidate in candidates(world, from, radius, query) {
+    for candidate in candidates(world, agent, query) {
         // No path is shorter than the straight line, so the search stops once that alone is too far to matter.
         let is_too_far = found.get(query.limit - 1).is_some_and(|last| last.distance <= candidate.distance);
         if searches >= most_searches || is_too_far {
             break;
         }
         let is_same_spot = |other: &HidingSpot| {
-            other.wall == candidate.wall && other.position.distance(candidate.position) < SPOT_SPACING / 2.0
+            other.wall == candidate.wall && other.at.position.distance(candidate.at.position) < SPOT_SPACING / 2.0
         };
         if found.iter().any(is_same_spot) {
             continue;
         }
         searches += 1;
-        let path_query = PathQuery { barred: &barred, ..PathQuery::new(from, candidate.position, radius) };
-        if let Some(path) = navigator.find_path(&path_query) {
-            let distance = path.length as f32;
+        let path = PathQuery {
+            barred: &barred,
+            costs: &group.costs,
+            ..PathQuery::new(from.position, candidate.at.position, radius)
+        };
+        let trip =
+            Trip { path, from_floor: from.floor, to_floor: candidate.at.floor, group: Some(group), nearest: false };
+        if let Some(itinerary) = navigator.find_itinerary(world, &trip) {
+            let distance = itinerary.length(world) as f32;
             let rank = found.partition_point(|other| other.distance <= distance);
             found.insert(rank, HidingSpot { distance, ..candidate });
         }
@@ -72,24 +89,49 @@ pub fn find_hiding_spots(world: &World, navigator: &Navigator, agent: AgentId, q
 
 /// The spots that would hide a body, whether or not it can get to them. Their distances are as the crow flies, and
 /// they are sorted by those.
-fn candidates(world: &World, from: Vec2, radius: f32, query: &SpotQuery) -> Vec<HidingSpot> {
+fn candidates(world: &World, agent: AgentId, query: &SpotQuery) -> Vec<HidingSpot> {
     let space = world.space();
+    let from = world.origin_of(agent).position;
+    let radius = world.clearance_of(agent);
+    let standing = world.height_of(agent);
     let mut candidates = Vec::new();
-    for (side, wall) in world.level.sides.distinct(query.near, query.within + radius) {
-        let Some(wall) = wall else { continue };
-        for spot in spots_along(side, radius + WALL_GAP) {
-            if spot.distance(query.near) <= query.within
-                && world.level.has_room(spot, radius)
-                && !is_in_doorway(world, spot, radius)
-                && query.hidden_from.iter().all(|&watcher| is_hidden(world, spot, radius, watcher))
-            {
-                let distance = space.distance(from, spot);
-                candidates.push(HidingSpot { position: space.wrapped(spot), distance, wall });
+    for floor in world.floors.iter().filter(|floor| query.floor.is_none_or(|wanted| wanted == floor.id())) {
+        let watchers = || query.hidden_from.iter().filter(|watcher| watcher.at.floor == floor.id());
+        let hides = |spot: Vec2, height: f32| watchers().all(|watcher| is_hidden(world, spot, radius, height, watcher));
+        for (side, wall) in sides_that_hide(floor, query.near, query.within + radius, standing * CROUCHING_SHARE) {
+            for spot in spots_along(side, radius + WALL_GAP) {
+                if spot.distance(query.near) > query.within
+                    || !floor.level.has_room(spot, radius)
+                    || is_in_doorway(floor, spot, radius)
+                    || !hides(spot, standing * CROUCHING_SHARE)
+                {
+                    continue;
+                }
+                let is_low = world.level.walls[wall.index()].barrier.height < standing;
+                let must_crouch = is_low || (floor.level.screens.is_some() && !hides(spot, standing));
+                let at = floor.id().point(space.wrapped(spot));
+                candidates.push(HidingSpot { at, must_crouch, distance: space.distance(from, spot), wall });
             }
         }
     }
     candidates.sort_by(|a, b| a.distance.total_cmp(&b.distance));
     candidates
+}
+
+/// The sides near a point of the walls that block sight at some height.
+fn sides_that_hide(floor: &Floor, point: Vec2, range: f32, height: f32) -> Vec<(Segment, WallId)> {
+    let Some(screens) = &floor.level.screens else {
+        return floor
+            .level
+            .sides
+            .distinct(point, range)
+            .into_iter()
+            .filter_map(|(side, wall)| Some((side, wall?)))
+            .collect();
+    };
+    let opaque =
+        screens.sides.distinct(point, range).into_iter().filter(|(_, it)| it.barrier.stops(Medium::Sight, height));
+    opaque.map(|(side, screen)| (side, screen.wall)).collect()
 }
 
 /// Evenly spaced points, `standoff` metres out from a side of a wall.
@@ -98,12 +140,16 @@ fn spots_along(side: Segment, standoff: f32) -> impl Iterator<Item = Vec2> {
     (0..count as u32).map(move |spot| side.a.lerp(side.b, (spot as f32 + 0.5) / count) + side.outward() * standoff)
 }
 
-fn is_in_doorway(world: &World, spot: Vec2, radius: f32) -> bool {
-    world.level.doorways.around(spot, radius).any(|(doorway, _)| doorway.distance_to(spot) < radius)
+fn is_in_doorway(floor: &Floor, spot: Vec2, radius: f32) -> bool {
+    floor.level.doorways.around(spot, radius).any(|(doorway, _)| doorway.distance_to(spot) < radius)
 }
 
 /// Whether the middle and both shoulders of a body on the spot are out of the watcher's line of sight.
-fn is_hidden(world: &World, spot: Vec2, radius: f32, watcher: Vec2) -> bool {
-    let shoulder = world.space().offset(watcher, spot).perp().normalize_or_zero() * (radius + SHOULDER_MARGIN);
-    [spot, spot + shoulder, spot - shoulder].iter().all(|&point| !world.line_of_sight(watcher, point))
+fn is_hidden(world: &World, spot: Vec2, radius: f32, height: f32, watcher: &Viewpoint) -> bool {
+    let Location { position, floor } = watcher.at;
+    let shoulder = world.space().offset(position, spot).perp().normalize_or_zero() * (radius + SHOULDER_MARGIN);
+    let is_seen = |point: Vec2| {
+        world.line_of_sight(world.floor(floor), position, point, || Heights { from: watcher.height, to: height })
+    };
+    ![spot, spot + shoulder, spot - shoulder].into_iter().any(is_seen)
 }

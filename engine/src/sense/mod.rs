@@ -11,11 +11,11 @@ mod tally;
 mod visibility;
 mod visits;
 
-pub use explored_map::ExploredMap;
+pub use explored_map::{ExploredMap, Lead, SEARCHED_HEIGHT};
 pub use eye::Eye;
 pub use flock_batch::FlockBatch;
 pub use flockmates::{FlockQuery, Flockmates};
-pub use hiding_spots::{SpotQuery, find_hiding_spots};
+pub use hiding_spots::{SpotQuery, Viewpoint, find_hiding_spots};
 pub use sightings::{Sighting, Sightings};
 pub use visibility::NotSeen;
 pub use visits::{NodeVisits, Visits};

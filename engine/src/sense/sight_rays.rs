@@ -7,6 +7,7 @@ use glam::Vec2;
 use super::eye::Eye;
 use crate::base::{WallId, fuel};
 use crate::geometry::{Segment, angle_between, direction};
+use crate::world::{Medium, Role};
 
 /// Evenly spaced rays for each radian of the cone's width.
 const RAYS_PER_RADIAN: f32 = 10.0;
@@ -25,14 +26,25 @@ pub struct SightRay {
 }
 
 impl Eye<'_> {
-    /// The walls that some ray of the cone lands on, nearest first.
+    /// The walls that some ray of the cone lands on, or passes over or through, nearest first.
     pub fn walls(&self) -> Vec<WallId> {
         struct WallHit {
             distance: f32,
             wall: WallId,
         }
         let hit_of = |ray: SightRay| Some(WallHit { distance: ray.end.distance(self.position), wall: ray.wall? });
-        let mut hits: Vec<WallHit> = self.sight_rays().filter_map(hit_of).collect();
+        let mut hits: Vec<WallHit> = Vec::new();
+        for ray in self.sight_rays() {
+            if let Some(screens) = &self.floor.level.screens {
+                let line = Segment::new(self.position, ray.end);
+                for (side, screen) in screens.sides.along(line, 0.0) {
+                    let distance = line.crossing(side).map(|along| along * line.vector().length());
+                    hits.extend(distance.map(|distance| WallHit { distance, wall: screen.wall }));
+                }
+            }
+            hits.extend(hit_of(ray));
+        }
+        hits.retain(|hit| self.world.level.walls[hit.wall.index()].role != Role::FloorEdge);
         hits.sort_by(|a, b| a.distance.total_cmp(&b.distance).then(a.wall.cmp(&b.wall)));
         let mut listed = BTreeSet::new();
         hits.into_iter().map(|hit| hit.wall).filter(|&wall| listed.insert(wall)).collect()
@@ -54,12 +66,22 @@ impl Eye<'_> {
         })
     }
 
-    /// The sides of walls that face the eye, and the leaves of closed doors.
+    /// The sides of walls that face the eye, and the leaves of closed doors, if they are too high to see over.
     fn sides_that_block(&self, range: f32) -> Vec<(Segment, Option<WallId>)> {
-        let mut sides = self.world.level.sides.distinct(self.position, range);
-        sides.retain(|(side, _)| side.outward().dot(side.a - self.position) <= 0.0);
-        let leaves = self.world.shut_leaves(Segment::at(self.position), range);
-        sides.extend(leaves.map(|(leaf, _)| (leaf, None)));
+        let level = &self.floor.level;
+        let mut sides = level.sides.distinct(self.position, range);
+        if let Some(screens) = &level.screens {
+            sides.retain(|(_, wall)| wall.is_none());
+            let walls = screens.sides.distinct(self.position, range).into_iter();
+            let opaque = walls.filter(|(_, screen)| screen.barrier.stops(Medium::Sight, self.height()));
+            sides.extend(opaque.map(|(side, screen)| (side, Some(screen.wall))));
+        }
+        // An eye can be inside a wall that does not block bodies, and then the sides that face away from it count.
+        sides.retain(|(side, _)| level.screens.is_some() || side.outward().dot(side.a - self.position) <= 0.0);
+        let leaves = self.world.door_faces(self.floor, Segment::at(self.position), range);
+        sides.extend(
+            leaves.filter(|leaf| leaf.barrier.stops(Medium::Sight, self.height())).map(|leaf| (leaf.line, None)),
+        );
         sides
     }
 

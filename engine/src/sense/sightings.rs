@@ -3,7 +3,7 @@
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use crate::base::AgentId;
+use crate::base::{AgentId, FloorId};
 use crate::world::World;
 
 /// Agents remembered at once. Past this, the oldest sighting is forgotten.
@@ -13,6 +13,7 @@ const MOST_SIGHTINGS: usize = 64;
 pub struct Sighting {
     pub agent: AgentId,
     pub position: Vec2,
+    pub floor: FloorId,
     pub velocity: Vec2,
     pub tick: u64,
 }
@@ -20,7 +21,7 @@ pub struct Sighting {
 impl Sighting {
     pub fn now(world: &World, agent: AgentId) -> Self {
         let body = world.body(agent);
-        Self { agent, position: body.position, velocity: body.velocity, tick: world.state.tick }
+        Self { agent, position: body.position, floor: body.floor, velocity: body.velocity, tick: world.state.tick }
     }
 }
 

@@ -59,7 +59,7 @@ impl QuadTally {
 impl Eye<'_> {
     /// Adds up the selected agents in sight.
     pub fn tally(&self, selector: &Selector) -> Tally {
-        if !selector.is_by_group() || self.world.has_cover() || !self.goes_by_middles() || self.range <= 0.0 {
+        if !selector.is_by_group() || self.world.has_cover || !self.goes_by_middles() || self.range <= 0.0 {
             let mut tally = Tally::default();
             self.each(selector, |other, offset| tally.add(other, offset));
             return tally;
@@ -102,7 +102,7 @@ impl Eye<'_> {
     #[inline(always)]
     fn tally_lanes(&self, seen: impl Fn(&Quad<Neighbor>) -> BVec4A) -> QuadTally {
         let mut lanes = QuadTally::default();
-        self.world.crowd.quads(
+        self.floor.crowd.quads(
             self.position,
             self.range,
             #[inline(always)]

@@ -5,12 +5,26 @@ use serde::{Deserialize, Serialize};
 
 use super::eye::Eye;
 use crate::base::{AgentId, DoorId};
-use crate::geometry::{Segment, angle_between};
-use crate::world::Target;
+use crate::geometry::angle_between;
+use crate::world::{Heights, Medium, Target};
 
 /// A reason why a point cannot be seen.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum NotSeen {
+    /// It is on another floor.
+    OnAnotherFloor {
+        /// The name of that floor.
+        floor: String,
+    },
+    /// Only walls that can be seen over are in the way, and the line from eye to eye is too low for them.
+    BehindLowWall {
+        /// The name of the nearest.
+        wall: String,
+        /// Whether the one that is not seen is crouching.
+        crouching: bool,
+        /// Whether the one that looks is crouching.
+        looker_crouching: bool,
+    },
     /// A wall is in the way. A closed door may be too.
     BehindWall,
     /// A closed door is in the way, and no wall is.
@@ -33,37 +47,45 @@ impl Eye<'_> {
     pub fn sees(&self, target: Target) -> bool {
         let world = self.world;
         let position = world.locate(target, self.position);
-        if !world.exists(target) {
+        if !world.exists(target) || world.floor_of_target(target) != self.floor.id() {
             return false;
         }
         match target {
-            Target::Point(_) => self.sees_point(position),
-            Target::Agent(agent) => self.sees_body(position, world.radius_of(agent)),
+            Target::Point { .. } => self.sees_point(position),
+            Target::Agent(agent) => self.sees_body(agent),
             // An agent sees the place that it stands in, whichever way it faces.
             Target::Place(_) => {
                 self.sees_point(position) || (self.range > 0.0 && world.reached(self.owner, target, None))
             }
             Target::Wall(wall) => self.walls().contains(&wall),
-            Target::Door(door) => self.sees_door(door, world.space().near(self.position, position)),
+            Target::Door(door) => self.sees_door(door, position),
         }
     }
 
     /// Like `sees_point`, except that a closed door does not hide itself.
     fn sees_door(&self, door: DoorId, position: Vec2) -> bool {
-        let ray = Segment::new(self.position, position);
-        let hides_it = |(leaf, other): (Segment, DoorId)| other != door && ray.crossing(leaf).is_some();
-        self.covers(ray.vector()) && self.world.level.is_clear(ray) && !self.world.shut_leaves(ray, 0.0).any(hides_it)
+        let ray = self.world.ray(self.position, position, Heights::level(self.height()), Medium::Sight);
+        let mut is_hidden = false;
+        if self.covers(ray.line.vector()) {
+            self.world.each_hit(self.floor, ray, |hit| is_hidden |= hit.what != Target::Door(door));
+            return !is_hidden;
+        }
+        false
     }
 
     /// Every reason why an agent cannot be seen; none if it can. With partial sight, they are the reasons for whichever
     /// of its middle and its edges has the fewest.
     pub fn why_not_seen(&self, agent: AgentId) -> Vec<NotSeen> {
-        let middle = self.world.body(agent).position;
+        let body = self.world.body(agent);
+        if body.floor != self.floor.id() {
+            return vec![NotSeen::OnAnotherFloor { floor: self.world.level.floor_name(body.floor).to_string() }];
+        }
+        let middle = body.position;
         let distance = self.world.space().distance(self.position, middle);
-        let mut fewest = self.why_point_not_seen(middle, distance);
+        let mut fewest = self.why_point_not_seen(agent, middle, distance);
         if self.partial {
             for edge in self.edges_of(middle, self.world.radius_of(agent)) {
-                let reasons = self.why_point_not_seen(edge, distance);
+                let reasons = self.why_point_not_seen(agent, edge, distance);
                 if reasons.len() < fewest.len() && self.is_edge_beside(middle, edge) {
                     fewest = reasons;
                 }
@@ -72,14 +94,10 @@ impl Eye<'_> {
         fewest
     }
 
-    /// `distance` is to the middle of the body that the point is on.
-    fn why_point_not_seen(&self, point: Vec2, distance: f32) -> Vec<NotSeen> {
+    /// For a point of an agent's body. `distance` is to its middle.
+    fn why_point_not_seen(&self, agent: AgentId, point: Vec2, distance: f32) -> Vec<NotSeen> {
         let offset = self.world.space().offset(self.position, point);
-        let mut reasons = Vec::new();
-        if !self.world.line_of_sight(self.position, point) {
-            let clear_of_walls = self.world.level.is_clear(Segment::new(self.position, self.position + offset));
-            reasons.push(if clear_of_walls { NotSeen::BehindDoor } else { NotSeen::BehindWall });
-        }
+        let mut reasons = Vec::from_iter(self.what_hides(agent, point));
         if distance > self.range {
             reasons.push(NotSeen::OutOfRange { range: self.range });
         }
@@ -88,5 +106,28 @@ impl Eye<'_> {
             reasons.push(NotSeen::OutsideCone { angle, half_fov: self.fov / 2.0 });
         }
         reasons
+    }
+
+    fn what_hides(&self, agent: AgentId, point: Vec2) -> Option<NotSeen> {
+        let world = self.world;
+        let heights = Heights { from: self.height(), to: world.eye_height_of(agent) };
+        let mut hits = Vec::new();
+        world.each_hit(self.floor, world.ray(self.position, point, heights, Medium::Sight), |hit| hits.push(hit));
+        hits.sort_by(|a, b| a.along.total_cmp(&b.along));
+        let wall_of =
+            |what: Target| if let Target::Wall(wall) = what { Some(&world.level.walls[wall.index()]) } else { None };
+        let walls = || hits.iter().filter_map(|hit| wall_of(hit.what));
+        let tallest_eye = world.height_of(agent).max(world.height_of(self.owner));
+        if walls().any(|wall| wall.barrier.height >= tallest_eye) {
+            return Some(NotSeen::BehindWall);
+        }
+        if hits.iter().any(|hit| wall_of(hit.what).is_none()) {
+            return Some(NotSeen::BehindDoor);
+        }
+        Some(NotSeen::BehindLowWall {
+            wall: walls().next()?.name.to_string(),
+            crouching: world.body(agent).crouching,
+            looker_crouching: world.body(self.owner).crouching,
+        })
     }
 }

@@ -31,6 +31,16 @@ impl Sim {
         }
         self.carry_out_commands(&mut outbox);
         self.state.world.index();
+        self.check_paths();
+    }
+
+    /// Tells each walker whose path the level has just changed across.
+    fn check_paths(&mut self) {
+        let state = &mut self.state;
+        let Some(upheavals) = state.world.upheavals.take() else { return };
+        for (&agent, mind) in state.world.state.roster.ids().iter().zip(&mut state.minds) {
+            mind.data.motor.check_paths(&state.world, agent, &upheavals);
+        }
     }
 
     /// Gives a mind to each body that has none yet.
@@ -52,11 +62,13 @@ impl Sim {
     fn grant(&mut self, request: Request, outbox: &mut Outbox) {
         match request {
             Request::Restart(agent) => self.cancel_activities(agent, outbox),
+            Request::SetArgs(agent, args) => self.state.mind_mut(agent).data.own_args = args,
             Request::Remove(agent) => {
                 self.cancel_activities(agent, outbox);
                 shared_learning::share_on_removal(&mut self.state, agent);
                 let mind = self.state.mind_mut(agent);
                 mind.data.memory = Default::default();
+                mind.data.own_args = Default::default();
                 mind.data.motor = Default::default();
                 mind.data.visits = None;
                 mind.data.explored_map = None;
@@ -97,7 +109,9 @@ impl Sim {
             let is_silenced = sender.is_some_and(|sender| traffic.is_silenced(sender));
             match &command {
                 Command::Send { .. } | Command::Sound { .. } if is_silenced => continue,
-                Command::Sound { range, message } => observer.record_sound(&state.world, *range, message),
+                Command::Sound { source, range, message } => {
+                    observer.record_sound(&state.world, *source, *range, message)
+                }
                 _ => {}
             }
             state.world.apply(command, |recipient, message| deliveries.push(Delivery { recipient, message }));

@@ -82,7 +82,7 @@ impl Sim {
                     return Err(format!("a sound's range must be above 0 metres, not {range}"));
                 }
                 let message = message(name, &Json::Null, Some(living(world, from)?))?;
-                self.command(Command::Sound { range, message })
+                self.command(Command::Sound { source: world.body(from).location(), range, message })
             }
             Input::RunLua { agent, code } => return self.run_lua(*agent, code),
             &Input::Move { agent, to } => move_agent(&mut self.state.world, agent, to)?,
@@ -118,6 +118,7 @@ impl Sim {
             return Err(format!("an agent cannot be placed at {position}, with a heading of {heading}"));
         }
         living(&self.state.world, agent)?;
+        self.state.world.get_off(agent);
         let space = self.state.world.space();
         let position = space.wrapped(position).clamp(Vec2::ZERO, space.size);
         self.state.mind_mut(agent).data.motor.held = Some(Box::new(HeldPose { position, facing: direction(heading) }));
@@ -222,12 +223,11 @@ fn message(name: &str, data: &Json, sender: Option<AgentId>) -> Result<Message, 
 
 fn move_agent(world: &mut World, agent: AgentId, to: Vec2) -> Result<(), String> {
     let group = world.group_of(living(world, agent)?);
-    let placer = Placer::new(world, Some(agent));
+    let floor = world.body(agent).floor;
+    let placer = Placer::new(world, floor, Some(agent));
     let position = to.is_finite().then(|| placer.near(to, world.radius_of(agent), group.solid)).flatten();
     let position = position.ok_or("there is no room there")?;
-    let body = world.body_mut(agent);
-    body.position = position;
-    body.velocity = Vec2::ZERO;
+    world.put(agent, floor.point(position));
     Ok(())
 }
 

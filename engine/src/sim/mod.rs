@@ -2,6 +2,7 @@
 
 mod apply;
 mod apply_input;
+mod crossings;
 mod embedding;
 mod event;
 mod input;

@@ -6,11 +6,12 @@ use serde_json::{Map, Value as Json};
 use super::event::{Entry, Event};
 use super::shared_learning::learned_file;
 use super::simulation::Sim;
-use crate::base::{AgentId, Diagnostic, Rgba, Table};
+use crate::base::{AgentId, Code, Diagnostic, FloorId, Problems, Rgba, Table, suggest};
 use crate::geometry::heading_of;
 use crate::mind::Outbox;
-use crate::nav::PathQuery;
+use crate::nav::{PathQuery, Trip};
 use crate::pack::write_roadmap;
+use crate::world::{Group, GroupCosts};
 
 /// The greatest clearance that a path can be asked for, in metres.
 const WIDEST_CLEARANCE: f32 = 1000.0;
@@ -25,6 +26,8 @@ pub struct Pose<'a> {
     pub group: &'a str,
     /// Metres; x runs right and y down.
     pub position: Vec2,
+    /// The name of its floor.
+    pub floor: &'a str,
     /// Metres a second.
     pub velocity: Vec2,
     /// Radians from +x toward +y.
@@ -77,6 +80,11 @@ impl Sim {
         self.state.world.space().size
     }
 
+    /// The names of the floors. The first is `ground`.
+    pub fn floors(&self) -> impl Iterator<Item = &str> {
+        self.state.world.level.floors.iter().filter(|floor| floor.present).map(|floor| floor.name.as_str())
+    }
+
     /// The living agents, in order.
     pub fn poses(&self) -> impl Iterator<Item = Pose<'_>> {
         let world = &self.state.world;
@@ -87,6 +95,7 @@ impl Sim {
                 id,
                 group: &group.name,
                 position: body.position,
+                floor: world.level.floor_name(body.floor),
                 velocity: body.velocity,
                 heading: heading_of(body.facing),
                 radius: world.radius_of(id),
@@ -155,15 +164,34 @@ impl Sim {
         self.observer.log.take(&self.state.world).map(Event::into_entry).collect()
     }
 
-    /// The length of the shortest path that keeps `clearance` metres from every wall, through any door that is
-    /// not locked.
+    /// The metres of the cheapest path between two points of the ground that keeps `clearance` metres from every wall. It
+    /// goes through any door that is not locked, and takes any link that is open to all.
     pub fn path_length(&self, from: Vec2, to: Vec2, clearance: f32) -> Option<f64> {
+        self.path_length_of(None, from, to, clearance)
+    }
+
+    /// Like [`Sim::path_length`], with the costs of the group of this name and the links that are open to it.
+    pub fn path_length_for(&self, group: &str, from: Vec2, to: Vec2, clearance: f32) -> Result<Option<f64>, Problems> {
+        let world = &self.state.world;
+        let Some(found) = world.group_named(group) else {
+            let advice = suggest(group, world.groups.iter().map(|group| &group.name), "this scenario has none");
+            return Err(Diagnostic::error(format!("there is no group `{group}`; {advice}"))
+                .with_code(Code::UnknownName)
+                .into());
+        };
+        Ok(self.path_length_of(Some(world.group(found)), from, to, clearance))
+    }
+
+    fn path_length_of(&self, group: Option<&Group>, from: Vec2, to: Vec2, clearance: f32) -> Option<f64> {
         if !from.is_finite() || !to.is_finite() || !(0.0..=WIDEST_CLEARANCE).contains(&clearance) {
             return None;
         }
-        let is_barred = |door| self.state.world.is_barred(door);
-        let query = PathQuery { barred: &is_barred, ..PathQuery::new(from, to, clearance) };
-        self.runtime.navigator.find_path(&query).map(|path| path.length)
+        let world = &self.state.world;
+        let is_barred = |door| world.is_barred(door);
+        let costs = group.map_or(GroupCosts::NONE, |group| &group.costs);
+        let path = PathQuery { barred: &is_barred, costs, ..PathQuery::new(from, to, clearance) };
+        let trip = Trip { path, from_floor: FloorId::GROUND, to_floor: FloorId::GROUND, group, nearest: false };
+        self.runtime.navigator.find_itinerary(world, &trip).map(|itinerary| itinerary.length(world))
     }
 
     /// What the agents have learned, pooled by group, as the text of a file for a scenario's `learned`.
@@ -173,6 +201,6 @@ impl Sim {
 
     /// The roadmap, as the text of a file for a scenario's `roadmap.file`.
     pub fn roadmap(&self) -> String {
-        write_roadmap(self.runtime.navigator.roadmap())
+        write_roadmap(self.runtime.navigator.roadmap(), &self.state.world.level)
     }
 }

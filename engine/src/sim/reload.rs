@@ -10,12 +10,12 @@ use super::reload_notices::{check_emptied, counted_agents, needs_restart, vanish
 use super::shared_learning;
 use super::simulation::Sim;
 use super::traffic::Traffic;
-use crate::base::Problems;
+use crate::base::{FloorId, Problems};
 use crate::files::FileReader;
 use crate::mind::{Migration, Outbox, Suspensions};
 use crate::nav::Navigator;
 use crate::pack::{LoadedPack, PreparedPack, Scenario};
-use crate::world::{Placer, World, WorldState};
+use crate::world::{Fixture, FixtureId, Placer, World, WorldState};
 
 impl Sim {
     /// Returns what a designer should be told. `reader` keeps what was read, whether or not it loads.
@@ -102,9 +102,10 @@ impl Sim {
         let mut state = std::mem::take(&mut self.state.world.state);
         reset_edited_doors(&mut state, before, &self.program.pack.scenario);
         update_group_tags(&mut state, before, &self.program.pack.scenario);
-        let old_level = self.state.world.level.clone();
+        forget_changes_to_edited(&mut state, before, &self.program.pack.scenario);
+        let old_level = self.state.world.written_level.clone();
         self.build_world(before, state);
-        if Arc::ptr_eq(&old_level, &self.state.world.level) {
+        if Arc::ptr_eq(&old_level, &self.state.world.written_level) {
             shared_learning::move_lessons_onto_roadmap(&mut self.program, &self.runtime.navigator);
         } else {
             shared_learning::move_onto_roadmap(&mut self.state, &mut self.program, &self.runtime.navigator);
@@ -114,7 +115,7 @@ impl Sim {
     /// The world of the present pack. Its level, and all that is derived from that, is kept if `before` had the same.
     pub(super) fn build_world(&mut self, before: &Scenario, state: WorldState) {
         let scenario = &self.program.pack.scenario;
-        let mut level = self.state.world.level.clone();
+        let mut level = self.state.world.written_level.clone();
         if !scenario.has_level_of(before) {
             level = Arc::new(scenario.level.build());
             self.runtime.navigator = Navigator::new(level.clone(), scenario.roadmap.plan.clone());
@@ -134,6 +135,19 @@ fn reset_edited_doors(state: &mut WorldState, before: &Scenario, now: &Scenario)
     }
 }
 
+/// A wall, door or place that has been redrawn in the file is where the file says, and one whose `public` has been edited
+/// has that. Otherwise each stays as the rules left it.
+fn forget_changes_to_edited(state: &mut WorldState, before: &Scenario, now: &Scenario) {
+    let has_changed = |id: FixtureId, differs: fn(&Fixture, &Fixture) -> bool| {
+        before.level.fixture(id).zip(now.level.fixture(id)).is_some_and(|(old, new)| differs(old, new))
+    };
+    let is_redrawn = |id| has_changed(id, |old, new| old.shape != new.shape || old.floor != new.floor);
+    let changes = &mut state.changes;
+    changes.moved.retain(|&id, _| !is_redrawn(id));
+    changes.removed.retain(|&id| !is_redrawn(id));
+    changes.publics.retain(|&id, _| !has_changed(id, |old, new| old.attributes.public != new.attributes.public));
+}
+
 /// Agents gain and lose the tags that their group has. Those that scripts have added or removed stay so.
 fn update_group_tags(state: &mut WorldState, before: &Scenario, now: &Scenario) {
     for profile in &mut state.profiles {
@@ -146,23 +160,29 @@ fn update_group_tags(state: &mut WorldState, before: &Scenario, now: &Scenario) 
     }
 }
 
-/// Moves agents out of any wall that has appeared on top of them, and says so. A mere overlap eases apart by itself.
+/// Moves agents out of any wall that has appeared on top of them, and down from any floor that is gone, and says so. A
+/// mere overlap eases apart by itself.
 pub fn move_out_of_walls(world: &mut World) -> Option<String> {
-    let mut placer = Placer::new(world, None);
+    let mut placers: Vec<Placer> = world.level.floor_ids().map(|floor| Placer::new(world, floor, None)).collect();
     let mut moves = BTreeMap::new();
     for agent in world.living() {
-        let position = world.body(agent).position;
-        if world.level.is_solid(position) || !world.space().contains(position) {
+        let body = world.body(agent);
+        let position = body.position;
+        let floor = if world.level.floors[body.floor.index()].present { body.floor } else { FloorId::GROUND };
+        if floor != body.floor || world.floor(floor).level.is_solid(position) || !world.space().contains(position) {
+            let placer = &mut placers[floor.index()];
             let radius = world.radius_of(agent);
             let solid = world.group_of(agent).solid;
             let within_the_edge = position.clamp(Vec2::ZERO, world.space().size);
             let free = placer.near(position, radius, solid).unwrap_or(within_the_edge);
             placer.take(free, radius, solid);
-            moves.insert(agent, free);
+            moves.insert(agent, floor.point(free));
         }
     }
-    for (&agent, &position) in &moves {
-        world.body_mut(agent).position = position;
+    for (&agent, &location) in &moves {
+        let body = world.body_mut(agent);
+        body.position = location.position;
+        body.floor = location.floor;
     }
     world.index();
     (!moves.is_empty())

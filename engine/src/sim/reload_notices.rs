@@ -63,5 +63,6 @@ pub fn vanished(before: &Scenario, now: &Scenario) -> Vec<String> {
     let places = before.level.places.iter().zip(&now.level.places).filter_map(|(old, new)| notice("place", old, new));
     let doors =
         before.level.doors.iter().zip(&now.level.doors).filter_map(|(old, new)| notice("door", &old.frame, &new.frame));
-    places.chain(doors).collect()
+    let floors = before.level.floors.iter().zip(&now.level.floors).filter(|(old, new)| old.present && !new.present);
+    places.chain(doors).chain(floors.map(|(old, _)| format!("the floor `{}` is gone", old.name))).collect()
 }

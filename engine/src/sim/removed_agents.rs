@@ -63,7 +63,7 @@ fn referenced_rows(state: &State) -> Vec<bool> {
             pending.push(row);
         }
     };
-    for_each_agent_in(&state.rules, |agent| reach(agent, &mut pending));
+    for_each_agent_in(&(&state.rules, &world.state.changes, &world.state.public), |agent| reach(agent, &mut pending));
     while let Some(row) = pending.pop() {
         let stored = (&world.state.bodies[row], &world.state.profiles[row], &state.minds[row]);
         for_each_agent_in(&stored, |agent| reach(agent, &mut pending));

@@ -100,10 +100,14 @@ fn prefetch_for_thinking(world: &World, row: usize, mind: &Mind, depth: usize) {
     if depth == 0 {
         prefetch(&world.state.profiles[row]);
     }
-    if depth < 2 && world.level.has_walls {
+    if depth < 2 && world.has_walls {
         let body = &world.state.bodies[row];
         let part = if depth == 0 { GridPart::Index } else { GridPart::Items };
-        world.crowd.prefetch(body.position, world.group(body.group).sight_range.min(NEIGHBORHOOD), part);
+        world.floor(body.floor).crowd.prefetch(
+            body.position,
+            world.group(body.group).sight_range.min(NEIGHBORHOOD),
+            part,
+        );
     }
 }
 
@@ -143,7 +147,7 @@ pub fn for_each_in_cell_order(
             } else {
                 prefetch(&minds[far].data.motor);
             }
-            if world.level.has_walls {
+            if world.has_walls {
                 order.prefetch_surroundings(&minds[middle], &bodies[middle], GridPart::Index);
                 order.prefetch_surroundings(&minds[near], &bodies[near], GridPart::Items);
             }
@@ -165,9 +169,11 @@ impl MoveOrder<'_> {
             count += usize::from(is_wanted);
         };
         if self.needs_surroundings {
-            for row in world.crowd.order() {
-                let at = row.wrapping_sub(rows.start as u32);
-                offer(at, (at as usize) < rows.len());
+            for floor in &world.floors {
+                for row in floor.crowd.order() {
+                    let at = row.wrapping_sub(rows.start as u32);
+                    offer(at, (at as usize) < rows.len());
+                }
             }
         } else if world.removed_count() == 0 {
             for at in 0..rows.len() as u32 {
@@ -184,9 +190,9 @@ impl MoveOrder<'_> {
 
     #[inline]
     fn prefetch_surroundings(&self, mind: &Mind, body: &Body, part: GridPart) {
-        self.world.level.sides.prefetch(body.position, WALL_REACH, part);
+        self.world.floor(body.floor).level.sides.prefetch(body.position, WALL_REACH, part);
         if mind.tree.last_think == self.world.state.tick && mind.data.visits.is_some() {
-            self.navigator.roadmap().prefetch(body.position, part);
+            self.navigator.roadmap().prefetch(body.location(), part);
         }
     }
 }

@@ -50,7 +50,7 @@ fn move_once(state: &mut State, program: &Program, runtime: &mut Runtime, move_i
         world,
         navigator,
         flocking,
-        needs_surroundings: world.has_cover() || remember.iter().any(|group| group.sightings) || world.has_solid_bodies,
+        needs_surroundings: world.has_cover || remember.iter().any(|group| group.sightings) || world.has_solid_bodies,
     };
     let everyone = Share { first_row: 0, minds: &mut state.minds, sightings: &mut state.sightings, moved };
     workers.for_each_share(everyone, |share| {
@@ -101,11 +101,11 @@ fn record_sightings(world: &World, id: AgentId, motor: &Motor, remember: Remembe
 #[inline]
 fn update_maps(world: &World, navigator: &Navigator, id: AgentId, remember: Remember, own: &mut AgentData) {
     if remember.visits || own.visits.is_some() {
-        let node = navigator.node_at(world.body(id).position);
+        let node = navigator.node_at(world.body(id).location());
         own.visits.get_or_insert_default().record(world, node);
     }
     if let Some(map) = &mut own.explored_map {
         let eye = own.motor.eye(world, id);
-        map.look(&navigator.regions(world.clearance_of(id)), world, id, &eye);
+        map.look(navigator, world, id, &eye);
     }
 }

@@ -27,7 +27,7 @@ pub fn learned_file(state: &State, scenario: &Scenario, library: &Library) -> St
         });
         by_group.insert(&state.world.group(group).name, pooled.collect());
     }
-    write_lessons(&by_group)
+    write_lessons(&by_group, &state.world.level)
 }
 
 pub fn add_to_pools(pools: &mut ForgottenLearning, mind: &Mind, scenario: &Scenario) {
@@ -100,7 +100,7 @@ fn sharing_friends(state: &State, agent: AgentId, repertoire: &Name) -> Vec<Agen
     let mut friends = eye.visible(&Selector::Friend);
     friends.retain(|&friend| {
         let shares = state.mind(friend).data.experience.get(repertoire).is_some_and(|theirs| theirs.shared);
-        shares && Eye::of(world, friend).sees_body(body.position, world.radius_of(agent))
+        shares && Eye::of(world, friend).sees_body(agent)
     });
     friends
 }

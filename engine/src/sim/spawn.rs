@@ -11,7 +11,7 @@ use crate::world::{Filled, Placer, World};
 
 /// Returns warnings about agents that could not stand where they were put.
 pub fn populate(scenario: &Scenario, world: &mut World, seed: u64) -> Result<Vec<Diagnostic>, Diagnostic> {
-    let mut placer = Placer::new(world, None);
+    let mut placers: Vec<Placer> = world.level.floor_ids().map(|floor| Placer::new(world, floor, None)).collect();
     let mut warnings = Vec::new();
     // Each group has its own stream, so that adding one does not move the others.
     let stream = |spec: &GroupSpec, purpose: &str| Random::new(seed, &format!("{purpose} {}", spec.group.name), 0);
@@ -23,19 +23,26 @@ pub fn populate(scenario: &Scenario, world: &mut World, seed: u64) -> Result<Vec
     // Groups with an `at` go first, so that a scattered group cannot take their points.
     let mut positions_by_group = Vec::new();
     for (spec, radii) in scenario.groups.iter().zip(&radii_by_group) {
-        positions_by_group.push(at_listed_points(spec, 0, radii, &mut placer, &mut warnings)?);
+        positions_by_group.push(at_listed_points(
+            spec,
+            0,
+            radii,
+            &mut placers[spec.group.home_floor.index()],
+            &mut warnings,
+        )?);
     }
     for (index, spec) in scenario.groups.iter().enumerate() {
         if spec.placement.at.is_empty() {
             let mut random = stream(spec, "spawn");
-            positions_by_group[index] = scattered(spec, &radii_by_group[index], world, &mut placer, &mut random)?;
+            let placer = &mut placers[spec.group.home_floor.index()];
+            positions_by_group[index] = scattered(spec, &radii_by_group[index], world, placer, &mut random)?;
         }
     }
 
     for (index, (spec, positions)) in scenario.groups.iter().zip(positions_by_group).enumerate() {
         let mut random = stream(spec, "heading");
         for position in positions {
-            world.add_agent(GroupId::at(index), position, first_facing(spec, &mut random));
+            world.add_agent(GroupId::at(index), spec.group.home_floor.point(position), first_facing(spec, &mut random));
         }
     }
     Ok(warnings)
@@ -60,7 +67,8 @@ pub fn regroup(
     let mut radii: Vec<f32> = moving.iter().map(|&agent| world.radius_of(agent)).collect();
     let newcomers = spec.placement.count - staying - moving.len();
     radii.extend(radii_of(world, spec, world.coming_ids().take(newcomers)));
-    let mut placer = Placer::new(world, None);
+    let floor = spec.group.home_floor;
+    let mut placer = Placer::new(world, floor, None);
     let positions = if spec.placement.at.is_empty() {
         scattered(spec, &radii, world, &mut placer, &mut random)
     } else {
@@ -71,8 +79,8 @@ pub fn regroup(
     }
     for (index, position) in positions?.into_iter().enumerate() {
         match moving.get(index) {
-            Some(&agent) => world.body_mut(agent).position = position,
-            None => drop(world.add_agent(group, position, first_facing(spec, &mut random))),
+            Some(&agent) => world.put(agent, floor.point(position)),
+            None => drop(world.add_agent(group, floor.point(position), first_facing(spec, &mut random))),
         }
     }
     Ok(())

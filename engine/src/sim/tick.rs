@@ -2,7 +2,7 @@
 
 use super::observer::Phase;
 use super::simulation::Sim;
-use super::{removed_agents, sense_and_move, shared_learning, spawn, thinking};
+use super::{crossings, removed_agents, sense_and_move, shared_learning, spawn, thinking};
 use crate::base::Problems;
 use crate::files::FileReader;
 use crate::mind::Outbox;
@@ -38,6 +38,7 @@ impl Sim {
         self.observer.end_phase(Phase::Think, &mut stopwatch);
 
         self.apply_thoughts(outboxes);
+        crossings::settle_crossings(&mut self.state);
         self.observer.end_phase(Phase::Apply, &mut stopwatch);
 
         sense_and_move::sense_and_move(&mut self.state, &self.program, &mut self.runtime);
@@ -57,6 +58,7 @@ impl Sim {
     }
 
     fn run_rules(&mut self) {
+        self.state.world.expire_fixtures();
         let mut outbox = Outbox::default();
         self.scripts().run_rules(&mut outbox);
         self.apply_outbox(outbox);

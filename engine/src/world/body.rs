@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Group;
 use super::measures::Measures;
-use crate::base::{AgentId, Color, GroupId, Name, Table};
+use crate::base::{AgentId, Color, FloorId, GroupId, Location, Name, Table};
 use crate::geometry::Located;
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -18,7 +18,9 @@ pub struct Body {
     /// A cap on its group's sight range.
     pub sight_limit: f32,
     pub group: GroupId,
+    pub floor: FloorId,
     pub alive: bool,
+    pub crouching: bool,
 }
 
 /// What those around an agent can tell of where it wants to go, as of the last tick.
@@ -51,10 +53,12 @@ pub enum Stance {
     Settled,
     /// Nothing can move it.
     Fixed,
+    /// The clock is taking it across a link, and it is in nobody's way.
+    Crossing,
 }
 
 impl Body {
-    pub fn new(group: GroupId, position: Vec2, facing: Vec2, speed: f32) -> Self {
+    pub fn new(group: GroupId, Location { position, floor }: Location, facing: Vec2, speed: f32) -> Self {
         let velocity = facing * speed;
         Self {
             position,
@@ -63,8 +67,15 @@ impl Body {
             language: BodyLanguage::default(),
             sight_limit: f32::MAX,
             group,
+            floor,
             alive: true,
+            crouching: false,
         }
+    }
+
+    #[inline]
+    pub fn location(&self) -> Location {
+        self.floor.point(self.position)
     }
 }
 
@@ -124,7 +135,8 @@ pub struct Neighbor {
 impl Neighbor {
     pub fn new(id: AgentId, body: &Body, group: &Group, measures: Measures) -> Self {
         let Body { position, velocity, .. } = *body;
-        Self { position, velocity, radius: measures.radius(group, id), id, group: body.group, solid: group.solid }
+        let solid = group.solid & (body.language.stance != Stance::Crossing);
+        Self { position, velocity, radius: measures.radius(group, id), id, group: body.group, solid }
     }
 }
 

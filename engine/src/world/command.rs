@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{DepositSite, Profile, Selector, World};
-use crate::base::{AgentId, DoorId, Name, Table, Value};
+use crate::base::{AgentId, DoorId, Location, Name, Value};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Message {
@@ -20,6 +20,7 @@ pub enum Command {
         message: Message,
     },
     Sound {
+        source: Location,
         range: f32,
         message: Message,
     },
@@ -50,7 +51,7 @@ impl World {
                     deliver(Some(agent), message.clone());
                 }
             }
-            Command::Sound { range, message } => self.spread_sound(range, &message, deliver),
+            Command::Sound { source, range, message } => self.spread_sound(source, range, &message, deliver),
             Command::Emit(message) => deliver(None, message),
             Command::Swing { door, open, by } => self.swing(door, open, by.map(|agent| self.body(agent).position)),
             Command::Lock { door, locked } => self.state.doors[door.index()].locked = locked,
@@ -65,23 +66,5 @@ impl World {
         let is_selected = self.selects(to, self.member(message.sender.unwrap_or(agent)), self.member(agent));
         let is_own_broadcast = message.sender == Some(agent) && *to != Selector::One(agent);
         (is_selected && !is_own_broadcast).then_some(message)
-    }
-
-    /// A sound passes through walls, and fades evenly to nothing at its range.
-    fn spread_sound(&self, range: f32, message: &Message, mut deliver: impl FnMut(Option<AgentId>, Message)) {
-        let Some(source) = message.sender else { return };
-        let position = self.body(source).position;
-        let mut data = message.data.as_table().cloned().unwrap_or_else(Table::default);
-        if data.get("data").is_none() {
-            data.set("data", message.data.clone());
-        }
-        data.set("position", Value::Vector(position));
-        self.crowd.around(position, range, |other, offset| {
-            let distance = offset.length();
-            if other.id != source && distance <= self.group(other.group).hearing_range {
-                data.set("loudness", Value::Number((1.0 - distance / range).into()));
-                deliver(Some(other.id), Message { data: Value::Table(data.clone()), ..message.clone() });
-            }
-        });
     }
 }

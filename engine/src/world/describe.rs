@@ -1,7 +1,7 @@
 //! Values as a designer would write them.
 
 use super::state::World;
-use crate::base::{Handle, Table, Value};
+use crate::base::{FloorId, Handle, Table, Value};
 
 /// Handles are shown by name if there is a `world` to look them up in.
 pub fn describe(world: Option<&World>, value: &Value) -> String {
@@ -33,7 +33,9 @@ fn describe_handle(world: Option<&World>, handle: Handle) -> Option<String> {
         Handle::Place(place) => format!("place {}", world?.level.places[place.index()].name),
         Handle::Door(door) => format!("door {}", world?.level.doors[door.index()].frame.name),
         Handle::Wall(wall) => format!("wall {}", world?.level.walls[wall.index()].name),
-        Handle::Node(node) => format!("node {node}"),
+        Handle::Link(link) => format!("link {}", world?.link(link).name),
+        Handle::Node(node) if node.floor() == FloorId::GROUND => format!("node {node}"),
+        Handle::Node(node) => format!("node {node} of {}", world?.level.floor_name(node.floor())),
         Handle::Drive(..) => return None,
     })
 }

@@ -4,9 +4,10 @@ use std::f32::consts::FRAC_PI_2;
 
 use glam::Vec2;
 
+use super::barrier::Medium;
 use super::door::{Door, DoorState};
 use super::state::World;
-use crate::base::DoorId;
+use crate::base::{DoorId, FloorId};
 use crate::geometry::Segment;
 
 /// Seconds that an opening door waits against a body before it swings to its other side.
@@ -53,7 +54,10 @@ impl World {
         while turn_left > 0.0 && state.angle != state.goal {
             let turn = turn_left.min(largest_turn);
             let next = DoorState { angle: state.goal.clamp(state.angle - turn, state.angle + turn), ..state };
-            if !next.is_open() && self.leaf_meets_body(state.leaf(door.line), next.leaf(door.line), state.is_open()) {
+            let is_solid = !next.is_open() && door.frame.barrier.blocks.has(Medium::Bodies);
+            if is_solid
+                && self.leaf_meets_body(door.frame.floor, state.leaf(door.line), next.leaf(door.line), state.is_open())
+            {
                 break;
             }
             state = next;
@@ -63,9 +67,9 @@ impl World {
     }
 
     /// A leaf may always move away from a body, unless it is only now becoming solid.
-    fn leaf_meets_body(&self, before: Segment, after: Segment, is_becoming_solid: bool) -> bool {
+    fn leaf_meets_body(&self, floor: FloorId, before: Segment, after: Segment, is_becoming_solid: bool) -> bool {
         let mut meets = false;
-        self.crowd.around(after.a, after.vector().length() + self.largest_radius, |other, offset| {
+        self.floor(floor).crowd.around(after.a, after.vector().length() + self.largest_radius, |other, offset| {
             let position = after.a + offset;
             let distance = after.distance_to(position);
             meets |= distance < other.radius && (is_becoming_solid || distance < before.distance_to(position) - 1e-4);

@@ -1,12 +1,15 @@
 //! The things that a level is made of.
 
 use glam::Vec2;
+use serde::{Deserialize, Serialize};
 
-use crate::base::{Color, Name, Table};
+use super::barrier::Barrier;
+use super::terrain::Going;
+use crate::base::{Color, DoorId, FloorId, Handle, Location, Name, PlaceId, Table, WallId};
 use crate::geometry::Shape;
 
 /// What walls, doors, places and groups all carry.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Attributes {
     pub color: Color,
     /// Sorted.
@@ -14,25 +17,98 @@ pub struct Attributes {
     pub public: Table,
 }
 
+impl Attributes {
+    pub fn plain(color: &str) -> Self {
+        Self { color: Color::named(color), tags: Vec::new(), public: Table::default() }
+    }
+}
+
 /// A wall, a place, or a door's frame.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Fixture {
     pub name: Name,
     pub attributes: Attributes,
     pub shape: Shape,
     pub position: Vec2,
-    /// False once a reload has taken it away. It keeps its slot, for the handles that agents still hold.
+    pub floor: FloorId,
+    /// It means nothing for a place.
+    pub barrier: Barrier,
+    /// It means nothing for a wall or a door.
+    pub going: Going,
+    pub role: Role,
+    /// False once a reload or the rules have taken it away. It keeps its slot, for the handles that agents still hold.
     pub present: bool,
 }
 
+/// What a fixture is for, beyond being a wall or a place.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Role {
+    #[default]
+    Ordinary,
+    /// A wall that fills all that is not part of its floor. It is not drawn, and scripts do not list it.
+    FloorEdge,
+    /// A place that `find` searches as a whole.
+    SearchRegion,
+}
+
 impl Fixture {
-    pub fn new(name: Name, look: Attributes, shape: Shape) -> Self {
-        Self { name, attributes: look, position: shape.centre(), shape, present: true }
+    /// An ordinary one, on the ground.
+    pub fn new(name: Name, attributes: Attributes, shape: Shape) -> Self {
+        Self {
+            name,
+            attributes,
+            position: shape.centre(),
+            shape,
+            floor: FloorId::GROUND,
+            barrier: Barrier::default(),
+            going: Going::default(),
+            role: Role::Ordinary,
+            present: true,
+        }
     }
 
     pub fn absent(name: Name, position: Vec2) -> Self {
-        let look = Attributes { color: Color::named("gray"), tags: Vec::new(), public: Table::default() };
-        Self { present: false, ..Self::new(name, look, Shape::Point(position)) }
+        Self { present: false, ..Self::new(name, Attributes::plain("gray"), Shape::Point(position)) }
+    }
+
+    pub fn location(&self) -> Location {
+        self.floor.point(self.position)
+    }
+
+    pub fn is_on(&self, floor: FloorId) -> bool {
+        self.present && self.floor == floor
+    }
+
+    pub(super) fn move_to(&mut self, to: Location) {
+        self.shape = self.shape.shifted(to.position - self.position);
+        self.position = to.position;
+        self.floor = to.floor;
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum FixtureId {
+    Wall(WallId),
+    Door(DoorId),
+    Place(PlaceId),
+}
+
+impl FixtureId {
+    pub fn of(handle: Handle) -> Option<Self> {
+        match handle {
+            Handle::Wall(id) => Some(Self::Wall(id)),
+            Handle::Door(id) => Some(Self::Door(id)),
+            Handle::Place(id) => Some(Self::Place(id)),
+            Handle::Agent(_) | Handle::Drive(..) | Handle::Node(_) | Handle::Link(_) => None,
+        }
+    }
+
+    pub fn handle(self) -> Handle {
+        match self {
+            Self::Wall(id) => Handle::Wall(id),
+            Self::Door(id) => Handle::Door(id),
+            Self::Place(id) => Handle::Place(id),
+        }
     }
 }
 

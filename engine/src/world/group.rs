@@ -5,7 +5,8 @@ use std::f32::consts::PI;
 use glam::Vec2;
 
 use super::Attributes;
-use crate::base::{GroupId, Name};
+use super::terrain::GroupCosts;
+use crate::base::{FloorId, GroupId, Name};
 use crate::geometry::{cone_edge, direction};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,6 +41,9 @@ pub struct Group {
     pub partial_sight: bool,
     /// Metres.
     pub hearing_range: f32,
+    pub costs: GroupCosts,
+    /// Where its agents start.
+    pub home_floor: FloorId,
     pub prey_groups: Vec<GroupId>,
     pub prey_tags: Vec<Name>,
     /// Whether its agents start out knowing the whole roadmap, rather than only what they explore.

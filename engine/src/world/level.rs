@@ -1,61 +1,126 @@
-//! The fixed part of the world.
+//! What is built on every floor, as the scenario writes it or as the rules have left it.
 
-use glam::Vec2;
+use std::collections::BTreeSet;
+use std::sync::Arc;
 
+use super::changes::LevelChanges;
 use super::door::Door;
-use super::fixture::Fixture;
-use crate::base::{DoorId, PlaceId, WallId};
-use crate::geometry::{Segment, SegmentGrid, Shape, Space};
+use super::fixture::{Fixture, FixtureId};
+use super::fixture_list::FixtureList;
+use super::floor_level::FloorLevel;
+use super::level_def::{FloorDef, LevelDef};
+use super::link::Link;
+use crate::base::{DoorId, FloorId, LinkId, Name, PlaceId, WallId, suggest};
+use crate::geometry::Space;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Level {
     pub space: Space,
-    pub walls: Vec<Fixture>,
+    pub floors: Vec<FloorDef>,
+    pub walls: FixtureList,
     pub doors: Vec<Door>,
-    pub places: Vec<Fixture>,
-    /// Every side of every wall, and of the border, which belongs to no wall.
-    pub sides: SegmentGrid<Option<WallId>>,
-    /// Each door as it lies when closed, hinge first.
-    pub doorways: SegmentGrid<DoorId>,
-    /// In metres; 0 if there are no doors.
-    pub longest_door: f32,
-    pub has_walls: bool,
+    pub places: FixtureList,
+    pub links: Vec<Link>,
+    pub(super) costed_words: Vec<Name>,
+    /// By floor.
+    pub floor_levels: Vec<Arc<FloorLevel>>,
 }
 
 impl Level {
-    pub fn new(space: Space, walls: Vec<Fixture>, doors: Vec<Door>, places: Vec<Fixture>) -> Self {
-        let mut sides = Vec::new();
-        for (index, wall) in walls.iter().enumerate().filter(|(_, wall)| wall.present) {
-            for side in wall.shape.contours().iter().flat_map(|contour| Segment::around(contour)) {
-                sides.extend(space.copies().map(|shift| (side.shifted(shift), Some(WallId::at(index)))));
-            }
-        }
-        let has_walls = !sides.is_empty();
-        if !space.wrap {
-            let border = Shape::rectangle(Vec2::ZERO, space.size);
-            sides.extend(Segment::around(&border).map(|side| (Segment::new(side.b, side.a), None)));
-        }
-        let present_doors = || doors.iter().enumerate().filter(|(_, door)| door.frame.present);
-        let doorways = present_doors()
-            .flat_map(|(index, door)| space.copies().map(move |shift| (door.line.shifted(shift), DoorId::at(index))));
-        let mut level = Self {
-            space,
-            sides: SegmentGrid::new(sides, space.extent()),
-            doorways: SegmentGrid::new(doorways.collect(), space.extent()),
-            longest_door: present_doors().map(|(_, door)| door.length()).fold(0.0, f32::max),
-            has_walls,
-            walls,
-            doors,
-            places,
-        };
-        for index in 0..level.doors.len() {
-            level.doors[index].limits = level.doors[index].room_to_swing(|point| level.is_solid(point));
+    pub(super) fn new(def: &LevelDef) -> Self {
+        let LevelDef { space, floors, walls, doors, places, links, costed_words } = def.clone();
+        let walls = FixtureList::new(walls);
+        let places = FixtureList::new(places);
+        let mut level = Self { space, floors, walls, doors, places, links, costed_words, floor_levels: Vec::new() };
+        for floor in level.floor_ids() {
+            level.floor_levels.push(Arc::new(FloorLevel::new(&level, floor, None)));
+            level.find_room_for_doors(floor);
         }
         level
     }
 
+    /// This level, which must be as it is written, after the rules' changes. A floor that they leave alone is shared.
+    pub(super) fn changed(&self, changes: &LevelChanges) -> Self {
+        let mut level = self.clone();
+        for (id, added) in &changes.added {
+            match id {
+                FixtureId::Wall(id) => level.walls.added.insert(id.index(), added.fixture.clone()),
+                FixtureId::Place(id) => level.places.added.insert(id.index(), added.fixture.clone()),
+                FixtureId::Door(_) => None,
+            };
+        }
+        let present_additions = changes.added.values().filter(|added| added.fixture.present);
+        let mut floors: BTreeSet<FloorId> = present_additions.map(|added| added.fixture.floor).collect();
+        for (&id, &to) in &changes.moved {
+            floors.extend([level.fixture(id).floor, to.floor]);
+            if let FixtureId::Door(door) = id {
+                let door = &mut level.doors[door.index()];
+                door.line = door.line.shifted(to.position - door.frame.position);
+            }
+            if let Some(fixture) = level.fixture_mut(id) {
+                fixture.move_to(to);
+            }
+        }
+        for &id in &changes.removed {
+            if let Some(fixture) = level.fixture_mut(id) {
+                fixture.present = false;
+                floors.insert(fixture.floor);
+            }
+        }
+        for floor in floors {
+            let written = &self.floor_levels[floor.index()];
+            let changed = FloorLevel::new(&level, floor, Some(written.clone()));
+            if !changed.is_like(written) {
+                level.floor_levels[floor.index()] = Arc::new(changed);
+                level.find_room_for_doors(floor);
+            }
+        }
+        level
+    }
+
+    fn find_room_for_doors(&mut self, floor: FloorId) {
+        let floor_level = &self.floor_levels[floor.index()];
+        for door in self.doors.iter_mut().filter(|door| door.frame.floor == floor) {
+            door.limits = door.room_to_swing(|point| floor_level.is_solid(point));
+        }
+    }
+
+    /// With those that a reload has taken away.
+    pub fn floor_ids(&self) -> impl Iterator<Item = FloorId> + use<> {
+        (0..self.floors.len()).map(FloorId::at)
+    }
+
+    /// Whether the scenario has any floor but the ground.
+    pub fn has_floors(&self) -> bool {
+        self.floors[1..].iter().any(|floor| floor.present)
+    }
+
+    pub fn floor_name(&self, floor: FloorId) -> &Name {
+        &self.floors[floor.index()].name
+    }
+
+    pub fn floor_named(&self, name: &str) -> Result<FloorId, String> {
+        floor_named(&self.floors, name)
+    }
+
+    pub fn fixture(&self, id: FixtureId) -> &Fixture {
+        match id {
+            FixtureId::Wall(id) => &self.walls[id.index()],
+            FixtureId::Door(id) => &self.doors[id.index()].frame,
+            FixtureId::Place(id) => &self.places[id.index()],
+        }
+    }
+
+    fn fixture_mut(&mut self, id: FixtureId) -> Option<&mut Fixture> {
+        match id {
+            FixtureId::Wall(id) => self.walls.get_mut(id.index()),
+            FixtureId::Door(id) => self.doors.get_mut(id.index()).map(|door| &mut door.frame),
+            FixtureId::Place(id) => self.places.get_mut(id.index()),
+        }
+    }
+
     pub fn place_named(&self, name: &str) -> Option<PlaceId> {
-        self.places.iter().position(|place| place.present && place.name == name).map(PlaceId::at)
+        self.places.index_of(name).map(PlaceId::at)
     }
 
     pub fn door_named(&self, name: &str) -> Option<DoorId> {
@@ -63,30 +128,18 @@ impl Level {
     }
 
     pub fn wall_named(&self, name: &str) -> Option<WallId> {
-        self.walls.iter().position(|wall| wall.present && wall.name == name).map(WallId::at)
+        self.walls.index_of(name).map(WallId::at)
     }
 
-    /// Whether a point is inside a wall or beyond the border.
-    pub fn is_solid(&self, point: Vec2) -> bool {
-        let point = self.space.wrapped(point);
-        !self.space.contains(point) || (self.has_walls && self.sides.winding(point, |wall| wall.is_some()) != 0)
+    pub fn link_named(&self, name: &str) -> Option<LinkId> {
+        self.links.iter().position(|link| link.present && link.name == name).map(LinkId::at)
     }
+}
 
-    /// Whether a body of this radius fits at a point.
-    pub fn has_room(&self, point: Vec2, radius: f32) -> bool {
-        !self.sides.around(point, radius).any(|(side, _)| side.distance_to(point) < radius) && !self.is_solid(point)
-    }
-
-    /// Whether a ray meets no wall.
-    #[inline]
-    pub fn is_clear(&self, ray: Segment) -> bool {
-        !self.has_walls
-            || !self.sides.along(ray, 0.0).any(|(side, wall)| wall.is_some() && ray.crossing(side).is_some())
-    }
-
-    /// Whether a body of this radius can slide along `path` without touching a wall.
-    pub fn is_walkable(&self, path: Segment, radius: f32) -> bool {
-        !self.has_walls
-            || !self.sides.along(path, radius).any(|(side, wall)| wall.is_some() && path.within(side, radius))
-    }
+/// The error says what to write instead.
+pub fn floor_named(floors: &[FloorDef], name: &str) -> Result<FloorId, String> {
+    floors.iter().position(|floor| floor.present && floor.name == name).map(FloorId::at).ok_or_else(|| {
+        let known = floors.iter().filter(|floor| floor.present).map(|floor| &floor.name);
+        format!("there is no floor `{name}`; {}", suggest(name, known, &format!("add [floors.{name}] to the scenario")))
+    })
 }

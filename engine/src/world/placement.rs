@@ -5,8 +5,9 @@ use std::f32::consts::TAU;
 
 use glam::Vec2;
 
+use super::floor::Floor;
 use super::state::World;
-use crate::base::{AgentId, Random, fuel};
+use crate::base::{AgentId, FloorId, Random, fuel};
 use crate::geometry::{Segment, Shape, direction};
 
 /// Metres of overlap that are let pass, so that bodies typed as exactly touching stay where they are.
@@ -18,10 +19,11 @@ const MOST_HONEYCOMB_CELLS: f32 = 4e6;
 /// The distance between the rows of a honeycomb, as a share of that within a row: a little over √3 / 2.
 const ROW_SPACING: f32 = 0.87;
 
-/// Places bodies clear of walls, closed doors, the crowd and one another.
+/// Places bodies on one floor, clear of walls, closed doors, the crowd and one another.
 #[derive(Clone)]
 pub struct Placer<'a> {
     world: &'a World,
+    floor: &'a Floor,
     /// An agent that is being moved, and so is not in its own way.
     ignored: Option<AgentId>,
     cell_size: f32,
@@ -48,8 +50,14 @@ impl Filled {
 }
 
 impl<'a> Placer<'a> {
-    pub fn new(world: &'a World, ignored: Option<AgentId>) -> Self {
-        Self { world, ignored, cell_size: 2.0 * world.largest_radius.max(0.25), taken: BTreeMap::new() }
+    pub fn new(world: &'a World, floor: FloorId, ignored: Option<AgentId>) -> Self {
+        Self {
+            world,
+            floor: world.floor(floor),
+            ignored,
+            cell_size: 2.0 * world.largest_radius.max(0.25),
+            taken: BTreeMap::new(),
+        }
     }
 
     fn cell_of(&self, point: Vec2) -> [i32; 2] {
@@ -59,9 +67,11 @@ impl<'a> Placer<'a> {
     pub fn fits(&self, point: Vec2, radius: f32, solid: bool) -> bool {
         let radius = radius - TOLERANCE;
         let is_on_door = || {
-            self.world.shut_leaves(Segment::new(point, point), radius).any(|(leaf, _)| leaf.distance_to(point) < radius)
+            self.world
+                .shut_leaves(self.floor, Segment::at(point), radius)
+                .any(|(leaf, _)| leaf.distance_to(point) < radius)
         };
-        self.world.level.has_room(point, radius) && !is_on_door() && !(solid && self.overlaps_body(point, radius))
+        self.floor.level.has_room(point, radius) && !is_on_door() && !(solid && self.overlaps_body(point, radius))
     }
 
     fn overlaps_body(&self, point: Vec2, radius: f32) -> bool {
@@ -74,7 +84,7 @@ impl<'a> Placer<'a> {
         // The crowd's index is out of date for the agents that have changed, so those are looked at one by one.
         let world = self.world;
         let changed = world.unindexed.as_deref().unwrap_or_default();
-        world.crowd.around(point, radius + world.largest_radius, |other, offset| {
+        self.floor.crowd.around(point, radius + world.largest_radius, |other, offset| {
             let touches = other.solid && Some(other.id) != self.ignored && offset.length() < radius + other.radius;
             overlaps = overlaps || (touches && !changed.contains(&other.id));
         });
@@ -85,7 +95,7 @@ impl<'a> Placer<'a> {
     fn touches(&self, agent: AgentId, point: Vec2, radius: f32) -> bool {
         let body = self.world.body(agent);
         let group = self.world.group(body.group);
-        let is_in_the_way = body.alive && group.solid && Some(agent) != self.ignored;
+        let is_in_the_way = body.alive && body.floor == self.floor.id() && group.solid && Some(agent) != self.ignored;
         is_in_the_way && self.world.space().distance(point, body.position) < radius + self.world.radius_of(agent)
     }
 
@@ -101,14 +111,20 @@ impl<'a> Placer<'a> {
         self.near_beyond(point, radius, solid, &mut Filled::default())
     }
 
+    /// The nearest position that fits, of those that are accepted.
+    pub fn near_where(&self, point: Vec2, radius: f32, solid: bool, accept: impl Fn(Vec2) -> bool) -> Option<Vec2> {
+        self.search_rings(point, radius, &mut 0.0, |position| self.fits(position, radius, solid) && accept(position))
+    }
+
     /// Like `near`, for placing many at one point: each search goes on from where the last one ended.
     pub fn near_beyond(&self, point: Vec2, radius: f32, solid: bool, filled: &mut Filled) -> Option<Vec2> {
         let space = self.world.space();
         let point = if space.wrap { space.wrapped(point) } else { point.clamp(Vec2::ZERO, space.size) };
         let fits = |position: Vec2| self.fits(position, radius, solid);
         // From outside the walls, it stays on this side of them if there is any room there.
-        if !self.world.level.is_solid(point) {
-            let fits_in_sight = |position: Vec2| fits(position) && self.world.line_of_sight(point, position);
+        if !self.floor.level.is_solid(point) {
+            let fits_in_sight =
+                |position: Vec2| fits(position) && self.world.is_open_between(self.floor, point, position);
             if let Some(position) = self.search_rings(point, radius, &mut filled.same_side, fits_in_sight) {
                 return Some(position);
             }
@@ -171,8 +187,8 @@ impl<'a> Placer<'a> {
     }
 
     fn bounds(&self, shape: Option<&Shape>) -> (Vec2, Vec2) {
-        let size = self.world.space().size;
-        let Some(bounds) = shape.map(Shape::bounding_box) else { return (Vec2::ZERO, size) };
-        (bounds.low.max(Vec2::ZERO), bounds.high.min(size))
+        let ground = self.floor.level.bounds;
+        let bounds = shape.map_or(ground, |shape| shape.bounding_box().intersection(ground));
+        (bounds.low, bounds.high)
     }
 }

@@ -1,20 +1,24 @@
 //! The world: its level and groups, what changes in it as it runs, and an index of where everyone is.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use super::body::{Body, Neighbor, Profile, Stance};
+use super::changes::{LevelChanges, Upheaval};
+use super::crossing::Crossing;
 use super::deposits::{DepositSite, Deposits, Fading};
 use super::door::{Door, DoorState};
+use super::floor::Floor;
 use super::group::{Group, GroupConstants};
 use super::level::Level;
 use super::measures::Measures;
 use super::roster::{Roster, retain_rows};
-use super::standing::{StandingBodies, StandingBody};
-use crate::base::{AgentId, DoorId, GroupId, Name, NodeId};
-use crate::geometry::{PointGrid, Segment, Space};
+use super::standing::StandingBody;
+use crate::base::{AgentId, FloorId, GroupId, Location, Name, NodeId, Table};
+use crate::geometry::Space;
 
 /// Agents that can be alive at once.
 pub const MOST_AGENTS: usize = 1_000_000;
@@ -35,6 +39,9 @@ const LONGEST_MOVE_INDOORS_SECONDS: f64 = 0.05;
 /// The most moves in a tick, which bounds its cost.
 const MOST_MOVES: f64 = 20.0;
 
+/// The share of its height that a crouching body has.
+pub const CROUCHING_SHARE: f32 = 0.5;
+
 /// The part of the world that changes as it runs.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct WorldState {
@@ -49,6 +56,11 @@ pub struct WorldState {
     /// By door.
     pub doors: Vec<DoorState>,
     pub deposits: Deposits,
+    pub changes: LevelChanges,
+    /// The agents that are on links.
+    pub crossings: BTreeMap<AgentId, Crossing>,
+    /// `world.public`.
+    pub public: Table,
 }
 
 #[cfg(test)]
@@ -61,16 +73,26 @@ impl WorldState {
 
 #[derive(Clone, Debug)]
 pub struct World {
+    /// With the rules' changes.
     pub level: Arc<Level>,
+    /// As the scenario writes it.
+    pub written_level: Arc<Level>,
     pub groups: Arc<[Group]>,
     pub tick_rate: f64,
     pub fading: Fading,
     pub measures: Measures,
     pub state: WorldState,
-    /// The living, in cell order, each numbered by its row. `index` derives it from `state`.
-    pub crowd: PointGrid<Neighbor>,
-    /// `index` derives this from `state` too.
-    pub standing: StandingBodies,
+    /// By floor.
+    pub floors: Vec<Floor>,
+    space: Space,
+    /// Whether the level has changes that `settle` has yet to build.
+    pub(super) is_unsettled: bool,
+    /// What `settle` has built since walkers last checked their paths; `None` if the level has not changed since.
+    pub upheavals: Option<Vec<Upheaval>>,
+    /// Whether there is more than one floor, or anything that can block a body or hide one.
+    pub has_cover: bool,
+    /// Whether any floor has a wall that blocks bodies.
+    pub has_walls: bool,
     /// Whether a body has changed since `index`.
     is_stale: bool,
     /// The agents whose bodies have changed since `index`; `None` if that may be any of them.
@@ -79,7 +101,7 @@ pub struct World {
     removed_count: usize,
     /// The greatest radius of any group. Like the next two, it bounds searches of the crowd.
     pub largest_radius: f32,
-    /// The greatest top speed of any group.
+    /// The greatest top speed of any group, on the fastest ground.
     pub top_speed: f32,
     /// The greatest sight range of any group.
     pub longest_sight: f32,
@@ -106,39 +128,80 @@ impl World {
         let known_doors = state.doors.len();
         state.doors.extend(level.doors.iter().skip(known_doors).map(Door::initial_state));
         let greatest = |measure: fn(&Group) -> f32| groups.iter().map(measure).fold(0.0, f32::max);
-        let has_solid_bodies = groups.iter().any(|group| group.solid);
-        let can_collide = has_solid_bodies || level.has_walls || level.longest_door > 0.0;
-        let is_indoors = has_solid_bodies && level.has_walls;
-        let longest_move = if is_indoors { LONGEST_MOVE_INDOORS_SECONDS } else { LONGEST_MOVE_SECONDS };
-        let moves = if can_collide { (1.0 / longest_move / tick_rate).ceil().min(MOST_MOVES) } else { 1.0 };
-        let move_dt = (1.0 / tick_rate / moves) as f32;
         let mut world = Self {
-            standing: StandingBodies::default(),
-            has_solid_bodies,
-            moves_per_tick: moves as u32,
-            move_dt,
-            crowd: PointGrid::new(level.space),
+            floors: level.floor_levels.iter().cloned().map(Floor::new).collect(),
+            space: level.space,
+            is_unsettled: false,
+            upheavals: None,
+            has_solid_bodies: groups.iter().any(|group| group.solid),
             is_stale: true,
             unindexed: None,
             removed_count: state.bodies.iter().filter(|body| !body.alive).count(),
             largest_radius: greatest(|group| group.radius),
-            top_speed: greatest(|group| group.speed),
             longest_sight: greatest(|group| group.sight_range),
-            constants: groups.iter().map(|group| GroupConstants::of(group, tick_rate, move_dt)).collect(),
             measures: Measures::new(seed),
             dt: (1.0 / tick_rate) as f32,
+            written_level: level.clone(),
             level,
             groups,
             tick_rate,
             fading,
             state,
+            // `use_changed_level` works out the rest.
+            has_cover: false,
+            has_walls: false,
+            top_speed: 0.0,
+            moves_per_tick: 1,
+            move_dt: 0.0,
+            constants: Vec::new(),
         };
+        world.use_changed_level();
         world.index();
         world
     }
 
+    /// Builds the level that the state's changes come to, and works out all that follows from it.
+    pub(super) fn use_changed_level(&mut self) {
+        let changes = &self.state.changes;
+        let written = &self.written_level;
+        self.level = if changes.leave_level_alone() { written.clone() } else { Arc::new(written.changed(changes)) };
+        for (floor, level) in self.floors.iter_mut().zip(&self.level.floor_levels) {
+            floor.level = level.clone();
+        }
+        let levels = || self.level.floor_levels.iter();
+        self.has_walls = levels().any(|level| level.has_walls);
+        self.has_cover = self.floors.len() > 1 || levels().any(|level| level.has_cover());
+        let fastest_ground = levels().filter_map(|level| level.terrain.greatest_speed).fold(1.0, f32::max);
+        self.top_speed = self.groups.iter().map(|group| group.speed).fold(0.0, f32::max) * fastest_ground;
+
+        let can_collide = self.has_solid_bodies || self.has_walls || levels().any(|level| level.longest_door > 0.0);
+        let is_indoors = self.has_solid_bodies && self.has_walls;
+        let longest_move = if is_indoors { LONGEST_MOVE_INDOORS_SECONDS } else { LONGEST_MOVE_SECONDS };
+        let moves = if can_collide { (1.0 / longest_move / self.tick_rate).ceil().min(MOST_MOVES) } else { 1.0 };
+        self.moves_per_tick = moves as u32;
+        self.move_dt = (1.0 / self.tick_rate / moves) as f32;
+        self.constants =
+            self.groups.iter().map(|group| GroupConstants::of(group, self.tick_rate, self.move_dt)).collect();
+    }
+
+    #[inline(always)]
     pub fn space(&self) -> Space {
-        self.level.space
+        self.space
+    }
+
+    #[inline(always)]
+    pub fn floor(&self, floor: FloorId) -> &Floor {
+        &self.floors[floor.index()]
+    }
+
+    /// The floor that an agent is on.
+    #[inline(always)]
+    pub fn floor_of(&self, agent: AgentId) -> &Floor {
+        self.floor(self.body(agent).floor)
+    }
+
+    pub fn ground(&self) -> &Floor {
+        self.floor(FloorId::GROUND)
     }
 
     /// The seconds in a tick.
@@ -256,6 +319,12 @@ impl World {
         self.measures.height(self.group_of(agent), agent)
     }
 
+    /// How high an agent sees from and is seen at, in metres.
+    #[inline]
+    pub fn eye_height_of(&self, agent: AgentId) -> f32 {
+        self.height_of(agent) * if self.body(agent).crouching { CROUCHING_SHARE } else { 1.0 }
+    }
+
     /// An agent's top speed before any limit, in metres a second.
     #[inline(always)]
     pub fn speed_of(&self, agent: AgentId) -> f32 {
@@ -301,9 +370,9 @@ impl World {
         (self.state.roster.spawned()..u32::MAX).map(AgentId)
     }
 
-    pub fn add_agent(&mut self, group: GroupId, position: Vec2, facing: Vec2) -> AgentId {
+    pub fn add_agent(&mut self, group: GroupId, at: Location, facing: Vec2) -> AgentId {
         let settings = &self.groups[group.index()];
-        self.state.bodies.push(Body::new(group, position, facing, settings.min_speed));
+        self.state.bodies.push(Body::new(group, at, facing, settings.min_speed));
         self.state.profiles.push(Profile::new(group, settings));
         let agent = self.state.roster.add();
         self.mark_unindexed(agent);
@@ -313,6 +382,7 @@ impl World {
     /// Takes an agent's body out of the world. It keeps its row, so that its handles stay readable.
     pub fn remove_agent(&mut self, agent: AgentId) {
         if self.body(agent).alive {
+            self.get_off(agent);
             self.body_mut(agent).alive = false;
             self.state.recently_removed.push(agent);
             self.removed_count += 1;
@@ -350,8 +420,9 @@ impl World {
         }
     }
 
-    /// Brings `crowd` up to date with the bodies.
+    /// Brings the level up to date with its changes, and each floor's `crowd` with the bodies.
     pub fn index(&mut self) {
+        self.settle();
         self.index_on(false);
     }
 
@@ -366,24 +437,30 @@ impl World {
         let ids = &self.state.roster.ids()[..bodies.len()];
         let groups = &self.groups[..];
         let measures = self.measures;
-        let position = |row: usize| bodies[row].alive.then_some(bodies[row].position);
         let neighbor = |row: usize| Neighbor::new(ids[row], &bodies[row], &groups[bodies[row].group.index()], measures);
         let forgotten = self.state.roster.spawned() as usize - bodies.len();
-        self.crowd.absent_items = forgotten.min(FORGOTTEN_IN_LAYOUT);
-        self.crowd.rebuild(self.level.space, bodies.len(), threaded, position, neighbor);
+        for floor in &mut self.floors {
+            let id = floor.id();
+            let position = |row: usize| (bodies[row].alive & (bodies[row].floor == id)).then_some(bodies[row].position);
+            floor.crowd.absent_items = forgotten.min(FORGOTTEN_IN_LAYOUT);
+            floor.crowd.rebuild(self.space, bodies.len(), threaded, position, neighbor);
+        }
         if self.has_solid_bodies {
             self.index_standing_bodies();
         }
     }
 
     fn index_standing_bodies(&mut self) {
-        let standing_body = |id| StandingBody { id, position: self.body(id).position, radius: self.radius_of(id) };
         let may_stand =
             |body: &Body| body.language.stance == Stance::Fixed || self.group(body.group).minimums.speed == 0.0;
         let rows = self.state.bodies.iter().zip(self.state.roster.ids());
-        let candidates = rows.filter(|(body, _)| body.alive && may_stand(body)).map(|(_, &id)| id);
-        let bodies = candidates.filter(|&id| self.is_standing(id)).map(standing_body).collect();
-        self.standing.replace(bodies, self.level.space);
+        let mut by_floor = vec![Vec::new(); self.floors.len()];
+        for (body, &id) in rows.filter(|(body, id)| body.alive && may_stand(body) && self.is_standing(**id)) {
+            by_floor[body.floor.index()].push(StandingBody { id, position: body.position, radius: self.radius_of(id) });
+        }
+        for (floor, bodies) in self.floors.iter_mut().zip(by_floor) {
+            floor.standing.replace(bodies, self.space);
+        }
     }
 
     /// Makes the index fit for a `Placer`, which looks at a few changed bodies one by one. So the rules can spawn or
@@ -393,36 +470,6 @@ impl World {
         if self.unindexed.as_ref().is_none_or(|changed| changed.len() * changed.len() > cost_of_sorting) {
             self.index();
         }
-    }
-}
-
-/// What blocks bodies and sight.
-impl World {
-    /// Whether a door is locked and not standing open.
-    pub fn is_barred(&self, door: DoorId) -> bool {
-        self.state.doors[door.index()].is_barred()
-    }
-
-    /// The leaves that block bodies and sight, of the doors within `pad` of `path`.
-    #[inline]
-    pub fn shut_leaves(&self, path: Segment, pad: f32) -> impl Iterator<Item = (Segment, DoorId)> {
-        let reach = self.level.longest_door;
-        let near = (reach > 0.0).then(|| self.level.doorways.along(path, pad + reach));
-        near.into_iter().flatten().filter_map(|(doorway, id)| {
-            let state = &self.state.doors[id.index()];
-            (!state.is_open()).then(|| (state.leaf(doorway), id))
-        })
-    }
-
-    /// Whether no wall or closed door lies between two points.
-    pub fn line_of_sight(&self, from: Vec2, to: Vec2) -> bool {
-        let ray = Segment::new(from, self.space().near(from, to));
-        self.level.is_clear(ray) && !self.shut_leaves(ray, 0.0).any(|(leaf, _)| ray.crossing(leaf).is_some())
-    }
-
-    /// Whether anything in the level can block sight.
-    pub fn has_cover(&self) -> bool {
-        self.level.has_walls || self.level.longest_door > 0.0
     }
 }
 

@@ -4,7 +4,7 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use super::World;
-use crate::base::{AgentId, DoorId, Handle, Name, PlaceId, Value, WallId};
+use crate::base::{AgentId, DoorId, FloorId, Handle, Location, Name, PlaceId, Table, Value, WallId};
 use crate::geometry::Segment;
 
 /// How near to a point counts as there, in metres.
@@ -20,17 +20,24 @@ const ARMS_LENGTH: f32 = 0.75;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Target {
-    Point(Vec2),
+    Point { point: Vec2, floor: FloorId },
     Agent(AgentId),
     Place(PlaceId),
     Door(DoorId),
     Wall(WallId),
 }
 
+impl From<Location> for Target {
+    fn from(Location { position, floor }: Location) -> Self {
+        Self::Point { point: position, floor }
+    }
+}
+
+/// A point loses its floor, which `World::target_value` keeps.
 impl From<Target> for Value {
     fn from(target: Target) -> Self {
         match target {
-            Target::Point(point) => Self::Vector(point),
+            Target::Point { point, .. } => Self::Vector(point),
             Target::Agent(id) => Self::Handle(Handle::Agent(id)),
             Target::Place(id) => Self::Handle(Handle::Place(id)),
             Target::Door(id) => Self::Handle(Handle::Door(id)),
@@ -52,11 +59,50 @@ impl World {
     #[inline(always)]
     pub fn locate(&self, target: Target, from: Vec2) -> Vec2 {
         match target {
-            Target::Point(point) => point,
+            Target::Point { point, .. } => point,
             Target::Agent(agent) => self.body(agent).position,
             Target::Place(place) => self.level.places[place.index()].position,
             Target::Door(door) => self.level.doors[door.index()].frame.position,
             Target::Wall(wall) => self.nearest_on_wall(wall, from),
+        }
+    }
+
+    #[inline]
+    pub fn floor_of_target(&self, target: Target) -> FloorId {
+        match target {
+            Target::Point { floor, .. } => floor,
+            Target::Agent(agent) => self.body(agent).floor,
+            Target::Place(place) => self.level.places[place.index()].floor,
+            Target::Door(door) => self.level.doors[door.index()].frame.floor,
+            Target::Wall(wall) => self.level.walls[wall.index()].floor,
+        }
+    }
+
+    /// What `locate` gives, with the target's floor.
+    pub fn location_of(&self, target: Target, from: Vec2) -> Location {
+        self.floor_of_target(target).point(self.locate(target, from))
+    }
+
+    pub fn floor_value(&self, floor: FloorId) -> Value {
+        Value::Text(self.level.floor_name(floor).clone())
+    }
+
+    /// The `floor` field of a table for a script. It is nil unless the scenario has floors.
+    pub fn floor_field(&self, floor: FloorId) -> (&'static str, Value) {
+        ("floor", if self.level.has_floors() { self.floor_value(floor) } else { Value::Nil })
+    }
+
+    /// `{ position, floor }`.
+    pub fn location_value(&self, Location { position, floor }: Location) -> Value {
+        Value::Table(Table::record([("position", Value::Vector(position)), ("floor", self.floor_value(floor))]))
+    }
+
+    /// A target as a script holds it. Where there are floors, a point names its floor, so that it means the
+    /// same wherever the agent goes.
+    pub fn target_value(&self, target: Target) -> Value {
+        match target {
+            Target::Point { point, floor } if self.level.has_floors() => self.location_value(floor.point(point)),
+            other => other.into(),
         }
     }
 
@@ -72,15 +118,20 @@ impl World {
     /// Whether an agent has got to a target. `within` widens or narrows the default for that kind of target.
     #[inline]
     pub fn reached(&self, agent: AgentId, target: Target, within: Option<f32>) -> bool {
-        let from = self.body(agent).position;
+        let body = self.body(agent);
+        if body.floor != self.floor_of_target(target) {
+            return false;
+        }
+        let floor = self.floor(body.floor);
+        let from = body.position;
         let radius = self.radius_of(agent);
         let space = self.space();
         let to = self.locate(target, from);
         let near = |limit: f32| space.distance(from, to) <= limit;
         // Nothing is reached through a wall, but a point inside one is reached by coming close to it.
-        let in_the_open = || self.line_of_sight(from, to) || self.level.is_solid(to);
+        let in_the_open = || self.is_open_between(floor, from, to) || floor.level.is_solid(to);
         match target {
-            Target::Point(_) => near(within.unwrap_or(AT_POINT.max(radius))) && in_the_open(),
+            Target::Point { .. } => near(within.unwrap_or(AT_POINT.max(radius))) && in_the_open(),
             Target::Agent(other) => {
                 let contact = radius + self.radius_of(other);
                 // Bodies never overlap, so whoever follows another is always one of its strides behind.
@@ -94,17 +145,17 @@ impl World {
             Target::Door(door) => {
                 let offset = self.level.doors[door.index()].line.offset_from(space.near(to, from));
                 offset.length() <= within.unwrap_or(radius + ARMS_LENGTH)
-                    && self.level.is_clear(Segment::new(from, space.near(from, to)))
+                    && floor.level.is_clear(Segment::new(from, space.near(from, to)))
             }
             Target::Wall(_) => near(within.unwrap_or(radius + ARMS_LENGTH)),
         }
     }
 
-    /// False for a removed agent, and for a place, door or wall that a reload took away.
+    /// False for a removed agent, and for a place, door or wall that a reload or the rules took away.
     #[inline]
     pub fn exists(&self, target: Target) -> bool {
         match target {
-            Target::Point(_) => true,
+            Target::Point { .. } => true,
             Target::Agent(agent) => self.body(agent).alive,
             Target::Place(place) => self.level.places[place.index()].present,
             Target::Door(door) => self.level.doors[door.index()].frame.present,
@@ -114,8 +165,12 @@ impl World {
 
     /// The names of the places, doors and walls.
     pub fn fixture_names(&self) -> impl Iterator<Item = &Name> {
-        let fixtures =
-            self.level.places.iter().chain(self.level.doors.iter().map(|door| &door.frame)).chain(&self.level.walls);
+        let fixtures = self
+            .level
+            .places
+            .iter()
+            .chain(self.level.doors.iter().map(|door| &door.frame))
+            .chain(self.level.walls.iter());
         fixtures.filter(|fixture| fixture.present).map(|fixture| &fixture.name)
     }
 }

@@ -5,14 +5,15 @@ local VIEWPOINTS = 24
 local ELBOW_ROOM = 10 -- metres; one hider found gives away any this near
 
 ---How far from home a seeker must go before it could see a spot, as the crow flies.
----@param spot Vector
+---@param hideout Spot
 ---@return number
-local function first_glimpse(spot)
+local function first_glimpse(hideout)
+  local spot = hideout.position
   local home, nearest = world:place("home").position, math.huge
   for i = 1, VIEWPOINTS do
     for distance = 1, 13, 3 do
       local eye = spot + vec(distance, 0):rotate(2 * math.pi * i / VIEWPOINTS)
-      if eye:distance(home) < nearest and world:line_of_sight(eye, spot) then
+      if eye:distance(home) < nearest and world:line_of_sight({ position = eye, floor = hideout.floor }, hideout) then
         nearest = eye:distance(home)
       end
     end
@@ -23,25 +24,27 @@ end
 ---A long walk from home and out of sight of most of it, but near enough to reach before the count is over.
 ---@param self Self
 ---@param agent Agent
----@return Vector
+---@return Spot?
 local function choose_spot(self, agent)
   local reach = 0.85 * agent.speed * self.seconds
-  local best, best_score = agent.position, -math.huge
-  for _ = 1, CANDIDATES do
-    local spot = agent:spots({ hidden_from = "home", near = world:random_point(), within = 3, limit = 1 })[1]
+  local best, best_score = nil, -math.huge
+  for candidate = 1, CANDIDATES do
+    local near = { position = world:random_point(), floor = world.floors[candidate % #world.floors + 1] }
+    local spot = agent:spots({ hidden_from = "home", near = near, within = 3, limit = 1 })[1]
     if spot and spot.distance <= reach then
-      local score = self.cunning * (spot.distance + self.shyness * first_glimpse(spot.position)) / reach
+      local score = self.cunning * (spot.distance + self.shyness * first_glimpse(spot)) / reach
         + 0.1 * math.random()
       for _, claim in ipairs(self.claims) do
-        score = score - self.cunning * math.max(0, 1 - claim:distance(spot.position) / ELBOW_ROOM)
+        local apart = claim.floor == spot.floor and claim.position:distance(spot.position) or ELBOW_ROOM
+        score = score - self.cunning * math.max(0, 1 - apart / ELBOW_ROOM)
       end
       debug.score(spot, score)
       if score > best_score then
-        best, best_score = spot.position, score
+        best, best_score = spot, score
       end
     end
   end
-  agent:send("own_group", "claimed", best)
+  agent:send("own_group", "claimed", best or { position = agent.position })
   return best
 end
 
@@ -69,10 +72,13 @@ return {
             return { "wait", seconds = 0.1 * (agent.id % 10) }
           end,
           function(self, agent)
-            return { "go_to", target = self.spot or choose_spot(self, agent) }
+            self.chosen = not self.spot and choose_spot(self, agent) or nil
+            return { "go_to", target = self.spot or self.chosen or agent.position }
           end,
           "face_the_way_out",
-          "keep_watch",
+          function(self)
+            return { "keep_watch", crouch = self.chosen and self.chosen.crouch }
+          end,
         },
       },
       { name = "stay put", steps = { "keep_watch" } },
@@ -88,11 +94,15 @@ return {
 
   -- Done when the way looks clear: the seeker has just gone by, or has not shown itself for a long time.
   keep_watch = operator {
+    args = { "crouch?" },
     params = {
       nerve = param(60, { min = 0, max = 3600 }), -- seconds that it waits, on average, if it sees nobody
       head_start = param(6, { min = 0, max = 3600 }), -- seconds that it lets the seeker walk on
     },
-    enter = function(self)
+    enter = function(self, agent)
+      if self.crouch then
+        agent:crouch()
+      end
       self.leave = self.nerve * (0.5 + math.random())
     end,
     update = function(self, agent)

@@ -1,8 +1,9 @@
-//! Telling whether the level is still the one that was drawn.
+//! Telling whether the level is still the one that was drawn, and which floor of it an agent is on.
 
 use std::sync::{Arc, Weak};
 
 use super::inspector::Inspector;
+use crate::base::AgentId;
 use crate::world::Level;
 
 /// While two of these are equal, [`Sim::level_figures`](crate::Sim::level_figures) gives the same figures.
@@ -17,7 +18,13 @@ impl PartialEq for LevelIdentity {
     }
 }
 
-impl Inspector<'_> {
+impl<'a> Inspector<'a> {
+    /// The name of the floor that a living agent is on.
+    pub fn floor_of(self, agent: AgentId) -> Option<&'a str> {
+        let world = self.world();
+        world.find_body(agent).filter(|body| body.alive).map(|body| world.level.floor_name(body.floor).as_str())
+    }
+
     /// Stands for the level as it is now.
     pub fn level_identity(self) -> LevelIdentity {
         LevelIdentity(Arc::downgrade(&self.world().level))

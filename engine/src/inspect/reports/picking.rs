@@ -4,7 +4,7 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use super::inspector::Inspector;
-use crate::base::AgentId;
+use crate::base::{AgentId, Location};
 use crate::config::Node;
 use crate::geometry::Shape;
 use crate::world::Fixture;
@@ -68,15 +68,16 @@ struct AgentNearPointer {
 }
 
 impl<'a> Inspector<'a> {
-    /// The nearest agent within `slack` metres of a point; else the door, wall or place within half of that.
-    pub fn pick_at(self, point: Vec2, slack: f32) -> Option<Pick> {
-        self.pick_agent(point, slack).or_else(|| self.pick_fixture(point, slack / 2.0))
+    /// The nearest agent within `slack` metres of a point of a floor; else the door, wall or place within half of that.
+    pub fn pick_at(self, floor: &str, point: Vec2, slack: f32) -> Option<Pick> {
+        let at = self.world().level.floor_named(floor).ok()?.point(point);
+        self.pick_agent(at, slack).or_else(|| self.pick_fixture(at, slack / 2.0))
     }
 
-    fn pick_agent(self, point: Vec2, slack: f32) -> Option<Pick> {
+    fn pick_agent(self, at: Location, slack: f32) -> Option<Pick> {
         let world = self.world();
         let mut nearest: Option<AgentNearPointer> = None;
-        world.crowd.around(point, slack + world.largest_radius, |other, offset| {
+        world.floor(at.floor).crowd.around(at.position, slack + world.largest_radius, |other, offset| {
             let candidate = AgentNearPointer { gap: offset.length() - other.radius, agent: other.id };
             if candidate.gap <= slack && nearest.as_ref().is_none_or(|nearest| candidate < *nearest) {
                 nearest = Some(candidate);
@@ -88,11 +89,11 @@ impl<'a> Inspector<'a> {
         Some(Pick { kind: PickKind::Agent(agent), name: placed_as.name.to_string(), outlines })
     }
 
-    fn pick_fixture(self, point: Vec2, slack: f32) -> Option<Pick> {
+    fn pick_fixture(self, at: Location, slack: f32) -> Option<Pick> {
         let level = &self.world().level;
         let try_to_pick = |kind: PickKind, fixture: &Fixture, shape: &Shape| {
-            let can_be_edited = fixture.present && self.written_table(kind, &fixture.name).is_some();
-            let is_picked = can_be_edited && shape.distance_to(point) <= slack;
+            let can_be_edited = fixture.is_on(at.floor) && self.written_table(kind, &fixture.name).is_some();
+            let is_picked = can_be_edited && shape.distance_to(at.position) <= slack;
             is_picked.then(|| Pick { kind, name: fixture.name.to_string(), outlines: shape.contours() })
         };
         let doors = level.doors.iter().filter_map(|door| {

@@ -6,7 +6,7 @@ use super::inspector::Inspector;
 use crate::base::AgentId;
 use crate::inspect::values::AgentName;
 use crate::sense::{Eye, NotSeen};
-use crate::world::Target;
+use crate::world::{Floor, Target};
 
 /// The agents that a report tells of seeing or not.
 const NEAREST: usize = 5;
@@ -34,11 +34,15 @@ impl Inspector<'_> {
         let world = self.world();
         let eye = Eye::of(world, agent);
         let mut others = Vec::new();
-        world.crowd.around(eye.position, world.space().size.length(), |other, offset| {
-            if other.id != agent {
-                others.push(OtherAgent { agent: other.id, distance: offset.length() });
-            }
-        });
+        let elevation = |floor: &Floor| world.level.floors[floor.id().index()].elevation;
+        for floor in &world.floors {
+            floor.crowd.around(eye.position, world.space().size.length(), |other, offset| {
+                if other.id != agent {
+                    let distance = offset.extend(elevation(floor) - elevation(eye.floor)).length();
+                    others.push(OtherAgent { agent: other.id, distance });
+                }
+            });
+        }
         let by_distance = |a: &OtherAgent, b: &OtherAgent| a.distance.total_cmp(&b.distance);
         if others.len() > NEAREST {
             others.select_nth_unstable_by(NEAREST, by_distance);
@@ -50,7 +54,7 @@ impl Inspector<'_> {
             agent: AgentName::of(world, other.agent),
             distance: other.distance,
             not_seen: eye.why_not_seen(other.agent),
-            only_edge_shows: eye.sees(Target::Agent(other.agent)) && !eye.sees_point(world.body(other.agent).position),
+            only_edge_shows: eye.sees(Target::Agent(other.agent)) && !eye.sees_middle_of(other.agent),
         };
         others.into_iter().map(report).collect()
     }

@@ -4,11 +4,11 @@ use glam::Vec2;
 
 use super::overlay::Overlay;
 use super::view::View;
-use crate::base::{AgentId, Rgba};
+use crate::base::{AgentId, FloorId, Rgba};
 use crate::mind::Mind;
 use crate::sense::Eye;
 use crate::sim::Sim;
-use crate::world::{Target, World};
+use crate::world::{Crossing, Floor, Target, World};
 
 /// With more agents than this in view, only the selected one shows its sight, its path and its name.
 const MOST_FEATURED: usize = 40;
@@ -17,11 +17,12 @@ const MOST_FEATURED: usize = 40;
 #[derive(Clone, Copy, Debug)]
 pub struct BodySnapshot {
     pub agent: AgentId,
-    /// Between the last tick and this one, as the view's `blend` asks.
+    /// Between the last tick and this one, as the view's `blend` asks. On a link, it is as far across as its time.
     pub position: Vec2,
     /// A unit vector.
     pub facing: Vec2,
     pub radius: f32,
+    pub crouching: bool,
     pub color: Rgba,
 }
 
@@ -29,9 +30,15 @@ impl BodySnapshot {
     #[inline]
     fn of(world: &World, agent: AgentId, view: &View) -> Self {
         let body = world.body(agent);
+        let mut position = body.position + body.velocity * world.dt() * (view.blend - 1.0);
+        if let Some(Crossing { passage, since, until: Some(until) }) = world.crossing_of(agent) {
+            let share = ((world.state.tick - since) as f32 + view.blend) / (until - since).max(1) as f32;
+            position += world.space().offset(position, world.exit_of(passage).position) * share.min(1.0);
+        }
         Self {
             agent,
-            position: body.position + body.velocity * world.dt() * (view.blend - 1.0),
+            position,
+            crouching: body.crouching,
             facing: body.facing,
             radius: world.radius_of(agent),
             color: world.profile(agent).color(&world.groups).rgba,
@@ -39,12 +46,18 @@ impl BodySnapshot {
     }
 }
 
+pub fn floor_to_show(world: &World, name: Option<&str>) -> FloorId {
+    name.and_then(|name| world.level.floor_named(name).ok()).unwrap_or(FloorId::GROUND)
+}
+
 /// A run and a view of it, from which each part of a snapshot is taken.
 pub struct Framing<'a> {
     pub sim: &'a Sim,
     pub world: &'a World,
     pub view: &'a View,
-    /// The selected agent, if it is alive.
+    /// The floor that is shown.
+    pub floor: &'a Floor,
+    /// The selected agent, if it is alive and on that floor.
     pub selected: Option<BodySnapshot>,
     /// In the order of their numbers. The selected agent always counts as in view.
     pub in_view: Vec<BodySnapshot>,
@@ -53,17 +66,21 @@ pub struct Framing<'a> {
 impl<'a> Framing<'a> {
     pub fn new(sim: &'a Sim, view: &'a View) -> Self {
         let world = &sim.state.world;
-        let selected = view.selected.filter(|&agent| world.find_body(agent).is_some_and(|body| body.alive));
+        let floor = world.floor(floor_to_show(world, view.floor.as_deref()));
+        let is_here =
+            |agent: AgentId| world.find_body(agent).is_some_and(|body| body.alive && body.floor == floor.id());
+        let selected = view.selected.filter(|&agent| is_here(agent));
         let only_seen_by = selected.filter(|_| view.shows(Overlay::Blinkers)).map(|agent| Eye::of(world, agent));
         let is_in_view = |agent: AgentId| {
-            view.covers(world.body(agent).position, 2.0 * world.largest_radius)
+            is_here(agent)
+                && view.covers(world.body(agent).position, 2.0 * world.largest_radius)
                 && only_seen_by.as_ref().is_none_or(|eye| eye.sees(Target::Agent(agent)))
         };
-        let mut in_view = Vec::with_capacity(world.crowd.order().len());
+        let mut in_view = Vec::with_capacity(floor.crowd.order().len());
         for agent in world.living().filter(|&agent| Some(agent) == selected || is_in_view(agent)) {
             in_view.push(BodySnapshot::of(world, agent, view));
         }
-        Self { sim, world, view, selected: selected.map(|agent| BodySnapshot::of(world, agent, view)), in_view }
+        Self { sim, world, view, floor, selected: selected.map(|agent| BodySnapshot::of(world, agent, view)), in_view }
     }
 
     /// Everyone in view if they are few, else only the selected agent.

@@ -106,14 +106,15 @@ fn roadmap(framing: &Framing) -> RoadmapSnapshot {
         return snapshot;
     }
     let roadmap = navigator.roadmap();
-    for link in roadmap.links() {
+    let floor = framing.floor.id();
+    for link in roadmap.links().filter(|link| link.from.floor() == floor && link.to.floor() == floor) {
         let from = link.from.position();
         let to = link.to.position();
         if view.covers(from, 2.0 * spacing) || view.covers(to, 0.0) {
             snapshot.edges.push(framing.line_through(from, link.corners.iter().copied().chain([to])));
         }
     }
-    for node in roadmap.nodes().filter(|node| view.covers(node.position(), 0.0)) {
+    for node in roadmap.nodes().filter(|node| node.floor() == floor && view.covers(node.position(), 0.0)) {
         let marks = world.marks(node).filter(|(_, amount)| amount.abs() >= FAINTEST_MARK);
         let marks = marks.map(|(name, amount)| MarkSnapshot { name: name.to_string(), amount }).collect();
         snapshot.nodes.push(NodeSnapshot { position: node.position(), marks });
@@ -123,19 +124,18 @@ fn roadmap(framing: &Framing) -> RoadmapSnapshot {
 
 fn regions(framing: &Framing, body: &BodySnapshot) -> Vec<RegionSnapshot> {
     let Some(explored) = &framing.mind(body).data.explored_map else { return Vec::new() };
-    let regions = framing.sim.runtime.navigator.regions(framing.world.clearance_of(body.agent));
-    if !explored.is_of(&regions) {
+    let regions = framing.sim.runtime.navigator.regions(framing.floor, framing.world.clearance_of(body.agent));
+    if !explored.is_of(framing.floor.id(), &regions) {
         return Vec::new();
     }
     let shows_points = FINEST_PIXELS * framing.view.pixel < REGION_POINT_SPACING;
     let mut snapshots = Vec::new();
-    for number in 0..regions.count() {
-        let region = regions.get(number);
-        if region.door.is_some() || !framing.view.covers(region.centre, REGION_MARGIN) {
+    for region in regions.all() {
+        if region.points.is_empty() || !framing.view.covers(region.centre, REGION_MARGIN) {
             continue;
         }
-        let unseen_points: Vec<Vec2> = explored.unseen_points(&regions, number).collect();
-        if !explored.knows(number) {
+        let unseen_points: Vec<Vec2> = explored.unseen_points(region).collect();
+        if !explored.knows(region.number) {
             snapshots.push(RegionSnapshot::Unknown { outline: region.outline.clone() });
         } else if unseen_points.is_empty() {
             snapshots.push(RegionSnapshot::Searched { outline: region.outline.clone() });
@@ -152,7 +152,10 @@ fn sightings(framing: &Framing, body: &BodySnapshot) -> Vec<SightingSnapshot> {
     let mut snapshots = Vec::new();
     for sighting in framing.sim.state.sightings_of(body.agent).all() {
         // A removed agent may have been forgotten, and then has no size or colour to be drawn in.
-        if world.knows(sighting.agent) && !eye.sees(Target::Agent(sighting.agent)) {
+        if sighting.floor == framing.floor.id()
+            && world.knows(sighting.agent)
+            && !eye.sees(Target::Agent(sighting.agent))
+        {
             snapshots.push(SightingSnapshot {
                 agent: sighting.agent,
                 position: sighting.position,
@@ -171,8 +174,8 @@ fn hiding_spots(framing: &Framing, body: &BodySnapshot) -> HidingSpots {
     let Some(considered) = framing.sim.observer.spots.get(&body.agent) else { return HidingSpots::default() };
     let any_scored = considered.items.iter().any(|mark| matches!(mark, DebugItem::Candidate { scored: true, .. }));
     let spots = considered.items.iter().filter_map(|mark| match *mark {
-        DebugItem::Candidate { at, value, scored } if scored == any_scored => {
-            Some(ConsideredSpot { position: at, value })
+        DebugItem::Candidate { at, value, scored } if scored == any_scored && at.floor == framing.floor.id() => {
+            Some(ConsideredSpot { position: at.position, value })
         }
         _ => None,
     });
@@ -183,6 +186,7 @@ fn best_behaviors(framing: &Framing, body: &BodySnapshot) -> Vec<BestBehavior> {
     let mut best_at = BTreeMap::<NodeId, EstimateRow>::new();
     for row in framing.mind(body).data.experience.values().flat_map(|experience| experience.estimates()) {
         if let Some(Situation::At(node, _)) = row.situation
+            && node.floor() == framing.floor.id()
             && best_at.get(&node).is_none_or(|best| row.estimate.mean > best.estimate.mean)
         {
             best_at.insert(node, row);

@@ -14,7 +14,7 @@ mod view;
 pub use bodies::{BodiesInView, Build, FootSnapshot, Footprints, NameTag, SightArea};
 pub use framing::BodySnapshot;
 pub use knowledge::{BestBehavior, HidingSpots, RegionSnapshot, RoadmapSnapshot, SightingSnapshot};
-pub use level::{DoorSnapshot, LevelSnapshot};
+pub use level::{DoorSnapshot, LevelSnapshot, LinkSnapshot, PlaceSnapshot, WallSnapshot};
 pub use motion::{PathSnapshot, Pull, StressMap, StressSample};
 pub use overlay::Overlay;
 pub use scene::{DebugShape, SceneSnapshot, SoundSnapshot};

@@ -112,7 +112,7 @@ fn stress_map(framing: &Framing, body: &BodySnapshot) -> StressMap {
     for column in -STRESS_MAP_REACH..=STRESS_MAP_REACH {
         for row in -STRESS_MAP_REACH..=STRESS_MAP_REACH {
             let offset = Vec2::new(column as f32, row as f32) * square_side;
-            if offset.length() <= reach && !world.level.is_solid(world.body(body.agent).position + offset) {
+            if offset.length() <= reach && !framing.floor.level.is_solid(world.body(body.agent).position + offset) {
                 offsets.push(offset);
             }
         }

@@ -5,11 +5,11 @@ use glam::Vec2;
 use super::bodies::BodiesSnapshot;
 use super::framing::Framing;
 use super::knowledge::KnowledgeSnapshot;
-use super::level::DoorSnapshot;
+use super::level::{DoorSnapshot, LinkSnapshot};
 use super::motion::MotionSnapshot;
 use super::overlay::Overlay;
 use super::view::View;
-use crate::base::Rgba;
+use crate::base::{FloorId, Rgba};
 use crate::mind::DebugItem;
 use crate::sim::Sim;
 
@@ -19,6 +19,7 @@ const LINGER: f64 = 1.0;
 /// Everything in a view that can change from tick to tick. The part for an overlay that is off is empty.
 pub struct SceneSnapshot {
     pub doors: Vec<DoorSnapshot>,
+    pub links: Vec<LinkSnapshot>,
     pub bodies: BodiesSnapshot,
     pub motion: MotionSnapshot,
     pub knowledge: KnowledgeSnapshot,
@@ -44,7 +45,8 @@ impl SceneSnapshot {
     pub fn of(sim: &Sim, view: &View) -> Self {
         let framing = Framing::new(sim, view);
         Self {
-            doors: DoorSnapshot::all_of(framing.world),
+            doors: DoorSnapshot::all_of(framing.world, framing.floor.id()),
+            links: LinkSnapshot::all_of(framing.world, framing.floor.id()),
             motion: MotionSnapshot::of(&framing),
             knowledge: KnowledgeSnapshot::of(&framing),
             sounds: framing.overlay(Overlay::Sounds, sounds),
@@ -58,10 +60,10 @@ fn sounds(framing: &Framing) -> Vec<SoundSnapshot> {
     let mut sounds = Vec::new();
     for sound in &framing.sim.observer.sounds {
         let age = (framing.world.seconds_since(sound.tick) / LINGER) as f32;
-        if age <= 1.0 {
+        if age <= 1.0 && sound.source.floor == framing.floor.id() {
             sounds.push(SoundSnapshot {
                 name: sound.name.to_string(),
-                position: sound.position,
+                position: sound.source.position,
                 range: sound.range,
                 age,
             });
@@ -73,16 +75,17 @@ fn sounds(framing: &Framing) -> Vec<SoundSnapshot> {
 fn debug_shapes(framing: &Framing) -> Vec<DebugShape> {
     let drawings = framing.sim.observer.drawings.values();
     let recent = drawings.filter(|drawn| framing.world.seconds_since(drawn.tick) <= LINGER);
-    recent.flat_map(|drawn| &drawn.items).filter_map(debug_shape).collect()
+    recent.flat_map(|drawn| &drawn.items).filter_map(|item| debug_shape(item, framing.floor.id())).collect()
 }
 
-fn debug_shape(item: &DebugItem) -> Option<DebugShape> {
-    match item {
-        DebugItem::Point(position, color) => Some(DebugShape::Point { position: *position, color: color.rgba }),
-        DebugItem::Line(from, to, color) => Some(DebugShape::Line { from: *from, to: *to, color: color.rgba }),
-        DebugItem::Text(position, text, color) => {
-            Some(DebugShape::Text { position: *position, text: text.clone(), color: color.rgba })
+fn debug_shape(item: &DebugItem, floor: FloorId) -> Option<DebugShape> {
+    let (at, shape) = match item {
+        DebugItem::Point(at, color) => (at, DebugShape::Point { position: at.position, color: color.rgba }),
+        DebugItem::Line(at, to, color) => (at, DebugShape::Line { from: at.position, to: *to, color: color.rgba }),
+        DebugItem::Text(at, text, color) => {
+            (at, DebugShape::Text { position: at.position, text: text.clone(), color: color.rgba })
         }
-        DebugItem::Watch(..) | DebugItem::Explanation(_) | DebugItem::Candidate { .. } => None,
-    }
+        DebugItem::Watch(..) | DebugItem::Explanation(_) | DebugItem::Candidate { .. } => return None,
+    };
+    (at.floor == floor).then_some(shape)
 }

@@ -23,12 +23,22 @@ pub struct View {
     pub bounds: (Vec2, Vec2),
     /// Whether the ground is light rather than dark.
     pub light: bool,
+    /// The name of the floor to show. With none, or one that the level lacks, it is the ground.
+    pub floor: Option<String>,
 }
 
 impl Default for View {
     fn default() -> Self {
         let overlays = [Overlay::Sight, Overlay::Footprints, Overlay::Debug].into();
-        Self { overlays, selected: None, blend: 1.0, pixel: 0.0, bounds: (Vec2::MIN, Vec2::MAX), light: false }
+        Self {
+            overlays,
+            selected: None,
+            blend: 1.0,
+            pixel: 0.0,
+            bounds: (Vec2::MIN, Vec2::MAX),
+            light: false,
+            floor: None,
+        }
     }
 }
 

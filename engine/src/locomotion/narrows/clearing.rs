@@ -84,7 +84,7 @@ fn occupants<'a, 'm>(
         let lane = &request.lane;
         for point in lane.points.iter().take_while(|point| request.is_granted_at(point)) {
             let reach = lane.radius + world.largest_radius * (1.0 + STILL_NEAR_RADII);
-            world.crowd.around(point.position, reach, |other, offset| {
+            world.floor_of(lane.walker).crowd.around(point.position, reach, |other, offset| {
                 let overlap = lane.radius + other.radius - offset.length();
                 if overlap < -STILL_NEAR_RADII * other.radius
                     || other.id == lane.walker

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use crate::base::AgentId;
 use crate::geometry::{Polyline, Segment};
-use crate::world::World;
+use crate::world::Floor;
 
 /// An obstacle is to one side if the sine of its bearing from the way is above this: more than 30° off.
 const TO_ONE_SIDE_SINE: f32 = 0.5;
@@ -24,7 +24,7 @@ pub(super) struct CrossSection {
 
 impl CrossSection {
     /// `None` unless there is something within `reach` metres on both sides. The body of `target` does not count.
-    pub fn at(world: &World, point: Vec2, way: Vec2, reach: f32, target: Option<AgentId>) -> Option<Self> {
+    pub fn at(floor: &Floor, point: Vec2, way: Vec2, reach: f32, target: Option<AgentId>) -> Option<Self> {
         let beyond_reach = Vec2::splat(reach);
         let mut section = Self { left: beyond_reach, right: beyond_reach };
         let mut consider = |offset: Vec2| {
@@ -35,8 +35,8 @@ impl CrossSection {
                 *nearest = offset;
             }
         };
-        world.level.sides.around(point, reach).for_each(|(side, _)| consider(side.offset_from(point)));
-        for body in world.standing.around(point, reach).filter(|body| Some(body.id) != target) {
+        floor.level.sides.around(point, reach).for_each(|(side, _)| consider(side.offset_from(point)));
+        for body in floor.standing.around(point, reach).filter(|body| Some(body.id) != target) {
             let (toward, distance) = (body.position - point).normalize_and_length();
             consider(toward * (distance - body.radius).max(0.0));
         }
@@ -54,12 +54,12 @@ impl CrossSection {
 }
 
 /// False if the first `length` metres of a way are certainly no narrower than `width`. It is a quick first test.
-pub(super) fn may_be_narrow(world: &World, way: &Polyline, length: f32, width: f32) -> bool {
+pub(super) fn may_be_narrow(floor: &Floor, way: &Polyline, length: f32, width: f32) -> bool {
     let mut metres_left = length;
     for leg in way.legs() {
-        let start = world.space().wrapped(leg.a);
+        let start = floor.level.space.wrapped(leg.a);
         let stretch = Segment::new(start, start + leg.vector().clamp_length_max(metres_left));
-        if is_flanked(world, stretch, width) {
+        if is_flanked(floor, stretch, width) {
             return true;
         }
         metres_left -= leg.vector().length();
@@ -71,11 +71,11 @@ pub(super) fn may_be_narrow(world: &World, way: &Polyline, length: f32, width: f
 }
 
 /// Whether a standing body is within `reach` metres of a stretch, or walls that near each other are on both of its sides.
-fn is_flanked(world: &World, stretch: Segment, reach: f32) -> bool {
+fn is_flanked(floor: &Floor, stretch: Segment, reach: f32) -> bool {
     let mut has_left = false;
     let mut has_right = false;
     let mut near_sides = SmallVec::<[Segment; FEW_SIDES]>::new();
-    world.level.sides.along(stretch, reach).for_each(|(side, _)| {
+    floor.level.sides.along(stretch, reach).for_each(|(side, _)| {
         if stretch.within(side, reach) {
             let asides = [side.a, side.b].map(|end| stretch.vector().perp_dot(end - stretch.a));
             has_left |= asides.iter().any(|&aside| aside <= 0.0);
@@ -84,7 +84,7 @@ fn is_flanked(world: &World, stretch: Segment, reach: f32) -> bool {
         }
     });
     (has_left && has_right && may_leave_gap(&near_sides, reach))
-        || world.standing.along(stretch, reach).next().is_some()
+        || floor.standing.along(stretch, reach).next().is_some()
 }
 
 /// Whether two of the sides could face each other across less than `width`. The two of an outer corner cannot.

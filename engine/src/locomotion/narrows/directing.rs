@@ -11,7 +11,7 @@ use crate::base::AgentId;
 use crate::locomotion::motor::Motor;
 use crate::locomotion::scale::{USUAL_SPEED, size_of, slowness_of};
 use crate::locomotion::turn::{GivingWay, Turn};
-use crate::world::World;
+use crate::world::{Floor, World};
 
 const SECONDS_BETWEEN_ROUNDS: f32 = 0.2;
 /// A level with no walls has narrow ways only if it is itself less than this many of its largest radius across.
@@ -38,11 +38,20 @@ pub fn direct_crowd<'a>(
     threaded: bool,
     motor_of: impl Fn(AgentId) -> &'a Motor + Sync,
 ) -> BTreeMap<AgentId, Turn> {
+    world.floors.iter().flat_map(|floor| direct_floor(world, floor, threaded, &motor_of)).collect()
+}
+
+fn direct_floor<'a>(
+    world: &World,
+    floor: &Floor,
+    threaded: bool,
+    motor_of: impl Fn(AgentId) -> &'a Motor + Sync,
+) -> BTreeMap<AgentId, Turn> {
     let is_narrow_level = world.space().size.min_element() < NARROW_LEVEL_RADII * world.largest_radius;
-    if !world.level.has_walls && world.standing.is_empty() && !is_narrow_level {
+    if !floor.level.has_walls && floor.standing.is_empty() && !is_narrow_level {
         return BTreeMap::new();
     }
-    let requests = requests(world, threaded, &motor_of);
+    let requests = requests(world, floor, threaded, &motor_of);
     if requests.is_empty() {
         return BTreeMap::new();
     }

@@ -23,7 +23,7 @@ pub(super) fn near_gridlock<'a>(
     for request in lanes.requests.iter().filter(|request| matches!(request.verdict, Verdict::Granted { .. })) {
         let lane = &request.lane;
         if lane.entry == 0.0 && motor_of(lane.walker).patience.is_held_up() && is_exit_crossed(world, lane) {
-            world.crowd.around(lane.points[0].position, REACH_RADII * lane.radius, |other, _| {
+            world.floor_of(lane.walker).crowd.around(lane.points[0].position, REACH_RADII * lane.radius, |other, _| {
                 agents.extend(other.solid.then_some(other.id));
             });
         }
@@ -36,9 +36,14 @@ fn is_exit_crossed(world: &World, lane: &Lane) -> bool {
         return false;
     };
     let mut is_crossed = false;
-    world.crowd.around(exit.position + exit.way * lane.radius, lane.radius + world.largest_radius, |other, _| {
-        let language = &world.body(other.id).language;
-        is_crossed |= other.solid && language.stance == Stance::Walking && language.way.dot(exit.way) < CROSSING_COSINE;
-    });
+    world.floor_of(lane.walker).crowd.around(
+        exit.position + exit.way * lane.radius,
+        lane.radius + world.largest_radius,
+        |other, _| {
+            let language = &world.body(other.id).language;
+            is_crossed |=
+                other.solid && language.stance == Stance::Walking && language.way.dot(exit.way) < CROSSING_COSINE;
+        },
+    );
     is_crossed
 }

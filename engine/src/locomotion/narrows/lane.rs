@@ -64,7 +64,7 @@ impl Lane {
         let narrow = passing_width(radius, largest_other) * if is_jammed { PASSING_ROOM_IN_A_JAM } else { 1.0 };
         let turn_taking = turn_taking_width(radius, largest_other, is_jammed);
         let notice = notice(mover);
-        if !may_be_narrow(world, way, notice, turn_taking) {
+        if !may_be_narrow(mover.floor, way, notice, turn_taking) {
             return None;
         }
         let mut points = Vec::new();
@@ -76,7 +76,7 @@ impl Lane {
             let (way, length) = leg.vector().normalize_and_length();
             while distance < walked + length && distance <= ends_at {
                 let mut position = world.space().wrapped(leg.a + way * (distance - walked));
-                let section = CrossSection::at(world, position, way, OPEN_BEYOND * narrow - radius, quarry);
+                let section = CrossSection::at(mover.floor, position, way, OPEN_BEYOND * narrow - radius, quarry);
                 let width = section.map_or(f32::INFINITY, CrossSection::width);
                 if let Some(section) = section {
                     position = world
@@ -123,7 +123,7 @@ fn notice(mover: &Mover) -> f32 {
     let Mover { world, body, radius, .. } = *mover;
     let mut is_queueing = body.language.stance == Stance::GivingWay;
     let reach = radius + BEHIND_RADII * radius;
-    world.crowd.around(body.position, reach + world.largest_radius, |other, offset| {
+    mover.floor.crowd.around(body.position, reach + world.largest_radius, |other, offset| {
         is_queueing |= offset.dot(body.language.way) > 0.0
             && offset.length() < reach + other.radius
             && world.body(other.id).language.stance == Stance::GivingWay;

@@ -15,7 +15,7 @@ pub(in crate::locomotion) fn past_mouths(mover: &Mover, velocity: Vec2, wish: Ve
     let Mover { world, body, radius, .. } = *mover;
     let narrow = passing_width(radius, radius);
     let narrow_at = |point: Vec2, way: Vec2| {
-        CrossSection::at(world, point, way, narrow - radius, None).filter(|section| section.width() < narrow)
+        CrossSection::at(mover.floor, point, way, narrow - radius, None).filter(|section| section.width() < narrow)
     };
     let Some(way) = velocity.try_normalize() else { return velocity };
     let ahead = body.position + way * radius;

@@ -9,7 +9,7 @@ use super::granting::Lanes;
 use super::lane::{Lane, LanePoint};
 use crate::base::AgentId;
 use crate::geometry::{Segment, direction};
-use crate::world::{FIRMNESS, Stance, World};
+use crate::world::{FIRMNESS, Floor, Stance, World};
 
 /// The spots that are tried lie in this many directions, at these distances. A distance is in the radii of the two
 /// bodies together.
@@ -69,15 +69,19 @@ pub(super) fn is_in_the_way(overlap: f32, radius: f32) -> bool {
 }
 
 /// Whether a body of this radius can get along a leg, sliding where it must.
-pub(super) fn can_walk(world: &World, radius: f32, leg: Segment) -> bool {
+pub(super) fn can_walk(world: &World, floor: &Floor, radius: f32, leg: Segment) -> bool {
     let clearance = CLEAR_SHARE * radius;
     (world.space().wrap || world.space().contains(leg.b))
-        && world.level.is_walkable(leg, clearance)
-        && world.standing.along(leg, clearance).next().is_none()
-        && !world.shut_leaves(leg, clearance).any(|(leaf, _)| leg.within(leaf, clearance))
+        && floor.level.is_walkable(leg, clearance)
+        && floor.standing.along(leg, clearance).next().is_none()
+        && !world.shut_leaves(floor, leg, clearance).any(|(leaf, _)| leg.within(leaf, clearance))
 }
 
 impl RefugeSearch<'_> {
+    fn floor(&self) -> &Floor {
+        self.world.floor_of(self.agent)
+    }
+
     /// The best spot outside the lane that the agent can walk straight to. It keeps the `earlier` one if that will do.
     pub fn refuge(&self, earlier: Option<Vec2>) -> Option<Vec2> {
         let position = self.world.body(self.agent).position;
@@ -143,7 +147,7 @@ impl RefugeSearch<'_> {
     /// Whether someone is walking along the lane at a point.
     fn has_walker_at(&self, point: &LanePoint) -> bool {
         let mut has_walker = false;
-        self.world.crowd.around(point.position, 2.0 * self.lane.radius, |other, _| {
+        self.floor().crowd.around(point.position, 2.0 * self.lane.radius, |other, _| {
             let language = &self.world.body(other.id).language;
             has_walker |= other.solid && language.stance == Stance::Walking && language.way.dot(point.way) > 0.0;
         });
@@ -173,7 +177,7 @@ impl RefugeSearch<'_> {
         const FITTING_SHARE: f32 = 0.99;
         let radius = self.world.radius_of(self.agent);
         for _ in 0..TRIES {
-            let offsets = self.world.level.sides.around(spot, radius).map(|(side, _)| side.offset_from(spot));
+            let offsets = self.floor().level.sides.around(spot, radius).map(|(side, _)| side.offset_from(spot));
             match offsets.min_by(|a, b| a.length_squared().total_cmp(&b.length_squared())) {
                 Some(offset) if offset.length() < radius * FITTING_SHARE => {
                     spot += offset - offset.try_normalize()? * radius;
@@ -190,13 +194,13 @@ impl RefugeSearch<'_> {
         let (way, length) = leg.vector().normalize_and_length();
         (1..=(2.0 * length / radius) as u32).all(|step| {
             let point = self.world.space().wrapped(leg.a + way * step as f32 * radius / 2.0);
-            CrossSection::at(self.world, point, way, 2.0 * radius, None)
+            CrossSection::at(self.floor(), point, way, 2.0 * radius, None)
                 .is_none_or(|gap| gap.width() > 2.0 * radius * FIRMNESS)
         })
     }
 
     fn can_walk(&self, leg: Segment) -> bool {
-        can_walk(self.world, self.world.radius_of(self.agent), leg)
+        can_walk(self.world, self.floor(), self.world.radius_of(self.agent), leg)
     }
 
     /// What a spot costs beyond the walk to it, in metres; `None` if it is no refuge.
@@ -207,7 +211,7 @@ impl RefugeSearch<'_> {
         let walk = Segment::new(position, spot);
         let walker = world.space().near(position, world.body(self.lane.walker).position);
         let passes_walker = walk.distance_to(walker) < (radius + self.lane.radius).min(walker.distance(position)) * 0.9;
-        if passes_walker || !self.can_walk(walk) || world.standing.around(spot, radius).next().is_some() {
+        if passes_walker || !self.can_walk(walk) || self.floor().standing.around(spot, radius).next().is_some() {
             return None;
         }
         let spot = world.space().wrapped(spot);
@@ -247,7 +251,7 @@ impl RefugeSearch<'_> {
         let world = self.world;
         let overlaps = |distance: f32, other_radius: f32| distance < (radius + other_radius) * (1.0 - SHUFFLING_SHARE);
         let mut is_taken = self.taken.iter().any(|it| overlaps(world.space().distance(spot, it.position), it.radius));
-        world.crowd.around(spot, radius + world.largest_radius, |other, offset| {
+        self.floor().crowd.around(spot, radius + world.largest_radius, |other, offset| {
             is_taken |= other.solid && other.id != self.agent && overlaps(offset.length(), other.radius);
         });
         is_taken

@@ -9,7 +9,7 @@ use super::way_out::way_out;
 use crate::base::AgentId;
 use crate::locomotion::motor::Motor;
 use crate::locomotion::mover::Mover;
-use crate::world::{Stance, Target, World};
+use crate::world::{Floor, Stance, Target, World};
 
 /// A walker is getting somewhere if its last progress was within this many seconds.
 const RECENT_PROGRESS: f64 = 1.5;
@@ -34,10 +34,15 @@ struct Giant {
 
 pub(super) fn requests<'a>(
     world: &World,
+    floor: &Floor,
     threaded: bool,
     motor_of: &(impl Fn(AgentId) -> &'a Motor + Sync),
 ) -> Vec<Request> {
-    let walks = |id: &AgentId| world.group_of(*id).solid && !world.is_standing(*id);
+    let walks = |&id: &AgentId| {
+        let body = world.body(id);
+        let is_here = body.floor == floor.id() && body.language.stance != Stance::Crossing;
+        is_here && world.group(body.group).solid && !world.is_standing(id)
+    };
     let walkers: Vec<AgentId> = world.living().filter(walks).collect();
     if walkers.len() < 2 {
         return Vec::new();
@@ -91,7 +96,7 @@ fn meets_oncoming(mover: &Mover, way: Vec2) -> bool {
     let world = mover.world;
     let reach = mover.radius * (1.0 + CLOSE_RADII);
     let mut meets = false;
-    world.crowd.around(mover.body.position, reach + world.largest_radius, |other, offset| {
+    mover.floor.crowd.around(mover.body.position, reach + world.largest_radius, |other, offset| {
         let theirs = &world.body(other.id).language;
         let is_opposed = theirs.stance == Stance::GivingWay || theirs.way.dot(way) < ONCOMING_COSINE;
         meets |= other.solid && is_opposed && offset.length() < reach + other.radius;

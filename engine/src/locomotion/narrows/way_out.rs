@@ -20,7 +20,12 @@ pub(super) fn way_out(mover: &Mover, mut heading: Vec2) -> Polyline {
         let from = way.end();
         let is_clear = |turned: &Vec2| {
             let start = mover.world.space().wrapped(from);
-            can_walk(mover.world, mover.radius, Segment::new(start, start + *turned * PROBE_RADII * mover.radius))
+            can_walk(
+                mover.world,
+                mover.floor,
+                mover.radius,
+                Segment::new(start, start + *turned * PROBE_RADII * mover.radius),
+            )
         };
         let mut turns = TURNS.iter().map(|degrees| direction(degrees.to_radians()).rotate(heading));
         let Some(turned) = turns.find(is_clear) else { break };

@@ -22,7 +22,7 @@ impl Thinker<'_> {
     /// Makes a tree ready for the library that comes `next`. The scripts that are `unaffected` need no dry runs.
     pub fn hand_over(mut self, tree: &mut ActivityTree, next: &Library, unaffected: &BTreeSet<Name>) -> Migration {
         let mut migration = Migration {
-            old_root_call: OldRootCall::Known(self.root_call().call.clone()),
+            old_root_call: OldRootCall::Known(self.own_root_call()),
             files_may_differ: true,
             ..Migration::default()
         };

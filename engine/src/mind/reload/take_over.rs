@@ -90,8 +90,9 @@ impl Thinker<'_> {
             return false;
         }
         let old_root_call = std::mem::take(&mut migration.old_root_call);
+        let root_call = self.own_root_call();
         let change = match &old_root_call {
-            OldRootCall::Known(before) => CallChange { before: before.as_ref(), now: self.root_call().call.as_ref() },
+            OldRootCall::Known(before) => CallChange { before: before.as_ref(), now: root_call.as_ref() },
             OldRootCall::Unknown => CallChange::NONE,
         };
         self.carry_on(root, change, migration)

@@ -14,6 +14,8 @@ const MOST_TAGS: usize = 64;
 pub const MEMBERS: &[Member] = &[
     Member::getter("id", |native| native.give(Value::Number(native.agent(1)?.number().into()))),
     Member::getter("position", |native| of_body(native, |body| Value::Vector(body.position))),
+    Member::getter("floor", floor),
+    Member::getter("crouching", |native| of_body(native, |body| Value::Bool(body.crouching))),
     Member::getter("velocity", |native| of_body(native, |body| Value::Vector(body.velocity))),
     Member::getter("heading", |native| of_body(native, |body| Value::Number(heading_of(body.facing).into()))),
     Member::getter("alive", |native| of_body(native, |body| Value::Bool(body.alive))),
@@ -41,6 +43,13 @@ fn of_body(native: &mut Native, field: impl FnOnce(&Body) -> Value) -> BindingRe
     let agent = native.agent(1)?;
     let value = field(native.world()?.body(agent));
     native.give(value)
+}
+
+fn floor(native: &mut Native) -> BindingResult {
+    let agent = native.agent(1)?;
+    let world = native.world()?;
+    let name = world.floor_value(world.body(agent).floor);
+    native.give(name)
 }
 
 fn of_group(native: &mut Native, field: impl FnOnce(&Group) -> Value) -> BindingResult {
@@ -94,8 +103,11 @@ fn set_color(native: &mut Native) -> BindingResult {
 fn public(native: &mut Native) -> BindingResult {
     let agent = native.agent(1)?;
     let context = native.context()?;
-    let store =
-        if context.may_change(agent) { Store::Public(agent) } else { Store::ReadOnlyPublic(Handle::Agent(agent)) };
+    let store = if context.may_change(agent) {
+        Store::Public(agent)
+    } else {
+        Store::ReadOnlyPublic(Some(Handle::Agent(agent)))
+    };
     let contents = context.profile(agent).public.clone();
     native.give_store(store, &contents)
 }
@@ -122,7 +134,7 @@ fn set_memory(native: &mut Native) -> BindingResult {
     replace_store(native, Store::Memory)
 }
 
-fn replace_store(native: &mut Native, store: Store) -> BindingResult {
+pub(super) fn replace_store(native: &mut Native, store: Store) -> BindingResult {
     let Value::Table(contents) = native.value(NEW_VALUE, "the new table")? else {
         let kind = native.kind(NEW_VALUE);
         return Err(format!("`memory` and `public` are tables, so neither can be set to {kind}"));

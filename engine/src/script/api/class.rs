@@ -2,7 +2,8 @@
 
 use super::member::{Access, Member};
 use super::{
-    agent, drives, fixtures, hiding_spots, learning, paths, population, roadmap, search, sensors, talk, vector, world,
+    agent, building, casting, drives, fixtures, hiding_spots, learning, links, paths, population, roadmap, search,
+    sensors, talk, vector, world,
 };
 use crate::base::{nearest, suggest};
 use crate::script::stack::{Stack, tag};
@@ -16,13 +17,23 @@ pub enum Class {
     Place,
     Drive,
     Node,
+    Link,
     World,
     Vector,
 }
 
 impl Class {
-    pub const ALL: [Self; 8] =
-        [Self::Agent, Self::Wall, Self::Door, Self::Place, Self::Drive, Self::Node, Self::World, Self::Vector];
+    pub const ALL: [Self; 9] = [
+        Self::Agent,
+        Self::Wall,
+        Self::Door,
+        Self::Place,
+        Self::Drive,
+        Self::Node,
+        Self::Link,
+        Self::World,
+        Self::Vector,
+    ];
 
     pub fn members(self) -> impl Iterator<Item = &'static Member> {
         let tables: &[&[Member]] = match self {
@@ -32,17 +43,27 @@ impl Class {
                 paths::AGENT_MEMBERS,
                 hiding_spots::AGENT_MEMBERS,
                 drives::AGENT_MEMBERS,
+                links::AGENT_MEMBERS,
                 talk::AGENT_MEMBERS,
                 search::AGENT_MEMBERS,
                 roadmap::AGENT_MEMBERS,
                 learning::AGENT_MEMBERS,
             ],
-            Self::Wall => &[fixtures::COMMON_MEMBERS],
-            Self::Door => &[fixtures::COMMON_MEMBERS, fixtures::DOOR_MEMBERS],
-            Self::Place => &[fixtures::COMMON_MEMBERS, fixtures::PLACE_MEMBERS],
+            Self::Wall => &[fixtures::COMMON_MEMBERS, fixtures::AREA_MEMBERS, fixtures::BARRIER_MEMBERS],
+            Self::Door => &[fixtures::COMMON_MEMBERS, fixtures::BARRIER_MEMBERS, fixtures::DOOR_MEMBERS],
+            Self::Place => &[fixtures::COMMON_MEMBERS, fixtures::AREA_MEMBERS, fixtures::PLACE_MEMBERS],
             Self::Drive => &[drives::DRIVE_MEMBERS],
             Self::Node => &[roadmap::NODE_MEMBERS],
-            Self::World => &[world::MEMBERS, population::WORLD_MEMBERS, talk::WORLD_MEMBERS, roadmap::WORLD_MEMBERS],
+            Self::Link => &[links::LINK_MEMBERS],
+            Self::World => &[
+                world::MEMBERS,
+                building::WORLD_MEMBERS,
+                casting::WORLD_MEMBERS,
+                links::WORLD_MEMBERS,
+                population::WORLD_MEMBERS,
+                talk::WORLD_MEMBERS,
+                roadmap::WORLD_MEMBERS,
+            ],
             Self::Vector => &[vector::MEMBERS],
         };
         tables.iter().copied().flatten()
@@ -66,6 +87,7 @@ impl Class {
             tag::PLACE => Self::Place,
             tag::DRIVE => Self::Drive,
             tag::NODE => Self::Node,
+            tag::LINK => Self::Link,
             tag::WORLD => Self::World,
             _ => Self::Vector,
         }
@@ -80,6 +102,7 @@ impl Class {
             Self::Place => "a place",
             Self::Drive => "a bound drive",
             Self::Node => "a node",
+            Self::Link => "a link",
             Self::World => "`world`",
             Self::Vector => "a vector",
         }
@@ -94,6 +117,7 @@ impl Class {
             Self::Place => "place",
             Self::Drive => "drive",
             Self::Node => "node",
+            Self::Link => "link",
             Self::World => "world",
             Self::Vector => "v",
         }

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use crate::base::Color;
+use crate::base::{Color, Location};
 use crate::mind::{DebugItem, OUTPUT_BYTES};
 use crate::script::native::{LibraryFunction, Native};
 use crate::script::stack::BindingResult;
@@ -49,9 +49,9 @@ fn show(native: &mut Native, read_arguments: impl FnOnce(&mut Native) -> Result<
     Ok(0)
 }
 
-fn position_argument(native: &mut Native, at: i32) -> Result<Vec2, String> {
+fn position_argument(native: &mut Native, at: i32) -> Result<Location, String> {
     let target = native.target(at)?;
-    Ok(native.world()?.locate(target, Vec2::ZERO))
+    Ok(native.world()?.location_of(target, Vec2::ZERO))
 }
 
 fn color_argument(native: &Native, at: i32) -> Result<Color, String> {
@@ -80,7 +80,7 @@ fn point(native: &mut Native) -> Result<DebugItem, String> {
 fn line(native: &mut Native) -> Result<DebugItem, String> {
     let from = position_argument(native, 1)?;
     let to = position_argument(native, 2)?;
-    Ok(DebugItem::Line(from, to, color_argument(native, 3)?))
+    Ok(DebugItem::Line(from, to.position, color_argument(native, 3)?))
 }
 
 /// With only a text, it is shown at the agent.
@@ -88,7 +88,7 @@ fn text(native: &mut Native) -> Result<DebugItem, String> {
     let has_only_text = native.stack.top() == 1;
     let labelled_agent = native.context()?.me().filter(|_| has_only_text);
     let position = match labelled_agent {
-        Some(me) => native.world()?.body(me).position,
+        Some(me) => native.world()?.body(me).location(),
         None => position_argument(native, 1)?,
     };
     let text_at = if labelled_agent.is_some() { 1 } else { 2 };

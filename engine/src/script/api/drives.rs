@@ -8,11 +8,11 @@ use super::arguments::finite;
 use super::member::Member;
 use super::options::{OptionTable, Options};
 use crate::base::{Handle, Table, Value};
-use crate::locomotion::{Aim, Avoided, DriveKind, Flock, Seek, SeekRequest, Subject};
+use crate::locomotion::{Aim, Avoided, DriveKind, Flock, Onward, Seek, SeekRequest, Subject};
 use crate::mind::DriveOptions;
 use crate::script::native::Native;
 use crate::script::stack::BindingResult;
-use crate::world::{Selector, Target};
+use crate::world::{Passage, Selector, World};
 
 const DEFAULT_WEIGHT: f32 = 1.0;
 
@@ -70,13 +70,14 @@ pub const AGENT_MEMBERS: &[Member] = &[
     Member::method("face", 2, face).with_options(1, &FACE),
     Member::method("limit", 2, limit).with_options(0, &LIMIT),
     Member::method("hold", 2, hold).with_options(0, &COMMON),
+    Member::method("crouch", 2, crouch).with_options(0, &COMMON),
     Member::method("bind", 3, bind_custom),
 ];
 
 pub const DRIVE_MEMBERS: &[Member] = &[Member::method("stop", 0, stop)];
 
 /// Binds a drive to the agent that is thinking, and gives its handle.
-fn bind(native: &mut Native, kind: DriveKind, options: &Options) -> BindingResult {
+pub(super) fn bind(native: &mut Native, kind: DriveKind, options: &Options) -> BindingResult {
     native.own_agent()?;
     let weight = options.number("weight")?.unwrap_or(DEFAULT_WEIGHT);
     let priority = options.number("priority")?.unwrap_or(0.0);
@@ -106,36 +107,62 @@ fn attract(native: &mut Native) -> BindingResult {
     let world = native.world()?;
     let within = options.amount("within")?;
     let brake = options.flag("brake")?.unwrap_or(true);
-    let seek = Seek::start(world, agent, SeekRequest { target, path: &[], within, brake });
+    let seek = Seek::start(world, agent, SeekRequest { target, path: &[], within, brake, onward: None });
     bind(native, DriveKind::Seek(seek), &options)
 }
 
-/// `None` unless the value is a list of usable vectors.
-fn points_of(path: &Value) -> Option<Vec<Vec2>> {
-    let point_of = |item: &Value| match item {
-        Value::Vector(point) => finite(*point).ok(),
-        _ => None,
-    };
-    path.as_table()?.as_list()?.map(point_of).collect()
+/// The part of a path that is walked next.
+struct FirstWalk {
+    corners: Vec<Vec2>,
+    /// The link that it leads to, if it does not lead to the end of the path.
+    passage: Option<Passage>,
+}
+
+/// `None` unless the path begins with usable vectors, and those are all of it or lead to a link.
+fn first_walk(world: &World, path: &[&Value]) -> Option<FirstWalk> {
+    let mut corners = Vec::new();
+    for item in path {
+        if let Value::Vector(point) = item {
+            corners.push(finite(*point).ok()?);
+            continue;
+        }
+        let step = item.as_table()?;
+        let &Value::Handle(Handle::Link(link)) = step.get("link")? else { return None };
+        let leads_to_step = |passage: &Passage| {
+            let exit = world.exit_of(*passage);
+            step.get("position") == Some(&Value::Vector(exit.position))
+                && step.get("floor") == Some(&world.floor_value(exit.floor))
+        };
+        let passage = Passage::both_ways(link).into_iter().find(leads_to_step)?;
+        return Some(FirstWalk { corners, passage: Some(passage) });
+    }
+    Some(FirstWalk { corners, passage: None })
 }
 
 fn follow(native: &mut Native) -> BindingResult {
     let agent = native.agent(1)?;
     let path = native.value(2, "the path")?;
     let options = native.options(3, FOLLOW.keys)?;
-    let points = points_of(&path).unwrap_or_default();
-    let Some(&end) = points.last() else {
+    let items: Vec<&Value> = path.as_table().and_then(Table::as_list).into_iter().flatten().collect();
+    let Some(walk) = first_walk(native.world()?, &items).filter(|walk| !walk.corners.is_empty()) else {
         return Err(
             "`follow` needs a list of vectors, as from `agent:path_to`, which gives nil when there is no way".into()
         );
     };
-    let target = match options.get("target") {
-        Value::Nil => Target::Point(end),
-        target => native.target_of(target)?,
+    let floor = native.world()?.origin_of(agent).floor;
+    let target = match (options.get("target"), items[items.len() - 1]) {
+        (Value::Nil, &Value::Vector(end)) => floor.point(end).into(),
+        (Value::Nil, end) | (end, _) => native.target_of(end)?,
     };
     let world = native.world()?;
-    let within = options.amount("within")?;
-    let seek = Seek::start(world, agent, SeekRequest { target, path: &points, within, brake: true });
+    let mut request =
+        SeekRequest { target, path: &walk.corners, within: options.amount("within")?, brake: true, onward: None };
+    if let Some(passage) = walk.passage {
+        let planned_for = world.location_of(target, world.exit_of(passage).position);
+        let onward = Some(Onward { passage, target, planned_for });
+        request = SeekRequest { target: world.entry_of(passage).into(), within: None, onward, ..request };
+    }
+    let seek = Seek::start(world, agent, request);
     bind(native, DriveKind::Seek(seek), &options)
 }
 
@@ -217,6 +244,11 @@ fn limit(native: &mut Native) -> BindingResult {
 fn hold(native: &mut Native) -> BindingResult {
     let options = only_options(native, &COMMON)?;
     bind(native, DriveKind::Hold, &options)
+}
+
+fn crouch(native: &mut Native) -> BindingResult {
+    let options = only_options(native, &COMMON)?;
+    bind(native, DriveKind::Crouch, &options)
 }
 
 /// Binds a `drive {}` that a script has defined. Its params are options too.

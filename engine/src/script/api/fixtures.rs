@@ -1,20 +1,32 @@
 //! Walls, doors and places.
 
+use super::agent::replace_store;
 use super::member::{Member, NEW_VALUE};
 use super::permissions::METRICS_MUST_NOT_CHANGE;
-use crate::base::{DoorId, Handle, Value};
+use crate::base::{DoorId, Table, Value};
 use crate::mind::Actor;
 use crate::script::native::Native;
 use crate::script::registry::Store;
 use crate::script::stack::{BindingResult, Type};
-use crate::world::{Command, Door, DoorState, Fixture, World};
+use crate::world::{Command, Door, DoorState, Fixture, FixtureId, Medium};
 
 pub const COMMON_MEMBERS: &[Member] = &[
     Member::getter("name", |native| of_fixture(native, |fixture| Value::Text(fixture.name.clone()))),
     Member::getter("position", |native| of_fixture(native, |fixture| Value::Vector(fixture.position))),
     Member::getter("color", |native| of_fixture(native, |fixture| Value::Text(fixture.attributes.color.name.clone()))),
+    Member::getter("floor", floor),
     Member::getter("public", public),
+    Member::setter("public", set_public),
     Member::method("has_tag", 1, has_tag),
+];
+
+/// Of walls and places.
+pub const AREA_MEMBERS: &[Member] = &[Member::getter("outline", |native| of_fixture(native, outline))];
+
+/// Of walls and doors.
+pub const BARRIER_MEMBERS: &[Member] = &[
+    Member::getter("height", |native| of_fixture(native, |fixture| Value::decimal(fixture.barrier.height))),
+    Member::method("blocks", 1, blocks),
 ];
 
 pub const DOOR_MEMBERS: &[Member] = &[
@@ -29,28 +41,37 @@ pub const DOOR_MEMBERS: &[Member] = &[
 pub const PLACE_MEMBERS: &[Member] = &[Member::method("contains", 1, contains)];
 
 /// The wall, door or place whose member is being used.
-fn receiver(native: &Native) -> Handle {
-    native.stack.handle_at(1).expect("only handles have these members")
+fn receiver(native: &Native) -> FixtureId {
+    native.stack.handle_at(1).and_then(FixtureId::of).expect("only fixtures have these members")
 }
 
 fn receiving_door(native: &Native) -> DoorId {
-    let Handle::Door(id) = receiver(native) else { unreachable!("only doors have these members") };
+    let FixtureId::Door(id) = receiver(native) else { unreachable!("only doors have these members") };
     id
 }
 
-fn fixture(world: &World, handle: Handle) -> &Fixture {
-    match handle {
-        Handle::Wall(id) => &world.level.walls[id.index()],
-        Handle::Door(id) => &world.level.doors[id.index()].frame,
-        Handle::Place(id) => &world.level.places[id.index()],
-        _ => unreachable!("only fixtures have these members"),
-    }
+fn of_fixture(native: &mut Native, field: impl FnOnce(&Fixture) -> Value) -> BindingResult {
+    let id = receiver(native);
+    let value = field(native.world()?.level.fixture(id));
+    native.give(value)
 }
 
-fn of_fixture(native: &mut Native, field: impl FnOnce(&Fixture) -> Value) -> BindingResult {
-    let handle = receiver(native);
-    let value = field(fixture(native.world()?, handle));
-    native.give(value)
+fn floor(native: &mut Native) -> BindingResult {
+    let id = receiver(native);
+    let world = native.world()?;
+    let name = world.floor_value(world.level.fixture(id).floor);
+    native.give(name)
+}
+
+/// Of a shape in several pieces, or with holes, it is the first piece's outer corners.
+fn outline(fixture: &Fixture) -> Value {
+    let corners = fixture.shape.contours().into_iter().next().unwrap_or_default();
+    Value::Table(Table::list(corners.into_iter().map(Value::Vector)))
+}
+
+fn blocks(native: &mut Native) -> BindingResult {
+    let medium = Medium::named(&native.name(2, "what is blocked")?)?;
+    of_fixture(native, |fixture| Value::Bool(fixture.barrier.blocks.has(medium)))
 }
 
 fn of_door(native: &mut Native, field: impl FnOnce(&Door, &DoorState) -> Value) -> BindingResult {
@@ -75,9 +96,17 @@ fn set_door(native: &mut Native, command_for: impl FnOnce(DoorId, bool) -> Comma
 }
 
 fn public(native: &mut Native) -> BindingResult {
-    let handle = receiver(native);
-    let contents = fixture(native.world()?, handle).attributes.public.clone();
-    native.give_store(Store::ReadOnlyPublic(handle), &contents)
+    let id = receiver(native);
+    let context = native.context()?;
+    let is_rules = matches!(context.actor, Actor::Rules { .. });
+    let store = if is_rules { Store::FixturePublic(id) } else { Store::ReadOnlyPublic(Some(id.handle())) };
+    let contents = context.world().public_of(id).clone();
+    native.give_store(store, &contents)
+}
+
+fn set_public(native: &mut Native) -> BindingResult {
+    native.check_may_set("public")?;
+    replace_store(native, Store::FixturePublic(receiver(native)))
 }
 
 fn has_tag(native: &mut Native) -> BindingResult {
@@ -86,11 +115,13 @@ fn has_tag(native: &mut Native) -> BindingResult {
 }
 
 fn contains(native: &mut Native) -> BindingResult {
-    let handle = receiver(native);
-    let target = native.target(2)?;
+    let id = receiver(native);
+    let floor = native.world()?.level.fixture(id).floor;
+    let target = native.target_near(2, floor)?;
     let world = native.world()?;
-    let place = fixture(world, handle);
+    let place = world.level.fixture(id);
     let point = world.locate(target, place.position);
-    let is_inside = place.present && world.space().copies().any(|shift| place.shape.contains(point + shift));
+    let is_inside = place.is_on(world.floor_of_target(target))
+        && world.space().copies().any(|shift| place.shape.contains(point + shift));
     native.give(Value::Bool(is_inside))
 }

@@ -1,7 +1,7 @@
 //! The API's global functions, and the tables of options that its calls take.
 
 use super::options::OptionTable;
-use super::{debug, drives, hiding_spots, paths, search, talk, vector};
+use super::{building, casting, debug, drives, hiding_spots, paths, population, search, talk, vector};
 use crate::script::native::LibraryFunction;
 
 pub const FUNCTIONS: &[LibraryFunction] = &[
@@ -11,6 +11,15 @@ pub const FUNCTIONS: &[LibraryFunction] = &[
 ];
 
 pub fn option_tables() -> impl Iterator<Item = &'static OptionTable> {
-    const OTHERS: &[OptionTable] = &[paths::OPTIONS, hiding_spots::OPTIONS, talk::SOUND_OPTIONS, search::FIND_OPTIONS];
+    const OTHERS: &[OptionTable] = &[
+        paths::OPTIONS,
+        hiding_spots::OPTIONS,
+        talk::SOUND_OPTIONS,
+        search::FIND_OPTIONS,
+        casting::OPTIONS,
+        population::SPAWN_OPTIONS,
+        building::WALL_OPTIONS,
+        building::PLACE_OPTIONS,
+    ];
     drives::OPTION_TABLES.iter().chain(OTHERS)
 }

@@ -1,7 +1,5 @@
 //! `agent:spots`: places to hide against a wall.
 
-use glam::Vec2;
-
 use super::member::Member;
 use super::options::OptionTable;
 use crate::base::{AgentId, Handle, Table, Value};
@@ -9,7 +7,8 @@ use crate::locomotion::Subject;
 use crate::mind::DebugItem;
 use crate::script::native::Native;
 use crate::script::stack::BindingResult;
-use crate::sense::{self, SpotQuery};
+use crate::sense::{self, SpotQuery, Viewpoint};
+use crate::world::{Target, USUAL_EYE_HEIGHT};
 
 /// What looking for spots costs of a call's budget, besides the work of the search.
 const SPOTS_FUEL: usize = 2000;
@@ -30,15 +29,16 @@ fn spots(native: &mut Native) -> BindingResult {
     let from = native.world()?.body(agent).position;
     let hidden_from = viewpoints(native, agent, options.get("hidden_from"))?;
     let near = match options.get("near") {
-        Value::Nil => from,
+        Value::Nil => None,
         near => {
             let target = native.target_of(near)?;
-            native.world()?.locate(target, from)
+            Some(native.world()?.location_of(target, from))
         }
     };
     let query = SpotQuery {
         hidden_from,
-        near,
+        near: near.map_or(from, |near| near.position),
+        floor: near.map(|near| near.floor),
         within: options.amount("within")?.unwrap_or(DEFAULT_WITHIN),
         limit: options.amount("limit")?.map_or(DEFAULT_LIMIT, |limit| (limit as usize).clamp(1, LARGEST_LIMIT)),
     };
@@ -46,42 +46,44 @@ fn spots(native: &mut Native) -> BindingResult {
     let found = sense::find_hiding_spots(context.world(), context.tick_context.navigator, agent, &query);
     if context.tick_context.observer_settings.recording {
         for spot in &found {
-            let candidate = DebugItem::Candidate { at: spot.position, value: spot.distance, scored: false };
+            let candidate = DebugItem::Candidate { at: spot.at, value: spot.distance, scored: false };
             context.outbox.draw(Some(agent), candidate);
         }
     }
     let records = found.into_iter().map(|spot| {
         Value::Table(Table::record([
-            ("position", Value::Vector(spot.position)),
+            ("position", Value::Vector(spot.at.position)),
+            context.world().floor_field(spot.at.floor),
+            ("crouch", if spot.must_crouch { Value::Bool(true) } else { Value::Nil }),
             ("distance", Value::Number(spot.distance.into())),
             ("wall", Value::Handle(Handle::Wall(spot.wall))),
         ]))
     });
-    native.give(Value::Table(Table::list(records)))
+    let spots = Table::list(records);
+    native.give(Value::Table(spots))
 }
 
-/// The points from which a spot must not be seen. A selector means those that the agent sees, or is seen by.
-fn viewpoints(native: &mut Native, agent: AgentId, hidden_from: &Value) -> Result<Vec<Vec2>, String> {
-    let from = native.world()?.body(agent).position;
-    let radius = native.world()?.radius_of(agent);
-    let mut points = Vec::new();
+/// The eyes from which a spot must not be seen. A selector means those that the agent sees, or is seen by.
+fn viewpoints(native: &mut Native, agent: AgentId, hidden_from: &Value) -> Result<Vec<Viewpoint>, String> {
+    let mut targets = Vec::new();
     for watcher in watchers(hidden_from) {
-        let subject = native.subject_of(watcher, &[])?;
-        let context = native.context()?;
-        match subject {
-            Subject::Target(target) => points.push(context.world().locate(target, from)),
+        match native.subject_of(watcher, &[])? {
+            Subject::Target(target) => targets.push(target),
             Subject::Agents(selector) => {
-                let eye = context.eye(agent);
-                eye.each(&selector, |other, _| points.push(other.position));
-                eye.observers(&selector, 0.0, |_, other| {
-                    if other.sees_body(from, radius) {
-                        points.push(other.position);
-                    }
+                let eye = native.context()?.eye(agent);
+                eye.each(&selector, |other, _| targets.push(Target::Agent(other.id)));
+                eye.observers(&selector, 0.0, |other, their_eye| {
+                    targets.extend(their_eye.sees_body(agent).then_some(Target::Agent(other)));
                 });
             }
         }
     }
-    Ok(points)
+    let world = native.world()?;
+    let viewpoint = |target: Target| Viewpoint {
+        at: world.location_of(target, world.body(agent).position),
+        height: if let Target::Agent(watcher) = target { world.height_of(watcher) } else { USUAL_EYE_HEIGHT },
+    };
+    Ok(targets.into_iter().map(viewpoint).collect())
 }
 
 /// `hidden_from` is one target or selector, or a list of them. A list of numbers is the one target `{ x, y }`.

@@ -6,6 +6,8 @@
 
 mod agent;
 mod arguments;
+mod building;
+mod casting;
 mod class;
 pub mod debug;
 pub mod dispatch;
@@ -15,6 +17,7 @@ pub mod globals;
 mod hiding_spots;
 pub mod host;
 mod learning;
+mod links;
 pub mod math;
 mod member;
 mod options;

@@ -18,6 +18,14 @@ pub struct RulesAccess<'a> {
 impl<'c> Native<'_, 'c> {
     #[inline]
     pub fn context(&mut self) -> Result<&mut Context<'c>, String> {
+        let context = self.unsettled_context()?;
+        context.settle();
+        Ok(context)
+    }
+
+    /// Its level may not yet show the rules' last changes.
+    #[inline]
+    fn unsettled_context(&mut self) -> Result<&mut Context<'c>, String> {
         self.context.as_deref_mut().ok_or_else(|| {
             "there is no world yet while a script loads or a `stress` function is sampled; use this inside a callback"
                 .into()
@@ -62,10 +70,25 @@ impl<'c> Native<'_, 'c> {
         ))
     }
 
+    /// An error unless the rules are setting a field.
+    pub fn check_may_set(&mut self, field: &str) -> Result<(), String> {
+        match self.context()?.actor {
+            Actor::Rules { .. } => Ok(()),
+            Actor::Metrics { .. } => Err(METRICS_MUST_NOT_CHANGE.into()),
+            Actor::Agent { .. } => Err(format!("only the rules can set this `{field}`; use `agent:emit` to ask them")),
+        }
+    }
+
     /// An error unless the rules are calling.
     pub fn as_rules(&mut self) -> Result<RulesAccess<'_>, String> {
+        self.context()?;
+        self.as_builder()
+    }
+
+    /// Like `as_rules`, for changing the level without looking at it. It is then built once for many changes.
+    pub fn as_builder(&mut self) -> Result<RulesAccess<'_>, String> {
         let stack = self.stack;
-        match &mut self.context()?.actor {
+        match &mut self.unsettled_context()?.actor {
             Actor::Rules { world, random } => Ok(RulesAccess { world, random }),
             Actor::Metrics { .. } => Err(METRICS_MUST_NOT_CHANGE.into()),
             Actor::Agent { .. } => Err(format!(

@@ -1,27 +1,34 @@
-//! What only the rules can do to agents: spawn, remove, move and restart them.
+//! What only the rules can do to agents: spawn, remove, move and restart them. Walls, doors and places can be removed
+//! and moved too.
 
 use glam::Vec2;
 
+use super::building::BUILDING_FUEL;
 use super::member::Member;
+use super::options::{OptionTable, Options};
 use super::permissions::RulesAccess;
-use crate::base::{AgentId, GroupId, Random};
+use crate::base::{AgentId, Code, FloorId, GroupId, Location, Random, Table, Value};
+use crate::geometry::direction;
 use crate::mind::Request;
 use crate::script::native::Native;
 use crate::script::stack::BindingResult;
-use crate::world::{Placer, Target, World};
+use crate::world::limits::FURTHEST;
+use crate::world::{FixtureId, Placer, Target, World};
 
 /// What looking for room to stand costs of a call's budget.
 pub const PLACING_FUEL: usize = 100;
 const MOST_SPAWNS_IN_A_TICK: usize = 20_000;
 
+pub const SPAWN_OPTIONS: OptionTable = OptionTable { class: "SpawnOptions", keys: &["heading", "args", "public"] };
+
 pub const WORLD_MEMBERS: &[Member] = &[
-    Member::method("spawn", 2, spawn),
+    Member::method("spawn", 3, spawn).with_options(2, &SPAWN_OPTIONS),
     Member::method("remove", 1, remove),
-    Member::method("move", 2, move_agent),
+    Member::method("move", 2, move_to),
     Member::method("restart", 1, restart),
 ];
 
-/// Where a body of `group` can stand: at or beside the target, somewhere in it if it is a place, or anywhere. An agent
+/// Where a body of `group` can stand: at or beside the target, somewhere in it if it is a place, or anywhere on `home_floor`. An agent
 /// that is `moving` is not in its own way, and goes to the middle of a place if that is free.
 fn standing_room(
     world: &mut World,
@@ -29,9 +36,11 @@ fn standing_room(
     group: GroupId,
     target: Option<Target>,
     moving: Option<AgentId>,
-) -> Result<Vec2, String> {
+    home_floor: FloorId,
+) -> Result<Location, String> {
     world.index_for_placing();
-    let placer = Placer::new(world, moving);
+    let floor = target.map_or(home_floor, |target| world.floor_of_target(target));
+    let placer = Placer::new(world, floor, moving);
     let group = world.group(group);
     let agent = moving.or_else(|| world.coming_ids().next()).expect("there is room for another agent");
     let radius = world.measures.radius(group, agent);
@@ -48,12 +57,20 @@ fn standing_room(
         }
         Some(target) => beside(target),
     };
-    position.ok_or_else(|| format!("there is no room left for an agent of `{}`", group.name))
+    position
+        .map(|position| floor.point(position))
+        .ok_or_else(|| format!("there is no room left for an agent of `{}`", group.name))
 }
 
 fn spawn(native: &mut Native) -> BindingResult {
     let group = native.group(2)?;
-    let target = native.optional_target(3)?;
+    let home_floor = native.world()?.group(group).home_floor;
+    let target = if native.stack.is_nil(3) { None } else { Some(native.target_near(3, home_floor)?) };
+    let options = spawn_options(native);
+    let heading = options.number("heading")?;
+    let args = table_option(&options, "args")?;
+    let public = table_option(&options, "public")?;
+    check_args(native, group, &args)?;
     native.stack.burn(PLACING_FUEL)?;
     let context = native.context()?;
     // The agents that were spawned in this tick have no minds yet.
@@ -64,9 +81,44 @@ fn spawn(native: &mut Native) -> BindingResult {
     }
     let RulesAccess { world, random } = native.as_rules()?;
     world.check_room_for_agent()?;
-    let position = standing_room(world, random, group, target, None)?;
-    let agent = world.add_agent(group, position, Vec2::X);
+    let location = standing_room(world, random, group, target, None, home_floor)?;
+    let agent = world.add_agent(group, location, heading.map_or(Vec2::X, direction));
+    for (key, value) in public.fields() {
+        world.profile_mut(agent).public.set(key, value.clone());
+    }
+    if !args.is_empty() {
+        request(native, agent, Request::SetArgs(agent, args))?;
+    }
     native.give_agent(Some(agent))
+}
+
+/// The first release ignored a third argument, so one that is not options is ignored still, with a warning.
+fn spawn_options(native: &mut Native) -> Options {
+    native.options(4, SPAWN_OPTIONS.keys).unwrap_or_else(|complaint| {
+        native.warn(Code::BadCall, format!("the options of `spawn` are ignored, since {complaint}"));
+        Options(Table::EMPTY)
+    })
+}
+
+fn table_option(options: &Options, key: &str) -> Result<Table, String> {
+    match options.get(key) {
+        Value::Nil => Ok(Table::EMPTY),
+        Value::Table(table) => Ok(table.clone()),
+        other => Err(format!("`{key}` must be a table, not {}", other.kind())),
+    }
+}
+
+/// A wrong argument is reported at the line that gives it, and not when the agent first thinks.
+fn check_args(native: &mut Native, group: GroupId, args: &Table) -> Result<(), String> {
+    if args.is_empty() {
+        return Ok(());
+    }
+    let context = native.context()?;
+    let library = context.tick_context.library;
+    let Some(call) = &library.root_calls[group.index()].call else {
+        return Err(format!("the group `{}` has no `run` to give `args` to", context.world().group(group).name));
+    };
+    library.activity(&call.with_args(args), "").map(drop)
 }
 
 /// Asks for something to be done to an agent's mind, unless it has been removed.
@@ -77,8 +129,33 @@ fn request(native: &mut Native, agent: AgentId, request: Request) -> Result<(), 
     Ok(())
 }
 
+/// Argument 2: an agent, or a wall, door or place by its handle or its name.
+enum Movable {
+    Agent(AgentId),
+    Fixture(FixtureId),
+}
+
+fn movable(native: &mut Native) -> Result<Movable, String> {
+    Ok(match native.target(2)? {
+        Target::Agent(agent) => Movable::Agent(agent),
+        Target::Wall(wall) => Movable::Fixture(FixtureId::Wall(wall)),
+        Target::Door(door) => Movable::Fixture(FixtureId::Door(door)),
+        Target::Place(place) => Movable::Fixture(FixtureId::Place(place)),
+        Target::Point { .. } => {
+            return Err(format!("expected an agent, a wall, a door or a place, not {}", native.kind(2)));
+        }
+    })
+}
+
 fn remove(native: &mut Native) -> BindingResult {
-    let agent = native.agent(2)?;
+    let agent = match movable(native)? {
+        Movable::Agent(agent) => agent,
+        Movable::Fixture(id) => {
+            native.stack.burn(BUILDING_FUEL)?;
+            native.as_builder()?.world.remove_fixture(id);
+            return Ok(0);
+        }
+    };
     request(native, agent, Request::Remove(agent))?;
     let world = native.as_rules()?.world;
     world.remove_agent(agent);
@@ -92,14 +169,34 @@ fn restart(native: &mut Native) -> BindingResult {
     Ok(0)
 }
 
-fn move_agent(native: &mut Native) -> BindingResult {
-    let agent = native.agent(2)?;
-    let target = native.target(3)?;
+fn move_to(native: &mut Native) -> BindingResult {
+    match movable(native)? {
+        Movable::Agent(agent) => move_agent(native, agent)?,
+        Movable::Fixture(id) => move_fixture(native, id)?,
+    }
+    Ok(0)
+}
+
+fn move_agent(native: &mut Native, agent: AgentId) -> Result<(), String> {
+    let floor = native.world()?.body(agent).floor;
+    let target = native.target_near(3, floor)?;
     native.stack.burn(PLACING_FUEL)?;
     let RulesAccess { world, random } = native.as_rules()?;
-    let position = standing_room(world, random, world.body(agent).group, Some(target), Some(agent))?;
-    let body = world.body_mut(agent);
-    body.position = position;
-    body.velocity = Vec2::ZERO;
-    Ok(0)
+    let location = standing_room(world, random, world.body(agent).group, Some(target), Some(agent), floor)?;
+    world.put(agent, location);
+    Ok(())
+}
+
+fn move_fixture(native: &mut Native, id: FixtureId) -> Result<(), String> {
+    let from = native.as_builder()?.world.location_of_fixture(id);
+    let target = native.target_near(3, from.floor)?;
+    native.stack.burn(BUILDING_FUEL)?;
+    let is_point = matches!(target, Target::Point { .. });
+    let world = if is_point { native.as_builder() } else { native.as_rules() }?.world;
+    let to = world.location_of(target, from.position);
+    if to.position.abs().max_element() > FURTHEST {
+        return Err(format!("nothing can be moved further than {FURTHEST} metres from the origin"));
+    }
+    world.move_fixture(id, to);
+    Ok(())
 }

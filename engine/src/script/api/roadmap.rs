@@ -44,6 +44,7 @@ pub const WORLD_MEMBERS: &[Member] = &[
 
 pub const NODE_MEMBERS: &[Member] = &[
     Member::getter("position", position),
+    Member::getter("floor", floor),
     Member::getter("neighbors", neighbors),
     Member::method("marks", 1, marks),
     Member::method("weight", 1, weight),
@@ -63,7 +64,7 @@ fn node_argument(native: &mut Native, at: i32) -> Result<NodeId, String> {
     let context = native.context()?;
     let world = context.world();
     let from = context.me().map(|me| world.body(me).position).unwrap_or_default();
-    Ok(context.tick_context.navigator.node_at(world.locate(target, from)))
+    Ok(context.tick_context.navigator.node_at(world.location_of(target, from)))
 }
 
 /// The edge between the argument `at` and the next.
@@ -79,6 +80,12 @@ fn edge_arguments(native: &mut Native, at: i32) -> Result<DepositSite, String> {
 fn position(native: &mut Native) -> BindingResult {
     let Some(Handle::Node(node)) = native.stack.handle_at(1) else { unreachable!("only nodes have this member") };
     native.give(Value::Vector(node.position()))
+}
+
+fn floor(native: &mut Native) -> BindingResult {
+    let Some(Handle::Node(node)) = native.stack.handle_at(1) else { unreachable!("only nodes have this member") };
+    let name = native.world()?.floor_value(node.floor());
+    native.give(name)
 }
 
 fn neighbors(native: &mut Native) -> BindingResult {
@@ -103,9 +110,9 @@ fn is_in_reach(context: &Context, site: &DepositSite) -> bool {
     let (DepositSite::Mark(node, _) | DepositSite::Edge(node, _)) = site;
     let world = context.world();
     let navigator = context.tick_context.navigator;
-    let from = world.body(me).position;
+    let from = world.body(me).location();
     let reach = navigator.plan.reach.unwrap_or(world.group_of(me).sight_range);
-    if world.space().distance(from, node.position()) <= reach {
+    if node.floor() == from.floor && world.space().distance(from.position, node.position()) <= reach {
         return true;
     }
     let here = navigator.node_at(from);
@@ -188,11 +195,15 @@ fn visits(native: &mut Native) -> BindingResult {
 
 fn known_nodes(native: &mut Native) -> BindingResult {
     let agent = travelling_agent(native)?;
-    let within = native.amount(2, "within")?.unwrap_or(f32::MAX);
+    let within = native.amount(2, "within")?;
     let context = native.context()?;
     let world = context.world();
     let roadmap = context.tick_context.navigator.roadmap();
-    let mut nodes = roadmap.around(world.body(agent).position, within);
+    let here = world.body(agent).location();
+    let mut nodes = roadmap.around(here, within.unwrap_or(f32::MAX));
+    for floor in world.level.floor_ids().filter(|&floor| floor != here.floor && within.is_none()) {
+        nodes.extend(roadmap.around(floor.point(here.position), f32::MAX));
+    }
     let scanned = nodes.len();
     if !world.group_of(agent).knows_roadmap {
         let visits = context.agent_data_of(agent).and_then(|own| own.visits.as_ref());

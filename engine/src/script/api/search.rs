@@ -1,17 +1,15 @@
 //! `find`, and an agent's own map, for the `find` activity and for those that replace it.
 
-use std::sync::Arc;
-
 use glam::Vec2;
 
 use super::member::Member;
 use super::options::OptionTable;
-use crate::base::{AgentId, DoorId, Table, Value};
+use crate::base::{AgentId, DoorId, Handle, Table, Value};
 use crate::mind::{Actor, Context, WANTED};
-use crate::nav::{PathQuery, Regions};
+use crate::nav::{Navigator, PathQuery, Region, Trip, drawn_region_at, floor_of_region};
 use crate::script::native::Native;
 use crate::script::stack::BindingResult;
-use crate::sense::ExploredMap;
+use crate::sense::{ExploredMap, Lead, SEARCHED_HEIGHT};
 use crate::world::World;
 
 /// What ranking all the regions costs of a call's budget.
@@ -47,7 +45,7 @@ pub fn find(native: &mut Native) -> BindingResult {
 /// The thinking agent's map, with what is needed to read it.
 pub struct OwnMap<'a> {
     pub map: &'a mut ExploredMap,
-    regions: Arc<Regions>,
+    navigator: &'a Navigator,
     world: &'a World,
     agent: AgentId,
 }
@@ -57,11 +55,11 @@ pub fn own_map<'a>(context: &'a mut Context) -> Result<OwnMap<'a>, String> {
     let Actor::Agent { world, id, data: own } = &mut context.actor else {
         return Err("only an agent has a map of its own".into());
     };
-    let regions = context.tick_context.navigator.regions(world.clearance_of(*id));
+    let navigator = context.tick_context.navigator;
     let eye = own.motor.eye(world, *id);
     let map = own.explored_map.get_or_insert_default();
-    map.look(&regions, world, *id, &eye);
-    Ok(OwnMap { map, regions, world, agent: *id })
+    map.look(navigator, world, *id, &eye);
+    Ok(OwnMap { map, navigator, world, agent: *id })
 }
 
 fn begin_search(native: &mut Native) -> BindingResult {
@@ -73,83 +71,82 @@ fn begin_search(native: &mut Native) -> BindingResult {
 
 /// Somewhere left to look, and the known route to it.
 struct RoutedLead {
-    region: u32,
-    position: Vec2,
+    lead: Lead,
     distance: f64,
     first_corner: Vec2,
-    /// The doors on the route that the agent has already walked through.
+    /// The links on the route, and the doors before the first of those that the agent has already walked through.
     doorways: usize,
 }
 
 fn unexplored(native: &mut Native) -> BindingResult {
     native.own_agent()?;
     native.stack.burn(RANKING_FUEL)?;
-    let context = native.context()?;
-    let navigator = context.tick_context.navigator;
-    let OwnMap { map, regions, world, agent } = own_map(context)?;
-    let from = world.body(agent).position;
-    let clearance = world.clearance_of(agent);
+    let OwnMap { map, navigator, world, agent } = own_map(native.context()?)?;
+    let leads = map.leads(navigator, world, agent);
+    let from = world.origin_of(agent);
+    let group = world.group_of(agent);
     let is_barred = |door: DoorId| world.is_barred(door);
     let is_known = |region: u32| map.knows(region);
-    let routed = map.leads(&regions, world, agent).into_iter().filter_map(|lead| {
-        let anywhere = PathQuery::new(from, lead.point, clearance);
-        let path =
-            navigator.find_path(&PathQuery { barred: &is_barred, known_regions: Some(&is_known), ..anywhere })?;
-        Some(RoutedLead {
-            region: lead.region,
-            position: lead.point,
-            distance: path.length,
-            first_corner: path.points[0],
-            doorways: map.doors_back(world, &path.points),
-        })
+    let routed = leads.into_iter().filter_map(|lead| {
+        let anywhere = PathQuery::new(from.position, lead.point.position, world.clearance_of(agent));
+        let path = PathQuery { barred: &is_barred, known_regions: Some(&is_known), costs: &group.costs, ..anywhere };
+        let trip =
+            Trip { path, from_floor: from.floor, to_floor: lead.point.floor, group: Some(group), nearest: false };
+        let itinerary = navigator.find_itinerary(world, &trip)?;
+        let first_walk = &itinerary.stages.first().map(|stage| &stage.walk).or(itinerary.last_walk.as_ref())?.points;
+        let doorways = map.doors_back(world, first_walk) + itinerary.stages.len();
+        Some(RoutedLead { lead, distance: itinerary.length(world), first_corner: first_walk[0], doorways })
     });
     let mut routed: Vec<RoutedLead> = routed.take(MOST_LEADS).collect();
     routed.sort_by(|a, b| a.distance.total_cmp(&b.distance));
-    let leads = Table::list(routed.into_iter().map(|lead| {
+    let leads = Table::list(routed.into_iter().map(|RoutedLead { lead, distance, first_corner, doorways }| {
+        let level = &world.floor(lead.point.floor).level;
+        let place = drawn_region_at(level, lead.point.position).map(|place| Value::Handle(Handle::Place(place)));
         Value::Table(Table::record([
             ("region", Value::Number(lead.region.into())),
-            ("position", Value::Vector(lead.position)),
-            ("distance", Value::Number(lead.distance)),
-            ("toward", Value::Vector(lead.first_corner)),
-            ("doorways", Value::Number(lead.doorways as f64)),
-            ("unseen", Value::Number(map.unseen_points(&regions, lead.region).count() as f64)),
+            ("position", Value::Vector(lead.point.position)),
+            world.floor_field(lead.point.floor),
+            ("height", Value::Number(SEARCHED_HEIGHT.into())),
+            ("place", place.unwrap_or_default()),
+            ("distance", Value::Number(distance)),
+            ("toward", Value::Vector(first_corner)),
+            ("doorways", Value::Number(doorways as f64)),
+            ("unseen", Value::Number(lead.unseen as f64)),
             ("known", Value::Bool(map.knows(lead.region))),
         ]))
     }));
     native.give(Value::Table(leads))
 }
 
-/// Argument 2. A region's number outlives a reload of the level, so one that is out of range is `None` rather than an
-/// error.
-fn region_argument(native: &mut Native) -> Result<Option<u32>, String> {
-    let agent = native.own_agent()?;
-    let region = native.number(2, "a region")? as u32;
+/// Calls `ask` with the region that is argument 2. A region's number outlives a change of the level, so one that is no
+/// more is `None` rather than an error.
+fn with_region<T>(native: &mut Native, ask: impl FnOnce(&mut ExploredMap, Option<&Region>) -> T) -> Result<T, String> {
+    native.own_agent()?;
+    let number = native.number(2, "a region")? as u32;
     native.stack.burn(REGION_FUEL)?;
-    let context = native.context()?;
-    let clearance = context.world().clearance_of(agent);
-    let count = context.tick_context.navigator.regions(clearance).count();
-    if count == 0 {
+    let OwnMap { map, navigator, world, agent } = own_map(native.context()?)?;
+    let regions_of = |floor| navigator.regions(floor, world.clearance_of(agent));
+    if regions_of(world.floor_of(agent)).count() == 0 {
         return Err("this agent is too large for any part of the level".into());
     }
-    Ok((region < count).then_some(region))
+    let regions = world.floors.get(floor_of_region(number).index()).map(regions_of);
+    Ok(ask(map, regions.as_ref().and_then(|regions| regions.get(number))))
 }
 
 fn region_state(native: &mut Native) -> BindingResult {
-    let region = region_argument(native)?;
-    let OwnMap { map, regions, .. } = own_map(native.context()?)?;
-    let state = match region {
-        Some(region) if !map.knows(region) => "unknown",
-        Some(region) if map.unseen_points(&regions, region).next().is_some() => "partly seen",
+    let state = with_region(native, |map, region| match region {
+        Some(region) if !map.knows(region.number) => "unknown",
+        Some(region) if map.unseen_points(region).next().is_some() => "partly seen",
         _ => "explored",
-    };
+    })?;
     native.give(Value::text(state))
 }
 
 fn cross_off(native: &mut Native) -> BindingResult {
-    let region = region_argument(native)?;
-    let map = own_map(native.context()?)?.map;
-    if let Some(region) = region {
-        map.cross_off(region);
-    }
+    with_region(native, |map, region| {
+        if let Some(region) = region {
+            map.cross_off(region.number);
+        }
+    })?;
     Ok(0)
 }

@@ -6,10 +6,11 @@ use super::member::Member;
 use super::permissions::SENSING_FUEL;
 use crate::base::{Code, Handle, Table, Value};
 use crate::geometry::{Segment, angle_between};
+use crate::locomotion::Subject;
 use crate::script::native::Native;
 use crate::script::stack::BindingResult;
 use crate::sense::Sighting;
-use crate::world::Target;
+use crate::world::{Target, ZoneCosts};
 
 /// What listing the walls in sight costs of a call's budget.
 const VISIBLE_WALLS_FUEL: usize = 1000;
@@ -63,7 +64,8 @@ fn offset(native: &mut Native) -> BindingResult {
 
 fn resolve(native: &mut Native) -> BindingResult {
     let target = native.target(2)?;
-    native.give(target.into())
+    let value = native.context.as_ref().map_or(target.into(), |context| context.world().target_value(target));
+    native.give(value)
 }
 
 fn reached(native: &mut Native) -> BindingResult {
@@ -76,23 +78,44 @@ fn reached(native: &mut Native) -> BindingResult {
 
 fn clear_to(native: &mut Native) -> BindingResult {
     let agent = native.agent(1)?;
+    let target = native.target(2)?;
     let offset = bearing(native)?.offset;
     native.stack.burn(SENSING_FUEL)?;
     let world = native.world()?;
+    let floor = world.floor_of(agent);
     let from = world.body(agent).position;
     let room = world.radius_of(agent) * CLEAR_TO_SHARE_OF_RADIUS;
     let way = Segment::new(from, from + offset);
-    let walls = world.level.sides.along(way, room).map(|(side, _)| side);
-    let doors = world.shut_leaves(way, room).map(|(leaf, _)| leaf);
-    let is_blocked = walls.chain(doors).any(|side| way.within(side, room));
+    let walls = floor.level.sides.along(way, room).map(|(side, _)| side);
+    let doors = world.shut_leaves(floor, way, room).map(|(leaf, _)| leaf);
+    let is_forbidden = |costs: ZoneCosts| floor.level.terrain.leads_onto_forbidden(way, &costs);
+    let is_walled_off = walls.chain(doors).any(|side| way.within(side, room));
+    let is_blocked = world.floor_of_target(target) != floor.id()
+        || is_walled_off
+        || floor.level.terrain.costs_for(&world.group_of(agent).costs).is_some_and(is_forbidden);
     native.give(Value::Bool(!is_blocked))
 }
 
 fn sees(native: &mut Native) -> BindingResult {
     let agent = native.perceiving_agent()?;
     let subject = native.subject(2)?;
-    let seen = subject.seen_with(&native.context()?.eye(agent));
-    native.give(seen.map_or(Value::Nil, Value::from))
+    let height = if matches!(subject, Subject::Target(Target::Point { .. })) { height_of_point(native)? } else { None };
+    let context = native.context()?;
+    let eye = context.eye(agent);
+    let seen = match (&subject, height) {
+        (&Subject::Target(target @ Target::Point { point, floor }), Some(height)) => {
+            (floor == eye.floor.id() && eye.sees_point_at(point, || height)).then_some(target)
+        }
+        _ => subject.seen_with(&eye),
+    };
+    let value = seen.map_or(Value::Nil, |seen| context.world().target_value(seen));
+    native.give(value)
+}
+
+/// The `height` of argument 2, if that is a table which has one.
+fn height_of_point(native: &Native) -> Result<Option<f32>, String> {
+    let point = native.value(2, "the target")?;
+    Ok(point.as_table().and_then(|table| table.get("height")?.as_number()).map(|metres| metres as f32))
 }
 
 /// Argument 3, which shortens the agent's sight for one look. Anything but a distance is ignored, with a warning.
@@ -168,8 +191,10 @@ fn last_seen(native: &mut Native) -> BindingResult {
     };
     let Some(sighting) = sighting else { return native.give(Value::Nil) };
     let time = sighting.tick as f64 / context.world().tick_rate;
+    let floor = context.world().floor_field(sighting.floor);
     native.give(Value::Table(Table::record([
         ("position", Value::Vector(sighting.position)),
+        floor,
         ("velocity", Value::Vector(sighting.velocity)),
         ("time", Value::Number(time)),
     ])))

@@ -1,8 +1,10 @@
 //! What an agent does to others: messages, sounds, events and doors.
 
+use glam::Vec2;
+
 use super::member::Member;
 use super::options::OptionTable;
-use crate::base::{Name, Value};
+use crate::base::{Location, Name, Value};
 use crate::script::native::Native;
 use crate::script::stack::BindingResult;
 use crate::world::{Command, Message, Selector, Target};
@@ -28,7 +30,10 @@ pub const AGENT_MEMBERS: &[Member] = &[
     Member::method("close", 1, |native| swing_door(native, false)),
 ];
 
-pub const WORLD_MEMBERS: &[Member] = &[Member::method("send", 3, send_as_rules)];
+pub const WORLD_MEMBERS: &[Member] = &[
+    Member::method("send", 3, send_as_rules),
+    Member::method("sound", 3, sound_as_rules).with_options(2, &SOUND_OPTIONS),
+];
 
 fn new_message(native: &mut Native, name: Name, data: Value) -> Result<Message, String> {
     if name.starts_with('@') || name == "done" || name == "failed" {
@@ -68,13 +73,25 @@ fn send(native: &mut Native) -> BindingResult {
 }
 
 fn sound(native: &mut Native) -> BindingResult {
-    native.own_agent()?;
+    let agent = native.own_agent()?;
+    let source = native.world()?.body(agent).location();
+    make_sound(native, source, 2)
+}
+
+fn sound_as_rules(native: &mut Native) -> BindingResult {
+    let target = native.target(2)?;
+    let source = native.as_rules()?.world.location_of(target, Vec2::ZERO);
+    make_sound(native, source, 3)
+}
+
+/// The name is the argument `at`, and the options follow it.
+fn make_sound(native: &mut Native, source: Location, at: i32) -> BindingResult {
     native.stack.burn(BROADCAST_FUEL)?;
-    let options = native.options(3, SOUND_OPTIONS.keys)?;
-    let name = native.name(2, "a sound")?;
+    let options = native.options(at + 1, SOUND_OPTIONS.keys)?;
+    let name = native.name(at, "a sound")?;
     let message = new_message(native, name, options.get("data").clone())?;
     let range = options.amount("range")?.unwrap_or(DEFAULT_SOUND_RANGE).max(SHORTEST_SOUND_RANGE);
-    post(native, Command::Sound { range, message })
+    post(native, Command::Sound { source, range, message })
 }
 
 fn emit(native: &mut Native) -> BindingResult {

@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::arguments::finite;
 use super::selectors::known_selector;
-use crate::base::{AgentId, Handle, Name, Table, Value, suggest};
+use crate::base::{AgentId, FloorId, Handle, Name, Table, Value, suggest};
 use crate::locomotion::Subject;
 use crate::mind::WANTED;
 use crate::script::native::Native;
@@ -25,24 +25,66 @@ impl Native<'_, '_> {
         self.target_of(&value)
     }
 
+    /// Like `target`, but where the rules give a bare vector, it is on this floor.
+    pub fn target_near(&mut self, at: i32, floor: FloorId) -> Result<Target, String> {
+        let value = self.value(at, "the target")?;
+        let floor = self.askers_floor().unwrap_or(floor);
+        self.target_on(&value, floor)
+    }
+
+    /// Arguments 2 and 3. Where the rules give a bare vector, it is on the other's floor.
+    pub fn pair_of_targets(&mut self) -> Result<[Target; 2], String> {
+        let second = self.target(3)?;
+        let floor = self.world()?.floor_of_target(second);
+        let first = self.target_near(2, floor)?;
+        let floor = self.world()?.floor_of_target(first);
+        Ok([first, self.target_near(3, floor)?])
+    }
+
+    fn askers_floor(&self) -> Option<FloorId> {
+        Some(self.context.as_ref()?.world().body(self.asker()?).floor)
+    }
+
+    /// The floor that a table's `floor` names, if it has one.
+    pub fn floor_in(&self, table: &Table) -> Result<Option<FloorId>, String> {
+        match (table.get("floor"), &self.context) {
+            (Some(Value::Text(name)), Some(context)) => context.world().level.floor_named(name).map(Some),
+            (Some(other), Some(_)) => Err(format!("`floor` must be the name of a floor, not {}", other.kind())),
+            _ => Ok(None),
+        }
+    }
+
     pub fn optional_target(&mut self, at: i32) -> Result<Option<Target>, String> {
         if self.stack.is_nil(at) { Ok(None) } else { self.target(at).map(Some) }
     }
 
     pub fn target_of(&mut self, value: &Value) -> Result<Target, String> {
+        self.target_on(value, self.askers_floor().unwrap_or_default())
+    }
+
+    /// `floor` is for a point that names none.
+    fn target_on(&mut self, value: &Value, floor: FloorId) -> Result<Target, String> {
         match value {
             Value::Handle(Handle::Agent(id)) => Ok(Target::Agent(*id)),
-            Value::Vector(point) => finite(*point).map(Target::Point),
+            Value::Vector(point) => Ok(floor.point(finite(*point)?).into()),
             Value::Handle(Handle::Place(id)) => Ok(Target::Place(*id)),
             Value::Handle(Handle::Door(id)) => Ok(Target::Door(*id)),
             Value::Handle(Handle::Wall(id)) => Ok(Target::Wall(*id)),
-            Value::Handle(Handle::Node(node)) => Ok(Target::Point(node.position())),
+            Value::Handle(Handle::Node(node)) => Ok(node.location().into()),
+            Value::Handle(Handle::Link(_)) => {
+                Err("a link has two ends, so write `link.from` or `link.to` as the target".into())
+            }
             Value::Text(name) => self.target_named(name),
             Value::Table(table) if table.get(WANTED).is_some() => {
                 Err("`find` works only as the argument of a call, as in `{ \"go_to\", target = find(...) }`".into())
             }
             Value::Table(table) => match point_of(table) {
-                Some(point) => finite(point).map(Target::Point),
+                Some(point) => {
+                    // A table of the first release may have a `floor` of its own, which meant nothing.
+                    let has_floors = self.context.as_ref().is_some_and(|context| context.world().level.has_floors());
+                    let named = if has_floors { self.floor_in(table)? } else { None };
+                    Ok(named.unwrap_or(floor).point(finite(point)?).into())
+                }
                 None => Err("a table is a target only as `{ x, y }` or if it has a `position`".into()),
             },
             Value::Nil => {
@@ -65,9 +107,9 @@ impl Native<'_, '_> {
         }
         let Some(selector) = known_selector(context, name) else {
             let level = &world.level;
-            let complaint = tag_is_no_target(name, "place", &level.places)
+            let complaint = tag_is_no_target(name, "place", level.places.iter())
                 .or_else(|| tag_is_no_target(name, "door", level.doors.iter().map(|door| &door.frame)))
-                .or_else(|| tag_is_no_target(name, "wall", &level.walls));
+                .or_else(|| tag_is_no_target(name, "wall", level.walls.iter()));
             if let Some(complaint) = complaint {
                 return Err(complaint);
             }
@@ -116,7 +158,7 @@ impl Native<'_, '_> {
 }
 
 /// `{ 1, 2 }`, `{ x = 1, y = 2 }`, or a table with a `position`, as a hiding spot and a sighting have.
-fn point_of(table: &Table) -> Option<Vec2> {
+pub(super) fn point_of(table: &Table) -> Option<Vec2> {
     if let [(_, Value::Number(x)), (_, Value::Number(y))] = table.entries() {
         let has_named_parts = table.get("x").is_some() && table.get("y").is_some();
         if has_named_parts || table.as_list().is_some() {
@@ -125,6 +167,8 @@ fn point_of(table: &Table) -> Option<Vec2> {
     }
     match table.get("position") {
         Some(&Value::Vector(point)) => Some(point),
+        // TOML has no vectors, so a scenario's `args` write `{ position = [x, y], floor = "roof" }`.
+        Some(Value::Table(pair)) if pair.get("position").is_none() => point_of(pair),
         _ => None,
     }
 }

@@ -1,13 +1,14 @@
 //! What any script can ask of the `world` global.
 
-use glam::Vec2;
-
+use super::agent::replace_store;
 use super::member::Member;
 use super::population::PLACING_FUEL;
-use crate::base::{AgentId, DoorId, Handle, PlaceId, Value, WallId, suggest};
+use crate::base::{AgentId, DoorId, FloorId, Handle, PlaceId, Table, Value, WallId, suggest};
+use crate::mind::Actor;
 use crate::script::native::Native;
+use crate::script::registry::Store;
 use crate::script::stack::BindingResult;
-use crate::world::{Fixture, Placer, Target, World, tag_is_no_target};
+use crate::world::{Fixture, Placer, Role, Target, World, tag_is_no_target};
 
 /// The agents that `world:agents` looks at for each unit of fuel.
 const AGENTS_SCANNED_PER_FUEL: usize = 8;
@@ -19,6 +20,9 @@ pub const MEMBERS: &[Member] = &[
     Member::getter("tick", |native| of_world(native, |world| Value::Number(world.state.tick as f64))),
     Member::getter("dt", |native| of_world(native, |world| Value::Number(1.0 / world.tick_rate))),
     Member::getter("size", |native| of_world(native, |world| Value::Vector(world.space().size))),
+    Member::getter("floors", |native| of_world(native, floors)),
+    Member::getter("public", public),
+    Member::setter("public", set_public),
     Member::method("agents", 1, agents),
     Member::method("place", 1, |native| fixture_by_name(native, "place", places)),
     Member::method("places", 1, |native| fixtures_by_tag(native, places)),
@@ -26,7 +30,6 @@ pub const MEMBERS: &[Member] = &[
     Member::method("doors", 1, |native| fixtures_by_tag(native, doors)),
     Member::method("wall", 1, |native| fixture_by_name(native, "wall", walls)),
     Member::method("walls", 1, |native| fixtures_by_tag(native, walls)),
-    Member::method("line_of_sight", 2, line_of_sight),
     Member::method("random_point", 1, random_point),
 ];
 
@@ -39,29 +42,24 @@ struct ListedFixture<'w> {
 type ListFixtures = for<'w> fn(&'w World) -> Vec<ListedFixture<'w>>;
 
 fn places(world: &World) -> Vec<ListedFixture<'_>> {
-    list_present(world.level.places.iter(), |index| Handle::Place(PlaceId::at(index)))
+    list_present(world.level.places.numbered(), |index| Handle::Place(PlaceId::at(index)))
 }
 
 fn doors(world: &World) -> Vec<ListedFixture<'_>> {
-    list_present(world.level.doors.iter().map(|door| &door.frame), |index| Handle::Door(DoorId::at(index)))
+    list_present(world.level.doors.iter().map(|door| &door.frame).enumerate(), |index| Handle::Door(DoorId::at(index)))
 }
 
 fn walls(world: &World) -> Vec<ListedFixture<'_>> {
-    list_present(world.level.walls.iter(), |index| Handle::Wall(WallId::at(index)))
+    list_present(world.level.walls.numbered(), |index| Handle::Wall(WallId::at(index)))
 }
 
 /// A fixture that a reload has removed keeps its slot, and is left out.
 fn list_present<'w>(
-    fixtures: impl ExactSizeIterator<Item = &'w Fixture>,
+    fixtures: impl Iterator<Item = (usize, &'w Fixture)>,
     handle_of: impl Fn(usize) -> Handle,
 ) -> Vec<ListedFixture<'w>> {
-    let mut listed = Vec::with_capacity(fixtures.len());
-    for (index, fixture) in fixtures.enumerate() {
-        if fixture.present {
-            listed.push(ListedFixture { handle: handle_of(index), fixture });
-        }
-    }
-    listed
+    let listed = fixtures.filter(|(_, fixture)| fixture.present && fixture.role != Role::FloorEdge);
+    listed.map(|(index, fixture)| ListedFixture { handle: handle_of(index), fixture }).collect()
 }
 
 fn of_world(native: &mut Native, field: impl FnOnce(&World) -> Value) -> BindingResult {
@@ -103,17 +101,24 @@ fn agents(native: &mut Native) -> BindingResult {
     native.give_list(found.into_iter().map(Handle::Agent))
 }
 
-fn line_of_sight(native: &mut Native) -> BindingResult {
-    let first = native.target(2)?;
-    let second = native.target(3)?;
-    let world = native.world()?;
-    // Where a wall or a door is depends on where it is seen from, so each end is located from the other.
-    let from = world.locate(first, world.locate(second, Vec2::ZERO));
-    let to = world.locate(second, from);
-    let is_clear = world.line_of_sight(from, to);
-    native.give(Value::Bool(is_clear))
+fn floors(world: &World) -> Value {
+    let present = world.level.floors.iter().filter(|floor| floor.present);
+    Value::Table(Table::list(present.map(|floor| Value::Text(floor.name.clone()))))
 }
 
+fn public(native: &mut Native) -> BindingResult {
+    let context = native.context()?;
+    let is_rules = matches!(context.actor, Actor::Rules { .. });
+    let contents = context.world().state.public.clone();
+    native.give_store(if is_rules { Store::WorldPublic } else { Store::ReadOnlyPublic(None) }, &contents)
+}
+
+fn set_public(native: &mut Native) -> BindingResult {
+    native.check_may_set("public")?;
+    replace_store(native, Store::WorldPublic)
+}
+
+/// A vector or, in a place on another floor than the asker's, `{ position, floor }`.
 fn random_point(native: &mut Native) -> BindingResult {
     let target = native.optional_target(2)?;
     native.stack.burn(PLACING_FUEL)?;
@@ -128,8 +133,11 @@ fn random_point(native: &mut Native) -> BindingResult {
         }
     };
     let radius = context.me().map_or(RULES_CLEARANCE, |me| world.radius_of(me));
-    let found = Placer::new(world, None).random(place.map(|place| &place.shape), radius, false, &mut random);
-    let middle = place.map_or(world.space().size / 2.0, |place| place.position);
+    let own_floor = context.me().map_or(FloorId::GROUND, |me| world.body(me).floor);
+    let floor = place.map_or(own_floor, |place| place.floor);
+    let found = Placer::new(world, floor, None).random(place.map(|place| &place.shape), radius, false, &mut random);
+    let point = found.unwrap_or(place.map_or(world.floor(floor).level.bounds.middle(), |place| place.position));
+    let value = if floor == own_floor { Value::Vector(point) } else { world.location_value(floor.point(point)) };
     *context.random() = random;
-    native.give(Value::Vector(found.unwrap_or(middle)))
+    native.give(value)
 }

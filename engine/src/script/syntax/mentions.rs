@@ -93,7 +93,7 @@ impl Mentions {
             _ if METHODS_OF_SUBJECTS.contains(&method) => self.add(MentionKind::Subject, argument(0), call.name()),
             _ => {}
         }
-        if matches!(method, "spawn" | "move" | "line_of_sight") {
+        if matches!(method, "spawn" | "move" | "line_of_sight" | "cast") {
             self.add(MentionKind::Target, argument(1), call.name());
         }
     }

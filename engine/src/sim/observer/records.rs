@@ -2,13 +2,11 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use glam::Vec2;
-
 use super::event_log::EventLog;
 use super::explanations::{Explanations, WATCH};
 use super::problem_list::ProblemList;
 use super::watchdog::{Watch, Watchdog};
-use crate::base::{AgentId, Diagnostic, Name, Value};
+use crate::base::{AgentId, Diagnostic, Location, Name, Value};
 use crate::mind::{
     AgentDecision, DebugDrawing, DebugItem, DecisionKind, DefKey, ObserverSettings, Outbox, Print, RootFailure,
     ScriptTime,
@@ -60,7 +58,7 @@ pub struct DrawnItems {
 pub struct RecentSound {
     pub tick: u64,
     pub name: Name,
-    pub position: Vec2,
+    pub source: Location,
     pub range: f32,
 }
 
@@ -142,13 +140,14 @@ impl Observer {
         }
     }
 
-    pub fn record_sound(&mut self, world: &World, range: f32, message: &Message) {
-        let Some(source) = message.sender.filter(|_| self.settings.recording) else { return };
+    pub fn record_sound(&mut self, world: &World, source: Location, range: f32, message: &Message) {
+        if !self.settings.recording {
+            return;
+        }
         if self.sounds.len() == MOST_SOUNDS {
             self.sounds.pop_front();
         }
-        let position = world.body(source).position;
-        self.sounds.push_back(RecentSound { tick: world.state.tick, name: message.name.clone(), position, range });
+        self.sounds.push_back(RecentSound { tick: world.state.tick, name: message.name.clone(), source, range });
     }
 
     /// Takes everything from an outbox but its commands and requests.

@@ -30,6 +30,9 @@ impl Sim {
             PreparedPack::load_for_save(project, reader, &saved.slot_names, saved.inline_identities.clone())?;
         let scenario = Arc::make_mut(&mut prepared.pack.scenario);
         let mut notices = missing_groups(&saved, scenario)?;
+        if saved.digest.is_some_and(|digest| digest != prepared.pack.digest) {
+            notices.extend(other_level(&saved, scenario));
+        }
         for assignment in overrides_left_out(&saved.overrides, &project.overrides) {
             notices.push(format!(
                 "the save was made with `--set {assignment}`, and this run is not, so it goes on differently; give that again"
@@ -87,4 +90,17 @@ fn missing_groups(saved: &Restored, scenario: &Scenario) -> Result<Vec<String>, 
         )
     };
     Ok(missing.into_iter().map(notice).collect())
+}
+
+/// A notice if the scenario has none of the places and doors that the save names.
+fn other_level(saved: &Restored, scenario: &Scenario) -> Option<String> {
+    let names = &saved.slot_names;
+    let doors = scenario.level.doors[..names.doors.len()].iter().map(|door| &door.frame);
+    let mut fixtures = scenario.level.places[..names.places.len()].iter().chain(doors);
+    let example = &fixtures.clone().next()?.name;
+    fixtures.all(|fixture| !fixture.present).then(|| {
+        format!(
+            "this scenario has none of the save's places and doors, such as `{example}`; is the save of another one?"
+        )
+    })
 }

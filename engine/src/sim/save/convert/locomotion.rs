@@ -4,8 +4,8 @@ use glam::Vec2;
 
 use super::saved::{Damage, Saved};
 use crate::locomotion::{
-    Aim, Avoided, Drive, DriveKind, Feet, Flock, Foot, FootSide, Footstep, GivingWay, HeldPose, Life, Motor, Patience,
-    Seek, SeekProgress, Subject, Turn,
+    Aim, Avoided, Cross, CrossStage, Drive, DriveKind, Feet, Flock, Foot, FootSide, Footstep, GivingWay, HeldPose,
+    Life, Motor, Onward, Patience, Seek, SeekProgress, Subject, Turn,
 };
 use crate::sim::save::schema::locomotion as schema;
 use crate::sim::save::schema::values::Vector;
@@ -183,6 +183,12 @@ impl Saved for DriveKind {
             Self::Face { aim, within } => schema::DriveKind::Face { aim: aim.save(), within: *within },
             Self::Limit { speed, sight_range } => schema::DriveKind::Limit { speed: *speed, sight_range: *sight_range },
             Self::Hold => schema::DriveKind::Hold,
+            Self::Crouch => schema::DriveKind::Crouch,
+            Self::Cross(cross) => schema::DriveKind::Cross {
+                passage: cross.passage.save(),
+                since: cross.since,
+                stage: cross.stage.save(),
+            },
             Self::Watch(subject) => schema::DriveKind::Watch(subject.save()),
             Self::Custom { name, subject, params, table: _ } => {
                 schema::DriveKind::Custom { name: name.clone(), subject: subject.save(), params: params.save() }
@@ -200,6 +206,10 @@ impl Saved for DriveKind {
             schema::DriveKind::Face { aim, within } => Self::Face { aim: Saved::restore(aim)?, within },
             schema::DriveKind::Limit { speed, sight_range } => Self::Limit { speed, sight_range },
             schema::DriveKind::Hold => Self::Hold,
+            schema::DriveKind::Crouch => Self::Crouch,
+            schema::DriveKind::Cross { passage, since, stage } => {
+                Self::Cross(Cross { passage: Saved::restore(passage)?, since, stage: Saved::restore(stage)? })
+            }
             schema::DriveKind::Watch(subject) => Self::Watch(Saved::restore(subject)?),
             schema::DriveKind::Custom { name, subject, params } => {
                 Self::Custom { name, subject: Saved::restore(subject)?, params: Saved::restore(params)?, table: None }
@@ -277,6 +287,8 @@ impl Saved for Seek {
             planned_for: self.planned_for.save(),
             strayed: self.strayed,
             passed_target: self.passed_target,
+            is_cut: self.is_cut,
+            onward: self.onward.save(),
             progress: self.progress.save(),
         }
     }
@@ -295,7 +307,51 @@ impl Saved for Seek {
             planned_for: Saved::restore(saved.planned_for)?,
             strayed: saved.strayed,
             passed_target: saved.passed_target,
+            is_cut: saved.is_cut,
+            onward: Saved::restore(saved.onward)?,
             progress: Saved::restore(saved.progress)?,
+        })
+    }
+}
+
+impl Saved for Onward {
+    type Schema = schema::Onward;
+
+    fn save(&self) -> Self::Schema {
+        schema::Onward {
+            passage: self.passage.save(),
+            target: self.target.save(),
+            planned_for: self.planned_for.save(),
+        }
+    }
+
+    fn restore(saved: Self::Schema) -> Result<Self, Damage> {
+        Ok(Self {
+            passage: Saved::restore(saved.passage)?,
+            target: Saved::restore(saved.target)?,
+            planned_for: Saved::restore(saved.planned_for)?,
+        })
+    }
+}
+
+impl Saved for CrossStage {
+    type Schema = schema::CrossStage;
+
+    fn save(&self) -> Self::Schema {
+        match self {
+            Self::Waiting => schema::CrossStage::Waiting,
+            Self::OnLink => schema::CrossStage::OnLink,
+            Self::Landing => schema::CrossStage::Landing,
+            Self::Across => schema::CrossStage::Across,
+        }
+    }
+
+    fn restore(saved: Self::Schema) -> Result<Self, Damage> {
+        Ok(match saved {
+            schema::CrossStage::Waiting => Self::Waiting,
+            schema::CrossStage::OnLink => Self::OnLink,
+            schema::CrossStage::Landing => Self::Landing,
+            schema::CrossStage::Across => Self::Across,
         })
     }
 }

@@ -1,6 +1,7 @@
 //! From the state to the schema and back. A field can be renamed or rearranged at will, as long as this keeps up.
 
 mod activities;
+mod ground;
 mod inline_definitions;
 mod learning;
 mod locomotion;

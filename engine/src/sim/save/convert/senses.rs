@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::saved::{Damage, Saved};
-use crate::base::{DoorId, NodeId};
+use crate::base::{DoorId, FloorId, NodeId};
 use crate::sense::{ExploredMap, NodeVisits, Sighting, Sightings, Visits};
 use crate::sim::save::schema::senses as schema;
 
@@ -26,6 +26,7 @@ impl Saved for Sighting {
         schema::Sighting {
             agent: self.agent.save(),
             position: self.position.save(),
+            floor: self.floor.save(),
             velocity: self.velocity.save(),
             tick: self.tick,
         }
@@ -35,6 +36,7 @@ impl Saved for Sighting {
         Ok(Self {
             agent: Saved::restore(saved.agent)?,
             position: Saved::restore(saved.position)?,
+            floor: Saved::restore(saved.floor)?,
             velocity: Saved::restore(saved.velocity)?,
             tick: saved.tick,
         })
@@ -45,20 +47,29 @@ impl Saved for ExploredMap {
     type Schema = schema::ExploredMap;
 
     fn save(&self) -> Self::Schema {
+        let mut fingerprints: BTreeMap<u32, u64> =
+            self.fingerprints.iter().map(|(floor, &it)| (floor.save(), it)).collect();
         schema::ExploredMap {
-            fingerprint: self.fingerprint,
+            fingerprint: fingerprints.remove(&FloorId::GROUND.save()).unwrap_or(0),
+            floor_fingerprints: fingerprints,
             seen: self.seen_points.clone(),
             passed: self.doors_passed.iter().map(DoorId::save).collect(),
-            position: self.last_position.save(),
+            position: self.last_location.position.save(),
+            floor: self.last_location.floor.save(),
         }
     }
 
     fn restore(saved: Self::Schema) -> Result<Self, Damage> {
+        let mut fingerprints =
+            BTreeMap::from_iter((saved.fingerprint != 0).then_some((FloorId::GROUND, saved.fingerprint)));
+        for (floor, fingerprint) in saved.floor_fingerprints {
+            fingerprints.insert(FloorId::restore(floor)?, fingerprint);
+        }
         Ok(Self {
-            fingerprint: saved.fingerprint,
+            fingerprints,
             seen_points: saved.seen,
             doors_passed: saved.passed.into_iter().map(DoorId::restore).collect::<Result<_, _>>()?,
-            last_position: Saved::restore(saved.position)?,
+            last_location: FloorId::restore(saved.floor)?.point(saved.position.into()),
         })
     }
 }

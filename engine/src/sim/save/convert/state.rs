@@ -10,6 +10,7 @@ use crate::pack::{LoadedPack, SlotNames};
 use crate::script::inline::identity::InlineIdentities;
 use crate::sense::Sightings;
 use crate::sim::save::schema::format_2 as schema;
+use crate::sim::save::schema::ground::Crossing;
 use crate::sim::save::schema::world::World;
 use crate::sim::state::{ForgottenLearning, State};
 use crate::world::{Roster, WorldState};
@@ -33,7 +34,18 @@ pub struct Restored {
 pub fn save_state(state: &State, pack: &LoadedPack, overrides: &[String]) -> schema::Save {
     // Taken apart in full, so that a new field cannot be left out of saves unnoticed.
     let State { seed, world, minds, sightings, rules, suspensions, forgotten_learning } = state;
-    let WorldState { tick, roster, recently_removed, bodies, profiles, doors, deposits: traces } = &world.state;
+    let WorldState {
+        tick,
+        roster,
+        recently_removed,
+        bodies,
+        profiles,
+        doors,
+        deposits: traces,
+        changes,
+        crossings,
+        public,
+    } = &world.state;
     schema::Save {
         seed: *seed,
         tick_rate: world.tick_rate,
@@ -44,6 +56,9 @@ pub fn save_state(state: &State, pack: &LoadedPack, overrides: &[String]) -> sch
             profiles: profiles.save(),
             doors: doors.save(),
             traces: traces.save(),
+            changes: changes.save(),
+            crossings: crossings.save(),
+            public: public.save(),
         },
         agents: roster.ids().iter().map(AgentId::save).collect(),
         spawned: roster.spawned(),
@@ -70,6 +85,9 @@ impl Restored {
             profiles: Saved::restore(saved.world.profiles)?,
             doors: Saved::restore(saved.world.doors)?,
             deposits: Saved::restore(saved.world.traces)?,
+            changes: Saved::restore(saved.world.changes)?,
+            crossings: Saved::restore(saved.world.crossings)?,
+            public: Saved::restore(saved.world.public)?,
         };
         Ok(Self {
             seed: saved.seed,
@@ -109,6 +127,15 @@ fn check_agents(saved: &schema::Save) -> Result<(), Damage> {
         .any(|group| group as usize >= saved.layout.groups.len())
     {
         return Err(Damage("an agent is in no group"));
+    }
+    if saved.world.bodies.iter().any(|body| body.floor as usize >= saved.layout.floors.len().max(1)) {
+        return Err(Damage("an agent is on no floor"));
+    }
+    let is_stray = |crossing: &Crossing| {
+        agents.binary_search(&crossing.agent).is_err() || crossing.passage.link as usize >= saved.layout.links.len()
+    };
+    if saved.world.crossings.iter().any(is_stray) {
+        return Err(Damage("an agent is on no link"));
     }
     Ok(())
 }

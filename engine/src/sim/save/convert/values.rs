@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::saved::{Damage, Saved};
-use crate::base::{AgentId, DoorId, GroupId, Handle, NodeId, PlaceId, Random, Table, Value, WallId};
+use crate::base::{AgentId, DoorId, FloorId, GroupId, Handle, LinkId, NodeId, PlaceId, Random, Table, Value, WallId};
 use crate::sim::save::schema::values as schema;
 use crate::world::{Message, Selector, Target};
 
@@ -23,7 +23,7 @@ macro_rules! saved_as_number {
     )*};
 }
 
-saved_as_number!(AgentId, GroupId, WallId, DoorId, PlaceId);
+saved_as_number!(AgentId, GroupId, WallId, DoorId, PlaceId, LinkId);
 
 impl Saved for Vec2 {
     type Schema = schema::Vector;
@@ -104,6 +104,7 @@ impl Saved for Handle {
             Self::Door(door) => schema::Handle::Door(door.save()),
             Self::Place(place) => schema::Handle::Place(place.save()),
             Self::Drive(agent, serial) => schema::Handle::Drive(agent.save(), *serial),
+            Self::Link(link) => schema::Handle::Link(link.save()),
             Self::Node(node) => schema::Handle::Node(node.save()),
         }
     }
@@ -115,6 +116,7 @@ impl Saved for Handle {
             schema::Handle::Door(door) => Self::Door(Saved::restore(door)?),
             schema::Handle::Place(place) => Self::Place(Saved::restore(place)?),
             schema::Handle::Drive(agent, serial) => Self::Drive(Saved::restore(agent)?, serial),
+            schema::Handle::Link(link) => Self::Link(Saved::restore(link)?),
             schema::Handle::Node(node) => Self::Node(Saved::restore(node)?),
         })
     }
@@ -125,7 +127,8 @@ impl Saved for Target {
 
     fn save(&self) -> Self::Schema {
         match self {
-            Self::Point(point) => schema::Target::Point(point.save()),
+            Self::Point { point, floor: FloorId::GROUND } => schema::Target::Point(point.save()),
+            Self::Point { point, floor } => schema::Target::PointOnFloor(point.save(), floor.save()),
             Self::Agent(agent) => schema::Target::Agent(agent.save()),
             Self::Place(place) => schema::Target::Place(place.save()),
             Self::Door(door) => schema::Target::Door(door.save()),
@@ -135,7 +138,10 @@ impl Saved for Target {
 
     fn restore(saved: Self::Schema) -> Result<Self, Damage> {
         Ok(match saved {
-            schema::Target::Point(point) => Self::Point(Saved::restore(point)?),
+            schema::Target::Point(point) => Self::Point { point: point.into(), floor: FloorId::GROUND },
+            schema::Target::PointOnFloor(point, floor) => {
+                Self::Point { point: point.into(), floor: Saved::restore(floor)? }
+            }
             schema::Target::Agent(agent) => Self::Agent(Saved::restore(agent)?),
             schema::Target::Place(place) => Self::Place(Saved::restore(place)?),
             schema::Target::Door(door) => Self::Door(Saved::restore(door)?),

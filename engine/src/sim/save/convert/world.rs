@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::saved::{Damage, Saved};
-use crate::base::Color;
+use crate::base::{Color, FloorId};
 use crate::pack::SlotNames;
 use crate::sim::save::schema::world as schema;
 use crate::world::{Body, BodyLanguage, Deposit, DepositSite, Deposits, DoorState, Profile, Stance};
@@ -12,12 +12,16 @@ impl Saved for SlotNames {
     type Schema = schema::SlotNames;
 
     fn save(&self) -> Self::Schema {
-        let Self { walls, doors, places, groups } = self.clone();
-        schema::SlotNames { walls, doors, places, groups }
+        let Self { walls, doors, places, groups, links, floors } = self.clone();
+        schema::SlotNames { walls, doors, places, groups, links, floors }
     }
 
     fn restore(saved: Self::Schema) -> Result<Self, Damage> {
-        Ok(Self { walls: saved.walls, doors: saved.doors, places: saved.places, groups: saved.groups })
+        let schema::SlotNames { walls, doors, places, groups, links, floors } = saved;
+        if floors.len() > FloorId::MOST {
+            return Err(Damage("it has too many floors"));
+        }
+        Ok(Self { walls, doors, places, groups, links, floors })
     }
 }
 
@@ -33,6 +37,8 @@ impl Saved for Body {
             sight_limit: self.sight_limit,
             group: self.group.save(),
             alive: self.alive,
+            floor: self.floor.save(),
+            crouching: self.crouching,
         }
     }
 
@@ -45,6 +51,8 @@ impl Saved for Body {
             sight_limit: saved.sight_limit,
             group: Saved::restore(saved.group)?,
             alive: saved.alive,
+            floor: Saved::restore(saved.floor)?,
+            crouching: saved.crouching,
         })
     }
 }
@@ -59,6 +67,7 @@ impl Saved for Stance {
             Self::GivingWay => schema::Stance::GivingWay,
             Self::Settled => schema::Stance::Settled,
             Self::Fixed => schema::Stance::Fixed,
+            Self::Crossing => schema::Stance::Crossing,
         }
     }
 
@@ -69,6 +78,7 @@ impl Saved for Stance {
             schema::Stance::GivingWay => Self::GivingWay,
             schema::Stance::Settled => Self::Settled,
             schema::Stance::Fixed => Self::Fixed,
+            schema::Stance::Crossing => Self::Crossing,
         })
     }
 }

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::ground::{Location, Passage};
 use super::values::{AgentId, Name, Selector, Table, Target, Vector};
 
 #[derive(Serialize, Deserialize)]
@@ -83,6 +84,23 @@ pub enum DriveKind {
     Watch(Subject),
     Custom { name: Name, subject: Subject, params: Table },
     Hold,
+    Crouch,
+    Cross { passage: Passage, since: u64, stage: CrossStage },
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum CrossStage {
+    Waiting,
+    OnLink,
+    Landing,
+    Across,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Onward {
+    pub passage: Passage,
+    pub target: Target,
+    pub planned_for: Location,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -116,6 +134,10 @@ pub struct Seek {
     pub strayed: bool,
     #[serde(default)]
     pub passed_target: bool,
+    #[serde(default)]
+    pub is_cut: bool,
+    #[serde(default)]
+    pub onward: Option<Onward>,
     pub progress: Progress,
 }
 

@@ -5,6 +5,7 @@
 pub mod activities;
 pub mod format_1;
 pub mod format_2;
+pub mod ground;
 pub mod inline_definitions;
 pub mod learning;
 pub mod locomotion;

@@ -14,18 +14,26 @@ pub struct Sightings(pub Vec<Sighting>);
 pub struct Sighting {
     pub agent: AgentId,
     pub position: Vector,
+    #[serde(default)]
+    pub floor: SlotId,
     pub velocity: Vector,
     pub tick: u64,
 }
 
 #[derive(Serialize, Deserialize)]
 pub struct ExploredMap {
+    /// Of the ground's regions; 0 if it has not looked at the ground.
     pub fingerprint: u64,
+    /// The same for other floors.
+    #[serde(default)]
+    pub floor_fingerprints: BTreeMap<SlotId, u64>,
     /// For each region, a bit for each of its points that has been seen.
     pub seen: BTreeMap<u32, u64>,
     /// Doors, in order.
     pub passed: Vec<SlotId>,
     pub position: Vector,
+    #[serde(default)]
+    pub floor: SlotId,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -7,9 +7,9 @@ pub type Name = smol_str::SmolStr;
 pub type Vector = [f32; 2];
 /// A serial number, counted from 0.
 pub type AgentId = u32;
-/// A position in the save's list of the names of groups, walls, doors or places.
+/// A position in the save's list of the names of groups, walls, doors, places, links or floors.
 pub type SlotId = u32;
-/// A node of the roadmap: `[x, y]` in whole centimetres.
+/// A node of the roadmap: `[x, y]` in whole centimetres. Its floor's slot, times 2^24, is added to y.
 pub type NodeId = [i32; 2];
 
 #[derive(Default, Serialize, Deserialize)]
@@ -37,11 +37,14 @@ pub enum Handle {
     /// The agent that bound it, and its serial number there.
     Drive(AgentId, u32),
     Node(NodeId),
+    Link(SlotId),
 }
 
 #[derive(Serialize, Deserialize)]
 pub enum Target {
+    /// On the ground.
     Point(Vector),
+    PointOnFloor(Vector, SlotId),
     Agent(AgentId),
     Place(SlotId),
     Door(SlotId),

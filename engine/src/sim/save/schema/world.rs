@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::ground::{Crossing, LevelChanges};
 use super::values::{AgentId, Name, NodeId, SlotId, Table, Vector};
 
 /// The name in each slot. A `SlotId` is a position in one of these lists.
@@ -13,6 +14,11 @@ pub struct SlotNames {
     pub doors: Vec<Name>,
     pub places: Vec<Name>,
     pub groups: Vec<Name>,
+    #[serde(default)]
+    pub links: Vec<Name>,
+    /// If it is empty, there is only the ground.
+    #[serde(default)]
+    pub floors: Vec<Name>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -23,6 +29,12 @@ pub struct World {
     pub doors: Vec<Door>,
     #[serde(default)]
     pub traces: BTreeMap<DepositSite, Deposit>,
+    #[serde(default)]
+    pub changes: LevelChanges,
+    #[serde(default)]
+    pub crossings: Vec<Crossing>,
+    #[serde(default)]
+    pub public: Table,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -34,6 +46,10 @@ pub struct Body {
     pub sight_limit: f32,
     pub group: SlotId,
     pub alive: bool,
+    #[serde(default)]
+    pub floor: SlotId,
+    #[serde(default)]
+    pub crouching: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -56,6 +72,7 @@ pub enum Stance {
     GivingWay,
     Settled,
     Fixed,
+    Crossing,
 }
 
 #[derive(Serialize, Deserialize)]

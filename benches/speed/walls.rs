@@ -1,0 +1,55 @@
+//! Adding and removing a small wall in the Moving AI map that `ZAROFF_MAP` names, against building its navigation.
+
+use std::path::PathBuf;
+
+use zaroff::{Sim, Vec2};
+
+use crate::Outcome;
+use crate::report::{Bar, medians, require, row, seconds};
+use crate::workshop::Run;
+
+const CLEARANCE: f32 = 0.25;
+const ROUNDS: usize = 5;
+/// The walls that are added, and then removed, in each round.
+const CHANGES: usize = 50;
+
+/// A level's mesh is built, or brought up to date, when a path is next asked for. This path is next to no search.
+fn ask_for_path(sim: &Sim) {
+    std::hint::black_box(sim.path_length(sim.size() / 2.0, sim.size() / 2.0 + Vec2::X, CLEARANCE));
+}
+
+/// The seconds that building takes, and the mean seconds of an addition and of a removal.
+fn round(map: &str, standing_walls: usize) -> Outcome<[f64; 3]> {
+    let scenario = format!("rules = 'mason'\nparams.mason.standing = {standing_walls}\n[world]\nmap = 'level.map'");
+    let mut sim = Run::new(&[("walls.toml", scenario), ("level.map", map.into())], 1)?.sim;
+    let building = seconds(|| ask_for_path(&sim));
+    let mut change = || {
+        seconds(|| {
+            sim.step();
+            ask_for_path(&sim);
+        })
+    };
+    change();
+    let changes: Vec<[f64; 2]> = (0..CHANGES).map(|_| [change(), change()]).collect();
+    require(sim.errors().is_empty(), format!("a script failed: {:?}", sim.errors()))?;
+    let [adding, removing] = [0, 1].map(|kind| changes.iter().map(|pair| pair[kind]).sum::<f64>() / CHANGES as f64);
+    Ok([building, adding, removing])
+}
+
+pub fn compare() -> Outcome {
+    let Some(map) = std::env::var_os("ZAROFF_MAP").map(PathBuf::from) else {
+        println!("walls were not measured: set ZAROFF_MAP to Berlin_1_256.map, from the Moving AI benchmarks");
+        return Ok(());
+    };
+    let map = std::fs::read_to_string(map)?;
+    for standing_walls in [0, 20, 200] {
+        let [building, adding, removing] = medians(ROUNDS, || round(&map, standing_walls))?;
+        for (change, time) in [("Adding", adding), ("Removing", removing)] {
+            let what = format!("{change} a wall beside {standing_walls} added, % of building the mesh");
+            let detail = format!("{:.2} ms against {:.1}", time * 1e3, building * 1e3);
+            let bar = if standing_walls == 0 { Bar::AtMost(5.0) } else { Bar::None };
+            row(&what, 100.0 * time / building, bar, &detail);
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,148 @@
+//! What lies between two points of a floor, for bodies, sight, shots and sound.
+
+use glam::Vec2;
+
+use super::barrier::{Barrier, Medium};
+use super::floor::Floor;
+use super::state::World;
+use super::target::Target;
+use crate::base::DoorId;
+use crate::geometry::{Segment, SegmentGrid};
+
+/// The height of a ray's end that is at no agent, in metres. It is that of a default body.
+pub const USUAL_EYE_HEIGHT: f32 = 1.7;
+
+/// Metres above the floor, at the two ends of a ray.
+#[derive(Clone, Copy)]
+pub struct Heights {
+    pub from: f32,
+    pub to: f32,
+}
+
+impl Heights {
+    pub fn level(height: f32) -> Self {
+        Self { from: height, to: height }
+    }
+
+    /// `along` is from 0 to 1.
+    pub fn at(self, along: f32) -> f32 {
+        self.from + (self.to - self.from) * along
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Ray {
+    pub line: Segment,
+    pub heights: Heights,
+    pub medium: Medium,
+}
+
+#[derive(Clone, Copy)]
+pub struct Hit {
+    /// How far along the ray, from 0 to 1.
+    pub along: f32,
+    pub what: Target,
+}
+
+/// A side of a wall, or the leaf of a door that is not open.
+#[derive(Clone, Copy)]
+pub struct Face {
+    pub line: Segment,
+    pub owner: Target,
+    pub barrier: Barrier,
+}
+
+impl World {
+    /// Whether a door is locked and not standing open.
+    pub fn is_barred(&self, door: DoorId) -> bool {
+        self.state.doors[door.index()].is_barred()
+    }
+
+    /// The leaves that block bodies, of the doors within `pad` of `path`.
+    #[inline]
+    pub fn shut_leaves<'a>(
+        &'a self,
+        floor: &'a Floor,
+        path: Segment,
+        pad: f32,
+    ) -> impl Iterator<Item = (Segment, DoorId)> {
+        self.leaves_among(&floor.level.doorways, floor.level.longest_door, path, pad)
+    }
+
+    #[inline]
+    fn leaves_among<'a>(
+        &'a self,
+        doorways: &'a SegmentGrid<DoorId>,
+        longest_door: f32,
+        path: Segment,
+        pad: f32,
+    ) -> impl Iterator<Item = (Segment, DoorId)> {
+        let near = (longest_door > 0.0).then(|| doorways.along(path, pad + longest_door));
+        near.into_iter().flatten().filter_map(|(doorway, id)| {
+            let state = &self.state.doors[id.index()];
+            (!state.is_open()).then(|| (state.leaf(doorway), id))
+        })
+    }
+
+    /// Whether no wall or closed door that blocks bodies lies between two points.
+    pub fn is_open_between(&self, floor: &Floor, from: Vec2, to: Vec2) -> bool {
+        let ray = Segment::new(from, self.space().near(from, to));
+        floor.level.is_clear(ray) && !self.shut_leaves(floor, ray, 0.0).any(|(leaf, _)| ray.crossing(leaf).is_some())
+    }
+
+    /// Whether one point can be seen from another. The heights are not asked for unless they can matter.
+    #[inline]
+    pub fn line_of_sight(&self, floor: &Floor, from: Vec2, to: Vec2, heights: impl FnOnce() -> Heights) -> bool {
+        if floor.level.screens.is_none() {
+            return self.is_open_between(floor, from, to);
+        }
+        self.first_hit(floor, self.ray(from, to, heights(), Medium::Sight)).is_none()
+    }
+
+    /// On a torus it goes the short way.
+    pub fn ray(&self, from: Vec2, to: Vec2, heights: Heights, medium: Medium) -> Ray {
+        Ray { line: Segment::new(from, self.space().near(from, to)), heights, medium }
+    }
+
+    /// The nearest wall or door that stops a ray.
+    #[inline(never)]
+    pub fn first_hit(&self, floor: &Floor, ray: Ray) -> Option<Hit> {
+        let mut first: Option<Hit> = None;
+        self.each_hit(floor, ray, |hit| first = Some(first.filter(|first| first.along <= hit.along).unwrap_or(hit)));
+        first
+    }
+
+    /// Visits, in no order and perhaps more than once, each wall and door that stops a ray.
+    pub fn each_hit(&self, floor: &Floor, ray: Ray, mut visit: impl FnMut(Hit)) {
+        let mut try_face = |face: Face| {
+            if let Some(along) = ray.line.crossing(face.line)
+                && face.barrier.stops(ray.medium, ray.heights.at(along))
+            {
+                visit(Hit { along, what: face.owner });
+            }
+        };
+        if let Some(screens) = &floor.level.screens {
+            for (line, screen) in screens.sides.along(ray.line, 0.0) {
+                try_face(Face { line, owner: Target::Wall(screen.wall), barrier: screen.barrier });
+            }
+        } else {
+            for (line, wall) in floor.level.sides.along(ray.line, 0.0).filter_map(|(line, wall)| Some((line, wall?))) {
+                try_face(Face { line, owner: Target::Wall(wall), barrier: Barrier::default() });
+            }
+        }
+        self.door_faces(floor, ray.line, 0.0).for_each(try_face);
+    }
+
+    /// The leaves of the doors within `pad` of `path` that are not open, whatever they block.
+    pub fn door_faces<'a>(&'a self, floor: &'a Floor, path: Segment, pad: f32) -> impl Iterator<Item = Face> {
+        let leaves = match &floor.level.screens {
+            Some(screens) => self.leaves_among(&screens.doorways, screens.longest_door, path, pad),
+            None => self.leaves_among(&floor.level.doorways, floor.level.longest_door, path, pad),
+        };
+        leaves.map(|(line, door)| Face {
+            line,
+            owner: Target::Door(door),
+            barrier: self.level.doors[door.index()].frame.barrier,
+        })
+    }
+}
