@@ -111,10 +111,10 @@ def longest_stall(trace: Path) -> float:
     return longest / TICKS_A_SECOND
 
 
-def check_village(folder: Path) -> Result:
+def check_games(folder: Path, scenario: str) -> Result:
     def play(seed: int) -> Game:
         trace = folder / f"{seed}.csv"
-        found = metrics("hide-and-seek/village", "params.game.last_round=2", seed=seed, trace=trace)
+        found = metrics(f"hide-and-seek/{scenario}", "params.game.last_round=2", seed=seed, trace=trace)
         game = Game(metrics=found, longest_stall=longest_stall(trace))
         trace.unlink()
         return game
@@ -127,7 +127,7 @@ def check_village(folder: Path) -> Result:
     stall = max(game.longest_stall for game in games)
     return Result(
         passed=0.2 <= share_safe <= 0.8 and finished == len(games) and stall < 15,
-        description=f"village: {share_safe:.0%} of hiders got home; "
+        description=f"{scenario}: {share_safe:.0%} of hiders got home; "
         f"{finished} of {len(games)} games finished two rounds; longest stall {stall:.1f} s",
     )
 
@@ -167,7 +167,8 @@ def main() -> None:
         if checks.has_shared("searches of Moving AI levels"):
             checks.add(check_level(pack, "room-32-32-4"))
             checks.add(check_level(pack, "maze-32-32-2"))
-        checks.add(check_village(pack))
+        checks.add(check_games(pack, "village"))
+        checks.add(check_games(pack, "mansion"))
     if checks.has_many_seeds("chosen hiding spots against random ones"):
         checks.add(check_hiding_spots())
     checks.finish()

@@ -39,9 +39,7 @@ pub fn play(project: Project, seed: u64) -> Outcome {
         let is_over = sim.is_finished() || sim.tick() >= sim.last_tick() || stop.load(Ordering::Relaxed);
         let ticks_between_stills = sim.last_tick().div_ceil(STILL_FRAMES - 1).max(1);
         if is_animated || is_over || sim.tick().is_multiple_of(ticks_between_stills) {
-            let floors: Vec<String> =
-                sim.floors().map(|floor| text_frame(sim, floor, level.of(sim, floor), &news)).collect();
-            let frame = floors.join("\n");
+            let frame = text_frame(sim, &mut level, &news);
             if is_animated && lines_drawn > 0 {
                 erase_lines(lines_drawn);
             }

@@ -4,6 +4,7 @@ use anstyle::{RgbColor, Style};
 use zaroff_engine::{Figure, Pose, Sim, Vec2};
 
 use crate::console::{FAINT, escape};
+use crate::level_figures::LevelFigures;
 
 /// The most characters inside the border, chosen to fit a terminal of 80 by 24.
 const MOST_COLUMNS: f32 = 76.0;
@@ -12,8 +13,15 @@ const MOST_ROWS: f32 = 19.0;
 const CHARACTER_HEIGHT: f32 = 2.0;
 const OPAQUE: u8 = 255;
 
-/// The walls and the agents in a border, over a line with the time and the `news`.
-pub fn text_frame(sim: &Sim, floor: &str, level: &[Figure], news: &str) -> String {
+/// Each floor's walls and agents in a border, over a line with the time and the `news`.
+pub fn text_frame(sim: &Sim, level: &mut LevelFigures, news: &str) -> String {
+    let mut lines: Vec<String> = sim.floors().flat_map(|floor| floor_lines(sim, floor, level.of(sim, floor))).collect();
+    let status = format!("{:.1} s  {}", sim.time(), escape(news).replace(['\n', '\t'], " "));
+    lines.push(status.chars().take(MOST_COLUMNS as usize).collect());
+    lines.join("\n")
+}
+
+fn floor_lines(sim: &Sim, floor: &str, level: &[Figure]) -> Vec<String> {
     let mut grid = TextGrid::fitting(sim.size());
     // The first figure is the floor. Of the rest, the walls are the opaque areas.
     for figure in level.iter().skip(1) {
@@ -27,13 +35,12 @@ pub fn text_frame(sim: &Sim, floor: &str, level: &[Figure], news: &str) -> Strin
         grid.put(pose.position, agent_letter(&pose));
     }
 
-    let border = format!("+{}+", "-".repeat(grid.columns));
-    let status = format!("{:.1} s  {}", sim.time(), escape(news).replace(['\n', '\t'], " "));
-    let mut lines = vec![border.clone()];
+    let columns = grid.columns;
+    let title = if sim.floors().count() > 1 { format!(" {} ", escape(floor)) } else { String::new() };
+    let mut lines = vec![format!("+{title:-^columns$}+")];
     lines.extend(grid.rows.iter().map(|row| format!("|{}|", row.concat())));
-    lines.push(border);
-    lines.push(status.chars().take(MOST_COLUMNS as usize).collect());
-    lines.join("\n")
+    lines.push(format!("+{}+", "-".repeat(columns)));
+    lines
 }
 
 /// The first letter of the agent's group, in the agent's colour.

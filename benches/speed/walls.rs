@@ -13,14 +13,17 @@ const ROUNDS: usize = 5;
 /// The walls that are added, and then removed, in each round.
 const CHANGES: usize = 50;
 
+const MUD: &str = "[places.mud]\nrect = [20, 20, 90, 90]\ncost = 3";
+
 /// A level's mesh is built, or brought up to date, when a path is next asked for. This path is next to no search.
 fn ask_for_path(sim: &Sim) {
     std::hint::black_box(sim.path_length(sim.size() / 2.0, sim.size() / 2.0 + Vec2::X, CLEARANCE));
 }
 
 /// The seconds that building takes, and the mean seconds of an addition and of a removal.
-fn round(map: &str, standing_walls: usize) -> Outcome<[f64; 3]> {
-    let scenario = format!("rules = 'mason'\nparams.mason.standing = {standing_walls}\n[world]\nmap = 'level.map'");
+fn round(map: &str, standing_walls: usize, places: &str) -> Outcome<[f64; 3]> {
+    let scenario =
+        format!("rules = 'mason'\nparams.mason.standing = {standing_walls}\n[world]\nmap = 'level.map'\n{places}");
     let mut sim = Run::new(&[("walls.toml", scenario), ("level.map", map.into())], 1)?.sim;
     let building = seconds(|| ask_for_path(&sim));
     let mut change = || {
@@ -42,10 +45,11 @@ pub fn compare() -> Outcome {
         return Ok(());
     };
     let map = std::fs::read_to_string(map)?;
-    for standing_walls in [0, 20, 200] {
-        let [building, adding, removing] = medians(ROUNDS, || round(&map, standing_walls))?;
+    for (standing_walls, places) in [(0, ""), (20, ""), (200, ""), (20, MUD)] {
+        let [building, adding, removing] = medians(ROUNDS, || round(&map, standing_walls, places))?;
+        let mud = if places.is_empty() { "" } else { ", with mud" };
         for (change, time) in [("Adding", adding), ("Removing", removing)] {
-            let what = format!("{change} a wall beside {standing_walls} added, % of building the mesh");
+            let what = format!("{change} a wall beside {standing_walls} added{mud}, % of building the mesh");
             let detail = format!("{:.2} ms against {:.1}", time * 1e3, building * 1e3);
             let bar = if standing_walls == 0 { Bar::AtMost(5.0) } else { Bar::None };
             row(&what, 100.0 * time / building, bar, &detail);

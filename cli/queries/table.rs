@@ -53,6 +53,9 @@ fn rows_of(text: &str) -> Result<Vec<Row>, Remark> {
     let mut rows = Vec::new();
     // The number of columns, if the header says that the first is not a coordinate.
     let mut label_columns = None;
+    // Among rows that are labelled `7` and `8`, the row `#9` has been commented out.
+    let has_bare_labels =
+        text.lines().any(|line| cells::split(line).first().is_some_and(|cell| number(cell).is_some()));
     for (text, line) in text.lines().zip(1..) {
         let mut cells = cells::split(text);
         if let Some(comment) = text.trim_start().strip_prefix('#')
@@ -69,7 +72,7 @@ fn rows_of(text: &str) -> Result<Vec<Row>, Remark> {
         if cells.iter().any(|cell| !cell.is_empty()) {
             let header = header::read(&cells).map_err(|message| Remark { line, message })?;
             if let Some(header) = &header {
-                label_columns = (!header.positions.contains(&0)).then_some(header.columns);
+                label_columns = (!header.positions.contains(&0) && !has_bare_labels).then_some(header.columns);
             }
             rows.push(Row { line, cells, header });
         }

@@ -352,6 +352,7 @@ function Agent:send(to, name, data) end
 ---The data of the message that a sound arrives as.
 ---@class Sound
 ---@field position Vector Where it was made.
+---@field floor? string Only if the scenario has floors.
 ---@field loudness number 1 at the source, falling to 0 at its range.
 ---@field data any What was given as `data`. If that is a table, its fields are here too.
 ---@field [string] any

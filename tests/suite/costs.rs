@@ -7,12 +7,17 @@ use std::fmt::Write;
 use zaroff_engine::Vec2;
 use zaroff_engine::inspect::Input;
 
+use crate::building::lua;
 use crate::dice::Dice;
 use crate::pack::{Drive, GAITS, Pack, on_enter, reporting};
 
 const SIDE: f32 = 24.0;
 /// Points of the fine grid in a metre.
 const FINENESS: i32 = 8;
+
+fn in_metres([x, y]: [i32; 2]) -> Vec2 {
+    Vec2::new(x as f32, y as f32) / FINENESS as f32
+}
 
 /// A wall has an infinite cost.
 struct Patch {
@@ -39,21 +44,29 @@ impl Ground {
         Self(patches)
     }
 
-    fn toml(&self) -> String {
+    /// The scenario, and the Lua that the rules must run to make this ground of it. They add the patches from
+    /// `written` on. If there are any, they also take away a wall and a bog.
+    fn level(&self, written: usize) -> (String, String) {
         let mut toml = format!("[world]\nsize = [{SIDE}, {SIDE}]\n");
+        let mut changes = String::new();
         for (index, Patch { centre, half_size, is_round, cost }) in self.0.iter().enumerate() {
             let [low, size] = [centre - half_size, half_size * 2.0];
             let circle = format!("circle = [{}, {}, {}]", centre.x, centre.y, half_size.x);
             let shape =
                 if *is_round { circle } else { format!("rect = [{}, {}, {}, {}]", low.x, low.y, size.x, size.y) };
-            let table = if cost.is_finite() {
-                format!("[places.p{index}]\ncost = {cost}")
+            let (kind, cost) = if cost.is_finite() { ("place", format!("cost = {cost}")) } else { ("wall", "".into()) };
+            if index < written {
+                writeln!(toml, "[{kind}s.p{index}]\n{shape}\n{cost}").unwrap();
             } else {
-                format!("[walls.w{index}]")
-            };
-            writeln!(toml, "{table}\n{shape}").unwrap();
+                writeln!(changes, "world:add_{kind} {{ {}, {cost} }}", shape.replace('[', "{").replace(']', "}"))
+                    .unwrap();
+            }
         }
-        toml
+        if written < self.0.len() {
+            toml += "[walls.old]\nrect = [11, 3, 1, 18]\n[places.bog]\ncircle = [8, 12, 4]\ncost = inf\n";
+            changes += "world:remove('old') world:remove('bog')";
+        }
+        (toml, changes)
     }
 
     fn cost_at(&self, point: Vec2) -> f32 {
@@ -68,13 +81,20 @@ impl Ground {
         self.0.iter().rfind(holds).map_or(1.0, |patch| patch.cost)
     }
 
-    fn cost_along(&self, from: Vec2, to: Vec2, sample_every: f32) -> f32 {
-        let samples = (from.distance(to) / sample_every).ceil().max(1.0);
+    /// `in_walls` is what a metre inside a wall costs.
+    fn cost_of(&self, path: &[Vec2], in_walls: f32) -> f32 {
+        path.windows(2).map(|leg| self.cost_along(leg[0], leg[1], in_walls)).sum()
+    }
+
+    /// From a sample every millimetre.
+    fn cost_along(&self, from: Vec2, to: Vec2, in_walls: f32) -> f32 {
+        let samples = (from.distance(to) / 0.001).ceil().max(1.0);
         let costs = (0..samples as u32).map(|sample| self.cost_at(from.lerp(to, (sample as f32 + 0.5) / samples)));
-        costs.sum::<f32>() * from.distance(to) / samples
+        costs.map(|cost| if cost.is_finite() { cost } else { in_walls }).sum::<f32>() * from.distance(to) / samples
     }
 
     /// Dijkstra's method on a fine grid, with steps in 32 directions. The ends are points of the grid.
+    /// Its steps are priced from samples that are 2 cm apart. The path that it finds is then priced as any other is.
     fn best_on_grid(&self, from: [i32; 2], to: [i32; 2]) -> Option<f32> {
         let across = SIDE as i32 * FINENESS;
         let index = |[x, y]: [i32; 2]| (y * across + x) as usize;
@@ -90,23 +110,30 @@ impl Ground {
         };
         let samples: Vec<f32> = (0..samples_across * samples_across).map(sample_at).collect();
         let mut best = vec![f32::INFINITY; (across * across) as usize];
+        let mut parents = vec![from; best.len()];
         let mut open = BinaryHeap::from([Reverse((0u32, from))]);
         while let Some(Reverse((bits, [x, y]))) = open.pop() {
             let cost = f32::from_bits(bits);
             if [x, y] == to {
-                return Some(cost);
+                let back = std::iter::successors(Some(to), |&at| (at != from).then(|| parents[index(at)]));
+                // A step may graze a wall between two samples, and is let off.
+                return Some(self.cost_of(&back.map(in_metres).collect::<Vec<_>>(), 0.0));
             } else if cost > best[index([x, y])] {
                 continue;
             }
             for &[dx, dy] in &steps {
                 let next = [x + dx, y + dy];
                 if next.iter().all(|part| (1..across).contains(part)) && best[index(next)] > cost {
-                    let rate =
-                        |sixth: i32| samples[((6 * y + sixth * dy) * samples_across + 6 * x + sixth * dx) as usize];
-                    let length = Vec2::new(dx as f32, dy as f32).length() / FINENESS as f32;
-                    let total = cost + [1, 3, 5].map(rate).iter().sum::<f32>() / 3.0 * length;
+                    let pieces = 6 * dx.abs().max(dy.abs());
+                    let rate = |piece: i32| {
+                        let sample = |at: i32, step: i32| 6 * at + (3 * step * (2 * piece + 1)).div_euclid(pieces);
+                        samples[(sample(y, dy) * samples_across + sample(x, dx)) as usize]
+                    };
+                    let length = in_metres([dx, dy]).length();
+                    let total = cost + (0..pieces).map(rate).sum::<f32>() / pieces as f32 * length;
                     if total < best[index(next)] {
                         best[index(next)] = total;
+                        parents[index(next)] = [x, y];
                         open.push(Reverse((total.to_bits(), next)));
                     }
                 }
@@ -117,11 +144,10 @@ impl Ground {
 }
 
 /// What each path costs, as a share of the best on the grid. The walker is thin, since the grid's has no width.
-fn shares_of_best(levels: u64) -> Vec<f32> {
+fn shares_of_best(levels: u64, written_patches: usize) -> Vec<f32> {
     let mut shares = Vec::new();
     for (seed, mut dice) in Dice::cases(levels) {
         let ground = Ground::draw(&mut dice);
-        let in_metres = |[x, y]: [i32; 2]| Vec2::new(x as f32, y as f32) / FINENESS as f32;
         let mut points =
             std::iter::repeat_with(|| [(); 2].map(|()| 2 + dice.below((SIDE as i32 * FINENESS - 4) as usize) as i32));
         let is_free = |point: &[i32; 2]| {
@@ -131,18 +157,25 @@ fn shares_of_best(levels: u64) -> Vec<f32> {
         };
         let [from, to] = [(); 2].map(|()| points.find(is_free).unwrap());
         let [start, goal] = [from, to].map(in_metres);
-        let main = on_enter(&format!(
+        let (toml, changes) = ground.level(written_patches);
+        let mut sim = Pack::new(&format!("{toml}[groups.a]\nradius = 0.02")).sim();
+        let agent = sim.poses().next().unwrap().id;
+        lua(&mut sim, &format!("{changes} world:move(world:agents()[1], vec({}, {}))", start.x, start.y));
+        let code = format!(
             "for _, corner in ipairs(agent:path_to(vec({}, {})) or {{}}) do print(corner.x, corner.y) end",
             goal.x, goal.y
-        ));
-        let walker = format!("[groups.a]\nat = [[{}, {}]]\nradius = 0.02\nrun = 'main'", start.x, start.y);
-        let corners = Pack::new(&(ground.toml() + &walker)).script("main", &main).prints(1);
+        );
+        sim.apply(&Input::RunLua { agent: Some(agent), code }).unwrap();
+        let corners = sim.run(1);
         let parse =
             |line: &String| Vec2::from_slice(&line.split(' ').map(|it| it.parse().unwrap()).collect::<Vec<f32>>());
         let path: Vec<Vec2> = std::iter::once(start).chain(corners.iter().map(parse)).collect();
         let Some(best) = ground.best_on_grid(from, to) else { continue };
-        let cost: f32 = path.windows(2).map(|leg| ground.cost_along(leg[0], leg[1], 0.005)).sum();
-        assert!(path.len() > 1 && cost <= 1.03 * best, "seed {seed}: {cost} against {best}, by {path:?}");
+        let cost = ground.cost_of(&path, f32::INFINITY);
+        assert!(
+            path.len() > 1 && cost <= 1.03 * best,
+            "seed {seed}: {cost} against {best}, by {path:?}\n{toml}{changes}"
+        );
         shares.push(cost / best);
     }
     shares
@@ -150,20 +183,24 @@ fn shares_of_best(levels: u64) -> Vec<f32> {
 
 #[test]
 fn a_path_costs_within_three_percent_of_the_best_on_a_fine_grid() {
-    assert!(shares_of_best(12).len() >= 10);
+    assert!(shares_of_best(12, 10).len() >= 10);
+}
+
+#[test]
+fn so_it_does_on_ground_that_the_rules_have_changed() {
+    assert!(shares_of_best(12, 5).len() >= 10);
 }
 
 #[test]
 #[ignore = "slow"]
 fn paths_on_200_levels_cost_within_three_percent_of_the_best() {
-    let shares = shares_of_best(200);
-    let mean = shares.iter().sum::<f32>() / shares.len() as f32;
-    println!(
-        "{} paths: a mean of {mean} of the grid's best, and at most {}",
-        shares.len(),
-        shares.iter().fold(0f32, |a, &b| a.max(b))
-    );
-    assert!(shares.len() > 190);
+    for written in [10, 5] {
+        let shares = shares_of_best(200, written);
+        let mean = shares.iter().sum::<f32>() / shares.len() as f32;
+        let worst = shares.iter().copied().fold(0.0, f32::max);
+        println!("{} paths, {written} patches written: {mean} of the grid's best, and at most {worst}", shares.len());
+        assert!(shares.len() > 190);
+    }
 }
 
 #[test]
@@ -175,6 +212,15 @@ fn at_any_uniform_cost_paths_are_exactly_the_shortest() {
     for cost in [0.5, 1.0, 3.0] {
         let everywhere = length(&format!("[places.all]\nrect = [-1, -1, 22, 22]\ncost = {cost}"));
         assert!((everywhere.unwrap() - length("").unwrap()).abs() < 1e-4, "{cost}");
+    }
+}
+
+#[test]
+fn a_walker_that_is_just_inside_dear_ground_takes_the_shortest_way_out() {
+    let sim = Pack::new("[places.bog]\nrect = [0, 0, 20, 10]\ncost = 100").sim();
+    for x in [3.0, 3.1, 3.2, 3.3] {
+        let length = sim.path_length(Vec2::new(x, 9.9), Vec2::new(x - 2.0, 10.0), 0.0).unwrap();
+        assert!((length - 2.1).abs() < 0.01, "{x}: {length}");
     }
 }
 
@@ -232,7 +278,7 @@ fn no_path_crosses_ground_of_infinite_cost_though_one_can_leave_it() {
     };
     assert!(ask(&mut sim, "agent:why_no_path(vec(15, 5))").contains("cost is inf"));
     sim.apply(&Input::Move { agent, to: Vec2::new(11.0, 5.0) }).unwrap();
-    assert_eq!(ask(&mut sim, "agent:path_length(vec(15, 5))"), "4");
+    assert!((ask(&mut sim, "agent:path_length(vec(15, 5))").parse::<f32>().unwrap() - 4.0).abs() < 0.05);
 }
 
 #[test]

@@ -78,7 +78,7 @@ fn the_roadmap_and_what_is_learned_on_it_span_floors_and_are_read_back() {
     }
     assert_eq!(lua(&mut sim, "world:agents()[1]:node().floor"), "\"roof\"");
     pack.write("data/roadmap.toml", &sim.roadmap());
-    pack.write("data/learned.toml", "kind = 'learned'\nformat = 1\n[groups.a]\nr = [{ node = [3, 17], floor = 'roof', behavior = 'wait.node', utility = 2 }]");
+    pack.write("data/learned.toml", "kind = 'learned'\nformat = 1\n[groups.a]\nr = [{ behavior = 'wait.node', utility = 1 }, { node = [3, 17], floor = 'roof', behavior = 'wait.node', utility = 2 }]");
     pack.write("scripts/r.lua", "return repertoire { behaviors = { 'wait.node' } }");
     pack.edit(
         "test.toml",

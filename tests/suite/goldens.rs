@@ -76,6 +76,7 @@ fn flocking() {
 fn hide_and_seek() {
     let runs = [
         Run { scenario: "manor", ticks: 1600 },
+        Run { scenario: "mansion", ticks: 1600 },
         Run { scenario: "paper", ticks: 1600 },
         Run { scenario: "village", ticks: 2800 },
     ];

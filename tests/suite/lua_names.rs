@@ -17,7 +17,7 @@ const REFERENCE_PAGES: [&str; 5] = ["lua", "activities", "planning", "learning",
 const LUAU_DEFINITIONS: &str = "luau.d.lua";
 
 /// Tables of plain data. No list in the engine has their fields, so they are compared with what a script is given.
-const DATA_CLASSES: [&str; 7] = ["Self", "Sighting", "Spot", "Lead", "Episode", "Sound", "Stuck"];
+const DATA_CLASSES: [&str; 9] = ["Self", "Sighting", "Spot", "Lead", "Episode", "Sound", "Stuck", "Hit", "Location"];
 
 /// Classes that only hold what others have in common.
 const ABSTRACT_CLASSES: [&str; 2] = ["Fixture", "ActivitySpec"];
@@ -123,14 +123,19 @@ fn fields_given_to_scripts() -> Names {
             update = function(self, agent)
               show("Self", self)
               show("Sighting", agent:last_seen(world:agents("other")[1]))
-              show("Spot", agent:spots()[1])
+              for _, spot in ipairs(agent:spots { hidden_from = vec(5, 5) }) do show("Spot", spot) end
               show("Lead", agent:unexplored()[1])
+              for _, to in ipairs { vec(12, 12), vec(5, 15), vec(7, 5) } do show("Hit", world:cast(agent, to)) end
+              show("Location", world:link("ladder").to)
               return "done", "a result"
             end,
           },
         }"#;
     let scenario = "[groups.hero]\nat = [[5, 5]]\nrun = 'main.learn'\nsight = { range = 3, fov_deg = 360 }
-        [groups.other]\nat = [[6, 5]]\nrun = 'main.shout'\n[groups.pusher]\nat = [[7.7, 9]]\nrun = 'main.pushing'\n[walls.block]\nrect = [8, 8, 2, 2]";
+        [groups.other]\nat = [[6, 5]]\nrun = 'main.shout'\n[groups.pusher]\nat = [[7.7, 9]]\nrun = 'main.pushing'\n[walls.block]\nrect = [8, 8, 2, 2]
+        [walls.hedge]\nrect = [1, 3, 0.5, 4]\nheight = 1.3\n[doors.gate]\nline = [[4, 12], [6, 12]]
+        [places.yard]\nrect = [12, 12, 4, 4]\nregion = true
+        [floors.roof]\n[links.ladder]\nfrom = [18, 2]\nto = [18, 3]\nto_floor = 'roof'";
     let mut names = Names::new();
     for line in Pack::new(scenario).script("main", script).prints(60) {
         let (class, name) = line.split_once(' ').unwrap();
@@ -315,6 +320,7 @@ fn class_of_variable(variable: &str) -> Option<&str> {
         "wall" => "Wall",
         "door" => "Door",
         "place" => "Place",
+        "link" => "Link",
         "drive" => "Drive",
         "node" => "Node",
         "v" => "Vector",

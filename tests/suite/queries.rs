@@ -18,6 +18,7 @@ fn every_way_of_writing_a_table_gives_the_same_answers() {
         "sep=;\nRun 3, of 2024\n\nid;GY;gx;sx;sy\n7;5;4;1;1\n8;9.5;2;2;2",
         "note,Start X (m),Start Y (m),Goal X (m),Goal Y (m)\n\"a; b, c\",1,1,4,5\n#N/A,2,2,2,9.5",
         "id\tx1\ty1\tx2\ty2\n9\t1\t1\t4\t5\n# 9\t0\t0\t0\t0\n#9\t0\t0\t0\t0\n9\t2\t2\t2\t9.5",
+        "run,sx,sy,gx,gy\n#1,1,1,4,5\n#2,2,2,2,9.5",
         "########\n# sx gx sy gy\n1 4 1 5 # one, two, 3, 4\n2 2\t2 9.5",
     ] {
         assert_eq!(path(queries), (0, ANSWERS.into(), String::new()), "{queries}");
@@ -50,6 +51,14 @@ fn what_may_not_be_meant_is_answered_with_a_warning() {
         let (status, out, err) = path(queries);
         assert!(status == 0 && out == ANSWERS && err.contains(warning), "{queries}: {err}");
     }
+}
+
+#[test]
+fn a_file_in_another_encoding_and_a_point_off_the_map_are_named_as_such() {
+    assert!(path("1 1 400 5").2.contains("is outside the world"));
+    let pack = Pack::new("");
+    std::fs::write(pack.path("q.txt"), b"d\xe9part\n1 1 4 5").unwrap();
+    assert!(pack.zaroff("path . --queries q.txt").2.contains("save it again as \"CSV UTF-8\""));
 }
 
 #[test]

@@ -90,6 +90,14 @@ fn a_save_says_which_settings_it_was_made_with() {
     assert_eq!(["--set groups.hero.speed=0.5", "--set groups.hero.speed=2"].map(warnings), ["", ""]);
 }
 
+#[test]
+fn a_save_that_is_of_another_level_is_questioned() {
+    let pack = Pack::new("[groups.hero]\n[places.gate]\npoint = [1, 1]");
+    pack.zaroff("run . --ticks 5 --save a.save");
+    pack.edit("test.toml", "places.gate", "places.well");
+    assert!(pack.zaroff("run . --ticks 9 --load a.save").2.contains("such as `gate`; is the save of another one?"));
+}
+
 fn scored() -> Pack {
     Pack::new("rules = 'game'\n[groups.hero]")
         .script("game", "return rules { metrics = function() return { score = math.random() } end }")

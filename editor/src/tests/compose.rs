@@ -114,3 +114,16 @@ fn an_agent_is_steered_by_the_keyboard_through_a_door_while_the_scripts_play_on(
     window.go_to(end);
     assert_eq!(window.sim(|sim| sim.hash()), hash);
 }
+
+#[test]
+fn what_is_drawn_goes_on_the_floor_that_is_shown() {
+    let scenario = format!("{YARD}\n[floors.roof]\nelevation = 3");
+    let mut window = Window::open(&[("yard.toml", &scenario)]);
+    window.click(&["roof", "Wall"]);
+    window.drag(&[[8.0, 0.0], [10.0, 18.0], [8.0, 15.0]]);
+    assert_eq!(way_to_the_gate(&window), Some(14.0));
+    window.click(&["File", "Save scenario as…"]);
+    window.widget("Name").type_text("night");
+    window.click(&["Create"]);
+    assert!(window.read("night.toml").contains("line = [[8, 0], [8, 15]]\nfloor = \"roof\""));
+}

@@ -108,19 +108,19 @@ impl CellLayout {
 
 impl<T: Copy> SegmentGrid<T> {
     pub fn new(segments: Vec<(Segment, T)>, bounds: Bounds) -> Self {
-        #[derive(PartialEq, Eq, PartialOrd, Ord)]
         struct CellListing {
             cell: u32,
             number: u32,
         }
         let cells = CellLayout::new(bounds, segments.len());
-        let mut listings = Vec::new();
+        let mut listings = Vec::with_capacity(CELLS_PER_SEGMENT * segments.len());
         for (number, &(segment, _)) in (0..).zip(&segments) {
-            let touched = cells.along(segment, 0.0).flatten();
-            listings.extend(touched.map(|cell| CellListing { cell: cell as u32, number }));
+            for row in cells.along(segment, 0.0) {
+                listings.extend(row.map(|cell| CellListing { cell: cell as u32, number }));
+            }
         }
-        listings.sort_unstable();
 
+        // A counting sort by cell.
         let mut starts = vec![0; cells.columns * cells.rows + 1];
         for listing in &listings {
             starts[listing.cell as usize + 1] += 1;
@@ -128,7 +128,13 @@ impl<T: Copy> SegmentGrid<T> {
         for cell in 1..starts.len() {
             starts[cell] += starts[cell - 1];
         }
-        let numbers: Vec<u32> = listings.iter().map(|listing| listing.number).collect();
+        let mut numbers = vec![0; listings.len()];
+        let mut next_free = starts.clone();
+        for listing in &listings {
+            let slot = &mut next_free[listing.cell as usize];
+            numbers[*slot as usize] = listing.number;
+            *slot += 1;
+        }
         let listed = numbers.iter().map(|&number| segments[number as usize]).collect();
         Self { cells, starts, listed, numbers }
     }

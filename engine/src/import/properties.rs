@@ -5,7 +5,7 @@
 
 use super::labels::Labels;
 use crate::base::{Code, Diagnostic, Value, nearest};
-use crate::config::Fields;
+use crate::config::{Fields, Node};
 use crate::world::limits::{A_COST, SPEED_SHARES, is_cost};
 use crate::world::{Barrier, Going, Media, Medium};
 
@@ -38,9 +38,12 @@ pub fn barrier(labels: &Labels, name: &str, world: &Fields) -> Barrier {
     let words = labels.listed_words("blocks");
     // `blocks = true` is a natural way to mark walls for `solid`, and says nothing more.
     let is_flag = matches!(labels.setting("blocks"), Some(Value::Bool(_) | Value::Number(_)));
+    // So is `property:blocks=Walk`, where the words are the map's own.
+    let is_selector = |text: &Node| text.as_text().is_some_and(|text| text.starts_with("property:blocks="));
+    let is_selected_by = world.node.get("solid").is_some_and(|solid| solid.items_or_self().iter().any(is_selector));
     match words.iter().map(|word| Medium::named(&word.to_lowercase())).collect::<Result<Media, _>>() {
         Ok(media) if !words.is_empty() => barrier.blocks = media,
-        Err(complaint) if !is_flag => warn(world, name, "blocks", &complaint),
+        Err(complaint) if !is_flag && !is_selected_by => warn(world, name, "blocks", &complaint),
         _ => {}
     }
     // Both editors give a new number the value 0, which here means that none was set.

@@ -2,8 +2,6 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::drive::DriveKind;
-use super::motor::Motor;
 use crate::base::AgentId;
 use crate::world::{Passage, World};
 
@@ -30,15 +28,5 @@ impl Cross {
         self.stage == CrossStage::Waiting
             && world.crossing_of(agent).is_none()
             && !(world.is_open_to(self.passage, Some(world.group_of(agent))) && world.is_at_entry(agent, self.passage))
-    }
-}
-
-impl Motor {
-    /// The first of its drives that has yet to take it across a link.
-    pub fn pending_cross(&mut self) -> Option<&mut Cross> {
-        self.drives.iter_mut().find_map(|drive| match &mut drive.kind {
-            DriveKind::Cross(cross) if cross.stage != CrossStage::Across => Some(cross),
-            _ => None,
-        })
     }
 }

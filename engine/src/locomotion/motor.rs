@@ -4,6 +4,7 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
+use super::cross::{Cross, CrossStage};
 use super::drive::{Drive, DriveKind};
 use super::feet::Feet;
 use super::field::read_alone;
@@ -114,6 +115,14 @@ impl Motor {
                 seek.is_cut |= seek.is_spoilt_by(world, agent, upheavals);
             }
         }
+    }
+
+    /// The first of its drives that has yet to take it across a link.
+    pub fn pending_cross(&mut self) -> Option<&mut Cross> {
+        self.drives.iter_mut().find_map(|drive| match &mut drive.kind {
+            DriveKind::Cross(cross) if cross.stage != CrossStage::Across => Some(cross),
+            _ => None,
+        })
     }
 
     pub fn is_giving_way(&self) -> bool {

@@ -54,7 +54,7 @@ pub(super) fn pick_corner(seek: &mut Seek, mover: &Mover) {
 /// Whether the agent can leave the corner that it is making for, and go straight to the point after it.
 fn can_skip_corner(seek: &Seek, mover: &Mover, is_looking: bool) -> bool {
     let radius = mover.radius;
-    let to_corner = leg_to(mover, seek.path[seek.next_point]).vector();
+    let to_corner = leg_to(mover, seek.ahead()[0]).vector();
     let distance = to_corner.length();
     if distance <= AT_CORNER * mover.size {
         return true;
@@ -68,16 +68,15 @@ fn can_skip_corner(seek: &Seek, mover: &Mover, is_looking: bool) -> bool {
     // Held up at a corner, or already past it, the agent takes a tighter line, or a crowd would queue for one point.
     let is_approaching = mover.body.velocity.dot(to_corner) > APPROACHING_SHARE * mover.top_speed * distance;
     let clearance = if is_close && !is_approaching { radius * TIGHT_LINE_SHARE } else { radius + corner_room / 2.0 };
-    can_walk_to(seek, mover, seek.path[seek.next_point + 1], clearance)
-        && (is_close || is_no_dearer_straight(seek, mover))
+    can_walk_to(seek, mover, seek.ahead()[1], clearance) && (is_close || is_no_dearer_straight(seek, mover))
 }
 
 /// Whether the ground makes it no dearer to leave out the corner that the agent is making for.
 fn is_no_dearer_straight(seek: &Seek, mover: &Mover) -> bool {
     let terrain = &mover.floor.level.terrain;
     terrain.costs_for(&mover.group.costs).is_none_or(|costs| {
-        let to_corner = leg_to(mover, seek.path[seek.next_point]);
-        let beyond = mover.world.space().near(to_corner.b, seek.path[seek.next_point + 1]);
+        let to_corner = leg_to(mover, seek.ahead()[0]);
+        let beyond = mover.world.space().near(to_corner.b, seek.ahead()[1]);
         terrain.is_no_dearer_straight([to_corner.a, to_corner.b, beyond], mover.radius, &costs)
     })
 }
@@ -89,12 +88,12 @@ fn check_for_straying(seek: &mut Seek, mover: &Mover) {
     let target = mover.world.locate(seek.target, position);
     let drift = space.distance(target, seek.planned_for);
     let runs_at_quarry = seek.is_on_last_leg() && drift > 0.0 && seek.is_after_an_agent();
-    let aim = if runs_at_quarry { target } else { seek.path[seek.next_point] };
+    let aim = if runs_at_quarry { target } else { seek.ahead()[0] };
 
     let is_lost = !can_walk_to(seek, mover, aim, 0.0);
     let can_go_back = is_lost
         && seek.next_point > 0
-        && can_walk_to(seek, mover, seek.path[seek.next_point - 1], 0.0)
+        && can_walk_to(seek, mover, seek.path[seek.next_point as usize - 1], 0.0)
         && drift == 0.0
         && !can_walk_to(seek, mover, aim, mover.radius * TIGHT_LINE_SHARE);
     let is_out_of_date = seek.is_after_an_agent()

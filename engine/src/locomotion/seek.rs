@@ -66,8 +66,10 @@ pub struct Seek {
     pub brake: bool,
     /// Empty for a straight attraction. The last point is where the target was.
     pub path: Arc<[Vec2]>,
-    /// The index in `path` of the point that the agent is making for.
-    pub next_point: usize,
+    /// The index in `path` of the point that the agent is making for. It is narrow, since every agent holds a seek inline.
+    pub next_point: u32,
+    /// Whether the path is empty, or its last point is the target itself. This saves fetching the path at every tick.
+    pub ends_at_target: bool,
     /// Where the target was when the path was planned.
     pub planned_for: Vec2,
     /// Whether the path has stopped leading from where the agent is to the target.
@@ -86,7 +88,7 @@ pub struct Seek {
 pub struct SeekProgress {
     pub tick: u64,
     pub position: Vec2,
-    pub next_point: usize,
+    pub next_point: u32,
     /// Metres to the point that the agent was making for; `f32::MAX` until its first move.
     pub distance: f32,
 }
@@ -96,11 +98,13 @@ impl Seek {
     pub fn start(world: &World, agent: AgentId, request: SeekRequest) -> Self {
         let SeekRequest { target, path, within, brake, onward } = request;
         let position = world.body(agent).position;
+        let path = widen_path(world, agent, path);
         Self {
             target,
             within,
             brake,
-            path: widen_path(world, agent, path),
+            ends_at_target: Self::is_end_of(&path, target),
+            path,
             next_point: 0,
             planned_for: world.locate(target, position),
             strayed: false,
@@ -113,13 +117,13 @@ impl Seek {
 
     /// The points still to pass, ending where the target was.
     pub fn ahead(&self) -> &[Vec2] {
-        &self.path[self.next_point..]
+        &self.path[self.next_point as usize..]
     }
 
     /// Whether the agent is making for the target itself, and not for a corner on the way.
     #[inline]
     pub(super) fn is_on_last_leg(&self) -> bool {
-        self.next_point + 1 >= self.path.len()
+        self.next_point as usize + 1 >= self.path.len()
     }
 
     #[inline]
@@ -130,7 +134,7 @@ impl Seek {
     /// The point that an agent at `from` is drawn to now. On the last leg, that follows the target as it moves.
     #[inline(always)]
     pub(super) fn aim(&self, world: &World, from: Vec2) -> Vec2 {
-        if self.is_on_last_leg() { world.locate(self.target, from) } else { self.path[self.next_point] }
+        if self.is_on_last_leg() { world.locate(self.target, from) } else { self.ahead()[0] }
     }
 
     #[inline(always)]
@@ -198,7 +202,11 @@ impl Seek {
         !self.passed_target
             && body.language.stance != Stance::Settled
             && is_far(point)
-            && self.path.last().is_none_or(|&end| is_far(end))
+            && (self.ends_at_target || self.path.last().is_none_or(|&end| is_far(end)))
+    }
+
+    pub fn is_end_of(path: &[Vec2], target: Target) -> bool {
+        path.last().is_none_or(|&end| matches!(target, Target::Point { point, .. } if point == end))
     }
 
     #[inline(never)]

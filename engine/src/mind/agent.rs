@@ -34,8 +34,6 @@ pub struct AgentData {
     /// more.
     pub experience: LeanMap<Name, Arc<Experience>>,
     pub failures: Failures,
-    /// What `world:spawn` has laid over the `args` of the agent's group.
-    pub own_args: Table,
     /// The last number that was given to a scope or a drive.
     pub last_serial: u32,
     /// The agent's profile, if it has changed that in this think. Others see the change from the next tick.
@@ -68,7 +66,6 @@ impl Mind {
                 visits: None,
                 experience: LeanMap::default(),
                 failures: Failures::default(),
-                own_args: Table::default(),
                 last_serial: 0,
                 profile: None,
             },

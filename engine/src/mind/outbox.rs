@@ -7,7 +7,7 @@ use glam::Vec2;
 use super::decision::DecisionKind;
 use super::definition::DefKey;
 use super::quotas::Usage;
-use crate::base::{AgentId, Color, Diagnostic, Location, Name, Table, Value};
+use crate::base::{AgentId, Color, Diagnostic, Location, Name, Value};
 use crate::world::Command;
 
 /// What one block of agents, or the rules, has left.
@@ -32,8 +32,6 @@ pub struct Outbox {
 pub enum Request {
     Remove(AgentId),
     Restart(AgentId),
-    /// Give a newcomer arguments of its own.
-    SetArgs(AgentId, Table),
     /// Forget what has been learned of one repertoire or, with `None`, of all.
     Forget(AgentId, Option<Name>),
     /// Learn what a neighbour knows of a repertoire.

@@ -99,9 +99,9 @@ impl<'a> Thinker<'a> {
     }
 
     /// Its group's root call, with the agent's own arguments.
-    pub(super) fn own_root_call(&mut self) -> Option<Call> {
+    pub(super) fn own_root_call(&self) -> Option<Call> {
         let call = self.root_call().call.as_ref()?;
-        Some(call.with_args(&self.agent().own_args))
+        Some(call.with_args(&self.context.profile(self.context.me()?).args))
     }
 
     /// The seconds since a tick, for comparing with a wait. They are rounded up a little, so that a wait of 0.3 is six

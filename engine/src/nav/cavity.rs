@@ -1,10 +1,11 @@
-//! The triangles of a mesh that must be made again, because walls or doors near them have come, gone or moved.
+//! The triangles of a mesh that must be made again, because walls, doors or zones near them have come, gone or moved.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use glam::Vec2;
 use petgraph::unionfind::UnionFind;
 
+use super::costed_mesh::CostedZone;
 use super::free_space::{door_sills, margin_for, sill};
 use super::mesh::Mesh;
 use crate::geometry::{
@@ -28,14 +29,8 @@ pub(super) struct Cavity {
     pub searched: Vec<Bounds>,
 }
 
-/// The cavities in a mesh of the floor as it is `written`. No two share a triangle.
-pub(super) fn cavities(
-    mesh: &Mesh,
-    written: &FloorLevel,
-    level: &FloorLevel,
-    clearance: f32,
-    tile_size: Option<f32>,
-) -> Vec<Cavity> {
+/// The boxes in which the free space may not be as it is written.
+pub(super) fn changes_of_walls(written: &FloorLevel, level: &FloorLevel, clearance: f32) -> Vec<Bounds> {
     let mut changed = Vec::new();
     for (these, those) in [(written, level), (level, written)] {
         let reach = REACH_MARGINS * margin_for(clearance) + SAFE_GAP;
@@ -44,7 +39,25 @@ pub(super) fn cavities(
             these.doors_not_in(those).map(|door| Bounds::of_points(sill(door.line, clearance)).padded(SAFE_GAP)),
         );
     }
-    let sills = [written, level].map(|level| door_sills(level, clearance)).concat();
+    changed
+}
+
+/// The boxes in which the ground may not cost what it does as it is written.
+pub(super) fn changes_of_zones(written: &[CostedZone], zones: &[CostedZone], clearance: f32) -> Vec<Bounds> {
+    let gone = written.iter().filter(|zone| !zones.contains(zone));
+    let come = zones.iter().filter(|zone| !written.contains(zone));
+    gone.chain(come).map(|zone| zone.reach(clearance).padded(SAFE_GAP)).collect()
+}
+
+/// The cavities in a mesh of the floor as it is written, which is the first of the `levels`. No two share a triangle.
+pub(super) fn cavities(
+    mesh: &Mesh,
+    changed: &[Bounds],
+    levels: [&FloorLevel; 2],
+    clearance: f32,
+    tile_size: Option<f32>,
+) -> Vec<Cavity> {
+    let sills = levels.map(|level| door_sills(level, clearance)).concat();
     let sills: Vec<Bounds> = sills.into_iter().map(|sill| Bounds::of_points(sill).padded(SAFE_GAP)).collect();
     let searched: Vec<Bounds> =
         changed.iter().map(|bounds| grown(bounds.padded(2.0 * SAFE_GAP), &sills, tile_size)).collect();

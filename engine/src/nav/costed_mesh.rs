@@ -3,16 +3,17 @@
 //! Beside dearer ground runs a *verge*, one clearance wide, that costs more than the ground it is on. So a path keeps a
 //! body clear of the mud where there is room, and still takes a plank that is narrower than the body.
 
-use std::ops::Range;
 use std::sync::Arc;
 
-use glam::{DVec2, Vec2};
+use glam::Vec2;
 
 use super::disc::Disc;
 use super::free_space::{dark_tiles, door_sills, free_space, sill};
-use super::mesh::{Mesh, TriangleKind};
-use crate::geometry::{Contour, LATTICE, Segment, Triangulation, inflate, separate, slice, triangle_of};
-use crate::world::FloorLevel;
+use super::mesh::{Mesh, MeshCosts, TriangleKind};
+use crate::geometry::{
+    Bounds, Contour, LATTICE, Segment, Shape, Space, Triangulation, inflate, separate, slice, triangle_of,
+};
+use crate::world::{FloorLevel, Zone};
 
 /// A verge costs no more than this many times its own ground. Less would let a path cut across it at a corner.
 const DEAREST_VERGE: f32 = 2.0;
@@ -23,17 +24,50 @@ const PROBE_DEPTH: f32 = 0.003;
 /// The points along a border are this many clearances apart, or `USUAL_SPACING` metres if there are no verges.
 const SPACING_CLEARANCES: f32 = 2.0;
 const USUAL_SPACING: f32 = 0.3;
+/// No part of a verge is further than this many clearances from its zone.
+const VERGE_REACH: f32 = 1.5;
 const MOST_POINTS_ON_EDGE: f64 = 48.0;
 
-#[derive(Debug)]
-pub(super) struct MeshCosts {
-    /// By triangle.
-    pub of_triangle: Vec<f32>,
-    pub cheapest: f32,
-    /// Where a path may cross from one cost to another, between the ends of an edge. They are in lattice units.
-    pub border_points: Vec<DVec2>,
-    /// By edge: its run of `border_points`.
-    pub points_of_edge: Vec<Range<u32>>,
+/// A zone that has a cost for some walker.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct CostedZone {
+    shape: Shape,
+    cost: f32,
+    layer: u32,
+}
+
+impl CostedZone {
+    pub fn all_of(level: &FloorLevel, costs: &[Option<f32>]) -> Vec<Self> {
+        let costed = |(zone, cost): (&Zone, &Option<f32>)| {
+            cost.map(|cost| Self { shape: zone.place.shape.clone(), cost, layer: zone.place.going.layer })
+        };
+        level.terrain.zones.iter().zip(costs).filter_map(costed).collect()
+    }
+
+    /// Holds the zone and its verges, whose corners stand out a little further than a clearance.
+    pub fn reach(&self, clearance: f32) -> Bounds {
+        Bounds::of_points(self.shape.contours().into_iter().flatten()).padded(VERGE_REACH * clearance + PROBE_DEPTH)
+    }
+}
+
+/// The kinds and the costs of the triangles of some free space that is cut by `zone_cuts` and sills.
+pub(super) struct CostedTriangles {
+    pub kinds: Vec<TriangleKind>,
+    pub costs: Vec<f32>,
+}
+
+impl CostedTriangles {
+    pub fn of(triangulation: &Triangulation, level: &FloorLevel, clearance: f32, costs: &[Option<f32>]) -> Self {
+        let mut triangles = Self { kinds: Vec::new(), costs: Vec::new() };
+        for (triangle, &within) in triangulation.within.iter().enumerate() {
+            let centroid = triangulation.centroid(triangle);
+            let cost = if within == 0 { f32::INFINITY } else { cost_with_verges(level, centroid, clearance, costs) };
+            let kind = if cost.is_finite() { kind_at(level, centroid, clearance) } else { TriangleKind::Solid };
+            triangles.kinds.push(kind);
+            triangles.costs.push(cost);
+        }
+        triangles
+    }
 }
 
 impl Mesh {
@@ -49,25 +83,18 @@ impl Mesh {
         let free = free_space(level, clearance, plugs);
         let sills = door_sills(level, clearance);
         let tiles = tile_size.map_or(Vec::new(), |size| dark_tiles(level, size, extent));
-        let cuts = [zone_cuts(level, clearance, costs), sills, tiles].concat();
+        let cuts = [zone_cuts(&CostedZone::all_of(level, costs), level.space, clearance), sills, tiles].concat();
         let triangulation = Triangulation::new(&[&slice(&free, &cuts)]);
-
-        let mut kinds = Vec::new();
-        let mut triangle_costs = Vec::new();
-        for (triangle, &within) in triangulation.within.iter().enumerate() {
-            let centroid = triangulation.centroid(triangle);
-            let cost = if within == 0 { f32::INFINITY } else { cost_with_verges(level, centroid, clearance, costs) };
-            kinds.push(if cost.is_finite() { kind_at(level, centroid, clearance) } else { TriangleKind::Solid });
-            triangle_costs.push(cost);
-        }
-        let mut mesh = Self::assemble(triangulation, kinds, &free, extent);
-        let spacing = if clearance < NARROWEST_VERGE { USUAL_SPACING } else { SPACING_CLEARANCES * clearance };
-        mesh.costs = Some(Arc::new(mesh.mark_borders(triangle_costs, f64::from(spacing) * LATTICE)));
+        let triangles = CostedTriangles::of(&triangulation, level, clearance, costs);
+        let mut mesh = Self::assemble(triangulation, triangles.kinds, &free, extent);
+        mesh.set_costs(triangles.costs, clearance);
         mesh
     }
 
     /// Makes corners of the ends of each edge between two costs, and spreads points along it.
-    fn mark_borders(&mut self, of_triangle: Vec<f32>, spacing: f64) -> MeshCosts {
+    pub fn set_costs(&mut self, of_triangle: Vec<f32>, clearance: f32) {
+        let spacing = if clearance < NARROWEST_VERGE { USUAL_SPACING } else { SPACING_CLEARANCES * clearance };
+        let spacing = f64::from(spacing) * LATTICE;
         let mut border_points = Vec::new();
         let mut points_of_edge = vec![0..0; self.triangulation.twin.len()];
         for edge in self.triangulation.edges() {
@@ -84,17 +111,17 @@ impl Mesh {
             }
         }
         let cheapest = of_triangle.iter().copied().fold(f32::MAX, f32::min);
-        MeshCosts { of_triangle, cheapest, border_points, points_of_edge }
+        self.costs = Some(Arc::new(MeshCosts { of_triangle, cheapest, border_points, points_of_edge }));
     }
 }
 
 /// The outlines of the zones and of their verges.
-fn zone_cuts(level: &FloorLevel, clearance: f32, costs: &[Option<f32>]) -> Vec<Contour> {
-    let every_cost = || costs.iter().flatten().copied().chain([1.0]);
+pub(super) fn zone_cuts(zones: &[CostedZone], space: Space, clearance: f32) -> Vec<Contour> {
+    let every_cost = || zones.iter().map(|zone| zone.cost).chain([1.0]);
     let mut cuts = Vec::new();
-    for (zone, cost) in costs.iter().enumerate().filter_map(|(zone, cost)| Some((zone, (*cost)?))) {
-        for shift in level.space.copies() {
-            let outlines = level.terrain.shape_of(zone).shifted(shift).contours();
+    for &CostedZone { ref shape, cost, .. } in zones {
+        for shift in space.copies() {
+            let outlines = shape.shifted(shift).contours();
             let mut verge = Vec::new();
             for outline in outlines.iter().filter(|_| clearance >= NARROWEST_VERGE) {
                 if every_cost().any(|other| other < cost) {

@@ -1,10 +1,10 @@
 //! The free space for one clearance, in triangles.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use glam::{DVec2, Vec2};
 
-use super::costed_mesh::MeshCosts;
 use super::disc::Disc;
 use super::free_space::{dark_tiles, door_sills, free_space};
 use super::point_locator::{PointLocator, Triangles};
@@ -26,7 +26,7 @@ const CLEARANCES_TO_FREE_SPACE: f32 = 1.5;
 /// How far inside the rim a freed point is put, in metres, so that it stays free when it is rounded to the lattice.
 const RIM_INSET: f32 = 2.0 / LATTICE as f32;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum TriangleKind {
     Solid,
     Free,
@@ -66,6 +66,18 @@ pub(super) fn kind_of(level: &FloorLevel, clearance: f32, within: u8, centroid: 
         1..=OUTSIDE_SILLS => TriangleKind::Free,
         _ => nearest_door(level, centroid, clearance).map_or(TriangleKind::Free, TriangleKind::Doorway),
     }
+}
+
+/// What the triangles of a mesh cost, on a floor where that differs.
+#[derive(Debug)]
+pub(super) struct MeshCosts {
+    /// By triangle.
+    pub of_triangle: Vec<f32>,
+    pub cheapest: f32,
+    /// Where a path may cross from one cost to another, between the ends of an edge. They are in lattice units.
+    pub border_points: Vec<DVec2>,
+    /// By edge: its run of `border_points`.
+    pub points_of_edge: Vec<Range<u32>>,
 }
 
 impl Mesh {

@@ -15,6 +15,8 @@ mod patched_mesh;
 mod path;
 mod pathfinder;
 mod point_locator;
+mod polishing;
+mod recent_meshes;
 mod regions;
 mod roadmap;
 mod roadmap_plan;
@@ -22,7 +24,6 @@ mod route;
 mod sample_points;
 mod search;
 mod search_area;
-mod special_meshes;
 #[cfg(test)]
 mod tests;
 mod weighted_search;

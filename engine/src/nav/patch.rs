@@ -5,10 +5,11 @@ use std::collections::BTreeMap;
 use glam::DVec2;
 
 use super::cavity::{Cavity, SAFE_GAP};
+use super::costed_mesh::{CostedTriangles, CostedZone, zone_cuts};
 use super::free_space::{dark_tiles, denied_within, door_sills, margin_for};
 use super::mesh::{Mesh, TriangleKind, areas_of, kind_of};
 use crate::base::DoorId;
-use crate::geometry::{Bounds, Contour, NO_EDGE, Segment, Triangulation, edges_of, subtract, to_lattice};
+use crate::geometry::{Bounds, Contour, NO_EDGE, Segment, Triangulation, clip, edges_of, slice, subtract, to_lattice};
 use crate::world::FloorLevel;
 
 /// The bit of `Triangulation::within` for the cavity, after those of a mesh's four areas.
@@ -23,6 +24,8 @@ pub(super) struct PatchPlan {
     /// The sills that lie in the cavity, and their doors.
     sills: Vec<Contour>,
     doors: Vec<DoorId>,
+    /// Those that reach into the boxes that have changed; `None` if the mesh has no costs.
+    zones: Option<Vec<CostedZone>>,
 }
 
 #[derive(Debug)]
@@ -32,6 +35,8 @@ pub(super) struct Patch {
     pub triangulation: Triangulation,
     /// By triangle.
     pub kinds: Vec<TriangleKind>,
+    /// By triangle, if the mesh has costs.
+    pub costs: Vec<f32>,
     /// By vertex: the vertex of the mesh that is at the same point, if there is one.
     pub old_vertices: Vec<Option<u32>>,
     /// By each edge of the cavity's rim that has a twin: the edge of the patch that takes its place.
@@ -46,7 +51,7 @@ fn key(point: DVec2) -> [i64; 2] {
 }
 
 impl PatchPlan {
-    pub fn new(cavity: Cavity, level: &FloorLevel, clearance: f32) -> Self {
+    pub fn new(cavity: Cavity, level: &FloorLevel, clearance: f32, zones: Option<&[CostedZone]>) -> Self {
         let denied =
             cavity.changed.iter().flat_map(|it| denied_within(level, clearance, it.padded(SAFE_GAP))).collect();
         let is_inside = |sill: &Contour| {
@@ -55,11 +60,31 @@ impl PatchPlan {
         };
         let all_sills = door_sills(level, clearance).into_iter().zip(level.door_lines.iter().map(|door| door.door));
         let (sills, doors) = all_sills.filter(|(sill, _)| is_inside(sill)).unzip();
-        Self { cavity, denied, sills, doors }
+        let is_near = |zone: &&CostedZone| cavity.changed.iter().any(|changed| changed.overlaps(zone.reach(clearance)));
+        let zones = zones.map(|zones| zones.iter().filter(is_near).cloned().collect());
+        Self { cavity, denied, sills, doors, zones }
+    }
+
+    /// The lines that part one cost or kind of ground from another: those that the cavity had, and those that the
+    /// boxes which have changed now need. `None` if the mesh has no costs.
+    fn cuts(&self, mesh: &Mesh, level: &FloorLevel, clearance: f32) -> Option<Vec<Contour>> {
+        let old_costs = &mesh.costs.as_ref()?.of_triangle;
+        let mut alike = BTreeMap::<_, Cavity>::new();
+        for &triangle in &self.cavity.triangles {
+            let class = (old_costs[triangle as usize].to_bits(), mesh.kind(triangle));
+            alike.entry(class).or_default().triangles.push(triangle);
+        }
+        let mut cuts: Vec<Contour> = alike.values().flat_map(|part| part.outlines(&mesh.triangulation)).collect();
+        let needed = [zone_cuts(self.zones.as_ref()?, level.space, clearance), self.sills.clone()].concat();
+        for &changed in &self.cavity.changed {
+            cuts.extend(needed.iter().map(|cut| clip(cut, changed)).filter(|cut| cut.len() > 2));
+        }
+        Some(cuts)
     }
 
     fn free_space(&self, mesh: &Mesh, level: &FloorLevel, clearance: f32) -> Vec<Contour> {
-        let was_free = self.cavity.triangles.iter().filter(|&&triangle| mesh.kind(triangle) != TriangleKind::Solid);
+        let was_free =
+            self.cavity.triangles.iter().filter(|&&triangle| mesh.triangulation.within[triangle as usize] != 0);
         let mut ground: Vec<Contour> = was_free.map(|&it| mesh.triangulation.corners(it as usize).to_vec()).collect();
         let within_border = level.space.extent().padded(-margin_for(clearance));
         let changed = self.cavity.changed.iter().map(|bounds| bounds.intersection(within_border));
@@ -77,12 +102,16 @@ impl Patch {
         level: &FloorLevel,
         clearance: f32,
         tile_size: Option<f32>,
+        costs: Option<&[Option<f32>]>,
     ) -> Option<Self> {
         let old = &mesh.triangulation;
         let free = plan.free_space(mesh, level, clearance);
         let tiles_in = |&bounds: &Bounds| tile_size.map_or(Vec::new(), |size| dark_tiles(level, size, bounds));
         let tiles: Vec<Contour> = plan.cavity.searched.iter().flat_map(tiles_in).collect();
-        let areas = areas_of(&free, &tiles, &plan.sills);
+        let areas = match plan.cuts(mesh, level, clearance) {
+            Some(cuts) => [slice(&free, &[cuts, tiles].concat()), Vec::new(), Vec::new(), Vec::new()],
+            None => areas_of(&free, &tiles, &plan.sills),
+        };
         let [first, second, third, fourth] = areas.each_ref().map(Vec::as_slice);
         let whole = Triangulation::new(&[first, second, third, fourth, &plan.cavity.outlines(old)]);
         let triangulation = part_in_cavity(&whole);
@@ -97,10 +126,17 @@ impl Patch {
             return None;
         }
         let kind = |at: usize| kind_of(level, clearance, triangulation.within[at], triangulation.centroid(at));
+        let CostedTriangles { kinds, costs } = match costs {
+            Some(costs) => CostedTriangles::of(&triangulation, level, clearance, costs),
+            None => {
+                CostedTriangles { kinds: (0..triangulation.triangle_count()).map(kind).collect(), costs: Vec::new() }
+            }
+        };
         let rim_vertices: BTreeMap<_, _> =
             plan.cavity.rim(old).map(|edge| (key(old.start(edge)), old.start_vertex[edge as usize])).collect();
         Some(Self {
-            kinds: (0..triangulation.triangle_count()).map(kind).collect(),
+            kinds,
+            costs,
             old_vertices: triangulation
                 .vertices
                 .iter()

@@ -6,11 +6,12 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
 
-use super::cavity::cavities;
+use super::cavity::{cavities, changes_of_walls, changes_of_zones};
+use super::costed_mesh::CostedZone;
 use super::mesh::{Mesh, TriangleKind};
 use super::patch::{Patch, PatchPlan};
 use crate::geometry::{Bounds, NO_EDGE, SegmentGrid, edges_of};
-use crate::world::FloorLevel;
+use crate::world::{FloorLevel, ZoneCosts};
 
 /// A mesh of a floor as it is written, with the patches that were last made for it.
 #[derive(Debug)]
@@ -18,6 +19,8 @@ pub(super) struct WrittenMesh {
     pub mesh: Arc<Mesh>,
     clearance: f32,
     tile_size: Option<f32>,
+    /// Of the written zones; `None` if the mesh is for a walker to whom all ground is alike.
+    costs: Option<ZoneCosts>,
     /// By the first triangle of each one's cavity.
     patches: Mutex<BTreeMap<u32, Arc<Patch>>>,
 }
@@ -39,22 +42,45 @@ impl ChangedMesh {
 impl WrittenMesh {
     pub fn new(written: &FloorLevel, clearance: f32, tile_size: Option<f32>) -> Self {
         let mesh = Arc::new(Mesh::new(written, clearance, tile_size, &[]));
-        Self { mesh, clearance, tile_size, patches: Mutex::default() }
+        Self { mesh, clearance, tile_size, costs: None, patches: Mutex::default() }
+    }
+
+    pub fn costed(written: &FloorLevel, clearance: f32, tile_size: Option<f32>, costs: ZoneCosts) -> Self {
+        let mesh = Arc::new(Mesh::costed(written, clearance, tile_size, &[], &costs));
+        Self { mesh, clearance, tile_size, costs: Some(costs), patches: Mutex::default() }
     }
 
     /// The mesh of `level`, which is the same floor with or without changes.
     pub fn changed_to(&self, level: &FloorLevel) -> ChangedMesh {
-        let Some(written) = &level.written else { return ChangedMesh::Patched(self.mesh.clone()) };
-        match self.patches_for(written, level).as_deref() {
-            Some([]) => ChangedMesh::Patched(self.mesh.clone()),
-            Some(patches) => ChangedMesh::Patched(Arc::new(sewn(&self.mesh, patches))),
-            None => ChangedMesh::BuiltAfresh(Arc::new(Mesh::new(level, self.clearance, self.tile_size, &[]))),
-        }
+        let afresh = || ChangedMesh::BuiltAfresh(Arc::new(Mesh::new(level, self.clearance, self.tile_size, &[])));
+        self.patched(level, None).map_or_else(afresh, ChangedMesh::Patched)
+    }
+
+    /// The same for a mesh that is `costed`. The `costs` are those of the zones that `level` has.
+    pub fn costed_for(&self, level: &FloorLevel, costs: &[Option<f32>]) -> Arc<Mesh> {
+        let afresh = || Arc::new(Mesh::costed(level, self.clearance, self.tile_size, &[], costs));
+        self.patched(level, Some(costs)).unwrap_or_else(afresh)
+    }
+
+    fn patched(&self, level: &FloorLevel, costs: Option<&[Option<f32>]>) -> Option<Arc<Mesh>> {
+        let Some(written) = &level.written else { return Some(self.mesh.clone()) };
+        let patches = self.patches_for(written, level, costs)?;
+        Some(if patches.is_empty() { self.mesh.clone() } else { Arc::new(sewn(&self.mesh, &patches, self.clearance)) })
     }
 
     /// `None` if the mesh cannot be patched. That of a torus never can, since it holds nine copies of every wall.
-    fn patches_for(&self, written: &FloorLevel, level: &FloorLevel) -> Option<Vec<Arc<Patch>>> {
-        let cavities = cavities(&self.mesh, written, level, self.clearance, self.tile_size);
+    fn patches_for(
+        &self,
+        written: &FloorLevel,
+        level: &FloorLevel,
+        costs: Option<&[Option<f32>]>,
+    ) -> Option<Vec<Arc<Patch>>> {
+        let mut changed = changes_of_walls(written, level, self.clearance);
+        let zones = costs.map(|costs| CostedZone::all_of(level, costs));
+        if let Some((written_costs, zones)) = self.costs.as_ref().zip(zones.as_ref()) {
+            changed.extend(changes_of_zones(&CostedZone::all_of(written, written_costs), zones, self.clearance));
+        }
+        let cavities = cavities(&self.mesh, &changed, [written, level], self.clearance, self.tile_size);
         if level.space.wrap && !cavities.is_empty() {
             return None;
         }
@@ -62,10 +88,10 @@ impl WrittenMesh {
         let mut patches = BTreeMap::new();
         for cavity in cavities {
             let first_triangle = *cavity.triangles.first()?;
-            let plan = PatchPlan::new(cavity, level, self.clearance);
+            let plan = PatchPlan::new(cavity, level, self.clearance, zones.as_deref());
             let patch = match kept.get(&first_triangle).filter(|patch| patch.plan == plan) {
                 Some(patch) => patch.clone(),
-                None => Arc::new(Patch::new(plan, &self.mesh, level, self.clearance, self.tile_size)?),
+                None => Arc::new(Patch::new(plan, &self.mesh, level, self.clearance, self.tile_size, costs)?),
             };
             patches.insert(first_triangle, patch);
         }
@@ -74,7 +100,7 @@ impl WrittenMesh {
     }
 }
 
-fn sewn(written: &Mesh, patches: &[Arc<Patch>]) -> Mesh {
+fn sewn(written: &Mesh, patches: &[Arc<Patch>], clearance: f32) -> Mesh {
     let mut mesh = written.clone();
     let mut edge_successors = BTreeMap::new();
     let mut successors: Vec<u32> = (0..written.kinds.len() as u32).collect();
@@ -98,6 +124,14 @@ fn sewn(written: &Mesh, patches: &[Arc<Patch>]) -> Mesh {
     if sides().next().is_some() {
         let bounds = Bounds::of_points(sides().map(|side| side.a));
         mesh.rims.push(Arc::new(SegmentGrid::new(sides().map(|&side| (side, ())).collect(), bounds)));
+    }
+    if let Some(costs) = &written.costs {
+        let mut of_triangle = costs.of_triangle.clone();
+        for patch in patches {
+            patch.plan.cavity.triangles.iter().for_each(|&triangle| of_triangle[triangle as usize] = f32::INFINITY);
+            of_triangle.extend(&patch.costs);
+        }
+        mesh.set_costs(of_triangle, clearance);
     }
     mesh.find_islands();
     mesh

@@ -10,12 +10,12 @@ use super::disc::Disc;
 use super::mesh::Mesh;
 use super::patched_mesh::WrittenMesh;
 use super::path::{Path, PathQuery};
+use super::recent_meshes::{MeshKey, RecentMeshes};
 use super::regions::{Regions, WrittenRegions};
 use super::search::Passability;
 use super::search_area::SearchArea;
-use super::special_meshes::{MeshKey, SpecialMeshes};
 use crate::geometry::{Segment, Space, to_lattice};
-use crate::world::{FloorLevel, ZoneCosts};
+use crate::world::{FloorLevel, Zone, ZoneCosts};
 
 /// What a metre of ground that no path may cross costs a walker who is already on it, and must get off.
 const COST_OF_GETTING_OFF: f32 = 20_000.0;
@@ -30,7 +30,8 @@ pub(super) struct Pathfinder {
     level: Arc<FloorLevel>,
     written: Arc<WrittenFloor>,
     meshes: ClearanceCache<Arc<Mesh>>,
-    special_meshes: SpecialMeshes,
+    /// Those that have costs or plugs.
+    special_meshes: RecentMeshes<Mesh>,
     regions: ClearanceCache<Arc<Regions>>,
 }
 
@@ -39,14 +40,19 @@ pub(super) struct Pathfinder {
 struct WrittenFloor {
     level: Arc<FloorLevel>,
     meshes: ClearanceCache<Arc<WrittenMesh>>,
+    costed_meshes: RecentMeshes<WrittenMesh>,
     regions: ClearanceCache<Arc<WrittenRegions>>,
 }
 
 impl Pathfinder {
     /// For a floor as it is written.
     pub fn new(level: Arc<FloorLevel>) -> Self {
-        let written =
-            WrittenFloor { level: level.clone(), meshes: ClearanceCache::new(), regions: ClearanceCache::new() };
+        let written = WrittenFloor {
+            level: level.clone(),
+            meshes: ClearanceCache::new(),
+            costed_meshes: RecentMeshes::new(),
+            regions: ClearanceCache::new(),
+        };
         Self::with(level, Arc::new(written))
     }
 
@@ -56,7 +62,7 @@ impl Pathfinder {
     }
 
     fn with(level: Arc<FloorLevel>, written: Arc<WrittenFloor>) -> Self {
-        let special_meshes = SpecialMeshes::default();
+        let special_meshes = RecentMeshes::new();
         Self { level, written, meshes: ClearanceCache::new(), special_meshes, regions: ClearanceCache::new() }
     }
 
@@ -78,6 +84,19 @@ impl Pathfinder {
             let build = |clearance| Arc::new(WrittenMesh::new(&written.level, clearance, None));
             written.meshes.get_or_build(clearance, build).changed_to(&self.level).into_mesh()
         })
+    }
+
+    fn build_special_mesh(&self, key: &MeshKey, query: &PathQuery) -> Arc<Mesh> {
+        let MeshKey { clearance, tile_size, .. } = *key;
+        let Some(costs) = &key.costs else { return Arc::new(Mesh::new(&self.level, clearance, tile_size, &key.plugs)) };
+        if !key.plugs.is_empty() {
+            return Arc::new(Mesh::costed(&self.level, clearance, tile_size, &key.plugs, costs));
+        }
+        let written = &self.written.level;
+        let written_costs: ZoneCosts = written.terrain.zones.iter().map(|zone| cost_of(zone, query)).collect();
+        let written_key = MeshKey { costs: Some(written_costs.clone()), ..key.clone() };
+        let build = |_: &MeshKey| Arc::new(WrittenMesh::costed(written, clearance, tile_size, written_costs));
+        self.written.costed_meshes.get_or_build(written_key, build).costed_for(&self.level, costs)
     }
 
     pub fn find_path(&self, query: &PathQuery) -> Option<Path> {
@@ -115,7 +134,8 @@ impl Pathfinder {
                 plugs: plugs.to_vec(),
                 costs: costs.clone(),
             };
-            (costs.is_some() || !plugs.is_empty()).then(|| self.special_meshes.get_or_build(level, key()))
+            (costs.is_some() || !plugs.is_empty())
+                .then(|| self.special_meshes.get_or_build(key(), |key| self.build_special_mesh(key, query)))
         };
         let Some(is_known) = query.known_regions else {
             let mesh = special_mesh(None).unwrap_or_else(|| self.plain_mesh(query.clearance));
@@ -146,14 +166,15 @@ impl Pathfinder {
 
     fn zone_costs(&self, query: &PathQuery) -> Option<ZoneCosts> {
         let terrain = &self.level.terrain;
-        let mut costs = terrain.costs_for(query.costs)?;
-        for (zone, cost) in costs.iter_mut().enumerate().filter(|(_, cost)| **cost == Some(f32::INFINITY)) {
-            if terrain.shape_of(zone).distance_to(query.from) <= ON_THE_EDGE {
-                *cost = Some(COST_OF_GETTING_OFF);
-            }
-        }
-        Some(costs)
+        terrain.costs_for(query.costs)?;
+        Some(terrain.zones.iter().map(|zone| cost_of(zone, query)).collect())
     }
+}
+
+fn cost_of(zone: &Zone, query: &PathQuery) -> Option<f32> {
+    let cost = query.costs.of(&zone.place)?;
+    let must_get_off = cost.is_infinite() && zone.place.shape.distance_to(query.from) <= ON_THE_EDGE;
+    Some(if must_get_off { COST_OF_GETTING_OFF } else { cost })
 }
 
 /// Brings a path's points within the bounds of a torus, adding more wherever the way from one to the next would be

@@ -296,6 +296,10 @@ impl Regions {
 
     /// At least the regions within `range` of `point`.
     pub fn around(&self, point: Vec2, range: f32) -> impl Iterator<Item = &Region> {
+        self.indices_around(point, range).map(|index| self.at_index(index))
+    }
+
+    pub(super) fn indices_around(&self, point: Vec2, range: f32) -> impl Iterator<Item = u32> {
         let tiles_around = |middle: f32, count: usize| -> RangeInclusive<usize> {
             let tile_at = |metres: f32| ((metres / self.tile_size) as usize).min(count - 1);
             tile_at(middle - range)..=tile_at(middle + range)
@@ -304,7 +308,14 @@ impl Regions {
         let rows = tiles_around(point.y, self.tiles.len() / self.columns);
         let indices =
             rows.flat_map(move |row| columns.clone().flat_map(move |column| &self.tiles[row * self.columns + column]));
-        indices.filter(|&&index| !self.is_replaced[index as usize]).map(|&index| self.at_index(index))
+        indices.copied().filter(|&index| !self.is_replaced[index as usize])
+    }
+}
+
+impl Region {
+    /// Its index among the regions of its floor. It must be one of the floor as that is written.
+    pub(super) fn written_index(&self) -> usize {
+        (self.number & INDEX_MASK) as usize
     }
 }
 

@@ -125,10 +125,10 @@ impl Roadmap {
         self.graph.add_edge(from_index, to_index, corners);
     }
 
-    /// Joins the drawn nodes that are near one another and have a straight way between them.
+    /// Joins the nodes that are near one another and have a straight way between them.
     fn link_near_nodes(&mut self, level: &Level, plan: &RoadmapPlan) {
-        for &node in &plan.nodes {
-            let from = self.indices[&node];
+        for from in self.graph.node_indices() {
+            let node = self.graph[from];
             let floor = &level.floor_levels[node.floor().index()];
             let near = self.around(node.location(), LINKING_RANGE * plan.spacing);
             for other in near.into_iter().filter(|&other| other > node) {
@@ -248,26 +248,27 @@ impl DerivedRoadmap {
         let serving_range = SERVING_RANGE * plan.spacing;
         let mut nodes: Vec<NodeId> = Vec::new();
         let mut distinct = BTreeSet::new();
-        let mut node_of_region = BTreeMap::<u32, NodeId>::new();
-        for &Region { number, centre, .. } in largest_first {
+        let mut node_of_region: Vec<Option<NodeId>> = vec![None; largest_first.len()];
+        for region in largest_first {
+            let centre = region.centre;
             let distance = |node: &NodeId| node.position().distance(centre);
             let can_serve =
                 |node: &NodeId| distance(node) <= serving_range && is_straight(level, plan, centre, node.position());
-            let near =
-                regions.around(centre, serving_range).filter_map(|other| node_of_region.get(&other.number).copied());
+            let near = regions.indices_around(centre, serving_range).filter_map(|other| node_of_region[other as usize]);
             let serving = near.filter(can_serve).min_by(|a, b| distance(a).total_cmp(&distance(b)));
             let node = serving.unwrap_or(NodeId::at(level.id.point(centre)));
             // The centres of two slivers can round to one node.
             if distinct.insert(node) {
                 nodes.push(node);
             }
-            node_of_region.insert(number, node);
+            node_of_region[region.written_index()] = Some(node);
         }
         // With no free space at all, `agent:node()` must still have something to give.
         if nodes.is_empty() {
             nodes.push(NodeId::at(level.id.point(level.space.size / 2.0)));
         }
-        let edges = regions.neighboring_pairs().map(|pair| pair.map(|region| node_of_region[&region.number])).collect();
+        let node_of = |region: &Region| node_of_region[region.written_index()];
+        let edges = regions.neighboring_pairs().filter_map(|[from, to]| Some([node_of(from)?, node_of(to)?])).collect();
         Self { nodes, edges }
     }
 }

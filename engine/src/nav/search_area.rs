@@ -6,6 +6,7 @@ use glam::{DVec2, Vec2};
 
 use super::mesh::Mesh;
 use super::path::{Path, PathQuery};
+use super::polishing::Polisher;
 use super::search::{Passability, shortest_path};
 use super::weighted_search::cheapest_path;
 use crate::base::fuel;
@@ -72,29 +73,15 @@ impl SearchArea<'_> {
         let cost_to_beat = f64::from(for_body) * MOST_THAT_VERGES_ADD;
         let search = || cheapest_path(self.mesh, mesh_costs, [start, goal], self.passability, cost_to_beat);
         let mut path = match if is_cheapest { None } else { search() } {
-            Some(points) => Path::through(start, self.straightened(start, points, zone_costs)),
+            Some(points) => {
+                let is_passable = &|leg| self.is_passable(leg);
+                let polisher = Polisher { terrain, zone_costs, clearance: self.query.clearance, is_passable };
+                Path::through(start, polisher.polish(start, points))
+            }
             None => shortest,
         };
         path.cost = Segment::legs(start, &path.points).map(|leg| f64::from(terrain.cost_along(leg, zone_costs))).sum();
         Some(path)
-    }
-
-    /// A path without the slight bends that come of crossing borders only at certain points.
-    fn straightened(&self, start: Vec2, mut points: Vec<Vec2>, zone_costs: &[Option<f32>]) -> Vec<Vec2> {
-        let clearance = self.query.clearance;
-        let mut index = 0;
-        while index + 1 < points.len() {
-            let before = if index == 0 { start } else { points[index - 1] };
-            let shortcut = Segment::new(before, points[index + 1]);
-            if self.is_passable(shortcut)
-                && self.level.terrain.is_no_dearer_straight([before, points[index], shortcut.b], clearance, zone_costs)
-            {
-                points.remove(index);
-            } else {
-                index += 1;
-            }
-        }
-        points
     }
 
     /// Whether a straight leg keeps to triangles that may be entered.

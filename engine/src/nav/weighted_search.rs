@@ -12,8 +12,7 @@ use std::collections::BinaryHeap;
 use glam::{DVec2, Vec2};
 use smallvec::SmallVec;
 
-use super::costed_mesh::MeshCosts;
-use super::mesh::Mesh;
+use super::mesh::{Mesh, MeshCosts};
 use super::point_locator::Triangles;
 use super::search::Passability;
 use crate::base::fuel;

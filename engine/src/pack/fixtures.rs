@@ -4,15 +4,14 @@
 
 use glam::Vec2;
 
-use super::floors::read_floor;
-use crate::base::{Code, Name};
+use crate::base::{Code, FloorId, Name};
 use crate::config::{Fields, NamedTable, Node};
 use crate::geometry::{Segment, Shape};
 use crate::world::limits::{
     DOOR_COLOR, DOOR_LENGTHS, FURTHEST, LEAST_THICKNESS, PLACE_COLOR, QUICKEST_SWING_SECONDS, SLOWEST_SWING_SECONDS,
     SPEED_SHARES, SWING_SECONDS, TANGLED, THICKNESS, WALL_COLOR,
 };
-use crate::world::{Attributes, Barrier, Door, Fixture, FloorDef, Medium, Role};
+use crate::world::{Attributes, Barrier, Door, Fixture, FloorDef, Medium, Role, floor_named};
 
 const SHAPE_KEYS: [&str; 5] = ["rect", "circle", "polygon", "line", "point"];
 const ATTRIBUTE_KEYS: [&str; 4] = ["color", "tags", "public", "floor"];
@@ -175,4 +174,9 @@ fn read_outline(table: &NamedTable, key: &str, fewest_points: usize) -> Option<V
         return None;
     }
     Some(points)
+}
+
+/// The floor that a key names; `None` if the key is absent or wrong.
+pub fn read_floor(fields: &Fields, key: &str, floors: &[FloorDef]) -> Option<FloorId> {
+    floor_named(floors, &fields.text(key)?).map_err(|message| fields.complain_as(Code::UnknownName, key, message)).ok()
 }

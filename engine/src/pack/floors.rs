@@ -12,7 +12,7 @@ use crate::files::LevelFiles;
 use crate::geometry::{Bounds, Shape, subtract};
 use crate::import::{self, DrawnLink, ImportedLevel};
 use crate::world::limits::{FURTHEST, SMALLEST_WORLD, WALL_COLOR};
-use crate::world::{Attributes, Barrier, Fixture, FloorDef, GROUND, LevelDef, Medium, Role, floor_named};
+use crate::world::{Attributes, Barrier, Fixture, FloorDef, GROUND, LevelDef, Medium, Role};
 
 const WORLD_KEYS: &[&str] = &["size", "wrap", "weld", "map", "cell"];
 const FLOOR_KEYS: &[&str] = &["elevation", "rect", "polygon", "map", "cell"];
@@ -30,11 +30,6 @@ pub struct Floors {
     pub links: Vec<DrawnLink>,
     /// Whether there is a map that could not be read. Nothing that may depend on a map is then complained of.
     pub map_is_unreadable: bool,
-}
-
-/// The floor that a key names; `None` if the key is absent or wrong.
-pub fn read_floor(fields: &Fields, key: &str, floors: &[FloorDef]) -> Option<FloorId> {
-    floor_named(floors, &fields.text(key)?).map_err(|message| fields.complain_as(Code::UnknownName, key, message)).ok()
 }
 
 impl Floors {

@@ -1,8 +1,8 @@
 //! Joining a scenario to its scripts: every name that one uses must be one that the other has.
 
 use super::groups::PreySpec;
+use super::link_checks::{check_links, span_of_link};
 use super::link_params::link_params;
-use super::links::{check_links, span_of_link};
 use super::remember::link_remember;
 use super::repertoire_checks::check_repertoire;
 use super::scenario::{RulesSpec, Scenario};

@@ -13,6 +13,7 @@ mod learned;
 mod level;
 mod level_cache;
 mod link;
+mod link_checks;
 mod link_params;
 mod links;
 mod lint;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::DVec2;
 
-use super::floors::read_floor;
+use super::fixtures::read_floor;
 use super::groups::GroupSpec;
 use super::layers::merge_layers;
 use super::learned::{Lesson, read_lessons};

@@ -62,13 +62,11 @@ impl Sim {
     fn grant(&mut self, request: Request, outbox: &mut Outbox) {
         match request {
             Request::Restart(agent) => self.cancel_activities(agent, outbox),
-            Request::SetArgs(agent, args) => self.state.mind_mut(agent).data.own_args = args,
             Request::Remove(agent) => {
                 self.cancel_activities(agent, outbox);
                 shared_learning::share_on_removal(&mut self.state, agent);
                 let mind = self.state.mind_mut(agent);
                 mind.data.memory = Default::default();
-                mind.data.own_args = Default::default();
                 mind.data.motor = Default::default();
                 mind.data.visits = None;
                 mind.data.explored_map = None;

@@ -19,6 +19,8 @@ const BATCH: usize = 32;
 const NEIGHBORHOOD: f32 = 15.0;
 /// Metres within which the walls around a mover are fetched.
 const WALL_REACH: f32 = 1.0;
+/// Agents between asking for one's memory and seeing whether it wakes.
+const WAKING_LOOKAHEAD: usize = 8;
 /// Movers between asking for some memory and following the pointers in it.
 const STAGGER: usize = 2;
 
@@ -43,7 +45,15 @@ pub fn for_each_awake(
         let bodies = &world.state.bodies[first_row..][..minds.len()];
         let mut awake = 0u64;
         let mut waiting = 0u64;
-        for (at, mind) in minds.iter_mut().enumerate() {
+        let next_minds: &[Mind] = batches.peek().map_or(&[], |(next, _)| next);
+        for at in 0..minds.len() {
+            let ahead = at + WAKING_LOOKAHEAD;
+            if world.is_large()
+                && let Some(mind) = minds.get(ahead).or_else(|| next_minds.get(ahead - minds.len()))
+            {
+                prefetch_for_waking(world, mind, &world.state.bodies[first_row + ahead]);
+            }
+            let mind = &mut minds[at];
             if !bodies[at].alive || (mind.tree.root.is_some() && !is_due(world, ids[at], &bodies[at])) {
                 waiting |= u64::from(!mind.tree.inbox.is_empty()) << at;
             } else if mind.sleeps_on(world, ids[at]) {
@@ -58,21 +68,21 @@ pub fn for_each_awake(
                     prefetch_for_thinking(world, first_row + at, &minds[at], depth);
                 }
             }
-            if let Some((next_minds, next_row)) = batches.peek() {
-                for (mind, body) in next_minds.iter().zip(&world.state.bodies[*next_row..]) {
-                    prefetch(&mind.tree);
-                    prefetch(body);
-                    // Walkers sleep on their drives' signals, and those that are not solid mostly have none.
-                    if world.has_solid_bodies {
-                        prefetch(&mind.data.motor.drives);
-                    }
-                }
-            }
         }
         for at in set_bits(awake | waiting) {
             let turn = if awake >> at & 1 == 1 { Turn::Think } else { Turn::KeepMessagesWaiting };
             visit(turn, ids[at], &mut minds[at]);
         }
+    }
+}
+
+#[inline(always)]
+fn prefetch_for_waking(world: &World, mind: &Mind, body: &Body) {
+    prefetch(&mind.tree);
+    prefetch(body);
+    // Walkers sleep on their drives' signals, and those that are not solid mostly have none.
+    if world.has_solid_bodies {
+        prefetch(&mind.data.motor.drives);
     }
 }
 

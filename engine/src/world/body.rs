@@ -4,6 +4,7 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use super::Group;
+use super::fixture::Attributes;
 use super::measures::Measures;
 use crate::base::{AgentId, Color, FloorId, GroupId, Location, Name, Table};
 use crate::geometry::Located;
@@ -88,11 +89,14 @@ pub struct Profile {
     /// In place of its group's colour.
     pub color: Option<Color>,
     pub public: Table,
+    /// What `world:spawn` has laid over the `args` of its group.
+    pub args: Table,
 }
 
 impl Profile {
     pub fn new(id: GroupId, group: &Group) -> Self {
-        Self { group: id, tags: group.attributes.tags.clone(), color: None, public: group.attributes.public.clone() }
+        let Attributes { tags, public, .. } = &group.attributes;
+        Self { group: id, tags: tags.clone(), color: None, public: public.clone(), args: Table::default() }
     }
 
     pub fn has_tag(&self, tag: &Name) -> bool {

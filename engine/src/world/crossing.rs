@@ -4,11 +4,10 @@
 //! somewhere that a body can be.
 
 use glam::Vec2;
-use serde::{Deserialize, Serialize};
 
 use super::body::{BodyLanguage, Stance};
 use super::group::Group;
-use super::link::{Link, Passage};
+use super::link::{Crossing, Link, Passage};
 use super::placement::Placer;
 use super::state::World;
 use crate::base::{AgentId, LinkId, Location};
@@ -16,16 +15,6 @@ use crate::base::{AgentId, LinkId, Location};
 /// An agent can get on a link from this many of its radii away, or from `LEAST_REACH` metres if that is more.
 const REACH_RADII: f32 = 4.0;
 const LEAST_REACH: f32 = 1.0;
-
-/// An agent's time on a link.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Crossing {
-    pub passage: Passage,
-    /// The tick at which it got on.
-    pub since: u64,
-    /// The tick at which it gets off; `None` if the link's `run` decides that.
-    pub until: Option<u64>,
-}
 
 impl World {
     pub fn link(&self, link: LinkId) -> &Link {

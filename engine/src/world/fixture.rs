@@ -4,7 +4,6 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use super::barrier::Barrier;
-use super::terrain::Going;
 use crate::base::{Color, DoorId, FloorId, Handle, Location, Name, PlaceId, Table, WallId};
 use crate::geometry::Shape;
 
@@ -120,4 +119,15 @@ pub fn tag_is_no_target<'a>(name: &str, noun: &str, fixtures: impl IntoIterator<
         "`{name}` is a tag, and not the name of a {noun}; name one, such as `{first}`, or pick from \
          `world:{noun}s(\"{name}\")`"
     ))
+}
+
+/// What a place says of the ground in it. Where it says nothing, the ground is as it would be without the place.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Going {
+    /// What a metre counts as, when choosing a path. It may be infinite.
+    pub cost: Option<f32>,
+    /// The share of its top speed that a body has.
+    pub speed: Option<f32>,
+    /// Where places overlap, the one with the greatest wins. A place's slot does not serve, since a reload keeps that.
+    pub layer: u32,
 }

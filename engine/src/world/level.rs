@@ -7,6 +7,7 @@ use super::changes::LevelChanges;
 use super::door::Door;
 use super::fixture::{Fixture, FixtureId};
 use super::fixture_list::FixtureList;
+use super::floor_building::FloorPlan;
 use super::floor_level::FloorLevel;
 use super::level_def::{FloorDef, LevelDef};
 use super::link::Link;
@@ -21,22 +22,31 @@ pub struct Level {
     pub doors: Vec<Door>,
     pub places: FixtureList,
     pub links: Vec<Link>,
-    pub(super) costed_words: Vec<Name>,
+    costed_words: Vec<Name>,
     /// By floor.
     pub floor_levels: Vec<Arc<FloorLevel>>,
 }
 
-impl Level {
-    pub(super) fn new(def: &LevelDef) -> Self {
-        let LevelDef { space, floors, walls, doors, places, links, costed_words } = def.clone();
+impl LevelDef {
+    /// Works out the grids that a run looks things up in, and how far each door can swing.
+    pub fn build(&self) -> Level {
+        let Self { space, floors, walls, doors, places, links, costed_words } = self.clone();
         let walls = FixtureList::new(walls);
         let places = FixtureList::new(places);
-        let mut level = Self { space, floors, walls, doors, places, links, costed_words, floor_levels: Vec::new() };
+        let mut level = Level { space, floors, walls, doors, places, links, costed_words, floor_levels: Vec::new() };
         for floor in level.floor_ids() {
-            level.floor_levels.push(Arc::new(FloorLevel::new(&level, floor, None)));
+            level.floor_levels.push(Arc::new(level.plan_of(floor).build(None)));
             level.find_room_for_doors(floor);
         }
         level
+    }
+}
+
+impl Level {
+    fn plan_of(&self, floor: FloorId) -> FloorPlan<'_> {
+        let Self { space, walls, doors, places, costed_words, .. } = self;
+        let outlines = &self.floors[floor.index()].outlines;
+        FloorPlan { floor, space: *space, outlines, walls, doors, places, costed_words }
     }
 
     /// This level, which must be as it is written, after the rules' changes. A floor that they leave alone is shared.
@@ -69,7 +79,7 @@ impl Level {
         }
         for floor in floors {
             let written = &self.floor_levels[floor.index()];
-            let changed = FloorLevel::new(&level, floor, Some(written.clone()));
+            let changed = level.plan_of(floor).build(Some(written.clone()));
             if !changed.is_like(written) {
                 level.floor_levels[floor.index()] = Arc::new(changed);
                 level.find_room_for_doors(floor);

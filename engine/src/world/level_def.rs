@@ -4,7 +4,6 @@ use glam::Vec2;
 
 use super::door::Door;
 use super::fixture::{Fixture, FixtureId};
-use super::level::Level;
 use super::link::Link;
 use crate::base::Name;
 use crate::geometry::{Contour, Shape, Space};
@@ -64,10 +63,5 @@ impl LevelDef {
             FixtureId::Door(id) => self.doors.get(id.index()).map(|door| &door.frame),
             FixtureId::Place(id) => self.places.get(id.index()),
         }
-    }
-
-    /// Works out the grids that a run looks things up in, and how far each door can swing.
-    pub fn build(&self) -> Level {
-        Level::new(self)
     }
 }

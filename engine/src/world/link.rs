@@ -71,3 +71,13 @@ impl Passage {
         [false, true].map(|is_backward| Self { link, is_backward })
     }
 }
+
+/// An agent's time on a link.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Crossing {
+    pub passage: Passage,
+    /// The tick at which it got on.
+    pub since: u64,
+    /// The tick at which it gets off; `None` if the link's `run` decides that.
+    pub until: Option<u64>,
+}

@@ -8,12 +8,12 @@ use serde::{Deserialize, Serialize};
 
 use super::body::{Body, Neighbor, Profile, Stance};
 use super::changes::{LevelChanges, Upheaval};
-use super::crossing::Crossing;
 use super::deposits::{DepositSite, Deposits, Fading};
 use super::door::{Door, DoorState};
 use super::floor::Floor;
 use super::group::{Group, GroupConstants};
 use super::level::Level;
+use super::link::Crossing;
 use super::measures::Measures;
 use super::roster::{Roster, retain_rows};
 use super::standing::StandingBody;

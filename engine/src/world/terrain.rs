@@ -1,26 +1,14 @@
 //! The ground of one floor: what a metre of it costs a path, and how fast a body goes over it.
 
 use glam::Vec2;
-use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::fixture::Fixture;
 use crate::base::{Name, PlaceId};
-use crate::geometry::{Segment, SegmentGrid, Shape, Space};
+use crate::geometry::{Segment, SegmentGrid, Space};
 
 /// When two ways are compared, a metre of ground that no path crosses counts as this many.
 const FORBIDDING: f32 = 1e6;
-
-/// What a place says of the ground in it. Where it says nothing, the ground is as it would be without the place.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Going {
-    /// What a metre counts as, when choosing a path. It may be infinite.
-    pub cost: Option<f32>,
-    /// The share of its top speed that a body has.
-    pub speed: Option<f32>,
-    /// Where places overlap, the one with the greatest wins. A place's slot does not serve, since a reload keeps that.
-    pub layer: u32,
-}
 
 /// A group's own `costs`.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -157,9 +145,5 @@ impl Terrain {
         let only_forbidden: ZoneCosts =
             costs.iter().map(|cost| cost.map(|it| if it.is_finite() { 1.0 } else { it })).collect();
         self.cost_at(leg.a, costs).is_finite() && self.cost_along(leg, &only_forbidden) > 2.0 * leg.vector().length()
-    }
-
-    pub fn shape_of(&self, zone: usize) -> &Shape {
-        &self.zones[zone].place.shape
     }
 }

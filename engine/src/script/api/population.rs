@@ -86,9 +86,7 @@ fn spawn(native: &mut Native) -> BindingResult {
     for (key, value) in public.fields() {
         world.profile_mut(agent).public.set(key, value.clone());
     }
-    if !args.is_empty() {
-        request(native, agent, Request::SetArgs(agent, args))?;
-    }
+    world.profile_mut(agent).args = args;
     native.give_agent(Some(agent))
 }
 

@@ -40,7 +40,6 @@ impl Saved for AgentData {
             visits: self.visits.save(),
             experience: experience.collect(),
             failures: self.failures.save(),
-            own_args: self.own_args.save(),
             serial: self.last_serial,
         }
     }
@@ -58,7 +57,6 @@ impl Saved for AgentData {
             visits: Saved::restore(saved.visits)?,
             experience: experience.into(),
             failures: Saved::restore(saved.failures)?,
-            own_args: Saved::restore(saved.own_args)?,
             last_serial: saved.serial,
             profile: None,
         })

@@ -6,7 +6,7 @@ use super::saved::{Damage, Saved};
 use crate::base::{AgentId, Color, FloorId, Location};
 use crate::geometry::Shape;
 use crate::sim::save::schema::ground as schema;
-use crate::sim::save::schema::world::Color as SavedColor;
+use crate::sim::save::schema::values::Color as SavedColor;
 use crate::world::{
     Addition, Attributes, Barrier, Crossing, Fixture, FixtureId, Going, LevelChanges, Medium, Passage, Role,
 };

@@ -283,7 +283,7 @@ impl Saved for Seek {
             within: self.within,
             brake: self.brake,
             path: self.path.iter().map(Vec2::save).collect(),
-            next: self.next_point,
+            next: self.next_point as usize,
             planned_for: self.planned_for.save(),
             strayed: self.strayed,
             passed_target: self.passed_target,
@@ -298,12 +298,15 @@ impl Saved for Seek {
         if saved.next > last_point {
             return Err(Damage("an agent is past the end of its path"));
         }
+        let target = Saved::restore(saved.target)?;
+        let path = Vec::<Vec2>::restore(saved.path)?;
         Ok(Self {
-            target: Saved::restore(saved.target)?,
+            target,
             within: saved.within,
             brake: saved.brake,
-            path: Vec::<Vec2>::restore(saved.path)?.into(),
-            next_point: saved.next,
+            ends_at_target: Self::is_end_of(&path, target),
+            path: path.into(),
+            next_point: saved.next as u32,
             planned_for: Saved::restore(saved.planned_for)?,
             strayed: saved.strayed,
             passed_target: saved.passed_target,
@@ -363,7 +366,7 @@ impl Saved for SeekProgress {
         schema::Progress {
             tick: self.tick,
             position: self.position.save(),
-            next: self.next_point,
+            next: self.next_point as usize,
             distance: self.distance,
         }
     }
@@ -372,7 +375,7 @@ impl Saved for SeekProgress {
         Ok(Self {
             tick: saved.tick,
             position: Saved::restore(saved.position)?,
-            next_point: saved.next,
+            next_point: saved.next as u32,
             distance: saved.distance,
         })
     }

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use super::saved::{Damage, Saved};
 use crate::base::{Color, FloorId};
 use crate::pack::SlotNames;
+use crate::sim::save::schema::values::Color as SavedColor;
 use crate::sim::save::schema::world as schema;
 use crate::world::{Body, BodyLanguage, Deposit, DepositSite, Deposits, DoorState, Profile, Stance};
 
@@ -116,8 +117,9 @@ impl Saved for Profile {
         schema::Profile {
             group: self.group.save(),
             tags: self.tags.clone(),
-            color: self.color.as_ref().map(|color| schema::Color { name: color.name.clone(), rgba: color.rgba }),
+            color: self.color.as_ref().map(|color| SavedColor { name: color.name.clone(), rgba: color.rgba }),
             public: self.public.save(),
+            args: self.args.save(),
         }
     }
 
@@ -127,6 +129,7 @@ impl Saved for Profile {
             tags: saved.tags,
             color: saved.color.map(|color| Color { name: color.name, rgba: color.rgba }),
             public: Saved::restore(saved.public)?,
+            args: Saved::restore(saved.args)?,
         })
     }
 }

@@ -29,8 +29,6 @@ pub struct AgentData {
     pub experience: BTreeMap<Name, Experience>,
     #[serde(default)]
     pub failures: Vec<FailureStreak>,
-    #[serde(default)]
-    pub own_args: Table,
     /// The last number that was given to a scope or a drive.
     pub serial: u32,
 }

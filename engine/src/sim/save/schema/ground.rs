@@ -2,8 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::values::{AgentId, Name, SlotId, Table, Vector};
-use super::world::Color;
+use super::values::{AgentId, Color, Name, SlotId, Table, Vector};
 
 #[derive(Serialize, Deserialize)]
 pub struct Location {

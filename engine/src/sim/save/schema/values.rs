@@ -76,3 +76,9 @@ pub struct Random {
     pub state: u64,
     pub increment: u64,
 }
+
+#[derive(Serialize, Deserialize)]
+pub struct Color {
+    pub name: Name,
+    pub rgba: [u8; 4],
+}

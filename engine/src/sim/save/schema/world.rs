@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::ground::{Crossing, LevelChanges};
-use super::values::{AgentId, Name, NodeId, SlotId, Table, Vector};
+use super::values::{AgentId, Color, Name, NodeId, SlotId, Table, Vector};
 
 /// The name in each slot. A `SlotId` is a position in one of these lists.
 #[derive(Serialize, Deserialize)]
@@ -81,12 +81,8 @@ pub struct Profile {
     pub tags: Vec<Name>,
     pub color: Option<Color>,
     pub public: Table,
-}
-
-#[derive(Serialize, Deserialize)]
-pub struct Color {
-    pub name: Name,
-    pub rgba: [u8; 4],
+    #[serde(default)]
+    pub args: Table,
 }
 
 #[derive(Serialize, Deserialize)]

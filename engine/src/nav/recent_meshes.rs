@@ -1,12 +1,11 @@
-//! A cache of meshes of a whole floor that have standing bodies cut from them, or are cut by what the ground costs.
+//! A cache of the meshes of a floor that have standing bodies cut from them, or are cut by what the ground costs.
 
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex};
 
 use super::disc::Disc;
-use super::mesh::Mesh;
 use crate::base::fuel;
-use crate::world::{FloorLevel, ZoneCosts};
+use crate::world::ZoneCosts;
 
 /// Entries kept at once. Past this, the one that was used longest ago is dropped.
 const MOST_ENTRIES: usize = 16;
@@ -21,30 +20,27 @@ pub(super) struct MeshKey {
 }
 
 #[derive(Debug)]
-struct Entry {
+struct Entry<M> {
     key: MeshKey,
-    mesh: Arc<Mesh>,
+    mesh: Arc<M>,
 }
 
-#[derive(Debug, Default)]
-pub(super) struct SpecialMeshes(Mutex<VecDeque<Entry>>);
+#[derive(Debug)]
+pub(super) struct RecentMeshes<M>(Mutex<VecDeque<Entry<M>>>);
 
-impl SpecialMeshes {
+impl<M> RecentMeshes<M> {
+    pub fn new() -> Self {
+        Self(Mutex::default())
+    }
+
     /// Building costs no fuel, so the price of a path does not depend on who asked first.
-    pub fn get_or_build(&self, level: &FloorLevel, key: MeshKey) -> Arc<Mesh> {
+    pub fn get_or_build(&self, key: MeshKey, build: impl FnOnce(&MeshKey) -> Arc<M>) -> Arc<M> {
         let mut entries = self.0.lock().expect("building a mesh does not panic");
         let cached = entries.iter().position(|entry| entry.key == key).and_then(|index| entries.remove(index));
-        let entry = cached.unwrap_or_else(|| Entry { mesh: Arc::new(fuel::free(|| build(level, &key))), key });
+        let entry = cached.unwrap_or_else(|| Entry { mesh: fuel::free(|| build(&key)), key });
         let mesh = entry.mesh.clone();
         entries.push_front(entry);
         entries.truncate(MOST_ENTRIES);
         mesh
-    }
-}
-
-fn build(level: &FloorLevel, key: &MeshKey) -> Mesh {
-    match &key.costs {
-        Some(costs) => Mesh::costed(level, key.clearance, key.tile_size, &key.plugs, costs),
-        None => Mesh::new(level, key.clearance, key.tile_size, &key.plugs),
     }
 }
