@@ -23,7 +23,7 @@ pub struct OutputFiles {
     /// Draw the end of the run with everyone's trail, or the whole run as an animation
     #[arg(long, value_name = "FILE.png|gif")]
     picture: Option<PathBuf>,
-    /// Draw only this floor in the picture, and not all of them side by side
+    /// Draw only this floor in the picture, and not all of them
     #[arg(long, value_name = "NAME", requires = "picture")]
     floor: Option<String>,
     /// Save the state at the end, for --load

@@ -2,6 +2,7 @@
 
 local AT_LINK_RADII = 4 -- a quarry that vanishes this near to a link is taken to have used it
 local AT_LINK_SECONDS = 0.3 -- and this much further, at its speed
+local LOOK_SECONDS = 0.25 -- between looks at what lies on the straight way
 
 ---@param self Self
 ---@param agent Agent
@@ -15,6 +16,20 @@ end
 ---@return boolean
 local function is_gone(self)
   return not self.target.alive
+end
+
+---@param self Self
+---@param agent Agent
+---@return boolean
+local function is_direct(self, agent)
+  return agent:direct_to(self.target)
+end
+
+---@param self Self
+---@param agent Agent
+---@return boolean
+local function must_go_round(self, agent)
+  return not is_direct(self, agent)
 end
 
 ---The far end of a link that the quarry was last seen at, if it could have taken one.
@@ -80,21 +95,32 @@ return machine {
         GONE,
         LOST,
         { on = "@stuck", to = "detour" },
+        { every = LOOK_SECONDS, when = must_go_round, to = "detour" },
       },
     },
-    -- It can see the target, but through a window, over a low wall or through a gap too narrow to take.
+    -- It can see the target, but through a window, over a low wall or mud, or through a gap too narrow to take.
     detour = {
       run = function(self)
         return { "go_to", target = self.target, within = self.within }
       end,
-      transitions = { { on = "done", to = "done", result = "caught" }, GONE_UNSEEN, LOST, { after = 3, to = "run" } },
+      transitions = {
+        { on = "done", to = "done", result = "caught" },
+        GONE_UNSEEN,
+        LOST,
+        { after = 3, when = is_direct, to = "run" },
+      },
     },
     recall = {
       run = function(self, agent)
         self.last = agent:last_seen(self.target) or self.last
         local last_seen_at = self.last.floor and { position = self.last.position, floor = self.last.floor }
         self.beyond = link_taken(self)
-        return { "go_to", target = self.beyond or last_seen_at or self.last.position, within = 2 * agent.radius, patience = 4 }
+        return {
+          "go_to",
+          target = self.beyond or last_seen_at or self.last.position,
+          within = 2 * agent.radius,
+          patience = 4,
+        }
       end,
       transitions = {
         FOUND_ASIDE,

@@ -130,6 +130,12 @@ function primitives.strike(self, agent, prey, aim)
   if agent:reached(prey, self.reach > 0 and self.reach or nil) then
     agent:emit("caught", { prey = prey })
     return "done", prey
+  elseif not agent:direct_to(prey) then
+    local path = agent:path_to(prey, { open_doors = false })
+    if not path then
+      return "failed", "no path"
+    end
+    agent:follow(path, { target = prey })
   elseif agent:clear_to(aim) then
     agent:attract(aim, { brake = false })
   else

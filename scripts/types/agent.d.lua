@@ -96,6 +96,11 @@ function Agent:reached(target, within) end
 ---@return boolean
 function Agent:clear_to(target) end
 
+---Whether the line to a target crosses nothing that blocks bodies, and no ground that costs it more than 1.
+---@param target Target
+---@return boolean
+function Agent:direct_to(target) end
+
 ---The target, or the nearest of the selected agents, if it is in sight.
 ---@param what Target|Selector
 ---@return any

@@ -136,3 +136,38 @@ fn a_wrong_barrier_is_an_error_at_its_line() {
         assert!(complaints.contains(advice) && complaints.contains("test.toml:3"), "{complaints}");
     }
 }
+
+#[test]
+fn a_pursuer_goes_round_what_it_can_see_over_but_not_cross() {
+    let hindrances = [
+        "[walls.a]\nrect = [7, 0, 0.2, 16]\nblocks = 'bodies'",
+        "[walls.a]\nrect = [7, 0, 1, 16]\nheight = 1",
+        "[places.a]\nrect = [6.5, 0, 1.5, 16]\ncost = 100",
+    ];
+    for call in ["{ 'chase', target = 'cat' }", "'pursue.straight'"] {
+        for hindrance in hindrances {
+            let more = format!(
+                "prey = 'cat'\nsight = {{ range = 30, fov_deg = 360 }}\n[groups.cat]\nat = [[10, 5]]\n{hindrance}"
+            );
+            let mut sim = Pack::solo(&reporting(call), &more).sim();
+            let mut furthest_south = 0f32;
+            let mut said = Vec::new();
+            while said.is_empty() && sim.tick() < 600 {
+                said = sim.run(1);
+                furthest_south = furthest_south.max(sim.at(0).y);
+            }
+            assert!(said.concat().starts_with("done") && furthest_south > 16.0, "{call}, {hindrance}: {said:?}");
+        }
+    }
+}
+
+#[test]
+fn inside_smoke_an_agent_sees_only_what_is_very_near() {
+    for (wall, other, expected) in [("", 9.0, "false"), ("", 5.8, "true"), ("height = 1", 9.0, "true")] {
+        let scenario = format!(
+            "[walls.smoke]\ncircle = [7, 5, 4]\nblocks = 'sight'\n{wall}\n[groups.a]\nat = [[5, 5], [{other}, 5]]\nsight.fov_deg = 360"
+        );
+        let body = "print(world:agents()[1]:sees(world:agents()[2]) ~= nil)";
+        assert_eq!(with_rules(&scenario, body).prints(1), [expected], "{wall} {other}");
+    }
+}

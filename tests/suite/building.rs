@@ -252,3 +252,17 @@ fn check_knows_the_names_that_the_rules_add() {
     );
     assert_eq!(pack.prints(1), ["place camp"]);
 }
+
+#[test]
+fn a_new_wall_that_leaves_no_way_is_named() {
+    let roof = "[floors.roof]\n[links.ladder]\nfrom = [15, 5]\nto = [15, 6]\nto_floor = 'roof'";
+    let mut sim = Pack::new(&format!("{roof}\n[groups.a]\nat = [[5, 5]]")).sim();
+    lua(
+        &mut sim,
+        "world:add_wall { rect = { 2, 2, 1, 1 } } world:add_wall { name = 'shutter', rect = { 10, 0, 1, 20 } }",
+    );
+    for floor in ["ground", "roof"] {
+        let asked = format!("world:agents()[1]:why_no_path {{ position = vec(18, 18), floor = '{floor}' }}");
+        assert!(lua(&mut sim, &asked).contains("wall shutter, which the rules have put there"), "{floor}");
+    }
+}

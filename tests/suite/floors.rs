@@ -200,3 +200,16 @@ fn a_seeker_that_knows_nothing_finds_a_hider_on_the_top_floor() {
 fn it_does_so_in_100_of_100_houses() {
     search_houses(100);
 }
+
+#[test]
+fn a_place_that_cannot_serve_gets_a_warning() {
+    for (place, warning) in [
+        ("floor = 'loft'", "beyond the edge of the floor `loft`"),
+        ("region = true\n[walls.block]\nrect = [9, 9, 4, 4]", "wholly inside walls"),
+        ("speed = 0", "never get out"),
+    ] {
+        let pack =
+            Pack::new(&format!("[floors.loft]\nrect = [0, 0, 5, 5]\n[places.a]\nrect = [10, 10, 2, 2]\n{place}"));
+        assert!(pack.complaints(0).contains(warning), "{place}");
+    }
+}

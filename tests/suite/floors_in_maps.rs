@@ -98,3 +98,28 @@ fn ldtk_levels_are_floors_which_entities_link() {
     let lengths = "local a = world:agents()[1] return a:path_length { position = vec(5.5, 1.5), floor = 'cellar' }, a:path_length(vec(5.5, 1.5))";
     assert_eq!(lua(&mut sim, lengths), "9, inf");
 }
+
+#[test]
+fn a_misspelt_property_is_pointed_out() {
+    let line = r#"x="5" y="5"|<polyline points="0,0 40,0"/>"#;
+    for (selects, shape, slip, meant) in [
+        ("solid = 'name:x'", BLOCK, "block", "blocks"),
+        ("solid = []\nlinks = 'name:x'", line, "capacty", "capacity"),
+        ("solid = []\nlinks = 'name:x'", line, "to_flor", "to_floor"),
+        ("solid = []\nlinks = 'name:x'", line, "one-way", "one_way"),
+    ] {
+        let complaints =
+            level("a.tmx", &objects(&object(1, "x", shape, &[(slip, "string", "1")])), selects).complaints(0);
+        assert!(complaints.contains(&format!("did you mean `{meant}`?")), "{slip}: {complaints}");
+    }
+}
+
+#[test]
+fn a_floor_need_have_nothing_that_the_worlds_selectors_choose() {
+    let group = |name: &str, object: String| {
+        format!(r#"<group name="{name}"><objectgroup name="o">{object}</objectgroup></group>"#)
+    };
+    let map = tmx(&(group("Down", object(1, "wall", BLOCK, &[])) + &group("Up", object(2, "rug", BLOCK, &[]))));
+    let pack = level("a.tmx", &map, "layer = 'Down'\nsolid = 'name:wall'\n[floors.roof]\nlayer = 'Up'");
+    assert!(pack.sim().errors().is_empty() && pack.zaroff("check .").1.contains("no mistakes"));
+}

@@ -38,6 +38,7 @@ pub fn from_drawing(
     mut drawing: MapDrawing,
     cell: f32,
     world: &Fields,
+    inherited: &[&str],
     groups: &[NamedTable],
 ) -> Option<ImportedLevel> {
     for warning in drawing.warnings.drain(..) {
@@ -52,7 +53,7 @@ pub fn from_drawing(
     }
 
     keep_to_layer(&mut drawing, world)?;
-    let selections = LevelSelections::read(&drawing, world, groups);
+    let selections = LevelSelections::read(&drawing, world, inherited, groups);
     let needs_tilesets =
         selections.others().chain([&selections.solid]).any(|it| it.depends_on_unread_tilesets(&drawing));
     for problem in drawing.unread_tilesets.iter().cloned() {
@@ -139,14 +140,18 @@ struct LevelSelections {
 }
 
 impl LevelSelections {
-    fn read(drawing: &MapDrawing, world: &Fields, groups: &[NamedTable]) -> Self {
+    fn read(drawing: &MapDrawing, world: &Fields, inherited: &[&str], groups: &[NamedTable]) -> Self {
+        let read = |key: &str, if_nothing: IfNothingMatches| {
+            let if_nothing = if inherited.contains(&key) { IfNothingMatches::Accept } else { if_nothing };
+            MapSelection::read(world, key, drawing, if_nothing)
+        };
         let read_start =
             |group: &NamedTable| MapSelection::read(&group.fields, "at", drawing, IfNothingMatches::Refuse);
         Self {
-            solid: MapSelection::read(world, "solid", drawing, IfNothingMatches::Refuse),
-            doors: MapSelection::read(world, "doors", drawing, IfNothingMatches::Warn),
-            places: MapSelection::read(world, "places", drawing, IfNothingMatches::Warn),
-            links: MapSelection::read(world, "links", drawing, IfNothingMatches::Warn),
+            solid: read("solid", IfNothingMatches::Refuse),
+            doors: read("doors", IfNothingMatches::Warn),
+            places: read("places", IfNothingMatches::Warn),
+            links: read("links", IfNothingMatches::Warn),
             starts: groups.iter().map(|group| (group.name.clone(), read_start(group))).collect(),
         }
     }

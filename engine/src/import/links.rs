@@ -60,6 +60,9 @@ fn text(labels: &Labels, key: &str) -> Option<Name> {
 }
 
 fn with_settings(name: Name, ends: [Vec2; 2], labels: &Labels, world: &Fields) -> Link {
+    for setting in ["to_floor", "seconds", "one_way", "groups", "capacity"] {
+        properties::warn_of_misspelt(labels, &name, setting, world);
+    }
     let is_duration = |seconds: f64| (0.0..=LONGEST_LINK_SECONDS).contains(&seconds);
     let seconds = properties::number(labels, &name, "seconds", "a number of seconds", is_duration, world);
     let is_count = |count: f64| count >= 0.0 && count.fract() == 0.0;

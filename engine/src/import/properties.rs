@@ -34,6 +34,9 @@ pub fn number(
 }
 
 pub fn barrier(labels: &Labels, name: &str, world: &Fields) -> Barrier {
+    for setting in ["blocks", "height"] {
+        warn_of_misspelt(labels, name, setting, world);
+    }
     let mut barrier = Barrier::default();
     let words = labels.listed_words("blocks");
     // `blocks = true` is a natural way to mark walls for `solid`, and says nothing more.
@@ -53,6 +56,7 @@ pub fn barrier(labels: &Labels, name: &str, world: &Fields) -> Barrier {
 }
 
 pub fn going(labels: &Labels, name: &str, world: &Fields) -> Going {
+    warn_of_misspelt(labels, name, "speed", world);
     let is_set = |number: &f32| *number > 0.0;
     let cost = number(labels, name, "cost", A_COST, |cost| cost == 0.0 || is_cost(cost), world);
     let speed = number(labels, name, "speed", "a number from 0 to 10", |share| SPEED_SHARES.contains(&share), world);
@@ -62,7 +66,7 @@ pub fn going(labels: &Labels, name: &str, world: &Fields) -> Going {
 /// A slip in the name of a property would otherwise leave it unset, silently.
 pub fn warn_of_misspelt(labels: &Labels, name: &str, setting: &str, world: &Fields) {
     /// Words in their own right.
-    const NO_SLIPS: [&str; 3] = ["blocked", "unlocked", "locker"];
+    const NO_SLIPS: [&str; 8] = ["blocked", "unlocked", "locker", "locks", "weight", "seed", "floor", "group"];
     let is_slip = |key: &str| !NO_SLIPS.contains(&key) && nearest(key, [setting]).is_some();
     let slip = labels.properties.fields().map(|(key, _)| key).find(|key| is_slip(&key.to_lowercase()));
     if let Some(key) = slip.filter(|_| labels.setting(setting).is_none()) {

@@ -20,7 +20,13 @@ const UNKNOWN_FORMAT: &str =
 
 /// The level that `[world]` names. `groups` are those whose `at` is selectors. If the result is `None`, what is wrong
 /// has been noted in `world`.
-pub fn read(world: &Fields, groups: &[NamedTable], files: &mut dyn LevelFiles) -> Option<ImportedLevel> {
+/// `inherited` are the keys that a floor has taken from `[world]`.
+pub fn read(
+    world: &Fields,
+    inherited: &[&str],
+    groups: &[NamedTable],
+    files: &mut dyn LevelFiles,
+) -> Option<ImportedLevel> {
     let path = world.text("map")?;
     let cell = world.float("cell", SMALLEST_CELL, LARGEST_CELL).unwrap_or(DEFAULT_CELL);
     let opened = world.or_note(open(&path, world, files))?;
@@ -28,7 +34,7 @@ pub fn read(world: &Fields, groups: &[NamedTable], files: &mut dyn LevelFiles) -
         return read_moving_ai(&opened, cell, world);
     }
     let drawing = world.or_note(read_drawing(&path, &opened, world, files))?;
-    imported_level::from_drawing(drawing, cell, world, groups)
+    imported_level::from_drawing(drawing, cell, world, inherited, groups)
 }
 
 /// The error for a file that is no level. `what` says what it is instead.

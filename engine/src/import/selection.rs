@@ -19,6 +19,8 @@ pub enum IfNothingMatches {
     Refuse,
     /// The level may simply have none of what is asked for.
     Warn,
+    /// The selectors were written for another floor, which has them checked.
+    Accept,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -43,7 +45,7 @@ impl MapSelection {
                 fields.complain(key, format!("`{text}` is not a selector, {rule}; {advice}"));
                 continue;
             };
-            if !settle_spaces(&mut selector, drawing) {
+            if !settle_spaces(&mut selector, drawing) && if_nothing != IfNothingMatches::Accept {
                 unmatched.push(text);
             }
             selectors.push(selector);

@@ -51,6 +51,11 @@ impl Navigator {
         self.on(floor, |pathfinder| pathfinder.find_path(query))
     }
 
+    /// The same, as if the rules had changed nothing.
+    pub fn find_written_path(&self, floor: &Floor, query: &PathQuery) -> Option<Path> {
+        self.written[floor.id().index()].find_path(query)
+    }
+
     /// The path on one floor that a walker should take, given the bodies that stand in its way.
     pub fn find_route(&self, floor: &Floor, query: &RouteQuery) -> Option<Route> {
         self.on(floor, |pathfinder| pathfinder.find_route(query))

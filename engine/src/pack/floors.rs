@@ -163,7 +163,8 @@ fn read_map_of_floor(
         );
         return None;
     }
-    import::read(&Fields::new(&node, format!("[floors.{name}]"), fields.findings), groups, files)
+    let taken: Vec<&str> = inherited.iter().copied().filter(|key| !fields.has(key)).collect();
+    import::read(&Fields::new(&node, format!("[floors.{name}]"), fields.findings), &taken, groups, files)
 }
 
 fn read_outlines(table: &NamedTable) -> Option<Vec<Vec<Vec2>>> {
@@ -188,7 +189,7 @@ fn read_world(scenario: &Fields, groups: &[NamedTable], files: &mut dyn LevelFil
     if let Some(world) = scenario.table("world") {
         world.allow(&[WORLD_KEYS, &MAP_KEYS].concat());
         match world.one_of(&["size", "map"]) {
-            Some("map") => return import::read(&world, groups, files),
+            Some("map") => return import::read(&world, &[], groups, files),
             Some(_) => return read_size(&world).map(blank),
             None => {}
         }

@@ -3,6 +3,7 @@
 use super::groups::PreySpec;
 use super::link_checks::{check_links, span_of_link};
 use super::link_params::link_params;
+use super::place_checks::check_places;
 use super::remember::link_remember;
 use super::repertoire_checks::check_repertoire;
 use super::scenario::{RulesSpec, Scenario};
@@ -25,6 +26,7 @@ pub fn link(
     link_root_calls(scenario, library, findings);
     link_activities_of_links(scenario, library, findings);
     check_links(scenario, findings);
+    check_places(scenario, findings);
     link_remember(scenario, library, compiled);
     for (key, definition) in library.all() {
         check_fixed_calls(definition, library, findings);
@@ -94,7 +96,7 @@ fn link_activities_of_links(scenario: &Scenario, library: &mut Library, findings
             findings.add_error(
                 call_error_code(name, "", library),
                 span,
-                format!("a link's `run` is given `link`: {message}"),
+                format!("the `run` of a link must be an activity that takes the argument `link`, but {message}"),
             );
         }
         library.link_activities.push(name);

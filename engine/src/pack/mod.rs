@@ -25,6 +25,7 @@ mod mark_lint;
 mod overrides;
 mod pack_files;
 mod packs;
+mod place_checks;
 mod project;
 mod reachability;
 mod remember;

@@ -26,10 +26,9 @@ impl Medium {
     }
 
     pub fn named(word: &str) -> Result<Self, String> {
-        Self::ALL
-            .into_iter()
-            .find(|medium| medium.word() == word)
-            .ok_or_else(|| format!("nothing blocks `{word}`; {}", suggest(word, Self::ALL.map(Self::word), "")))
+        Self::ALL.into_iter().find(|medium| medium.word() == word).ok_or_else(|| {
+            format!("`{word}` is not something that can be blocked; {}", suggest(word, Self::ALL.map(Self::word), ""))
+        })
     }
 
     fn passes_over_low_walls(self) -> bool {
@@ -72,6 +71,11 @@ impl Default for Barrier {
 }
 
 impl Barrier {
+    /// Whether it blocks sight and can be walked into, as smoke or tall grass can.
+    pub fn is_cloud(self) -> bool {
+        self.blocks.has(Medium::Sight) && !self.blocks.has(Medium::Bodies)
+    }
+
     /// Whether it stops something that meets it so many metres above the floor.
     #[inline]
     pub fn stops(self, medium: Medium, height: f32) -> bool {

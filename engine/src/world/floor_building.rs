@@ -78,6 +78,7 @@ impl FloorPlan<'_> {
             sides: SegmentGrid::new(sides, self.space.extent()),
             doorways: doorway_grid(self.space, &doors),
             longest_door: longest(&doors),
+            has_clouds: self.own_walls().any(|(_, wall)| wall.barrier.is_cloud()),
         })
     }
 

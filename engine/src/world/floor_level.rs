@@ -56,6 +56,8 @@ pub struct Screens {
     pub sides: SegmentGrid<Screen>,
     pub doorways: SegmentGrid<DoorId>,
     pub longest_door: f32,
+    /// Whether any wall blocks sight and can be walked into, as smoke can.
+    pub has_clouds: bool,
 }
 
 #[derive(Clone, Copy, Debug)]

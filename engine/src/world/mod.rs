@@ -41,7 +41,7 @@ pub use describe::describe;
 pub use door::{Door, DoorState};
 pub use fixture::{Attributes, Fixture, FixtureId, Going, Role, tag_is_no_target};
 pub use floor::Floor;
-pub use floor_level::FloorLevel;
+pub use floor_level::{FloorLevel, Solid};
 pub use group::{Gait, Group, Minimums, Remember};
 pub use level::{Level, floor_named};
 pub use level_def::{FloorDef, GROUND, LevelDef};

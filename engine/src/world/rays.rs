@@ -1,16 +1,22 @@
 //! What lies between two points of a floor, for bodies, sight, shots and sound.
 
+use std::collections::BTreeMap;
+
 use glam::Vec2;
 
 use super::barrier::{Barrier, Medium};
 use super::floor::Floor;
+use super::floor_level::{Screen, Screens};
 use super::state::World;
 use super::target::Target;
-use crate::base::DoorId;
+use crate::base::{DoorId, WallId};
 use crate::geometry::{Segment, SegmentGrid};
 
 /// The height of a ray's end that is at no agent, in metres. It is that of a default body.
 pub const USUAL_EYE_HEIGHT: f32 = 1.7;
+
+/// Metres that can be seen inside a cloud.
+const SIGHT_IN_CLOUD: f32 = 1.0;
 
 /// Metres above the floor, at the two ends of a ray.
 #[derive(Clone, Copy)]
@@ -131,6 +137,27 @@ impl World {
             }
         }
         self.door_faces(floor, ray.line, 0.0).for_each(try_face);
+        if let Some(screens) = floor.level.screens.as_ref().filter(|it| it.has_clouds && ray.medium == Medium::Sight) {
+            self.each_cloud_around(screens, ray, visit);
+        }
+    }
+
+    /// A ray that starts in a cloud may cross none of its sides, and is still stopped after a short way.
+    fn each_cloud_around(&self, screens: &Screens, ray: Ray, mut visit: impl FnMut(Hit)) {
+        let along = SIGHT_IN_CLOUD / ray.line.vector().length();
+        if along >= 1.0 {
+            return;
+        }
+        let mut windings = BTreeMap::<WallId, i32>::new();
+        screens.sides.each_turn(self.space().wrapped(ray.line.a), |Screen { wall, barrier }, turn| {
+            if barrier.is_cloud() && barrier.stops(ray.medium, ray.heights.from.min(ray.heights.to)) {
+                *windings.entry(wall).or_default() += turn;
+            }
+        });
+        let ends_inside = |wall: &WallId| screens.sides.winding(ray.line.b, |screen| screen.wall == *wall) != 0;
+        for (wall, _) in windings.into_iter().filter(|(wall, turns)| *turns != 0 && ends_inside(wall)) {
+            visit(Hit { along, what: Target::Wall(wall) });
+        }
     }
 
     /// The leaves of the doors within `pad` of `path` that are not open, whatever they block.

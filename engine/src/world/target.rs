@@ -4,6 +4,7 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use super::World;
+use super::fixture::Role;
 use crate::base::{AgentId, DoorId, FloorId, Handle, Location, Name, PlaceId, Table, Value, WallId};
 use crate::geometry::Segment;
 
@@ -171,6 +172,6 @@ impl World {
             .iter()
             .chain(self.level.doors.iter().map(|door| &door.frame))
             .chain(self.level.walls.iter());
-        fixtures.filter(|fixture| fixture.present).map(|fixture| &fixture.name)
+        fixtures.filter(|fixture| fixture.present && fixture.role != Role::FloorEdge).map(|fixture| &fixture.name)
     }
 }

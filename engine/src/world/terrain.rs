@@ -140,6 +140,13 @@ impl Terrain {
         cost(from, to) <= (cost(from, by) + cost(by, to)) * ROUNDING
     }
 
+    /// Whether any of a leg is on ground that costs more than plain ground does.
+    pub fn meets_dear_ground(&self, leg: Segment, costs: &[Option<f32>]) -> bool {
+        const ROUNDING: f32 = 1.001;
+        let never_cheap: ZoneCosts = costs.iter().map(|cost| cost.map(|cost| cost.max(1.0))).collect();
+        self.cost_along(leg, &never_cheap) > ROUNDING * leg.vector().length()
+    }
+
     /// Whether a leg that starts on ground which may be crossed meets some that may not.
     pub fn leads_onto_forbidden(&self, leg: Segment, costs: &[Option<f32>]) -> bool {
         let only_forbidden: ZoneCosts =

@@ -32,8 +32,7 @@ local function choose_spot(self, agent)
     local near = { position = world:random_point(), floor = world.floors[candidate % #world.floors + 1] }
     local spot = agent:spots({ hidden_from = "home", near = near, within = 3, limit = 1 })[1]
     if spot and spot.distance <= reach then
-      local score = self.cunning * (spot.distance + self.shyness * first_glimpse(spot)) / reach
-        + 0.1 * math.random()
+      local score = self.cunning * (spot.distance + self.shyness * first_glimpse(spot)) / reach + 0.1 * math.random()
       for _, claim in ipairs(self.claims) do
         local apart = claim.floor == spot.floor and claim.position:distance(spot.position) or ELBOW_ROOM
         score = score - self.cunning * math.max(0, 1 - apart / ELBOW_ROOM)

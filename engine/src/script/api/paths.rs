@@ -5,12 +5,12 @@ use glam::Vec2;
 use super::member::Member;
 use super::options::OptionTable;
 use super::search::own_map;
-use crate::base::{AgentId, DoorId, Handle, Location, Table, Value};
+use crate::base::{AgentId, DoorId, Handle, Location, Table, Value, WallId};
 use crate::geometry::{Segment, Shape};
 use crate::nav::{BodiesInTheWay, Itinerary, Navigator, PathQuery, RouteQuery, Trip};
 use crate::script::native::Native;
 use crate::script::stack::BindingResult;
-use crate::world::{GroupCosts, Passage, Target, World};
+use crate::world::{GroupCosts, Passage, Solid, Target, Upheaval, World};
 
 /// What asking for a path costs of a call's budget, besides the work of the search.
 const PATH_FUEL: usize = 1000;
@@ -142,6 +142,8 @@ fn why_cut_off(world: &World, navigator: &Navigator, trip: Trip) -> String {
         "every way crosses ground whose cost is inf".into()
     } else if let Some(shut) = navigator.find_shut_passage(world, &trip) {
         why_shut(world, shut)
+    } else if let Some(wall) = new_wall_in_the_way(world, navigator, &trip) {
+        format!("{}, which the rules have put there, is in the way", world.describe(&Target::Wall(wall).into()))
     } else if trip.from_floor != trip.to_floor {
         format!(
             "no link that it can walk to leads to the target, on the floor `{}`",
@@ -150,6 +152,24 @@ fn why_cut_off(world: &World, navigator: &Navigator, trip: Trip) -> String {
     } else {
         format!("walls, or gaps narrower than {} m, shut the target off", 2.0 * trip.path.clearance)
     }
+}
+
+/// One that the rules have added or moved, across the way to the target or, if that is on another floor, to a link.
+fn new_wall_in_the_way(world: &World, navigator: &Navigator, trip: &Trip) -> Option<WallId> {
+    let floor = world.floor(trip.from_floor);
+    let written = floor.level.written.as_ref()?;
+    let entries = world.passages().map(|passage| world.entry_of(passage));
+    let goals = std::iter::once(trip.to_floor.point(trip.path.to)).chain(entries);
+    goals.filter(|goal| goal.floor == trip.from_floor).find_map(|goal| {
+        let query = PathQuery { to: goal.position, ..trip.path };
+        let path =
+            navigator.find_written_path(floor, &query).filter(|_| navigator.find_path(floor, &query).is_none())?;
+        let is_on_path = |solid: &&Solid| {
+            let new_ground = Upheaval { floor: floor.id(), shape: Shape::Area(solid.contours.clone()) };
+            Segment::legs(query.from, &path.points).any(|leg| new_ground.touches(leg, query.clearance))
+        };
+        Some(floor.level.solids_not_in(written).find(is_on_path)?.wall)
+    })
 }
 
 fn why_shut(world: &World, passage: Passage) -> String {

@@ -24,6 +24,7 @@ pub const AGENT_MEMBERS: &[Member] = &[
     Member::method("resolve", 1, resolve),
     Member::method("reached", 2, reached),
     Member::method("clear_to", 1, clear_to),
+    Member::method("direct_to", 1, direct_to),
     Member::method("sees", 1, sees),
     Member::method("nearest", 2, nearest),
     Member::method("seen_by", 1, seen_by),
@@ -94,6 +95,22 @@ fn clear_to(native: &mut Native) -> BindingResult {
         || is_walled_off
         || floor.level.terrain.costs_for(&world.group_of(agent).costs).is_some_and(is_forbidden);
     native.give(Value::Bool(!is_blocked))
+}
+
+fn direct_to(native: &mut Native) -> BindingResult {
+    let agent = native.agent(1)?;
+    let target = native.target(2)?;
+    native.stack.burn(SENSING_FUEL)?;
+    let world = native.world()?;
+    let floor = world.floor_of(agent);
+    let from = world.body(agent).position;
+    let to = world.location_of(target, from);
+    let way = Segment::new(from, world.space().near(from, to.position));
+    let terrain = &floor.level.terrain;
+    let is_direct = to.floor == floor.id()
+        && world.is_open_between(floor, from, to.position)
+        && !terrain.costs_for(&world.group_of(agent).costs).is_some_and(|costs| terrain.meets_dear_ground(way, &costs));
+    native.give(Value::Bool(is_direct))
 }
 
 fn sees(native: &mut Native) -> BindingResult {

@@ -8,12 +8,13 @@ use crate::base::Name;
 use crate::script::analysis::{FixtureKind, Mention, MentionKind, Mentions, takes_target};
 
 /// The methods whose first argument must be a target.
-const METHODS_OF_TARGETS: [&str; 14] = [
+const METHODS_OF_TARGETS: [&str; 15] = [
     "sense",
     "offset",
     "resolve",
     "reached",
     "clear_to",
+    "direct_to",
     "path_length",
     "path_to",
     "why_no_path",
