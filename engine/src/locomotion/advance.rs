@@ -54,7 +54,9 @@ impl Motor {
         let mut nearby = Nearby::default();
         nearby.gather(&mover);
         let pause = if group.solid { self.pause(&mover, &nearby) } else { None };
-        mover.errand = pause.map_or(Errand::Own, |pause| pause.errand);
+        if let Some(pause) = pause {
+            mover.errand = pause.errand;
+        }
         if !nearby.contacts.is_empty() {
             self.note_gridlock(&mut mover);
         }
