@@ -6,6 +6,10 @@ globals:
   operator: { args: [{ type: table }] }
   task: { args: [{ type: table }] }
   repertoire: { args: [{ type: table }] }
+  choice: { args: [{ type: table }] }
+  tree: { any: true }
+  curve: { any: true }
+  hud: { any: true }
   find: { args: [{ type: any }, { type: table, required: false }] }
   drive: { args: [{ type: table }] }
   rules: { args: [{ type: table }] }

@@ -11,6 +11,7 @@ mod paths;
 mod peers;
 mod report;
 mod scaling;
+mod trees;
 mod walls;
 mod workshop;
 
@@ -21,13 +22,14 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
 type Part = (&'static str, fn() -> Outcome);
 
-const PARTS: [Part; 10] = [
+const PARTS: [Part; 11] = [
     ("flock", flock::compare),
     ("crowd", crowd::compare),
     ("minds", minds::compare),
     ("churn", churn::compare),
     ("paths", paths::compare),
     ("walls", walls::compare),
+    ("trees", trees::compare),
     ("memory", scaling::memory),
     ("flock-scaling", || scaling::compare("FLOCK", |count, threads| flock::start("bound", count, threads), 20)),
     ("crowd-scaling", || scaling::compare("CROWD", |count, threads| crowd::start("forces", count, threads), 30)),

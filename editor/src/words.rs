@@ -140,6 +140,8 @@ pub fn activity_kind(kind: &ActivityKindReport) -> &'static str {
         ActivityKindReport::Machine(_) => "machine",
         ActivityKindReport::Task(_) => "task",
         ActivityKindReport::Repertoire(_) => "repertoire",
+        ActivityKindReport::Tree(_) => "tree",
+        ActivityKindReport::Choice(_) => "choice",
     }
 }
 
@@ -248,7 +250,7 @@ pub fn cause(cause: &CauseReport) -> String {
     if parts.is_empty() { "at once".into() } else { parts.join(", ") }
 }
 
-/// What a machine, a task or a repertoire decided.
+/// What an activity decided.
 pub fn decision(definition: &str, detail: &DecisionDetail) -> String {
     match detail {
         DecisionDetail::Started { state } => format!("{definition} starts in {state}"),
@@ -257,6 +259,11 @@ pub fn decision(definition: &str, detail: &DecisionDetail) -> String {
         }
         DecisionDetail::StepDone { step } => format!("{definition}: {step} is done"),
         DecisionDetail::StepFailed { step, why } => format!("{definition}: {step} failed: {why}"),
+        DecisionDetail::Interrupted { branch, by } => format!("{definition}: {by} interrupted {branch}"),
+        DecisionDetail::Switched { from: None, to, score } => format!("{definition} chose {to}, at {score:.2}"),
+        DecisionDetail::Switched { from: Some(from), to, score } => {
+            format!("{definition}: {to} beat {from}, at {score:.2}")
+        }
         DecisionDetail::Chose { behavior, chance } => {
             format!("{definition} chose {behavior}, at {:.0}%", chance * 100.0)
         }

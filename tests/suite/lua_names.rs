@@ -11,7 +11,7 @@ use crate::pack::{Pack, repository};
 type Names = BTreeMap<String, BTreeSet<String>>;
 
 /// The pages that describe the API.
-const REFERENCE_PAGES: [&str; 5] = ["lua", "activities", "planning", "learning", "roadmap"];
+const REFERENCE_PAGES: [&str; 6] = ["lua", "activities", "trees", "planning", "learning", "roadmap"];
 
 /// The definitions of Luau's own library, which Luau's manual describes.
 const LUAU_DEFINITIONS: &str = "luau.d.lua";
@@ -63,7 +63,7 @@ impl Declarations {
                         self.parents.insert(class.into(), parent.to_string());
                     }
                 }
-                ["---@field", "[string]", ..] => {}
+                ["---@field", "[string]" | "[integer]", ..] => {}
                 ["---@field", name, ..] => self.add(class, name),
                 ["---@param", "options", class, ..] => options = Some(class),
                 ["function", path, ..] => {
@@ -329,7 +329,7 @@ fn class_of_variable(variable: &str) -> Option<&str> {
         "lead" => "Lead",
         "episode" => "Episode",
         "sound" => "Sound",
-        "debug" | "math" | "string" | "table" => variable,
+        "debug" | "tree" | "curve" | "hud" | "math" | "string" | "table" => variable,
         _ => return None,
     })
 }

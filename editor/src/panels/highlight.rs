@@ -8,8 +8,7 @@ use crate::theme::legible;
 
 const KEYWORDS: &str =
     "and break do else elseif end false for function if in local nil not or repeat return then true until while";
-const ENGINE_NAMES: &str =
-    "agent behavior drive find machine operator param repertoire require rules self task vec world";
+const ENGINE_NAMES: &str = "agent behavior choice curve drive find hud machine operator param repertoire require rules self task tree vec world";
 const COMMENT: Rgba = [139, 148, 158, 255];
 const TEXT: Rgba = [150, 205, 130, 255];
 const NUMBER: Rgba = [240, 180, 100, 255];

@@ -15,6 +15,7 @@ use super::changes::Changes;
 use super::context::PanelContext;
 use super::graph;
 use super::widgets::{self, source_row};
+use super::{nodes, scores};
 use crate::theme::{Colored, legible};
 use crate::words;
 
@@ -62,6 +63,8 @@ impl Tree<'_, '_> {
                 ActivityKindReport::Machine(machine) => graph::show(ui, self.context, name, machine),
                 ActivityKindReport::Task(task) => self.task(ui, name, task),
                 ActivityKindReport::Repertoire(repertoire) => self.repertoire(ui, name, repertoire),
+                ActivityKindReport::Tree(nodes) => nodes::show(ui, self.context, name, nodes),
+                ActivityKindReport::Choice(options) => scores::show(ui, self.context, name, options),
             }
             let query = |field: String| SourceQuery::SelfField { definition: name.clone(), name: field };
             self.changes.rows(ui, self.context, &path, words::field_rows(&activity.data), query);

@@ -110,3 +110,27 @@ fn an_agent_that_is_stuck_is_marked_on_the_timeline_and_the_mark_leads_to_it() {
     window.stroke(&[bar.left_top() + [bar.width() * since as f32 / 400.0 + 2.0, 4.0].into()]);
     assert!((20..=60).contains(&since) && window.sim(|sim| sim.tick()) == since && window.shows("Take over"));
 }
+
+#[test]
+fn a_tree_shows_how_each_node_ended_and_a_choice_its_factors() {
+    let guard = "local function is_late() return world.time > 0.5 end
+return tree.fallback {
+  reactive = true,
+  tree.sequence { tree.condition(is_late), choice { options = {
+    { name = 'stroll', run = 'idle', score = 0.2 },
+    { name = 'nap', run = 'idle', score = {
+      dark = 0.5,
+      tired = 0.8 } } } } },
+  tree.sequence { name = 'beat', 'idle' },
+}";
+    let mut window = Window::open(&[("scripts/guard.lua", guard)]);
+    window.drag(&[[3.0, 10.0]]);
+    window.go_to(5);
+    window.expect(&["reactive fallback", "world.time > 0.5?: no", "beat (sequence)"]);
+    window.go_to(15);
+    window.expect(&["world.time > 0.5?: yes", "beat (sequence): interrupted by world.time > 0.5", "0.40", "0.80"]);
+    for (label, line) in [("beat (sequence): interrupted", 9), ("  × tired", 8)] {
+        window.click(&[label]);
+        assert_eq!(window.harness.state().panels.source.place(), ("scripts/guard.lua", line), "{label}");
+    }
+}

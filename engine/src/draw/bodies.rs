@@ -22,7 +22,7 @@ const SMALLEST_BODY: f32 = 3.0;
 const SMALLEST_BODY_IN_CROWD: f32 = 1.5;
 
 #[inline]
-fn drawn_radius(canvas: &Canvas, body: &BodySnapshot, is_crowd: bool) -> f32 {
+pub fn drawn_radius(canvas: &Canvas, body: &BodySnapshot, is_crowd: bool) -> f32 {
     let least_pixels = if is_crowd { SMALLEST_BODY_IN_CROWD } else { SMALLEST_BODY };
     body.radius.max(least_pixels * canvas.pixel)
 }

@@ -5,6 +5,7 @@ mod canvas;
 mod color;
 mod figure;
 mod hatching;
+mod hud;
 mod knowledge;
 mod level;
 mod links;

@@ -5,7 +5,7 @@ use glam::Vec2;
 use super::canvas::{Canvas, THIN_LINE};
 use super::color::faded;
 use super::figure::Figure;
-use super::{bodies, knowledge, level, links, motion};
+use super::{bodies, hud, knowledge, level, links, motion};
 use crate::inspect::snapshot::{DebugShape, Overlay, SceneSnapshot, SoundSnapshot, View};
 use crate::sim::Sim;
 
@@ -18,7 +18,7 @@ impl Sim {
 
 /// The overlays are painted in the order of [`Overlay`], with the doors and the bodies beneath `Overlay::Drives`.
 fn draw_scene(scene: SceneSnapshot, mut canvas: Canvas) -> Vec<Figure> {
-    let SceneSnapshot { doors, links, bodies, motion, knowledge, sounds, debug_shapes } = scene;
+    let SceneSnapshot { doors, links, bodies, motion, knowledge, sounds, debug_shapes, hud } = scene;
     let is_crowd = bodies.in_view.is_crowd();
 
     knowledge::draw_regions(&mut canvas, knowledge.regions);
@@ -43,6 +43,7 @@ fn draw_scene(scene: SceneSnapshot, mut canvas: Canvas) -> Vec<Figure> {
     draw_sounds(&mut canvas, sounds);
     bodies::draw_names(&mut canvas, &bodies.names, is_crowd);
     draw_debug_shapes(&mut canvas, debug_shapes);
+    hud::draw_hud(&mut canvas, hud);
     canvas.finish()
 }
 

@@ -66,7 +66,7 @@ pub fn going(labels: &Labels, name: &str, world: &Fields) -> Going {
 /// A slip in the name of a property would otherwise leave it unset, silently.
 pub fn warn_of_misspelt(labels: &Labels, name: &str, setting: &str, world: &Fields) {
     /// Words in their own right.
-    const NO_SLIPS: [&str; 8] = ["blocked", "unlocked", "locker", "locks", "weight", "seed", "floor", "group"];
+    const NO_SLIPS: [&str; 9] = ["blocked", "unlocked", "locker", "locks", "weight", "seed", "floor", "group", "to"];
     let is_slip = |key: &str| !NO_SLIPS.contains(&key) && nearest(key, [setting]).is_some();
     let slip = labels.properties.fields().map(|(key, _)| key).find(|key| is_slip(&key.to_lowercase()));
     if let Some(key) = slip.filter(|_| labels.setting(setting).is_none()) {

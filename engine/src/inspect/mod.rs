@@ -34,12 +34,13 @@ pub use self::{
     reports::sight::SightReport,
     reports::tasks::{RejectedMethod, StepArgument, StepReport, TaskReport},
     reports::timings::{PhaseTiming, ScriptTiming, Timings},
+    reports::trees::{FactorReport, NodeReport, OptionReport},
     values::{AgentName, FieldReport, ValueReport},
 };
 #[cfg(feature = "inspect")]
 pub use crate::{
     config::{Edit, group_settings_reference},
-    mind::{InferredRemember, RememberReason, SourceLine},
+    mind::{InferredRemember, LeftOut, NodeStatus, RememberReason, SourceLine},
     pack::{EditableFile, Editing},
     script::lua_surface,
     sense::NotSeen,

@@ -16,6 +16,6 @@ pub use policy::{
     parse_utilities, repertoire_settings,
 };
 pub use pool::{Pool, PoolKey, PooledEstimate};
-pub use selection::{Basis, PRESET_SAMPLES, Prospect, draw, prospects};
+pub use selection::{Basis, PRESET_SAMPLES, Prospect, draw, draw_by_weight, prospects};
 pub use situation::Situation;
 pub use situation_memory::SituationEstimates;

@@ -1,7 +1,7 @@
 //! The settings that say how a repertoire chooses and learns. Each is a param, so a script, a scenario or a call can
 //! give it.
 
-use crate::base::{Name, Table, Value};
+use crate::base::{Name, Table, Value, suggest};
 
 /// The largest utility, which keeps sums of squares finite.
 pub const LARGEST_UTILITY: f64 = 1e15;
@@ -63,6 +63,14 @@ impl SelectionRule {
 
     pub fn named(name: &str) -> Option<Self> {
         Self::ALL.into_iter().find(|rule| rule.name() == name)
+    }
+
+    /// From the setting `selection`.
+    pub fn parse(setting: &Value) -> Result<Self, String> {
+        let word = setting.as_text().map_or("", Name::as_str);
+        Self::named(word).ok_or_else(|| {
+            format!("there is no selection rule `{word}`; {}", suggest(word, Self::ALL.map(Self::name), ""))
+        })
     }
 }
 

@@ -130,3 +130,17 @@ pub fn draw(prospects: &[Prospect], random: &mut Random) -> usize {
     // Rounding can leave the chances just short of 1.
     prospects.len() - 1
 }
+
+/// Picks the index of a weight, each as likely as it is large; `None` if none is above 0.
+pub fn draw_by_weight(weights: &[f64], random: &mut Random) -> Option<usize> {
+    let heaviest = weights.iter().map(|weight| weight.min(f64::MAX)).fold(0.0, f64::max);
+    let last = weights.iter().rposition(|&weight| weight > 0.0)?;
+    let shares = || weights.iter().map(|weight| weight.min(f64::MAX) / heaviest);
+    let mut left = random.unit() * shares().sum::<f64>();
+    let is_drawn = |share: f64| {
+        left -= share;
+        left < 0.0
+    };
+    // Rounding can leave the shares just short of their sum.
+    Some(shares().position(is_drawn).unwrap_or(last))
+}

@@ -72,7 +72,7 @@ impl Motor {
             yielding
         } else {
             self.turn = None;
-            let body_language = BodyLanguage { wish: intent.wish, pursued: quarry, ..BodyLanguage::default() };
+            let body_language = BodyLanguage { wish: intent.wish, pursued: quarry.into(), ..BodyLanguage::default() };
             Yielding { velocity: intent.velocity, body_language }
         };
         let displacement = allowed_move(&mover, &mut nearby, within_acceleration(&mover, yielding.velocity) * dt);

@@ -77,13 +77,20 @@ pub(super) fn give_way(
     let claim = if is_bystander { 0.0 } else { own_claim(mover, patience) };
     let hemmed = hemmed_depth(mover, nearby, patience, is_bystander);
     // Each branch makes its own, field by field. One that was built in memory and then copied whole would stall the
-    // processor, at a cost of a twentieth of a crowd's time.
+    // processor.
     let stance = mover.body.language.stance;
-    let own_language =
-        || BodyLanguage { wish: intent.wish, way, right_of_way: claim, pursued: quarry, queue_depth: hemmed, stance };
+    let own_language = || BodyLanguage {
+        wish: intent.wish,
+        way,
+        right_of_way: claim,
+        pursued: quarry.into(),
+        queue_depth: hemmed,
+        stance,
+    };
     // A body that cannot move must not speak for others, or they would wait for it.
     if hemmed > 0 && mover.top_speed > 0.0 {
-        let Yielding { velocity, body_language } = take_turns(mover, intent, &nearby.contacts, patience, own_language());
+        let Yielding { velocity, body_language } =
+            take_turns(mover, intent, &nearby.contacts, patience, own_language());
         let BodyLanguage { wish, way, right_of_way, pursued, queue_depth, stance } = body_language;
         Yielding { velocity, body_language: BodyLanguage { wish, way, right_of_way, pursued, queue_depth, stance } }
     } else if is_bystander {
@@ -114,9 +121,9 @@ fn hemmed_depth(mover: &Mover, nearby: &Nearby, patience: &Patience, is_bystande
 /// The share of its top speed at which a bystander in the open steps out of one neighbour's way. It goes square to
 /// that neighbour's way, on the side where it already is, and the faster the nearer the neighbour is.
 fn make_way(mover: &Mover, contact: &Contact) -> Vec2 {
-    let BodyLanguage { way, pursued: quarry, .. } = mover.world.body(contact.id).language;
+    let BodyLanguage { way, pursued, .. } = mover.world.body(contact.id).language;
     let is_moving_off = way.dot(contact.toward) >= 0.0;
-    if is_moving_off || quarry == Some(mover.id) {
+    if is_moving_off || pursued.is(mover.id) {
         return Vec2::ZERO;
     }
     let own_side = -way.perp_dot(contact.toward).signum();
@@ -174,11 +181,11 @@ impl<'a> Precedence<'a> {
         let last_claim = mover.body.language.right_of_way;
         for contact in contacts {
             // Nobody keeps its distance from the one it is after, or makes way for the one that is after it.
-            if Some(contact.id) == own.pursued {
+            if own.pursued.is(contact.id) {
                 continue;
             }
             let other = &mover.world.body(contact.id).language;
-            if other.way == Vec2::ZERO || other.pursued == Some(mover.id) {
+            if other.way == Vec2::ZERO || other.pursued.is(mover.id) {
                 continue;
             }
             let is_close = contact.gap < CLOSE_GAP * mover.size;

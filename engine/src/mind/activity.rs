@@ -5,9 +5,12 @@
 use std::num::NonZeroU64;
 
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
 use super::definition::{Call, DefKey};
 use super::outcome::Outcome;
+use super::progress::{ChoiceState, NodeState};
+use super::tree_definition::Shape;
 use crate::base::{LeanMap, Name, Table, Value};
 use crate::learning::Situation;
 
@@ -53,6 +56,8 @@ pub enum ActivityState {
     Machine(Box<MachineState>),
     Task(Box<TaskState>),
     Repertoire(Box<RepertoireState>),
+    Tree(Box<TreeState>),
+    Choice(Box<ChoiceState>),
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -171,6 +176,20 @@ pub struct FlockingUnderneath {
     pub slot: Slot,
 }
 
+/// How far a tree has got.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct TreeState {
+    /// That of the tree which the positions here refer to. It is empty until a keyframe has been linked.
+    #[serde(skip)]
+    pub shape: Shape,
+    /// By node.
+    pub nodes: Vec<NodeState>,
+    /// What its leaves are running.
+    pub leaves: SmallVec<[Slot; 1]>,
+    /// By leaf: its node, or `None` from when an edit has removed that until the leaf is cancelled.
+    pub leaf_nodes: SmallVec<[Option<u32>; 2]>,
+}
+
 /// The slots that an activity holds besides its child, in the order in which they think. No kind has more than two
 /// lists of them.
 pub(super) type SlotLists<'a> = [&'a [Slot]; 2];
@@ -227,10 +246,19 @@ impl Activity {
         self.child.as_ref()
     }
 
-    /// The activity, its running child, that child's, and so on down.
+    /// Its child or, for a tree, the first of its leaves.
+    #[inline]
+    pub(super) fn main_child(&self) -> Option<&Self> {
+        match &self.state {
+            ActivityState::Tree(tree) => tree.leaves.first()?.running(),
+            _ => self.child()?.running(),
+        }
+    }
+
+    /// The activity, its main child, that child's, and so on down.
     #[inline]
     pub(super) fn line_of_children(&self) -> impl Iterator<Item = &Self> {
-        std::iter::successors(Some(self), |activity| activity.child()?.running())
+        std::iter::successors(Some(self), |activity| activity.main_child())
     }
 
     /// How the child ended, if it has.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::activity::Slot;
+use super::cooldowns::Cooldowns;
 use super::sleep::Sleep;
 use super::suspensions::Failures;
 use crate::base::{AgentId, GroupId, LeanMap, Name, Random, Table};
@@ -34,6 +35,8 @@ pub struct AgentData {
     /// more.
     pub experience: LeanMap<Name, Arc<Experience>>,
     pub failures: Failures,
+    /// It has none until one begins.
+    pub cooldowns: Option<Box<Cooldowns>>,
     /// The last number that was given to a scope or a drive.
     pub last_serial: u32,
     /// The agent's profile, if it has changed that in this think. Others see the change from the next tick.
@@ -66,6 +69,7 @@ impl Mind {
                 visits: None,
                 experience: LeanMap::default(),
                 failures: Failures::default(),
+                cooldowns: None,
                 last_serial: 0,
                 profile: None,
             },

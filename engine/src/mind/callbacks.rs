@@ -102,6 +102,22 @@ impl Thinker<'_> {
         }
     }
 
+    /// Like `evaluate`, for a number that may be asked for at every think. Its drives last only for this one.
+    pub(super) fn measure(
+        &mut self,
+        activity: &mut Activity,
+        given: &Given<f64>,
+        parse: impl FnOnce(&Value) -> Result<f64, String>,
+    ) -> Result<f64, Outcome> {
+        match *given {
+            Given::Fixed(number) => Ok(number),
+            Given::Computed(callback) => {
+                let [value, _] = self.invoke(activity, callback, &[], Role::Update { scope: activity.scope })?;
+                parse(&value).map_err(|message| self.report(&Fault::bad_return(message), Some(callback)))
+            }
+        }
+    }
+
     /// Calls the activity's own `update`, and ends the activity if that returns a verdict.
     #[inline]
     pub(super) fn update_activity(&mut self, activity: &mut Activity, update: Option<Callback>) -> Result<(), Outcome> {

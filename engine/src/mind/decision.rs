@@ -17,12 +17,16 @@ pub struct ObserverSettings {
 pub enum DecisionKind {
     /// A machine entered a state, or ended. `from` is `None` as it starts.
     Entered { machine: Name, from: Option<Name>, to: Name, cause: Cause },
-    /// A step of a task ended. `failure` is `None` if it is done.
+    /// A step of a task ended, or a leaf of a tree, or an option of a choice. `failure` is `None` if it is done.
     Stepped { task: Name, step: Name, failure: Option<Name> },
     /// A repertoire began an episode.
     Chose { repertoire: Name, behavior: Name, chance: f32 },
     /// A repertoire ended an episode, and its behavior earned a utility.
     Scored { repertoire: Name, behavior: Name, utility: f64 },
+    /// A reactive node of a tree cancelled the `branch` that was running, because of the node at the position `node`.
+    Interrupted { tree: Name, branch: Name, by: Name, node: u32 },
+    /// A choice began an option. `from` is the one that it beat, and `is_hasty` says that this had only just begun.
+    Switched { choice: Name, from: Option<Name>, to: Name, score: f64, is_hasty: bool },
     /// A message arrived. It was `handled` if any activity took notice of it.
     Received { name: Name, sender: Option<AgentId>, data: Value, handled: bool },
 }

@@ -2,28 +2,15 @@
 
 use serde::{Deserialize, Serialize};
 
+pub use super::call::{Call, CallSite, Callback, DefKey, Given};
+use super::choice_definition::Choice;
+use super::tree_definition::Tree;
 use crate::base::outline::Written;
 use crate::base::{Name, Span, Table, Value, suggest};
 use crate::locomotion::Signal;
 
-slotmap::new_key_type! {
-    /// A definition in one library. Running activities are given new keys, by name, at each reload.
-    pub struct DefKey;
-}
-
 /// What separates the name of an inline definition from its script's, as in `guard#2`.
 pub const INLINE_SEPARATOR: char = '#';
-
-/// A function of a script. The number means the same in every worker's VM.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Callback(pub u32);
-
-/// Written out in the definition, or left to a function of `(self, agent)`.
-#[derive(Clone, Debug)]
-pub enum Given<T> {
-    Fixed(T),
-    Computed(Callback),
-}
 
 #[derive(Clone, Debug)]
 pub struct Definition {
@@ -60,6 +47,8 @@ pub enum Kind {
     Machine(Machine),
     Task(Task),
     Repertoire(Repertoire),
+    Tree(Tree),
+    Choice(Choice),
     Drive {
         stress: Callback,
     },
@@ -188,40 +177,6 @@ pub enum Trigger {
     Signal(Signal),
 }
 
-/// An activity to start, and its arguments.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Call {
-    pub name: Name,
-    pub args: Table,
-}
-
-/// A place where a definition starts other activities.
-pub struct CallSite<'a> {
-    pub call: Given<&'a Call>,
-    /// The state of a machine that it belongs to.
-    pub state: Option<usize>,
-    pub written: Written,
-}
-
-impl<'a> CallSite<'a> {
-    fn new(call: &'a Given<Call>, state: Option<usize>, written: Written) -> Self {
-        let call = match call {
-            Given::Fixed(call) => Given::Fixed(call),
-            Given::Computed(callback) => Given::Computed(*callback),
-        };
-        Self { call, state, written }
-    }
-
-    fn list(calls: &'a [Given<Call>], state: Option<usize>, written: Written) -> impl Iterator<Item = Self> {
-        calls.iter().enumerate().map(move |(index, call)| Self::new(call, state, written.item(index)))
-    }
-
-    /// The line of the activity's name, or of the function that computes the call.
-    pub fn span(&self) -> Span {
-        self.written.item(0).span()
-    }
-}
-
 impl Trigger {
     /// As a transition's `on` is written.
     pub fn name(&self) -> &str {
@@ -231,25 +186,6 @@ impl Trigger {
             Self::Message(name) => name,
             Self::Signal(signal) => Signal::NAMES.iter().find(|(_, it)| it == signal).map_or("", |(name, _)| name),
         }
-    }
-}
-
-impl Call {
-    /// From `"turn"` or `{ "turn", target = x }`.
-    pub fn parse(value: &Value) -> Result<Self, String> {
-        const SHAPE: &str = "write \"name\" or { \"name\", argument = value }";
-        let entries = match value {
-            Value::Text(name) => return Ok(Self { name: name.clone(), args: Table::default() }),
-            Value::Table(table) => table.entries(),
-            other => return Err(format!("expected a call, got {}; {SHAPE}", other.kind())),
-        };
-        let [(Value::Number(1.0), Value::Text(name)), args @ ..] = entries else {
-            return Err(format!("a call starts with the name of an activity; {SHAPE}"));
-        };
-        if args.iter().any(|(key, _)| key.as_text().is_none()) {
-            return Err(format!("the arguments of `{name}` need names; {SHAPE}"));
-        }
-        Ok(Self { name: name.clone(), args: Table::new(args.to_vec()) })
     }
 }
 
@@ -292,6 +228,8 @@ impl Definition {
             Kind::Machine(_) => "machine",
             Kind::Task(_) => "task",
             Kind::Repertoire(_) => "repertoire",
+            Kind::Tree(_) => "tree",
+            Kind::Choice(_) => "choice",
             Kind::Drive { .. } => "drive",
             Kind::Rules { .. } => "rules",
         }
@@ -314,6 +252,14 @@ impl Definition {
         if let Kind::Repertoire(repertoire) = &self.kind { Some(repertoire) } else { None }
     }
 
+    pub fn tree(&self) -> Option<&Tree> {
+        if let Kind::Tree(tree) = &self.kind { Some(tree) } else { None }
+    }
+
+    pub fn choice(&self) -> Option<&Choice> {
+        if let Kind::Choice(choice) = &self.kind { Some(choice) } else { None }
+    }
+
     pub fn machine(&self) -> Option<&Machine> {
         if let Kind::Machine(machine) = &self.kind { Some(machine) } else { None }
     }
@@ -327,8 +273,12 @@ impl Definition {
         self.on.iter().find(|handler| handler.message == *message).map(|handler| handler.callback)
     }
 
-    /// Where a task writes one step of a method. The steps of a plan that looked ahead are written in other tasks.
+    /// Where a task writes one step of a method, or a tree one node. The steps of a plan that looked ahead are written
+    /// in other tasks.
     pub fn step_site(&self, method: usize, index: usize) -> Option<CallSite<'_>> {
+        if let Some(tree) = self.tree() {
+            return tree.nodes.get(index)?.call_site();
+        }
         let method = self.task().filter(|task| !task.lookahead)?.methods.get(method)?;
         let written = method.written.field("steps");
         match &method.steps {
@@ -362,6 +312,13 @@ impl Definition {
                     sites.extend(CallSite::list(alongside, Some(index), written.field("alongside")));
                 }
                 sites.extend(CallSite::list(&machine.alongside, None, self.written.field("alongside")));
+            }
+            Kind::Tree(tree) => {
+                sites.extend(tree.children.iter().map(|child| CallSite::new(&child.call, None, child.written.clone())));
+            }
+            Kind::Choice(choice) => {
+                let options = choice.options.iter();
+                sites.extend(options.map(|option| CallSite::new(&option.run, None, option.written.field("run"))));
             }
             Kind::Repertoire(_) | Kind::Drive { .. } | Kind::Rules { .. } => {}
         }
@@ -414,16 +371,5 @@ impl Param {
             Some(number) if number > *max => Err(format!("`{name}` must be at most {max}, not {number}")),
             _ => Ok(()),
         }
-    }
-}
-
-impl Call {
-    /// The same call, with these arguments in place of its own of the same names.
-    pub fn with_args(&self, args: &Table) -> Self {
-        let mut call = self.clone();
-        for (name, value) in args.fields() {
-            call.args.set(name, value.clone());
-        }
-        call
     }
 }

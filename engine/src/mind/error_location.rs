@@ -3,6 +3,7 @@
 use super::definition::{CallSite, Callback, DefKey, Definition, Given};
 use super::fault::{Fault, FaultSite};
 use super::library::Library;
+use super::tree_definition::Node;
 use crate::base::outline::{Constructor, FieldOwner, ReferenceKind, Written};
 use crate::base::{Code, Diagnostic, Name, Span};
 
@@ -129,6 +130,7 @@ impl Library {
     /// Where a definition calls an activity. With a `state`, the calls of the machine's other states are left out.
     pub fn span_of_call(&self, caller: &Definition, state: Option<usize>, callee: &str) -> Option<Span> {
         let mut sites = caller.call_sites();
+        sites.extend(caller.tree().into_iter().flat_map(|tree| tree.nodes.iter().filter_map(Node::call_site)));
         sites.retain(|site| state.is_none() || site.state.is_none() || site.state == state);
         let at_site = sites.iter().find_map(|site| self.span_at_site(caller, site, callee));
         let among_behaviors = || caller.params.iter().find_map(|it| it.written.find(ReferenceKind::Text, callee));

@@ -135,6 +135,10 @@ impl Library {
         &self.definitions[key]
     }
 
+    pub(super) fn get_mut(&mut self, key: DefKey) -> &mut Definition {
+        &mut self.definitions[key]
+    }
+
     pub fn find(&self, key: DefKey) -> Option<&Definition> {
         self.definitions.get(key)
     }

@@ -96,7 +96,7 @@ impl Thinker<'_> {
         self.start_from_script("", call, found)
     }
 
-    fn start_from_script(&mut self, script: &str, call: &Call, found: Option<NamedMatch>) -> Slot {
+    pub(super) fn start_from_script(&mut self, script: &str, call: &Call, found: Option<NamedMatch>) -> Slot {
         self.starts += 1;
         let def = match self.library.activity(call, script) {
             Ok(def) => def,
@@ -155,9 +155,32 @@ impl Thinker<'_> {
         Err(Outcome::new(Status::Failed, Value::text(format!("{} {otherwise}", activity.name))))
     }
 
+    /// Runs `work`, which tries something in place of the `slots`. They are cancelled just before it first calls an
+    /// `enter`, so that two rivals never hold drives at once. If it calls none, they run on undisturbed.
+    pub(super) fn in_place_of<T>(&mut self, slots: &mut [&mut Slot], work: impl FnOnce(&mut Self) -> T) -> T {
+        let first = self.set_aside.len();
+        self.set_aside.extend(slots.iter_mut().map(|slot| std::mem::replace(&mut **slot, cancelled())));
+        let result = work(self);
+        for (slot, set_aside) in slots.iter_mut().zip(self.set_aside.drain(first..)) {
+            **slot = set_aside;
+        }
+        result
+    }
+
+    fn cancel_what_is_set_aside(&mut self) {
+        for position in 0..self.set_aside.len() {
+            let mut slot = std::mem::replace(&mut self.set_aside[position], cancelled());
+            self.cancel(&mut slot);
+        }
+    }
+
     fn enter(&mut self, mut activity: Activity) -> Slot {
+        self.entries += 1;
+        let definition = self.library.get(activity.def);
+        if definition.enter.is_some() || definition.machine().is_some() {
+            self.cancel_what_is_set_aside();
+        }
         let entered = self.within_or_conclude(&mut activity, |thinker, activity| {
-            let definition = thinker.library.get(activity.def);
             thinker.invoke_optional(activity, definition.enter, &[], Role::Enter { scope: activity.scope })?;
             dispatch::enter(thinker, activity, definition)
         });
@@ -246,7 +269,7 @@ impl Thinker<'_> {
     pub(super) fn cancel(&mut self, slot: &mut Slot) {
         if let Slot::Running(activity) = slot {
             self.within(activity, |thinker, activity| thinker.stop(activity, Status::Cancelled));
-            *slot = Slot::Ended(Outcome::new(Status::Cancelled, Value::Nil));
+            *slot = cancelled();
         }
     }
 
@@ -268,4 +291,8 @@ impl Thinker<'_> {
         let _ = self.invoke_optional(activity, definition.exit, &[Value::text(reason.word())], role);
         self.agent().end_scope(activity.scope);
     }
+}
+
+fn cancelled() -> Slot {
+    Slot::Ended(Outcome::new(Status::Cancelled, Value::Nil))
 }

@@ -73,6 +73,28 @@ pub enum DebugItem {
         value: f32,
         scored: bool,
     },
+    Hud(HudItem),
+}
+
+/// What a `hud.*` call shows. `None` takes away what was there.
+#[derive(Clone, Debug)]
+pub enum HudItem {
+    Bar {
+        name: Name,
+        share: Option<f32>,
+    },
+    Speech(Option<String>),
+    /// If it is `on` an agent, it goes with that.
+    Flash {
+        at: Location,
+        on: Option<AgentId>,
+        color: [u8; 4],
+    },
+    Score {
+        name: Name,
+        value: Option<String>,
+    },
+    Banner(Option<String>),
 }
 
 /// A decision, and the agent that made it.

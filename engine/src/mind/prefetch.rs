@@ -1,6 +1,6 @@
 //! Fetching the scattered parts of a mind before they are needed. It spares time and never changes a run.
 
-use super::activity::Slot;
+use super::activity::{ActivityState, Slot};
 use super::agent::{AgentData, Mind};
 use crate::base::prefetch;
 use crate::locomotion::DriveKind;
@@ -16,6 +16,17 @@ impl Mind {
         let Some(root) = self.tree.root.as_ref().and_then(Slot::running) else { return };
         if depth == 0 {
             prefetch(root);
+        } else if let ActivityState::Tree(tree) = &root.state
+            && depth > 1
+        {
+            // A tree's leaf is one pointer further off than another activity's child.
+            prefetch(&tree.nodes[..]);
+            if let Some(leaf) = root.line_of_children().nth(depth - 1).filter(|_| depth == 2) {
+                prefetch(leaf);
+            } else if let Some(leaf) = root.line_of_children().nth(depth - 2) {
+                prefetch(leaf.data.entries());
+                leaf.state.prefetch();
+            }
         } else if let Some(parent) = root.line_of_children().nth(depth - 1) {
             prefetch(parent.data.entries());
             parent.state.prefetch();

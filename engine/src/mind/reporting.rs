@@ -99,6 +99,16 @@ impl Thinker<'_> {
         }
     }
 
+    /// Records that a leaf of a tree, or an option of a choice, has ended.
+    pub(super) fn record_ending(&mut self, parent: &Name, part: &Name, outcome: &Outcome) {
+        let why = || match &outcome.value {
+            Value::Text(why) => why.clone(),
+            other => self.context.world().describe(other).into(),
+        };
+        let failure = (outcome.status != Status::Done).then(why);
+        self.record_for_watchdog(|| DecisionKind::Stepped { task: parent.clone(), step: part.clone(), failure });
+    }
+
     /// Empties the mailbox, and records each message with whether anything took notice of it.
     pub(super) fn record_messages(&mut self) {
         for (index, message) in std::mem::take(&mut self.mailbox.messages).into_iter().enumerate() {

@@ -97,7 +97,8 @@ pub(super) fn suspension_warning(span: &Span, why: &str) -> Diagnostic {
 /// The callbacks that failed when one agent, or the rules, last called them.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Failures {
-    pub streaks: Vec<FailureStreak>,
+    /// Nearly always empty, so it is kept as small as it can be.
+    pub streaks: Box<[FailureStreak]>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -121,10 +122,15 @@ impl Failures {
     #[inline]
     pub(super) fn record(&mut self, callback: Callback, failed: bool) -> bool {
         let earlier = self.streaks.iter().position(|streak| streak.callback == callback.0);
-        let length = earlier.map_or(0, |index| self.streaks.remove(index).length);
-        if failed {
-            self.streaks.push(FailureStreak { callback: callback.0, length: length + 1 });
+        if earlier.is_none() && !failed {
+            return false;
         }
+        let mut streaks = std::mem::take(&mut self.streaks).into_vec();
+        let length = earlier.map_or(0, |index| streaks.remove(index).length);
+        if failed {
+            streaks.push(FailureStreak { callback: callback.0, length: length + 1 });
+        }
+        self.streaks = streaks.into();
         failed && self.suspends(callback)
     }
 }

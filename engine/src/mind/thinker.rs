@@ -5,7 +5,7 @@
 
 use smallvec::SmallVec;
 
-use super::activity::Activity;
+use super::activity::{Activity, Slot};
 use super::agent::AgentData;
 use super::context::{Actor, Context};
 use super::definition::Call;
@@ -42,6 +42,12 @@ pub struct Thinker<'a> {
     pub(super) pending_matches: Vec<PendingMatch>,
     /// Whether a repertoire has already asked the `keep` of the activity that thinks next.
     pub(super) keep_already_asked: bool,
+    /// What a tree or a choice was running, while it tries something that may take the place of that.
+    pub(super) set_aside: Vec<Slot>,
+    /// How many activities have got past their `applicable` in this think.
+    pub(super) entries: u32,
+    /// How many nodes of trees the one that is thinking lies within.
+    pub(super) nodes_deep: u32,
     pub(super) sleep: Sleep,
     /// The errors of the dry run that is under way.
     pub(super) dry_run_problems: Vec<Diagnostic>,
@@ -76,6 +82,9 @@ impl<'a> Thinker<'a> {
             has_run_away: false,
             pending_matches: Vec::new(),
             keep_already_asked: false,
+            set_aside: Vec::new(),
+            entries: 0,
+            nodes_deep: 0,
             sleep: Sleep::FOR_EVER,
             dry_run_problems: Vec::new(),
         }
@@ -114,7 +123,17 @@ impl<'a> Thinker<'a> {
     /// The seconds from one tick to a later one, rounded up in the same way.
     #[inline]
     pub(super) fn seconds_between(&self, from: u64, to: u64) -> f64 {
-        (to - from) as f64 / self.context.world().tick_rate + ROUNDING_SLACK
+        to.saturating_sub(from) as f64 / self.context.world().tick_rate + ROUNDING_SLACK
+    }
+
+    pub(super) fn begin_cooldown(&mut self, name: &Name) {
+        let now = self.now();
+        self.agent().cooldowns.get_or_insert_default().ended.insert(name.clone(), now);
+    }
+
+    /// The tick at which a cooldown began, if it ever has.
+    pub(super) fn cooldown_began(&mut self, name: &Name) -> Option<u64> {
+        self.agent().cooldowns.as_ref()?.ended.get(name).copied()
     }
 
     /// Runs `work` with `activity` as the innermost link of the chain.

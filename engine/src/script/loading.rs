@@ -50,6 +50,7 @@ impl Modules {
             problems.extend(add_definition(engine, registry, declared, headings, &mut library).err());
         }
         Problems::check(problems)?;
+        library.lay_out_trees()?;
         Ok(library)
     }
 }

@@ -6,8 +6,21 @@ use super::api::{self, Access, Class, OptionTable};
 use super::{definition_fields, sandbox};
 
 /// The tables that define things. Each is the class of that name with `Spec` after it.
-const DEFINITION_TABLES: [&str; 10] =
-    ["Behavior", "Operator", "Task", "Method", "Repertoire", "Machine", "State", "Transition", "Drive", "Rules"];
+const DEFINITION_TABLES: [&str; 13] = [
+    "Behavior",
+    "Tree",
+    "Choice",
+    "Option",
+    "Operator",
+    "Task",
+    "Method",
+    "Repertoire",
+    "Machine",
+    "State",
+    "Transition",
+    "Drive",
+    "Rules",
+];
 
 const PARAM_OPTIONS: OptionTable = OptionTable { class: "ParamOptions", keys: definition_fields::PARAM_FIELDS };
 

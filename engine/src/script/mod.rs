@@ -28,6 +28,7 @@ mod spec;
 #[deny(clippy::undocumented_unsafe_blocks)]
 mod stack;
 mod syntax;
+mod tree_library;
 mod vm;
 
 pub use analysis::{FixtureKind, MentionKind, NameSource, takes_target};

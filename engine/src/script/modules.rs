@@ -16,6 +16,7 @@ pub const FUNCTIONS: &[LibraryFunction] = &[
     LibraryFunction::new("operator", |native| declare(native, DefinitionKind::Operator)),
     LibraryFunction::new("task", |native| declare(native, DefinitionKind::Task)),
     LibraryFunction::new("repertoire", |native| declare(native, DefinitionKind::Repertoire)),
+    LibraryFunction::new("choice", |native| declare(native, DefinitionKind::Choice)),
     LibraryFunction::new("drive", |native| declare(native, DefinitionKind::Drive)),
     LibraryFunction::new("rules", |native| declare(native, DefinitionKind::Rules)),
     LibraryFunction::new("param", param),
@@ -110,7 +111,7 @@ fn require(native: &mut Native) -> Result<usize, String> {
     Ok(1)
 }
 
-fn declare(native: &mut Native, kind: DefinitionKind) -> Result<usize, String> {
+pub(super) fn declare(native: &mut Native, kind: DefinitionKind) -> Result<usize, String> {
     let stack = native.stack;
     let function = kind.name();
     let Some(script) = native.registry.modules.loading.last().cloned() else {

@@ -2,10 +2,10 @@
 
 use glam::Vec2;
 
-use super::api::{debug, dispatch, globals, host, math, vector};
+use super::api::{curve, debug, dispatch, globals, host, hud, math, vector};
 use super::native::{LibraryFunction, Native};
 use super::stack::Stack;
-use super::{metering, modules, operators, replacements};
+use super::{metering, modules, operators, replacements, tree_library};
 use crate::base::{nearest, suggest};
 
 /// What is kept of Luau's own globals.
@@ -45,7 +45,7 @@ struct StandardLibrary {
 }
 
 #[rustfmt::skip]
-const LIBRARIES: [StandardLibrary; 8] = [
+const LIBRARIES: [StandardLibrary; 11] = [
     StandardLibrary {
         name: "math",
         kept: &[
@@ -98,6 +98,9 @@ const LIBRARIES: [StandardLibrary; 8] = [
     },
     StandardLibrary { name: "utf8", kept: &["char", "charpattern", "codepoint", "codes", "len", "offset"], ours: &[] },
     StandardLibrary { name: "debug", kept: &[], ours: debug::FUNCTIONS },
+    StandardLibrary { name: "tree", kept: &[], ours: tree_library::FUNCTIONS },
+    StandardLibrary { name: "curve", kept: &[], ours: curve::FUNCTIONS },
+    StandardLibrary { name: "hud", kept: &[], ours: hud::FUNCTIONS },
 ];
 
 const METAMETHODS_OF_GLOBALS: &[LibraryFunction] = &[
@@ -120,7 +123,10 @@ pub fn disabled_builtins() -> impl Iterator<Item = String> {
 
 pub fn global_names() -> impl Iterator<Item = &'static str> {
     let ours = replacements::GLOBALS.iter().chain(modules::FUNCTIONS).chain(globals::FUNCTIONS);
-    KEPT_GLOBALS.into_iter().chain(ours.map(|function| function.name)).chain(["debug", "world", "host"])
+    KEPT_GLOBALS
+        .into_iter()
+        .chain(ours.map(|function| function.name))
+        .chain(["debug", "tree", "curve", "hud", "world", "host"])
 }
 
 /// `None` if there is no such library.

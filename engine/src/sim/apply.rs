@@ -69,6 +69,7 @@ impl Sim {
                 mind.data.memory = Default::default();
                 mind.data.motor = Default::default();
                 mind.data.visits = None;
+                mind.data.cooldowns = None;
                 mind.data.explored_map = None;
                 mind.tree.inbox = Vec::new();
             }

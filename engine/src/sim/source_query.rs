@@ -52,6 +52,17 @@ pub enum SourceQuery {
         method: String,
         index: usize,
     },
+    /// `node` is its position in the order of the script, from 0.
+    Node {
+        tree: String,
+        node: usize,
+    },
+    /// An option of a choice, or one of the factors of its score.
+    Option {
+        choice: String,
+        option: String,
+        factor: Option<usize>,
+    },
     /// Where a definition first calls an activity.
     Call {
         definition: String,
@@ -111,6 +122,10 @@ impl SourceQuery {
             DecisionKind::Stepped { task, step, .. } => {
                 Self::Call { definition: task.to_string(), activity: step.to_string() }
             }
+            DecisionKind::Interrupted { tree, node, .. } => Self::Node { tree: tree.to_string(), node: *node as usize },
+            DecisionKind::Switched { choice, to, .. } => {
+                Self::Option { choice: choice.to_string(), option: to.to_string(), factor: None }
+            }
             DecisionKind::Chose { behavior, .. } => Self::Definition { definition: behavior.to_string() },
             DecisionKind::Scored { repertoire, .. } => {
                 Self::Field { definition: repertoire.to_string(), field: "utility".into() }
@@ -138,10 +153,17 @@ impl SourceQuery {
             Self::Step { task, method, index } => {
                 within(task, &|it| Some(it.task()?.method_named(method)?.written.field("steps").item(*index).span()))
             }
-            Self::Call { definition, activity } => within(definition, &|it| library.span_of_call(it, None, activity)),
-            Self::StateOrStep { definition, name } => {
-                within(definition, &|it| state_span(it, name).or_else(|| library.span_of_call(it, None, name)))
+            Self::Node { tree, node } => within(tree, &|it| Some(it.tree()?.nodes.get(*node)?.written.span())),
+            Self::Option { choice, option, factor } => within(choice, &|it| {
+                let option = it.choice()?.option_named(option)?;
+                Some(factor.and_then(|at| option.factors.get(at)).map_or(&option.written, |it| &it.written).span())
+            }),
+            Self::Call { definition, activity } => {
+                within(definition, &|it| option_span(it, activity).or_else(|| library.span_of_call(it, None, activity)))
             }
+            Self::StateOrStep { definition, name } => within(definition, &|it| {
+                state_span(it, name).or_else(|| option_span(it, name)).or_else(|| library.span_of_call(it, None, name))
+            }),
             Self::Drive { definition, state, verb } => within(definition, &|it| drive(it, state.as_deref(), verb)),
             Self::LastingDrive => anywhere(library, &[ReferenceKind::Key], "lasting"),
             Self::Handler { message } => {
@@ -159,6 +181,10 @@ impl SourceQuery {
 
 fn state_named<'a>(definition: &'a Definition, name: &str) -> Option<&'a StateDefinition> {
     definition.machine()?.states.iter().find(|state| state.name == name)
+}
+
+fn option_span(definition: &Definition, option: &str) -> Option<Span> {
+    Some(definition.choice()?.option_named(option)?.written.span())
 }
 
 fn state_span(definition: &Definition, name: &str) -> Option<Span> {

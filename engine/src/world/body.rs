@@ -34,7 +34,7 @@ pub struct BodyLanguage {
     /// Its right of way; the higher wins.
     pub right_of_way: f32,
     /// The agent that it is making for.
-    pub pursued: Option<AgentId>,
+    pub pursued: Pursued,
     /// Above zero if it is jostled by a wall or boxed in, or held up behind one that is; less with each body between.
     #[serde(default)]
     pub queue_depth: u8,
@@ -56,6 +56,42 @@ pub enum Stance {
     Fixed,
     /// The clock is taking it across a link, and it is in nobody's way.
     Crossing,
+}
+
+/// An agent or nobody, in half the room of an `Option`. With that, a body fills one line of the processor's cache.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(from = "Option<AgentId>", into = "Option<AgentId>")]
+pub struct Pursued(AgentId);
+
+const _: () = assert!(size_of::<Body>() == 64);
+
+impl Pursued {
+    /// A run cannot spawn so many agents.
+    const NOBODY: Self = Self(AgentId(u32::MAX));
+
+    #[inline]
+    pub fn is(self, agent: AgentId) -> bool {
+        self.0 == agent
+    }
+}
+
+impl Default for Pursued {
+    fn default() -> Self {
+        Self::NOBODY
+    }
+}
+
+impl From<Option<AgentId>> for Pursued {
+    #[inline]
+    fn from(agent: Option<AgentId>) -> Self {
+        agent.map_or(Self::NOBODY, Self)
+    }
+}
+
+impl From<Pursued> for Option<AgentId> {
+    fn from(pursued: Pursued) -> Self {
+        (pursued != Pursued::NOBODY).then_some(pursued.0)
+    }
 }
 
 impl Body {

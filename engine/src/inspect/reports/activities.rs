@@ -6,6 +6,7 @@ use super::inspector::Inspector;
 use super::machines::MachineReport;
 use super::repertoires::{RepertoireReport, is_usual_setting};
 use super::tasks::TaskReport;
+use super::trees::{NodeReport, OptionReport};
 use crate::base::{AgentId, Table};
 use crate::inspect::drives::DriveReport;
 use crate::inspect::values::{FieldReport, ValueReport};
@@ -73,6 +74,10 @@ pub enum ActivityKindReport {
     Task(TaskReport),
     /// A `repertoire`.
     Repertoire(RepertoireReport),
+    /// A behavior tree.
+    Tree(Vec<NodeReport>),
+    /// A `choice`.
+    Choice(Vec<OptionReport>),
 }
 
 impl ActivityReport {
@@ -143,6 +148,8 @@ impl Inspector<'_> {
             Kind::Machine(machine) => ActivityKindReport::Machine(self.machine(machine, activity)),
             Kind::Task(_) => ActivityKindReport::Task(self.task(activity)),
             Kind::Repertoire(_) => ActivityKindReport::Repertoire(self.repertoire(activity, agent)),
+            Kind::Tree(tree) => ActivityKindReport::Tree(self.tree(tree, activity)),
+            Kind::Choice(choice) => ActivityKindReport::Choice(self.choice(choice, activity, agent)),
             Kind::Drive { .. } | Kind::Rules { .. } => {
                 unreachable!("a drive or the rules cannot be run as an activity")
             }

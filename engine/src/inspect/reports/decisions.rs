@@ -79,6 +79,22 @@ pub enum DecisionDetail {
         /// The reason that the step gave.
         why: String,
     },
+    /// A reactive node of a tree cancelled a branch.
+    Interrupted {
+        /// What that is called.
+        branch: String,
+        /// The condition, or other node, that was the cause.
+        by: String,
+    },
+    /// A choice began an option.
+    Switched {
+        /// The option that it beat, if one was running.
+        from: Option<String>,
+        /// Its name.
+        to: String,
+        /// What it scored.
+        score: f64,
+    },
     /// A repertoire chose a behavior.
     Chose {
         /// Its name.
@@ -120,6 +136,8 @@ impl Decision {
             DecisionKind::Chose { repertoire, behavior, .. } => {
                 DecisionTopic::Entering { definition: repertoire, part: behavior }
             }
+            DecisionKind::Switched { choice, to, .. } => DecisionTopic::Entering { definition: choice, part: to },
+            DecisionKind::Interrupted { tree, .. } => DecisionTopic::Outcome { definition: tree },
             DecisionKind::Stepped { task, .. } => DecisionTopic::Outcome { definition: task },
             DecisionKind::Scored { repertoire, .. } => DecisionTopic::Outcome { definition: repertoire },
             DecisionKind::Received { name, .. } => DecisionTopic::Message { name },
@@ -168,6 +186,14 @@ impl Inspector<'_> {
             DecisionKind::Stepped { step, failure: Some(why), .. } => {
                 DecisionDetail::StepFailed { step: step.to_string(), why: why.to_string() }
             }
+            DecisionKind::Interrupted { branch, by, .. } => {
+                DecisionDetail::Interrupted { branch: branch.to_string(), by: by.to_string() }
+            }
+            DecisionKind::Switched { from, to, score, .. } => DecisionDetail::Switched {
+                from: from.as_ref().map(ToString::to_string),
+                to: to.to_string(),
+                score: *score,
+            },
             DecisionKind::Chose { behavior, chance, .. } => {
                 DecisionDetail::Chose { behavior: behavior.to_string(), chance: *chance }
             }

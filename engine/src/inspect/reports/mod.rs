@@ -19,3 +19,4 @@ mod source_map;
 pub mod tasks;
 pub mod timings;
 mod toml_text;
+pub mod trees;

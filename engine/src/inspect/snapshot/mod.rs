@@ -4,6 +4,7 @@
 
 mod bodies;
 mod framing;
+mod hud;
 mod knowledge;
 mod level;
 mod motion;
@@ -13,6 +14,7 @@ mod view;
 
 pub use bodies::{BodiesInView, Build, FootSnapshot, Footprints, NameTag, SightArea};
 pub use framing::BodySnapshot;
+pub use hud::{AgentHudSnapshot, HudSnapshot};
 pub use knowledge::{BestBehavior, HidingSpots, RegionSnapshot, RoadmapSnapshot, SightingSnapshot};
 pub use level::{DoorSnapshot, LevelSnapshot, LinkSnapshot, PlaceSnapshot, WallSnapshot};
 pub use motion::{PathSnapshot, Pull, StressMap, StressSample};

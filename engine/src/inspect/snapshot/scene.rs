@@ -4,6 +4,7 @@ use glam::Vec2;
 
 use super::bodies::BodiesSnapshot;
 use super::framing::Framing;
+use super::hud::HudSnapshot;
 use super::knowledge::KnowledgeSnapshot;
 use super::level::{DoorSnapshot, LinkSnapshot};
 use super::motion::MotionSnapshot;
@@ -25,6 +26,7 @@ pub struct SceneSnapshot {
     pub knowledge: KnowledgeSnapshot,
     pub sounds: Vec<SoundSnapshot>,
     pub debug_shapes: Vec<DebugShape>,
+    pub hud: HudSnapshot,
 }
 
 pub struct SoundSnapshot {
@@ -51,6 +53,7 @@ impl SceneSnapshot {
             knowledge: KnowledgeSnapshot::of(&framing),
             sounds: framing.overlay(Overlay::Sounds, sounds),
             debug_shapes: framing.overlay(Overlay::Debug, debug_shapes),
+            hud: HudSnapshot::of(&framing),
             bodies: BodiesSnapshot::of(framing),
         }
     }
@@ -85,7 +88,9 @@ fn debug_shape(item: &DebugItem, floor: FloorId) -> Option<DebugShape> {
         DebugItem::Text(at, text, color) => {
             (at, DebugShape::Text { position: at.position, text: text.clone(), color: color.rgba })
         }
-        DebugItem::Watch(..) | DebugItem::Explanation(_) | DebugItem::Candidate { .. } => return None,
+        DebugItem::Watch(..) | DebugItem::Explanation(_) | DebugItem::Candidate { .. } | DebugItem::Hud(_) => {
+            return None;
+        }
     };
     (at.floor == floor).then_some(shape)
 }

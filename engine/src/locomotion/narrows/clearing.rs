@@ -117,7 +117,7 @@ fn must_keep_out(
 ) -> bool {
     let lane = &request.lane;
     let language = &world.body(other.id).language;
-    let is_pursuit = lane.quarry == Some(other.id) || language.pursued == Some(lane.walker);
+    let is_pursuit = lane.quarry == Some(other.id) || language.pursued.is(lane.walker);
     if is_pursuit || !lane.is_too_narrow_for(other.radius) {
         return false;
     }

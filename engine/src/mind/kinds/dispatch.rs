@@ -4,7 +4,7 @@
 //! What an activity does is chosen by its definition's `Kind`. What it holds is chosen by its `ActivityState`, since
 //! that must be known while there is no definition at hand, or only an edited one.
 
-use super::{behavior, machine, repertoire, task};
+use super::{behavior, choice, machine, repertoire, task, tree};
 use crate::base::{Name, prefetch};
 use crate::mind::activity::{Activity, ActivityState, Slot, SlotLists, SlotListsMut};
 use crate::mind::definition::{DefKey, Definition, Kind};
@@ -23,6 +23,14 @@ pub fn enter(thinker: &mut Thinker, activity: &mut Activity, definition: &Defini
         Kind::Behavior { run } => behavior::enter(thinker, activity, run.as_ref()),
         Kind::Operator { run, .. } => behavior::enter_operator(thinker, activity, definition, run.as_ref()),
         Kind::Machine(machine) => machine::enter(thinker, activity, machine),
+        Kind::Tree(tree) => {
+            tree::enter(activity, tree);
+            Ok(())
+        }
+        Kind::Choice(_) => {
+            activity.state = ActivityState::Choice(Box::default());
+            Ok(())
+        }
         // These choose what to run at their first think.
         Kind::Task(_) | Kind::Repertoire(_) => Ok(()),
         Kind::Drive { .. } | Kind::Rules { .. } => not_an_activity(),
@@ -36,6 +44,8 @@ pub fn think(thinker: &mut Thinker, activity: &mut Activity, definition: &Defini
         Kind::Machine(machine) => machine::think(thinker, activity, definition, machine),
         Kind::Task(task) => task::think(thinker, activity, definition, task),
         Kind::Repertoire(repertoire) => repertoire::think(thinker, activity, definition, repertoire),
+        Kind::Tree(tree) => tree::think(thinker, activity, definition, tree),
+        Kind::Choice(choice) => choice::think(thinker, activity, definition, choice),
         Kind::Drive { .. } | Kind::Rules { .. } => not_an_activity(),
     }
 }
@@ -44,14 +54,20 @@ pub fn think(thinker: &mut Thinker, activity: &mut Activity, definition: &Defini
 pub fn succeed(thinker: &mut Thinker, activity: &mut Activity, definition: &Definition) -> Result<(), Outcome> {
     match &definition.kind {
         Kind::Operator { effect, .. } => behavior::take_effect(thinker, activity, *effect),
-        Kind::Behavior { .. } | Kind::Machine(_) | Kind::Task(_) | Kind::Repertoire(_) => Ok(()),
+        Kind::Behavior { .. }
+        | Kind::Machine(_)
+        | Kind::Task(_)
+        | Kind::Repertoire(_)
+        | Kind::Tree(_)
+        | Kind::Choice(_) => Ok(()),
         Kind::Drive { .. } | Kind::Rules { .. } => not_an_activity(),
     }
 }
 
 pub fn stop(thinker: &mut Thinker, activity: &mut Activity, definition: &Definition, reason: Status) {
     match &definition.kind {
-        Kind::Behavior { .. } | Kind::Operator { .. } | Kind::Task(_) => {}
+        Kind::Behavior { .. } | Kind::Operator { .. } | Kind::Task(_) | Kind::Choice(_) => {}
+        Kind::Tree(_) => tree::stop(thinker, activity),
         Kind::Machine(machine) => machine::stop(thinker, activity, machine, reason),
         Kind::Repertoire(repertoire) => repertoire::stop(thinker, activity, repertoire),
         Kind::Drive { .. } | Kind::Rules { .. } => not_an_activity(),
@@ -73,12 +89,14 @@ fn misfit(activity: &Activity, edited: &Definition) -> Option<Misfit> {
             Kind::Behavior { .. } | Kind::Operator { .. } => None,
             // These would take a behavior's `run` for a child that they had chosen themselves.
             Kind::Task(_) | Kind::Repertoire(_) => activity.child.is_some().then(|| Misfit::became(edited)),
-            Kind::Machine(_) => Some(Misfit::became(edited)),
+            Kind::Machine(_) | Kind::Tree(_) | Kind::Choice(_) => Some(Misfit::became(edited)),
             Kind::Drive { .. } | Kind::Rules { .. } => not_an_activity(),
         },
         ActivityState::Machine(state) => machine::misfit(state, edited),
         ActivityState::Task(_) => task::misfit(edited),
         ActivityState::Repertoire(_) => repertoire::misfit(edited),
+        ActivityState::Tree(_) => edited.tree().is_none().then(|| Misfit::became(edited)),
+        ActivityState::Choice(_) => edited.choice().is_none().then(|| Misfit::became(edited)),
     }
 }
 
@@ -86,7 +104,11 @@ fn misfit(activity: &Activity, edited: &Definition) -> Option<Misfit> {
 pub fn follow_edit(activity: &mut Activity, old: &Definition, edited: &Definition) {
     match &mut activity.state {
         ActivityState::Task(state) => task::follow_method(state, old, edited),
-        ActivityState::Stateless | ActivityState::Machine(_) | ActivityState::Repertoire(_) => {}
+        ActivityState::Stateless
+        | ActivityState::Machine(_)
+        | ActivityState::Repertoire(_)
+        | ActivityState::Tree(_)
+        | ActivityState::Choice(_) => {}
     }
 }
 
@@ -94,7 +116,9 @@ pub fn follow_edit(activity: &mut Activity, old: &Definition, edited: &Definitio
 pub fn link(activity: &mut Activity, definition: &Definition) {
     match &mut activity.state {
         ActivityState::Machine(state) => machine::link(state, definition),
-        ActivityState::Stateless | ActivityState::Task(_) | ActivityState::Repertoire(_) => {}
+        ActivityState::Tree(state) => tree::link(state, definition),
+        ActivityState::Stateless | ActivityState::Task(_) | ActivityState::Repertoire(_) | ActivityState::Choice(_) => {
+        }
     }
 }
 
@@ -106,6 +130,8 @@ pub fn dry_run(thinker: &mut Thinker, activity: &mut Activity, definition: &Defi
         Kind::Machine(machine) => machine::dry_run(thinker, activity, definition, machine),
         Kind::Task(task) => task::dry_run(thinker, activity, definition, task),
         Kind::Repertoire(_) => repertoire::dry_run(thinker, activity, definition),
+        Kind::Tree(tree) => tree::dry_run(thinker, activity, definition, tree),
+        Kind::Choice(choice) => choice::dry_run(thinker, activity, definition, choice),
         Kind::Drive { .. } | Kind::Rules { .. } => not_an_activity(),
     };
     DryRun { problems: std::mem::take(&mut thinker.dry_run_problems), ..dry_run }
@@ -126,6 +152,8 @@ pub fn refresh(
         Kind::Machine(machine) => machine::refresh(thinker, activity, machine, dry_runs, migration)?,
         Kind::Task(task) => task::refresh(thinker, activity, task, dry_runs, migration),
         Kind::Repertoire(_) => repertoire::refresh(thinker, activity, migration),
+        Kind::Tree(_) => tree::refresh(thinker, activity, dry_runs, migration),
+        Kind::Choice(choice) => choice::refresh(thinker, activity, choice, dry_runs, migration)?,
         Kind::Drive { .. } | Kind::Rules { .. } => not_an_activity(),
     }
     Ok(())
@@ -134,7 +162,8 @@ pub fn refresh(
 impl ActivityState {
     fn slots(&self) -> SlotLists<'_> {
         match self {
-            Self::Stateless | Self::Task(_) => SlotLists::default(),
+            Self::Stateless | Self::Task(_) | Self::Choice(_) => SlotLists::default(),
+            Self::Tree(state) => [&state.leaves, &[]],
             Self::Machine(state) => machine::slots(state),
             Self::Repertoire(state) => repertoire::slots(state),
         }
@@ -142,7 +171,8 @@ impl ActivityState {
 
     fn slots_mut(&mut self) -> SlotListsMut<'_> {
         match self {
-            Self::Stateless | Self::Task(_) => SlotListsMut::default(),
+            Self::Stateless | Self::Task(_) | Self::Choice(_) => SlotListsMut::default(),
+            Self::Tree(state) => [&mut state.leaves, &mut []],
             Self::Machine(state) => machine::slots_mut(state),
             Self::Repertoire(state) => repertoire::slots_mut(state),
         }
@@ -153,6 +183,8 @@ impl ActivityState {
             Self::Stateless | Self::Repertoire(_) => None,
             Self::Machine(state) => machine::path_part(state),
             Self::Task(state) => task::path_part(state),
+            Self::Tree(state) => tree::path_part(state),
+            Self::Choice(state) => state.running.as_ref(),
         }
     }
 
@@ -163,6 +195,8 @@ impl ActivityState {
             Self::Stateless | Self::Task(_) => {}
             Self::Machine(state) => prefetch(&**state),
             Self::Repertoire(state) => prefetch(&**state),
+            Self::Tree(state) => prefetch(&**state),
+            Self::Choice(state) => prefetch(&**state),
         }
     }
 }

@@ -16,10 +16,12 @@
 //! A kind leaves out a function that would do nothing.
 
 mod behavior;
+mod choice;
 pub(super) mod dispatch;
 pub(super) mod find;
 mod machine;
 mod repertoire;
 mod task;
+mod tree;
 
 pub use find::WANTED;

@@ -19,6 +19,8 @@ pub struct DryRun {
     pub machine: MachineDryRun,
     /// The steps of a task's present method or, with `lookahead`, of its whole plan.
     pub steps: Option<Vec<Option<Call>>>,
+    /// The call of each of a tree's leaves that is running.
+    pub leaves: Vec<Option<Call>>,
     /// What went wrong in any of that.
     pub problems: Vec<Diagnostic>,
 }

@@ -11,7 +11,7 @@ use crate::script::stack::BindingResult;
 const SHOWING_FUEL: usize = 200;
 const PRINTED_BYTES_PER_FUEL: usize = 16;
 const MOST_BYTES_IN_A_LINE: usize = 4000;
-const MOST_CHARACTERS_IN_A_LABEL: usize = 200;
+pub(super) const MOST_CHARACTERS_IN_A_LABEL: usize = 200;
 /// What a drawing counts as, against the bytes that a callback may hand over.
 const DRAWING_BYTES: usize = OUTPUT_BYTES / 4;
 
@@ -40,7 +40,10 @@ pub fn print(native: &mut Native) -> BindingResult {
     Ok(0)
 }
 
-fn show(native: &mut Native, read_arguments: impl FnOnce(&mut Native) -> Result<DebugItem, String>) -> BindingResult {
+pub(super) fn show(
+    native: &mut Native,
+    read_arguments: impl FnOnce(&mut Native) -> Result<DebugItem, String>,
+) -> BindingResult {
     native.stack.burn(SHOWING_FUEL)?;
     native.stack.hand_over(DRAWING_BYTES);
     let drawing = read_arguments(native)?;
@@ -54,7 +57,7 @@ fn position_argument(native: &mut Native, at: i32) -> Result<Location, String> {
     Ok(native.world()?.location_of(target, Vec2::ZERO))
 }
 
-fn color_argument(native: &Native, at: i32) -> Result<Color, String> {
+pub(super) fn color_argument(native: &Native, at: i32) -> Result<Color, String> {
     match native.optional_name(at, "a colour")? {
         Some(name) => Color::parse(&name),
         None => Ok(Color::named("magenta")),

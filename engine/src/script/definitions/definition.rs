@@ -1,10 +1,11 @@
 //! The fields that definitions of every kind share.
 
 use super::part::{DefinitionPart, Parsed};
-use super::{machine, params, task};
+use super::{choice, machine, params, task, tree};
 use crate::base::outline::Written;
 use crate::base::{Code, Name};
-use crate::mind::{DeclaredArgument, Definition, Handler, Kind, Repertoire};
+use crate::learning::repertoire_settings;
+use crate::mind::{DeclaredArgument, Definition, Handler, Kind, Repertoire, choice_settings};
 use crate::script::definition_fields::DefinitionKind;
 use crate::script::spec::Spec;
 
@@ -20,16 +21,21 @@ pub struct Heading {
 pub fn parse(heading: Heading, spec: &Spec) -> Parsed<Definition> {
     let Heading { kind, name, name_in_files, script, written } = heading;
     let table = DefinitionPart { spec, name: kind.name(), written: written.clone() };
-    table.check_fields(kind.name(), &kind.fields())?;
+    match kind {
+        DefinitionKind::Tree(_) => table.check_named_fields(kind.name(), &kind.fields())?,
+        _ => table.check_fields(kind.name(), &kind.fields())?,
+    }
     if let Some(name) = table.get("name") {
         check_name(&name)?;
     }
     let mut params = params::declared(&table)?;
-    if kind == DefinitionKind::Repertoire {
-        params::add_repertoire_settings(&table, &mut params)?;
+    match kind {
+        DefinitionKind::Repertoire => params::add_settings(&table, repertoire_settings(), &mut params)?,
+        DefinitionKind::Choice => params::add_settings(&table, choice_settings(), &mut params)?,
+        _ => {}
     }
     Ok(Definition {
-        name,
+        name: name.clone(),
         name_in_files,
         script,
         span: written.span(),
@@ -42,7 +48,7 @@ pub fn parse(heading: Heading, spec: &Spec) -> Parsed<Definition> {
         update: table.function("update")?,
         exit: table.function("exit")?,
         on: table.named_entries("on")?.iter().map(handler).collect::<Parsed<_>>()?,
-        kind: own_fields(kind, &table)?,
+        kind: own_fields(kind, &name, &table)?,
     })
 }
 
@@ -58,7 +64,7 @@ fn check_name(name: &DefinitionPart) -> Parsed<()> {
 }
 
 /// Reads the fields that only this kind of definition has.
-fn own_fields(kind: DefinitionKind, table: &DefinitionPart) -> Parsed<Kind> {
+fn own_fields(kind: DefinitionKind, name: &Name, table: &DefinitionPart) -> Parsed<Kind> {
     Ok(match kind {
         DefinitionKind::Behavior => Kind::Behavior { run: table.run()? },
         DefinitionKind::Operator => Kind::Operator { run: table.run()?, effect: table.function("effect")? },
@@ -68,6 +74,8 @@ fn own_fields(kind: DefinitionKind, table: &DefinitionPart) -> Parsed<Kind> {
             utility: table.function("utility")?,
             situation: table.function("situation")?,
         }),
+        DefinitionKind::Choice => Kind::Choice(choice::parse(name, table)?),
+        DefinitionKind::Tree(kind) => Kind::Tree(tree::parse(kind, table)?),
         DefinitionKind::Drive => {
             let missing = || table.error(Code::MissingKey, "a drive needs `stress = function(self, distance, angle)`");
             Kind::Drive { stress: table.function("stress")?.ok_or_else(missing)? }

@@ -129,7 +129,7 @@ fn interval(value: &Value) -> Result<f64, String> {
 }
 
 /// What a `when` returns, if returning is all that it does. Otherwise the name that it goes by, if it has one.
-fn condition_text(when: &Written) -> Option<Name> {
+pub fn condition_text(when: &Written) -> Option<Name> {
     let function = when.function();
     if let Some(result) = function.and_then(|function| function.sole_result.as_ref()) {
         return Some(when.outline().code(result).trim_end_matches([';', ' ']).into());

@@ -1,8 +1,8 @@
-//! A definition's params, and the settings of a repertoire, which are params too.
+//! A definition's params, and the settings of a repertoire or a choice, which are params too.
 
 use super::part::{DefinitionPart, Parsed};
 use crate::base::{Code, Diagnostic, Name, Value};
-use crate::learning::{RepertoireSetting, repertoire_settings};
+use crate::learning::RepertoireSetting;
 use crate::mind::Param;
 use crate::script::definition_fields::PARAM_DEFAULT;
 use crate::script::spec::Spec;
@@ -36,8 +36,12 @@ fn parse(entry: &DefinitionPart) -> Parsed<Param> {
 }
 
 /// Each setting may be written as a field, or among the `params`.
-pub fn add_repertoire_settings(table: &DefinitionPart, params: &mut Vec<Param>) -> Parsed<()> {
-    for RepertoireSetting { name, default, min, max } in repertoire_settings() {
+pub fn add_settings(
+    table: &DefinitionPart,
+    settings: impl IntoIterator<Item = RepertoireSetting>,
+    params: &mut Vec<Param>,
+) -> Parsed<()> {
+    for RepertoireSetting { name, default, min, max } in settings {
         let setting = Param { name: name.into(), default, min, max, comment: None, written: table.written.clone() };
         let among_params = params.iter().position(|param| param.name == name).map(|index| params.remove(index));
         let given = match (table.get(name), among_params) {

@@ -30,11 +30,42 @@ impl<'a> DefinitionPart<'a> {
 
     /// Checks that this is a table with none but the `known` fields. `kind` is what the table is, such as "state".
     pub fn check_fields(&self, kind: &str, known: &[&str]) -> Parsed<()> {
+        self.check_entries(kind, known, |_| false)
+    }
+
+    /// The same for a table that is also a list.
+    pub fn check_named_fields(&self, kind: &str, known: &[&str]) -> Parsed<()> {
+        self.check_entries(kind, known, |key| key.as_number().is_some())
+    }
+
+    /// The items of a table that may have fields too.
+    pub fn items(&self) -> Parsed<Vec<Self>> {
+        let Spec::Table(entries) = self.spec else { return Err(self.is_not("a table")) };
+        let mut items = Vec::new();
+        for entry in entries.iter().filter(|entry| entry.key.as_number().is_some()) {
+            let written = self.written.item(items.len());
+            if entry.key != Value::Number(items.len() as f64 + 1.0) {
+                let message =
+                    format!("item {} of `{}` is nil; is it defined further down?", items.len() + 1, self.name);
+                return Err(Diagnostic::at(Code::BadValue, &written.span(), message));
+            }
+            items.push(Self { spec: &entry.spec, name: self.name, written });
+        }
+        Ok(items)
+    }
+
+    fn check_entries(&self, kind: &str, known: &[&str], is_exempt: impl Fn(&Value) -> bool) -> Parsed<()> {
         let Spec::Table(entries) = self.spec else {
             return Err(self.error(Code::BadValue, format!("a {kind} must be a table, not {}", self.spec.kind())));
         };
-        let noun = || if ["rules", "operator"].contains(&kind) { format!("`{kind}`") } else { format!("a {kind}") };
-        for entry in entries {
+        let noun = || {
+            if ["rules", "operator", "option"].contains(&kind) || kind.contains('.') {
+                format!("`{kind}`")
+            } else {
+                format!("a {kind}")
+            }
+        };
+        for entry in entries.iter().filter(|entry| !is_exempt(&entry.key)) {
             let message = match entry.key.as_text() {
                 Some(field) if known.contains(&field.as_str()) => continue,
                 Some(field) => format!("{} has no field `{field}`; {}", noun(), suggest(field, known, "")),

@@ -11,7 +11,7 @@ use full_moon::tokenizer::TokenReference;
 use super::scopes::Scopes;
 use super::tokens::{
     Argument, NamedCall, all_arguments, argument, dotted_name, function_offset, is_ellipsis, line_of, literal, quoted,
-    root_name, simple_call, simple_field, start_of, word,
+    root_name, simple_call, simple_field, start_of, tree_call, word,
 };
 use crate::base::outline::Constructor;
 use crate::script::analysis::{NameFlow, NameSource};
@@ -99,13 +99,13 @@ impl FlowRecorder {
         self.explain_arguments(call.arguments);
     }
 
-    /// Follows `table.insert(list, value)`, and notes that `debug` is given no activities.
+    /// Follows `table.insert(list, value)`, and notes that `debug` and `hud` are given no activities.
     pub fn library_call(&mut self, call: &FunctionCall, scopes: &Scopes) {
         let mut suffixes = call.suffixes();
         let Some(function) = suffixes.next().and_then(dotted_name) else { return };
         let Some(Suffix::Call(Call::AnonymousCall(arguments))) = suffixes.next() else { return };
         match (root_name(call.prefix()), word(function)) {
-            (Some("debug"), _) => self.explain_arguments(arguments),
+            (Some("debug" | "hud"), _) => self.explain_arguments(arguments),
             (Some("table"), "insert") => {
                 if let Some(Argument::Expression(Expression::Var(list))) = argument(arguments, 0) {
                     let last = all_arguments(arguments).count() - 1;
@@ -211,7 +211,9 @@ impl Tracer<'_> {
                 _ => self.computed(expression),
             },
             Expression::FunctionCall(call) => {
-                if !simple_call(call).is_some_and(|call| self.follow_call(&call)) {
+                if let Some((_, node)) = tree_call(call) {
+                    (0..all_arguments(node.arguments).count()).for_each(|index| self.argument(node.arguments, index));
+                } else if !simple_call(call).is_some_and(|call| self.follow_call(&call)) {
                     self.computed(expression);
                 }
             }

@@ -3,19 +3,21 @@
 use full_moon::ast::{
     Expression, Field, FunctionBody, LastStmt, MethodCall, Return, TableConstructor, Var, VarExpression,
 };
+use full_moon::node::Node;
 use full_moon::tokenizer::{Token, TokenReference};
 
 use super::mentions::message_argument;
 use super::scopes::Scopes;
 use super::tokens::{
     Argument, NamedCall, all_arguments, argument, dotted_name, end_of, function_offset, line_of, literal,
-    literal_argument, quoted, root_name, simple_call, simple_field, start_of, table_offset, word,
+    literal_argument, quoted, root_name, simple_call, simple_field, start_of, table_offset, tree_call, word,
 };
 use crate::base::Name;
 use crate::base::outline::{
     Comment, Constructor, EntryKey, EntryOutline, FieldOwner, FunctionOutline, Outline, Reference, ReferenceKind,
     TableOutline,
 };
+use crate::mind::NodeKind;
 use crate::script::definition_fields::passes_its_argument_on;
 
 pub struct Outliner {
@@ -33,7 +35,10 @@ impl Outliner {
             }
             Expression::Var(Var::Name(name)) => scopes.local(word(name)).map(|local| local.constructor),
             Expression::Var(Var::Expression(path)) => self.field_of_local(path, scopes),
-            Expression::FunctionCall(call) => simple_call(call).and_then(|call| self.result_of(&call, scopes)),
+            Expression::FunctionCall(call) => match tree_call(call) {
+                Some((kind, call)) => Some(self.table_of_node(kind, &call, scopes)),
+                None => simple_call(call).and_then(|call| self.result_of(&call, scopes)),
+            },
             _ => None,
         };
         found.unwrap_or(Constructor::Other)
@@ -45,6 +50,28 @@ impl Outliner {
             Some(Argument::Expression(expression)) => self.constructor(expression, scopes),
             Some(Argument::Text(_)) | None => Constructor::Other,
         }
+    }
+
+    /// A node of a tree that is written with arguments is known by its function's name, as a table is by its bracket.
+    pub fn table_of_node(&self, kind: NodeKind, call: &NamedCall, scopes: &Scopes) -> Constructor {
+        if kind.is_composite() { self.first_argument(call, scopes) } else { Constructor::Table(start_of(call.name)) }
+    }
+
+    /// Outlines the arguments of such a node as the items of a table.
+    pub fn arguments_of_node(&mut self, call: &NamedCall, scopes: &Scopes) {
+        let first_line = line_of(call.name);
+        let entry = |(argument, index): (Argument, usize)| {
+            let key = EntryKey::Item(index);
+            match argument {
+                Argument::Expression(value) => self.entry(key, self.item_line(value, scopes), value, scopes),
+                Argument::Table(_) | Argument::Text(_) => {
+                    EntryOutline { key, line: first_line, value: self.first_argument(call, scopes), spelling: None }
+                }
+            }
+        };
+        let entries = all_arguments(call.arguments).zip(0..).map(entry).collect();
+        let last_line = call.arguments.end_position().map_or(first_line, |end| end.line() as u32);
+        self.outline.tables.insert(start_of(call.name), TableOutline { lines: first_line..=last_line, entries });
     }
 
     fn field_of_local(&self, path: &VarExpression, scopes: &Scopes) -> Option<Constructor> {

@@ -8,6 +8,7 @@ use full_moon::node::Node;
 use full_moon::tokenizer::{Symbol, TokenReference, TokenType};
 
 use crate::base::Name;
+use crate::mind::NodeKind;
 
 /// The text of a name or a number; empty for any other token.
 pub fn word(token: &TokenReference) -> &str {
@@ -122,6 +123,15 @@ pub fn named_call<'a>(prefix: &'a Prefix, mut suffixes: impl Iterator<Item = &'a
 /// A call that is `name(...)` and no more.
 pub fn simple_call(call: &FunctionCall) -> Option<NamedCall<'_>> {
     named_call(call.prefix(), call.suffixes()).filter(|call| !call.is_chained)
+}
+
+/// A call that is `tree.name(...)` and no more, with the kind of node that it defines.
+pub fn tree_call(call: &FunctionCall) -> Option<(NodeKind, NamedCall<'_>)> {
+    let mut suffixes = call.suffixes();
+    let name = dotted_name(suffixes.next()?).filter(|_| root_name(call.prefix()) == Some("tree"))?;
+    let Suffix::Call(Call::AnonymousCall(arguments)) = suffixes.next()? else { return None };
+    let kind = NodeKind::named(word(name)).filter(|_| suffixes.next().is_none())?;
+    Some((kind, NamedCall { name, arguments, is_chained: false }))
 }
 
 /// The `x` of a suffix `.x`.

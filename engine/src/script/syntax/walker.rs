@@ -14,7 +14,7 @@ use super::outliner::Outliner;
 use super::rewriting::Rewriter;
 use super::scopes::{Local, OpenFunction, Scopes};
 use super::suspicions::Checker;
-use super::tokens::{NamedCall, function_offset, line_of, named_call, word};
+use super::tokens::{NamedCall, function_offset, line_of, named_call, tree_call, word};
 use crate::base::outline::{Constructor, Outline, ReferenceKind};
 use crate::base::{Code, Diagnostic, Name, SourceFile, Span};
 use crate::script::analysis::{Analysis, Declaration, Mentions, NameSource};
@@ -346,6 +346,12 @@ impl Visitor for Walker {
         {
             let table = self.outliner.first_argument(&call, &self.scopes);
             self.declarations.push(Declaration { function: word(call.name).into(), line: line_of(call.name), table });
+        } else if let Some((kind, call)) = tree_call(call) {
+            if !kind.is_composite() {
+                self.outliner.arguments_of_node(&call, &self.scopes);
+            }
+            let table = self.outliner.table_of_node(kind, &call, &self.scopes);
+            self.declarations.push(Declaration { function: kind.function().into(), line: line_of(call.name), table });
         }
     }
 

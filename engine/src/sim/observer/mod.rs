@@ -2,6 +2,7 @@
 
 mod event_log;
 mod explanations;
+mod hud;
 mod problem_list;
 mod records;
 mod stuck_agents;

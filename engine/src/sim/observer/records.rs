@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, VecDeque};
 
 use super::event_log::EventLog;
 use super::explanations::{Explanations, WATCH};
+use super::hud::Hud;
 use super::problem_list::ProblemList;
 use super::watchdog::{Watch, Watchdog};
 use crate::base::{AgentId, Diagnostic, Location, Name, Value};
@@ -78,6 +79,7 @@ pub struct Observer {
     pub spots: BTreeMap<AgentId, DrawnItems>,
     /// The latest, oldest first.
     pub sounds: VecDeque<RecentSound>,
+    pub hud: Hud,
     explanations: Explanations,
     /// Those that the watchdog has not yet seen.
     new_decisions: Vec<AgentDecision>,
@@ -98,6 +100,7 @@ pub struct ObserverSnapshot {
     drawings: BTreeMap<Option<AgentId>, DrawnItems>,
     spots: BTreeMap<AgentId, DrawnItems>,
     sounds: VecDeque<RecentSound>,
+    hud: Hud,
 }
 
 impl ObserverSnapshot {
@@ -107,7 +110,8 @@ impl ObserverSnapshot {
         const ITEM_BYTES: usize = 96;
         let drawn: usize = self.drawings.values().chain(self.spots.values()).map(|drawn| drawn.items.len()).sum();
         let watches: usize = self.watches.values().map(BTreeMap::len).sum();
-        self.problems.count() * PROBLEM_BYTES + (drawn + watches + self.sounds.len()) * ITEM_BYTES
+        self.problems.count() * PROBLEM_BYTES
+            + (drawn + watches + self.sounds.len() + self.hud.agents.len() + self.hud.flashes.len()) * ITEM_BYTES
     }
 }
 
@@ -183,6 +187,9 @@ impl Observer {
             }
             return;
         }
+        if let DebugItem::Hud(item) = call {
+            return self.hud.show(agent, item, tick);
+        }
         if let DebugItem::Watch(name, value) = call {
             let watches = self.watches.entry(agent).or_default();
             if watches.len() < MOST_WATCHES || watches.contains_key(&name) {
@@ -240,12 +247,17 @@ impl Observer {
         self.drawings.retain(|agent, _| is_known(agent));
         self.spots.retain(|agent, _| world.knows(*agent));
         self.explanations.retain_agents(world);
+        self.hud.retain_agents(world);
         self.watchdog.retain_agents(kept, world);
     }
 
     pub fn snapshot(&self) -> ObserverSnapshot {
-        let mut snapshot =
-            ObserverSnapshot { problems: self.problems.clone(), sounds: self.sounds.clone(), ..Default::default() };
+        let mut snapshot = ObserverSnapshot {
+            problems: self.problems.clone(),
+            sounds: self.sounds.clone(),
+            hud: self.hud.copy(MOST_IN_SNAPSHOT),
+            ..Default::default()
+        };
         if self.watches.len() + self.drawings.len() + self.spots.len() <= MOST_IN_SNAPSHOT {
             snapshot.watches = self.watches.clone();
             snapshot.drawings = self.drawings.clone();
@@ -262,6 +274,7 @@ impl Observer {
             drawings: snapshot.drawings.clone(),
             spots: snapshot.spots.clone(),
             sounds: snapshot.sounds.clone(),
+            hud: snapshot.hud.clone(),
             ..Self::default()
         };
     }

@@ -18,6 +18,8 @@ use crate::world::World;
 /// Turns back and forth between two states that count as dithering, if each is within `FLIP_SECONDS` of the last.
 const FLIPS: u32 = 8;
 const FLIP_SECONDS: f64 = 0.5;
+/// A branch that is interrupted `FLIPS` times, each within this many seconds of the last, counts too.
+const INTERRUPTION_SECONDS: f64 = 1.0;
 /// Failures in a row of one state or step that count as endless, if each is within `RETRY_SECONDS` of the last.
 const FAILURES: u32 = 8;
 const RETRY_SECONDS: f64 = 10.0;
@@ -30,7 +32,8 @@ pub struct Watchdog {
     stuck_agents: StuckAgents,
     /// By agent and machine.
     flips: BTreeMap<(AgentId, Name), Flips>,
-    failures: BTreeMap<FailingPart, Streak>,
+    failures: BTreeMap<AgentsPart, Streak>,
+    interruptions: BTreeMap<AgentsPart, Streak>,
     /// The tick at which each trouble of each agent was last told.
     told_at: BTreeMap<(AgentId, Trouble), u64>,
     warnings: Vec<Diagnostic>,
@@ -43,7 +46,7 @@ struct Flips {
 }
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct FailingPart {
+struct AgentsPart {
     agent: AgentId,
     definition: Name,
     state_or_step: Name,
@@ -76,6 +79,7 @@ impl Watchdog {
         self.stuck_agents.retain_agents(kept);
         self.flips.retain(|(agent, _), _| world.knows(*agent));
         self.failures.retain(|part, _| world.knows(part.agent));
+        self.interruptions.retain(|part, _| world.knows(part.agent));
         self.told_at.retain(|(agent, _), _| world.knows(*agent));
     }
 }
@@ -111,17 +115,53 @@ impl Watch<'_> {
             DecisionKind::Stepped { task, step, failure, .. } if is_of_the_pack(task) => {
                 self.part_ended(agent, task, step, failure.as_ref().map(Name::to_string))
             }
+            DecisionKind::Switched { choice, from: Some(from), to, is_hasty, .. } if is_of_the_pack(choice) => {
+                let streak = self.count_flip(agent, choice, [from, to], |_| *is_hasty);
+                if streak.count >= FLIPS {
+                    let [first, second] = [from.min(to), from.max(to)];
+                    let what =
+                        format!("dithers between `{first}` and `{second}` of `{choice}`; give it more `inertia`");
+                    let source =
+                        SourceQuery::Option { choice: choice.to_string(), option: first.to_string(), factor: None };
+                    self.raise(agent, Trouble::Dithering, streak.first_tick, what, source.locate(library));
+                }
+            }
+            DecisionKind::Interrupted { tree, branch, by, .. } if is_of_the_pack(tree) => {
+                let key =
+                    AgentsPart { agent, definition: tree.clone(), state_or_step: format!("{branch} {by}").into() };
+                let streak = self.watchdog.interruptions.entry(key).or_default();
+                streak.add(self.state.tick(), self.state.world.seconds_since(streak.last_tick) <= INTERRUPTION_SECONDS);
+                let streak = *streak;
+                if streak.count >= FLIPS {
+                    let what = format!(
+                        "dithers, since `{by}` keeps interrupting `{branch}` of `{tree}`; give its condition a margin, or put a `tree.cooldown` round it"
+                    );
+                    let line = SourceQuery::of_decision(decision).locate(library);
+                    self.raise(agent, Trouble::Dithering, streak.first_tick, what, line);
+                }
+            }
             _ => {}
         }
     }
 
-    fn state_changed(&mut self, agent: AgentId, machine: &Name, from: &Name, to: &Name) {
-        let flips = self.watchdog.flips.entry((agent, machine.clone())).or_default();
+    /// `is_hasty` is given the seconds since the last change.
+    fn count_flip(
+        &mut self,
+        agent: AgentId,
+        definition: &Name,
+        [from, to]: [&Name; 2],
+        is_hasty: impl Fn(f64) -> bool,
+    ) -> Streak {
+        let flips = self.watchdog.flips.entry((agent, definition.clone())).or_default();
         let goes_back = flips.last_left == *to && from != to;
-        let is_hasty = self.state.world.seconds_since(flips.streak.last_tick) <= FLIP_SECONDS;
-        flips.streak.add(self.state.tick(), goes_back && is_hasty);
+        let seconds = self.state.world.seconds_since(flips.streak.last_tick);
+        flips.streak.add(self.state.tick(), goes_back && is_hasty(seconds));
         flips.last_left = from.clone();
-        let streak = flips.streak;
+        flips.streak
+    }
+
+    fn state_changed(&mut self, agent: AgentId, machine: &Name, from: &Name, to: &Name) {
+        let streak = self.count_flip(agent, machine, [from, to], |seconds| seconds <= FLIP_SECONDS);
         if streak.count >= FLIPS {
             let first = from.min(to);
             let second = from.max(to);
@@ -135,7 +175,7 @@ impl Watch<'_> {
 
     /// A state or a step has ended. `failure` is why, unless it is done.
     fn part_ended(&mut self, agent: AgentId, definition: &Name, part: &Name, failure: Option<String>) {
-        let key = FailingPart { agent, definition: definition.clone(), state_or_step: part.clone() };
+        let key = AgentsPart { agent, definition: definition.clone(), state_or_step: part.clone() };
         let Some(why) = failure else {
             self.watchdog.failures.remove(&key);
             return;

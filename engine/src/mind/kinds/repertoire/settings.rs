@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::sync::LazyLock;
 
-use crate::base::{Code, GroupId, Name, Table, Value, suggest};
+use crate::base::{Code, GroupId, Name, Table, Value};
 use crate::learning::{
     BEHAVIOR_LISTS, FullNames, LARGEST_UTILITY, Policy, SelectionRule, listed_names, parse_utilities,
     repertoire_settings,
@@ -156,7 +156,8 @@ impl Library {
     /// Checks that a param of `definition` may be set to `value`. A repertoire's settings have rules of their own.
     pub fn check_param(&self, definition: &Definition, name: &str, value: &Value) -> Result<(), String> {
         let Some(param) = definition.param(name) else { return Ok(()) };
-        if definition.repertoire().is_none() {
+        let is_selection_of_choice = definition.choice().is_some() && name == "selection";
+        if definition.repertoire().is_none() && !is_selection_of_choice {
             return param.check(value);
         }
         match name {
@@ -208,10 +209,5 @@ impl Library {
 }
 
 fn check_selection_rule(value: &Value) -> Result<(), String> {
-    let word = value.as_text().map_or("", Name::as_str);
-    if SelectionRule::named(word).is_none() {
-        let advice = suggest(word, SelectionRule::ALL.map(SelectionRule::name), "");
-        return Err(format!("there is no selection rule `{word}`; {advice}"));
-    }
-    Ok(())
+    SelectionRule::parse(value).map(drop)
 }

@@ -7,9 +7,10 @@ use std::num::NonZeroU64;
 use std::sync::Arc;
 
 use super::saved::{Damage, Saved};
+use super::trees::{restore_tree, save_tree};
 use crate::learning::Experience;
 use crate::mind::{
-    Activity, ActivityState, ActivityTree, AgentData, Call, CreditedEpisode, DefKey, Episode, EpisodeEnding,
+    Activity, ActivityState, ActivityTree, AgentData, Call, Cooldowns, CreditedEpisode, DefKey, Episode, EpisodeEnding,
     FailureStreak, Failures, FlockingUnderneath, MachineState, Mind, Offender, Offer, Outcome, Rejection,
     RepertoireState, RulesState, Sleep, Slot, StateVisit, Status, Suspensions, TaskState,
 };
@@ -40,6 +41,7 @@ impl Saved for AgentData {
             visits: self.visits.save(),
             experience: experience.collect(),
             failures: self.failures.save(),
+            cooldowns: self.cooldowns.as_ref().map(|cooldowns| cooldowns.ended.clone()).unwrap_or_default(),
             serial: self.last_serial,
         }
     }
@@ -57,6 +59,7 @@ impl Saved for AgentData {
             visits: Saved::restore(saved.visits)?,
             experience: experience.into(),
             failures: Saved::restore(saved.failures)?,
+            cooldowns: (!saved.cooldowns.is_empty()).then(|| Box::new(Cooldowns { ended: saved.cooldowns })),
             last_serial: saved.serial,
             profile: None,
         })
@@ -119,6 +122,9 @@ impl Saved for Activity {
             throughout: Vec::new(),
             agenda: None,
             choosing: None,
+            tree: None,
+            leaves: Vec::new(),
+            choice: None,
             then: self.waiting_call.save(),
         };
         match &self.state {
@@ -129,6 +135,11 @@ impl Saved for Activity {
             }
             ActivityState::Task(task) => saved.agenda = Some(Box::new(task.save())),
             ActivityState::Repertoire(repertoire) => saved.choosing = Some(Box::new(repertoire.save())),
+            ActivityState::Tree(tree) => {
+                saved.tree = Some(Box::new(save_tree(tree)));
+                saved.leaves = tree.leaves.iter().map(Saved::save).collect();
+            }
+            ActivityState::Choice(choice) => saved.choice = Some(Box::new(choice.save())),
         }
         saved
     }
@@ -137,16 +148,30 @@ impl Saved for Activity {
         if saved.visit.is_none() && !saved.throughout.is_empty() {
             return Err(Damage("a machine is in no state"));
         }
-        let state = match (saved.visit, saved.agenda, saved.choosing) {
-            (None, None, None) => ActivityState::Stateless,
-            (Some(visit), None, None) => ActivityState::Machine(Box::new(MachineState {
+        let mut states = Vec::new();
+        if let Some(visit) = saved.visit {
+            let throughout = Saved::restore(saved.throughout)?;
+            states.push(ActivityState::Machine(Box::new(MachineState {
                 visit: Some(Saved::restore(visit)?),
-                throughout: Saved::restore(saved.throughout)?,
-            })),
-            (None, Some(task), None) => ActivityState::Task(Saved::restore(*task)?),
-            (None, None, Some(repertoire)) => ActivityState::Repertoire(Saved::restore(*repertoire)?),
-            _ => return Err(Damage("an activity is of more than one kind")),
-        };
+                throughout,
+            })));
+        }
+        if let Some(task) = saved.agenda {
+            states.push(ActivityState::Task(Saved::restore(*task)?));
+        }
+        if let Some(repertoire) = saved.choosing {
+            states.push(ActivityState::Repertoire(Saved::restore(*repertoire)?));
+        }
+        if let Some(tree) = saved.tree {
+            states.push(ActivityState::Tree(Box::new(restore_tree(*tree, Saved::restore(saved.leaves)?)?)));
+        }
+        if let Some(choice) = saved.choice {
+            states.push(ActivityState::Choice(Saved::restore(*choice)?));
+        }
+        if states.len() > 1 {
+            return Err(Damage("an activity is of more than one kind"));
+        }
+        let state = states.pop().unwrap_or(ActivityState::Stateless);
         Ok(Self {
             name: saved.name,
             def: DefKey::default(),
@@ -411,7 +436,7 @@ impl Saved for Failures {
             }
             streaks.push(FailureStreak { callback, length });
         }
-        Ok(Self { streaks })
+        Ok(Self { streaks: streaks.into() })
     }
 }
 

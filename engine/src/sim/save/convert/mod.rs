@@ -8,6 +8,7 @@ mod locomotion;
 mod saved;
 mod senses;
 mod state;
+mod trees;
 mod values;
 mod world;
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::saved::{Damage, Saved};
-use crate::base::{Color, FloorId};
+use crate::base::{AgentId, Color, FloorId};
 use crate::pack::SlotNames;
 use crate::sim::save::schema::values::Color as SavedColor;
 use crate::sim::save::schema::world as schema;
@@ -92,7 +92,7 @@ impl Saved for BodyLanguage {
             wish: self.wish.save(),
             way: self.way.save(),
             claim: self.right_of_way,
-            quarry: self.pursued.save(),
+            quarry: Option::<AgentId>::from(self.pursued).save(),
             hemmed: self.queue_depth,
             stance: self.stance.save(),
         }
@@ -103,7 +103,7 @@ impl Saved for BodyLanguage {
             wish: saved.wish.into(),
             way: saved.way.into(),
             right_of_way: saved.claim,
-            pursued: Saved::restore(saved.quarry)?,
+            pursued: Option::<AgentId>::restore(saved.quarry)?.into(),
             queue_depth: saved.hemmed,
             stance: Saved::restore(saved.stance)?,
         })

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::learning::{Experience, Situation};
 use super::locomotion::Motor;
 use super::senses::{ExploredMap, Visits};
+use super::trees;
 use super::values::{Message, Name, Random, SlotId, Table, Value};
 
 #[derive(Serialize, Deserialize)]
@@ -29,6 +30,9 @@ pub struct AgentData {
     pub experience: BTreeMap<Name, Experience>,
     #[serde(default)]
     pub failures: Vec<FailureStreak>,
+    /// The tick at which each began.
+    #[serde(default)]
+    pub cooldowns: BTreeMap<Name, u64>,
     /// The last number that was given to a scope or a drive.
     pub serial: u32,
 }
@@ -48,7 +52,7 @@ pub enum Slot {
     Ended(Outcome),
 }
 
-/// At most one of `visit`, `agenda` and `choosing` is there. None is for a behavior or an operator, or for a task or a
+/// At most one of `visit`, `agenda`, `choosing`, `tree` and `choice` is there. None is for a behavior or an operator, or for a task or a
 /// repertoire that has not thought yet.
 #[derive(Serialize, Deserialize)]
 pub struct Activity {
@@ -67,6 +71,13 @@ pub struct Activity {
     pub agenda: Option<Box<TaskState>>,
     #[serde(default)]
     pub choosing: Option<Box<RepertoireState>>,
+    #[serde(default)]
+    pub tree: Option<Box<trees::Tree>>,
+    /// What the leaves of a tree are running.
+    #[serde(default)]
+    pub leaves: Vec<Slot>,
+    #[serde(default)]
+    pub choice: Option<Box<trees::Choice>>,
     /// The call that waits for this activity, if it is the search for an argument written `find(...)`.
     #[serde(default)]
     pub then: Option<Call>,

@@ -10,5 +10,6 @@ pub mod inline_definitions;
 pub mod learning;
 pub mod locomotion;
 pub mod senses;
+pub mod trees;
 pub mod values;
 pub mod world;

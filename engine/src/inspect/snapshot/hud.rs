@@ -1,0 +1,68 @@
+//! What the pack itself shows of its game.
+
+use glam::Vec2;
+
+use super::framing::{BodySnapshot, Framing};
+use crate::base::Rgba;
+
+/// The seconds for which each is shown. A banner stays for good if the run has finished.
+const SPEECH_SECONDS: f64 = 3.0;
+const BANNER_SECONDS: f64 = 4.0;
+const FLASH_SECONDS: f64 = 0.4;
+/// With more agents than this in view, their bars and words would hide them.
+const MOST_AGENTS_SHOWN: usize = 300;
+
+pub struct HudSnapshot {
+    pub agents: Vec<AgentHudSnapshot>,
+    pub flashes: Vec<FlashSnapshot>,
+    /// Each as `name: value`.
+    pub scores: Vec<String>,
+    pub banner: Option<String>,
+    /// The middle of the world's top edge.
+    pub top: Vec2,
+}
+
+pub struct AgentHudSnapshot {
+    pub body: BodySnapshot,
+    /// Each from 0 to 1.
+    pub bars: Vec<f32>,
+    pub speech: Option<String>,
+}
+
+pub struct FlashSnapshot {
+    pub position: Vec2,
+    pub color: Rgba,
+    /// From 0 as it is made to 1 as it is last shown.
+    pub age: f32,
+}
+
+impl HudSnapshot {
+    pub fn of(framing: &Framing) -> Self {
+        let Framing { sim, world, .. } = framing;
+        let hud = &sim.observer.hud;
+        let of_agent = |body: &BodySnapshot| {
+            let own = hud.agents.get(&body.agent)?;
+            let speech = own.speech.as_ref().filter(|said| world.seconds_since(said.tick) <= SPEECH_SECONDS);
+            let bars = own.bars.iter().map(|bar| bar.value).collect();
+            Some(AgentHudSnapshot { body: *body, bars, speech: speech.map(|said| said.text.clone()) })
+        };
+        let bodies = if framing.in_view.len() <= MOST_AGENTS_SHOWN { &framing.in_view[..] } else { &[] };
+        let mut flashes = Vec::new();
+        for flash in &hud.flashes {
+            let age = (world.seconds_since(flash.tick) / FLASH_SECONDS) as f32;
+            let at = flash.on.and_then(|agent| world.find_body(agent)).map_or(flash.at, |body| body.location());
+            if age <= 1.0 && at.floor == framing.floor.id() {
+                flashes.push(FlashSnapshot { position: at.position, color: flash.color, age });
+            }
+        }
+        let banner =
+            hud.banner.as_ref().filter(|said| world.seconds_since(said.tick) <= BANNER_SECONDS || sim.is_finished());
+        Self {
+            agents: bodies.iter().filter_map(of_agent).collect(),
+            flashes,
+            scores: hud.scores.iter().map(|score| format!("{}: {}", score.name, score.value)).collect(),
+            banner: banner.map(|said| said.text.clone()),
+            top: Vec2::new(world.space().size.x / 2.0, 0.0),
+        }
+    }
+}
