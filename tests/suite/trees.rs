@@ -114,6 +114,28 @@ fn an_edit_to_a_running_leafs_call_reaches_it() {
 }
 
 #[test]
+fn a_walk_that_is_edited_while_another_is_inserted_is_still_the_one_in_hand() {
+    let walks = |ends: &[u32]| {
+        let calls: String = ends.iter().map(|x| format!("{{ 'go_to', target = {{ {x}, 5 }} }}, ")).collect();
+        format!("return tree.sequence {{ {calls} }}")
+    };
+    let pack = Pack::solo(&walks(&[6, 15, 19]), "");
+    let mut sim = pack.sim();
+    sim.run(60);
+    let save = sim.save();
+    pack.write("scripts/main.lua", &walks(&[1, 6, 3, 19]));
+    sim.reload().unwrap();
+    for mut sim in [sim, zaroff::Sim::load(&pack.project(), &save).unwrap()] {
+        let mut furthest_west = f32::MAX;
+        for _ in 0..400 {
+            sim.run(1);
+            furthest_west = furthest_west.min(sim.at(0).x);
+        }
+        assert!((2.5..3.5).contains(&furthest_west) && sim.at(0).x > 18.0, "{furthest_west}");
+    }
+}
+
+#[test]
 fn a_tree_saves_and_gives_one_hash_on_any_threads() {
     let pack = pack(
         "return tree.loop(math.huge, tree.succeed(tree.fallback { reactive = true,
@@ -154,7 +176,11 @@ fn a_mistake_in_a_tree_is_reported_on_its_own_line() {
         ("tree.timeout(-1, 'wander')", "must be 0 or more"),
         ("tree.condition('wander')", "function(self, agent)"),
         ("tree.invert('wnader')", "did you mean `wander`?"),
-        ("tree.selector { 'wander' }", "`tree` has no `selector`"),
+        ("tree.selector { 'wander' }", "here it is called `fallback`"),
+        ("tree.sequence('wander', 'wander')", "go in braces"),
+        ("function() return true end", "put a test in `tree.condition`"),
+        ("tree.action(function() return { 'wander' } end)", "make this function the child"),
+        ("tree.action(function() return 'failed' end)", "always done at once"),
         ("tree.condition(function() error('oops') end)", "oops"),
         ("tree.invert(function() return { 'go_to', target = 'nowhere' } end)", "nowhere"),
         ("tree.invert({ 'go_to', target = 'nowhere' })", "nowhere"),

@@ -62,8 +62,7 @@ fn text(ui: &Ui, node: &NodeReport) -> RichText {
 fn title(node: &NodeReport) -> String {
     let NodeReport { kind, label, rounds, .. } = node;
     let what = match (kind.as_str(), node.limit.filter(|limit| limit.is_finite())) {
-        ("call", _) => return label.clone(),
-        ("condition", _) => return format!("{label}?"),
+        ("call" | "condition", _) => return label.clone(),
         ("timeout" | "cooldown", Some(seconds)) => format!("{kind} {seconds} s"),
         ("loop" | "retry", Some(times)) => format!("{kind}, {rounds} of {times}"),
         ("parallel", Some(need)) => format!("{kind}, needs {need}"),

@@ -126,9 +126,9 @@ return tree.fallback {
     let mut window = Window::open(&[("scripts/guard.lua", guard)]);
     window.drag(&[[3.0, 10.0]]);
     window.go_to(5);
-    window.expect(&["reactive fallback", "world.time > 0.5?: no", "beat (sequence)"]);
+    window.expect(&["reactive fallback", "world.time > 0.5: no", "beat (sequence)"]);
     window.go_to(15);
-    window.expect(&["world.time > 0.5?: yes", "beat (sequence): interrupted by world.time > 0.5", "0.40", "0.80"]);
+    window.expect(&["world.time > 0.5: yes", "beat (sequence): interrupted by world.time > 0.5", "0.40", "0.80"]);
     for (label, line) in [("beat (sequence): interrupted", 9), ("  × tired", 8)] {
         window.click(&[label]);
         assert_eq!(window.harness.state().panels.source.place(), ("scripts/guard.lua", line), "{label}");

@@ -12,7 +12,7 @@ use crate::inspect::snapshot::{AgentHudSnapshot, HudSnapshot};
 /// In pixels.
 const BAR_SIZE: Vec2 = Vec2::new(26.0, 3.0);
 const BAR_SPACING: f32 = 5.0;
-/// By a bar's place among those of its agent.
+/// By the kind of a bar.
 const BAR_COLORS: [Rgba; 4] = [[96, 200, 110, 255], [90, 170, 250, 255], [250, 190, 70, 255], [220, 120, 230, 255]];
 const BANNER_COLOR: Rgba = [255, 215, 90, 255];
 /// Metres that a flash spreads to.
@@ -37,7 +37,7 @@ pub fn draw_hud(canvas: &mut Canvas, hud: HudSnapshot) {
 fn draw_above(canvas: &mut Canvas, AgentHudSnapshot { body, bars, speech }: AgentHudSnapshot) {
     let size = BAR_SIZE * canvas.pixel;
     let mut top = body.position - Vec2::Y * drawn_radius(canvas, &body, false);
-    for (share, color) in bars.into_iter().zip(BAR_COLORS.into_iter().cycle()) {
+    for bar in bars {
         top.y -= BAR_SPACING * canvas.pixel;
         let left = top - Vec2::X * size.x / 2.0;
         let filled = |share: f32| {
@@ -46,7 +46,7 @@ fn draw_above(canvas: &mut Canvas, AgentHudSnapshot { body, bars, speech }: Agen
                 .to_vec()
         };
         canvas.convex(filled(1.0), faded(ink(canvas.light), 0.25));
-        canvas.convex(filled(share), canvas.legible(color));
+        canvas.convex(filled(bar.share), canvas.legible(BAR_COLORS[bar.kind % BAR_COLORS.len()]));
     }
     if let Some(speech) = speech {
         canvas.label(top, -0.7, speech, ink(canvas.light));

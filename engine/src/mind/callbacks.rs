@@ -2,13 +2,13 @@
 
 use super::activity::Activity;
 use super::context::DriveOwner;
-use super::definition::{Callback, Given, Kind};
+use super::definition::{Call, Callback, Given, Kind};
 use super::fault::{Fault, FaultSite};
 use super::outcome::{Outcome, Status};
 use super::scripts::{Invocation, Returns};
 use super::suspensions::suspension_warning;
 use super::thinker::Thinker;
-use crate::base::{Handle, Value};
+use crate::base::{Code, Diagnostic, Handle, Value};
 use crate::locomotion::{DriveKind, Life};
 
 /// Why a callback is called, which decides what it returns and how long its drives last.
@@ -100,6 +100,21 @@ impl Thinker<'_> {
                 parse(&value).map_err(|message| self.report(&Fault::bad_return(message), Some(callback)))
             }
         }
+    }
+
+    /// Calls the function of a `tree.action`, and warns if it returns what looks meant to count.
+    pub(super) fn act(&mut self, activity: &mut Activity, action: Callback) -> Result<(), Outcome> {
+        let [result, _] = self.invoke(activity, action, &[], Role::Update { scope: activity.scope })?;
+        let advice = match &result {
+            Value::Text(word) if word == "failed" || word == "running" => {
+                "use a `behavior`, whose `update` gives a verdict"
+            }
+            Value::Table(_) if Call::parse(&result).is_ok() => "to run a call, make this function the child itself",
+            _ => return Ok(()),
+        };
+        let message = format!("an action is always done at once, so what this returns is ignored; {advice}");
+        self.add_problem(Diagnostic::at(Code::BadValue, self.library.span_of(action), message).warning());
+        Ok(())
     }
 
     /// Like `evaluate`, for a number that may be asked for at every think. Its drives last only for this one.

@@ -76,9 +76,11 @@ impl Thinker<'_> {
         let root_call = self.root_call();
         let name = root_call.call.as_ref().map_or("", |call| &call.name);
         let why = if why.is_nil() { String::new() } else { format!(" with {}", self.context.world().describe(why)) };
-        let message = format!(
-            "`{name}` failed{why}, so the agent now idles; to carry on, handle that with a transition `on = \"failed\"` or a further method"
-        );
+        let advice = match self.library.definition_named(name).and_then(|root| root.tree()) {
+            Some(_) => "a further branch of a `tree.fallback`, or a `tree.succeed` inside a `tree.loop`",
+            None => "a transition `on = \"failed\"` or a further method",
+        };
+        let message = format!("`{name}` failed{why}, so the agent now idles; to carry on, handle that with {advice}");
         let warning = self.attributed(Diagnostic::at(Code::RootFailed, &root_call.span, message).warning());
         self.context.outbox.root_failures.push(RootFailure { agent: self.me(), warning });
     }

@@ -138,7 +138,11 @@ pub fn library_names(library: &str) -> Option<Vec<&'static str>> {
 /// What to say of a name that a library lacks. `None` if there is no such library, or if it has the name.
 pub fn unknown_in_library(library: &str, name: &str) -> Option<String> {
     let members = library_names(library).filter(|members| !members.contains(&name))?;
-    Some(format!("`{library}` has no `{name}`; {}", suggest(name, members, "see the Lua reference")))
+    let advice = match (library, name) {
+        ("tree", "selector") => "here it is called `fallback`".into(),
+        _ => suggest(name, members, "see the Lua reference"),
+    };
+    Some(format!("`{library}` has no `{name}`; {advice}"))
 }
 
 pub fn unknown_global<'a>(name: &str, locals: impl Iterator<Item = &'a str>) -> String {

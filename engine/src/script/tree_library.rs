@@ -7,10 +7,10 @@ use super::stack::{BindingResult, Type};
 use crate::mind::NodeKind;
 
 pub const FUNCTIONS: &[LibraryFunction] = &[
-    LibraryFunction::new("sequence", |native| declare(native, DefinitionKind::Tree(NodeKind::Sequence))),
-    LibraryFunction::new("fallback", |native| declare(native, DefinitionKind::Tree(NodeKind::Fallback))),
-    LibraryFunction::new("parallel", |native| declare(native, DefinitionKind::Tree(NodeKind::Parallel))),
-    LibraryFunction::new("random", |native| declare(native, DefinitionKind::Tree(NodeKind::Random))),
+    LibraryFunction::new("sequence", |native| from_table(native, NodeKind::Sequence)),
+    LibraryFunction::new("fallback", |native| from_table(native, NodeKind::Fallback)),
+    LibraryFunction::new("parallel", |native| from_table(native, NodeKind::Parallel)),
+    LibraryFunction::new("random", |native| from_table(native, NodeKind::Random)),
     LibraryFunction::new("condition", |native| from_arguments(native, NodeKind::Condition, &["function"])),
     LibraryFunction::new("action", |native| from_arguments(native, NodeKind::Action, &["function"])),
     LibraryFunction::new("invert", |native| from_arguments(native, NodeKind::Invert, &["child"])),
@@ -21,14 +21,21 @@ pub const FUNCTIONS: &[LibraryFunction] = &[
     LibraryFunction::new("cooldown", |native| from_arguments(native, NodeKind::Cooldown, &["seconds", "child"])),
 ];
 
+fn from_table(native: &mut Native, kind: NodeKind) -> BindingResult {
+    if native.stack.top() > 1 {
+        return Err(format!("the children go in braces, as in `{} {{ a, b }}`", kind.function()));
+    }
+    declare(native, DefinitionKind::Tree(kind))
+}
+
 /// Defines a node as a table whose items are the arguments. After those may come a table of its fields.
 fn from_arguments(native: &mut Native, kind: NodeKind, parameters: &[&str]) -> BindingResult {
     let stack = native.stack;
     let count = parameters.len() as i32;
     let fields = count + 1;
     let usage = || format!("write `{}({})`", kind.function(), parameters.join(", "));
-    if let Some((_, missing)) = (1..).zip(parameters).find(|(at, _)| stack.is_nil(*at)) {
-        return Err(format!("the {missing} is missing or nil; {}", usage()));
+    if (1..=count).any(|at| stack.is_nil(at)) {
+        return Err(format!("an argument is missing or nil; {}", usage()));
     }
     let has_fields = stack.type_of(fields) == Type::Table && stack.length(fields) == 0;
     if stack.top() > fields || !(has_fields || stack.is_nil(fields)) {

@@ -11,7 +11,7 @@ use crate::base::{AgentId, Table};
 use crate::inspect::drives::DriveReport;
 use crate::inspect::values::{FieldReport, ValueReport};
 use crate::locomotion::Life;
-use crate::mind::{Activity, Kind, Slot, Status};
+use crate::mind::{Activity, ActivityState, Kind, Slot, Status, choice_settings};
 
 /// One node of an agent's tree.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -161,7 +161,11 @@ impl Inspector<'_> {
         let params = self.library().params(activity.def, Some(self.world().body(agent).group));
         for (name, value) in params.fields() {
             // Listed whole, a repertoire's settings would bury everything else.
-            let is_left_out = activity.repertoire().is_some() && is_usual_setting(name, value);
+            let is_left_out = match activity.state {
+                ActivityState::Repertoire(_) => is_usual_setting(name, value),
+                ActivityState::Choice(_) => choice_settings().iter().any(|it| *name == it.name && *value == it.default),
+                _ => false,
+            };
             if data.get(name).is_none() && !is_left_out {
                 data.set(name, value.clone());
             }

@@ -64,6 +64,11 @@ fn written_limit(rule: &Rule) -> Option<f64> {
 impl Inspector<'_> {
     pub(super) fn tree(self, tree: &Tree, activity: &Activity) -> Vec<NodeReport> {
         let ActivityState::Tree(progress) = &activity.state else { return Vec::new() };
+        // Only when it is running is it known what a function has called.
+        let running_at = |position: usize| {
+            let leaf = progress.leaf_nodes.iter().position(|&node| node == Some(position as u32))?;
+            Some(&progress.leaves[leaf].running()?.name).filter(|_| tree.shape[position].call.is_none())
+        };
         let mut ends_of_ancestors = Vec::new();
         let mut reports = Vec::new();
         for (position, (node, state)) in tree.nodes.iter().zip(&progress.nodes).enumerate() {
@@ -71,7 +76,7 @@ impl Inspector<'_> {
             reports.push(NodeReport {
                 depth: ends_of_ancestors.len(),
                 kind: tree.shape[position].kind.word().into(),
-                label: node.label.to_string(),
+                label: running_at(position).unwrap_or(&node.label).to_string(),
                 reactive: matches!(node.rule, Rule::InOrder { is_reactive: true, .. }),
                 limit: written_limit(&node.rule),
                 rounds: state.rounds,

@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::framing::{BodySnapshot, Framing};
-use crate::base::Rgba;
+use crate::base::{Name, Rgba};
 
 /// The seconds for which each is shown. A banner stays for good if the run has finished.
 const SPEECH_SECONDS: f64 = 3.0;
@@ -24,9 +24,15 @@ pub struct HudSnapshot {
 
 pub struct AgentHudSnapshot {
     pub body: BodySnapshot,
-    /// Each from 0 to 1.
-    pub bars: Vec<f32>,
+    pub bars: Vec<BarSnapshot>,
     pub speech: Option<String>,
+}
+
+pub struct BarSnapshot {
+    /// From 0 to 1.
+    pub share: f32,
+    /// Equal for bars of one name.
+    pub kind: usize,
 }
 
 pub struct FlashSnapshot {
@@ -40,10 +46,11 @@ impl HudSnapshot {
     pub fn of(framing: &Framing) -> Self {
         let Framing { sim, world, .. } = framing;
         let hud = &sim.observer.hud;
+        let kind_of = |name: &Name| hud.bar_names.iter().position(|known| known == name).unwrap_or(0);
         let of_agent = |body: &BodySnapshot| {
             let own = hud.agents.get(&body.agent)?;
             let speech = own.speech.as_ref().filter(|said| world.seconds_since(said.tick) <= SPEECH_SECONDS);
-            let bars = own.bars.iter().map(|bar| bar.value).collect();
+            let bars = own.bars.iter().map(|bar| BarSnapshot { share: bar.value, kind: kind_of(&bar.name) }).collect();
             Some(AgentHudSnapshot { body: *body, bars, speech: speech.map(|said| said.text.clone()) })
         };
         let bodies = if framing.in_view.len() <= MOST_AGENTS_SHOWN { &framing.in_view[..] } else { &[] };

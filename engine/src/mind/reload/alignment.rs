@@ -79,9 +79,13 @@ impl Alignment {
 
     fn pair_in_order(&mut self, fits: impl Fn(usize, usize) -> bool) {
         for old in 0..self.new_of_old.len() {
-            if self.new_of_old[old].is_none()
-                && let Some(new) = (0..self.old_of_new.len()).find(|&new| self.is_free(old, new) && fits(old, new))
-            {
+            if self.new_of_old[old].is_some() {
+                continue;
+            }
+            // An entry is likelier to have stayed below those above it than to have moved up past them.
+            let place = self.place_of(old);
+            let mut candidates = (place..self.old_of_new.len()).chain(0..place);
+            if let Some(new) = candidates.find(|&new| self.is_free(old, new) && fits(old, new)) {
                 self.pair(old, new);
             }
         }

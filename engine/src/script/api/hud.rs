@@ -46,6 +46,9 @@ fn bar(native: &mut Native) -> Result<DebugItem, String> {
 
 fn say(native: &mut Native) -> Result<DebugItem, String> {
     check_is_agent(native, "say")?;
+    if native.stack.top() > 1 {
+        return Err("`hud.say` takes only the text, and shows it at the agent that calls it".into());
+    }
     Ok(DebugItem::Hud(HudItem::Speech(text_argument(native, 1)?)))
 }
 

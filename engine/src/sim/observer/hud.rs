@@ -7,12 +7,15 @@ use crate::mind::HudItem;
 use crate::world::World;
 
 const MOST_BARS: usize = 8;
+const MOST_BAR_NAMES: usize = 64;
 const MOST_SCORES: usize = 16;
 const MOST_FLASHES: usize = 256;
 
 #[derive(Clone, Default)]
 pub struct Hud {
     pub agents: BTreeMap<AgentId, AgentHud>,
+    /// In the order in which they were first shown. So a bar has one colour on every agent.
+    pub bar_names: Vec<Name>,
     /// Oldest first.
     pub flashes: VecDeque<Flash>,
     /// In the order in which they were first shown.
@@ -53,6 +56,9 @@ impl Hud {
         let said = |text: Option<String>| text.map(|text| Said { tick, text });
         match (item, agent) {
             (HudItem::Bar { name, share }, Some(agent)) => {
+                if self.bar_names.len() < MOST_BAR_NAMES && !self.bar_names.contains(&name) {
+                    self.bar_names.push(name.clone());
+                }
                 set(&mut self.agents.entry(agent).or_default().bars, name, share, MOST_BARS);
             }
             (HudItem::Speech(text), Some(agent)) => self.agents.entry(agent).or_default().speech = said(text),
@@ -75,7 +81,13 @@ impl Hud {
     /// A copy for a keyframe. It leaves out what agents show if there are more than `most_agents`.
     pub fn copy(&self, most_agents: usize) -> Self {
         let agents = if self.agents.len() <= most_agents { self.agents.clone() } else { BTreeMap::new() };
-        Self { agents, flashes: self.flashes.clone(), scores: self.scores.clone(), banner: self.banner.clone() }
+        Self {
+            agents,
+            bar_names: self.bar_names.clone(),
+            flashes: self.flashes.clone(),
+            scores: self.scores.clone(),
+            banner: self.banner.clone(),
+        }
     }
 }
 

@@ -19,7 +19,7 @@ use crate::world::World;
 const FLIPS: u32 = 8;
 const FLIP_SECONDS: f64 = 0.5;
 /// A branch that is interrupted `FLIPS` times, each within this many seconds of the last, counts too.
-const INTERRUPTION_SECONDS: f64 = 1.0;
+const INTERRUPTION_SECONDS: f64 = 1.5;
 /// Failures in a row of one state or step that count as endless, if each is within `RETRY_SECONDS` of the last.
 const FAILURES: u32 = 8;
 const RETRY_SECONDS: f64 = 10.0;
@@ -184,7 +184,11 @@ impl Watch<'_> {
         streak.add(self.state.tick(), self.state.world.seconds_since(streak.last_tick) <= RETRY_SECONDS);
         let streak = *streak;
         if streak.count >= FAILURES {
-            let what = format!("keeps trying `{part}` of `{definition}`, which keeps failing with {why}");
+            let mut what = format!("keeps trying `{part}` of `{definition}`, which keeps failing with {why}");
+            if self.program.pack.library.definition_named(definition).is_some_and(|it| it.choice().is_some()) {
+                what +=
+                    "; to give the other options a turn, give it a `cooldown`, or score it 0 when it cannot be done";
+            }
             let source = SourceQuery::StateOrStep { definition: definition.to_string(), name: part.to_string() };
             self.raise(agent, Trouble::Replanning, streak.first_tick, what, source.locate(&self.program.pack.library));
         }

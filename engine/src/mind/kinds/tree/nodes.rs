@@ -88,7 +88,7 @@ impl<'r> TreeRun<'r> {
                 Ok(Progress::done_if(thinker.holds(self.activity, Some(*test), &[])?))
             }
             Rule::Action(action) => {
-                thinker.holds(self.activity, Some(*action), &[])?;
+                thinker.act(self.activity, *action)?;
                 Ok(Progress::done_if(true))
             }
             Rule::Invert => Ok(match self.tick(thinker, node + 1)? {
@@ -343,7 +343,7 @@ impl<'r> TreeRun<'r> {
             Some(position) => position,
             None => {
                 thinker.sleep.wake();
-                let call = thinker.evaluate(self.activity, call, Call::parse)?;
+                let call = thinker.evaluate(self.activity, call, parse_child)?;
                 let script = &thinker.library.get(self.nodes[node].owner).script;
                 let slot = thinker.start_from_script(script, &call, None);
                 self.state.put_leaf(node, slot)
@@ -363,6 +363,13 @@ impl<'r> TreeRun<'r> {
         }
         Ok(Progress::Ended(outcome))
     }
+}
+
+fn parse_child(value: &Value) -> Result<Call, String> {
+    let is_answer = !matches!(value, Value::Text(_) | Value::Table(_));
+    let advice =
+        "a function in a tree must return a call, so put a test in `tree.condition` and a deed in `tree.action`";
+    if is_answer { Err(format!("this returned {}; {advice}", value.kind())) } else { Call::parse(value) }
 }
 
 struct Leaf {

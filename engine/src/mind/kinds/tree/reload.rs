@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use super::run::with_state;
-use crate::mind::activity::{Activity, TreeState};
-use crate::mind::definition::Definition;
+use crate::mind::activity::{Activity, Slot, TreeState};
+use crate::mind::definition::{Call, Definition};
+use crate::mind::kinds::find::unbound_argument;
 use crate::mind::progress::{NodeState, NodeStatus};
 use crate::mind::reload::alignment::Alignment;
 use crate::mind::reload::dry_run::{CallChange, DryRun, DryRunPair};
@@ -105,9 +106,20 @@ pub fn refresh(
         let leaves = std::mem::take(&mut state.leaves).into_iter().zip(std::mem::take(&mut state.leaf_nodes));
         let mut kept = Vec::new();
         for (index, (mut slot, node)) in leaves.enumerate() {
-            let change = CallChange::between(dry_runs, |dry_run| dry_run.leaves.get(index)?.as_ref());
+            let call_now = node.and_then(|node| state.shape[node as usize].call.as_ref());
+            let saved_call = call_now.filter(|_| migration.is_edited_save).and_then(|now| call_that_began(&slot, now));
+            let change = match &saved_call {
+                Some(before) => CallChange { before: Some(before), now: call_now },
+                None => CallChange::between(dry_runs, |dry_run| dry_run.leaves.get(index)?.as_ref()),
+            };
             if node.is_none() {
-                migration.notices.push(format!("a branch that `{}` was running is gone, so it went on", activity.name));
+                let notice = format!(
+                    "the branch that `{}` was in was removed, moved or renamed, so it was cancelled",
+                    activity.name
+                );
+                if !migration.notices.contains(&notice) {
+                    migration.notices.push(notice);
+                }
                 thinker.cancel(&mut slot);
             } else if thinker.carry_on(&mut slot, change.ignoring_failure(), migration) {
                 kept.push((node, slot));
@@ -116,4 +128,10 @@ pub fn refresh(
         kept.sort_by_key(|(node, _)| *node);
         (state.leaf_nodes, state.leaves) = kept.into_iter().unzip();
     });
+}
+
+/// A save has no old code to ask, but a leaf keeps its arguments. Those that `find` gave it cannot be compared.
+fn call_that_began(leaf: &Slot, call_now: &Call) -> Option<Call> {
+    let activity = leaf.running().filter(|activity| activity.waiting_call.is_none())?;
+    unbound_argument(call_now).is_none().then(|| Call { name: call_now.name.clone(), args: activity.args.clone() })
 }

@@ -29,7 +29,7 @@ pub fn think(
             run.last_condition.filter(|_| outcome.status == Status::Failed && outcome.value.is_nil())
             && run.state.nodes[condition].status == NodeStatus::Failed
         {
-            outcome.value = Value::text(format!("{} does not hold", tree.nodes[condition].label));
+            outcome.value = Value::text(format!("`{}` does not hold", tree.nodes[condition].label));
         }
         Err(outcome)
     })
