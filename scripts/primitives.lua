@@ -125,7 +125,7 @@ end
 ---@param prey Agent
 ---@param aim Target
 ---@return Verdict?
----@return Agent?
+---@return Agent|string?
 function primitives.strike(self, agent, prey, aim)
   if agent:reached(prey, self.reach > 0 and self.reach or nil) then
     agent:emit("caught", { prey = prey })

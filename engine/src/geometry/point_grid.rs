@@ -85,12 +85,6 @@ impl QuadBlock {
     }
 }
 
-/// The cells that a box touches.
-struct CellBox {
-    columns: Range<i32>,
-    rows: Range<i32>,
-}
-
 /// Building.
 impl<T: Located> PointGrid<T> {
     pub fn new(space: Space) -> Self {
@@ -317,10 +311,10 @@ impl<T: Located> PointGrid<T> {
         let bounds = Bounds::around(centre, range);
         // The limit stays finite, so that padding is out of range however great the range is.
         let range_squared = Vec4::splat((range * range).min(f32::MAX));
-        let CellBox { columns, rows } = self.cells_of(bounds);
+        let columns = self.columns_of(bounds);
         let mut first_unvisited_block = 0;
         let mut fuel_used = 0;
-        for row in rows {
+        for row in self.rows_of(bounds) {
             let places = self.places_in(row, columns.clone());
             fuel_used += FUEL_PER_ROW + FUEL_PER_ITEM_MET * places.len();
             if places.is_empty() {
@@ -382,8 +376,8 @@ impl<T: Located> PointGrid<T> {
                 |places| visit(&self.items[places]),
             );
         }
-        let CellBox { columns, rows } = self.cells_of(bounds);
-        for row in rows {
+        let columns = self.columns_of(bounds);
+        for row in self.rows_of(bounds) {
             visit(&self.items[self.places_in(row, columns.clone())]);
         }
     }
@@ -392,8 +386,8 @@ impl<T: Located> PointGrid<T> {
     #[inline]
     pub fn prefetch(&self, centre: Vec2, range: f32, part: GridPart) {
         let bounds = Bounds::around(centre, range);
-        let CellBox { columns, rows } = self.cells_of(bounds);
-        for row in rows {
+        let columns = self.columns_of(bounds);
+        for row in self.rows_of(bounds) {
             match part {
                 GridPart::Index => prefetch(&self.starts[(row * self.columns + columns.start) as usize]),
                 GridPart::Items => {
@@ -415,17 +409,14 @@ impl<T: Located> PointGrid<T> {
         ((y * self.cells_per_metre.y) as i32).min(self.rows - 1).max(0)
     }
 
-    /// As `column` and `row` would give them. Four casts that saturate are slow, so all four sides are done at once.
     #[inline(always)]
-    fn cells_of(&self, bounds: Bounds) -> CellBox {
-        /// Added to a smaller whole number, it leaves that number in the low bits of the sum.
-        const TWO_TO_THE_23: f32 = 8_388_608.0;
-        let twice = |pair: Vec2| Vec4::from((pair, pair));
-        let last = Vec2::new((self.columns - 1) as f32, (self.rows - 1) as f32);
-        let sides = Vec4::from((bounds.low, bounds.high)) * twice(self.cells_per_metre);
-        let sums = sides.max(Vec4::ZERO).min(twice(last)).floor() + TWO_TO_THE_23;
-        let [left, top, right, bottom] = sums.to_array().map(|sum| (sum.to_bits() - TWO_TO_THE_23.to_bits()) as i32);
-        CellBox { columns: left..right + 1, rows: top..bottom + 1 }
+    fn columns_of(&self, bounds: Bounds) -> Range<i32> {
+        self.column(bounds.low.x)..self.column(bounds.high.x) + 1
+    }
+
+    #[inline(always)]
+    fn rows_of(&self, bounds: Bounds) -> Range<i32> {
+        self.row(bounds.low.y)..self.row(bounds.high.y) + 1
     }
 
     /// The places of the items in some cells of a row.
