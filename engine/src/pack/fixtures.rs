@@ -8,12 +8,11 @@ use crate::base::{Code, FloorId, Name};
 use crate::config::{Fields, NamedTable, Node};
 use crate::geometry::{Segment, Shape};
 use crate::world::limits::{
-    DOOR_COLOR, DOOR_LENGTHS, FURTHEST, LEAST_THICKNESS, PLACE_COLOR, QUICKEST_SWING_SECONDS, SLOWEST_SWING_SECONDS,
-    SPEED_SHARES, SWING_SECONDS, TANGLED, THICKNESS, WALL_COLOR,
+    DOOR_COLOR, DOOR_LENGTHS, FURTHEST, LEAST_THICKNESS, PLACE_COLOR, QUICKEST_SWING_SECONDS, SHAPE_KEYS,
+    SLOWEST_SWING_SECONDS, SPEED_SHARES, SWING_SECONDS, TANGLED, THICKNESS, WALL_COLOR,
 };
 use crate::world::{Attributes, Barrier, Door, Fixture, FloorDef, Medium, Role, floor_named};
 
-const SHAPE_KEYS: [&str; 5] = ["rect", "circle", "polygon", "line", "point"];
 const ATTRIBUTE_KEYS: [&str; 4] = ["color", "tags", "public", "floor"];
 const DOOR_KEYS: [&str; 4] = ["line", "open", "locked", "swing_seconds"];
 const BARRIER_KEYS: [&str; 2] = ["blocks", "height"];

@@ -8,6 +8,9 @@ pub const FURTHEST: f32 = 16_000.0;
 /// Metres along a world's shorter side.
 pub const SMALLEST_WORLD: f32 = 0.1;
 
+/// The keys that give a wall or a place its shape. It has exactly one of them.
+pub const SHAPE_KEYS: [&str; 5] = ["rect", "circle", "polygon", "line", "point"];
+
 pub const WALL_COLOR: &str = "slategray";
 pub const PLACE_COLOR: &str = "mediumseagreen";
 pub const DOOR_COLOR: &str = "peru";

@@ -8,10 +8,10 @@ use super::toml_text::{toml_of, toml_of_table};
 use crate::base::{AgentId, Table, Value};
 use crate::config::{Data, Edit, Node};
 use crate::learning::GivenUtility;
+use crate::world::limits::SHAPE_KEYS;
 
 /// The largest group whose agents are each given a starting point when one of them is moved.
 const MOST_STARTING_POINTS: usize = 200;
-const SHAPE_KEYS: [&str; 5] = ["rect", "circle", "polygon", "line", "point"];
 /// The steps in a metre to which positions are rounded.
 const STARTING_POINT_STEPS: f64 = 100.0;
 const SHAPE_STEPS: f64 = 1e4;

@@ -5,19 +5,18 @@ use glam::Vec2;
 use super::member::Member;
 use super::options::{OptionTable, Options};
 use super::targets::point_of;
-use crate::base::{Color, Name, Table, Value};
+use crate::base::{Color, Name, Value};
 use crate::geometry::Shape;
 use crate::script::native::Native;
 use crate::script::stack::BindingResult;
 use crate::world::limits::{
-    A_COST, FURTHEST, LEAST_THICKNESS, PLACE_COLOR, SPEED_SHARES, TANGLED, THICKNESS, WALL_COLOR, is_cost,
+    A_COST, FURTHEST, LEAST_THICKNESS, PLACE_COLOR, SHAPE_KEYS, SPEED_SHARES, TANGLED, THICKNESS, WALL_COLOR, is_cost,
 };
 use crate::world::{Addable, Attributes, Barrier, Fixture, Going, Medium, Role};
 
 /// What a change to the level costs of a call's budget, and what each corner of an outline costs on top.
 pub const BUILDING_FUEL: usize = 100;
 const CORNER_FUEL: usize = 20;
-const SHAPE_KEYS: [&str; 5] = ["rect", "circle", "polygon", "line", "point"];
 
 pub const WALL_OPTIONS: OptionTable = OptionTable {
     class: "WallSpec",
@@ -106,11 +105,7 @@ fn read_fixture(native: &Native, options: &Options, shape: Shape, default_color:
         Value::Text(text) => Ok(Some(text.clone())),
         other => Err(format!("`{key}` must be a string, not {}", other.kind())),
     };
-    let public = match options.get("public") {
-        Value::Nil => Table::default(),
-        Value::Table(table) => table.clone(),
-        other => return Err(format!("`public` must be a table, not {}", other.kind())),
-    };
+    let public = options.table("public")?;
     let mut tags = read_names(options, "tags")?;
     tags.sort();
     tags.dedup();

@@ -34,6 +34,15 @@ impl Options {
         optional_amount(self.get(key), key)
     }
 
+    /// Empty if it was left out.
+    pub fn table(&self, key: &str) -> Result<Table, String> {
+        match self.get(key) {
+            Value::Nil => Ok(Table::EMPTY),
+            Value::Table(table) => Ok(table.clone()),
+            other => Err(format!("`{key}` must be a table, not {}", other.kind())),
+        }
+    }
+
     pub fn flag(&self, key: &str) -> Result<Option<bool>, String> {
         match self.get(key) {
             Value::Nil => Ok(None),

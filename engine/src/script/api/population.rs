@@ -7,7 +7,7 @@ use super::building::BUILDING_FUEL;
 use super::member::Member;
 use super::options::{OptionTable, Options};
 use super::permissions::RulesAccess;
-use crate::base::{AgentId, Code, FloorId, GroupId, Location, Random, Table, Value};
+use crate::base::{AgentId, Code, FloorId, GroupId, Location, Random, Table};
 use crate::geometry::direction;
 use crate::mind::Request;
 use crate::script::native::Native;
@@ -68,8 +68,8 @@ fn spawn(native: &mut Native) -> BindingResult {
     let target = if native.stack.is_nil(3) { None } else { Some(native.target_near(3, home_floor)?) };
     let options = spawn_options(native);
     let heading = options.number("heading")?;
-    let args = table_option(&options, "args")?;
-    let public = table_option(&options, "public")?;
+    let args = options.table("args")?;
+    let public = options.table("public")?;
     check_args(native, group, &args)?;
     native.stack.burn(PLACING_FUEL)?;
     let context = native.context()?;
@@ -96,14 +96,6 @@ fn spawn_options(native: &mut Native) -> Options {
         native.warn(Code::BadCall, format!("the options of `spawn` are ignored, since {complaint}"));
         Options(Table::EMPTY)
     })
-}
-
-fn table_option(options: &Options, key: &str) -> Result<Table, String> {
-    match options.get(key) {
-        Value::Nil => Ok(Table::EMPTY),
-        Value::Table(table) => Ok(table.clone()),
-        other => Err(format!("`{key}` must be a table, not {}", other.kind())),
-    }
 }
 
 /// A wrong argument is reported at the line that gives it, and not when the agent first thinks.

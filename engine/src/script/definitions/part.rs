@@ -108,6 +108,15 @@ impl<'a> DefinitionPart<'a> {
         self.as_given(Code::BadCall, Call::parse)
     }
 
+    /// False if the field is left out.
+    pub fn flag(&self, field: &'a str) -> Parsed<bool> {
+        match self.get(field) {
+            None => Ok(false),
+            Some(Self { spec: Spec::Scalar(Value::Bool(flag)), .. }) => Ok(*flag),
+            Some(other) => Err(other.is_not("true or false")),
+        }
+    }
+
     pub fn function(&self, field: &'a str) -> Parsed<Option<Callback>> {
         self.get(field).map(|part| part.as_function()).transpose()
     }

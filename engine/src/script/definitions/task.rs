@@ -10,11 +10,7 @@ const RETRIES_WITH_LOOKAHEAD: u32 = 3;
 const MOST_RETRIES: f64 = 1000.0;
 
 pub fn parse(table: &DefinitionPart) -> Parsed<Task> {
-    let lookahead = match table.get("lookahead") {
-        None => false,
-        Some(DefinitionPart { spec: Spec::Scalar(Value::Bool(flag)), .. }) => *flag,
-        Some(other) => return Err(other.is_not("true or false")),
-    };
+    let lookahead = table.flag("lookahead")?;
     let retries = match table.get("retries") {
         None if lookahead => RETRIES_WITH_LOOKAHEAD,
         None => 0,

@@ -2,10 +2,9 @@
 
 use super::machine::condition_text;
 use super::part::{DefinitionPart, Parsed};
-use crate::base::{Code, Value};
+use crate::base::Code;
 use crate::mind::{Given, GoesOnAfter, NodeKind, Rule, Tree, TreeChild, parse_amount};
 use crate::script::definition_fields::ACTIVITY_FIELDS;
-use crate::script::spec::Spec;
 
 pub fn parse(kind: NodeKind, table: &DefinitionPart) -> Parsed<Tree> {
     let items = table.items()?;
@@ -36,7 +35,7 @@ pub fn parse(kind: NodeKind, table: &DefinitionPart) -> Parsed<Tree> {
 fn rule(kind: NodeKind, table: &DefinitionPart, items: &[DefinitionPart]) -> Parsed<Rule> {
     let first = &items[0];
     let amount = |what: &str| first.as_given(Code::BadValue, |value| parse_amount(value, what));
-    let in_order = |goes_on_after| Ok(Rule::InOrder { goes_on_after, is_reactive: is_reactive(table)? });
+    let in_order = |goes_on_after| Ok(Rule::InOrder { goes_on_after, is_reactive: table.flag("reactive")? });
     let repeat = |goes_on_after| Ok(Rule::Repeat { goes_on_after, times: amount("the number of times")? });
     let function = || first.as_function().map_err(|_| first.is_not("given a `function(self, agent)`"));
     match kind {
@@ -53,14 +52,6 @@ fn rule(kind: NodeKind, table: &DefinitionPart, items: &[DefinitionPart]) -> Par
         NodeKind::Timeout => Ok(Rule::Timeout { seconds: amount("the seconds")? }),
         NodeKind::Cooldown => Ok(Rule::Cooldown { seconds: amount("the seconds")? }),
         NodeKind::Call => unreachable!("no function defines a call"),
-    }
-}
-
-fn is_reactive(table: &DefinitionPart) -> Parsed<bool> {
-    match table.get("reactive") {
-        None => Ok(false),
-        Some(DefinitionPart { spec: Spec::Scalar(Value::Bool(flag)), .. }) => Ok(*flag),
-        Some(other) => Err(other.is_not("true or false")),
     }
 }
 

@@ -166,7 +166,7 @@ impl Library {
             "flock" => self.check_flock(value),
             "selection" => {
                 param.check(value)?;
-                check_selection_rule(value)
+                SelectionRule::parse(value).map(drop)
             }
             _ => param.check(value),
         }
@@ -206,8 +206,4 @@ impl Library {
         }
         Ok(())
     }
-}
-
-fn check_selection_rule(value: &Value) -> Result<(), String> {
-    SelectionRule::parse(value).map(drop)
 }

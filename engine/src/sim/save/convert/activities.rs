@@ -1,18 +1,16 @@
-//! Minds, their activities, and the rules.
+//! Minds and their activities.
 //!
 //! A restored activity knows its definition and its state only by name, until `Thinker::take_over` links it.
 
 use std::collections::BTreeMap;
-use std::num::NonZeroU64;
 use std::sync::Arc;
 
 use super::saved::{Damage, Saved};
 use super::trees::{restore_tree, save_tree};
 use crate::learning::Experience;
 use crate::mind::{
-    Activity, ActivityState, ActivityTree, AgentData, Call, Cooldowns, CreditedEpisode, DefKey, Episode, EpisodeEnding,
-    FailureStreak, Failures, FlockingUnderneath, MachineState, Mind, Offender, Offer, Outcome, Rejection,
-    RepertoireState, RulesState, Sleep, Slot, StateVisit, Status, Suspensions, TaskState,
+    Activity, ActivityState, ActivityTree, AgentData, Call, Cooldowns, DefKey, MachineState, Mind, Outcome, Sleep,
+    Slot, StateVisit, Status,
 };
 use crate::sim::save::schema::activities as schema;
 
@@ -247,241 +245,11 @@ impl Saved for StateVisit {
     }
 }
 
-impl Saved for TaskState {
-    type Schema = schema::TaskState;
-
-    fn save(&self) -> Self::Schema {
-        schema::TaskState {
-            method: self.method.clone(),
-            steps: self.steps.save(),
-            next: self.next,
-            rejected: self.rejected.save(),
-            result: self.result.save(),
-            replans: self.replans,
-            spins: self.spins,
-            resting_until: self.resting_until,
-            planned_from: self.planned_from.save(),
-            broken: self.broken,
-        }
-    }
-
-    fn restore(saved: Self::Schema) -> Result<Self, Damage> {
-        Ok(Self {
-            method: saved.method,
-            steps: Saved::restore(saved.steps)?,
-            next: saved.next,
-            rejected: Saved::restore(saved.rejected)?,
-            result: Saved::restore(saved.result)?,
-            replans: saved.replans,
-            spins: saved.spins,
-            resting_until: saved.resting_until,
-            planned_from: Saved::restore(saved.planned_from)?,
-            broken: saved.broken,
-        })
-    }
-}
-
-impl Saved for Rejection {
-    type Schema = schema::Rejection;
-
-    fn save(&self) -> Self::Schema {
-        schema::Rejection { method: self.method.clone(), why: self.why.clone(), tried: self.tried }
-    }
-
-    fn restore(saved: Self::Schema) -> Result<Self, Damage> {
-        Ok(Self { method: saved.method, why: saved.why, tried: saved.tried })
-    }
-}
-
-impl Saved for RepertoireState {
-    type Schema = schema::RepertoireState;
-
-    fn save(&self) -> Self::Schema {
-        schema::RepertoireState {
-            episode: self.episode.save(),
-            trail: self.trail.save(),
-            offer: self.offer.save(),
-            broken: self.broken.clone(),
-            underneath: self.flocking.save(),
-            shared: self.last_shared.map_or(0, NonZeroU64::get),
-        }
-    }
-
-    fn restore(saved: Self::Schema) -> Result<Self, Damage> {
-        Ok(Self {
-            episode: Saved::restore(saved.episode)?,
-            trail: Saved::restore(saved.trail)?,
-            offer: Saved::restore(saved.offer)?,
-            broken: saved.broken,
-            flocking: Saved::restore(saved.underneath)?,
-            last_shared: NonZeroU64::new(saved.shared),
-        })
-    }
-}
-
-impl Saved for Episode {
-    type Schema = schema::Episode;
-
-    fn save(&self) -> Self::Schema {
-        schema::Episode {
-            behavior: self.behavior.clone(),
-            situation: self.situation.save(),
-            started: self.started,
-            messages: self.messages.iter().cloned().collect(),
-            ending: self.ending.save(),
-        }
-    }
-
-    fn restore(saved: Self::Schema) -> Result<Self, Damage> {
-        let ending = Option::<EpisodeEnding>::restore(saved.ending)?;
-        if ending.as_ref().is_some_and(|ending| ending.tick < saved.started) {
-            return Err(Damage("an episode ended before it began"));
-        }
-        Ok(Self {
-            behavior: saved.behavior,
-            situation: Saved::restore(saved.situation)?,
-            started: saved.started,
-            messages: saved.messages.into(),
-            ending,
-        })
-    }
-}
-
-impl Saved for EpisodeEnding {
-    type Schema = schema::EpisodeEnding;
-
-    fn save(&self) -> Self::Schema {
-        schema::EpisodeEnding(self.outcome.save(), self.tick)
-    }
-
-    fn restore(schema::EpisodeEnding(outcome, tick): Self::Schema) -> Result<Self, Damage> {
-        Ok(Self { outcome: Saved::restore(outcome)?, tick })
-    }
-}
-
-impl Saved for CreditedEpisode {
-    type Schema = schema::CreditedEpisode;
-
-    fn save(&self) -> Self::Schema {
-        schema::CreditedEpisode(self.situation.save(), self.behavior.clone(), self.earned)
-    }
-
-    fn restore(schema::CreditedEpisode(situation, behavior, earned): Self::Schema) -> Result<Self, Damage> {
-        Ok(Self { situation: Saved::restore(situation)?, behavior, earned })
-    }
-}
-
-impl Saved for Offer {
-    type Schema = schema::Offer;
-
-    fn save(&self) -> Self::Schema {
-        schema::Offer(self.situation.save(), self.behaviors.clone())
-    }
-
-    fn restore(schema::Offer(situation, behaviors): Self::Schema) -> Result<Self, Damage> {
-        Ok(Self { situation: Saved::restore(situation)?, behaviors })
-    }
-}
-
-impl Saved for FlockingUnderneath {
-    type Schema = schema::Flocking;
-
-    fn save(&self) -> Self::Schema {
-        schema::Flocking(self.call.save(), self.slot.save())
-    }
-
-    fn restore(schema::Flocking(call, slot): Self::Schema) -> Result<Self, Damage> {
-        Ok(Self { call: Saved::restore(call)?, slot: Saved::restore(slot)? })
-    }
-}
-
-impl Saved for RulesState {
-    type Schema = schema::RulesState;
-
-    fn save(&self) -> Self::Schema {
-        schema::RulesState {
-            data: self.data.save(),
-            random: self.random.save(),
-            started: self.started,
-            inbox: self.inbox.save(),
-            finished: self.finished,
-            failures: self.failures.save(),
-        }
-    }
-
-    fn restore(saved: Self::Schema) -> Result<Self, Damage> {
-        Ok(Self {
-            data: Saved::restore(saved.data)?,
-            random: Saved::restore(saved.random)?,
-            started: saved.started,
-            inbox: Saved::restore(saved.inbox)?,
-            finished: saved.finished,
-            failures: Saved::restore(saved.failures)?,
-        })
-    }
-}
-
-impl Saved for Failures {
-    type Schema = Vec<schema::FailureStreak>;
-
-    fn save(&self) -> Self::Schema {
-        self.streaks.iter().map(|streak| schema::FailureStreak(streak.callback, streak.length)).collect()
-    }
-
-    fn restore(saved: Self::Schema) -> Result<Self, Damage> {
-        let mut streaks = Vec::new();
-        for schema::FailureStreak(callback, length) in saved {
-            if length > Self::LONGEST_STREAK {
-                return Err(Damage("a function has gone on failing after it was suspended"));
-            }
-            streaks.push(FailureStreak { callback, length });
-        }
-        Ok(Self { streaks: streaks.into() })
-    }
-}
-
-impl Saved for Suspensions {
-    type Schema = schema::Suspensions;
-
-    fn save(&self) -> Self::Schema {
-        schema::Suspensions(self.strikes.iter().map(|(offender, &count)| (offender.save(), count)).collect())
-    }
-
-    fn restore(saved: Self::Schema) -> Result<Self, Damage> {
-        let mut strikes = BTreeMap::new();
-        for (offender, count) in saved.0 {
-            if count > Self::MOST_STRIKES {
-                return Err(Damage("a function has gone on running away after it was suspended"));
-            }
-            strikes.insert(Offender::restore(offender)?, count);
-        }
-        Ok(Self { strikes })
-    }
-}
-
-impl Saved for Offender {
-    type Schema = schema::Offender;
-
-    fn save(&self) -> Self::Schema {
-        match self {
-            Self::Callback(number) => schema::Offender::Callback(*number),
-            Self::Definition(name) => schema::Offender::Definition(name.clone()),
-        }
-    }
-
-    fn restore(saved: Self::Schema) -> Result<Self, Damage> {
-        Ok(match saved {
-            schema::Offender::Callback(number) => Self::Callback(number),
-            schema::Offender::Definition(name) => Self::Definition(name),
-        })
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::base::{Table, Value};
-    use crate::learning::Situation;
+    use crate::base::Table;
+    use crate::mind::{RepertoireState, TaskState};
 
     fn saved_behavior() -> schema::Activity {
         Activity::new("main".into(), DefKey::default(), 1, 0, Table::default()).save()
@@ -506,18 +274,5 @@ mod tests {
         let mut saved = saved_behavior();
         saved.throughout.push(schema::Slot::Running(Box::new(saved_behavior())));
         assert!(Activity::restore(saved).is_err());
-    }
-
-    #[test]
-    fn an_episode_that_ends_before_it_begins_is_damage() {
-        let ending_at = |tick| Episode {
-            behavior: "wander".into(),
-            situation: Situation::named("calm"),
-            started: 10,
-            messages: Default::default(),
-            ending: Some(EpisodeEnding { outcome: Outcome::new(Status::Done, Value::Nil), tick }),
-        };
-        assert!(Episode::restore(ending_at(10).save()).is_ok());
-        assert!(Episode::restore(ending_at(9).save()).is_err());
     }
 }

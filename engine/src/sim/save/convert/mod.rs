@@ -1,13 +1,17 @@
 //! From the state to the schema and back. A field can be renamed or rearranged at will, as long as this keeps up.
 
 mod activities;
+mod failures;
 mod ground;
 mod inline_definitions;
 mod learning;
 mod locomotion;
+mod repertoires;
+mod rules;
 mod saved;
 mod senses;
 mod state;
+mod tasks;
 mod trees;
 mod values;
 mod world;
