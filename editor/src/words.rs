@@ -2,9 +2,10 @@
 
 use serde_json::Value as Json;
 use zaroff_engine::inspect::{
-    ActivityKindReport, AgentReport, CauseReport, DecisionDetail, DelayReport, DriveKindReport, DriveReport, EndStatus,
-    FieldReport, MannerOfGivingWay, MessageReport, NotSeen, RememberReason, RunningActivity, Setting, SettingHelp,
-    SightReport, SituationReport, StepArgument, StepReport, SubjectReport, UtilityBasis, ValueReport, WaitReport,
+    ActivityKindReport, AgentName, AgentReport, CauseReport, ClaimReport, DecisionDetail, DelayReport, DriveKindReport,
+    DriveReport, EndStatus, FieldReport, MannerOfGivingWay, MessageReport, NotSeen, PointVerdict, RememberReason,
+    RunningActivity, Setting, SettingHelp, SightReport, SituationReport, StepArgument, StepReport, SubjectReport,
+    UtilityBasis, ValueReport, WaitReport,
 };
 use zaroff_session::{Ending, MarkerKind, Metric, PointedAt};
 
@@ -56,6 +57,10 @@ pub fn body(agent: &AgentReport) -> String {
     for measure in &agent.measures {
         text += &format!("   own {} {:.2}", measure.name, measure.value);
     }
+    if !agent.carrying.is_empty() {
+        text +=
+            &format!("   carries {}", agent.carrying.iter().map(ToString::to_string).collect::<Vec<_>>().join(", "));
+    }
     if !agent.tags.is_empty() {
         text += &format!("   tags {}", agent.tags.join(", "));
     }
@@ -74,6 +79,7 @@ pub fn delay(delay: &DelayReport) -> String {
             format!("{doing} for {to}: the way is too narrow for both")
         }
         DelayReport::Settled => "rests: others leave no nearer spot".into(),
+        DelayReport::WaitingForFollowers { pace } => format!("keeps under {pace:.1} m/s for its followers"),
         DelayReport::HeldUp { by } => format!("held up by {by}"),
     }
 }
@@ -198,6 +204,51 @@ pub fn drive(drive: &DriveReport) -> String {
     text
 }
 
+/// The first few of some agents.
+fn some_of(agents: &[AgentName]) -> String {
+    const MOST_NAMED: usize = 6;
+    let named: Vec<String> = agents.iter().take(MOST_NAMED).map(AgentName::to_string).collect();
+    match agents.len() - named.len() {
+        0 => named.join(", "),
+        more => format!("{} and {more} more", named.join(", ")),
+    }
+}
+
+fn claim(claim: &ClaimReport) -> String {
+    match claim {
+        ClaimReport::Waiting => "waiting".into(),
+        ClaimReport::Queued { place, ahead, users } => {
+            let turn = if ahead.is_empty() { "is next".into() } else { format!("waits behind {}", some_of(ahead)) };
+            let users =
+                if users.is_empty() { "has no room".into() } else { format!("is in use by {}", some_of(users)) };
+            format!("{turn}; {place} {users}")
+        }
+        ClaimReport::HasPlace { place, slot: Some(slot) } => format!("has slot {slot} of {place}"),
+        ClaimReport::HasPlace { place, slot: None } => format!("has room in {place}"),
+        ClaimReport::HasRank { rank, count, pace: None } => format!("is follower {rank} of {count}"),
+        ClaimReport::HasRank { rank, count, pace: Some(pace) } => {
+            format!("is follower {rank} of {count}, and asks for at most {pace:.1} m/s")
+        }
+        ClaimReport::Has(Some(granted)) => format!("has {granted}"),
+        ClaimReport::Has(None) => "granted".into(),
+        ClaimReport::Refused(why) => format!("refused with \"{why}\""),
+    }
+}
+
+/// What a query made of a point.
+pub fn verdict(verdict: PointVerdict) -> &'static str {
+    match verdict {
+        PointVerdict::Chosen => "chosen",
+        PointVerdict::Outscored => "outscored",
+        PointVerdict::NoRoom => "no room to stand",
+        PointVerdict::Claimed => "claimed by another",
+        PointVerdict::Exposed => "not hidden",
+        PointVerdict::NoView => "does not see the target",
+        PointVerdict::Unscored => "rejected by the score",
+        PointVerdict::Unreachable => "no path",
+    }
+}
+
 fn drive_kind(kind: &DriveKindReport) -> String {
     match kind {
         DriveKindReport::Attract { target } => format!("attract to {target}"),
@@ -219,6 +270,8 @@ fn drive_kind(kind: &DriveKindReport) -> String {
             format!("limit {}", speed.into_iter().chain(sight).collect::<Vec<_>>().join(" and "))
         }
         DriveKindReport::Crouch => "crouch".into(),
+        DriveKindReport::Pose { name } => format!("pose: {name}"),
+        DriveKindReport::Claim { subject: claimed, status } => format!("claim {}: {}", subject(claimed), claim(status)),
         DriveKindReport::Cross { link, is_waiting: false, .. } => format!("cross by link {link}"),
         DriveKindReport::Cross { link, others_on_it, .. } => match &others_on_it[..] {
             [] => format!("wait for link {link}"),

@@ -3,8 +3,8 @@
 
 ---A group, a tag, a relation to the asking agent, or one agent.
 ---@alias Selector "prey"|"predator"|"friend"|"own_group"|string|Agent
----An agent, place, door or wall, the name of one, a node, or a point.
----@alias Target Agent|Place|Door|Wall|Node|string|Vector|Location|Spot|Sighting|Lead|number[]
+---An agent, item, place, door or wall, the name of one, a node, or a point.
+---@alias Target Agent|Item|Place|Door|Wall|Node|string|Vector|Location|Spot|Sighting|Lead|Stand|Point|number[]
 
 ---A point of a floor. A bare vector is on the asker's own floor.
 ---@class Location
@@ -21,6 +21,7 @@
 ---@field floor string
 ---@field link? Link The link that it is on.
 ---@field crouching boolean
+---@field carrying Item[] In the order in which it took them.
 ---@field velocity Vector Metres a second.
 ---@field heading number 0 is +x, and it grows toward +y.
 ---@field radius number
@@ -50,6 +51,9 @@ local Agent = {}
 
 ---A bound drive.
 ---@class Drive
+---@field granted any Of a claim: the data of `@granted`, or nil.
+---@field refused? string Of a claim: why it was refused.
+---@field pace? number Of a claim on a leader: the metres a second that the leader is to keep under.
 local Drive = {}
 
 ---Unbinds it.
@@ -101,12 +105,12 @@ function Agent:clear_to(target) end
 ---@return boolean
 function Agent:direct_to(target) end
 
----The target, or the nearest of the selected agents, if it is in sight.
+---The target, or the nearest of the selected agents, items or places, if it is in sight.
 ---@param what Target|Selector
 ---@return any
 function Agent:sees(what) end
 
----The nearest selected agent in sight.
+---The nearest selected agent in sight. For the kind or tag of an item, or the tag of a place, it is the nearest of those.
 ---@param selector? Selector
 ---@param within? number Metres. It shortens the agent's sight for this one look.
 ---@return Agent?
@@ -117,7 +121,7 @@ function Agent:nearest(selector, within) end
 ---@return Agent?
 function Agent:seen_by(selector) end
 
----The selected agents in sight, nearest first.
+---The selected agents in sight, nearest first. It takes the kind or tag of an item, or the tag of a place, too.
 ---@param selector? Selector
 ---@param within? number Metres. It shortens the agent's sight for this one look.
 ---@return Agent[]

@@ -11,12 +11,14 @@
 ---@alias CallOrFunction Call|fun(self: Self, agent: Agent): Call
 ---@alias Verdict "done"|"failed"
 ---@alias Reason "done"|"failed"|"cancelled"|"error"
----@alias Signal "@arrived"|"@gone"|"@stuck"|"@strayed"|"@door"|"@link"|"@faced"|"@settled"|"@seen"|"@lost"
+---@alias Signal "@arrived"|"@gone"|"@stuck"|"@strayed"|"@door"|"@link"|"@faced"|"@settled"|"@seen"|"@lost"|ClaimSignal
+---@alias ClaimSignal "@granted"|"@refused"|"@queued"|"@moved"
 
 ---@class ActivitySpec
 ---@field name? string What an inline definition is known by, as `script#name`, wherever it is moved.
 ---@field params? table<string, any> Defaults that a scenario or a call may override.
 ---@field args? string[] The arguments it takes; a name ending in `?` is optional.
+---@field calls? string[] The arguments that are themselves calls, which it runs for its caller.
 ---@field applicable? fun(self: Self, agent: Agent): any Whether it may start.
 ---@field keep? fun(self: Self, agent: Agent): any Whether it may go on; asked at every think.
 ---@field enter? fun(self: Self, agent: Agent)

@@ -79,6 +79,8 @@ function Door:blocks(medium) end
 
 ---@class Place: Fixture
 ---@field outline Vector[] Its corners.
+---@field users Agent[] Those who have been granted room in it, even if they are still on their way.
+---@field waiting Agent[] Those who queue for it, from the head.
 local Place = {}
 
 ---@param target Target
@@ -129,6 +131,11 @@ world = nil
 ---@param selector? Selector
 ---@return Agent[]
 function World:agents(selector) end
+
+---The items of a kind or with a tag, or all of them, in order of id.
+---@param kind? string
+---@return Item[]
+function World:items(kind) end
 
 ---@param name string
 ---@return Place
@@ -216,7 +223,8 @@ function World:weigh(from, to, amount) end
 ---@field args? table<string, any> Laid over the `args` of its group.
 ---@field public public? table<string, any> Laid over the `public` of its group.
 
----Rules only. Adds an agent at a target, somewhere in a place, or anywhere on its group's floor.
+---Rules only. Adds an agent at a target, somewhere in a place, or anywhere on its group's floor. For a kind of item, it
+---adds an item, and an agent as the target then carries that.
 ---@param group string
 ---@param position? Target
 ---@param options? SpawnOptions
@@ -260,6 +268,9 @@ function World:add_wall(wall) end
 ---@field cost? number What a metre counts as, when choosing a path.
 ---@field speed? number The share of its top speed that a body has here.
 ---@field region? boolean Whether it is a search region.
+---@field slots? { at: Vector|number[], heading_deg: number? }[]
+---@field capacity? integer How many can use it, if it has no slots.
+---@field queue? (Vector|number[])[] The line that agents wait along, from its head.
 
 ---Rules only. Adds a place, with one of the five shapes.
 ---@param place PlaceSpec
@@ -267,11 +278,11 @@ function World:add_wall(wall) end
 function World:add_place(place) end
 
 ---Rules only. Takes something out of the world. An agent's activities end.
----@param thing Agent|Wall|Door|Place|string
+---@param thing Agent|Item|Wall|Door|Place|string
 function World:remove(thing) end
 
 ---Rules only. Puts an agent at the nearest free position to a target, or the middle of anything else at that target.
----@param thing Agent|Wall|Door|Place|string
+---@param thing Agent|Item|Wall|Door|Place|string
 ---@param target Target
 function World:move(thing, target) end
 

@@ -102,6 +102,18 @@ fn shepherd() {
 }
 
 #[test]
+fn squad() {
+    let runs = [Run { scenario: "outpost", ticks: 1600 }];
+    assert_snapshot!(record_pack(&built_in("squad"), &runs));
+}
+
+#[test]
+fn tavern() {
+    let runs = [Run { scenario: "village", ticks: 2400 }];
+    assert_snapshot!(record_pack(&built_in("tavern"), &runs));
+}
+
+#[test]
 fn stealth() {
     let runs = [Run { scenario: "museum", ticks: 1600 }];
     assert_snapshot!(record_pack(&built_in("stealth"), &runs));

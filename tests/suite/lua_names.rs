@@ -11,13 +11,16 @@ use crate::pack::{Pack, repository};
 type Names = BTreeMap<String, BTreeSet<String>>;
 
 /// The pages that describe the API.
-const REFERENCE_PAGES: [&str; 6] = ["lua", "activities", "trees", "planning", "learning", "roadmap"];
+const REFERENCE_PAGES: [&str; 7] = ["lua", "activities", "trees", "using", "planning", "learning", "roadmap"];
 
 /// The definitions of Luau's own library, which Luau's manual describes.
 const LUAU_DEFINITIONS: &str = "luau.d.lua";
 
 /// Tables of plain data. No list in the engine has their fields, so they are compared with what a script is given.
-const DATA_CLASSES: [&str; 9] = ["Self", "Sighting", "Spot", "Lead", "Episode", "Sound", "Stuck", "Hit", "Location"];
+const DATA_CLASSES: [&str; 13] = [
+    "Self", "Sighting", "Spot", "Lead", "Episode", "Sound", "Stuck", "Hit", "Location", "Stand", "Rank", "Point",
+    "Landing",
+];
 
 /// Classes that only hold what others have in common.
 const ABSTRACT_CLASSES: [&str; 2] = ["Fixture", "ActivitySpec"];
@@ -116,6 +119,22 @@ fn fields_given_to_scripts() -> Names {
             enter = function(_, agent) agent:attract(vec(9, 9)) end,
             transitions = { { on = "@stuck", action = function(_, _, stuck) show("Stuck", stuck) end, to = "done" } },
           } } },
+          claim = behavior {
+            enter = function(self, agent)
+              self.slot, self.rank = agent:claim("seat", { wait = true }), agent:claim("hero")
+              show("Point", agent:query { around = vec(0.5, 5), within = 1, hidden_from = vec(5, 5), limit = 1 }[1])
+              for _, to in ipairs { vec(9, 9), vec(5, 10), "waiter" } do agent:launch("rock", to, { speed = 50 }) end
+            end,
+            update = function(self)
+              show("Stand", self.slot.granted or {})
+              show("Rank", self.rank.granted or {})
+            end,
+          },
+          queue = machine { start = "s", states = { s = {
+            enter = function(_, agent) agent:claim("seat", { wait = true }) end,
+            transitions = { { on = "@queued", action = function(_, _, stand) show("Stand", stand) end, to = "done" } },
+          } } },
+          rules = rules { on = { landed = function(_, landing) show("Landing", landing) end } },
           shout = behavior {
             update = function(_, agent) agent:sound("shout", { data = "hello" }) end,
           },
@@ -131,10 +150,12 @@ fn fields_given_to_scripts() -> Names {
             end,
           },
         }"#;
-    let scenario = "[groups.hero]\nat = [[5, 5]]\nrun = 'main.learn'\nsight = { range = 3, fov_deg = 360 }
+    let scenario = "rules = 'main.rules'\n[groups.hero]\nat = [[5, 5]]\nrun = 'main.learn'\nsight = { range = 3, fov_deg = 360 }
         [groups.other]\nat = [[6, 5]]\nrun = 'main.shout'\n[groups.pusher]\nat = [[7.7, 9]]\nrun = 'main.pushing'\n[walls.block]\nrect = [8, 8, 2, 2]
         [walls.hedge]\nrect = [1, 3, 0.5, 4]\nheight = 1.3\n[doors.gate]\nline = [[4, 12], [6, 12]]
         [places.yard]\nrect = [12, 12, 4, 4]\nregion = true
+        [groups.user]\nat = [[5, 14]]\nrun = 'main.claim'\n[groups.waiter]\nat = [[18, 18]]\nrun = 'main.queue'\n[items.rock]\ncount = 0
+        [places.seat]\npoint = [3, 18]\nslots = [{ at = [3, 18], heading_deg = 0 }]
         [floors.roof]\n[links.ladder]\nfrom = [18, 2]\nto = [18, 3]\nto_floor = 'roof'";
     let mut names = Names::new();
     for line in Pack::new(scenario).script("main", script).prints(60) {
@@ -321,6 +342,8 @@ fn class_of_variable(variable: &str) -> Option<&str> {
         "door" => "Door",
         "place" => "Place",
         "link" => "Link",
+        "item" => "Item",
+        "claim" => "Drive",
         "drive" => "Drive",
         "node" => "Node",
         "v" => "Vector",

@@ -104,6 +104,42 @@ fn the_examples_of_learning_and_of_the_roadmap_run() {
     assert!(sim.learned().contains("evade.freeze"));
 }
 
+/// Each recipe is a scenario and a script, and ends with a comment that says what its run must print.
+#[test]
+fn the_recipes_of_the_cookbook_do_what_they_say() {
+    let cookbook = page("docs/cookbook.md");
+    let recipes: Vec<&str> = cookbook.split("\n## ").skip(1).collect();
+    assert!(recipes.len() >= 6);
+    for recipe in recipes {
+        let title = recipe.lines().next().unwrap();
+        let [("toml", scenario), ("lua", script)] = blocks(recipe)[..] else { panic!("{title}") };
+        let expected = recipe.split_once("It prints `").unwrap().1.split_once('`').unwrap().0;
+        let pack = Pack::new(&format!("{scenario}\n")).script("recipe", script);
+        let mut sim = pack.sim();
+        assert_eq!(sim.run(1200).join(", "), expected, "{title}");
+        assert!(sim.troubles().is_empty(), "{title}: {}", sim.troubles()[0]);
+    }
+}
+
+#[test]
+fn the_examples_of_using_things_run() {
+    let using = page("docs/using.md");
+    let of_language =
+        |wanted: &'static str| blocks(&using).into_iter().filter(move |(language, _)| *language == wanted);
+    let level: Vec<&str> = of_language("toml").map(|(_, code)| code).collect();
+    let groups = "[groups.sergeant]\n[groups.guards]\n[groups.people]\ncount = 2\nrun = 'example'\nprey = ['guards']";
+    for (_, script) in of_language("lua") {
+        Pack::new(&format!("{}\n{groups}", level.join("\n"))).script("example", script).sim().run(300);
+    }
+}
+
+#[test]
+fn the_tavern_has_at_most_150_lines_of_lua() {
+    let scripts = repository().join("scenarios/tavern/scripts").read_dir().unwrap();
+    let lines: usize = scripts.map(|file| std::fs::read_to_string(file.unwrap().path()).unwrap().lines().count()).sum();
+    assert!(lines <= 150, "{lines}");
+}
+
 #[test]
 fn the_schemas_have_the_keys_that_are_read() {
     let pack = Pack::empty();
@@ -120,6 +156,8 @@ fn the_schemas_have_the_keys_that_are_read() {
         ("garden.toml", "[test]", &scenario, "/properties/test"),
         ("garden.toml", "[walls.a]", &scenario, "/definitions/wall"),
         ("garden.toml", "[places.a]", &scenario, "/definitions/place"),
+        ("garden.toml", "[items.a]", &scenario, "/definitions/item"),
+        ("garden.toml", "[places.a]\npoint = [1, 1]\n[[places.a.slots]]", &scenario, "/definitions/slot"),
         ("garden.toml", "[floors.a]", &scenario, "/definitions/floor"),
         ("garden.toml", "[links.a]", &scenario, "/definitions/link"),
         ("garden.toml", "[doors.a]", &scenario, "/definitions/door"),

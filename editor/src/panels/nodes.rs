@@ -61,7 +61,7 @@ fn text(ui: &Ui, node: &NodeReport) -> RichText {
 
 fn title(node: &NodeReport) -> String {
     let NodeReport { kind, label, rounds, .. } = node;
-    let what = match (kind.as_str(), node.limit.filter(|limit| limit.is_finite())) {
+    let what = match (kind.as_str(), node.limit) {
         ("call" | "condition", _) => return label.clone(),
         ("timeout" | "cooldown", Some(seconds)) => format!("{kind} {seconds} s"),
         ("loop" | "retry", Some(times)) => format!("{kind}, {rounds} of {times}"),

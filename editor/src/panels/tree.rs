@@ -85,7 +85,7 @@ impl Tree<'_, '_> {
                 state: activity.state().map(str::to_owned),
                 verb: drive.kind.verb().into(),
             };
-            source_row(ui, self.context, drive_text(ui, &words::drive(drive)), query);
+            widgets::wrapped_source_row(ui, self.context, drive_text(ui, &words::drive(drive)), query);
         }
         for (position, child) in activity.children.iter().enumerate() {
             ui.push_id(position, |ui| self.activity(ui, child, path));

@@ -7,7 +7,7 @@ use zaroff_session::{Command, Run, Selected, Tone};
 
 use super::changes::Changes;
 use super::context::PanelContext;
-use super::{tree, widgets};
+use super::{query, tree, widgets};
 use crate::camera::Camera;
 use crate::theme::Colored;
 use crate::words;
@@ -80,6 +80,14 @@ impl Why {
                 widgets::source_row(ui, context, text, || SourceQuery::LastingDrive);
             }
         });
+        if let Some(first) = report.queries.first() {
+            section(ui, "Last query", |ui| {
+                ui.weak(format!("at {:.2} s", run.seconds_at(first.tick)));
+                for made in &report.queries {
+                    query::show(ui, made, report.position);
+                }
+            });
+        }
         self.table(ui, context, "Memory", &report.memory, |name| SourceQuery::Memory { name });
         self.table(ui, context, "Public", &report.public, |name| SourceQuery::Public { name });
         self.table(ui, context, "Watches", &report.watches, |name| SourceQuery::Watch { name });

@@ -21,6 +21,13 @@ pub fn source_row(ui: &mut Ui, context: &PanelContext, text: RichText, query: im
     }
 }
 
+/// Like `source_row`, for a sentence that must be read to its end.
+pub fn wrapped_source_row(ui: &mut Ui, context: &PanelContext, text: RichText, query: impl FnOnce() -> SourceQuery) {
+    if ui.add(Label::new(text).wrap().sense(Sense::click())).on_hover_cursor(CursorIcon::PointingHand).clicked() {
+        context.link.send(Command::Reveal(query()));
+    }
+}
+
 pub fn clipped(text: &str) -> String {
     let cut = text.floor_char_boundary(LONGEST_LINE);
     if cut < text.len() { format!("{}…", &text[..cut]) } else { text.to_owned() }

@@ -55,6 +55,8 @@ pub enum Code {
     Dithering,
     /// One state or step fails again and again.
     Replanning,
+    /// Agents each wait for what another of them holds.
+    Deadlock,
     /// A save was opened under an edited pack, and something could not be carried over.
     PackEdited,
     /// What a game or a person asked of a run cannot be done.

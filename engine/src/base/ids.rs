@@ -30,6 +30,10 @@ id!(WallId);
 id!(DoorId);
 id!(PlaceId);
 id!(LinkId);
+id!(
+    /// A serial number, which no later item gets.
+    ItemId
+);
 
 /// A floor's slot. It is small, since every body has one.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -128,4 +132,5 @@ pub enum Handle {
     Drive(AgentId, u32),
     Node(NodeId),
     Link(LinkId),
+    Item(ItemId),
 }

@@ -20,7 +20,7 @@ mod value;
 pub use code::Code;
 pub use color::{Color, Rgba};
 pub use diagnostic::{Diagnostic, Problems, Severity};
-pub use ids::{AgentId, DoorId, FloorId, GroupId, Handle, LinkId, Location, NodeId, PlaceId, WallId};
+pub use ids::{AgentId, DoorId, FloorId, GroupId, Handle, ItemId, LinkId, Location, NodeId, PlaceId, WallId};
 pub use interned::Interned;
 pub use lean_map::LeanMap;
 pub use name::Name;

@@ -83,6 +83,7 @@ impl Value {
             Self::Handle(Handle::Drive(..)) => "a bound drive",
             Self::Handle(Handle::Node(_)) => "a node",
             Self::Handle(Handle::Link(_)) => "a link",
+            Self::Handle(Handle::Item(_)) => "an item",
             Self::Table(_) => "a table",
         }
     }

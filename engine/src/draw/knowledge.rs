@@ -5,6 +5,7 @@ use super::color::{faded, mixed, shares};
 use super::shapes::fan_area;
 use crate::base::Rgba;
 use crate::inspect::snapshot::{BestBehavior, HidingSpots, Overlay, RegionSnapshot, RoadmapSnapshot, SightingSnapshot};
+use crate::sense::{JudgedPoint, PointVerdict};
 
 const MARK_COLOR: Rgba = [255, 214, 102, 255];
 const WORST_SPOT_COLOR: Rgba = [235, 90, 70, 255];
@@ -73,6 +74,17 @@ pub fn draw_hiding_spots(canvas: &mut Canvas, considered: &HidingSpots) {
         canvas.dot(spot.position, if is_best { 5.0 } else { 3.0 }, color);
         let text = if *scored { format!("{:.2}", spot.value) } else { format!("{:.0} m", spot.value) };
         canvas.label(spot.position, -0.8, text, color);
+    }
+}
+
+pub fn draw_judged_points(canvas: &mut Canvas, points: &[JudgedPoint]) {
+    for point in points {
+        let color = canvas.legible(point.verdict.color());
+        let is_chosen = point.verdict == PointVerdict::Chosen;
+        canvas.dot(point.at.position, if is_chosen { 4.5 } else { 2.0 }, color);
+        if let Some(score) = point.score.filter(|_| is_chosen) {
+            canvas.label(point.at.position, -0.8, format!("{score:.2}"), color);
+        }
     }
 }
 

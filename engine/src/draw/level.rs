@@ -8,11 +8,12 @@ use super::canvas::{Canvas, THIN_LINE};
 use super::color::{faded, ground, ink, mixed};
 use super::figure::Figure;
 use super::hatching::{dashes, hatching};
-use super::shapes::{area, closed_line};
+use super::shapes::{area, circle, closed_line};
 use crate::base::Rgba;
+use crate::geometry::direction;
 use crate::inspect::snapshot::{DoorSnapshot, LevelSnapshot, PlaceSnapshot, WallSnapshot};
 use crate::sim::Sim;
-use crate::world::Medium;
+use crate::world::{Medium, Seating};
 
 const BORDER_COLOR: Rgba = [112, 128, 144, 255];
 const LOCKED_DOOR_COLOR: Rgba = [205, 70, 70, 255];
@@ -20,6 +21,7 @@ const GLASS_COLOR: Rgba = [130, 205, 255, 255];
 /// Widths, in metres.
 const BORDER_WIDTH: f32 = 0.06;
 const DOOR_WIDTH: f32 = 0.1;
+const SLOT_RADIUS: f32 = 0.2;
 /// Metres between the lines across a low wall, and across ground that has a cost or a speed.
 const WALL_HATCHING: f32 = 0.25;
 const GROUND_HATCHING: f32 = 0.6;
@@ -76,8 +78,8 @@ fn place_figures(place: &PlaceSnapshot) -> Vec<Figure> {
         &[]
     };
     let mut figures = vec![area(place.outlines.clone(), faded(place.color, 0.13))];
-    for &direction in directions {
-        figures.extend(hatching(&place.outlines, direction, GROUND_HATCHING, faded(place.color, 0.35)));
+    for &slant in directions {
+        figures.extend(hatching(&place.outlines, slant, GROUND_HATCHING, faded(place.color, 0.35)));
     }
     for outline in &place.outlines {
         if place.is_search_region {
@@ -85,6 +87,24 @@ fn place_figures(place: &PlaceSnapshot) -> Vec<Figure> {
         } else {
             figures.push(closed_line(outline.clone(), THIN_LINE, faded(place.color, 0.6)));
         }
+    }
+    figures.extend(seating_figures(&place.seating, faded(place.color, 0.7)));
+    figures
+}
+
+/// A slot is a ring, with a tick for its heading. A queue is a line, with a ring at its head.
+fn seating_figures(seating: &Seating, color: Rgba) -> Vec<Figure> {
+    let mut figures = Vec::new();
+    for slot in &seating.slots {
+        figures.push(closed_line(circle(slot.position, SLOT_RADIUS), THIN_LINE, color));
+        if let Some(way) = slot.heading.map(direction) {
+            let points = vec![slot.position + way * SLOT_RADIUS, slot.position + way * SLOT_RADIUS * 1.6];
+            figures.push(Figure::Stroke { points, width: THIN_LINE, color });
+        }
+    }
+    if let Some(&head) = seating.queue.first() {
+        figures.push(closed_line(circle(head, SLOT_RADIUS / 2.0), THIN_LINE, color));
+        figures.push(Figure::Stroke { points: seating.queue.clone(), width: THIN_LINE, color: faded(color, 0.6) });
     }
     figures
 }

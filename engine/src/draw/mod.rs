@@ -6,6 +6,7 @@ mod color;
 mod figure;
 mod hatching;
 mod hud;
+mod items;
 mod knowledge;
 mod level;
 mod links;

@@ -5,7 +5,7 @@ use glam::Vec2;
 use super::canvas::{Canvas, THIN_LINE};
 use super::color::faded;
 use super::figure::Figure;
-use super::{bodies, hud, knowledge, level, links, motion};
+use super::{bodies, hud, items, knowledge, level, links, motion};
 use crate::inspect::snapshot::{DebugShape, Overlay, SceneSnapshot, SoundSnapshot, View};
 use crate::sim::Sim;
 
@@ -18,7 +18,7 @@ impl Sim {
 
 /// The overlays are painted in the order of [`Overlay`], with the doors and the bodies beneath `Overlay::Drives`.
 fn draw_scene(scene: SceneSnapshot, mut canvas: Canvas) -> Vec<Figure> {
-    let SceneSnapshot { doors, links, bodies, motion, knowledge, sounds, debug_shapes, hud } = scene;
+    let SceneSnapshot { doors, links, bodies, items, motion, knowledge, sounds, debug_shapes, hud } = scene;
     let is_crowd = bodies.in_view.is_crowd();
 
     knowledge::draw_regions(&mut canvas, knowledge.regions);
@@ -29,11 +29,13 @@ fn draw_scene(scene: SceneSnapshot, mut canvas: Canvas) -> Vec<Figure> {
     bodies::draw_footprints(&mut canvas, &bodies.footprints);
     motion::draw_paths(&mut canvas, motion.paths);
     knowledge::draw_hiding_spots(&mut canvas, &knowledge.hiding_spots);
+    knowledge::draw_judged_points(&mut canvas, &knowledge.judged_points);
     knowledge::draw_sightings(&mut canvas, &knowledge.sightings);
 
     links::draw_links(&mut canvas, &links);
     level::draw_doors(&mut canvas, &doors);
     bodies::draw_bodies(&mut canvas, &bodies.in_view);
+    items::draw_items(&mut canvas, &items, &bodies.in_view);
     if let Some(selected) = &bodies.selected {
         bodies::draw_selection(&mut canvas, selected, is_crowd);
         motion::draw_pulls(&mut canvas, selected, &motion.pulls);

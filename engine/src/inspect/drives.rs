@@ -3,9 +3,10 @@
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
+use super::claims::ClaimReport;
 use super::values::{AgentName, ValueReport};
 use crate::base::AgentId;
-use crate::locomotion::{Aim, Avoided, CrossStage, Drive, DriveKind, Motor, Subject};
+use crate::locomotion::{Aim, Avoided, Claimed, CrossStage, Drive, DriveKind, Motor, Subject};
 use crate::world::{Selector, Target, World};
 
 /// A drive that is bound to an agent.
@@ -81,6 +82,18 @@ pub enum DriveKindReport {
     Hold,
     /// Halves its height.
     Crouch,
+    /// Changes how it is drawn.
+    Pose {
+        /// The word that `agent:pose` was given.
+        name: String,
+    },
+    /// Asks for something that only so many can have.
+    Claim {
+        /// What it asks for.
+        subject: SubjectReport,
+        /// What has come of that.
+        status: ClaimReport,
+    },
     /// Takes it across a link.
     Cross {
         /// The link's name.
@@ -151,6 +164,11 @@ impl DriveKindReport {
             }
             DriveKind::Hold => Self::Hold,
             DriveKind::Crouch => Self::Crouch,
+            DriveKind::Pose(posture) => Self::Pose { name: posture.word().into() },
+            DriveKind::Claim(claim) => Self::Claim {
+                subject: SubjectReport::of_claimed(world, &claim.what),
+                status: ClaimReport::of(world, claim),
+            },
             DriveKind::Cross(cross) => {
                 let is_waiting = cross.stage == CrossStage::Waiting;
                 let on_it =
@@ -177,6 +195,8 @@ impl DriveKindReport {
             Self::Limit { .. } => "limit",
             Self::Hold => "hold",
             Self::Crouch => "crouch",
+            Self::Pose { .. } => "pose",
+            Self::Claim { .. } => "claim",
             Self::Cross { .. } => "cross",
             Self::Watch { .. } => "watch",
             Self::Custom { name, .. } => name,
@@ -193,6 +213,18 @@ impl SubjectReport {
         match subject {
             Subject::Target(one) => Self::One(target(world, *one)),
             Subject::Agents(selector) => Self::of_selector(world, selector),
+        }
+    }
+
+    fn of_claimed(world: &World, claimed: &Claimed) -> Self {
+        let one = |one: Target| Self::One(target(world, one));
+        match claimed {
+            Claimed::AnyPlace(word) | Claimed::AnyItem(word) => Self::Selector(word.to_string()),
+            Claimed::Partner(selector) => Self::of_selector(world, selector),
+            &Claimed::Place(place) => one(Target::Place(place)),
+            &Claimed::Item(item) => one(Target::Item(item)),
+            &Claimed::Point(at) => one(at.into()),
+            &Claimed::Rank(leader) => one(Target::Agent(leader)),
         }
     }
 

@@ -6,7 +6,8 @@
 //! [`Sim::inspector`](crate::Sim::inspector) is the way in. Its reports are plain data that can be serialised. They
 //! hold names, numbers and enums, and whoever shows them makes the sentences.
 
-// `Sim::figures` is promised and is drawn from a snapshot, so these three are there without the feature too.
+// `Sim::figures` is promised and is drawn from a snapshot, so these four are there without the feature too.
+pub(crate) mod claims;
 pub(crate) mod drives;
 pub(crate) mod snapshot;
 pub(crate) mod values;
@@ -18,6 +19,7 @@ mod reports;
 
 #[cfg(feature = "inspect")]
 pub use self::{
+    claims::ClaimReport,
     drives::{DriveKindReport, DriveReport, SubjectReport},
     history::History,
     reports::activities::{ActivityKindReport, ActivityReport, EndStatus, RunningActivity},
@@ -28,6 +30,7 @@ pub use self::{
     reports::level_identity::LevelIdentity,
     reports::machines::{CauseReport, ConditionReport, MachineReport, TransitionReport, WaitReport},
     reports::picking::{Pick, PickKind},
+    reports::queries::{PointReport, QueryReport},
     reports::repertoires::{ChoiceReport, RepertoireReport, SituationReport, UtilityBasis},
     reports::resolved::{ResolvedScenario, ResolvedScript, ResolvedTable, ResolvedValue},
     reports::settings::{SectionKind, Setting, SettingHelp, SettingValue, SettingsSection},
@@ -43,6 +46,6 @@ pub use crate::{
     mind::{InferredRemember, LeftOut, NodeStatus, RememberReason, SourceLine},
     pack::{EditableFile, Editing},
     script::lua_surface,
-    sense::NotSeen,
+    sense::{NotSeen, PointVerdict},
     sim::{Decision, Event, Input, Reply, SourceQuery},
 };

@@ -40,6 +40,13 @@ pub enum ValueReport {
     Wall(String),
     /// A link, by its name.
     Link(String),
+    /// An item.
+    Item {
+        /// The name of its kind.
+        kind: String,
+        /// Counted from 1.
+        number: u32,
+    },
     /// A node of the roadmap, by its position.
     Node {
         /// In metres.
@@ -94,6 +101,7 @@ impl ValueReport {
             Handle::Door(door) => Self::Door(world.level.doors[door.index()].frame.name.to_string()),
             Handle::Wall(wall) => Self::Wall(world.level.walls[wall.index()].name.to_string()),
             Handle::Link(link) => Self::Link(world.link(link).name.to_string()),
+            Handle::Item(item) => Self::Item { kind: world.item(item).kind.to_string(), number: item.0 + 1 },
             Handle::Node(node) => {
                 let [x, y] = node.centimetres().map(|part| f64::from(part) / CENTIMETRES);
                 Self::Node { x, y }
@@ -146,6 +154,7 @@ impl fmt::Display for ValueReport {
             Self::Door(name) => write!(f, "door {name}"),
             Self::Wall(name) => write!(f, "wall {name}"),
             Self::Link(name) => write!(f, "link {name}"),
+            Self::Item { kind, number } => write!(f, "item {kind} #{number}"),
             Self::Node { x, y } => write!(f, "node [{x}, {y}]"),
             Self::BoundDrive => f.write_str("a bound drive"),
             Self::List(items) => write_in_braces(f, items),

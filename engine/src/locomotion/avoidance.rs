@@ -21,13 +21,13 @@
 use glam::Vec2;
 use smallvec::SmallVec;
 
-use super::claim::{goes_by_who_is_in_front, own_claim, relayed, relayed_by_bystander};
 use super::fidgeting::{STEPPING_BACK_SHARE, fidget, steps_back};
 use super::intent::Intent;
 use super::keeping_distance::{RightOfWay, keep_distance};
 use super::mover::Mover;
 use super::nearby::{Contact, Nearby};
 use super::patience::Patience;
+use super::right_of_way::{goes_by_who_is_in_front, own_claim, relayed, relayed_by_bystander};
 use super::scale::size_of;
 use super::spacing::{PERSONAL_SPACE, QUEUE_GAP};
 use crate::base::AgentId;

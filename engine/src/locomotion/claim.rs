@@ -1,81 +1,185 @@
-//! An agent's claim to go first, and how claims are passed on through a crowd.
+//! The drive that asks for something which only so many agents can have. It moves nothing.
+//!
+//! All that there is of a claim is in its drive, so no claim can outlive the activity that bound it. `sim/claims`
+//! settles them.
 
 use glam::Vec2;
+use serde::{Deserialize, Serialize};
 
-use super::mover::{Errand, Mover};
-use super::patience::Patience;
-use crate::base::AgentId;
-use crate::world::BodyLanguage;
+use crate::base::{AgentId, Handle, ItemId, Location, Name, PlaceId, Table, Value};
+use crate::world::{Selector, Target, World};
 
-/// The claim of an agent that has somewhere to go and has not waited. Each second of waiting adds one.
-const BASE_CLAIM: f32 = 1.0;
-const GREATEST_CLAIM_BY_WAITING: f32 = 400.0;
-/// The claim of an agent that is coming through a narrow way, and out of the crowd beyond it. If it waited for those
-/// who cross its path, two crowds could each shut the other's exit. Only the part that it has waited for is passed on.
-const LEAVING_CLAIM: f32 = 500.0;
-/// The claim of an agent that is getting out of a narrow way. Everyone gains by letting it. It loses much each time it
-/// is passed on, and is dropped once it falls below `LEAST_STEPPING_ASIDE_CLAIM`, so that it ends with its cause.
-const STEPPING_ASIDE_CLAIM: f32 = 2000.0;
-const STEPPING_ASIDE_RELAY_LOSS: f32 = 100.0;
-const LEAST_STEPPING_ASIDE_CLAIM: f32 = 1000.0;
-/// The claim that is lost each time it is passed on to the next body. Without a loss, two neighbours would hand a claim
-/// back and forth for ever after its owner had gone.
-const RELAY_LOSS: f32 = 0.05;
-/// The share of an ordinary claim that a bystander passes on, so that idle agents soon stop moving one another.
-const BYSTANDERS_SHARE: f32 = 0.92;
-
-/// The cosine of the widest angle between two ways that count as the same: about 107°. Others are opposed.
-const SAME_WAY_COSINE: f32 = -0.3;
-/// The same, where only following counts: 60°.
-const FOLLOWING_COSINE: f32 = 0.5;
-
-/// The claim of an agent that has somewhere to go.
-#[inline]
-pub(super) fn own_claim(mover: &Mover, patience: &Patience) -> f32 {
-    let base_claim = match mover.errand {
-        Errand::StepAside(_) | Errand::Stay if !patience.is_boxed_in() => STEPPING_ASIDE_CLAIM,
-        _ if patience.leaving.is_some() => LEAVING_CLAIM,
-        _ => BASE_CLAIM,
-    };
-    base_claim + patience.seconds_waited.min(GREATEST_CLAIM_BY_WAITING) + tie_breaker(mover.id)
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Claim {
+    pub what: Claimed,
+    /// Whether it waits for its turn, rather than being refused.
+    pub waits: bool,
+    /// The metres a second that a leader is asked to keep under.
+    pub pace: Option<f32>,
+    /// The lower goes first. It has none until it is first settled.
+    pub ticket: Option<u64>,
+    pub status: ClaimStatus,
+    /// Where the agent should be, for its slot or its turn in a queue.
+    pub stand: Option<Stand>,
+    /// The tick at which its stand or its rank changed, until the agent has thought again.
+    pub moved_at: Option<u64>,
+    /// The places or items that it has found no way to.
+    pub unreachable: Vec<Target>,
 }
 
-/// Whether two neighbours go in the order in which they stand, rather than by their claims. Both work out the same.
-#[inline]
-pub(super) fn goes_by_who_is_in_front(way: Vec2, claim: f32, other: &BodyLanguage, toward: Vec2) -> bool {
-    let cosine = way.dot(other.way);
-    let is_other_in_front = (way + other.way).dot(toward) > 0.0;
-    match (claim >= LEAVING_CLAIM, other.right_of_way >= LEAVING_CLAIM) {
-        (false, false) => cosine > SAME_WAY_COSINE,
-        (true, true) => cosine > FOLLOWING_COSINE,
-        (true, false) => cosine > FOLLOWING_COSINE && !is_other_in_front,
-        (false, true) => cosine > FOLLOWING_COSINE && is_other_in_front,
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Claimed {
+    Place(PlaceId),
+    /// Any place with this name or tag.
+    AnyPlace(Name),
+    Item(ItemId),
+    /// Any item of this kind or tag.
+    AnyItem(Name),
+    Point(Location),
+    /// A rank among those who follow this agent.
+    Rank(AgentId),
+    /// One of these agents, who is claiming this one in return.
+    Partner(Selector),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum ClaimStatus {
+    Asking,
+    Waiting {
+        /// The place in whose queue it is.
+        place: Option<PlaceId>,
+        /// How many are ahead of it there.
+        ahead: u32,
+    },
+    Granted(Grant),
+    Refused(Refusal),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Grant {
+    Slot {
+        place: PlaceId,
+        slot: u32,
+    },
+    /// Room in a place that has no slots.
+    Room {
+        place: PlaceId,
+        /// From the place's middle, so that it moves with the place.
+        offset: Vec2,
+    },
+    Item(ItemId),
+    Point,
+    /// Counted from 1.
+    Rank {
+        rank: u32,
+        count: u32,
+    },
+    Partner {
+        agent: AgentId,
+        /// That of the partner's own claim.
+        ticket: u64,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Refusal {
+    /// Every slot is in use.
+    Full,
+    /// Another agent has claimed the point.
+    Taken,
+    /// There is no such place, no free item or no partner.
+    Nothing,
+    NoPath,
+    /// What was claimed has been removed.
+    Gone,
+    /// The partner's claim has ended.
+    Left,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Stand {
+    pub at: Location,
+    /// In radians.
+    pub heading: Option<f32>,
+    /// Metres, if anywhere near will do.
+    pub within: Option<f32>,
+}
+
+impl Refusal {
+    pub const ALL: [Self; 6] = [Self::Full, Self::Taken, Self::Nothing, Self::NoPath, Self::Gone, Self::Left];
+
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Full => "full",
+            Self::Taken => "taken",
+            Self::Nothing => "none",
+            Self::NoPath => "no path",
+            Self::Gone => "gone",
+            Self::Left => "left",
+        }
     }
 }
 
-/// What is left of a claim when it is passed on to the next body.
-#[inline]
-pub(super) fn relayed(claim: f32) -> f32 {
-    if claim < LEAVING_CLAIM {
-        return claim - RELAY_LOSS;
+impl Grant {
+    pub fn place(self) -> Option<PlaceId> {
+        if let Self::Slot { place, .. } | Self::Room { place, .. } = self { Some(place) } else { None }
     }
-    if claim < LEAST_STEPPING_ASIDE_CLAIM {
-        return claim - LEAVING_CLAIM;
-    }
-    let left = claim - STEPPING_ASIDE_RELAY_LOSS;
-    if left < LEAST_STEPPING_ASIDE_CLAIM { 0.0 } else { left }
 }
 
-#[inline]
-pub(super) fn relayed_by_bystander(claim: f32) -> f32 {
-    let left = relayed(claim);
-    if left < LEAVING_CLAIM { left * BYSTANDERS_SHARE } else { left }
-}
+impl Claim {
+    pub fn new(what: Claimed, waits: bool) -> Self {
+        Self {
+            what,
+            waits,
+            pace: None,
+            ticket: None,
+            status: ClaimStatus::Asking,
+            stand: None,
+            moved_at: None,
+            unreachable: Vec::new(),
+        }
+    }
 
-/// A fraction from 0 to 1 that is fixed for each agent, and differs widely between agents spawned one after another.
-#[inline]
-pub(super) fn tie_breaker(agent: AgentId) -> f32 {
-    const SCRAMBLER: u32 = 40_503;
-    const LEVELS: u32 = 1024;
-    (agent.0.wrapping_mul(SCRAMBLER) % LEVELS) as f32 / LEVELS as f32
+    pub fn grant(&self) -> Option<Grant> {
+        if let ClaimStatus::Granted(grant) = self.status { Some(grant) } else { None }
+    }
+
+    pub fn refusal(&self) -> Option<Refusal> {
+        if let ClaimStatus::Refused(refusal) = self.status { Some(refusal) } else { None }
+    }
+
+    pub fn is_waiting(&self) -> bool {
+        matches!(self.status, ClaimStatus::Waiting { .. })
+    }
+
+    /// What it has been granted, where it waits or why it was refused, as a script gets that.
+    #[inline(never)]
+    pub fn data(&self, world: &World) -> Value {
+        let number = |number: u32| Value::Number(number.into());
+        let place_value = |place: PlaceId| Value::Handle(Handle::Place(place));
+        let mut fields = match self.status {
+            ClaimStatus::Asking => return Value::Nil,
+            ClaimStatus::Refused(refusal) => return Value::text(refusal.word()),
+            ClaimStatus::Granted(Grant::Item(item)) => return Value::Handle(Handle::Item(item)),
+            ClaimStatus::Granted(Grant::Partner { agent, .. }) => return Value::Handle(Handle::Agent(agent)),
+            ClaimStatus::Granted(Grant::Point) => Vec::new(),
+            ClaimStatus::Granted(Grant::Rank { rank, count }) => vec![("rank", number(rank)), ("count", number(count))],
+            ClaimStatus::Granted(Grant::Room { place, .. }) => vec![("place", place_value(place))],
+            ClaimStatus::Granted(Grant::Slot { place, slot }) => {
+                vec![("place", place_value(place)), ("slot", number(slot + 1))]
+            }
+            ClaimStatus::Waiting { place, ahead } => {
+                vec![("place", place.map_or(Value::Nil, place_value)), ("ahead", number(ahead))]
+            }
+        };
+        if let Some(Stand { at, heading, within }) = self.stand {
+            fields.extend([
+                ("position", Value::Vector(at.position)),
+                world.floor_field(at.floor),
+                ("heading", heading.map_or(Value::Nil, |radians| Value::Number(radians.into()))),
+                ("within", within.map_or(Value::Nil, Value::decimal)),
+            ]);
+        }
+        Value::Table(Table::record(fields))
+    }
 }

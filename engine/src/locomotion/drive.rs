@@ -5,8 +5,10 @@ use std::sync::Arc;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
+use super::claim::Claim;
 use super::cross::Cross;
 use super::flock::Flock;
+use super::pose::Posture;
 use super::seek::Seek;
 use super::stress_table::StressTable;
 use crate::base::{AgentId, Name, Table};
@@ -88,6 +90,10 @@ pub enum DriveKind {
     Hold,
     /// Halves its height.
     Crouch,
+    /// Changes only how the agent is drawn.
+    Pose(Posture),
+    /// Asks for a slot, an item, a point, a rank or a partner.
+    Claim(Box<Claim>),
     /// Asks for a turn on a link, and takes the agent across.
     Cross(Cross),
     /// Moves nothing; it only raises `@seen` and `@lost`.
@@ -115,6 +121,7 @@ impl DriveKind {
                 Self::Custom { name: other_name, subject: other_subject, params: other_params, .. },
             ) => name == other_name && subject == other_subject && params == other_params,
             (Self::Cross(cross), Self::Cross(other)) => cross.passage == other.passage,
+            (Self::Claim(claim), Self::Claim(other)) => claim.what == other.what && claim.waits == other.waits,
             _ => self == other,
         }
     }

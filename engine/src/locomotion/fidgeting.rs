@@ -2,9 +2,9 @@
 
 use glam::Vec2;
 
-use super::claim::tie_breaker;
 use super::mover::Mover;
 use super::nearby::Contact;
+use super::right_of_way::tie_breaker;
 use super::spacing::QUEUE_GAP;
 
 /// The greatest sideways share of its speed that an agent gains in a second, when it fidgets.

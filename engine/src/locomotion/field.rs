@@ -139,6 +139,8 @@ impl<'a> StressField<'a> {
                 | DriveKind::Limit { .. }
                 | DriveKind::Hold
                 | DriveKind::Crouch
+                | DriveKind::Pose(_)
+                | DriveKind::Claim(_)
                 | DriveKind::Cross(_)
                 | DriveKind::Watch(_) => {}
             }

@@ -4,12 +4,14 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
+use super::claim::Claim;
 use super::cross::{Cross, CrossStage};
 use super::drive::{Drive, DriveKind};
 use super::feet::Feet;
 use super::field::read_alone;
 use super::mover::Mover;
 use super::patience::Patience;
+use super::pose::Posture;
 use super::priority::Silencers;
 use super::seek::Seek;
 use super::turn::Turn;
@@ -81,13 +83,16 @@ impl Motor {
         (is_alone && !self.is_silenced(goal, world, agent)).then_some(seek)
     }
 
-    /// The agent at the start of a move, with its speed cut by any `limit` or `hold`.
+    /// The agent at the start of a move, with its speed cut by any `limit` or `hold`, and by its followers.
     #[inline(always)]
     pub(super) fn mover<'a>(&self, world: &'a World, agent: AgentId) -> Mover<'a> {
         let holds = |drive: &Drive| {
             matches!(drive.kind, DriveKind::Hold) && drive.weight != 0.0 && !self.is_silenced(drive, world, agent)
         };
-        let speed_limit = if self.drives.iter().any(holds) { 0.0 } else { self.tightest_limits().speed };
+        let mut speed_limit = if self.drives.iter().any(holds) { 0.0 } else { self.tightest_limits().speed };
+        if !world.claims.paces.is_empty() && self.pilot.is_none() {
+            speed_limit = speed_limit.min(world.pace_asked_of(agent));
+        }
         Mover::new(world, agent, speed_limit)
     }
 
@@ -121,6 +126,30 @@ impl Motor {
     pub fn pending_cross(&mut self) -> Option<&mut Cross> {
         self.drives.iter_mut().find_map(|drive| match &mut drive.kind {
             DriveKind::Cross(cross) if cross.stage != CrossStage::Across => Some(cross),
+            _ => None,
+        })
+    }
+
+    /// Each with its drive.
+    pub fn claims(&self) -> impl Iterator<Item = (&Drive, &Claim)> {
+        self.drives.iter().filter_map(|drive| match &drive.kind {
+            DriveKind::Claim(claim) => Some((drive, &**claim)),
+            _ => None,
+        })
+    }
+
+    /// `serial` is that of its drive.
+    pub fn claim_mut(&mut self, serial: u32) -> Option<&mut Claim> {
+        match &mut self.drives.iter_mut().find(|drive| drive.serial == serial)?.kind {
+            DriveKind::Claim(claim) => Some(claim),
+            _ => None,
+        }
+    }
+
+    /// Those that its `pose` drives ask for, in the order in which they were bound.
+    pub fn postures(&self) -> impl DoubleEndedIterator<Item = Posture> + '_ {
+        self.drives.iter().filter_map(|drive| match drive.kind {
+            DriveKind::Pose(posture) if drive.weight != 0.0 => Some(posture),
             _ => None,
         })
     }

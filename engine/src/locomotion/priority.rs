@@ -43,7 +43,12 @@ impl Contest {
             | DriveKind::Hold
             | DriveKind::Custom { .. } => Some(Self::Moving),
             DriveKind::Face { .. } => Some(Self::Turning),
-            DriveKind::Limit { .. } | DriveKind::Crouch | DriveKind::Cross(_) | DriveKind::Watch(_) => None,
+            DriveKind::Limit { .. }
+            | DriveKind::Crouch
+            | DriveKind::Pose(_)
+            | DriveKind::Claim(_)
+            | DriveKind::Cross(_)
+            | DriveKind::Watch(_) => None,
         }
     }
 }
@@ -58,7 +63,12 @@ fn has_something_to_say(drive: &Drive, read: impl Fn(&Drive) -> DriveReading) ->
         DriveKind::Flock(_) => read(drive).flocking != Vec2::ZERO,
         DriveKind::Custom { .. } => read(drive).relief > gentlest_slope * TRIAL_STEP,
         DriveKind::Face { .. } | DriveKind::Hold => true,
-        DriveKind::Limit { .. } | DriveKind::Crouch | DriveKind::Cross(_) | DriveKind::Watch(_) => false,
+        DriveKind::Limit { .. }
+        | DriveKind::Crouch
+        | DriveKind::Pose(_)
+        | DriveKind::Claim(_)
+        | DriveKind::Cross(_)
+        | DriveKind::Watch(_) => false,
     }
 }
 

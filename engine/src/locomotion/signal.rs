@@ -1,5 +1,6 @@
 //! The `@` signals, and which drive raises each.
 
+use super::claim::Claim;
 use super::cross::CrossStage;
 use super::drive::{Drive, DriveKind};
 use super::motor::Motor;
@@ -33,10 +34,18 @@ pub enum Signal {
     Seen,
     /// A watch's subject is out of sight.
     Lost,
+    /// A claim has what it asked for.
+    Granted,
+    /// A claim cannot have what it asked for, or has lost it.
+    Refused,
+    /// A claim is waiting for its turn.
+    Queued,
+    /// A claim's stand or rank has changed since the last think.
+    Moved,
 }
 
 impl Signal {
-    pub const NAMES: [(&str, Self); 10] = [
+    pub const NAMES: [(&str, Self); 14] = [
         ("@arrived", Self::Arrived),
         ("@gone", Self::Gone),
         ("@stuck", Self::Stuck),
@@ -47,7 +56,23 @@ impl Signal {
         ("@settled", Self::Settled),
         ("@seen", Self::Seen),
         ("@lost", Self::Lost),
+        ("@granted", Self::Granted),
+        ("@refused", Self::Refused),
+        ("@queued", Self::Queued),
+        ("@moved", Self::Moved),
     ];
+
+    const OF_CLAIMS: [Self; 4] = [Self::Granted, Self::Refused, Self::Queued, Self::Moved];
+
+    fn is_raised_by(self, claim: &Claim) -> bool {
+        match self {
+            Self::Granted => claim.grant().is_some(),
+            Self::Refused => claim.refusal().is_some(),
+            Self::Queued => claim.is_waiting(),
+            Self::Moved => claim.moved_at.is_some(),
+            _ => false,
+        }
+    }
 
     /// The bit that stands for this signal in a set of them.
     pub fn bit(self) -> u16 {
@@ -70,6 +95,9 @@ impl Motor {
     pub fn raises_any(&self, signals: u16, world: &World, agent: AgentId) -> bool {
         let is_wanted = |signal: Signal| signals & signal.bit() != 0;
         let raises_one = |drive: &Drive| {
+            if let DriveKind::Claim(claim) = &drive.kind {
+                return Signal::OF_CLAIMS.into_iter().any(|signal| is_wanted(signal) && signal.is_raised_by(claim));
+            }
             // Every sleeping agent asks this at every think. With the signals written out rather than looped over, each
             // call of `raised_by` shrinks to the one arm that it needs.
             macro_rules! raises {
@@ -149,6 +177,7 @@ impl Motor {
             (DriveKind::Watch(subject), Signal::Lost) => {
                 subject.seen_with(&self.eye(world, agent)).is_none().then_some(Value::Nil)
             }
+            (DriveKind::Claim(claim), _) => signal.is_raised_by(claim).then(|| claim.data(world)),
             _ => None,
         }
     }

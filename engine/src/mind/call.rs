@@ -73,6 +73,12 @@ impl Call {
         Ok(Self { name: name.clone(), args: Table::new(args.to_vec()) })
     }
 
+    /// As `{ "turn", target = x }`.
+    pub fn to_value(&self) -> Value {
+        let name = (Value::Number(1.0), Value::Text(self.name.clone()));
+        Value::Table(Table::new([name].into_iter().chain(self.args.entries().iter().cloned()).collect()))
+    }
+
     /// The same call, with these arguments in place of its own of the same names.
     pub fn with_args(&self, args: &Table) -> Self {
         let mut call = self.clone();

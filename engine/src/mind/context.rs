@@ -9,16 +9,16 @@ use super::library::Library;
 use super::outbox::Outbox;
 use super::quotas::Allowance;
 use super::suspensions::{Offender, Suspensions};
-use crate::base::{AgentId, DoorId, GroupId, Handle, NodeId, Random, Value};
+use crate::base::{AgentId, DoorId, GroupId, Handle, ItemId, NodeId, Random, Value};
 use crate::locomotion::{Drive, DriveKind, Life, Signal};
 use crate::nav::Navigator;
 use crate::sense::{Eye, Sightings};
-use crate::world::{Command, DoorState, Profile, World};
+use crate::world::{Command, DoorState, Launch, Missile, Profile, World};
 
 /// The drives that one agent may have bound at once.
 const MOST_DRIVES: usize = 256;
-/// How many of a think's latest commands are searched for a lock that it has turned.
-const COMMANDS_SEARCHED_FOR_LOCKS: usize = 64;
+/// How many of a think's latest commands are searched for a lock that it has turned, or an item that it has let go.
+const COMMANDS_SEARCHED: usize = 64;
 
 /// The options that a script can bind any drive with.
 #[derive(Clone, Copy)]
@@ -189,7 +189,7 @@ impl<'a> Context<'a> {
     pub fn door(&self, door: DoorId) -> DoorState {
         let state = self.world().state.doors[door.index()];
         let own_commands = self.outbox.commands.get(self.first_command..).unwrap_or_default();
-        for command in own_commands.iter().rev().take(COMMANDS_SEARCHED_FOR_LOCKS) {
+        for command in own_commands.iter().rev().take(COMMANDS_SEARCHED) {
             if let Command::Lock { door: turned, locked } = *command
                 && turned == door
             {
@@ -197,6 +197,17 @@ impl<'a> Context<'a> {
             }
         }
         state
+    }
+
+    /// Whether this actor has given, dropped or launched an item in this think. The world shows that only in the next tick.
+    pub fn has_parted_with(&self, item: ItemId) -> bool {
+        let own_commands = self.outbox.commands.get(self.first_command..).unwrap_or_default();
+        own_commands.iter().rev().take(COMMANDS_SEARCHED).any(|command| match command {
+            Command::Hand { item: parted, from: Some(_), .. }
+            | Command::Drop { item: parted, .. }
+            | Command::Launch(Launch { missile: Missile::Carried(parted), .. }) => *parted == item,
+            _ => false,
+        })
     }
 
     /// An agent's profile. That of the thinking agent has the changes that it has made in this think.
@@ -234,6 +245,20 @@ impl<'a> Context<'a> {
         };
         if lasting && let Some(twin) = own.motor.drives.iter().find(is_twin) {
             return Ok(Handle::Drive(*id, twin.serial));
+        }
+        if let DriveKind::Claim(_) = kind {
+            self.outbox.claimants.push(*id);
+            // A claim that is bound again at every think keeps its turn.
+            let is_renewed = |drive: &&mut Drive| {
+                let is_refused = matches!(&drive.kind, DriveKind::Claim(claim) if claim.refusal().is_some());
+                drive.life == Life::Expiring && drive.scope == owner.scope && drive.kind.same_as(&kind) && !is_refused
+            };
+            if life == Life::Think
+                && let Some(renewed) = own.motor.drives.iter_mut().find(is_renewed)
+            {
+                renewed.life = Life::Think;
+                return Ok(Handle::Drive(*id, renewed.serial));
+            }
         }
         let bound = own.motor.drives.iter().filter(|drive| drive.life != Life::Expiring).count();
         if bound >= MOST_DRIVES {

@@ -11,6 +11,8 @@ use crate::locomotion::Signal;
 
 /// What separates the name of an inline definition from its script's, as in `guard#2`.
 pub const INLINE_SEPARATOR: char = '#';
+/// What ends the name of an argument that an activity gets only if it takes it, as in `["partner?"] = other`.
+pub const OFFERED: char = '?';
 
 #[derive(Clone, Debug)]
 pub struct Definition {
@@ -26,6 +28,8 @@ pub struct Definition {
     pub params: Vec<Param>,
     /// The arguments that it takes, or `None` if it takes any.
     pub args: Option<Vec<DeclaredArgument>>,
+    /// The names of the arguments that are themselves calls.
+    pub calls: Vec<Name>,
     pub applicable: Option<Callback>,
     pub keep: Option<Callback>,
     pub enter: Option<Callback>,
@@ -332,16 +336,38 @@ impl Definition {
     }
 
     pub fn check_args(&self, given: &Table) -> Result<(), String> {
-        for (name, value) in given.fields() {
-            self.check_argument(name, value)?;
-        }
-        let is_missing = |argument: &&DeclaredArgument| argument.required && given.get(&argument.name).is_none();
+        self.check_each_arg(given)?;
+        let is_given = |name: &Name| given.fields().any(|(key, _)| key.strip_suffix(OFFERED).unwrap_or(key) == name);
+        let is_missing = |argument: &&DeclaredArgument| argument.required && !is_given(&argument.name);
         match self.args.iter().flatten().find(is_missing) {
             Some(missing) => {
                 Err(format!("`{}` needs the argument `{}`, which is missing or nil", self.name, missing.name))
             }
             None => Ok(()),
         }
+    }
+
+    /// Like `check_args`, for a call that more may yet be added to.
+    pub fn check_each_arg(&self, given: &Table) -> Result<(), String> {
+        let mut plain = given.fields().filter(|(name, _)| !name.ends_with(OFFERED));
+        plain.try_for_each(|(name, value)| self.check_argument(name, value))
+    }
+
+    /// The arguments, with each that is only offered either made an ordinary one or left out.
+    pub fn take_offers(&self, given: &Table) -> Table {
+        let mut args = given.clone();
+        for (key, value) in given.fields() {
+            let Some(name) = key.strip_suffix(OFFERED) else { continue };
+            let is_taken = self
+                .args
+                .as_ref()
+                .map_or(self.param(name).is_none(), |declared| declared.iter().any(|argument| argument.name == name));
+            args.set(key, Value::Nil);
+            if is_taken && given.get(name).is_none() {
+                args.set(name, value.clone());
+            }
+        }
+        args
     }
 
     fn check_argument(&self, name: &Name, value: &Value) -> Result<(), String> {

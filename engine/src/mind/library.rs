@@ -9,7 +9,7 @@ use slotmap::{SecondaryMap, SlotMap};
 use super::definition::{Call, Callback, DefKey, Definition, INLINE_SEPARATOR, Kind};
 use super::routine::Routine;
 use crate::base::outline::Outline;
-use crate::base::{Code, Diagnostic, GroupId, Name, NameTable, ROOT, SourceFile, Span, Table, plain, suggest};
+use crate::base::{Code, Diagnostic, GroupId, Name, NameTable, ROOT, SourceFile, Span, Table, Value, plain, suggest};
 use crate::world::Remember;
 
 #[derive(Debug, Default)]
@@ -64,6 +64,8 @@ pub struct Vocabulary {
     pub tags: BTreeSet<Name>,
     /// Whether some script adds a tag whose name it computes, so that any name might be one.
     pub computes_tags: bool,
+    /// The names and tags that the rules spell out for the walls and places that they add.
+    pub added_words: BTreeSet<Name>,
 }
 
 /// What a group with no `remember` key records, going by the scripts that it can run.
@@ -227,11 +229,49 @@ impl Library {
         suggest(name, fitting.map(|(name, _)| name), &otherwise)
     }
 
+    /// Resolves a call of which only the names of the arguments are known, and checks those.
+    pub fn activity_taking<'a>(
+        &self,
+        name: &str,
+        arguments: impl Iterator<Item = &'a str>,
+        script: &str,
+    ) -> Result<DefKey, String> {
+        let key = self.resolve(name, script, Wanted::ACTIVITY)?;
+        let stand_ins = Table::record(arguments.map(|argument| (argument, Value::Number(0.0))));
+        self.get(key).check_args(&stand_ins)?;
+        Ok(key)
+    }
+
     /// Resolves a call and checks its arguments.
     pub fn activity(&self, call: &Call, script: &str) -> Result<DefKey, String> {
         let key = self.resolve(&call.name, script, Wanted::ACTIVITY)?;
-        self.get(key).check_args(&call.args)?;
+        let definition = self.get(key);
+        definition.check_args(&call.args)?;
+        for name in &definition.calls {
+            if let Some(inner) = call.args.get(name) {
+                let explain = |message: String| format!("the `{name}` of `{}` cannot run: {message}", definition.name);
+                let inner = Call::parse(inner).map_err(explain)?;
+                let inner_key = self.resolve(&inner.name, script, Wanted::ACTIVITY).map_err(explain)?;
+                self.get(inner_key).check_each_arg(&inner.args).map_err(explain)?;
+            }
+        }
         Ok(key)
+    }
+
+    /// The arguments that a call of `key`, which `script` has written, gives to its activity. Those that are calls get
+    /// their full names, since the activity that runs them may be in another script.
+    #[inline]
+    pub fn arguments(&self, key: DefKey, given: &Table, script: &str) -> Table {
+        let definition = self.get(key);
+        let mut args = definition.take_offers(given);
+        for name in &definition.calls {
+            let Some(inner) = args.get(name).and_then(|value| Call::parse(value).ok()) else { continue };
+            if let Ok(Some(inner_key)) = self.look_up(&inner.name, script) {
+                let args_in_full = self.arguments(inner_key, &inner.args, script);
+                args.set(name, Call { name: self.get(inner_key).name.clone(), args: args_in_full }.to_value());
+            }
+        }
+        args
     }
 
     pub fn drive(&self, name: &str, script: &str) -> Result<DefKey, String> {

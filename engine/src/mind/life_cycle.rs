@@ -112,11 +112,12 @@ impl Thinker<'_> {
             self.has_run_away = true;
             return Slot::Ended(Outcome::suspended(&name));
         }
+        let args = self.library.arguments(def, &call.args, script);
         if let Some(argument) = find::unbound_argument(call) {
-            return find::enter(self, Call { name, args: call.args.clone() }, argument.wanted);
+            return find::enter(self, Call { name, args }, argument.wanted);
         }
         let scope = self.agent().next_serial();
-        let mut activity = Activity::new(name, def, scope, self.now(), call.args.clone());
+        let mut activity = Activity::new(name, def, scope, self.now(), args);
         if let Some(found) = found {
             activity.data.set(&found.name, found.value);
         }

@@ -1,6 +1,7 @@
 //! What callbacks leave for the simulation to act on, or to show.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use glam::Vec2;
 
@@ -8,6 +9,7 @@ use super::decision::DecisionKind;
 use super::definition::DefKey;
 use super::quotas::Usage;
 use crate::base::{AgentId, Color, Diagnostic, Location, Name, Value};
+use crate::sense::JudgedPoint;
 use crate::world::Command;
 
 /// What one block of agents, or the rules, has left.
@@ -15,6 +17,8 @@ use crate::world::Command;
 pub struct Outbox {
     pub commands: Vec<Command>,
     pub requests: Vec<Request>,
+    /// The agents that have bound a claim.
+    pub claimants: Vec<AgentId>,
     pub problems: Vec<Diagnostic>,
     pub root_failures: Vec<RootFailure>,
     /// Whether one of the problems means that the run cannot go on repeatably.
@@ -73,6 +77,8 @@ pub enum DebugItem {
         value: f32,
         scored: bool,
     },
+    /// What an `agent:query` made of each of its points.
+    Query(Arc<[JudgedPoint]>),
     Hud(HudItem),
 }
 

@@ -4,6 +4,7 @@
 
 use glam::Vec2;
 
+use super::seating::read_seating;
 use crate::base::{Code, FloorId, Name};
 use crate::config::{Fields, NamedTable, Node};
 use crate::geometry::{Segment, Shape};
@@ -16,7 +17,7 @@ use crate::world::{Attributes, Barrier, Door, Fixture, FloorDef, Medium, Role, f
 const ATTRIBUTE_KEYS: [&str; 4] = ["color", "tags", "public", "floor"];
 const DOOR_KEYS: [&str; 4] = ["line", "open", "locked", "swing_seconds"];
 const BARRIER_KEYS: [&str; 2] = ["blocks", "height"];
-const PLACE_KEYS: [&str; 3] = ["cost", "speed", "region"];
+const PLACE_KEYS: [&str; 6] = ["cost", "speed", "region", "slots", "capacity", "queue"];
 
 pub fn read_wall(table: &NamedTable, drawn: Option<Fixture>, floors: &[FloorDef]) -> Option<Fixture> {
     let shape = match read_shape(table, drawn.as_ref(), &BARRIER_KEYS)? {
@@ -36,7 +37,12 @@ pub fn read_place(table: &NamedTable, drawn: Option<Fixture>, floors: &[FloorDef
     going.speed = fields.float("speed", *SPEED_SHARES.start(), *SPEED_SHARES.end() as f32).or(going.speed);
     let is_drawn_region = drawn.as_ref().is_some_and(|place| place.role == Role::SearchRegion);
     let role = if fields.flag("region").unwrap_or(is_drawn_region) { Role::SearchRegion } else { Role::Ordinary };
-    Some(Fixture { going, role, ..read_fixture(table, shape, PLACE_COLOR, drawn, floors) })
+    Some(Fixture {
+        going,
+        role,
+        seating: read_seating(table),
+        ..read_fixture(table, shape, PLACE_COLOR, drawn, floors)
+    })
 }
 
 /// What walls, doors and places have in common.

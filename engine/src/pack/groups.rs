@@ -36,7 +36,7 @@ pub struct PreySpec {
     pub span: Span,
 }
 
-/// How a group's agents are put into the world.
+/// How a group's agents, or some items, are put into the world.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Placement {
     pub count: usize,
@@ -60,7 +60,10 @@ impl GroupSpec {
         Self {
             group,
             prey: PreySpec { names: fields.names("prey"), span: fields.span("prey").clone() },
-            placement: read_placement(fields, &settings, starts_in_map),
+            placement: Placement {
+                heading: settings.optional_number("heading_deg").map(|degrees| (degrees as f32).to_radians()),
+                ..read_placement(fields, settings.optional_whole("count"), starts_in_map)
+            },
             root_call: RootCall {
                 call: settings.text("run").map(|name| Call { name, args }),
                 span: fields.span("run").clone(),
@@ -134,16 +137,17 @@ fn read_costs(group: &Fields) -> GroupCosts {
     GroupCosts { given: given.collect(), ignores_ground: false }
 }
 
-fn read_placement(fields: &Fields, settings: &GroupReader, starts_in_map: Option<Vec<Vec2>>) -> Placement {
+/// Of a group or of items. It has no heading.
+pub fn read_placement(fields: &Fields, count: Option<u32>, starts_in_map: Option<Vec<Vec2>>) -> Placement {
     let uses_at = fields.one_of(&START_KEYS) == Some("at");
     let at = if uses_at { read_at(fields, starts_in_map) } else { None };
-    let spawn = if uses_at { None } else { settings.text("spawn") };
+    let spawn = if uses_at { None } else { fields.text("spawn") };
     let default_count = at.as_ref().map_or(1, Vec::len);
     Placement {
-        count: settings.optional_whole("count").map_or(default_count, |count| count as usize),
+        count: count.map_or(default_count, |count| count as usize),
         at: at.unwrap_or_default(),
         spawn,
-        heading: settings.optional_number("heading_deg").map(|degrees| (degrees as f32).to_radians()),
+        heading: None,
     }
 }
 

@@ -8,9 +8,9 @@ use super::overrides::lint_public_keys;
 use super::scenario::Scenario;
 use super::target_lint::lint_targets;
 use crate::base::outline::{FieldOwner, Reference, ReferenceKind};
-use crate::base::{Code, Diagnostic, Name, ROOT, Span, Table, Value, nearest};
+use crate::base::{Code, Diagnostic, Name, ROOT, Span, nearest};
 use crate::config::Findings;
-use crate::mind::{Call, Definition, Given, Library, Trigger};
+use crate::mind::{Definition, Given, Library, Trigger};
 use crate::script::{Compiled, DRIVE_OPTIONS, MentionKind, Script, unknown_option};
 
 /// One, less room for a tick's length that was written rounded, such as 0.033.
@@ -57,9 +57,7 @@ impl<'a> Linter<'a> {
             let span = Span::new(&script.file, mention.line);
             let resolved = match &mention.kind {
                 MentionKind::Activity { arguments } => {
-                    // Only the arguments' names are known, and a number is the one value that is never refused.
-                    let args = Table::record(arguments.iter().map(|argument| (argument.as_str(), Value::Number(0.0))));
-                    self.library.activity(&Call { name: name.clone(), args }, script_name)
+                    self.library.activity_taking(name, arguments.iter().map(|argument| argument.as_str()), script_name)
                 }
                 MentionKind::Drive { options } => {
                     let drive = self.library.drive(name, script_name);

@@ -2,18 +2,54 @@
 
 use super::scenario::Scenario;
 use crate::base::{Code, Diagnostic, FloorId};
-use crate::config::Findings;
-use crate::geometry::{intersect, subtract};
+use crate::config::{Findings, Node};
+use crate::geometry::{Segment, intersect, subtract};
 use crate::world::{Fixture, LevelDef, Medium, Role};
 
 pub fn check_places(scenario: &Scenario, findings: &Findings) {
     let root = &scenario.root;
     for place in scenario.level.places.iter().filter(|place| place.present) {
+        check_seating(place, scenario, findings);
         let Some(trouble) = trouble_with(place, &scenario.level) else { continue };
         let written = root.get_nested(["places", &place.name]).or(root.get_nested(["world", "map"])).unwrap_or(root);
         let message = format!("the place `{}` {trouble}", place.name);
         findings.add(Diagnostic::at(Code::BadLevel, &written.span, message).warning());
     }
+}
+
+/// Warns of each slot, and of a queue, that nobody could stand on.
+fn check_seating(place: &Fixture, scenario: &Scenario, findings: &Findings) {
+    let Some(table) = scenario.root.get_nested(["places", &place.name]) else { return };
+    let level = &scenario.level;
+    let warn =
+        |node: &Node, message: String| findings.add(Diagnostic::at(Code::BadLevel, &node.span, message).warning());
+    let written_slots = table.get("slots").map_or(&[][..], Node::items);
+    for ((slot, node), number) in place.seating.slots.iter().zip(written_slots).zip(1..) {
+        if let Some(trouble) = where_blocked(Segment::at(slot.position), place.floor, level) {
+            warn(node, format!("slot {number} of `{}` is {trouble}, so nobody can use it; move it", place.name));
+        }
+    }
+    if let (Some((&head, _)), Some(node)) = (place.seating.queue.split_first(), table.get("queue"))
+        && let Some(trouble) =
+            Segment::legs(head, &place.seating.queue).find_map(|leg| where_blocked(leg, place.floor, level))
+    {
+        warn(node, format!("part of the queue of `{}` is {trouble}; move it", place.name));
+    }
+}
+
+fn where_blocked(line: Segment, floor: FloorId, level: &LevelDef) -> Option<String> {
+    if !level.space.contains(line.a) || !level.space.contains(line.b) {
+        return Some("outside the world".into());
+    }
+    let is_crossed = |wall: &Fixture| {
+        wall.shape.contours().iter().any(|contour| Segment::around(contour).any(|side| line.crossing(side).is_some()))
+    };
+    let mut walls = level.walls.iter().filter(|wall| wall.is_on(floor) && wall.barrier.blocks.has(Medium::Bodies));
+    let wall = walls.find(|wall| {
+        wall.shape.bounding_box().overlaps(line.bounds()) && (wall.shape.contains(line.b) || is_crossed(wall))
+    })?;
+    let is_edge = wall.role == Role::FloorEdge;
+    Some(if is_edge { "beyond the edge of its floor".into() } else { format!("inside the wall `{}`", wall.name) })
 }
 
 fn trouble_with(place: &Fixture, level: &LevelDef) -> Option<String> {

@@ -3,10 +3,11 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use glam::DVec2;
+use glam::{DVec2, Vec2};
 
 use super::fixtures::read_floor;
-use super::groups::GroupSpec;
+use super::groups::{GroupSpec, Placement};
+use super::items::ItemSpec;
 use super::layers::merge_layers;
 use super::learned::{Lesson, read_lessons};
 use super::level::{MapNames, ScenarioLevel};
@@ -21,7 +22,7 @@ use crate::base::{Code, Diagnostic, FloorId, Name, Problems, Span, suggest};
 use crate::config::{Fields, Findings, NamedTable, Node, group_keys};
 use crate::files::FileReader;
 use crate::geometry::Space;
-use crate::world::{Group, LevelDef, MOST_AGENTS};
+use crate::world::{Group, ItemKind, LevelDef, MOST_AGENTS, MOST_ITEMS};
 
 const KEYS: &[&str] = &[
     "extends",
@@ -36,6 +37,7 @@ const KEYS: &[&str] = &[
     "doors",
     "places",
     "groups",
+    "items",
     "params",
     "roadmap",
     "learned",
@@ -72,6 +74,7 @@ pub struct Scenario {
     /// The level as it was read, for the next reload to keep if it can.
     cached_level: Arc<CachedLevel>,
     pub groups: Vec<GroupSpec>,
+    pub items: Vec<ItemSpec>,
     pub params: Option<Node>,
     /// Everything as it was written, after merging.
     pub root: Node,
@@ -107,8 +110,9 @@ impl Scenario {
             group_keys().contains(&key).then(|| format!(", but a group has; write `groups.NAME.{key}`"))
         });
         let group_tables = read_group_tables(fields);
-        let cached_level =
-            CachedLevel::read(fields, &group_tables, floor_slots, files, running.map(|old| &old.cached_level));
+        let item_tables = fields.named_tables("items");
+        let placed = [&group_tables[..], &item_tables].concat();
+        let cached_level = CachedLevel::read(fields, &placed, floor_slots, files, running.map(|old| &old.cached_level));
         let level = &cached_level.contents;
         let scenario = Self {
             rules: fields.text("rules").map(|name| RulesSpec { name, span: fields.span("rules").clone() }),
@@ -119,6 +123,7 @@ impl Scenario {
             map_names: level.map_names.clone(),
             cached_level: cached_level.clone(),
             groups: read_groups(&group_tables, level),
+            items: read_items(&item_tables, &group_tables, level),
             params: fields.table("params").map(|params| params.node.clone()),
             root: fields.node.clone(),
             roadmap: RoadmapSpec::read(fields, &level.level, files),
@@ -127,13 +132,22 @@ impl Scenario {
             added_public_keys: Vec::new(),
             warnings: Vec::new(),
         };
-        check_placements(fields, &group_tables, &scenario.groups, level);
+        let of_groups = scenario.groups.iter().map(|spec| &spec.placement);
+        let too_many = "the groups add up to more than 1,000,000 agents; lower a `count`";
+        check_placements(fields, group_tables.iter().zip(of_groups), level, MOST_AGENTS, too_many);
+        let of_items = scenario.items.iter().map(|spec| &spec.placement);
+        let too_many = "there are more than 100,000 items; lower a `count`";
+        check_placements(fields, item_tables.iter().zip(of_items), level, MOST_ITEMS, too_many);
         scenario
     }
 
     /// Whether the level, and so the meshes and the roadmap that are derived from it, are the same in both.
     pub fn has_level_of(&self, other: &Self) -> bool {
         self.level == other.level && self.roadmap.plan == other.roadmap.plan
+    }
+
+    pub fn item_kinds(&self) -> Arc<[ItemKind]> {
+        self.items.iter().map(|spec| spec.kind.clone()).collect()
     }
 
     /// What the world needs to know of each group.
@@ -156,19 +170,30 @@ fn read_group_tables<'a>(scenario: &Fields<'a>) -> Vec<NamedTable<'a>> {
 fn read_groups(tables: &[NamedTable], level: &ScenarioLevel) -> Vec<GroupSpec> {
     let mut groups = Vec::new();
     for (index, table) in tables.iter().enumerate() {
-        // An unreadable map counts as having chosen nothing, so that the selectors are not complained of as well.
-        let starts = if level.map_is_unreadable { Some(Vec::new()) } else { level.starts.get(&table.name).cloned() };
-        let mut spec = GroupSpec::read(table, index, starts);
-        spec.group.home_floor = read_home_floor(&table.fields, &spec, &level.level);
+        let mut spec = GroupSpec::read(table, index, starts_in_map(table, level));
+        spec.group.home_floor = read_home_floor(&table.fields, &spec.placement, &level.level);
         groups.push(spec);
     }
     groups
 }
 
+fn read_items(tables: &[NamedTable], groups: &[NamedTable], level: &ScenarioLevel) -> Vec<ItemSpec> {
+    let read = |table: &NamedTable| {
+        let spec = ItemSpec::read(table, groups, starts_in_map(table, level));
+        ItemSpec { floor: read_home_floor(&table.fields, &spec.placement, &level.level), ..spec }
+    };
+    tables.iter().map(read).collect()
+}
+
+/// An unreadable map counts as having chosen nothing, so that the selectors are not complained of as well.
+fn starts_in_map(table: &NamedTable, level: &ScenarioLevel) -> Option<Vec<Vec2>> {
+    if level.map_is_unreadable { Some(Vec::new()) } else { level.starts.get(&table.name).cloned() }
+}
+
 /// A group that is scattered in a place starts on that place's floor.
-fn read_home_floor(group: &Fields, spec: &GroupSpec, level: &LevelDef) -> FloorId {
+fn read_home_floor(group: &Fields, placement: &Placement, level: &LevelDef) -> FloorId {
     let written = read_floor(group, "floor", &level.floors);
-    let spawn = level.places.iter().find(|place| spec.placement.spawn.as_ref() == Some(&place.name));
+    let spawn = level.places.iter().find(|place| placement.spawn.as_ref() == Some(&place.name));
     if let Some(place) = spawn.filter(|place| written.is_some_and(|floor| floor != place.floor)) {
         let floor = &level.floors[place.floor.index()].name;
         group.complain(
@@ -179,27 +204,32 @@ fn read_home_floor(group: &Fields, spec: &GroupSpec, level: &LevelDef) -> FloorI
     spawn.map(|place| place.floor).or(written).unwrap_or_default()
 }
 
-/// Checks where and how many agents start against the level, and against the limit on all the groups together.
-fn check_placements(scenario: &Fields, tables: &[NamedTable], groups: &[GroupSpec], level: &ScenarioLevel) {
+/// Checks where agents or items start against the level, and how many they are together against the `most`.
+fn check_placements<'a>(
+    scenario: &Fields,
+    placed: impl Iterator<Item = (&'a NamedTable<'a>, &'a Placement)>,
+    level: &ScenarioLevel,
+    most: usize,
+    too_many: &str,
+) {
     // A place whose table has a mistake is not in the level, but its name is still not a misspelling.
     let written_places = scenario.node.entries_of("places").iter().filter(|(_, node)| node.is_table());
     let places: BTreeSet<&Name> = written_places.map(|(name, _)| name).chain(&level.map_names.places).collect();
-    let mut agent_count = 0;
-    for (table, spec) in tables.iter().zip(groups) {
+    let mut count = 0;
+    for (table, placement) in placed {
         if !level.map_is_unreadable {
-            check_spawn(&table.fields, spec, &places);
+            check_spawn(&table.fields, placement, &places);
         }
-        check_at(&table.fields, spec, level.level.space);
-        agent_count += spec.placement.count;
-        if agent_count > MOST_AGENTS {
-            let message = "the groups add up to more than 1,000,000 agents; lower a `count`";
-            table.fields.complain_as(Code::Limit, "count", message);
+        check_at(&table.fields, placement, level.level.space);
+        count += placement.count;
+        if count > most {
+            table.fields.complain_as(Code::Limit, "count", too_many);
         }
     }
 }
 
-fn check_spawn(group: &Fields, spec: &GroupSpec, places: &BTreeSet<&Name>) {
-    let Some(name) = spec.placement.spawn.as_ref().filter(|name| !places.contains(name)) else { return };
+fn check_spawn(group: &Fields, placement: &Placement, places: &BTreeSet<&Name>) {
+    let Some(name) = placement.spawn.as_ref().filter(|name| !places.contains(name)) else { return };
     let is_selector = name.contains(':');
     let message = if is_selector {
         format!("`spawn` is the name of a place; for things in the map, write `at = \"{name}\"`")
@@ -209,8 +239,8 @@ fn check_spawn(group: &Fields, spec: &GroupSpec, places: &BTreeSet<&Name>) {
     group.complain_as(Code::UnknownName, "spawn", message);
 }
 
-fn check_at(group: &Fields, spec: &GroupSpec, space: Space) {
-    if let Some(point) = spec.placement.at.iter().find(|&&point| !space.contains(point)) {
+fn check_at(group: &Fields, placement: &Placement, space: Space) {
+    if let Some(point) = placement.at.iter().find(|&&point| !space.contains(point)) {
         let message = format!(
             "[{}, {}] is outside the world, which runs from [0, 0] to [{}, {}]",
             point.x, point.y, space.size.x, space.size.y

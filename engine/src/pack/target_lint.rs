@@ -7,7 +7,6 @@ use std::collections::BTreeSet;
 
 use super::reachability::Reachable;
 use super::scenario::Scenario;
-use crate::base::outline::{Reference, ReferenceKind};
 use crate::base::{Code, Diagnostic, GroupId, Name, ROOT, Span, nearest, suggest};
 use crate::config::Findings;
 use crate::mind::Library;
@@ -83,7 +82,7 @@ struct Mistake {
 
 struct ScenarioNames<'a> {
     level: &'a LevelDef,
-    /// Of groups, of the tags of agents, and of relations.
+    /// Of groups and kinds of item, of their tags, and of relations.
     selectors: Vec<&'a str>,
     /// Every name that a selector or a target can have, with the tags of places, doors and walls.
     all: Vec<&'a str>,
@@ -118,17 +117,16 @@ impl<'a> ScenarioNames<'a> {
         let mut selectors: Vec<&str> = scenario.groups.iter().map(|spec| spec.group.name.as_str()).collect();
         selectors.extend(library.vocabulary.tags.iter().map(Name::as_str));
         selectors.extend(Selector::RELATIONS.map(|(word, _)| word));
+        for spec in &scenario.items {
+            selectors.extend(spec.kind.attributes.tags.iter().chain([&spec.kind.name]).map(Name::as_str));
+        }
         let mut all = selectors.clone();
         for fixture in FIXTURE_KINDS.into_iter().flat_map(|kind| fixtures_of(&scenario.level, kind)) {
             all.extend(fixture.attributes.tags.iter().map(Name::as_str));
             all.push(fixture.name.as_str());
         }
         all.extend(["walls", "doors"]);
-        let adds = |reference: &Reference| {
-            reference.kind == ReferenceKind::MethodCall && ["add_wall", "add_place"].contains(&reference.name.as_str())
-        };
-        let building = compiled.own_scripts().filter(|(_, script)| script.analysis.outline.references.iter().any(adds));
-        let builders = building.map(|(_, script)| script.as_ref()).collect();
+        let builders = compiled.builders().collect();
         Self { level: &scenario.level, selectors, all, has_unknown_tags: library.vocabulary.computes_tags, builders }
     }
 

@@ -7,6 +7,7 @@ use super::analysis::{Analysis, NameSource};
 use super::host_functions::HostFunctions;
 use super::inline::identity::InlineIdentities;
 use super::stack::Bytecode;
+use crate::base::outline::{Reference, ReferenceKind};
 use crate::base::{Name, NameTable, SourceFile};
 use crate::mind::Vocabulary;
 
@@ -75,11 +76,29 @@ impl Compiled {
         })
     }
 
+    /// The scripts that add walls or places.
+    pub fn builders(&self) -> impl Iterator<Item = &Script> {
+        let adds = |reference: &Reference| {
+            reference.kind == ReferenceKind::MethodCall && ["add_wall", "add_place"].contains(&reference.name.as_str())
+        };
+        let scripts = self.own_scripts().map(|(_, script)| script.as_ref());
+        scripts.filter(move |script| script.analysis.outline.references.iter().any(adds))
+    }
+
+    fn added_words(&self) -> BTreeSet<Name> {
+        let flows = self.builders().map(|script| &script.analysis.name_flow);
+        let sources = flows.flat_map(|flow| ["name", "tags"].map(|key| flow.fields.get(key))).flatten().flatten();
+        sources
+            .filter_map(|source| if let NameSource::Text(word) = source { Some(word.clone()) } else { None })
+            .collect()
+    }
+
     pub fn vocabulary(&self) -> Vocabulary {
         let mentions = || self.scripts.values().map(|script| &script.analysis.mentions);
         Vocabulary {
             tags: mentions().flat_map(|mentions| mentions.tags.iter().cloned()).collect(),
             computes_tags: mentions().any(|mentions| mentions.computes_tags),
+            added_words: self.added_words(),
         }
     }
 }

@@ -7,8 +7,8 @@ use crate::mind::{NodeKind, choice_settings};
 pub const PARAM_DEFAULT: &str = "@default";
 pub const PARAM_FIELDS: &[&str] = &["min", "max"];
 
-pub const ACTIVITY_FIELDS: [&str; 9] =
-    ["name", "params", "args", "applicable", "keep", "enter", "update", "exit", "on"];
+pub const ACTIVITY_FIELDS: [&str; 10] =
+    ["name", "params", "args", "calls", "applicable", "keep", "enter", "update", "exit", "on"];
 pub const METHOD_FIELDS: &[&str] = &["name", "applicable", "steps"];
 pub const OPTION_FIELDS: &[&str] = &["name", "run", "score", "cooldown"];
 pub const STATE_FIELDS: &[&str] = &["enter", "update", "exit", "run", "alongside", "transitions"];

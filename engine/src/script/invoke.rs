@@ -125,7 +125,7 @@ fn read_stores(native: &Native) -> Result<Vec<ChangedStore>, Fault> {
         let root = match store {
             Store::Memory => "agent.memory",
             Store::Public(_) => "agent.public",
-            Store::FixturePublic(_) => "public",
+            Store::FixturePublic(_) | Store::ItemPublic(_) => "public",
             Store::WorldPublic => "world.public",
             Store::ReadOnlyPublic(_) => continue,
         };
@@ -147,6 +147,11 @@ fn keep_store(context: &mut Context, ChangedStore { store, contents }: ChangedSt
         }
         Store::FixturePublic(id) if contents != *context.world().public_of(id) => {
             context.world_of_rules().state.changes.publics.insert(id, contents);
+        }
+        Store::ItemPublic(id) => {
+            if let Some(item) = context.world_of_rules().state.items.all.get_mut(&id) {
+                item.public = contents;
+            }
         }
         Store::WorldPublic => context.world_of_rules().state.public = contents,
         Store::Public(_) | Store::FixturePublic(_) | Store::ReadOnlyPublic(_) => {}

@@ -70,6 +70,12 @@ impl Unstorable {
             _ => "[...]".into(),
         };
         let path: String = self.keys.iter().rev().take(KEYS_SHOWN).map(step).collect();
+        if self.flaw == Flaw::Function && self.keys.first().and_then(Value::as_text).is_some_and(|key| key == "run") {
+            return format!(
+                "`{root}{path}` is a function, which cannot be kept or given as an argument; to compute a call, put \
+                 `behavior {{ run = function(self, agent) ... end }}` in a local, and give that"
+            );
+        }
         format!(
             "`{root}{path}` {}; only booleans, numbers, strings, vectors, handles and tables of those can be kept or sent",
             self.flaw.words()

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::module_state::Modules;
 use super::stack::{Builtin, Ref, TemporaryRef};
-use crate::base::{AgentId, GroupId, Handle, Name};
+use crate::base::{AgentId, GroupId, Handle, ItemId, Name};
 use crate::mind::DefKey;
 use crate::world::FixtureId;
 
@@ -54,6 +54,7 @@ pub enum Store {
     Memory,
     Public(AgentId),
     FixturePublic(FixtureId),
+    ItemPublic(ItemId),
     WorldPublic,
     /// A `public` that this caller may only read: that of a handle or, with none, of the world.
     ReadOnlyPublic(Option<Handle>),

@@ -2,9 +2,10 @@
 
 use glam::Vec2;
 
-use crate::base::{AgentId, DoorId, FloorId, Location, WallId};
+use super::walking_distance::walking_distance;
+use crate::base::{AgentId, FloorId, Location, WallId};
 use crate::geometry::Segment;
-use crate::nav::{Navigator, PathQuery, Trip};
+use crate::nav::Navigator;
 use crate::world::{CROUCHING_SHARE, Floor, Heights, Medium, World};
 
 /// The distance between the spots tried along a wall, in metres. Two spots on one wall that are nearer than half of
@@ -49,11 +50,6 @@ pub struct HidingSpot {
 
 /// Spots against a wall that the agent can walk to, nearest by path first.
 pub fn find_hiding_spots(world: &World, navigator: &Navigator, agent: AgentId, query: &SpotQuery) -> Vec<HidingSpot> {
-    let from = world.origin_of(agent);
-    let group = world.group_of(agent);
-    // A spot must be one that a path can end at.
-    let radius = world.clearance_of(agent);
-    let barred = |door: DoorId| world.is_barred(door);
     let most_searches = MOST_SEARCHES.max(query.limit * SEARCHES_PER_SPOT);
     let mut searches = 0;
     let mut found: Vec<HidingSpot> = Vec::new();
@@ -70,15 +66,7 @@ pub fn find_hiding_spots(world: &World, navigator: &Navigator, agent: AgentId, q
             continue;
         }
         searches += 1;
-        let path = PathQuery {
-            barred: &barred,
-            costs: &group.costs,
-            ..PathQuery::new(from.position, candidate.at.position, radius)
-        };
-        let trip =
-            Trip { path, from_floor: from.floor, to_floor: candidate.at.floor, group: Some(group), nearest: false };
-        if let Some(itinerary) = navigator.find_itinerary(world, &trip) {
-            let distance = itinerary.length(world) as f32;
+        if let Some(distance) = walking_distance(world, navigator, agent, candidate.at, 0.0) {
             let rank = found.partition_point(|other| other.distance <= distance);
             found.insert(rank, HidingSpot { distance, ..candidate });
         }
@@ -98,24 +86,35 @@ fn candidates(world: &World, agent: AgentId, query: &SpotQuery) -> Vec<HidingSpo
     for floor in world.floors.iter().filter(|floor| query.floor.is_none_or(|wanted| wanted == floor.id())) {
         let watchers = || query.hidden_from.iter().filter(|watcher| watcher.at.floor == floor.id());
         let hides = |spot: Vec2, height: f32| watchers().all(|watcher| is_hidden(world, spot, radius, height, watcher));
-        for (side, wall) in sides_that_hide(floor, query.near, query.within + radius, standing * CROUCHING_SHARE) {
-            for spot in spots_along(side, radius + WALL_GAP) {
-                if spot.distance(query.near) > query.within
-                    || !floor.level.has_room(spot, radius)
-                    || is_in_doorway(floor, spot, radius)
-                    || !hides(spot, standing * CROUCHING_SHARE)
-                {
-                    continue;
-                }
-                let is_low = world.level.walls[wall.index()].barrier.height < standing;
-                let must_crouch = is_low || (floor.level.screens.is_some() && !hides(spot, standing));
-                let at = floor.id().point(space.wrapped(spot));
-                candidates.push(HidingSpot { at, must_crouch, distance: space.distance(from, spot), wall });
+        for (spot, wall) in spots_by_walls(world, floor, agent, query.near, query.within) {
+            if spot.distance(query.near) > query.within
+                || !floor.level.has_room(spot, radius)
+                || is_in_doorway(floor, spot, radius)
+                || !hides(spot, standing * CROUCHING_SHARE)
+            {
+                continue;
             }
+            let is_low = world.level.walls[wall.index()].barrier.height < standing;
+            let must_crouch = is_low || (floor.level.screens.is_some() && !hides(spot, standing));
+            let at = floor.id().point(space.wrapped(spot));
+            candidates.push(HidingSpot { at, must_crouch, distance: space.distance(from, spot), wall });
         }
     }
     candidates.sort_by(|a, b| a.distance.total_cmp(&b.distance));
     candidates
+}
+
+/// Points along the walls near a point that could hide an agent, each with its wall.
+pub(super) fn spots_by_walls(
+    world: &World,
+    floor: &Floor,
+    agent: AgentId,
+    near: Vec2,
+    within: f32,
+) -> impl Iterator<Item = (Vec2, WallId)> + use<> {
+    let radius = world.clearance_of(agent);
+    let sides = sides_that_hide(floor, near, within + radius, world.height_of(agent) * CROUCHING_SHARE);
+    sides.into_iter().flat_map(move |(side, wall)| spots_along(side, radius + WALL_GAP).map(move |spot| (spot, wall)))
 }
 
 /// The sides near a point of the walls that block sight at some height.
@@ -140,12 +139,12 @@ fn spots_along(side: Segment, standoff: f32) -> impl Iterator<Item = Vec2> {
     (0..count as u32).map(move |spot| side.a.lerp(side.b, (spot as f32 + 0.5) / count) + side.outward() * standoff)
 }
 
-fn is_in_doorway(floor: &Floor, spot: Vec2, radius: f32) -> bool {
+pub(super) fn is_in_doorway(floor: &Floor, spot: Vec2, radius: f32) -> bool {
     floor.level.doorways.around(spot, radius).any(|(doorway, _)| doorway.distance_to(spot) < radius)
 }
 
 /// Whether the middle and both shoulders of a body on the spot are out of the watcher's line of sight.
-fn is_hidden(world: &World, spot: Vec2, radius: f32, height: f32, watcher: &Viewpoint) -> bool {
+pub(super) fn is_hidden(world: &World, spot: Vec2, radius: f32, height: f32, watcher: &Viewpoint) -> bool {
     let Location { position, floor } = watcher.at;
     let shoulder = world.space().offset(position, spot).perp().normalize_or_zero() * (radius + SHOULDER_MARGIN);
     let is_seen = |point: Vec2| {

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::eye::Eye;
 use crate::base::{AgentId, DoorId};
 use crate::geometry::angle_between;
-use crate::world::{Heights, Medium, Target};
+use crate::world::{Heights, ItemState, Medium, Target};
 
 /// A reason why a point cannot be seen.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -59,6 +59,11 @@ impl Eye<'_> {
             }
             Target::Wall(wall) => self.walls().contains(&wall),
             Target::Door(door) => self.sees_door(door, position),
+            Target::Item(item) => match &world.item(item).state {
+                ItemState::Carried(holder) => *holder == self.owner || self.sees_body(*holder),
+                ItemState::Flying(flight) => self.sees_point_at(position, || flight.height_at(flight.flown)),
+                ItemState::Lying | ItemState::Removed => self.sees_point_at(position, || world.kind_of(item).radius),
+            },
         }
     }
 

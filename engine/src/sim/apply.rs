@@ -1,5 +1,6 @@
 //! Acting on what scripts have left in an outbox, in the order in which they left it.
 
+use super::claims::settle_claims;
 use super::shared_learning;
 use super::simulation::Sim;
 use super::traffic::Delivery;
@@ -12,15 +13,16 @@ impl Sim {
     /// The apply phase of a tick.
     pub(super) fn apply_thoughts(&mut self, outboxes: Vec<Outbox>) {
         // All commands go before any request, or what a sound reaches would depend on where one block ends.
-        let mut requests = Vec::new();
+        let mut rest = Outbox::default();
         for mut outbox in outboxes {
             self.carry_out_commands(&mut outbox);
-            requests.append(&mut outbox.requests);
+            rest.requests.append(&mut outbox.requests);
+            rest.claimants.append(&mut outbox.claimants);
         }
-        self.apply_outbox(Outbox { requests, ..Outbox::default() });
+        self.apply_outbox(rest);
     }
 
-    /// Acts on what was asked for outside the think phase, and leaves the world indexed.
+    /// Acts on what was asked for outside the think phase, and leaves the world indexed and its claims settled.
     pub(super) fn apply_outbox(&mut self, mut outbox: Outbox) {
         self.admit_newcomers();
         // An `exit` may leave a request of its own.
@@ -32,6 +34,7 @@ impl Sim {
         self.carry_out_commands(&mut outbox);
         self.state.world.index();
         self.check_paths();
+        settle_claims(&mut self.state, &self.runtime.navigator, outbox.claimants);
     }
 
     /// Tells each walker whose path the level has just changed across.

@@ -31,6 +31,8 @@ pub enum Trouble {
     Dithering,
     /// One state or step fails again and again.
     Replanning,
+    /// It waits for what another holds, who waits for what it holds.
+    Deadlock,
 }
 
 impl Trouble {
@@ -39,6 +41,7 @@ impl Trouble {
             Self::Stuck => Code::Stuck,
             Self::Dithering => Code::Dithering,
             Self::Replanning => Code::Replanning,
+            Self::Deadlock => Code::Deadlock,
         }
     }
 }

@@ -8,6 +8,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::claims::settle_all_claims;
 use super::observer::ObserverSnapshot;
 use super::simulation::Sim;
 use super::state::{ForgottenLearning, State};
@@ -95,6 +96,7 @@ impl Keyframe {
         sim.state.forgotten_learning = raw.forgotten_learning.into_owned();
         sim.runtime.traffic = Traffic::default();
         sim.scripts().as_each_agent(&mut Outbox::default(), |thinker, tree| thinker.relink(tree));
+        settle_all_claims(&mut sim.state, &sim.runtime.navigator);
         sim.observer.restore(&self.observer);
     }
 }

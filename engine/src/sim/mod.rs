@@ -2,10 +2,12 @@
 
 mod apply;
 mod apply_input;
+mod claims;
 mod crossings;
 mod embedding;
 mod event;
 mod input;
+mod item_spawn;
 mod keyframe;
 mod live;
 mod observer;

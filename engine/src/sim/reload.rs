@@ -70,7 +70,9 @@ impl Sim {
     fn hand_over(&mut self, next: &LoadedPack, has_same_level: bool) -> Vec<Migration> {
         let running = &self.program.pack;
         // Even a script that has not changed may come to something else in another world.
-        let has_same_world = has_same_level && next.scenario.world_groups() == running.scenario.world_groups();
+        let has_same_world = has_same_level
+            && next.scenario.world_groups() == running.scenario.world_groups()
+            && next.scenario.item_kinds() == running.scenario.item_kinds();
         let unaffected =
             if has_same_world { next.compiled.unaffected_since(&running.compiled) } else { BTreeSet::new() };
         let mut migrations = Vec::with_capacity(self.state.minds.len());
@@ -94,6 +96,8 @@ impl Sim {
                 *agents_by_notice.entry(notice).or_default() += 1;
             }
         });
+        // An edit to an `enter` binds its claims without running it.
+        outbox.claimants = self.state.world.living().collect();
         self.apply_outbox(outbox);
         agents_by_notice.into_iter().map(|(notice, count)| format!("{notice} for {}", counted_agents(count))).collect()
     }
@@ -122,7 +126,10 @@ impl Sim {
         }
         let tick_rate = self.state.world.tick_rate;
         let fading = scenario.roadmap.fading.clone();
-        self.state.world = World::new(level, scenario.world_groups(), tick_rate, fading, self.state.seed, state);
+        let mut world = World::new(level, scenario.world_groups(), tick_rate, fading, self.state.seed, state);
+        world.item_kinds = scenario.item_kinds();
+        world.claims = std::mem::take(&mut self.state.world.claims);
+        self.state.world = world;
     }
 }
 
@@ -160,9 +167,10 @@ fn update_group_tags(state: &mut WorldState, before: &Scenario, now: &Scenario) 
     }
 }
 
-/// Moves agents out of any wall that has appeared on top of them, and down from any floor that is gone, and says so. A
+/// Moves agents and items out of any wall that has appeared on top of them, and down from any floor that is gone, and says so. A
 /// mere overlap eases apart by itself.
 pub fn move_out_of_walls(world: &mut World) -> Option<String> {
+    world.move_items_out_of_walls();
     let mut placers: Vec<Placer> = world.level.floor_ids().map(|floor| Placer::new(world, floor, None)).collect();
     let mut moves = BTreeMap::new();
     for agent in world.living() {

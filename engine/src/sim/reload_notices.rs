@@ -38,6 +38,14 @@ pub fn needs_restart(before: &Scenario, now: &Scenario) -> Vec<String> {
     for slot in 0..now.groups.len() {
         changes.extend(group_changes(before, now, slot));
     }
+    for spec in &now.items {
+        let name = &spec.kind.name;
+        match before.items.iter().find(|old| old.kind.name == *name) {
+            None if spec.placement.count > 0 => changes.push(format!("laying out the new items `{name}`")),
+            Some(old) if !old.starts_like(spec) => changes.push(format!("how the items `{name}` start")),
+            _ => {}
+        }
+    }
     changes.into_iter().map(|change| format!("{change} needs a restart to take effect")).collect()
 }
 

@@ -63,7 +63,8 @@ fn referenced_rows(state: &State) -> Vec<bool> {
             pending.push(row);
         }
     };
-    for_each_agent_in(&(&state.rules, &world.state.changes, &world.state.public), |agent| reach(agent, &mut pending));
+    let shared = (&state.rules, &world.state.changes, &world.state.items, &world.state.public);
+    for_each_agent_in(&shared, |agent| reach(agent, &mut pending));
     while let Some(row) = pending.pop() {
         let stored = (&world.state.bodies[row], &world.state.profiles[row], &state.minds[row]);
         for_each_agent_in(&stored, |agent| reach(agent, &mut pending));

@@ -36,7 +36,7 @@ impl Sim {
         let mut observer = Observer::default();
         observer.pack_loaded(&scenario.warnings, printed, world.tick);
         let navigator = Navigator::new(level.clone(), scenario.roadmap.plan.clone());
-        let state = State {
+        let mut state = State {
             seed,
             world: World::new(
                 level,
@@ -52,6 +52,7 @@ impl Sim {
             suspensions: Suspensions::default(),
             forgotten_learning: ForgottenLearning::default(),
         };
+        state.world.item_kinds = scenario.item_kinds();
         let runtime = Runtime::new(Workers::new(vms)?, navigator);
         Ok(Self { state, program: Program { project: project.clone(), pack }, runtime, observer })
     }

@@ -2,12 +2,12 @@
 
 use super::observer::Phase;
 use super::simulation::Sim;
-use super::{crossings, removed_agents, sense_and_move, shared_learning, spawn, thinking};
+use super::{crossings, item_spawn, removed_agents, sense_and_move, shared_learning, spawn, thinking};
 use crate::base::Problems;
 use crate::files::FileReader;
 use crate::mind::Outbox;
 use crate::pack::{PreparedPack, Project, SlotNames};
-use crate::world::WorldState;
+use crate::world::{Command, Landing, Message, WorldState};
 
 impl Sim {
     /// Loads a project, places its agents and runs the rules' `start`.
@@ -18,7 +18,10 @@ impl Sim {
     pub(super) fn start(project: &Project, seed: u64, reader: &mut FileReader) -> Result<Self, Problems> {
         let prepared = PreparedPack::load(project, reader, &SlotNames::default(), None)?;
         let mut sim = Self::assemble(project, prepared, seed, WorldState::default())?;
-        for warning in spawn::populate(&sim.program.pack.scenario, &mut sim.state.world, seed)? {
+        let scenario = &sim.program.pack.scenario;
+        let mut warnings = item_spawn::lay_out_items(scenario, &mut sim.state.world, seed)?;
+        warnings.extend(spawn::populate(scenario, &mut sim.state.world, seed)?);
+        for warning in warnings {
             sim.observer.report(warning);
         }
         shared_learning::move_onto_roadmap(&mut sim.state, &mut sim.program, &sim.runtime.navigator);
@@ -42,6 +45,7 @@ impl Sim {
         self.observer.end_phase(Phase::Apply, &mut stopwatch);
 
         sense_and_move::sense_and_move(&mut self.state, &self.program, &mut self.runtime);
+        self.fly_items();
         self.observer.end_phase(Phase::SenseAndMove, &mut stopwatch);
 
         self.run_rules();
@@ -55,6 +59,15 @@ impl Sim {
         let mut outbox = Outbox::default();
         self.scripts().start_rules(&mut outbox);
         self.apply_outbox(outbox);
+    }
+
+    fn fly_items(&mut self) {
+        let tell_the_rules =
+            |Landing { thrower, data }| Command::Emit(Message { name: "landed".into(), data, sender: Some(thrower) });
+        let commands: Vec<Command> = self.state.world.fly_items().into_iter().map(tell_the_rules).collect();
+        if !commands.is_empty() {
+            self.apply_outbox(Outbox { commands, ..Outbox::default() });
+        }
     }
 
     fn run_rules(&mut self) {

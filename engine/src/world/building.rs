@@ -132,6 +132,7 @@ impl World {
                 self.move_bodies_out(old, new);
             }
         }
+        self.move_items_out_of_walls();
     }
 
     fn note_upheavals(&mut self, old: &FloorLevel, new: &FloorLevel) {

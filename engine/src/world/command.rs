@@ -1,9 +1,11 @@
 //! What an agent asks of the world. Commands wait until every agent has thought, then apply in agent order.
 
+use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
+use super::flight::Launch;
 use super::{DepositSite, Profile, Selector, World};
-use crate::base::{AgentId, DoorId, Location, Name, Value};
+use crate::base::{AgentId, DoorId, ItemId, Location, Name, Value};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Message {
@@ -39,6 +41,18 @@ pub enum Command {
     Become(AgentId, Profile),
     /// Adds to a mark on the roadmap, or to the weight of an edge.
     Deposit(DepositSite, f64),
+    /// With no `from`, the item is picked up, if it still lies there and nobody else has claimed it.
+    Hand {
+        item: ItemId,
+        from: Option<AgentId>,
+        to: AgentId,
+    },
+    Drop {
+        item: ItemId,
+        holder: AgentId,
+        at: Option<Vec2>,
+    },
+    Launch(Launch),
 }
 
 impl World {
@@ -57,6 +71,9 @@ impl World {
             Command::Lock { door, locked } => self.state.doors[door.index()].locked = locked,
             Command::Become(agent, profile) => self.set_profile(agent, profile),
             Command::Deposit(site, amount) => self.deposit(site, amount),
+            Command::Hand { item, from, to } => self.hand_item(item, from, to),
+            Command::Drop { item, holder, at } => self.drop_item(item, holder, at),
+            Command::Launch(launch) => self.launch(launch),
         }
     }
 

@@ -34,6 +34,7 @@ fn describe_handle(world: Option<&World>, handle: Handle) -> Option<String> {
         Handle::Door(door) => format!("door {}", world?.level.doors[door.index()].frame.name),
         Handle::Wall(wall) => format!("wall {}", world?.level.walls[wall.index()].name),
         Handle::Link(link) => format!("link {}", world?.link(link).name),
+        Handle::Item(item) => format!("item {} #{}", world?.item(item).kind, item.index() + 1),
         Handle::Node(node) if node.floor() == FloorId::GROUND => format!("node {node}"),
         Handle::Node(node) => format!("node {node} of {}", world?.level.floor_name(node.floor())),
         Handle::Drive(..) => return None,

@@ -4,6 +4,7 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use super::barrier::Barrier;
+use super::seating::Seating;
 use crate::base::{Color, DoorId, FloorId, Handle, Location, Name, PlaceId, Table, WallId};
 use crate::geometry::Shape;
 
@@ -34,6 +35,8 @@ pub struct Fixture {
     pub barrier: Barrier,
     /// It means nothing for a wall or a door.
     pub going: Going,
+    /// It means nothing for a wall or a door.
+    pub seating: Seating,
     pub role: Role,
     /// False once a reload or the rules have taken it away. It keeps its slot, for the handles that agents still hold.
     pub present: bool,
@@ -61,6 +64,7 @@ impl Fixture {
             floor: FloorId::GROUND,
             barrier: Barrier::default(),
             going: Going::default(),
+            seating: Seating::default(),
             role: Role::Ordinary,
             present: true,
         }
@@ -78,8 +82,14 @@ impl Fixture {
         self.present && self.floor == floor
     }
 
+    /// Whether it is present, and has this name or tag.
+    pub fn is_called(&self, word: &Name) -> bool {
+        self.present && (self.name == *word || self.attributes.tags.contains(word))
+    }
+
     pub(super) fn move_to(&mut self, to: Location) {
         self.shape = self.shape.shifted(to.position - self.position);
+        self.seating.shift(to.position - self.position);
         self.position = to.position;
         self.floor = to.floor;
     }
@@ -98,7 +108,7 @@ impl FixtureId {
             Handle::Wall(id) => Some(Self::Wall(id)),
             Handle::Door(id) => Some(Self::Door(id)),
             Handle::Place(id) => Some(Self::Place(id)),
-            Handle::Agent(_) | Handle::Drive(..) | Handle::Node(_) | Handle::Link(_) => None,
+            Handle::Agent(_) | Handle::Drive(..) | Handle::Node(_) | Handle::Link(_) | Handle::Item(_) => None,
         }
     }
 

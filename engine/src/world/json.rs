@@ -22,6 +22,7 @@ impl World {
             Value::Handle(Handle::Door(id)) => json!(self.level.doors[id.index()].frame.name.as_str()),
             Value::Handle(Handle::Wall(id)) => json!(self.level.walls[id.index()].name.as_str()),
             Value::Handle(Handle::Link(id)) => json!(self.link(*id).name.as_str()),
+            Value::Handle(Handle::Item(id)) => json!(format!("{}#{}", self.item(*id).kind, id.index() + 1)),
             Value::Handle(Handle::Node(node)) => json!(node.centimetres().map(|part| f64::from(part) / 100.0)),
             Value::Table(table) => match table.as_list() {
                 Some(items) => items.map(|item| self.to_json(item)).collect(),

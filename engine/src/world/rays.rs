@@ -118,6 +118,12 @@ impl World {
         first
     }
 
+    /// The nearest wall, door or body that stops a ray, other than the body of whoever casts it.
+    pub fn first_obstacle(&self, floor: &Floor, ray: Ray, caster: Target) -> Option<Hit> {
+        let hits = self.first_hit(floor, ray).into_iter().chain(first_body(self, floor, ray, caster));
+        hits.min_by(|a, b| a.along.total_cmp(&b.along))
+    }
+
     /// Visits, in no order and perhaps more than once, each wall and door that stops a ray.
     pub fn each_hit(&self, floor: &Floor, ray: Ray, mut visit: impl FnMut(Hit)) {
         let mut try_face = |face: Face| {
@@ -172,4 +178,29 @@ impl World {
             barrier: self.level.doors[door.index()].frame.barrier,
         })
     }
+}
+
+/// The nearest body that a ray enters, other than that of whoever casts it. A shot passes over one that is too short.
+fn first_body(world: &World, floor: &Floor, ray: Ray, caster: Target) -> Option<Hit> {
+    /// Metres by which a shot may be above a head and still hit it, so that one which is aimed at an eye does.
+    const GRAZE: f32 = 1e-3;
+    let (way, length) = ray.line.vector().normalize_and_length();
+    let mut first: Option<Hit> = None;
+    floor.crowd.around(ray.line.middle(), length / 2.0 + world.largest_radius, |other, from_middle| {
+        let offset = from_middle + ray.line.vector() / 2.0;
+        let ahead = offset.dot(way);
+        let half_chord_squared = other.radius * other.radius - offset.reject_from_normalized(way).length_squared();
+        if Target::Agent(other.id) == caster || half_chord_squared < 0.0 || ahead <= 0.0 {
+            return;
+        }
+        let along = (ahead - half_chord_squared.sqrt()).max(0.0) / length;
+        let is_stopped = match ray.medium {
+            Medium::Bodies => other.solid,
+            _ => ray.heights.at((ahead / length).min(1.0)) <= world.eye_height_of(other.id) + GRAZE,
+        };
+        if is_stopped && along <= 1.0 && first.is_none_or(|first| along < first.along) {
+            first = Some(Hit { along, what: Target::Agent(other.id) });
+        }
+    });
+    first
 }

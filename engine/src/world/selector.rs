@@ -49,7 +49,7 @@ pub struct GroupMember {
 }
 
 impl World {
-    pub(super) fn member(&self, id: AgentId) -> GroupMember {
+    pub fn member(&self, id: AgentId) -> GroupMember {
         GroupMember { id, group: self.body(id).group }
     }
 

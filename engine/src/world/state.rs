@@ -8,10 +8,12 @@ use serde::{Deserialize, Serialize};
 
 use super::body::{Body, Neighbor, Profile, Stance};
 use super::changes::{LevelChanges, Upheaval};
+use super::claim_index::ClaimIndex;
 use super::deposits::{DepositSite, Deposits, Fading};
 use super::door::{Door, DoorState};
 use super::floor::Floor;
 use super::group::{Group, GroupConstants};
+use super::item::{ItemKind, Items};
 use super::level::Level;
 use super::link::Crossing;
 use super::measures::Measures;
@@ -59,6 +61,7 @@ pub struct WorldState {
     pub changes: LevelChanges,
     /// The agents that are on links.
     pub crossings: BTreeMap<AgentId, Crossing>,
+    pub items: Items,
     /// `world.public`.
     pub public: Table,
 }
@@ -78,6 +81,8 @@ pub struct World {
     /// As the scenario writes it.
     pub written_level: Arc<Level>,
     pub groups: Arc<[Group]>,
+    pub item_kinds: Arc<[ItemKind]>,
+    pub claims: ClaimIndex,
     pub tick_rate: f64,
     pub fading: Fading,
     pub measures: Measures,
@@ -144,6 +149,8 @@ impl World {
             written_level: level.clone(),
             level,
             groups,
+            item_kinds: Arc::default(),
+            claims: ClaimIndex::default(),
             tick_rate,
             fading,
             state,
@@ -379,14 +386,10 @@ impl World {
         agent
     }
 
-    /// Takes an agent's body out of the world. It keeps its row, so that its handles stay readable.
-    pub fn remove_agent(&mut self, agent: AgentId) {
-        if self.body(agent).alive {
-            self.get_off(agent);
-            self.body_mut(agent).alive = false;
-            self.state.recently_removed.push(agent);
-            self.removed_count += 1;
-        }
+    pub(super) fn mark_removed(&mut self, agent: AgentId) {
+        self.body_mut(agent).alive = false;
+        self.state.recently_removed.push(agent);
+        self.removed_count += 1;
     }
 
     /// Forgets the agents in the rows that are not `kept`, which must all have been removed.

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::World;
 use super::fixture::Role;
-use crate::base::{AgentId, DoorId, FloorId, Handle, Location, Name, PlaceId, Table, Value, WallId};
+use crate::base::{AgentId, DoorId, FloorId, Handle, ItemId, Location, Name, PlaceId, Table, Value, WallId};
 use crate::geometry::Segment;
 
 /// How near to a point counts as there, in metres.
@@ -18,6 +18,8 @@ const LEAST_GAP: f32 = 0.02;
 const OFF_THE_WALL: f32 = 0.01;
 /// The gap across which an agent can work a door or touch a wall.
 const ARMS_LENGTH: f32 = 0.75;
+/// The gap across which an agent can pick an item up.
+const STOOPING_REACH: f32 = 0.35;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Target {
@@ -26,6 +28,21 @@ pub enum Target {
     Place(PlaceId),
     Door(DoorId),
     Wall(WallId),
+    Item(ItemId),
+}
+
+impl Target {
+    /// The word for its kind, which is also its key in what a cast or a flight has hit.
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::Point { .. } => "point",
+            Self::Agent(_) => "agent",
+            Self::Place(_) => "place",
+            Self::Door(_) => "door",
+            Self::Wall(_) => "wall",
+            Self::Item(_) => "item",
+        }
+    }
 }
 
 impl From<Location> for Target {
@@ -43,6 +60,7 @@ impl From<Target> for Value {
             Target::Place(id) => Self::Handle(Handle::Place(id)),
             Target::Door(id) => Self::Handle(Handle::Door(id)),
             Target::Wall(id) => Self::Handle(Handle::Wall(id)),
+            Target::Item(id) => Self::Handle(Handle::Item(id)),
         }
     }
 }
@@ -65,6 +83,7 @@ impl World {
             Target::Place(place) => self.level.places[place.index()].position,
             Target::Door(door) => self.level.doors[door.index()].frame.position,
             Target::Wall(wall) => self.nearest_on_wall(wall, from),
+            Target::Item(item) => self.location_of_item(item).position,
         }
     }
 
@@ -76,6 +95,7 @@ impl World {
             Target::Place(place) => self.level.places[place.index()].floor,
             Target::Door(door) => self.level.doors[door.index()].frame.floor,
             Target::Wall(wall) => self.level.walls[wall.index()].floor,
+            Target::Item(item) => self.location_of_item(item).floor,
         }
     }
 
@@ -149,10 +169,13 @@ impl World {
                     && floor.level.is_clear(Segment::new(from, space.near(from, to)))
             }
             Target::Wall(_) => near(within.unwrap_or(radius + ARMS_LENGTH)),
+            Target::Item(item) => {
+                near(within.unwrap_or_else(|| radius + self.kind_of(item).radius + STOOPING_REACH)) && in_the_open()
+            }
         }
     }
 
-    /// False for a removed agent, and for a place, door or wall that a reload or the rules took away.
+    /// False for a removed agent or item, and for a place, door or wall that a reload or the rules took away.
     #[inline]
     pub fn exists(&self, target: Target) -> bool {
         match target {
@@ -161,6 +184,7 @@ impl World {
             Target::Place(place) => self.level.places[place.index()].present,
             Target::Door(door) => self.level.doors[door.index()].frame.present,
             Target::Wall(wall) => self.level.walls[wall.index()].present,
+            Target::Item(item) => !self.item(item).is_removed(),
         }
     }
 

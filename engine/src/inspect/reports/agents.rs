@@ -6,8 +6,9 @@ use serde::{Deserialize, Serialize};
 use super::activities::ActivityReport;
 use super::delay::DelayReport;
 use super::inspector::Inspector;
+use super::queries::QueryReport;
 use super::sight::SightReport;
-use crate::base::{AgentId, Name, Value};
+use crate::base::{AgentId, Handle, Name, Value};
 use crate::geometry::heading_of;
 use crate::inspect::drives::DriveReport;
 use crate::inspect::values::{AgentName, FieldReport, ValueReport};
@@ -40,6 +41,10 @@ pub struct AgentReport {
     pub lasting_drives: Vec<DriveReport>,
     /// Whether it sees each of the few agents nearest to it, the nearest first.
     pub sight: Vec<SightReport>,
+    /// `agent.carrying`.
+    pub carrying: Vec<ValueReport>,
+    /// Those of the last think in which it made any.
+    pub queries: Vec<QueryReport>,
     /// `agent.memory`.
     pub memory: Vec<FieldReport>,
     /// `agent.public`.
@@ -92,6 +97,7 @@ impl<'a> Inspector<'a> {
         let profile = world.profile(agent);
         let mind = self.sim.state.mind(agent);
         let lasting_drives = mind.data.motor.drives.iter().filter(|drive| drive.life == Life::Lasting);
+        let carried = world.state.items.carried_by(agent).iter();
         Some(AgentReport {
             name: AgentName::of(world, agent),
             group: world.group_of(agent).name.to_string(),
@@ -107,6 +113,8 @@ impl<'a> Inspector<'a> {
                 .map(|drive| DriveReport::of(world, agent, &mind.data.motor, drive))
                 .collect(),
             sight: if body.alive { self.sight(agent) } else { Vec::new() },
+            carrying: carried.map(|&item| ValueReport::of_handle(world, Handle::Item(item))).collect(),
+            queries: self.queries(agent),
             memory: FieldReport::all_of(world, &mind.data.memory),
             public: FieldReport::all_of(world, &profile.public),
             watches: self.watch_reports(Some(agent)),

@@ -20,6 +20,11 @@ pub enum DelayReport {
     },
     /// Others stand between it and its target, and there is no nearer spot.
     Settled,
+    /// It goes slowly, since its followers have fallen behind.
+    WaitingForFollowers {
+        /// The metres a second that it keeps under.
+        pace: f32,
+    },
     /// It is trying to move, and has hardly been able to.
     HeldUp {
         /// The agent, door or wall in its way.
@@ -51,6 +56,10 @@ impl DelayReport {
         }
         if world.body(agent).language.stance == Stance::Settled {
             return Some(Self::Settled);
+        }
+        let pace = world.pace_asked_of(agent);
+        if pace < world.speed_of(agent) {
+            return Some(Self::WaitingForFollowers { pace });
         }
         let obstacle = motor.patience.is_stalled().then(|| motor.obstruction(world, agent))??;
         Some(Self::HeldUp { by: ValueReport::of(world, &obstacle.into()) })

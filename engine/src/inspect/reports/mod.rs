@@ -10,6 +10,7 @@ pub mod level_identity;
 pub mod machines;
 mod param_section;
 pub mod picking;
+pub mod queries;
 pub mod repertoires;
 pub mod resolved;
 mod scenario_edits;

@@ -17,7 +17,8 @@ pub struct NodeReport {
     pub label: String,
     /// Whether it is a sequence or a fallback that tries its earlier children again.
     pub reactive: bool,
-    /// The times of a loop or a retry, the seconds of a timeout or a cooldown, or what a parallel needs, if written out.
+    /// The times of a loop or a retry, the seconds of a timeout or a cooldown, or what a parallel needs. It is there
+    /// only if it is written out, and is finite.
     pub limit: Option<f64>,
     /// How often the child of a loop or a retry has ended.
     pub rounds: u32,
@@ -55,7 +56,7 @@ fn written_limit(rule: &Rule) -> Option<f64> {
     match rule {
         Rule::Repeat { times: Given::Fixed(limit), .. }
         | Rule::Timeout { seconds: Given::Fixed(limit) }
-        | Rule::Cooldown { seconds: Given::Fixed(limit) } => Some(*limit),
+        | Rule::Cooldown { seconds: Given::Fixed(limit) } => limit.is_finite().then_some(*limit),
         Rule::Parallel { need } => Some(*need as f64),
         _ => None,
     }

@@ -6,7 +6,7 @@ use glam::Vec2;
 
 use super::framing::{BodySnapshot, Framing};
 use super::overlay::Overlay;
-use crate::base::Rgba;
+use crate::base::{AgentId, Rgba};
 use crate::locomotion::Foot;
 use crate::sense::Eye;
 use crate::world::Gait;
@@ -74,6 +74,12 @@ pub struct NameTag {
 impl BodiesInView {
     pub fn is_crowd(&self) -> bool {
         matches!(self, Self::Crowd(_))
+    }
+
+    /// `None` if the agent is out of view, or in a crowd.
+    pub fn detailed(&self, agent: AgentId) -> Option<&BodySnapshot> {
+        let Self::Detailed(bodies) = self else { return None };
+        Some(&bodies[bodies.binary_search_by_key(&agent, |detailed| detailed.body.agent).ok()?].body)
     }
 }
 

@@ -10,6 +10,7 @@ use crate::base::{AgentId, Name, NodeId, Rgba};
 use crate::learning::{EstimateRow, Situation};
 use crate::mind::DebugItem;
 use crate::sense::Eye;
+use crate::sense::JudgedPoint;
 use crate::world::Target;
 
 /// With points closer together on screen than this many pixels, a roadmap or a map would be a blur, and dear to draw.
@@ -28,6 +29,8 @@ pub struct KnowledgeSnapshot {
     /// Only of those who are now out of its sight.
     pub sightings: Vec<SightingSnapshot>,
     pub hiding_spots: HidingSpots,
+    /// Those of the selected agent's last queries.
+    pub judged_points: Vec<JudgedPoint>,
     pub best_behaviors: Vec<BestBehavior>,
 }
 
@@ -92,6 +95,7 @@ impl KnowledgeSnapshot {
             regions: framing.overlay_of_selected(Overlay::Regions, regions),
             sightings: framing.overlay_of_selected(Overlay::LastSeen, sightings),
             hiding_spots: framing.overlay_of_selected(Overlay::Spots, hiding_spots),
+            judged_points: framing.overlay_of_selected(Overlay::Spots, judged_points),
             best_behaviors: framing.overlay_of_selected(Overlay::Learned, best_behaviors),
         }
     }
@@ -180,6 +184,16 @@ fn hiding_spots(framing: &Framing, body: &BodySnapshot) -> HidingSpots {
         _ => None,
     });
     HidingSpots { spots: spots.collect(), scored: any_scored }
+}
+
+fn judged_points(framing: &Framing, body: &BodySnapshot) -> Vec<JudgedPoint> {
+    let mut judged = Vec::new();
+    for item in framing.sim.observer.spots.get(&body.agent).iter().flat_map(|considered| &considered.items) {
+        if let DebugItem::Query(points) = item {
+            judged.extend(points.iter().filter(|point| point.at.floor == framing.floor.id()));
+        }
+    }
+    judged
 }
 
 fn best_behaviors(framing: &Framing, body: &BodySnapshot) -> Vec<BestBehavior> {

@@ -6,7 +6,7 @@ use super::framing::floor_to_show;
 use crate::base::{FloorId, Rgba};
 use crate::geometry::Contour;
 use crate::sim::Sim;
-use crate::world::{Barrier, Fixture, Going, Passage, Role, World};
+use crate::world::{Barrier, Fixture, Going, Passage, Role, Seating, World};
 
 /// Everything on one floor that changes only with a reload, or when the rules change the level.
 pub struct LevelSnapshot {
@@ -45,6 +45,7 @@ pub struct PlaceSnapshot {
     pub outlines: Vec<Contour>,
     pub color: Rgba,
     pub going: Going,
+    pub seating: Seating,
     pub is_search_region: bool,
 }
 
@@ -122,6 +123,7 @@ impl PlaceSnapshot {
             outlines: place.shape.contours(),
             color: place.attributes.color.rgba,
             going: place.going,
+            seating: place.seating.clone(),
             is_search_region: place.role == Role::SearchRegion,
         }
     }

@@ -5,6 +5,7 @@
 mod bodies;
 mod framing;
 mod hud;
+mod items;
 mod knowledge;
 mod level;
 mod motion;
@@ -15,6 +16,7 @@ mod view;
 pub use bodies::{BodiesInView, Build, FootSnapshot, Footprints, NameTag, SightArea};
 pub use framing::BodySnapshot;
 pub use hud::{AgentHudSnapshot, HudSnapshot};
+pub use items::ItemSnapshot;
 pub use knowledge::{BestBehavior, HidingSpots, RegionSnapshot, RoadmapSnapshot, SightingSnapshot};
 pub use level::{DoorSnapshot, LevelSnapshot, LinkSnapshot, PlaceSnapshot, WallSnapshot};
 pub use motion::{PathSnapshot, Pull, StressMap, StressSample};

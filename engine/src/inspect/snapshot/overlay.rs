@@ -81,7 +81,7 @@ impl Overlay {
             Self::Paths => ("Paths", "The way that each agent means to go. In a crowd, only the selected one"),
             Self::Spots => (
                 "Spots",
-                "The hiding spots that the selected agent last considered, from red for worst to green for best",
+                "The hiding spots that the selected agent last considered, from red for worst to green for best, and the points of its last query",
             ),
             Self::LastSeen => ("Last seen", "Where the selected agent last saw those who are now out of its sight"),
             Self::Drives => {

@@ -5,6 +5,7 @@ use glam::Vec2;
 use super::bodies::BodiesSnapshot;
 use super::framing::Framing;
 use super::hud::HudSnapshot;
+use super::items::ItemSnapshot;
 use super::knowledge::KnowledgeSnapshot;
 use super::level::{DoorSnapshot, LinkSnapshot};
 use super::motion::MotionSnapshot;
@@ -22,6 +23,7 @@ pub struct SceneSnapshot {
     pub doors: Vec<DoorSnapshot>,
     pub links: Vec<LinkSnapshot>,
     pub bodies: BodiesSnapshot,
+    pub items: Vec<ItemSnapshot>,
     pub motion: MotionSnapshot,
     pub knowledge: KnowledgeSnapshot,
     pub sounds: Vec<SoundSnapshot>,
@@ -49,6 +51,7 @@ impl SceneSnapshot {
         Self {
             doors: DoorSnapshot::all_of(framing.world, framing.floor.id()),
             links: LinkSnapshot::all_of(framing.world, framing.floor.id()),
+            items: ItemSnapshot::all_of(&framing),
             motion: MotionSnapshot::of(&framing),
             knowledge: KnowledgeSnapshot::of(&framing),
             sounds: framing.overlay(Overlay::Sounds, sounds),
@@ -88,7 +91,11 @@ fn debug_shape(item: &DebugItem, floor: FloorId) -> Option<DebugShape> {
         DebugItem::Text(at, text, color) => {
             (at, DebugShape::Text { position: at.position, text: text.clone(), color: color.rgba })
         }
-        DebugItem::Watch(..) | DebugItem::Explanation(_) | DebugItem::Candidate { .. } | DebugItem::Hud(_) => {
+        DebugItem::Watch(..)
+        | DebugItem::Explanation(_)
+        | DebugItem::Candidate { .. }
+        | DebugItem::Query(_)
+        | DebugItem::Hud(_) => {
             return None;
         }
     };

@@ -2,7 +2,7 @@
 
 use super::dry_run::{CallChange, DryRunPair};
 use super::migration::{Migration, OldRootCall};
-use crate::base::{Table, Value};
+use crate::base::{Name, Table, Value};
 use crate::locomotion::DriveKind;
 use crate::mind::activity::{Activity, Slot};
 use crate::mind::agent::ActivityTree;
@@ -98,14 +98,14 @@ impl Thinker<'_> {
         self.carry_on(root, change, migration)
     }
 
-    /// Lets what is in `slot` go on if its call has not changed, or has changed only in its numbers. Otherwise this
-    /// ends it and returns false, for the caller to start the new call.
+    /// Lets what is in `slot` go on if its call has not changed, or has changed only in its numbers and the calls that
+    /// it is given. Otherwise this ends it and returns false, for the caller to start the new call.
     pub(in crate::mind) fn carry_on(&mut self, slot: &mut Slot, change: CallChange, migration: &mut Migration) -> bool {
         let activity = match slot {
             Slot::Running(activity) => activity,
             Slot::Ended(outcome) => return change.is_unchanged() && !migration.restarts(outcome),
         };
-        let Some(retuned) = retuned_arguments(activity, change) else {
+        let Some(retuned) = self.retuned_arguments(activity, change) else {
             self.cancel(slot);
             return false;
         };
@@ -169,24 +169,26 @@ impl Thinker<'_> {
         }
         Ok(())
     }
+
+    /// The new values of the arguments that have changed, or `None` if the activity must start again to get them.
+    fn retuned_arguments(&self, activity: &Activity, change: CallChange) -> Option<Table> {
+        if change.is_unchanged() {
+            return Some(Table::default());
+        }
+        let before = change.before?;
+        let now = change.now?;
+        // A search runs in the slot of the call that waits for it, so the call's arguments are not the search's own.
+        if before.name != now.name || activity.waiting_call.is_some() {
+            return None;
+        }
+        let changed = changed_arguments(&before.args, &now.args, &self.library.get(activity.def).calls)?;
+        let caller = self.chain.last().map_or("", |link| &self.library.get(link.def).script);
+        Some(self.library.arguments(activity.def, &changed, caller))
+    }
 }
 
-/// The new values of the arguments that have changed, or `None` if the activity must start again to get them.
-fn retuned_arguments(activity: &Activity, change: CallChange) -> Option<Table> {
-    if change.is_unchanged() {
-        return Some(Table::default());
-    }
-    let before = change.before?;
-    let now = change.now?;
-    // A search runs in the slot of the call that waits for it, so the call's arguments are not the search's own.
-    if before.name != now.name || activity.waiting_call.is_some() {
-        return None;
-    }
-    changed_numbers(&before.args, &now.args)
-}
-
-/// The entries that differ, if they are all numbers that both tables have.
-fn changed_numbers(before: &Table, now: &Table) -> Option<Table> {
+/// The entries that differ, if both tables have them, and they are all numbers or among the `calls`.
+fn changed_arguments(before: &Table, now: &Table, calls: &[Name]) -> Option<Table> {
     if before.entries().len() != now.entries().len() {
         return None;
     }
@@ -198,6 +200,7 @@ fn changed_numbers(before: &Table, now: &Table) -> Option<Table> {
         match (old_value, value) {
             _ if old_value == value => {}
             (Value::Number(_), Value::Number(_)) => changed.push((key.clone(), value.clone())),
+            _ if key.as_text().is_some_and(|key| calls.contains(key)) => changed.push((key.clone(), value.clone())),
             _ => return None,
         }
     }

@@ -12,7 +12,7 @@ use crate::script::stack::BindingResult;
 use crate::world::limits::{
     A_COST, FURTHEST, LEAST_THICKNESS, PLACE_COLOR, SHAPE_KEYS, SPEED_SHARES, TANGLED, THICKNESS, WALL_COLOR, is_cost,
 };
-use crate::world::{Addable, Attributes, Barrier, Fixture, Going, Medium, Role};
+use crate::world::{Addable, Attributes, Barrier, Fixture, Going, MOST_SLOTS, Medium, PlaceSlot, Role, Seating};
 
 /// What a change to the level costs of a call's budget, and what each corner of an outline costs on top.
 pub const BUILDING_FUEL: usize = 100;
@@ -55,6 +55,9 @@ pub const PLACE_OPTIONS: OptionTable = OptionTable {
         "cost",
         "speed",
         "region",
+        "slots",
+        "capacity",
+        "queue",
     ],
 };
 
@@ -86,9 +89,37 @@ fn add_place(native: &mut Native) -> BindingResult {
     let cost = read_number(&options, "cost", A_COST, is_cost)?;
     let speed = read_number(&options, "speed", "a number from 0 to 10", |share| SPEED_SHARES.contains(&share))?;
     let role = if options.flag("region")?.unwrap_or(false) { Role::SearchRegion } else { Role::Ordinary };
-    let place =
-        Fixture { going: Going { cost, speed, layer: 0 }, role, ..read_fixture(native, &options, shape, PLACE_COLOR)? };
+    let seating = read_seating(&options)?;
+    let place = Fixture {
+        going: Going { cost, speed, layer: 0 },
+        role,
+        seating,
+        ..read_fixture(native, &options, shape, PLACE_COLOR)?
+    };
     add(native, Addable::Place, place, &options)
+}
+
+fn read_seating(options: &Options) -> Result<Seating, String> {
+    let list = |key: &str| match options.get(key) {
+        Value::Nil => Some(Vec::new()),
+        value => items_of(value).filter(|items| items.len() <= MOST_SLOTS),
+    };
+    let slots: Option<Vec<PlaceSlot>> = list("slots").and_then(|items| items.into_iter().map(as_slot).collect());
+    let slots =
+        slots.ok_or("`slots` must be a list of up to 1,000 slots, each like `{ at = vec(3, 4), heading_deg = 90 }`")?;
+    let queue: Option<Vec<Vec2>> = list("queue").and_then(|items| items.into_iter().map(as_point).collect());
+    let is_count = |number: f64| number >= 0.0 && number.fract() == 0.0;
+    let capacity = read_number(options, "capacity", "a whole number, 0 or more", is_count)?.map(|count| count as u32);
+    if capacity.is_some() && !slots.is_empty() {
+        return Err("this place has both `slots` and `capacity`; keep one".into());
+    }
+    Ok(Seating { slots, capacity, queue: queue.ok_or("`queue` must be a list of up to 1,000 points")? })
+}
+
+fn as_slot(value: &Value) -> Option<PlaceSlot> {
+    let slot = Options::checked(value.clone(), &["at", "heading_deg"]).ok()?;
+    let heading = slot.number("heading_deg").ok()?.map(f32::to_radians);
+    Some(PlaceSlot { position: as_point(slot.get("at"))?, heading })
 }
 
 fn add(native: &mut Native, kind: Addable, fixture: Fixture, options: &Options) -> BindingResult {

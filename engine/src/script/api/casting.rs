@@ -9,7 +9,7 @@ use crate::base::{Table, Value};
 use crate::geometry::Segment;
 use crate::script::native::Native;
 use crate::script::stack::BindingResult;
-use crate::world::{Floor, Heights, Hit, Medium, Ray, Target, USUAL_EYE_HEIGHT, World};
+use crate::world::{Floor, Heights, Medium, Target, USUAL_EYE_HEIGHT, World};
 
 pub const OPTIONS: OptionTable = OptionTable { class: "CastOptions", keys: &["blocks", "agents"] };
 
@@ -63,42 +63,11 @@ fn cast(native: &mut Native) -> BindingResult {
     let mut fields = vec![world.floor_field(world.floor_of_target(ends[0]))];
     let mut along = 0.0;
     if let Some(floor) = shared_floor(world, ends) {
-        let body = if hits_agents { first_body(world, floor, ray, ends[0]) } else { None };
-        let first = world.first_hit(floor, ray).into_iter().chain(body).min_by(|a, b| a.along.total_cmp(&b.along));
+        let first = if hits_agents { world.first_obstacle(floor, ray, ends[0]) } else { world.first_hit(floor, ray) };
         let Some(hit) = first else { return native.give(Value::Nil) };
-        let key = match hit.what {
-            Target::Agent(_) => "agent",
-            Target::Door(_) => "door",
-            _ => "wall",
-        };
-        fields.push((key, hit.what.into()));
+        fields.push((hit.what.noun(), hit.what.into()));
         along = hit.along;
     }
     fields.push(("position", Value::Vector(world.space().wrapped(ray.line.a + ray.line.vector() * along))));
     native.give(Value::Table(Table::record(fields)))
-}
-
-/// The nearest body that a ray enters, other than that of whoever casts it. A shot passes over one that is too short.
-fn first_body(world: &World, floor: &Floor, ray: Ray, caster: Target) -> Option<Hit> {
-    /// Metres by which a shot may be above a head and still hit it, so that one which is aimed at an eye does.
-    const GRAZE: f32 = 1e-3;
-    let (way, length) = ray.line.vector().normalize_and_length();
-    let mut first: Option<Hit> = None;
-    floor.crowd.around(ray.line.middle(), length / 2.0 + world.largest_radius, |other, from_middle| {
-        let offset = from_middle + ray.line.vector() / 2.0;
-        let ahead = offset.dot(way);
-        let half_chord_squared = other.radius * other.radius - offset.reject_from_normalized(way).length_squared();
-        if Target::Agent(other.id) == caster || half_chord_squared < 0.0 || ahead <= 0.0 {
-            return;
-        }
-        let along = (ahead - half_chord_squared.sqrt()).max(0.0) / length;
-        let is_stopped = match ray.medium {
-            Medium::Bodies => other.solid,
-            _ => ray.heights.at((ahead / length).min(1.0)) <= world.eye_height_of(other.id) + GRAZE,
-        };
-        if is_stopped && along <= 1.0 && first.is_none_or(|first| along < first.along) {
-            first = Some(Hit { along, what: Target::Agent(other.id) });
-        }
-    });
-    first
 }

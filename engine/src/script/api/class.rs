@@ -2,8 +2,8 @@
 
 use super::member::{Access, Member};
 use super::{
-    agent, building, casting, drives, fixtures, hiding_spots, learning, links, paths, population, roadmap, search,
-    sensors, talk, vector, world,
+    agent, building, casting, claims, drives, fixtures, hiding_spots, items, learning, links, paths, point_query,
+    population, roadmap, search, sensors, talk, vector, world,
 };
 use crate::base::{nearest, suggest};
 use crate::script::stack::{Stack, tag};
@@ -18,12 +18,13 @@ pub enum Class {
     Drive,
     Node,
     Link,
+    Item,
     World,
     Vector,
 }
 
 impl Class {
-    pub const ALL: [Self; 9] = [
+    pub const ALL: [Self; 10] = [
         Self::Agent,
         Self::Wall,
         Self::Door,
@@ -31,6 +32,7 @@ impl Class {
         Self::Drive,
         Self::Node,
         Self::Link,
+        Self::Item,
         Self::World,
         Self::Vector,
     ];
@@ -44,6 +46,9 @@ impl Class {
                 hiding_spots::AGENT_MEMBERS,
                 drives::AGENT_MEMBERS,
                 links::AGENT_MEMBERS,
+                claims::AGENT_MEMBERS,
+                items::AGENT_MEMBERS,
+                point_query::AGENT_MEMBERS,
                 talk::AGENT_MEMBERS,
                 search::AGENT_MEMBERS,
                 roadmap::AGENT_MEMBERS,
@@ -51,15 +56,19 @@ impl Class {
             ],
             Self::Wall => &[fixtures::COMMON_MEMBERS, fixtures::AREA_MEMBERS, fixtures::BARRIER_MEMBERS],
             Self::Door => &[fixtures::COMMON_MEMBERS, fixtures::BARRIER_MEMBERS, fixtures::DOOR_MEMBERS],
-            Self::Place => &[fixtures::COMMON_MEMBERS, fixtures::AREA_MEMBERS, fixtures::PLACE_MEMBERS],
-            Self::Drive => &[drives::DRIVE_MEMBERS],
+            Self::Place => {
+                &[fixtures::COMMON_MEMBERS, fixtures::AREA_MEMBERS, fixtures::PLACE_MEMBERS, claims::PLACE_MEMBERS]
+            }
+            Self::Drive => &[drives::DRIVE_MEMBERS, claims::DRIVE_MEMBERS],
             Self::Node => &[roadmap::NODE_MEMBERS],
             Self::Link => &[links::LINK_MEMBERS],
+            Self::Item => &[items::ITEM_MEMBERS],
             Self::World => &[
                 world::MEMBERS,
                 building::WORLD_MEMBERS,
                 casting::WORLD_MEMBERS,
                 links::WORLD_MEMBERS,
+                items::WORLD_MEMBERS,
                 population::WORLD_MEMBERS,
                 talk::WORLD_MEMBERS,
                 roadmap::WORLD_MEMBERS,
@@ -88,6 +97,7 @@ impl Class {
             tag::DRIVE => Self::Drive,
             tag::NODE => Self::Node,
             tag::LINK => Self::Link,
+            tag::ITEM => Self::Item,
             tag::WORLD => Self::World,
             _ => Self::Vector,
         }
@@ -103,6 +113,7 @@ impl Class {
             Self::Drive => "a bound drive",
             Self::Node => "a node",
             Self::Link => "a link",
+            Self::Item => "an item",
             Self::World => "`world`",
             Self::Vector => "a vector",
         }
@@ -118,6 +129,7 @@ impl Class {
             Self::Drive => "drive",
             Self::Node => "node",
             Self::Link => "link",
+            Self::Item => "item",
             Self::World => "world",
             Self::Vector => "v",
         }

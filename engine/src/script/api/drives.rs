@@ -8,7 +8,7 @@ use super::arguments::finite;
 use super::member::Member;
 use super::options::{OptionTable, Options};
 use crate::base::{Handle, Table, Value};
-use crate::locomotion::{Aim, Avoided, DriveKind, Flock, Onward, Seek, SeekRequest, Subject};
+use crate::locomotion::{Aim, Avoided, DriveKind, Flock, Onward, Posture, Seek, SeekRequest, Subject};
 use crate::mind::DriveOptions;
 use crate::script::native::Native;
 use crate::script::stack::BindingResult;
@@ -71,6 +71,7 @@ pub const AGENT_MEMBERS: &[Member] = &[
     Member::method("limit", 2, limit).with_options(0, &LIMIT),
     Member::method("hold", 2, hold).with_options(0, &COMMON),
     Member::method("crouch", 2, crouch).with_options(0, &COMMON),
+    Member::method("pose", 2, pose).with_options(1, &COMMON),
     Member::method("bind", 3, bind_custom),
 ];
 
@@ -249,6 +250,11 @@ fn hold(native: &mut Native) -> BindingResult {
 fn crouch(native: &mut Native) -> BindingResult {
     let options = only_options(native, &COMMON)?;
     bind(native, DriveKind::Crouch, &options)
+}
+
+fn pose(native: &mut Native) -> BindingResult {
+    let posture = Posture::named(&native.name(2, "a pose")?)?;
+    bind_with_common_options(native, DriveKind::Pose(posture))
 }
 
 /// Binds a `drive {}` that a script has defined. Its params are options too.

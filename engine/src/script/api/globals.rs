@@ -1,7 +1,9 @@
 //! The API's global functions, and the tables of options that its calls take.
 
 use super::options::OptionTable;
-use super::{building, casting, debug, drives, hiding_spots, paths, population, search, talk, vector};
+use super::{
+    building, casting, claims, debug, drives, hiding_spots, items, paths, point_query, population, search, talk, vector,
+};
 use crate::script::native::LibraryFunction;
 
 pub const FUNCTIONS: &[LibraryFunction] = &[
@@ -17,6 +19,9 @@ pub fn option_tables() -> impl Iterator<Item = &'static OptionTable> {
         talk::SOUND_OPTIONS,
         search::FIND_OPTIONS,
         casting::OPTIONS,
+        claims::OPTIONS,
+        items::LAUNCH_OPTIONS,
+        point_query::OPTIONS,
         population::SPAWN_OPTIONS,
         building::WALL_OPTIONS,
         building::PLACE_OPTIONS,

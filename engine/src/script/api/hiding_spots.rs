@@ -64,7 +64,7 @@ fn spots(native: &mut Native) -> BindingResult {
 }
 
 /// The eyes from which a spot must not be seen. A selector means those that the agent sees, or is seen by.
-fn viewpoints(native: &mut Native, agent: AgentId, hidden_from: &Value) -> Result<Vec<Viewpoint>, String> {
+pub(super) fn viewpoints(native: &mut Native, agent: AgentId, hidden_from: &Value) -> Result<Vec<Viewpoint>, String> {
     let mut targets = Vec::new();
     for watcher in watchers(hidden_from) {
         match native.subject_of(watcher, &[])? {

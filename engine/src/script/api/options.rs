@@ -55,8 +55,15 @@ impl Options {
 impl Native<'_, '_> {
     /// An argument that may be left out, and may have only the `known` keys.
     pub fn options(&self, at: i32, known: &[&str]) -> Result<Options, String> {
-        let table = match self.value(at, "options")? {
-            Value::Nil => return Ok(Options(Table::EMPTY)),
+        Options::checked(self.value(at, "options")?, known)
+    }
+}
+
+impl Options {
+    /// Nil counts as no options.
+    pub fn checked(value: Value, known: &[&str]) -> Result<Self, String> {
+        let table = match value {
+            Value::Nil => return Ok(Self(Table::EMPTY)),
             Value::Table(table) => table,
             other => {
                 let example = known[0];
@@ -74,6 +81,6 @@ impl Native<'_, '_> {
                 return Err(complaint);
             }
         }
-        Ok(Options(table))
+        Ok(Self(table))
     }
 }

@@ -1,19 +1,20 @@
-//! What only the rules can do to agents: spawn, remove, move and restart them. Walls, doors and places can be removed
+//! What only the rules can do to agents and items: spawn, remove, move and restart them. Walls, doors and places can be removed
 //! and moved too.
 
 use glam::Vec2;
 
 use super::building::BUILDING_FUEL;
+use super::items::NO_ROOM_FOR_ITEMS;
 use super::member::Member;
 use super::options::{OptionTable, Options};
 use super::permissions::RulesAccess;
-use crate::base::{AgentId, Code, FloorId, GroupId, Location, Random, Table};
+use crate::base::{AgentId, Code, FloorId, GroupId, Handle, ItemId, Location, Random, Table, Value};
 use crate::geometry::direction;
 use crate::mind::Request;
 use crate::script::native::Native;
 use crate::script::stack::BindingResult;
 use crate::world::limits::FURTHEST;
-use crate::world::{FixtureId, Placer, Target, World};
+use crate::world::{FixtureId, ItemKind, ItemState, Placer, Target, World};
 
 /// What looking for room to stand costs of a call's budget.
 pub const PLACING_FUEL: usize = 100;
@@ -63,6 +64,10 @@ fn standing_room(
 }
 
 fn spawn(native: &mut Native) -> BindingResult {
+    let name = native.name(2, "a group")?;
+    if let Some(kind) = native.world()?.item_kind_named(&name).cloned() {
+        return spawn_item(native, &kind);
+    }
     let group = native.group(2)?;
     let home_floor = native.world()?.group(group).home_floor;
     let target = if native.stack.is_nil(3) { None } else { Some(native.target_near(3, home_floor)?) };
@@ -88,6 +93,39 @@ fn spawn(native: &mut Native) -> BindingResult {
     }
     world.profile_mut(agent).args = args;
     native.give_agent(Some(agent))
+}
+
+fn spawn_item(native: &mut Native, kind: &ItemKind) -> BindingResult {
+    let target = native.optional_target(3)?;
+    let public = native.options(4, &["public"])?.table("public")?;
+    native.stack.burn(PLACING_FUEL)?;
+    let RulesAccess { world, random } = native.as_rules()?;
+    if world.state.items.is_full() {
+        return Err(NO_ROOM_FOR_ITEMS.into());
+    }
+    let mut kind = kind.clone();
+    for (key, value) in public.fields() {
+        kind.attributes.public.set(key, value.clone());
+    }
+    let item = world.state.items.add(&kind, Location::default());
+    put_item(world, random, item, target);
+    native.give(Value::Handle(Handle::Item(item)))
+}
+
+/// Into the hands of an agent, somewhere in a place, at any other target, or with none anywhere on the ground.
+fn put_item(world: &mut World, random: &mut Random, item: ItemId, target: Option<Target>) {
+    let at = target.map_or_else(Location::default, |target| world.location_of(target, Vec2::ZERO));
+    let mut somewhere_in =
+        |shape| Placer::new(world, at.floor, None).random(shape, world.kind_of(item).radius, false, random);
+    let position = match target {
+        Some(Target::Agent(holder)) if world.body(holder).alive => {
+            return world.state.items.put(item, at, ItemState::Carried(holder));
+        }
+        Some(Target::Place(place)) => somewhere_in(Some(&world.level.places[place.index()].shape)),
+        Some(_) => None,
+        None => somewhere_in(None),
+    };
+    world.move_item(item, at.floor.point(position.unwrap_or(at.position)));
 }
 
 /// The first release ignored a third argument, so one that is not options is ignored still, with a warning.
@@ -119,20 +157,22 @@ fn request(native: &mut Native, agent: AgentId, request: Request) -> Result<(), 
     Ok(())
 }
 
-/// Argument 2: an agent, or a wall, door or place by its handle or its name.
+/// Argument 2: an agent, an item, or a wall, door or place by its handle or its name.
 enum Movable {
     Agent(AgentId),
+    Item(ItemId),
     Fixture(FixtureId),
 }
 
 fn movable(native: &mut Native) -> Result<Movable, String> {
     Ok(match native.target(2)? {
         Target::Agent(agent) => Movable::Agent(agent),
+        Target::Item(item) => Movable::Item(item),
         Target::Wall(wall) => Movable::Fixture(FixtureId::Wall(wall)),
         Target::Door(door) => Movable::Fixture(FixtureId::Door(door)),
         Target::Place(place) => Movable::Fixture(FixtureId::Place(place)),
         Target::Point { .. } => {
-            return Err(format!("expected an agent, a wall, a door or a place, not {}", native.kind(2)));
+            return Err(format!("expected an agent, an item, a wall, a door or a place, not {}", native.kind(2)));
         }
     })
 }
@@ -140,6 +180,10 @@ fn movable(native: &mut Native) -> Result<Movable, String> {
 fn remove(native: &mut Native) -> BindingResult {
     let agent = match movable(native)? {
         Movable::Agent(agent) => agent,
+        Movable::Item(item) => {
+            native.as_rules()?.world.remove_item(item);
+            return Ok(0);
+        }
         Movable::Fixture(id) => {
             native.stack.burn(BUILDING_FUEL)?;
             native.as_builder()?.world.remove_fixture(id);
@@ -162,6 +206,7 @@ fn restart(native: &mut Native) -> BindingResult {
 fn move_to(native: &mut Native) -> BindingResult {
     match movable(native)? {
         Movable::Agent(agent) => move_agent(native, agent)?,
+        Movable::Item(item) => move_item(native, item)?,
         Movable::Fixture(id) => move_fixture(native, id)?,
     }
     Ok(0)
@@ -174,6 +219,15 @@ fn move_agent(native: &mut Native, agent: AgentId) -> Result<(), String> {
     let RulesAccess { world, random } = native.as_rules()?;
     let location = standing_room(world, random, world.body(agent).group, Some(target), Some(agent), floor)?;
     world.put(agent, location);
+    Ok(())
+}
+
+fn move_item(native: &mut Native, item: ItemId) -> Result<(), String> {
+    let floor = native.world()?.location_of_item(item).floor;
+    let target = native.target_near(3, floor)?;
+    native.stack.burn(PLACING_FUEL)?;
+    let RulesAccess { world, random } = native.as_rules()?;
+    put_item(world, random, item, Some(target));
     Ok(())
 }
 

@@ -64,6 +64,11 @@ impl Native<'_, '_> {
     /// only some scenarios have, so it selects nobody, with a warning.
     pub(super) fn unknown_selector(&mut self, name: &Name, other_words: &[&str]) -> Result<Selector, String> {
         let context = self.context()?;
+        if context.world().names_items(name) {
+            return Err(format!(
+                "`{name}` means items, and this needs agents or one target; pick an item with `agent:nearest(\"{name}\")`"
+            ));
+        }
         let vocabulary = &context.tick_context.library.vocabulary;
         if vocabulary.computes_tags {
             return Ok(Selector::Tag(name.clone()));
@@ -71,7 +76,10 @@ impl Native<'_, '_> {
         let groups = context.world().groups.iter().map(|group| group.name.as_str());
         let tags = vocabulary.tags.iter().map(Name::as_str);
         let relations = Selector::RELATIONS.map(|(word, _)| word);
-        if let Some(meant) = nearest(name, groups.chain(tags).chain(relations).chain(other_words.iter().copied())) {
+        let items = context.world().item_kinds.iter().map(|kind| kind.name.as_str());
+        if let Some(meant) =
+            nearest(name, groups.chain(tags).chain(relations).chain(items).chain(other_words.iter().copied()))
+        {
             return Err(format!("there is no group or tag `{name}`; did you mean `{meant}`?"));
         }
         self.warn_of_unknown_name(format!("no group, and no agent's tag, is called `{name}`, so this selects nobody"))?;

@@ -4,6 +4,7 @@ use glam::Vec2;
 
 use super::member::Member;
 use super::permissions::SENSING_FUEL;
+use super::selectors::known_selector;
 use crate::base::{Code, Handle, Table, Value};
 use crate::geometry::{Segment, angle_between};
 use crate::locomotion::Subject;
@@ -115,6 +116,11 @@ fn direct_to(native: &mut Native) -> BindingResult {
 
 fn sees(native: &mut Native) -> BindingResult {
     let agent = native.perceiving_agent()?;
+    if !names_fixture(native)?
+        && let Some(things) = native.things_in_sight(agent, 2, f32::MAX)?
+    {
+        return give_first(native, &things);
+    }
     let subject = native.subject(2)?;
     let height = if matches!(subject, Subject::Target(Target::Point { .. })) { height_of_point(native)? } else { None };
     let context = native.context()?;
@@ -127,6 +133,21 @@ fn sees(native: &mut Native) -> BindingResult {
     };
     let value = seen.map_or(Value::Nil, |seen| context.world().target_value(seen));
     native.give(value)
+}
+
+/// Whether argument 2 is the name of a place, a door or a wall. To `sees`, that means the one thing.
+#[inline]
+fn names_fixture(native: &mut Native) -> Result<bool, String> {
+    if native.relation(2).is_some() {
+        return Ok(false);
+    }
+    let Ok(Value::Text(name)) = native.stack.scalar(2) else { return Ok(false) };
+    let context = native.context()?;
+    Ok(known_selector(context, &name).is_none() && context.world().fixture_named(&name).is_some())
+}
+
+fn give_first(native: &Native, things: &[Target]) -> BindingResult {
+    native.give(things.first().map_or(Value::Nil, |&thing| thing.into()))
 }
 
 /// The `height` of argument 2, if that is a table which has one.
@@ -150,8 +171,11 @@ fn optional_range(native: &mut Native) -> f32 {
 
 fn nearest(native: &mut Native) -> BindingResult {
     let agent = native.perceiving_agent()?;
-    let selector = native.selector(2)?;
     let within = optional_range(native);
+    if let Some(things) = native.things_in_sight(agent, 2, within)? {
+        return give_first(native, &things);
+    }
+    let selector = native.selector(2)?;
     let mut eye = native.context()?.eye(agent);
     eye.range = eye.range.min(within);
     let found = eye.nearest(&selector);
@@ -167,8 +191,11 @@ fn seen_by(native: &mut Native) -> BindingResult {
 
 fn visible(native: &mut Native) -> BindingResult {
     let agent = native.perceiving_agent()?;
-    let selector = native.selector(2)?;
     let within = optional_range(native);
+    if let Some(things) = native.things_in_sight(agent, 2, within)? {
+        return native.give(Value::Table(Table::list(things.into_iter().map(Value::from))));
+    }
+    let selector = native.selector(2)?;
     let mut eye = native.context()?.eye(agent);
     eye.range = eye.range.min(within);
     let found = eye.visible(&selector);

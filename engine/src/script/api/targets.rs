@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::arguments::finite;
 use super::selectors::known_selector;
-use crate::base::{AgentId, FloorId, Handle, Name, Table, Value, suggest};
+use crate::base::{AgentId, FloorId, Handle, ItemId, Name, Table, Value, suggest};
 use crate::locomotion::Subject;
 use crate::mind::WANTED;
 use crate::script::native::Native;
@@ -70,6 +70,7 @@ impl Native<'_, '_> {
             Value::Handle(Handle::Place(id)) => Ok(Target::Place(*id)),
             Value::Handle(Handle::Door(id)) => Ok(Target::Door(*id)),
             Value::Handle(Handle::Wall(id)) => Ok(Target::Wall(*id)),
+            Value::Handle(Handle::Item(id)) => Ok(Target::Item(*id)),
             Value::Handle(Handle::Node(node)) => Ok(node.location().into()),
             Value::Handle(Handle::Link(_)) => {
                 Err("a link has two ends, so write `link.from` or `link.to` as the target".into())
@@ -97,7 +98,7 @@ impl Native<'_, '_> {
         }
     }
 
-    /// A place, door or wall; or a group or tag that one agent has to itself.
+    /// A place, door or wall; or a group, kind or tag that one agent or item has to itself.
     fn target_named(&mut self, name: &str) -> Result<Target, String> {
         let asker = self.asker();
         let context = self.context()?;
@@ -106,6 +107,15 @@ impl Native<'_, '_> {
             return Ok(target);
         }
         let Some(selector) = known_selector(context, name) else {
+            if world.names_items(name) {
+                let first_two: Vec<ItemId> = world.items_called(name).map(|(item, _)| item).take(2).collect();
+                let [only] = first_two[..] else {
+                    return Err(format!(
+                        "`{name}` does not name exactly one item; pick one, as with `agent:nearest(\"{name}\")`"
+                    ));
+                };
+                return Ok(Target::Item(only));
+            }
             let level = &world.level;
             let complaint = tag_is_no_target(name, "place", level.places.iter())
                 .or_else(|| tag_is_no_target(name, "door", level.doors.iter().map(|door| &door.frame)))

@@ -42,6 +42,11 @@ pub fn parse(heading: Heading, spec: &Spec) -> Parsed<Definition> {
         written,
         params,
         args: declared_arguments(&table)?,
+        calls: table
+            .list("calls")?
+            .iter()
+            .map(|item| Ok(item.as_text("a list of names")?.clone()))
+            .collect::<Parsed<_>>()?,
         applicable: table.function("applicable")?,
         keep: table.function("keep")?,
         enter: table.function(if kind == DefinitionKind::Rules { "start" } else { "enter" })?,

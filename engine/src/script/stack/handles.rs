@@ -4,7 +4,7 @@
 use mlua::ffi;
 
 use super::positions::Stack;
-use crate::base::{AgentId, DoorId, Handle, LinkId, NodeId, PlaceId, WallId};
+use crate::base::{AgentId, DoorId, Handle, ItemId, LinkId, NodeId, PlaceId, WallId};
 
 /// What sort of thing a light userdata stands for. Luau allows tags below `LUA_LUTAG_LIMIT`, which is 128.
 pub mod tag {
@@ -16,6 +16,7 @@ pub mod tag {
     pub const WORLD: i32 = 6;
     pub const NODE: i32 = 7;
     pub const LINK: i32 = 8;
+    pub const ITEM: i32 = 9;
 }
 
 #[inline(always)]
@@ -68,6 +69,7 @@ impl Stack<'_> {
             tag::DRIVE => Handle::Drive(AgentId(high_half(bits)), low_half(bits)),
             tag::NODE => Handle::Node(NodeId(high_half(bits) as i32, low_half(bits) as i32)),
             tag::LINK => Handle::Link(LinkId::at(bits)),
+            tag::ITEM => Handle::Item(ItemId::at(bits)),
             _ => return None,
         })
     }
@@ -80,6 +82,7 @@ impl Stack<'_> {
             Handle::Door(door) => self.push_tagged::<{ tag::DOOR }>(door.index()),
             Handle::Place(place) => self.push_tagged::<{ tag::PLACE }>(place.index()),
             Handle::Link(link) => self.push_tagged::<{ tag::LINK }>(link.index()),
+            Handle::Item(item) => self.push_tagged::<{ tag::ITEM }>(item.index()),
             Handle::Drive(owner, serial) => self.push_tagged::<{ tag::DRIVE }>(join_halves(owner.0, serial)),
             Handle::Node(NodeId(x, y)) => self.push_tagged::<{ tag::NODE }>(join_halves(x as u32, y as u32)),
         }

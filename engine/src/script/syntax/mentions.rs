@@ -27,7 +27,10 @@ const METHODS_OF_TARGETS: [&str; 15] = [
 ];
 
 /// The methods whose first argument may be a selector, a group or a tag.
-const METHODS_OF_SUBJECTS: [&str; 15] = [
+const METHODS_OF_SUBJECTS: [&str; 18] = [
+    "items",
+    "claim",
+    "launch",
     "places",
     "doors",
     "walls",

@@ -75,7 +75,7 @@ pub struct Observer {
     pub watches: BTreeMap<Option<AgentId>, BTreeMap<Name, Value>>,
     /// By agent, or the rules.
     pub drawings: BTreeMap<Option<AgentId>, DrawnItems>,
-    /// By agent: the hiding spots that it last considered.
+    /// By agent: the hiding spots that it last considered, or the points of its last queries.
     pub spots: BTreeMap<AgentId, DrawnItems>,
     /// The latest, oldest first.
     pub sounds: VecDeque<RecentSound>,
@@ -198,7 +198,7 @@ impl Observer {
             return;
         }
         let drawn = match (&call, agent) {
-            (DebugItem::Candidate { .. }, Some(agent)) => self.spots.entry(agent).or_default(),
+            (DebugItem::Candidate { .. } | DebugItem::Query(_), Some(agent)) => self.spots.entry(agent).or_default(),
             _ => self.drawings.entry(agent).or_default(),
         };
         if drawn.tick != tick {
@@ -237,6 +237,7 @@ impl Observer {
         }
         if tick.is_multiple_of(state.world.tick_rate.ceil() as u64) {
             watch.look_for_stuck(workers);
+            watch.look_for_deadlock();
         }
     }
 

@@ -8,12 +8,13 @@ use super::stuck_agents::{StuckAgent, StuckAgents};
 use crate::base::{AgentId, Diagnostic, Handle, Name, Span, Value};
 use crate::locomotion::DriveKind;
 use crate::mind::{DecisionKind, Slot, Trigger};
+use crate::sim::claims::{Blocked, find_deadlock};
 use crate::sim::event::{Event, Trouble};
 use crate::sim::program::Program;
 use crate::sim::source_query::SourceQuery;
 use crate::sim::state::State;
 use crate::sim::workers::Workers;
-use crate::world::World;
+use crate::world::{Target, World};
 
 /// Turns back and forth between two states that count as dithering, if each is within `FLIP_SECONDS` of the last.
 const FLIPS: u32 = 8;
@@ -26,6 +27,8 @@ const RETRY_SECONDS: f64 = 10.0;
 /// Seconds before the same trouble of the same agent is told again.
 const QUIET_SECONDS: f64 = 30.0;
 const MOST_WARNINGS: usize = 20;
+/// The agents of a deadlock that its warning names.
+const LINKS_TOLD: usize = 4;
 
 #[derive(Default)]
 pub struct Watchdog {
@@ -34,6 +37,8 @@ pub struct Watchdog {
     flips: BTreeMap<(AgentId, Name), Flips>,
     failures: BTreeMap<AgentsPart, Streak>,
     interruptions: BTreeMap<AgentsPart, Streak>,
+    /// The agents that were in a deadlock at the last look.
+    deadlocked: Vec<AgentId>,
     /// The tick at which each trouble of each agent was last told.
     told_at: BTreeMap<(AgentId, Trouble), u64>,
     warnings: Vec<Diagnostic>,
@@ -208,14 +213,40 @@ impl Watch<'_> {
         }
     }
 
-    /// The pack's own line that sent an agent on its way: where it bound the drive, or called the standard activity
-    /// that did.
+    /// A circle counts only if it was there at the last look too, since one of its agents may be about to give up.
+    pub fn look_for_deadlock(&mut self) {
+        let circle = find_deadlock(self.state);
+        let agents: Vec<AgentId> = circle.iter().map(|link| link.agent).collect();
+        let has_lasted = std::mem::replace(&mut self.watchdog.deadlocked, agents.clone()) == agents;
+        let Some(first) = circle.first().filter(|_| has_lasted) else { return };
+        let world = &self.state.world;
+        let wait = |link: &Blocked| {
+            let holder = world.describe(&Target::Agent(link.holder).into());
+            format!("waits for {}, which is held by {holder}", world.describe(&link.wanted.into()))
+        };
+        let waits: Vec<String> = circle.iter().take(LINKS_TOLD).map(wait).collect();
+        let what =
+            format!("{}; have them claim things in the same order, or give one a `patience`", waits.join(", who "));
+        let line = self.line_of_drive(first.agent, first.scope, "claim");
+        self.raise(first.agent, Trouble::Deadlock, self.state.tick(), what, line);
+    }
+
     fn line_of_journey(&self, agent: AgentId) -> Option<Span> {
+        let drive = self.state.mind(agent).data.motor.journey(&self.state.world, agent)?.drive;
+        let verb = match &drive.kind {
+            DriveKind::Seek(seek) if seek.path.is_empty() => "attract",
+            DriveKind::Seek(_) => "follow",
+            _ => "steer",
+        };
+        self.line_of_drive(agent, drive.scope, verb)
+    }
+
+    /// The pack's own line that is behind a drive: where it bound the drive, or called the standard activity that did.
+    fn line_of_drive(&self, agent: AgentId, scope: u32, verb: &str) -> Option<Span> {
         let library = &self.program.pack.library;
         let mind = self.state.mind(agent);
-        let drive = mind.data.motor.journey(&self.state.world, agent)?.drive;
         let root = mind.tree.root.as_ref().and_then(Slot::running);
-        let Some(callers) = root.and_then(|root| root.line_to_scope(drive.scope)) else {
+        let Some(callers) = root.and_then(|root| root.line_to_scope(scope)) else {
             return SourceQuery::LastingDrive.locate(library);
         };
         let Some(depth) = callers.iter().rposition(|activity| !library.get(activity.def).span.file.standard) else {
@@ -227,11 +258,6 @@ impl Watch<'_> {
             let call = library.span_of_call(definition, own.machine().map(|visit| visit.index), &called.name);
             return call.or_else(|| Some(definition.span.clone()));
         }
-        let verb = match &drive.kind {
-            DriveKind::Seek(seek) if seek.path.is_empty() => "attract",
-            DriveKind::Seek(_) => "follow",
-            _ => "steer",
-        };
         let state = own.machine().map(|visit| visit.state.to_string());
         SourceQuery::Drive { definition: own.name.to_string(), state, verb: verb.into() }.locate(library)
     }

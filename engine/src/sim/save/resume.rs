@@ -9,6 +9,7 @@ use crate::base::{Code, Diagnostic, GroupId, Problems};
 use crate::files::FileReader;
 use crate::mind::Migration;
 use crate::pack::{PreparedPack, Project, Scenario, overrides_left_out};
+use crate::sim::claims::settle_all_claims;
 use crate::sim::reload::move_out_of_walls;
 use crate::sim::shared_learning::move_onto_roadmap;
 use crate::sim::simulation::Sim;
@@ -58,6 +59,7 @@ impl Sim {
         }
 
         notices.extend(move_out_of_walls(&mut sim.state.world));
+        settle_all_claims(&mut sim.state, &sim.runtime.navigator);
         notices.extend(sim.take_over(std::iter::repeat_with(|| Migration::from_save(is_edited))));
         if is_edited && !sim.state.rules.started {
             sim.start_rules();

@@ -8,7 +8,8 @@ use crate::geometry::Shape;
 use crate::sim::save::schema::ground as schema;
 use crate::sim::save::schema::values::Color as SavedColor;
 use crate::world::{
-    Addition, Attributes, Barrier, Crossing, Fixture, FixtureId, Going, LevelChanges, Medium, Passage, Role,
+    Addition, Attributes, Barrier, Crossing, Fixture, FixtureId, Going, LevelChanges, Medium, Passage, PlaceSlot, Role,
+    Seating,
 };
 
 impl Saved for FloorId {
@@ -72,6 +73,22 @@ impl Saved for Shape {
             schema::Shape::Circle { centre, radius } => Self::Circle(centre.into(), radius),
             schema::Shape::Area(contours) => Self::Area(Saved::restore(contours)?),
         })
+    }
+}
+
+impl Saved for Seating {
+    type Schema = schema::Seating;
+
+    fn save(&self) -> Self::Schema {
+        let save_slot = |slot: &PlaceSlot| schema::Slot { position: slot.position.save(), heading: slot.heading };
+        let slots = self.slots.iter().map(save_slot).collect();
+        schema::Seating { slots, capacity: self.capacity, queue: self.queue.save() }
+    }
+
+    fn restore(saved: Self::Schema) -> Result<Self, Damage> {
+        let restore_slot = |slot: schema::Slot| PlaceSlot { position: slot.position.into(), heading: slot.heading };
+        let slots = saved.slots.into_iter().map(restore_slot).collect();
+        Ok(Self { slots, capacity: saved.capacity, queue: Saved::restore(saved.queue)? })
     }
 }
 
@@ -154,6 +171,7 @@ fn save_addition(id: FixtureId, Addition { fixture, until }: &Addition) -> schem
         cost: fixture.going.cost,
         speed: fixture.going.speed,
         is_search_region: fixture.role == Role::SearchRegion,
+        seating: fixture.seating.save(),
         present: fixture.present,
         until: *until,
     }
@@ -177,6 +195,7 @@ fn restore_addition(saved: schema::Addition) -> Result<(FixtureId, Addition), Da
         },
         going: Going { cost: saved.cost, speed: saved.speed, layer: number },
         role: if saved.is_search_region { Role::SearchRegion } else { Role::Ordinary },
+        seating: Saved::restore(saved.seating)?,
         present: saved.present,
     };
     Ok((Saved::restore(saved.id)?, Addition { fixture, until: saved.until }))

@@ -5,7 +5,7 @@ use glam::Vec2;
 use super::saved::{Damage, Saved};
 use crate::locomotion::{
     Aim, Avoided, Cross, CrossStage, Drive, DriveKind, Feet, Flock, Foot, FootSide, Footstep, GivingWay, HeldPose,
-    Life, Motor, Onward, Patience, Seek, SeekProgress, Subject, Turn,
+    Life, Motor, Onward, Patience, Posture, Seek, SeekProgress, Subject, Turn,
 };
 use crate::sim::save::schema::locomotion as schema;
 use crate::sim::save::schema::values::Vector;
@@ -184,6 +184,8 @@ impl Saved for DriveKind {
             Self::Limit { speed, sight_range } => schema::DriveKind::Limit { speed: *speed, sight_range: *sight_range },
             Self::Hold => schema::DriveKind::Hold,
             Self::Crouch => schema::DriveKind::Crouch,
+            Self::Pose(posture) => schema::DriveKind::Pose(posture.word().into()),
+            Self::Claim(claim) => schema::DriveKind::Claim(claim.save()),
             Self::Cross(cross) => schema::DriveKind::Cross {
                 passage: cross.passage.save(),
                 since: cross.since,
@@ -207,6 +209,10 @@ impl Saved for DriveKind {
             schema::DriveKind::Limit { speed, sight_range } => Self::Limit { speed, sight_range },
             schema::DriveKind::Hold => Self::Hold,
             schema::DriveKind::Crouch => Self::Crouch,
+            schema::DriveKind::Pose(word) => {
+                Self::Pose(Posture::named(&word).map_err(|_| Damage("an agent has an unknown pose"))?)
+            }
+            schema::DriveKind::Claim(claim) => Self::Claim(Saved::restore(claim)?),
             schema::DriveKind::Cross { passage, since, stage } => {
                 Self::Cross(Cross { passage: Saved::restore(passage)?, since, stage: Saved::restore(stage)? })
             }

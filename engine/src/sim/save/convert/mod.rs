@@ -1,9 +1,11 @@
 //! From the state to the schema and back. A field can be renamed or rearranged at will, as long as this keeps up.
 
 mod activities;
+mod claims;
 mod failures;
 mod ground;
 mod inline_definitions;
+mod items;
 mod learning;
 mod locomotion;
 mod repertoires;

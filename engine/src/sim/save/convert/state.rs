@@ -11,6 +11,7 @@ use crate::script::inline::identity::InlineIdentities;
 use crate::sense::Sightings;
 use crate::sim::save::schema::format_2 as schema;
 use crate::sim::save::schema::ground::Crossing;
+use crate::sim::save::schema::items::{Item, ItemState};
 use crate::sim::save::schema::world::World;
 use crate::sim::state::{ForgottenLearning, State};
 use crate::world::{Roster, WorldState};
@@ -44,6 +45,7 @@ pub fn save_state(state: &State, pack: &LoadedPack, overrides: &[String]) -> sch
         deposits: traces,
         changes,
         crossings,
+        items,
         public,
     } = &world.state;
     schema::Save {
@@ -58,6 +60,7 @@ pub fn save_state(state: &State, pack: &LoadedPack, overrides: &[String]) -> sch
             traces: traces.save(),
             changes: changes.save(),
             crossings: crossings.save(),
+            items: items.save(),
             public: public.save(),
         },
         agents: roster.ids().iter().map(AgentId::save).collect(),
@@ -87,6 +90,7 @@ impl Restored {
             deposits: Saved::restore(saved.world.traces)?,
             changes: Saved::restore(saved.world.changes)?,
             crossings: Saved::restore(saved.world.crossings)?,
+            items: Saved::restore(saved.world.items)?,
             public: Saved::restore(saved.world.public)?,
         };
         Ok(Self {
@@ -136,6 +140,14 @@ fn check_agents(saved: &schema::Save) -> Result<(), Damage> {
     };
     if saved.world.crossings.iter().any(is_stray) {
         return Err(Damage("an agent is on no link"));
+    }
+    let is_astray = |item: &Item| {
+        let is_held_by_nobody =
+            matches!(item.state, ItemState::Carried(holder) if agents.binary_search(&holder).is_err());
+        is_held_by_nobody || item.at.floor as usize >= saved.layout.floors.len().max(1)
+    };
+    if saved.world.items.all.iter().any(is_astray) {
+        return Err(Damage("an item is nowhere"));
     }
     Ok(())
 }

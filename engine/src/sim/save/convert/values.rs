@@ -3,7 +3,9 @@
 use glam::Vec2;
 
 use super::saved::{Damage, Saved};
-use crate::base::{AgentId, DoorId, FloorId, GroupId, Handle, LinkId, NodeId, PlaceId, Random, Table, Value, WallId};
+use crate::base::{
+    AgentId, DoorId, FloorId, GroupId, Handle, ItemId, LinkId, NodeId, PlaceId, Random, Table, Value, WallId,
+};
 use crate::sim::save::schema::values as schema;
 use crate::world::{Message, Selector, Target};
 
@@ -23,7 +25,7 @@ macro_rules! saved_as_number {
     )*};
 }
 
-saved_as_number!(AgentId, GroupId, WallId, DoorId, PlaceId, LinkId);
+saved_as_number!(AgentId, GroupId, WallId, DoorId, PlaceId, LinkId, ItemId);
 
 impl Saved for Vec2 {
     type Schema = schema::Vector;
@@ -105,6 +107,7 @@ impl Saved for Handle {
             Self::Place(place) => schema::Handle::Place(place.save()),
             Self::Drive(agent, serial) => schema::Handle::Drive(agent.save(), *serial),
             Self::Link(link) => schema::Handle::Link(link.save()),
+            Self::Item(item) => schema::Handle::Item(item.save()),
             Self::Node(node) => schema::Handle::Node(node.save()),
         }
     }
@@ -117,6 +120,7 @@ impl Saved for Handle {
             schema::Handle::Place(place) => Self::Place(Saved::restore(place)?),
             schema::Handle::Drive(agent, serial) => Self::Drive(Saved::restore(agent)?, serial),
             schema::Handle::Link(link) => Self::Link(Saved::restore(link)?),
+            schema::Handle::Item(item) => Self::Item(Saved::restore(item)?),
             schema::Handle::Node(node) => Self::Node(Saved::restore(node)?),
         })
     }
@@ -133,6 +137,7 @@ impl Saved for Target {
             Self::Place(place) => schema::Target::Place(place.save()),
             Self::Door(door) => schema::Target::Door(door.save()),
             Self::Wall(wall) => schema::Target::Wall(wall.save()),
+            Self::Item(item) => schema::Target::Item(item.save()),
         }
     }
 
@@ -145,6 +150,7 @@ impl Saved for Target {
             schema::Target::Agent(agent) => Self::Agent(Saved::restore(agent)?),
             schema::Target::Place(place) => Self::Place(Saved::restore(place)?),
             schema::Target::Door(door) => Self::Door(Saved::restore(door)?),
+            schema::Target::Item(item) => Self::Item(Saved::restore(item)?),
             schema::Target::Wall(wall) => Self::Wall(Saved::restore(wall)?),
         })
     }

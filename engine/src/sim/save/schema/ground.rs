@@ -44,9 +44,24 @@ pub struct Addition {
     pub cost: Option<f32>,
     pub speed: Option<f32>,
     pub is_search_region: bool,
+    #[serde(default)]
+    pub seating: Seating,
     pub present: bool,
     /// The tick at which it goes, or went.
     pub until: Option<u64>,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Seating {
+    pub slots: Vec<Slot>,
+    pub capacity: Option<u32>,
+    pub queue: Vec<Vector>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Slot {
+    pub position: Vector,
+    pub heading: Option<f32>,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::claims::Claim;
 use super::ground::{Location, Passage};
 use super::values::{AgentId, Name, Selector, Table, Target, Vector};
 
@@ -75,17 +76,38 @@ pub enum Life {
 #[derive(Serialize, Deserialize)]
 pub enum DriveKind {
     Seek(Seek),
-    Avoid { what: Avoided, range: f32, fov: f32 },
+    Avoid {
+        what: Avoided,
+        range: f32,
+        fov: f32,
+    },
     AvoidSight(Selector),
     Flock(Flock),
     Steer(Vector),
-    Face { aim: Aim, within: f32 },
-    Limit { speed: f32, sight_range: f32 },
+    Face {
+        aim: Aim,
+        within: f32,
+    },
+    Limit {
+        speed: f32,
+        sight_range: f32,
+    },
     Watch(Subject),
-    Custom { name: Name, subject: Subject, params: Table },
+    Custom {
+        name: Name,
+        subject: Subject,
+        params: Table,
+    },
     Hold,
     Crouch,
-    Cross { passage: Passage, since: u64, stage: CrossStage },
+    Cross {
+        passage: Passage,
+        since: u64,
+        stage: CrossStage,
+    },
+    /// With the word that `agent:pose` takes.
+    Pose(Name),
+    Claim(Claim),
 }
 
 #[derive(Serialize, Deserialize)]

@@ -3,10 +3,12 @@
 //! Each `format_N` is a whole save. The other files are parts, which formats share for as long as they are alike.
 
 pub mod activities;
+pub mod claims;
 pub mod format_1;
 pub mod format_2;
 pub mod ground;
 pub mod inline_definitions;
+pub mod items;
 pub mod learning;
 pub mod locomotion;
 pub mod senses;

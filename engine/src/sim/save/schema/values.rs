@@ -7,6 +7,8 @@ pub type Name = smol_str::SmolStr;
 pub type Vector = [f32; 2];
 /// A serial number, counted from 0.
 pub type AgentId = u32;
+/// A serial number, counted from 0.
+pub type ItemId = u32;
 /// A position in the save's list of the names of groups, walls, doors, places, links or floors.
 pub type SlotId = u32;
 /// A node of the roadmap: `[x, y]` in whole centimetres. Its floor's slot, times 2^24, is added to y.
@@ -38,6 +40,7 @@ pub enum Handle {
     Drive(AgentId, u32),
     Node(NodeId),
     Link(SlotId),
+    Item(ItemId),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -49,6 +52,7 @@ pub enum Target {
     Place(SlotId),
     Door(SlotId),
     Wall(SlotId),
+    Item(ItemId),
 }
 
 #[derive(Serialize, Deserialize)]

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::ground::{Crossing, LevelChanges};
+use super::items::Items;
 use super::values::{AgentId, Color, Name, NodeId, SlotId, Table, Vector};
 
 /// The name in each slot. A `SlotId` is a position in one of these lists.
@@ -33,6 +34,8 @@ pub struct World {
     pub changes: LevelChanges,
     #[serde(default)]
     pub crossings: Vec<Crossing>,
+    #[serde(default)]
+    pub items: Items,
     #[serde(default)]
     pub public: Table,
 }
