@@ -1,7 +1,7 @@
 -- Pairs with another agent that is in `meet`. The two walk together, face each other, and each runs its `run`.
 
 local GRACE_SECONDS = 0.3 -- for its own `run` to end as well, once the partner's has
-local SLOWING_SECONDS = 1 -- of its own walking from where it will stop, at which it slows down
+local SLOWING_SECONDS = 0.8 -- of its own walking from where it will stop, at which it slows down
 local SLOW_PACE = 0.3 -- of its top speed, so that the two do not walk into each other
 
 local LEFT = { on = "@refused", to = "failed", result = "left" }

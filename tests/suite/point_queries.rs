@@ -20,6 +20,15 @@ fn it_gives_the_best_points_first_and_the_nearest_by_default() {
 }
 
 #[test]
+fn with_reachable_the_nearest_is_the_shortest_walk() {
+    let walls = "[walls.long]\nline = [[0, 4], [19, 4]]\n[walls.crate]\nrect = [2, 6, 0.6, 2]";
+    let body = "for _, reachable in { false, true } do
+          print(agent:query { hidden_from = vec(9, 7), reachable = reachable }[1].position.y > 4)
+        end";
+    assert_eq!(Pack::solo(&on_enter(body), walls).prints(1), ["false", "true"]);
+}
+
+#[test]
 fn cover_is_on_the_far_side_and_a_firing_position_is_behind_a_low_wall() {
     let walls = "[walls.high]\nrect = [8, 9, 0.5, 4]\n[walls.low]\nrect = [8, 3, 0.5, 4]\nheight = 1.1";
     let body = "local cover = agent:query { hidden_from = 'enemy', limit = 999 }

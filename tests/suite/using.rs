@@ -273,6 +273,7 @@ fn mistakes_in_places_and_claims_say_where_and_what_to_do() {
         format!("{place}slots = [{{ heading = 9 }}]"),
         format!("{place}slots = [{{ at = [2, 2] }}]\ncapacity = 2"),
         format!("{place}capacity = 1.5"),
+        format!("{place}queue = [[6, 2]]"),
         "[groups.mug]\n[items.mug]\nspeed = 2".into(),
         format!("{wall}[items.mug]\nat = [[2.2, 2.5]]"),
         "[items.mug]\nspawn = 'shelf'".into(),
@@ -286,6 +287,8 @@ fn mistakes_in_places_and_claims_say_where_and_what_to_do() {
         "return behavior { run = { 'formation', leader = 'hero', shape = 'vee' } }".into(),
         on_enter("agent:claim('bench', { as = 'slots' })"),
         on_enter("agent:pose('sat')"),
+        on_enter("agent:attract(agent:query())"),
+        "local function tag(agent, word) agent:add_tag(word) end\nreturn behavior { enter = function() return tag end, run = { 'go_to', target = 'bensh' } }".into(),
         on_enter("agent:avoid('mug')"),
         on_enter("agent:launch('mug', vec(1, 1), { speed = 0 })"),
     ];

@@ -134,7 +134,7 @@ impl<'a> Linter<'a> {
         if self.compiled.own_scripts().any(|(_, script)| script.analysis.mentions.computes_messages) {
             return;
         }
-        let sent: Vec<&str> = self.names_used(ReferenceKind::Sent).chain(["done", "failed"]).collect();
+        let sent: Vec<&str> = self.names_used(ReferenceKind::Sent).chain(["done", "failed", "landed"]).collect();
         for AwaitedMessage { name, span } in self.library.definitions().flat_map(awaited_messages) {
             let advice = match near_miss(name, &sent) {
                 Some(meant) => format!("did you mean `{meant}`?"),

@@ -1,6 +1,6 @@
 //! A place's `slots`, `capacity` and `queue`.
 
-use crate::base::Code;
+use crate::base::{Code, Diagnostic};
 use crate::config::{Fields, NamedTable, Node};
 use crate::world::{MOST_AGENTS, MOST_SLOTS, PlaceSlot, Seating};
 
@@ -15,6 +15,12 @@ pub fn read_seating(NamedTable { name, fields }: &NamedTable) -> Seating {
             seating.slots = slots.iter().filter_map(read).collect();
         }
         Some(_) => seating.capacity = fields.whole("capacity", 0, MOST_AGENTS as u32),
+        None if fields.has("queue") => {
+            let message = format!(
+                "nobody will wait in the `queue` of `{name}`, since any number can use it; add `slots` or a `capacity`"
+            );
+            fields.findings.add(Diagnostic::at(Code::MissingKey, fields.span("queue"), message).warning());
+        }
         None => {}
     }
     for (key, length) in [("slots", seating.slots.len()), ("queue", seating.queue.len())] {

@@ -138,12 +138,13 @@ impl<'a> ScenarioNames<'a> {
     }
 
     fn check_subject(&self, name: &str) -> Option<Mistake> {
-        if self.has_unknown_tags || self.all.contains(&name) || self.may_be_added(name) {
+        if self.all.contains(&name) || self.may_be_added(name) {
             return None;
         }
         let meant = nearest(name, &self.all)?;
-        let message = format!("nothing in this scenario is called `{name}`; did you mean `{meant}`?");
-        Some(Mistake { message, is_near_miss: true })
+        let unless = if self.has_unknown_tags { ", unless it is a tag that a script computes" } else { "" };
+        let message = format!("nothing in this scenario is called `{name}`{unless}; did you mean `{meant}`?");
+        Some(Mistake { message, is_near_miss: !self.has_unknown_tags })
     }
 
     fn check_target(&self, name: &str) -> Option<Mistake> {

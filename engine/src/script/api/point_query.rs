@@ -16,8 +16,8 @@ const PATH_FUEL: usize = 1000;
 const DEFAULT_WITHIN: f32 = 10.0;
 const DEFAULT_SPACING: f32 = 1.0;
 const DEFAULT_LIMIT: usize = 8;
-/// The points without a path after which a query stops looking for more.
-const MOST_UNREACHABLE: usize = 200;
+/// The paths that a query looks for beyond its `limit`, before it makes do with what it has.
+const MOST_SPARE_PATHS: usize = 200;
 
 /// Where the options are on the stack, and where the `score` function is put.
 const GIVEN: i32 = 2;
@@ -129,7 +129,9 @@ fn score(native: &mut Native, agent: AgentId, point: &JudgedPoint) -> Result<Opt
     Ok(score)
 }
 
-/// The best points, best first. Paths are dear, so they are looked for last and only until there are enough.
+/// The best points, best first. Paths are dear, so they are looked for last and only until no better point is left.
+///
+/// With `reachable` and no function, a score becomes the length of the walk, which a straight line never overrates.
 fn choose(
     native: &mut Native,
     agent: AgentId,
@@ -138,27 +140,34 @@ fn choose(
 ) -> Result<Vec<JudgedPoint>, String> {
     let limit = options.amount("limit")?.map_or(DEFAULT_LIMIT, |limit| limit as usize);
     let needs_path = options.flag("reachable")?.unwrap_or(false);
+    let scores_the_walk = native.stack.is_nil(SCORE);
     let mut ranked: Vec<&mut JudgedPoint> = points.iter_mut().filter(|point| point.score.is_some()).collect();
     ranked.sort_by(|a, b| b.score.partial_cmp(&a.score).expect("no score is NaN"));
-    let mut chosen = Vec::new();
-    let mut unreachable = 0;
-    for point in ranked {
-        if chosen.len() >= limit || unreachable == MOST_UNREACHABLE {
+    let mut chosen: Vec<&mut JudgedPoint> = Vec::new();
+    for point in ranked.into_iter().take(limit.saturating_add(MOST_SPARE_PATHS)) {
+        if chosen.len() == limit && chosen.last().is_none_or(|worst| worst.score >= point.score) {
             break;
         }
-        if needs_path && !has_path(native, agent, point)? {
-            point.verdict = PointVerdict::Unreachable;
-            unreachable += 1;
-        } else {
-            point.verdict = PointVerdict::Chosen;
-            chosen.push(*point);
+        if needs_path {
+            let Some(walk) = walk_to(native, agent, point)? else {
+                point.verdict = PointVerdict::Unreachable;
+                continue;
+            };
+            if scores_the_walk {
+                point.score = Some(-f64::from(walk));
+            }
         }
+        chosen.insert(chosen.partition_point(|better| better.score >= point.score), point);
+        chosen.truncate(limit);
     }
-    Ok(chosen)
+    for point in &mut chosen {
+        point.verdict = PointVerdict::Chosen;
+    }
+    Ok(chosen.into_iter().map(|point| *point).collect())
 }
 
-fn has_path(native: &mut Native, agent: AgentId, point: &JudgedPoint) -> Result<bool, String> {
+fn walk_to(native: &mut Native, agent: AgentId, point: &JudgedPoint) -> Result<Option<f32>, String> {
     native.stack.burn(PATH_FUEL)?;
     let context = native.context()?;
-    Ok(walking_distance(context.world(), context.tick_context.navigator, agent, point.at, 0.0).is_some())
+    Ok(walking_distance(context.world(), context.tick_context.navigator, agent, point.at, 0.0))
 }

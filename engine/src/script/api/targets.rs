@@ -86,6 +86,9 @@ impl Native<'_, '_> {
                     let named = if has_floors { self.floor_in(table)? } else { None };
                     Ok(named.unwrap_or(floor).point(finite(point)?).into())
                 }
+                None if matches!(table.entries(), [(Value::Number(1.0), Value::Table(_)), ..]) => {
+                    Err("this is a list, and a target is one thing; pick its first with `[1]`".into())
+                }
                 None => Err("a table is a target only as `{ x, y }` or if it has a `position`".into()),
             },
             Value::Nil => {

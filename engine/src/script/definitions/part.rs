@@ -98,7 +98,8 @@ impl<'a> DefinitionPart<'a> {
         }
         let Some(value) = self.spec.plain() else {
             let name = self.name;
-            let message = format!("`{name}` holds a function; make the whole of it a function that returns the value");
+            let message =
+                format!("a table in `{name}` has a function inside it; write a function that returns the whole table");
             return Err(self.error(Code::BadValue, message));
         };
         parse(&value).map(Given::Fixed).map_err(|message| self.error(code, message))

@@ -191,8 +191,7 @@ impl Watch<'_> {
         if streak.count >= FAILURES {
             let mut what = format!("keeps trying `{part}` of `{definition}`, which keeps failing with {why}");
             if self.program.pack.library.definition_named(definition).is_some_and(|it| it.choice().is_some()) {
-                what +=
-                    "; to give the other options a turn, give it a `cooldown`, or score it 0 when it cannot be done";
+                what += "; to give the other options a turn, score it 0 when it cannot be done, or give it a longer `cooldown`";
             }
             let source = SourceQuery::StateOrStep { definition: definition.to_string(), name: part.to_string() };
             self.raise(agent, Trouble::Replanning, streak.first_tick, what, source.locate(&self.program.pack.library));
