@@ -13,7 +13,6 @@ mod open;
 mod outcome;
 mod output;
 mod pack;
-mod paint;
 mod path;
 mod picture;
 mod profile;

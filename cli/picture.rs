@@ -1,9 +1,10 @@
 //! `--picture`: the end of a run as a PNG with trails, or the whole of it as a GIF.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use zaroff_engine::{AgentId, Diagnostic, Figure, Rgba, Sim, Vec2};
+use zaroff_stage::{GifFrame, write_gif};
 
 use crate::canvas::Canvas;
 use crate::level_figures::LevelFigures;
@@ -24,11 +25,11 @@ const TRAIL_OPACITY: u8 = 130;
 /// `world:move`. It is left out of the trail.
 const LONGEST_TRAIL_STEP: f32 = 0.25;
 
-/// A long run is speeded up to fit in this many frames.
-const MOST_FRAMES: u64 = 400;
-const FRAMES_PER_SECOND: u16 = 10;
-/// How quickly a frame's palette is chosen, from 1 (best) to 30 (quickest).
-const PALETTE_SPEED: i32 = 20;
+/// A long run is speeded up to fit in this many frames, and one or two for its ends.
+const MOST_FRAMES: usize = 600;
+const FRAMES_PER_SECOND: f64 = 10.0;
+/// How long the last frame is held, if it has a banner to read.
+const BANNER_SECONDS: f64 = 1.0;
 
 pub enum Picture {
     Still(Still),
@@ -50,24 +51,23 @@ impl Picture {
         if has_extension(path, "png") {
             Ok(Self::Still(Still::new(path, floors, ticks)?))
         } else if has_extension(path, "gif") {
-            Ok(Self::Movie(Box::new(Movie::new(path, sim, floors, ticks)?)))
+            Ok(Self::Movie(Box::new(Movie::new(path, sim, floors)?)))
         } else {
             Err(wrong_extension(path, "a picture's name must end in .png or .gif"))
         }
     }
 
-    pub fn record_tick(&mut self, sim: &Sim) -> Result<(), Diagnostic> {
+    pub fn record_tick(&mut self, sim: &Sim) {
         match self {
             Self::Still(still) => still.extend_trails(sim),
-            Self::Movie(movie) => movie.add_frame_if_due(sim)?,
+            Self::Movie(movie) => movie.add_frame_if_due(sim),
         }
-        Ok(())
     }
 
     pub fn finish(self, sim: &Sim) -> Result<(), Diagnostic> {
         match self {
             Self::Still(still) => still.finish(sim),
-            Self::Movie(movie) => movie.finish(),
+            Self::Movie(movie) => movie.finish(sim),
         }
     }
 }
@@ -126,47 +126,66 @@ impl Still {
 
     fn finish(self, sim: &Sim) -> Result<(), Diagnostic> {
         let canvas = Canvas::new(sim, self.floors.len(), STILL_SIZE);
-        let pixmap =
+        let picture =
             canvas.paint_scene(sim, &self.floors, &mut LevelFigures::default(), |floor| self.trails_on(sim, floor));
-        let png = pixmap.encode_png().map_err(|error| cannot_write(self.output.path(), error))?;
-        self.output.finish_with(&png)
+        self.output.finish_with(&picture.png())
     }
 }
 
 pub struct Movie {
-    path: PathBuf,
-    encoder: gif::Encoder<Output>,
+    output: Output,
     floors: Vec<String>,
-    ticks_per_frame: u64,
     level: LevelFigures,
+    frames: Vec<GifFrame>,
+    first_tick: u64,
+    /// It doubles whenever there are too many frames.
+    ticks_per_frame: u64,
+    seconds_per_frame: f64,
 }
 
 impl Movie {
-    fn new(path: &Path, sim: &Sim, floors: Vec<String>, ticks: u64) -> Result<Self, Diagnostic> {
-        let blank = Canvas::new(sim, floors.len(), MOVIE_SIZE).pixmap;
-        let encoder = gif::Encoder::new(Output::create(path)?, blank.width() as u16, blank.height() as u16, &[]);
-        let mut encoder = encoder.map_err(|error| cannot_write(path, error))?;
-        encoder.set_repeat(gif::Repeat::Infinite).map_err(|error| cannot_write(path, error))?;
-        let in_real_time = (sim.tick_rate() / f64::from(FRAMES_PER_SECOND)).ceil() as u64;
-        let ticks_per_frame = ticks.div_ceil(MOST_FRAMES).max(in_real_time);
-        Ok(Self { path: path.to_owned(), encoder, floors, ticks_per_frame, level: LevelFigures::default() })
+    fn new(path: &Path, sim: &Sim, floors: Vec<String>) -> Result<Self, Diagnostic> {
+        let ticks_per_frame = (sim.tick_rate() / FRAMES_PER_SECOND).round().max(1.0);
+        Ok(Self {
+            output: Output::create(path)?,
+            floors,
+            level: LevelFigures::default(),
+            frames: Vec::new(),
+            first_tick: sim.tick(),
+            ticks_per_frame: ticks_per_frame as u64,
+            seconds_per_frame: ticks_per_frame / sim.tick_rate(),
+        })
     }
 
-    fn add_frame_if_due(&mut self, sim: &Sim) -> Result<(), Diagnostic> {
-        if !sim.tick().is_multiple_of(self.ticks_per_frame) {
-            return Ok(());
+    fn is_due(&self, sim: &Sim) -> bool {
+        (sim.tick() - self.first_tick).is_multiple_of(self.ticks_per_frame)
+    }
+
+    /// Nobody knows beforehand when a run will end, so it is filmed in real time until that is too long.
+    fn add_frame_if_due(&mut self, sim: &Sim) {
+        if self.is_due(sim) && self.frames.len() > MOST_FRAMES {
+            self.frames = std::mem::take(&mut self.frames).into_iter().step_by(2).collect();
+            self.ticks_per_frame *= 2;
         }
-        let canvas = Canvas::new(sim, self.floors.len(), MOVIE_SIZE);
-        let mut pixmap = canvas.paint_scene(sim, &self.floors, &mut self.level, |_| Vec::new());
-        let width = pixmap.width() as u16;
-        let height = pixmap.height() as u16;
-        let mut frame = gif::Frame::from_rgba_speed(width, height, pixmap.data_mut(), PALETTE_SPEED);
-        // A GIF counts in hundredths of a second.
-        frame.delay = 100 / FRAMES_PER_SECOND;
-        self.encoder.write_frame(&frame).map_err(|error| cannot_write(&self.path, error))
+        if self.is_due(sim) {
+            self.add_frame(sim);
+        }
     }
 
-    fn finish(self) -> Result<(), Diagnostic> {
-        self.encoder.into_inner().map_err(|error| cannot_write(&self.path, error))?.finish()
+    fn add_frame(&mut self, sim: &Sim) {
+        let canvas = Canvas::new(sim, self.floors.len(), MOVIE_SIZE);
+        let picture = canvas.paint_scene(sim, &self.floors, &mut self.level, |_| Vec::new());
+        self.frames.push(GifFrame::whole(&picture, self.seconds_per_frame));
+    }
+
+    fn finish(mut self, sim: &Sim) -> Result<(), Diagnostic> {
+        if !self.is_due(sim) {
+            self.add_frame(sim);
+        }
+        if let Some(last) = self.frames.last_mut().filter(|_| sim.inspector().scoreboard().banner.is_some()) {
+            last.seconds = BANNER_SECONDS;
+        }
+        write_gif(self.frames, &mut self.output).map_err(|error| cannot_write(self.output.path(), error))?;
+        self.output.finish()
     }
 }

@@ -1,13 +1,14 @@
 //! What `run` writes to files. An output that fails is given up, and the run and the other outputs go on.
 
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde_json::json;
 use zaroff_engine::{Diagnostic, Entry, Sim};
+use zaroff_stage::Animation;
 
 use crate::console;
-use crate::output::{FlaggedPath, Output, as_text, cannot_write, check_distinct};
+use crate::output::{FlaggedPath, Output, as_text, cannot_write, check_distinct, has_extension, wrong_extension};
 use crate::picture::Picture;
 
 const TRACE_COLUMNS: [&str; 7] = ["tick", "agent", "group", "x", "y", "heading", "activity"];
@@ -20,12 +21,15 @@ pub struct OutputFiles {
     /// Write what agents emit, a JSON object a line
     #[arg(long, value_name = "FILE.jsonl")]
     events: Option<PathBuf>,
-    /// Draw the end of the run with everyone's trail, or the whole run as an animation
+    /// Draw the end of the run with everyone's trail, or the whole run as a GIF
     #[arg(long, value_name = "FILE.png|gif")]
     picture: Option<PathBuf>,
     /// Draw only this floor in the picture, and not all of them
     #[arg(long, value_name = "NAME", requires = "picture")]
     floor: Option<String>,
+    /// Write the level and the moving figures as glTF, for Blender or a game engine
+    #[arg(long, value_name = "FILE.glb")]
+    animation: Option<PathBuf>,
     /// Save the state at the end, for --load
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
@@ -45,9 +49,13 @@ impl OutputFiles {
             ("--trace", &self.trace),
             ("--events", &self.events),
             ("--picture", &self.picture),
+            ("--animation", &self.animation),
             ("--save-learned", &self.save_learned),
             ("--save-roadmap", &self.save_roadmap),
         ];
+        if let Some(path) = self.animation.as_ref().filter(|path| !has_extension(path, "glb")) {
+            return Err(wrong_extension(path, "an animation's name must end in .glb; for a GIF, use --picture"));
+        }
         let outputs = FlaggedPath::given(others.into_iter().chain([("--save", &self.save)]));
         check_distinct(&outputs)?;
         check_distinct(&FlaggedPath::given(others.into_iter().chain([("--load", load)])))?;
@@ -61,12 +69,31 @@ pub struct Recorder {
     traces_floors: bool,
     events: Option<Output>,
     picture: Option<Picture>,
+    animation: Option<AnimationFile>,
     save: Option<Output>,
     learned: Option<Output>,
     roadmap: Option<Output>,
     /// Whether another program may be following the trace and the events as they are written.
     is_followed: bool,
     has_failed: bool,
+}
+
+struct AnimationFile {
+    output: Output,
+    animation: Animation,
+}
+
+impl AnimationFile {
+    fn create(path: &Path) -> Result<Self, Diagnostic> {
+        Ok(Self { output: Output::create(path)?, animation: Animation::default() })
+    }
+
+    fn finish(self) -> Result<(), Diagnostic> {
+        if let Some(shortfall) = self.animation.shortfall() {
+            console::notice(shortfall);
+        }
+        self.output.finish_with(&self.animation.into_glb())
+    }
 }
 
 impl Recorder {
@@ -89,6 +116,7 @@ impl Recorder {
             trace,
             traces_floors,
             picture,
+            animation: files.animation.as_deref().map(AnimationFile::create).transpose()?,
             events: files.events.as_deref().map(create_log).transpose()?,
             save: files.save.as_deref().map(Output::create).transpose()?,
             learned: files.save_learned.as_deref().map(Output::create).transpose()?,
@@ -103,7 +131,12 @@ impl Recorder {
             write_trace_rows(trace, sim, self.traces_floors, self.is_followed)
                 .map_err(|error| cannot_write(trace.get_ref().path(), error))
         });
-        self.has_failed |= !write_or_give_up(&mut self.picture, |picture| picture.record_tick(sim));
+        if let Some(picture) = &mut self.picture {
+            picture.record_tick(sim);
+        }
+        if let Some(file) = &mut self.animation {
+            file.animation.record(sim);
+        }
     }
 
     /// Other entries than events are ignored.
@@ -127,6 +160,7 @@ impl Recorder {
             self.trace.map(finish_trace),
             self.events.map(Output::finish),
             self.picture.map(|picture| picture.finish(sim)),
+            self.animation.map(AnimationFile::finish),
         ];
         let problems: Vec<Diagnostic> = results.into_iter().flatten().filter_map(Result::err).collect();
         console::problems(&problems);

@@ -2,18 +2,18 @@
 
 use std::path::Path;
 
-use tiny_skia::{Color, Pixmap, Rect, Transform};
 use zaroff_engine::{Diagnostic, Rgba, Vec2};
+use zaroff_stage::{Caption, Picture, text_width};
 
 use super::design::Design;
 use super::statistics::{Interval, Mean, MetricSummary};
 use crate::output::{Output, cannot_write};
-use crate::paint::{draw_text, paint, text_width};
 
 // These lengths are in pixels.
 const AXIS_LENGTH: f32 = 480.0;
 const ROW_HEIGHT: f32 = 26.0;
 const MARGIN: f32 = 20.0;
+const TEXT_SIZE: f32 = 14.0;
 /// Between a label and its bar, and between the axis and the column of values.
 const LABEL_GAP: f32 = 10.0;
 const VALUE_GAP: f32 = 16.0;
@@ -31,6 +31,7 @@ const MOST_STEPS: f64 = 6.0;
 /// Bars in one picture, and characters in one label.
 const MOST_BARS: usize = 1000;
 const LONGEST_LABEL: usize = 80;
+const PAPER: Rgba = [255; 4];
 const INK: Rgba = [30, 34, 42, 255];
 const FAINT: Rgba = [110, 116, 128, 255];
 const GRID: Rgba = [222, 225, 230, 255];
@@ -51,20 +52,18 @@ pub fn draw(path: &Path, design: &Design, metrics: &[MetricSummary]) -> Result<(
     }
     let labels: Vec<String> =
         design.variants.iter().map(|variant| variant.label.chars().take(LONGEST_LABEL).collect()).collect();
-    let widest_label = labels.iter().map(|label| text_width(label)).fold(0.0, f32::max);
+    let widest_label = labels.iter().map(|label| text_width(label, TEXT_SIZE)).fold(0.0, f32::max);
     let axis_left = widest_label + 2.0 * MARGIN;
     let panel_height = ROW_HEIGHT * (labels.len() + EXTRA_ROWS) as f32;
     let size = Vec2::new(axis_left + AXIS_LENGTH + VALUES_WIDTH, panel_height * metrics.len() as f32 + 2.0 * MARGIN);
-    let mut pixmap = Pixmap::new(size.x as u32, size.y as u32).expect("a plot is at least its margins wide");
-    pixmap.fill(Color::WHITE);
+    let mut picture = Picture::new(size, PAPER);
     for (index, metric) in metrics.iter().enumerate() {
         let corner = Vec2::new(axis_left, MARGIN + panel_height * index as f32);
-        draw_panel(&mut pixmap, corner, design, &labels, metric);
+        draw_panel(&mut picture, corner, design, &labels, metric);
     }
     let caption = format!("Means of {} seeds, with 95% intervals", design.seeds.len());
-    draw_text(&mut pixmap, Vec2::new(MARGIN, size.y - MARGIN), &caption, FAINT);
-    let png = pixmap.encode_png().map_err(|error| cannot_write(path, error))?;
-    Output::create(path)?.finish_with(&png)
+    draw_text(&mut picture, Vec2::new(MARGIN, size.y - MARGIN), &caption, FAINT);
+    Output::create(path)?.finish_with(&picture.png())
 }
 
 /// A horizontal axis whose ends and grid lines are at round numbers.
@@ -92,40 +91,45 @@ impl Axis {
         self.left + AXIS_LENGTH * share as f32
     }
 
-    fn draw(&self, pixmap: &mut Pixmap, top: f32, bottom: f32) {
+    fn draw(&self, picture: &mut Picture, top: f32, bottom: f32) {
         let decimals = (-self.step.log10().floor()).max(0.0) as usize;
         for line in self.first_line as i64..=self.last_line as i64 {
             let value = line as f64 * self.step;
             let x = self.x_of(value);
-            fill(pixmap, Vec2::new(x, top), Vec2::new(x + 1.0, bottom), if line == 0 { FAINT } else { GRID });
+            fill(picture, Vec2::new(x, top), Vec2::new(x + 1.0, bottom), if line == 0 { FAINT } else { GRID });
             let text = format!("{value:.decimals$}");
-            draw_text(pixmap, Vec2::new(x - text_width(&text) / 2.0, bottom + ROW_HEIGHT / 2.0), &text, FAINT);
+            draw_text(
+                picture,
+                Vec2::new(x - text_width(&text, TEXT_SIZE) / 2.0, bottom + ROW_HEIGHT / 2.0),
+                &text,
+                FAINT,
+            );
         }
     }
 }
 
 /// `corner` is the top of the panel, at the left end of its axis.
-fn draw_panel(pixmap: &mut Pixmap, corner: Vec2, design: &Design, labels: &[String], metric: &MetricSummary) {
+fn draw_panel(picture: &mut Picture, corner: Vec2, design: &Design, labels: &[String], metric: &MetricSummary) {
     let axis = Axis::covering(metric.extent(), corner.x);
     let top = corner.y + ROW_HEIGHT;
     let bottom = corner.y + ROW_HEIGHT * (labels.len() + 1) as f32;
-    draw_text(pixmap, Vec2::new(corner.x, corner.y + ROW_HEIGHT / 3.0), &metric.name, INK);
-    axis.draw(pixmap, top, bottom);
+    draw_text(picture, Vec2::new(corner.x, corner.y + ROW_HEIGHT / 3.0), &metric.name, INK);
+    axis.draw(picture, top, bottom);
     let decimals = metric.decimals();
     for (index, (label, mean)) in labels.iter().zip(&metric.means).enumerate() {
         let y = top + ROW_HEIGHT * (index as f32 + 0.5);
-        draw_text(pixmap, Vec2::new(corner.x - LABEL_GAP - text_width(label), y), label, INK);
+        draw_text(picture, Vec2::new(corner.x - LABEL_GAP - text_width(label, TEXT_SIZE), y), label, INK);
         let Some(mean) = mean else { continue };
         let color = PALETTE[index / design.variants_per_first_value() % PALETTE.len()];
-        draw_bar(pixmap, &axis, y, mean, color);
+        draw_bar(picture, &axis, y, mean, color);
         let value = format!("{:.decimals$}", mean.value);
-        draw_text(pixmap, Vec2::new(corner.x + AXIS_LENGTH + VALUE_GAP, y), &value, INK);
+        draw_text(picture, Vec2::new(corner.x + AXIS_LENGTH + VALUE_GAP, y), &value, INK);
     }
 }
 
-fn draw_bar(pixmap: &mut Pixmap, axis: &Axis, y: f32, mean: &Mean, color: Rgba) {
+fn draw_bar(picture: &mut Picture, axis: &Axis, y: f32, mean: &Mean, color: Rgba) {
     let mut band = |from_x: f32, to_x: f32, half_height: f32, color: Rgba| {
-        fill(pixmap, Vec2::new(from_x, y - half_height), Vec2::new(to_x, y + half_height), color);
+        fill(picture, Vec2::new(from_x, y - half_height), Vec2::new(to_x, y + half_height), color);
     };
     band(axis.x_of(0.0), axis.x_of(mean.value), BAR_HALF_HEIGHT, color);
     if let Some(Interval { low, high }) = mean.interval {
@@ -137,10 +141,15 @@ fn draw_bar(pixmap: &mut Pixmap, axis: &Axis, y: f32, mean: &Mean, color: Rgba) 
 }
 
 /// Fills the whole pixels between two opposite corners.
-fn fill(pixmap: &mut Pixmap, corner: Vec2, opposite: Vec2, color: Rgba) {
+fn fill(picture: &mut Picture, corner: Vec2, opposite: Vec2, color: Rgba) {
     let left = corner.x.min(opposite.x).round();
     let right = corner.x.max(opposite.x).round();
-    if let Some(rect) = Rect::from_ltrb(left, corner.y.round(), right, opposite.y.round()) {
-        pixmap.fill_rect(rect, &paint(color), Transform::identity(), None);
-    }
+    let at = Vec2::new(left, corner.y.round());
+    picture.paint_caption(&Caption::Block { at, size: Vec2::new(right, opposite.y.round()) - at, color }, 1.0);
+}
+
+/// `start` is the middle of the text's left edge.
+fn draw_text(picture: &mut Picture, start: Vec2, text: &str, color: Rgba) {
+    let at = start + Vec2::X * text_width(text, TEXT_SIZE) / 2.0;
+    picture.paint_caption(&Caption::Text { at, text: text.to_owned(), size: TEXT_SIZE, color, plate: [0; 4] }, 1.0);
 }

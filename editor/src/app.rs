@@ -80,7 +80,6 @@ impl Editor {
 
         self.show_panels(ui, &frame, unsaved);
 
-        self.request.view.light = !ui.visuals().dark_mode;
         if !self.link.is_answered_by(&frame) {
             window.request_repaint_after(PATIENCE / 2);
         }

@@ -34,10 +34,10 @@ pub fn usual() -> Tree<Pane> {
     let world = tabs(&[Pane::World]);
     let below = tabs(&BELOW);
     let right = tabs(&RIGHT);
-    let middle = tiles.insert_container(Linear::new_binary(LinearDir::Vertical, [world, below], 0.64));
+    let middle = tiles.insert_container(Linear::new_binary(LinearDir::Vertical, [world, below], 0.72));
     let mut across = Linear::new(LinearDir::Horizontal, vec![left, middle, right]);
     across.shares.set_share(left, 0.5);
-    across.shares.set_share(middle, 1.6);
+    across.shares.set_share(middle, 2.1);
     across.shares.set_share(right, 0.9);
     let root = tiles.insert_container(across);
     Tree::new(Id::unique("panels"), root, tiles)

@@ -27,7 +27,9 @@ mod sense;
 mod sim;
 mod world;
 
-pub use base::{AgentId, Code, Diagnostic, Problems, Rgba, Severity};
+pub use base::{AgentId, Code, Diagnostic, Image, Problems, Rgba, Severity, Sprite};
+#[cfg(feature = "inspect")]
+pub use draw::{Bar, GroundScene, Tag};
 pub use draw::{Dart, Figure};
 pub use files::Builtins;
 pub use glam::Vec2;

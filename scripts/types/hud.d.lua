@@ -18,11 +18,11 @@ function hud.say(text) end
 ---@param color? string
 function hud.flash(target, color) end
 
----For the rules: shows a score at the top of the world.
+---For the rules: shows a score at the top of the view.
 ---@param name string
 ---@param value any Nil takes the score away.
 function hud.score(name, value) end
 
----For the rules: shows words at the top of the world, for four seconds or, if the run has finished, for good.
+---For the rules: shows words at the top of the view, for four seconds or, if the run has finished, for good.
 ---@param text any
 function hud.banner(text) end

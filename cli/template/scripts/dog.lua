@@ -26,6 +26,7 @@ return machine {
     },
     home = {
       enter = function(_, agent)
+        hud.say("Woof!")
         agent:emit("barked")
       end,
       run = { "go_to", target = "kennel" },

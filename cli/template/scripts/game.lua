@@ -9,6 +9,9 @@ return rules {
       self.barks = self.barks + 1
     end,
   },
+  update = function(self)
+    hud.score("Barks", self.barks)
+  end,
   metrics = function(self)
     return { barks = self.barks }
   end,

@@ -1,5 +1,7 @@
 //! Everything that can be asked of a session, as plain data.
 
+use std::path::PathBuf;
+
 use serde::{Deserialize, Serialize};
 use zaroff_engine::inspect::{Input, SourceQuery};
 use zaroff_engine::{AgentId, Vec2};
@@ -119,6 +121,22 @@ pub enum Command {
         /// Whether to go ahead, rather than ask, if there is such a file already.
         confirmed: bool,
     },
+    /// Writes a stretch of the history as glTF.
+    SaveAnimation {
+        /// From the folder that the program was started in.
+        path: PathBuf,
+        /// The first tick.
+        from: u64,
+        /// The last tick.
+        to: u64,
+    },
+    /// Writes a picture or a GIF that the window has made.
+    SavePicture {
+        /// From the folder that the program was started in.
+        path: PathBuf,
+        /// The whole file.
+        contents: Vec<u8>,
+    },
 
     /// Finds a line of a script, and leaves it in [`Record::line_to_show`](crate::Record::line_to_show).
     Reveal(SourceQuery),
@@ -154,6 +172,9 @@ pub struct Pointer {
     pub position: Vec2,
     /// Metres by which it may miss an agent.
     pub slack: f32,
+    /// The agent whose figure it is on, wherever that stands.
+    #[serde(default)]
+    pub agent: Option<AgentId>,
 }
 
 /// A drag that commands are part of. Of several in a row from one drag, only the last is carried out.

@@ -16,21 +16,25 @@ fn cannot_write(path: &Path, error: &io::Error) -> String {
 
 /// Keeps the line endings, the byte order mark and the permissions of the file that is there, and follows a link.
 pub fn write_file(path: &Path, text: &str) -> Result<(), String> {
-    let target = path.canonicalize().unwrap_or(path.to_owned());
-    replace_file(&target, text).map_err(|error| cannot_write(path, &error))
-}
-
-fn replace_file(path: &Path, text: &str) -> io::Result<()> {
-    let folder = Path::new(".").join(path.parent().unwrap_or(Path::new("")));
     let old_text = std::fs::read_to_string(path).unwrap_or_default();
     let mut text = if old_text.contains("\r\n") { text.replace('\n', "\r\n") } else { text.to_owned() };
     if old_text.starts_with(BYTE_ORDER_MARK) {
         text.insert(0, BYTE_ORDER_MARK);
     }
+    write_bytes(path, text.as_bytes())
+}
 
+/// Keeps the permissions of the file that is there, and follows a link.
+pub fn write_bytes(path: &Path, contents: &[u8]) -> Result<(), String> {
+    let target = path.canonicalize().unwrap_or(path.to_owned());
+    replace_file(&target, contents).map_err(|error| cannot_write(path, &error))
+}
+
+fn replace_file(path: &Path, contents: &[u8]) -> io::Result<()> {
+    let folder = Path::new(".").join(path.parent().unwrap_or(Path::new("")));
     std::fs::create_dir_all(&folder)?;
     let mut unfinished = tempfile::Builder::new().prefix(UNFINISHED).make_in(&folder, |path| File::create_new(path))?;
-    unfinished.write_all(text.as_bytes())?;
+    unfinished.write_all(contents)?;
     unfinished.as_file().sync_all()?;
     if let Ok(old) = path.metadata() {
         unfinished.as_file().set_permissions(old.permissions())?;

@@ -46,6 +46,8 @@ impl Session {
                 self.save_with(|session| session.save_source(&path, &expected, &text));
             }
             Command::SaveLearned { confirmed } => self.save_with(|session| session.save_learned(confirmed)),
+            Command::SaveAnimation { path, from, to } => self.save_animation(&path, from, to),
+            Command::SavePicture { path, contents } => self.save_picture(&path, &contents),
 
             Command::Reveal(query) => self.reveal(&query),
             Command::PutOnDisk { path, line } => self.put_on_disk(&path, line),

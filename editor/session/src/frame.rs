@@ -3,8 +3,11 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use zaroff_engine::inspect::{AgentReport, DecisionReport, MessageReport, Pick, RulesReport, SettingsSection, Timings};
+use zaroff_engine::inspect::{
+    AgentReport, DecisionReport, MessageReport, Pick, RulesReport, Scoreboard, SettingsSection, Timings,
+};
 use zaroff_engine::{AgentId, Diagnostic, Figure, Project, Rgba, Vec2, View};
+use zaroff_stage::{Scene, StageView};
 
 use crate::command::Pointer;
 use crate::metrics::Metric;
@@ -14,6 +17,8 @@ use crate::metrics::Metric;
 pub struct FrameRequest {
     /// What to draw. The session sets `selected`, `blend` and `floor` itself.
     pub view: View,
+    /// `None` for the map.
+    pub stage: Option<StageView>,
     /// `None` if the pointer is not over the world.
     pub pointer: Option<Pointer>,
     /// Words that each listed agent must have in its number, group or activity.
@@ -80,8 +85,12 @@ pub struct Run {
     pub floor: String,
     /// Its ground, places and walls.
     pub level: Arc<[Figure]>,
-    /// What to paint over the level.
+    /// What to paint over the level. There is nothing if the 3D view was asked for.
     pub figures: Vec<Figure>,
+    /// What the 3D view shows, if that was asked for.
+    pub scene: Option<Arc<Scene>>,
+    /// The scores and the banner.
+    pub scoreboard: Scoreboard,
     /// Whether there are trails of a run that a branch left behind.
     pub has_old_run: bool,
     /// What is being dragged or, if nothing is, what is under the pointer.

@@ -1,7 +1,7 @@
 //! Making a frame.
 
 use zaroff_engine::inspect::{DecisionTopic, Pick};
-use zaroff_engine::{AgentId, Figure, Overlay, Sim, View};
+use zaroff_engine::{AgentId, Overlay, Sim};
 
 use crate::frame::{Ending, Frame, FrameRequest, PointedAt, Run, Selected};
 use crate::frame_cache::Pace;
@@ -45,6 +45,14 @@ impl Session {
         view.selected = self.selected;
         view.floor = Some(floor.clone());
         view.blend = self.playback.blend();
+        let trails =
+            if view.overlays.contains(&Overlay::Trails) { self.trails.figures(sim, &view) } else { Vec::new() };
+        let scene = self.staging.scene(sim, &view, request.stage, &trails, self.version);
+        let figures = if scene.is_some() {
+            Vec::new()
+        } else {
+            [trails, sim.inspector().map_figures(&view)].into_iter().flatten().collect()
+        };
         let ending = if sim.is_finished() { Ending::Finished } else { Ending::TimeIsUp };
         let pick = self.grabbed.clone().or_else(|| self.pick(request.pointer?));
         Some(Run {
@@ -58,7 +66,9 @@ impl Session {
             floors: sim.floors().map(str::to_owned).collect(),
             floor,
             level,
-            figures: self.figures(sim, &view),
+            figures,
+            scene,
+            scoreboard: sim.inspector().scoreboard(),
             has_old_run: self.trails.has_old_run(),
             pointed_at: pick.map(|pick| describe_pick(sim, pick)),
             problems: sim.problems().to_vec(),
@@ -77,13 +87,6 @@ impl Session {
         } else {
             Pace::Still
         }
-    }
-
-    fn figures(&self, sim: &Sim, view: &View) -> Vec<Figure> {
-        let shows_trails = view.overlays.contains(&Overlay::Trails);
-        let mut figures = if shows_trails { self.trails.figures(sim, view) } else { Vec::new() };
-        figures.append(&mut sim.figures(view));
-        figures
     }
 
     fn describe_selected(&self, sim: &Sim, id: AgentId, blend: f32) -> Option<Selected> {

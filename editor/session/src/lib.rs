@@ -27,6 +27,7 @@ mod record;
 mod saving;
 mod series;
 mod session;
+mod staging;
 mod stepping;
 mod trails;
 

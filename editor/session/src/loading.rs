@@ -10,6 +10,7 @@ use crate::draft::Draft;
 use crate::location::ScenarioLocation;
 use crate::record::{MarkerKind, Tone};
 use crate::session::{HISTORY_BYTES, Session, first_message};
+use crate::staging::Staging;
 use crate::trails::Trails;
 
 /// Nanoseconds since it was first called.
@@ -23,6 +24,7 @@ impl Session {
     pub(crate) fn begin_run(&mut self) {
         self.record().clear();
         self.trails = Trails::default();
+        self.staging = Staging::default();
         self.generation += 1;
         self.playback.restarted();
         self.draft.restarted();

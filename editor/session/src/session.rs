@@ -14,6 +14,7 @@ use crate::frame_cache::FrameCache;
 use crate::lock::lock;
 use crate::playback::Playback;
 use crate::record::{MarkerKind, Record, Status, Tone};
+use crate::staging::Staging;
 use crate::trails::Trails;
 
 /// The most that a run's keyframes and logged inputs may take.
@@ -30,6 +31,7 @@ pub struct Session {
     pub(crate) breaks: BreakDetector,
     pub(crate) draft: Draft,
     pub(crate) trails: Trails,
+    pub(crate) staging: Staging,
     pub(crate) frame_cache: FrameCache,
     /// At an earlier tick of the history, this agent may not be in the world yet.
     pub(crate) selected: Option<AgentId>,
@@ -58,6 +60,7 @@ impl Session {
             breaks: BreakDetector::default(),
             draft: Draft::default(),
             trails: Trails::default(),
+            staging: Staging::default(),
             frame_cache: FrameCache::default(),
             selected: None,
             floor: ShownFloor::default(),
@@ -97,7 +100,11 @@ impl Session {
     }
 
     pub(crate) fn pick(&self, pointer: Pointer) -> Option<Pick> {
-        self.inspector()?.pick_at(self.floor.name(self.live.sim()?), pointer.position, pointer.slack)
+        let inspector = self.inspector()?;
+        if let Some(agent) = pointer.agent {
+            return inspector.pick_at(inspector.floor_of(agent)?, inspector.motion_of(agent)?.position, 0.0);
+        }
+        inspector.pick_at(self.floor.name(self.live.sim()?), pointer.position, pointer.slack)
     }
 
     /// Puts a line in the status bar.

@@ -88,6 +88,7 @@ impl Session {
     fn step(&mut self) -> Option<Break> {
         let is_new_tick = self.history.as_mut()?.step(self.live.sim_mut()?);
         self.version += 1;
+        self.staging.follow(self.live.sim()?, self.version);
         // A tick that is run again is already on record.
         let met = if is_new_tick { self.record_output() } else { self.discard_output() };
         self.deselect_if_forgotten();
@@ -129,7 +130,7 @@ impl Session {
     }
 
     /// Takes what the run has to tell, only to return the break that it meets, if any.
-    fn discard_output(&mut self) -> Option<Break> {
+    pub(crate) fn discard_output(&mut self) -> Option<Break> {
         let sim = self.live.sim_mut()?;
         let entries = sim.take_log();
         let decisions = sim.inspector_mut().take_decisions();

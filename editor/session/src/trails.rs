@@ -13,6 +13,8 @@ const SECONDS_BEHIND: f64 = 12.0;
 const SECONDS_AHEAD: f64 = 20.0;
 /// With more agents than this, only the selected one leaves a trail.
 const MOST_TRAILS: usize = 100;
+/// More trails than this are faint, or they would outshine the agents.
+const MOST_BOLD_TRAILS: usize = 20;
 const MOST_POINTS: usize = 500_000;
 
 /// Widths, in metres.
@@ -103,8 +105,10 @@ impl Trails {
         let longest_step = sim.size().min_element() / 4.0;
         let is_step = |from: &Vec2, to: &Vec2| from.distance(*to) < longest_step;
 
-        for (agent, trail) in trails_within(&self.this_run, -SECONDS_BEHIND..0.0, sim, view) {
-            let color = trail_color(view, agent, trail.color, TRAIL_OPACITY);
+        let trails = trails_within(&self.this_run, -SECONDS_BEHIND..0.0, sim, view);
+        let opacity = if trails.len() > MOST_BOLD_TRAILS { TRAIL_OPACITY / 3 } else { TRAIL_OPACITY };
+        for (agent, trail) in trails {
+            let color = trail_color(view, agent, trail.color, opacity);
             for stretch in trail.points.chunk_by(is_step) {
                 figures.push(Figure::Stroke { points: stretch.to_vec(), width: TRAIL_WIDTH, color });
             }

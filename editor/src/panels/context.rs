@@ -2,6 +2,7 @@
 
 use zaroff_session::{Command, Frame, FrameRequest, Link, Question, ScenarioLocation};
 
+use super::export::Export;
 use crate::layout::Pane;
 
 /// A question that must be answered before going on.
@@ -12,6 +13,8 @@ pub enum Dialog {
     Leave(Option<ScenarioLocation>),
     /// Closing the window has been agreed to, so it must not be asked about again.
     Closing,
+    /// What to save of the view, and where.
+    Export(Export),
     /// The session asks.
     Asked(Question),
 }

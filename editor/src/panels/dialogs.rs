@@ -4,9 +4,11 @@ use eframe::egui::{Context, Id, Modal, Ui, ViewportCommand};
 use zaroff_session::{Command, Question, ScenarioLocation, Tone};
 
 use super::context::{Dialog, PanelContext};
+use super::export::Export;
 use super::source::Source;
 use super::state::Panels;
 use super::{menus, widgets};
+use crate::layout::Pane;
 use crate::theme::Colored;
 
 /// What comes of showing a dialog for one frame.
@@ -30,6 +32,7 @@ pub fn show(window: &Context, context: &mut PanelContext, panels: &mut Panels) {
             Dialog::Leave(next) => ask_to_leave(ui, context, panels, next.as_ref()),
             Dialog::Asked(Question::Replace(path)) => ask_to_replace(ui, context, path),
             Dialog::Asked(Question::ChangedOnDisk(path)) => ask_about_change_on_disk(ui, context, path),
+            Dialog::Export(export) => ask_what_to_export(ui, context, panels, export),
             Dialog::Closing => Outcome::StillAsking,
         }
     });
@@ -75,6 +78,19 @@ fn ask_for_name(ui: &mut Ui, context: &PanelContext, name: &mut String) -> Outco
     let Answers { clicked: [create], otherwise } = answers(ui, ["Create"]);
     if (create || was_entered) && !is_taken {
         context.link.send(Command::SaveAs(name.clone()));
+        return Outcome::Done;
+    }
+    otherwise
+}
+
+fn ask_what_to_export(ui: &mut Ui, context: &mut PanelContext, panels: &mut Panels, export: &mut Export) -> Outcome {
+    let Some(run) = &context.frame.run else { return Outcome::Done };
+    export.show_form(ui, run);
+    let Answers { clicked: [write], otherwise } =
+        answers(ui, [if export.would_replace() { "Replace it" } else { "Write it" }]);
+    if write && export.has_name() {
+        panels.world.filming = export.begin(run, context.link);
+        context.bring_forward = Some(Pane::World);
         return Outcome::Done;
     }
     otherwise

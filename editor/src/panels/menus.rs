@@ -5,6 +5,7 @@ use egui_tiles::Tree;
 use zaroff_session::Command;
 
 use super::context::{Dialog, PanelContext};
+use super::export::{Export, Medium};
 use super::state::Panels;
 use super::status;
 use crate::camera::Camera;
@@ -18,6 +19,7 @@ enum Action {
     Browse,
     Save,
     SaveAs,
+    Export(Medium),
     Undo,
     Redo,
     PlayOrPause,
@@ -26,6 +28,8 @@ enum Action {
     Restart,
     Fit,
     Follow,
+    SwapView,
+    Eyes,
     Deselect,
     ResetLayout,
 }
@@ -48,10 +52,13 @@ const fn item(label: &'static str, modifiers: Modifiers, key: Key, action: Actio
 }
 
 const COMMAND_SHIFT: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
-const FILE: [Item; 3] = [
+const FILE: [Item; 6] = [
     item("Open…", Modifiers::COMMAND, Key::O, Action::Browse),
     item("Save all", Modifiers::COMMAND, Key::S, Action::Save),
     item("Save scenario as…", COMMAND_SHIFT, Key::S, Action::SaveAs),
+    Item { label: "Save a picture…", shortcut: None, action: Action::Export(Medium::Picture) },
+    Item { label: "Save a GIF…", shortcut: None, action: Action::Export(Medium::Gif) },
+    Item { label: "Save an animation…", shortcut: None, action: Action::Export(Medium::Animation) },
 ];
 const EDIT: [Item; 2] =
     [item("Undo", Modifiers::COMMAND, Key::Z, Action::Undo), item("Redo", COMMAND_SHIFT, Key::Z, Action::Redo)];
@@ -63,9 +70,11 @@ const RUN: [Item; 6] = [
     item("One second back", Modifiers::NONE, Key::OpenBracket, Action::StepSeconds(-1.0)),
     item("Start again", Modifiers::NONE, Key::R, Action::Restart),
 ];
-const VIEW: [Item; 4] = [
+const VIEW: [Item; 6] = [
+    item("Map or 3D", Modifiers::NONE, Key::V, Action::SwapView),
     item("Whole world", Modifiers::NONE, Key::F, Action::Fit),
     item("Follow the selected agent", Modifiers::NONE, Key::C, Action::Follow),
+    item("Look through its eyes", Modifiers::NONE, Key::I, Action::Eyes),
     item("Select nobody", Modifiers::NONE, Key::Escape, Action::Deselect),
     Item { label: "Reset the layout", shortcut: None, action: Action::ResetLayout },
 ];
@@ -77,7 +86,9 @@ const MENUS: [Menu; 4] = [
 ];
 
 pub fn show(ui: &mut Ui, context: &mut PanelContext, panels: &mut Panels, tree: &mut Tree<Pane>, is_busy: bool) {
-    let mut chosen = take_shortcut(ui).filter(|_| context.dialog.is_none());
+    // An open menu or dialog has the keys, so that Esc closes it.
+    let are_keys_free = context.dialog.is_none() && !egui::Popup::is_any_open(ui.ctx());
+    let mut chosen = if are_keys_free { take_shortcut(ui) } else { None };
     egui::MenuBar::new().ui(ui, |ui| {
         for menu in &MENUS {
             let opened = ui.menu_button(menu.title, |ui| show_menu(ui, context, menu));
@@ -103,6 +114,7 @@ fn show_menu(ui: &mut Ui, context: &PanelContext, menu: &Menu) -> Option<Action>
     for item in menu.items {
         if show_item(ui, context, item) {
             chosen = Some(item.action);
+            ui.close();
         }
     }
     if menu.has_themes {
@@ -163,6 +175,12 @@ fn carry_out(action: Action, context: &mut PanelContext, panels: &mut Panels, tr
         Action::Browse => context.bring_forward = Some(Pane::Packs),
         Action::Save => save_all(context, panels),
         Action::SaveAs => *context.dialog = Some(Dialog::SaveAs(String::new())),
+        Action::Export(medium) => {
+            *context.dialog =
+                run.map(|run| Dialog::Export(Export::new(medium, &context.frame.name, run, &panels.home)));
+        }
+        Action::SwapView => panels.world.swap_view(),
+        Action::Eyes => panels.world.toggle_eyes(),
         Action::Undo => link.send(Command::Undo),
         Action::Redo => link.send(Command::Redo),
         Action::PlayOrPause => link.send(Command::PlayOrPause),

@@ -1,6 +1,6 @@
 //! What the panels keep from frame to frame, and which file shows each.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use eframe::egui::{ScrollArea, Ui};
 use zaroff_session::Breaks;
@@ -11,6 +11,8 @@ use crate::layout::Pane;
 
 #[derive(Default)]
 pub struct Panels {
+    /// The folder that the program was started in.
+    pub home: PathBuf,
     pub world: world::World,
     pub source: source::Source,
     pub timeline: timeline::Timeline,
@@ -29,7 +31,7 @@ fn scrolling(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
 
 impl Panels {
     pub fn new(home: &Path) -> Self {
-        Self { packs: packs::Packs::new(home), ..Self::default() }
+        Self { home: home.to_owned(), packs: packs::Packs::new(home), ..Self::default() }
     }
 
     pub fn show(&mut self, ui: &mut Ui, pane: Pane, context: &mut PanelContext) {

@@ -18,7 +18,8 @@ const SLOW_PACE: f32 = 0.4;
 
 #[derive(Default)]
 pub struct Steering {
-    last_way_sent: Vec2,
+    /// As the keys were last held, with up as it is on the map.
+    last_held: Vec2,
 }
 
 fn way_held(input: &InputState) -> Vec2 {
@@ -28,12 +29,14 @@ fn way_held(input: &InputState) -> Vec2 {
 }
 
 impl Steering {
-    pub fn steer(&mut self, ui: &Ui, link: &Link, agent: AgentId) {
+    /// `up` is the direction on the map that is away from the camera. It is read only as the keys change, since a camera
+    /// that turns with the agent would otherwise send it round in circles.
+    pub fn steer(&mut self, ui: &Ui, link: &Link, agent: AgentId, up: Vec2) {
         let keys_are_free = !ui.ctx().text_edit_focused() && !ui.input(|input| input.modifiers.command);
-        let way = if keys_are_free { ui.input(way_held) } else { Vec2::ZERO };
-        if way != self.last_way_sent {
-            self.last_way_sent = way;
-            link.send(Command::Apply(Input::Pilot { agent, way: Some(way) }));
+        let held = if keys_are_free { ui.input(way_held) } else { Vec2::ZERO };
+        if held != self.last_held {
+            self.last_held = held;
+            link.send(Command::Apply(Input::Pilot { agent, way: Some(up.perp().rotate(held)) }));
         }
         if keys_are_free && ui.input(|input| input.key_pressed(Key::E)) {
             link.send(Command::Apply(Input::UseDoor { agent }));

@@ -1,11 +1,11 @@
 //! The tools that select, move, draw and erase in the world.
 
-use eframe::egui::{Align2, FontId, Painter, PointerButton, Rect, Response, Shape, Stroke, StrokeKind, Ui, vec2};
+use eframe::egui::{Align2, FontId, Painter, PointerButton, Response, Shape, Stroke, Ui, vec2};
 use zaroff_engine::Vec2;
-use zaroff_session::{Command, Drawing, Pointer, Run};
+use zaroff_session::{Command, Drawing, Run};
 
 use super::context::PanelContext;
-use crate::camera::{Lens, SLACK};
+use crate::camera::FloorOnScreen;
 use crate::layout::Pane;
 
 /// Metres that drawing and moving snap to.
@@ -48,7 +48,7 @@ impl Tool {
 
     pub fn tip(self) -> &'static str {
         match self {
-            Self::Select => "Click an agent to ask why. Drag to pan, scroll to zoom",
+            Self::Select => "Click an agent to ask why. Drag to move the view, scroll to zoom",
             Self::Move => "Drag an agent, a wall, a door or a place",
             Self::Draw(Drawing::Wall) => "Drag to draw a thin wall",
             Self::Draw(Drawing::Block) => "Drag to draw a solid rectangle",
@@ -94,10 +94,10 @@ impl Tools {
     }
 
     /// Turns clicks and drags on the world into commands.
-    pub fn handle_pointer(&mut self, ui: &Ui, context: &mut PanelContext, world: &Response, lens: Lens) {
-        let Some(position) = world.interact_pointer_pos().map(|pointer| lens.to_world(pointer)) else { return };
+    pub fn handle_pointer(&mut self, ui: &Ui, context: &mut PanelContext, world: &Response, lens: &dyn FloorOnScreen) {
+        let Some(pointer) = world.interact_pointer_pos().map(|point| lens.pointer(point)) else { return };
+        let position = pointer.position;
         let tool = self.in_hand;
-        let slack = SLACK / lens.scale;
         let snaps = !ui.input(|input| input.modifiers.shift);
         let snapped = |point: Vec2| if snaps { (point / SNAP).round() * SNAP } else { point };
 
@@ -105,16 +105,17 @@ impl Tools {
             context.bring_forward = (tool == Tool::Group).then_some(Pane::Tweak);
             context.link.send(match tool {
                 Tool::Group => Command::AddGroup(snapped(position)),
-                Tool::Erase => Command::Erase(Pointer { position, slack }),
-                _ => Command::SelectAt(Pointer { position, slack }),
+                Tool::Erase => Command::Erase(pointer),
+                _ => Command::SelectAt(pointer),
             });
         }
         let is_moving = tool == Tool::Move;
         if world.drag_started_by(PointerButton::Primary) && matches!(tool, Tool::Move | Tool::Draw(_)) {
             let pressed_at = ui.input(|input| input.pointer.press_origin());
-            let origin = pressed_at.map_or(position, |origin| lens.to_world(origin));
+            let pressed = pressed_at.map_or(pointer, |origin| lens.pointer(origin));
+            let origin = pressed.position;
             self.drag = Some(Drag { from: if is_moving { origin } else { snapped(origin) }, to: position });
-            context.link.send(Command::Grab(is_moving.then_some(Pointer { position: origin, slack })));
+            context.link.send(Command::Grab(is_moving.then_some(pressed)));
         }
         if let Some(drag) = &mut self.drag {
             // A move snaps by its length, so that what is off the grid keeps its offset.
@@ -129,7 +130,7 @@ impl Tools {
     }
 
     /// Outlines what the tool would add, move or erase.
-    pub fn paint_preview(&self, ui: &Ui, painter: &Painter, lens: Lens, run: &Run) {
+    pub fn paint_preview(&self, ui: &Ui, painter: &Painter, lens: &dyn FloorOnScreen, run: &Run) {
         let stroke = Stroke::new(2.0, ui.visuals().selection.stroke.color);
         if let Tool::Draw(drawing) = self.in_hand
             && let Some(drag) = self.drag
@@ -147,7 +148,7 @@ impl Tools {
     }
 }
 
-fn paint_drawing(painter: &Painter, lens: Lens, drawing: Drawing, drag: Drag, stroke: Stroke) {
+fn paint_drawing(painter: &Painter, lens: &dyn FloorOnScreen, drawing: Drawing, drag: Drag, stroke: Stroke) {
     let start = lens.to_screen(drag.from);
     let end = lens.to_screen(drag.to);
     let size = (drag.to - drag.from).abs();
@@ -157,7 +158,8 @@ fn paint_drawing(painter: &Painter, lens: Lens, drawing: Drawing, drag: Drag, st
             format!("{:.2} m", size.length())
         }
         Drawing::Block | Drawing::Place => {
-            painter.rect_stroke(Rect::from_two_pos(start, end), 0.0, stroke, StrokeKind::Middle);
+            let corners = [drag.from, drag.from.with_x(drag.to.x), drag.to, drag.to.with_x(drag.from.x)];
+            painter.add(Shape::closed_line(corners.map(|corner| lens.to_screen(corner)).into(), stroke));
             format!("{:.2} by {:.2} m", size.x, size.y)
         }
     };

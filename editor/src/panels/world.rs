@@ -1,23 +1,27 @@
-//! The view of the world.
+//! The view of the world: what the map and the 3D view have in common.
 
 use eframe::egui::{Align2, Color32, CursorIcon, FontId, Painter, PointerButton, Rect, Response, Sense, Ui, vec2};
-use zaroff_session::{Command, Pointer, Run};
+use zaroff_engine::Vec2;
+use zaroff_session::{Command, Ending, Run};
+use zaroff_stage::{Caption, scoreboard_captions};
 
 use super::context::PanelContext;
+use super::filming::{Filming, Subject};
 use super::steering::{self, Steering};
 use super::tools::{Tool, Tools};
-use super::widgets;
-use crate::camera::{Camera, Lens, SLACK};
+use super::{map_view, solid_view, widgets};
+use crate::camera::{Camera, FloorOnScreen, Perspective, ViewKind};
+use crate::gl::Screen;
 use crate::{paint, words};
-
-/// Points beyond the view that a frame covers, since the frame comes a moment after a pan.
-const OVERSCAN: f32 = 60.0;
-/// Points of scrolling that zoom by a factor of e.
-const SCROLL_PER_ZOOM: f32 = 300.0;
 
 #[derive(Default)]
 pub struct World {
+    pub view: ViewKind,
     pub camera: Camera,
+    pub screen: Screen,
+    /// A picture or a GIF that is being made of the view.
+    pub filming: Option<Filming>,
+    shows_floors_above: bool,
     /// The name of the scenario that the camera was set for.
     camera_scenario: String,
     tools: Tools,
@@ -25,9 +29,18 @@ pub struct World {
 }
 
 impl World {
-    /// Returns whether a tool was in hand.
+    /// Gives up a GIF, or puts a tool down. Returns whether there was either.
     pub fn put_tool_down(&mut self) -> bool {
-        self.tools.put_down()
+        self.filming.take().is_some() || self.tools.put_down()
+    }
+
+    pub fn swap_view(&mut self) {
+        self.view = if self.view == ViewKind::Map { ViewKind::Solid } else { ViewKind::Map };
+    }
+
+    pub fn toggle_eyes(&mut self) {
+        self.camera.is_through_eyes = !self.camera.is_through_eyes || self.view == ViewKind::Map;
+        self.view = ViewKind::Solid;
     }
 
     pub fn show(&mut self, ui: &mut Ui, context: &mut PanelContext) {
@@ -45,19 +58,51 @@ impl World {
             return;
         };
 
-        self.move_camera(ui, &context.frame.name, run, &response);
-        let lens = self.camera.lens(response.rect, run.size);
-        request_view(context, &response, lens);
-        let halo = if is_dark { Color32::from_black_alpha(110) } else { Color32::from_white_alpha(150) };
-        paint::figures(&painter, lens, run.level.iter().chain(&run.figures), halo);
-
-        self.tools.handle_pointer(ui, context, &response, lens);
-        self.tools.paint_preview(ui, &painter, lens, run);
-        if let Some(piloted) = run.selected.as_ref().filter(|selected| selected.piloted) {
-            self.steering.steer(ui, context.link, piloted.id);
+        self.reset_camera_for(&context.frame.name);
+        if let Some(why) = self.screen.failure().filter(|_| self.view == ViewKind::Solid) {
+            self.view = ViewKind::Map;
+            context
+                .link
+                .send(Command::ShowError(format!("This graphics driver cannot draw in 3D, so here is the map: {why}")));
         }
+        let is_tool_dragging = self.tools.in_hand != Tool::Select && response.dragged_by(PointerButton::Primary);
+        let mut captions = Vec::new();
+        let subject = if self.view == ViewKind::Map {
+            let lens = map_view::show(ui, context, run, &response, &mut self.camera, is_tool_dragging);
+            self.act_on_floor(ui, context, run, &response, &lens, Vec2::NEG_Y);
+            Subject::Map { lens, background: beyond_the_world.to_array() }
+        } else {
+            let options = solid_view::Options { is_tool_dragging, shows_floors_above: self.shows_floors_above };
+            let Some(shot) = solid_view::aim(ui, context, run, &response, &mut self.camera, options) else { return };
+            self.screen.paint(&painter, response.rect, shot.clone());
+            let floor = Perspective { projection: shot.projection, corner: response.rect.min, scene: &shot.scene };
+            self.act_on_floor(ui, context, run, &response, &floor, shot.projection.heading());
+            captions = shot.scene.captions(&shot.projection, shot.is_from_outside);
+            Subject::Solid { shot, screen: &self.screen }
+        };
+        captions.extend(scoreboard(run, response.rect));
+        paint::captions(&painter, response.rect.min, &captions);
+        self.filming.take_if(|filming| filming.take_frame(context, run, response.rect, &subject, &captions));
         if let Some(hint) = self.hint(run) {
             paint_hint(ui, &painter, response.rect, hint);
+        }
+    }
+
+    /// `up` is the direction on the map that is up the screen.
+    fn act_on_floor(
+        &mut self,
+        ui: &Ui,
+        context: &mut PanelContext,
+        run: &Run,
+        response: &Response,
+        floor: &dyn FloorOnScreen,
+        up: Vec2,
+    ) {
+        context.request.pointer = response.hover_pos().map(|point| floor.pointer(point));
+        self.tools.handle_pointer(ui, context, response, floor);
+        self.tools.paint_preview(ui, &ui.painter_at(response.rect), floor, run);
+        if let Some(piloted) = run.selected.as_ref().filter(|selected| selected.piloted) {
+            self.steering.steer(ui, context.link, piloted.id, up);
         }
         if let Some(pointed_at) = &run.pointed_at
             && response.hovered()
@@ -65,18 +110,26 @@ impl World {
         {
             let can_be_clicked = pointed_at.pick.agent().is_some() || self.tools.in_hand.takes_anything();
             let cursor = if can_be_clicked { CursorIcon::PointingHand } else { CursorIcon::Default };
-            response.on_hover_cursor(cursor).on_hover_text_at_pointer(words::pointed_at(pointed_at));
+            response.clone().on_hover_cursor(cursor).on_hover_text_at_pointer(words::pointed_at(pointed_at));
         }
     }
 
     fn toolbar(&mut self, ui: &mut Ui, context: &mut PanelContext) {
         ui.add_space(4.0);
+        ui.selectable_value(&mut self.view, ViewKind::Map, "Map").on_hover_text("The world from above (V)");
+        ui.selectable_value(&mut self.view, ViewKind::Solid, "3D").on_hover_text(solid_view::TIP);
+        ui.separator();
         self.tools.show_buttons(ui);
         ui.separator();
         if ui.button("Fit").on_hover_text("Show the whole world (F)").clicked() {
             self.camera = Camera::default();
         }
-        if let Some(run) = context.frame.run.as_ref().filter(|run| run.floors.len() > 1) {
+        let Some(run) = &context.frame.run else { return };
+        if self.view == ViewKind::Solid && run.selected.is_some() {
+            ui.toggle_value(&mut self.camera.is_through_eyes, "Eyes")
+                .on_hover_text("Look through the selected agent's eyes (I)");
+        }
+        if run.floors.len() > 1 {
             ui.separator();
             ui.label("Floor");
             for floor in &run.floors {
@@ -85,33 +138,26 @@ impl World {
                     context.link.send(Command::ShowFloor(floor.clone()));
                 }
             }
+            if self.view == ViewKind::Solid {
+                ui.checkbox(&mut self.shows_floors_above, "Above")
+                    .on_hover_text("Show the floors above it too, rather than cut them away");
+            }
         }
     }
 
-    fn move_camera(&mut self, ui: &Ui, project_name: &str, run: &Run, response: &Response) {
+    fn reset_camera_for(&mut self, project_name: &str) {
         // Saving a built-in pack can change the pack's name, and that should not move the camera.
         let scenario = project_name.rsplit('/').next().unwrap_or_default();
         if self.camera_scenario != scenario {
             self.camera = Camera::default();
             self.camera_scenario = scenario.into();
         }
-        let is_using_tool = self.tools.in_hand != Tool::Select && response.dragged_by(PointerButton::Primary);
-        if response.dragged() && !is_using_tool {
-            self.camera.drag(self.camera.lens(response.rect, run.size), response.drag_delta());
-        }
-        if let Some(pointer) = response.hover_pos() {
-            let factor = ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta.y / SCROLL_PER_ZOOM).exp());
-            self.camera.zoom(response.rect, run.size, pointer, factor);
-        }
-        if self.camera.following
-            && let Some(position) = run.selected.as_ref().and_then(|selected| selected.position)
-        {
-            self.camera.centre_on(run.size, position);
-        }
     }
 
     fn hint(&self, run: &Run) -> Option<String> {
-        if self.tools.in_hand != Tool::Select {
+        if let Some(filming) = &self.filming {
+            Some(filming.progress())
+        } else if self.tools.in_hand != Tool::Select {
             Some(format!("{}. Hold Shift not to snap; right-drag pans", self.tools.in_hand.tip()))
         } else if run.selected.as_ref().is_some_and(|selected| selected.piloted) {
             Some(steering::HINT.into())
@@ -123,14 +169,12 @@ impl World {
     }
 }
 
-/// Says what the next frame must cover.
-fn request_view(context: &mut PanelContext, response: &Response, lens: Lens) {
-    let request = &mut *context.request;
-    let covered = response.rect.expand(OVERSCAN);
-    request.view.pixel = 1.0 / lens.scale;
-    request.view.bounds = (lens.to_world(covered.min), lens.to_world(covered.max));
-    let slack = SLACK * request.view.pixel;
-    request.pointer = response.hover_pos().map(|pointer| Pointer { position: lens.to_world(pointer), slack });
+/// A run that has ended says so, if its pack does not.
+fn scoreboard(run: &Run, view: Rect) -> Vec<Caption> {
+    let mut scoreboard = run.scoreboard.clone();
+    let ending = run.ending.map(|ending| if ending == Ending::Finished { "The game is over" } else { "Time is up" });
+    scoreboard.banner = scoreboard.banner.or(ending.map(str::to_owned));
+    scoreboard_captions(&scoreboard, Vec2::new(view.width(), view.height()))
 }
 
 fn paint_hint(ui: &Ui, painter: &Painter, view: Rect, hint: String) {

@@ -4,6 +4,7 @@ mod commands;
 mod compose;
 mod rewind;
 mod see;
+mod showing;
 mod tweak;
 mod why;
 
@@ -18,6 +19,7 @@ use zaroff_engine::{AgentId, Builtins, Project, Sim, Vec2};
 use zaroff_session::{Command, Session};
 
 use crate::app::Editor;
+use crate::camera::FloorOnScreen;
 
 const YARD: &str = r#"# The yard.
 rules = "game"

@@ -7,6 +7,7 @@ use eframe::{App, Storage};
 use zaroff_engine::{Figure, Overlay};
 
 use super::{GUARD, Window, YARD};
+use crate::camera::FloorOnScreen;
 
 #[test]
 fn it_plays_pauses_steps_and_restarts() {

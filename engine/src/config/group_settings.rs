@@ -75,6 +75,10 @@ pub const GROUP_SETTINGS: &[GroupSetting] = &[
         .details("See [Movement](movement.md).")
         .by_default(SettingDefault::Word("forces")),
 
+    GroupSetting::new("look", Topic::Body, SettingKind::Text)
+        .help("What they are drawn as: person, dog, sheep, bird, fish, vehicle, disc, or the path of a PNG image.")
+        .details("See [Showing the game](showing.md#looks)."),
+
     GroupSetting::new("radius", Topic::Body, number_or_range(0.01, 100.0))
         .help("The radius of the body.")
         .unit("metres")

@@ -2,77 +2,79 @@
 
 use glam::Vec2;
 
-use super::canvas::Canvas;
-use super::color::{faded, ground, ink, mixed};
+use super::canvas::{Canvas, LETTER_WIDTH, LINE_HEIGHT, THIN_LINE};
+use super::color::{faded, ink, mixed};
 use super::figure::{Dart, Figure};
-use super::shapes::{ellipse, fan_area};
+use super::looks::{Stamp, draw_look};
+use super::shapes::{closed_line, ellipse, fan_area};
 use crate::base::Rgba;
-use crate::inspect::snapshot::{BodiesInView, BodySnapshot, Build, FootSnapshot, Footprints, NameTag, SightArea};
+use crate::inspect::snapshot::{
+    BodiesInView, BodySnapshot, DetailedBody, FootSnapshot, Footprints, NameTag, SightArea,
+};
+use crate::world::Look;
 
-/// The corners of two triangles, in radii ahead of a body's middle and to its side.
+/// In radii ahead of a body's middle and to its side.
 const DART: [Vec2; 3] = [Vec2::new(1.5, 0.0), Vec2::new(-0.9, 0.8), Vec2::new(-0.9, -0.8)];
-const NOSE: [Vec2; 3] = [Vec2::new(0.9, 0.0), Vec2::new(0.0, 0.45), Vec2::new(0.0, -0.45)];
-/// The radii of two ellipses, as shares of a body's radius, along the way that it faces and across.
+/// The radii of an ellipse, as shares of a body's radius, along the way that it faces and across.
 const FOOT: Vec2 = Vec2::new(0.55, 0.24);
-const SHOULDERS: Vec2 = Vec2::new(0.55, 1.0);
 /// A body that crouches is drawn at this share of its size, inside a ring of its real size.
-const CROUCHING_SIZE: f32 = 0.6;
-/// The least radius at which a body is drawn, in pixels.
-const SMALLEST_BODY: f32 = 3.0;
-const SMALLEST_BODY_IN_CROWD: f32 = 1.5;
+const CROUCHING_SIZE: f32 = 0.7;
+/// The opacity that all the sight cones share, so that a heap of them is no darker than one.
+const SIGHT_OPACITY: f32 = 0.14;
 
-#[inline]
-pub fn drawn_radius(canvas: &Canvas, body: &BodySnapshot, is_crowd: bool) -> f32 {
-    let least_pixels = if is_crowd { SMALLEST_BODY_IN_CROWD } else { SMALLEST_BODY };
-    body.radius.max(least_pixels * canvas.pixel)
+/// The least radius at which a body is drawn, in pixels. The fewer there are, the more room each has.
+pub fn least_radius(bodies: &BodiesInView) -> f32 {
+    match bodies {
+        BodiesInView::Crowd(_) => 1.5,
+        BodiesInView::Detailed(bodies) if bodies.len() > 40 => 4.0,
+        BodiesInView::Detailed(_) => 7.0,
+    }
 }
 
 #[inline]
-fn triangle(body: &BodySnapshot, radius: f32, corners: [Vec2; 3]) -> [Vec2; 3] {
+pub fn drawn_radius(canvas: &Canvas, body: &BodySnapshot) -> f32 {
+    body.radius.max(canvas.least_radius * canvas.pixel)
+}
+
+#[inline]
+fn dart(body: &BodySnapshot, radius: f32) -> [Vec2; 3] {
     let forward = body.facing * radius;
-    corners.map(|corner| body.position + forward.rotate(corner))
+    DART.map(|corner| body.position + forward.rotate(corner))
 }
 
 pub fn draw_bodies(canvas: &mut Canvas, bodies: &BodiesInView) {
     match bodies {
         BodiesInView::Crowd(crowd) => {
-            let dart = |body: &BodySnapshot| Dart {
-                points: triangle(body, drawn_radius(canvas, body, true), DART),
+            let of_body = |body: &BodySnapshot| Dart {
+                points: dart(body, drawn_radius(canvas, body)),
                 color: canvas.legible(body.color),
             };
-            let darts = crowd.iter().map(dart).collect();
+            let darts = crowd.iter().map(of_body).collect();
             canvas.add(Figure::Darts(darts));
         }
         BodiesInView::Detailed(bodies) => {
             for detailed in bodies {
-                draw_body(canvas, &detailed.body, &detailed.build);
+                draw_body(canvas, detailed);
             }
         }
     }
 }
 
-fn draw_body(canvas: &mut Canvas, body: &BodySnapshot, build: &Build) {
+fn draw_body(canvas: &mut Canvas, DetailedBody { body, look, is_solid, feet }: &DetailedBody) {
     let BodySnapshot { position, facing, .. } = *body;
     let color = canvas.legible(body.color);
-    let mut radius = drawn_radius(canvas, body, false);
+    let mut radius = drawn_radius(canvas, body);
     if body.crouching {
         canvas.ring(position, radius, color);
         radius *= CROUCHING_SIZE;
     }
-    match build {
-        Build::Walker { feet } => {
-            for foot in feet {
-                draw_foot(canvas, foot, body.radius, mixed(color, ink(canvas.light), 0.55));
-            }
-            canvas.convex(ellipse(position, facing, SHOULDERS * radius), color);
-            let head = ellipse(position + facing * radius * 0.12, facing, Vec2::splat(0.44 * radius));
-            canvas.convex(head, mixed(color, ground(canvas.light), 0.55));
-        }
-        Build::Solid if body.radius > SMALLEST_BODY * canvas.pixel => {
-            canvas.convex(ellipse(position, facing, Vec2::splat(radius)), color);
-            canvas.convex(triangle(body, radius, NOSE).into(), mixed(color, ground(canvas.light), 0.6));
-        }
-        Build::Solid | Build::Insubstantial => canvas.convex(triangle(body, radius, DART).into(), color),
+    for foot in feet.iter().filter(|_| *look == Look::Person) {
+        draw_foot(canvas, foot, body.radius, mixed(color, ink(canvas.light), 0.55));
+    }
+    if *look == Look::Disc && !is_solid {
+        canvas.convex(dart(body, radius).into(), color);
+    } else {
+        draw_look(canvas, look, Stamp { position, facing, radius, color });
     }
 }
 
@@ -81,15 +83,23 @@ fn draw_foot(canvas: &mut Canvas, foot: &FootSnapshot, body_radius: f32, color: 
     canvas.convex(ellipse(middle, foot.facing, FOOT * body_radius), color);
 }
 
-pub fn draw_selection(canvas: &mut Canvas, selected: &BodySnapshot, is_crowd: bool) {
-    let radius = drawn_radius(canvas, selected, is_crowd) * 1.4 + 4.0 * canvas.pixel;
+pub fn draw_selection(canvas: &mut Canvas, selected: &BodySnapshot) {
+    let radius = drawn_radius(canvas, selected) * 1.4 + 4.0 * canvas.pixel;
     canvas.ring(selected.position, radius, ink(canvas.light));
 }
 
+/// Each cone is told from the others by its edge. While one is selected, only that one is filled.
 pub fn draw_sight(canvas: &mut Canvas, areas: Vec<SightArea>) {
+    let has_selected = areas.iter().any(|area| area.selected);
+    let count = areas.len() as f32;
     for area in areas {
-        let opacity = if area.selected { 0.18 } else { 0.07 };
-        canvas.add(fan_area(area.outline, faded(canvas.legible(area.color), opacity)));
+        let color = canvas.legible(area.color);
+        let edge_opacity = if area.selected { 0.7 } else { 0.5 / count.sqrt() };
+        if area.selected || !has_selected {
+            let opacity = if area.selected { SIGHT_OPACITY } else { SIGHT_OPACITY / count.min(8.0) };
+            canvas.add(fan_area(area.outline.clone(), faded(color, opacity)));
+        }
+        canvas.add(closed_line(area.outline, THIN_LINE / 2.0, faded(color, edge_opacity)));
     }
 }
 
@@ -102,10 +112,17 @@ pub fn draw_footprints(canvas: &mut Canvas, trails: &[Footprints]) {
     }
 }
 
-pub fn draw_names(canvas: &mut Canvas, tags: &[NameTag], is_crowd: bool) {
-    for NameTag { body, doing } in tags {
-        let below = body.position + Vec2::Y * drawn_radius(canvas, body, is_crowd);
-        let color = mixed(canvas.legible(body.color), ink(canvas.light), 0.5);
-        canvas.label(below, 0.9, format!("{} {doing}", body.agent.number()), color);
+/// A name is left out if another body stands where it would go.
+pub fn draw_names(canvas: &mut Canvas, tags: &[NameTag]) {
+    for tag @ NameTag { body, .. } in tags {
+        let text = tag.text();
+        let half = Vec2::new(LETTER_WIDTH * text.chars().count() as f32, LINE_HEIGHT) * canvas.pixel / 2.0;
+        let middle = body.position + Vec2::Y * (drawn_radius(canvas, body) + 1.8 * half.y);
+        let is_beneath = |other: &NameTag| {
+            (other.body.position - middle).abs().cmplt(half + drawn_radius(canvas, &other.body) / 2.0).all()
+        };
+        if !tags.iter().any(is_beneath) {
+            canvas.label(middle, 0.0, text, mixed(canvas.legible(body.color), ink(canvas.light), 0.3));
+        }
     }
 }

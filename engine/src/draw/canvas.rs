@@ -12,8 +12,9 @@ use crate::inspect::snapshot::{Overlay, View};
 pub const THIN_LINE: f32 = 0.03;
 /// The radius of the smallest dot, in metres.
 const SMALLEST_DOT: f32 = 0.02;
-/// Pixels from one line of text to the next.
-const LINE_HEIGHT: f32 = 14.0;
+/// Pixels from one line of text to the next, and roughly from one letter to the next.
+pub const LINE_HEIGHT: f32 = 14.0;
+pub const LETTER_WIDTH: f32 = 6.0;
 /// The share of ink that is mixed into a colour on a light ground.
 const DARKENING: f32 = 0.35;
 
@@ -22,20 +23,27 @@ pub struct Canvas {
     pub pixel: f32,
     /// Whether the ground is light rather than dark.
     pub light: bool,
+    /// The least radius at which a body is drawn, in pixels.
+    pub least_radius: f32,
     figures: Vec<Figure>,
-    /// Labels are kept apart, since they go on top of everything else.
+    /// Labels are kept apart, since they go on top of the other figures.
     labels: Vec<Figure>,
 }
 
 impl Canvas {
     pub fn new(view: &View) -> Self {
-        Self { pixel: view.pixel, light: view.light, figures: Vec::new(), labels: Vec::new() }
+        Self { pixel: view.pixel, light: view.light, least_radius: 0.0, figures: Vec::new(), labels: Vec::new() }
     }
 
     /// The figures, in the order in which to paint them.
     pub fn finish(mut self) -> Vec<Figure> {
-        self.figures.append(&mut self.labels);
+        self.flush_labels();
         self.figures
+    }
+
+    /// Whatever is added next goes over the labels so far.
+    pub fn flush_labels(&mut self) {
+        self.figures.append(&mut self.labels);
     }
 
     /// A colour that was chosen for a dark ground, made to show on this one.

@@ -1,8 +1,10 @@
 //! The flat shapes that a painter is given.
 
+use std::sync::Arc;
+
 use glam::Vec2;
 
-use crate::base::Rgba;
+use crate::base::{Image, Rgba, Sprite};
 
 /// Something to paint. Lengths are metres.
 #[derive(Clone, Debug)]
@@ -35,6 +37,15 @@ pub enum Figure {
     },
     /// A crowd, too large to draw each of in full.
     Darts(Vec<Dart>),
+    /// Pieces of one image: a map's own art, or an agent whose `look` is an image.
+    Sprites {
+        /// What they are cut from.
+        image: Arc<Image>,
+        /// From the bottom up.
+        sprites: Arc<[Sprite]>,
+        /// From 0 to 1.
+        opacity: f32,
+    },
     /// Text of a fixed size on screen.
     Label {
         /// Its middle.

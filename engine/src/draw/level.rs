@@ -13,7 +13,7 @@ use crate::base::Rgba;
 use crate::geometry::direction;
 use crate::inspect::snapshot::{DoorSnapshot, LevelSnapshot, PlaceSnapshot, WallSnapshot};
 use crate::sim::Sim;
-use crate::world::{Medium, Seating};
+use crate::world::{Art, Medium, Seating};
 
 const BORDER_COLOR: Rgba = [112, 128, 144, 255];
 const LOCKED_DOOR_COLOR: Rgba = [205, 70, 70, 255];
@@ -25,6 +25,8 @@ const SLOT_RADIUS: f32 = 0.2;
 /// Metres between the lines across a low wall, and across ground that has a cost or a speed.
 const WALL_HATCHING: f32 = 0.25;
 const GROUND_HATCHING: f32 = 0.6;
+/// The share of the ground's colour in a wall's, which leaves the agents the brightest things on the map.
+const WALL_DIMMING: f32 = 0.4;
 /// The directions of those lines.
 const RISING: Vec2 = Vec2::new(1.0, -1.0);
 const FALLING: Vec2 = Vec2::new(1.0, 1.0);
@@ -49,13 +51,24 @@ fn draw_level(level: LevelSnapshot, light: bool) -> Vec<Figure> {
     for outline in &level.other_floors {
         figures.extend(dashes(outline, faded(BORDER_COLOR, 0.35)));
     }
+    let has_art = !level.art.is_empty();
+    figures.extend(level.art.into_iter().map(|Art { image, sprites, opacity, .. }| Figure::Sprites {
+        image,
+        sprites,
+        opacity,
+    }));
     let mut names = Vec::new();
     for place in level.places {
         figures.extend(place_figures(&place));
         let color = mixed(place.color, ink(light), if light { 0.55 } else { 0.3 });
         names.push(Figure::Label { at: place.middle, text: place_label(&place), color });
     }
-    figures.extend(level.walls.into_iter().flat_map(|wall| wall_figures(wall, light)));
+    figures.extend(
+        level
+            .walls
+            .into_iter()
+            .flat_map(|wall| if has_art { wall_over_art(wall, light) } else { wall_figures(wall, light) }),
+    );
     if !level.wraps {
         figures.extend(level.outlines.into_iter().map(|outline| closed_line(outline, BORDER_WIDTH, BORDER_COLOR)));
     }
@@ -116,6 +129,14 @@ fn place_label(place: &PlaceSnapshot) -> String {
     if going.is_empty() { place.name.clone() } else { format!("{} ({})", place.name, going.join(", ")) }
 }
 
+/// It lets the art show, and still tells where bodies are stopped.
+fn wall_over_art(wall: WallSnapshot, light: bool) -> Vec<Figure> {
+    let edge = |outline: &Vec<Vec2>| closed_line(outline.clone(), THIN_LINE, faded(ink(light), 0.6));
+    let mut figures: Vec<Figure> = wall.outlines.iter().map(edge).collect();
+    figures.insert(0, area(wall.outlines, faded(wall.color, 0.2)));
+    figures
+}
+
 /// A wall that can be seen through is glass, and one that can be seen over is hatched. One that can be walked through
 /// is faint, with a dashed outline, and one that blocks sound has a heavy outline.
 fn wall_figures(wall: WallSnapshot, light: bool) -> Vec<Figure> {
@@ -123,6 +144,7 @@ fn wall_figures(wall: WallSnapshot, light: bool) -> Vec<Figure> {
     let blocks = |medium: Medium| barrier.blocks.has(medium);
     let is_low = barrier.height.is_finite();
     let color = if blocks(Medium::Sight) { color } else { mixed(color, GLASS_COLOR, 0.7) };
+    let color = mixed(color, ground(light), WALL_DIMMING);
     let is_plain = blocks(Medium::Bodies) && blocks(Medium::Sight) && !is_low;
     let mut figures = vec![area(outlines.clone(), if is_plain { color } else { faded(color, 0.35) })];
     if is_low {

@@ -8,10 +8,15 @@ mod hatching;
 mod hud;
 mod items;
 mod knowledge;
+#[cfg(feature = "inspect")]
+mod layers;
 mod level;
 mod links;
+mod looks;
 mod motion;
 mod scene;
 mod shapes;
 
 pub use figure::{Dart, Figure};
+#[cfg(feature = "inspect")]
+pub use layers::{Bar, GroundScene, Tag};

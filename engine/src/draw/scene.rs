@@ -1,5 +1,7 @@
 //! A whole scene, from the bottom layer to the top.
 
+use std::mem::take;
+
 use glam::Vec2;
 
 use super::canvas::{Canvas, THIN_LINE};
@@ -12,41 +14,55 @@ use crate::sim::Sim;
 impl Sim {
     /// Doors, agents and the overlays, to be painted over the level in this order.
     pub fn figures(&self, view: &View) -> Vec<Figure> {
-        draw_scene(SceneSnapshot::of(self, view), Canvas::new(view))
+        let mut scene = SceneSnapshot::of(self, view);
+        let mut canvas = Canvas::new(view);
+        draw_map(&mut canvas, &mut scene);
+        hud::draw_scoreboard(&mut canvas, &scene.hud);
+        canvas.finish()
     }
 }
 
-/// The overlays are painted in the order of [`Overlay`], with the doors and the bodies beneath `Overlay::Drives`.
-fn draw_scene(scene: SceneSnapshot, mut canvas: Canvas) -> Vec<Figure> {
-    let SceneSnapshot { doors, links, bodies, items, motion, knowledge, sounds, debug_shapes, hud } = scene;
-    let is_crowd = bodies.in_view.is_crowd();
-
-    knowledge::draw_regions(&mut canvas, knowledge.regions);
-    motion::draw_stress_map(&mut canvas, &motion.stress_map);
-    knowledge::draw_roadmap(&mut canvas, knowledge.roadmap);
-    knowledge::draw_best_behaviors(&mut canvas, &knowledge.best_behaviors);
-    bodies::draw_sight(&mut canvas, bodies.sight);
-    bodies::draw_footprints(&mut canvas, &bodies.footprints);
-    motion::draw_paths(&mut canvas, motion.paths);
-    knowledge::draw_hiding_spots(&mut canvas, &knowledge.hiding_spots);
-    knowledge::draw_judged_points(&mut canvas, &knowledge.judged_points);
-    knowledge::draw_sightings(&mut canvas, &knowledge.sightings);
-
-    links::draw_links(&mut canvas, &links);
-    level::draw_doors(&mut canvas, &doors);
-    bodies::draw_bodies(&mut canvas, &bodies.in_view);
-    items::draw_items(&mut canvas, &items, &bodies.in_view);
-    if let Some(selected) = &bodies.selected {
-        bodies::draw_selection(&mut canvas, selected, is_crowd);
-        motion::draw_pulls(&mut canvas, selected, &motion.pulls);
+/// The overlays are painted in the order of [`Overlay`]. The bodies go over all but the drives and the step fan, so that
+/// no label hides one.
+pub(super) fn draw_map(canvas: &mut Canvas, scene: &mut SceneSnapshot) {
+    canvas.least_radius = bodies::least_radius(&scene.bodies.in_view);
+    draw_ground_overlays(canvas, scene);
+    level::draw_doors(canvas, &scene.doors);
+    bodies::draw_names(canvas, &scene.bodies.names);
+    canvas.flush_labels();
+    bodies::draw_bodies(canvas, &scene.bodies.in_view);
+    items::draw_items(canvas, &scene.items, &scene.bodies.in_view);
+    draw_selected(canvas, scene);
+    for agent in &scene.hud.agents {
+        hud::draw_bars_and_speech(canvas, agent);
     }
+}
 
-    motion::draw_step_fan(&mut canvas, &motion.step_fan);
-    draw_sounds(&mut canvas, sounds);
-    bodies::draw_names(&mut canvas, &bodies.names, is_crowd);
-    draw_debug_shapes(&mut canvas, debug_shapes);
-    hud::draw_hud(&mut canvas, hud);
-    canvas.finish()
+/// It takes what it draws out of the scene.
+pub(super) fn draw_ground_overlays(canvas: &mut Canvas, scene: &mut SceneSnapshot) {
+    let SceneSnapshot { links, bodies, motion, knowledge, sounds, debug_shapes, hud, .. } = scene;
+    knowledge::draw_regions(canvas, take(&mut knowledge.regions));
+    motion::draw_stress_map(canvas, &motion.stress_map);
+    knowledge::draw_roadmap(canvas, take(&mut knowledge.roadmap));
+    knowledge::draw_best_behaviors(canvas, &knowledge.best_behaviors);
+    bodies::draw_sight(canvas, take(&mut bodies.sight));
+    bodies::draw_footprints(canvas, &bodies.footprints);
+    motion::draw_paths(canvas, take(&mut motion.paths));
+    knowledge::draw_hiding_spots(canvas, &knowledge.hiding_spots);
+    knowledge::draw_judged_points(canvas, &knowledge.judged_points);
+    knowledge::draw_sightings(canvas, &knowledge.sightings);
+    links::draw_links(canvas, links);
+    draw_sounds(canvas, take(sounds));
+    draw_debug_shapes(canvas, take(debug_shapes));
+    hud::draw_flashes(canvas, hud);
+}
+
+pub(super) fn draw_selected(canvas: &mut Canvas, scene: &SceneSnapshot) {
+    if let Some(selected) = &scene.bodies.selected {
+        bodies::draw_selection(canvas, selected);
+        motion::draw_pulls(canvas, selected, &scene.motion.pulls);
+    }
+    motion::draw_step_fan(canvas, &scene.motion.step_fan);
 }
 
 /// A sound is a fading ring at its range, and a second ring that spreads out to that.

@@ -13,10 +13,7 @@ const CIRCLE_CORNERS: usize = 28;
 
 /// Any area, with its holes.
 pub fn area(outlines: Vec<Contour>, color: Rgba) -> Figure {
-    let triangulation = Triangulation::new(&[&outlines]);
-    let inside = (0..triangulation.within.len()).filter(|&triangle| triangulation.within[triangle] != 0);
-    let triangles = inside.map(|triangle| triangulation.corners(triangle)).collect();
-    Figure::Area { triangles, outlines, color }
+    Figure::Area { triangles: Triangulation::triangles_inside(&outlines), outlines, color }
 }
 
 /// An area that can all be seen from its first point. Its edges are hard, so no seam shows between it and the next.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::base::{Diagnostic, SourceFile, Span};
+use crate::base::{Diagnostic, Image, SourceFile, Span};
 
 /// The paths from a file to its own folder and to the folders above it, nearest first, as far as they are searched.
 pub const FOLDERS_ABOVE: [&str; 5] = ["", "../", "../../", "../../../", "../../../../"];
@@ -40,6 +40,9 @@ pub trait LevelFiles {
 
     /// Opens a file by its path from another file, as a map names its tileset.
     fn beside(&mut self, other: &Opened, path: &str, span: &Span) -> Result<Opened, Diagnostic>;
+
+    /// Reads an image by its path from another file or, with none, from the pack that `span` is in.
+    fn image(&mut self, beside: Option<&Opened>, path: &str, span: &Span) -> Result<Arc<Image>, Diagnostic>;
 
     /// The sorted names of the files with one of these extensions, in a folder that is given by its path from another
     /// file. A folder that may not be read has none.

@@ -1,5 +1,6 @@
 //! Reading files, and remembering what was found, so as to tell later whether loading again would differ.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
@@ -62,6 +63,16 @@ pub struct FileReader {
 impl FileReader {
     /// Reads a text file of a pack.
     pub fn text(&mut self, pack: PackFolder, path: &str, limit: u64) -> TextResult {
+        let bytes = self.bytes(pack, path, limit);
+        let shown_path = pack.folder.show(path);
+        let Some(text) = decode(bytes.as_deref(), &shown_path)? else { return Ok(None) };
+        self.add_to_digest(path, &text);
+        let standard = pack.folder.is_standard_library();
+        Ok(Some(Arc::new(SourceFile { path: shown_path, text, standard, pack: pack.number })))
+    }
+
+    /// Reads any file of a pack. It is watched, but is no part of the digest.
+    pub fn bytes<'a>(&mut self, pack: PackFolder<'a>, path: &str, limit: u64) -> io::Result<Cow<'a, [u8]>> {
         let bytes = pack.folder.bytes(path, limit);
         if let Folder::Disk(root) = pack.folder {
             self.record_fingerprint(on_disk(root, path), bytes.as_deref().ok());
@@ -69,11 +80,7 @@ impl FileReader {
         if bytes.is_ok() {
             self.files_read.insert(PackPath { pack: pack.number, path: path.to_owned() });
         }
-        let shown_path = pack.folder.show(path);
-        let Some(text) = decode(bytes.as_deref(), &shown_path)? else { return Ok(None) };
-        self.add_to_digest(path, &text);
-        let standard = pack.folder.is_standard_library();
-        Ok(Some(Arc::new(SourceFile { path: shown_path, text, standard, pack: pack.number })))
+        bytes
     }
 
     /// Reads a text file from anywhere on disk. Only the user may name such a file, and never a pack.
@@ -86,7 +93,7 @@ impl FileReader {
         Ok(Some(SourceFile::new(shown_path, text)))
     }
 
-    pub(super) fn bytes_on_disk(&mut self, file: &Path, limit: u64) -> io::Result<Vec<u8>> {
+    pub fn bytes_on_disk(&mut self, file: &Path, limit: u64) -> io::Result<Vec<u8>> {
         let bytes = read_from_disk(file, limit);
         self.record_fingerprint(file.to_owned(), bytes.as_deref().ok());
         bytes

@@ -56,6 +56,13 @@ pub fn previous_edge(edge: u32) -> u32 {
 }
 
 impl Triangulation {
+    /// One area, with its holes, in pieces.
+    pub fn triangles_inside(outlines: &[Contour]) -> Vec<[Vec2; 3]> {
+        let triangulation = Self::new(&[outlines]);
+        let inside = (0..triangulation.within.len()).filter(|&triangle| triangulation.within[triangle] != 0);
+        inside.map(|triangle| triangulation.corners(triangle)).collect()
+    }
+
     /// Triangulates up to eight areas, whose sides may touch but not cross.
     pub fn new(areas: &[&[Contour]]) -> Self {
         let NumberedOutlines { vertices, sides } = NumberedOutlines::of(areas);

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use glam::DVec2;
 
+use super::art::DrawnArt;
 use super::form::{Form, PixelBox};
 use super::labels::Labels;
 use crate::base::{Diagnostic, Name, Value};
@@ -14,6 +15,7 @@ pub struct MapDrawing {
     pub size: Option<DVec2>,
     pub tile_size: DVec2,
     pub features: Vec<Feature>,
+    pub art: DrawnArt,
     /// The outline of each map, if the level is a Tiled world. There is no ground between them.
     pub map_outlines: Vec<Form>,
     /// The name of every layer, empty or not, both by itself and after the groups that it is in.

@@ -13,8 +13,8 @@ use super::selection::{ChosenFeature, IfNothingMatches, LayerSelectors, MapSelec
 use crate::base::{Code, Name, suggest};
 use crate::config::{Fields, NamedTable};
 use crate::geometry::Shape;
-use crate::world::LevelDef;
 use crate::world::limits::{FURTHEST, SMALLEST_WORLD, TANGLED};
+use crate::world::{Art, LevelDef};
 
 #[derive(Debug)]
 pub struct ImportedLevel {
@@ -24,12 +24,13 @@ pub struct ImportedLevel {
     /// By group: the points that the selectors of its `at` chose.
     pub starts: BTreeMap<Name, Vec<Vec2>>,
     pub links: Vec<DrawnLink>,
+    pub art: Vec<Art>,
 }
 
 impl ImportedLevel {
     /// A level that is all that its map has.
     pub fn of(level: LevelDef) -> Self {
-        Self { level, origin: DVec2::ZERO, starts: BTreeMap::new(), links: Vec::new() }
+        Self { level, origin: DVec2::ZERO, starts: BTreeMap::new(), links: Vec::new(), art: Vec::new() }
     }
 }
 
@@ -70,7 +71,8 @@ pub fn from_drawing(
     for (group, selection) in &selections.starts {
         starts.insert(group.clone(), starting_points(&selection.choose_from(&drawing), scale));
     }
-    Some(ImportedLevel { level, origin: extent.origin, starts, links })
+    let art = drawing.art.in_metres(|pixel| scale.point(pixel));
+    Some(ImportedLevel { level, origin: extent.origin, starts, links, art })
 }
 
 /// Leaves only what is in the layer, or the group of layers, that `layer` names.
@@ -82,6 +84,7 @@ fn keep_to_layer(drawing: &mut MapDrawing, world: &Fields) -> Option<()> {
         return None;
     }
     drawing.features.retain(|feature| feature.labels.layers.contains(&layer));
+    drawing.art.keep_to_layer(&layer);
     Some(())
 }
 

@@ -3,6 +3,7 @@
 //! A Tiled or LDtk file is read into the structs of its `schema`, and from those into a `Drawing`. The scenario's map
 //! selectors then choose the walls, doors and places of a `LevelDef` from the drawing.
 
+mod art;
 mod catalogue;
 mod drawing;
 mod fixtures;

@@ -23,6 +23,7 @@ pub use self::{
     drives::{DriveKindReport, DriveReport, SubjectReport},
     history::History,
     reports::activities::{ActivityKindReport, ActivityReport, EndStatus, RunningActivity},
+    reports::actors::{Actor, ActorFoot, Prop},
     reports::agents::{AgentReport, BodyMotion, NamedNumber, Readings, RulesReport},
     reports::decisions::{DecisionDetail, DecisionReport, DecisionTopic, MessageReport},
     reports::delay::{DelayReport, MannerOfGivingWay},
@@ -33,19 +34,23 @@ pub use self::{
     reports::queries::{PointReport, QueryReport},
     reports::repertoires::{ChoiceReport, RepertoireReport, SituationReport, UtilityBasis},
     reports::resolved::{ResolvedScenario, ResolvedScript, ResolvedTable, ResolvedValue},
+    reports::scenery::{Ascent, Built, DoorLeaf, Fabric, Footprint, Storey},
     reports::settings::{SectionKind, Setting, SettingHelp, SettingValue, SettingsSection},
     reports::sight::SightReport,
     reports::tasks::{RejectedMethod, StepArgument, StepReport, TaskReport},
     reports::timings::{PhaseTiming, ScriptTiming, Timings},
     reports::trees::{FactorReport, NodeReport, OptionReport},
+    snapshot::Scoreboard,
     values::{AgentName, FieldReport, ValueReport},
 };
 #[cfg(feature = "inspect")]
 pub use crate::{
     config::{Edit, group_settings_reference},
+    locomotion::Posture,
     mind::{InferredRemember, LeftOut, NodeStatus, RememberReason, SourceLine},
     pack::{EditableFile, Editing},
     script::lua_surface,
     sense::{NotSeen, PointVerdict},
     sim::{Decision, Event, Input, Reply, SourceQuery},
+    world::Look,
 };

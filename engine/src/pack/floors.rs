@@ -12,7 +12,7 @@ use crate::files::LevelFiles;
 use crate::geometry::{Bounds, Shape, subtract};
 use crate::import::{self, DrawnLink, ImportedLevel};
 use crate::world::limits::{FURTHEST, SMALLEST_WORLD, WALL_COLOR};
-use crate::world::{Attributes, Barrier, Fixture, FloorDef, GROUND, LevelDef, Medium, Role};
+use crate::world::{Art, Attributes, Barrier, Fixture, FloorDef, GROUND, LevelDef, Medium, Role};
 
 const WORLD_KEYS: &[&str] = &["size", "wrap", "weld", "map", "cell"];
 const FLOOR_KEYS: &[&str] = &["elevation", "rect", "polygon", "map", "cell"];
@@ -28,6 +28,7 @@ pub struct Floors {
     pub starts: BTreeMap<Name, Vec<Vec2>>,
     /// Their ends are on the floor that draws them.
     pub links: Vec<DrawnLink>,
+    pub art: Vec<Art>,
     /// Whether there is a map that could not be read. Nothing that may depend on a map is then complained of.
     pub map_is_unreadable: bool,
 }
@@ -45,11 +46,12 @@ impl Floors {
         let drawn = read_world(scenario, &placed_on(GROUND), files);
         let map_is_unreadable = drawn.is_none() && world.as_ref().is_some_and(|world| world.has("map"));
         // The largest world stands in for one that is wrong, so that nothing is also reported as being outside it.
-        let ImportedLevel { mut level, origin, starts, links } = drawn.unwrap_or_else(|| blank(Vec2::splat(FURTHEST)));
+        let ImportedLevel { mut level, origin, starts, links, art } =
+            drawn.unwrap_or_else(|| blank(Vec2::splat(FURTHEST)));
         level.space.wrap = world.as_ref().and_then(|world| world.flag("wrap")).unwrap_or(false);
         let gone = |name: &Name| FloorDef { name: name.clone(), elevation: 0.0, outlines: Vec::new(), present: false };
         level.floors.extend(slots.iter().skip(1).map(gone));
-        let mut floors = Self { level, origin, starts, links, map_is_unreadable };
+        let mut floors = Self { level, origin, starts, links, art, map_is_unreadable };
         for table in scenario.named_tables("floors") {
             floors.read_floor(&table, world.as_ref(), &placed_on(&table.name), files);
         }
@@ -123,6 +125,7 @@ impl Floors {
             self.links.push(link);
         }
         self.starts.extend(drawn.starts);
+        self.art.extend(drawn.art.into_iter().map(|art| Art { floor, ..art }));
     }
 }
 

@@ -5,7 +5,7 @@ use glam::Vec2;
 use crate::base::{Code, FloorId, Name, SourceFile, Span};
 use crate::config::{Fields, Findings, GroupReader, NamedTable, Node};
 use crate::mind::{Call, RootCall};
-use crate::world::{Gait, Group, GroupCost, GroupCosts, Minimums, Remember};
+use crate::world::{Gait, Group, GroupCost, GroupCosts, Look, Minimums, Remember};
 
 /// The colours that groups are given in turn, unless they name their own.
 const PALETTE: [&str; 8] =
@@ -16,7 +16,7 @@ const START_KEYS: [&str; 2] = ["at", "spawn"];
 /// All that a scenario says of a group.
 #[derive(Clone, Debug)]
 pub struct GroupSpec {
-    /// Its floor is filled in from the level, and its prey once every group has a number.
+    /// Its floor is filled in from the level, its look from the files, and its prey once every group has a number.
     pub group: Group,
     pub prey: PreySpec,
     pub placement: Placement,
@@ -106,13 +106,16 @@ fn read_group(table: &NamedTable, settings: &GroupReader, default_color: &str) -
             format!("`min_speed` is {min_speed}, above the top `{key}` of {top_speed}; lower it or raise `{key}`");
         table.fields.complain("min_speed", message);
     }
+    let gait = if settings.word("gait") == "steps" { Gait::Steps } else { Gait::Forces };
+    let solid = settings.flag("solid");
     Group {
         name: table.name.clone(),
         attributes: table.fields.attributes(default_color),
-        gait: if settings.word("gait") == "steps" { Gait::Steps } else { Gait::Forces },
+        gait,
+        look: if solid || gait == Gait::Steps { Look::Person } else { Look::Disc },
         radius: radius.max as f32,
         height: height.max as f32,
-        solid: settings.flag("solid"),
+        solid,
         speed: speed.max as f32,
         minimums,
         min_speed,

@@ -7,7 +7,7 @@ use crate::base::{Code, FloorId, Span};
 use crate::config::NamedTable;
 use crate::world::{ITEM_COLOR, ITEM_RADIUS, ItemKind, MOST_ITEMS, Selector};
 
-const KEYS: &[&str] = &["count", "spawn", "at", "floor", "radius", "color", "tags", "public"];
+const KEYS: &[&str] = &["count", "spawn", "at", "floor", "radius", "color", "tags", "public", "look"];
 /// In metres.
 const SMALLEST_RADIUS: f64 = 0.01;
 const LARGEST_RADIUS: f32 = 10.0;
@@ -33,7 +33,7 @@ impl ItemSpec {
         }
         let radius = fields.float("radius", SMALLEST_RADIUS, LARGEST_RADIUS).unwrap_or(ITEM_RADIUS);
         Self {
-            kind: ItemKind { name: name.clone(), attributes: fields.attributes(ITEM_COLOR), radius },
+            kind: ItemKind { name: name.clone(), attributes: fields.attributes(ITEM_COLOR), radius, look: None },
             placement: read_placement(fields, fields.whole("count", 0, MOST_ITEMS as u32), starts_in_map),
             floor: FloorId::GROUND,
             span: fields.node.span.clone(),

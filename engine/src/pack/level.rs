@@ -2,6 +2,7 @@
 //! that.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use glam::{DVec2, Vec2};
 
@@ -12,7 +13,7 @@ use super::seams::{DEFAULT_WELD, WIDEST_WELD, close_seams};
 use crate::base::{Code, Name, nearest};
 use crate::config::{Fields, NamedTable};
 use crate::files::LevelFiles;
-use crate::world::{FloorDef, LevelDef};
+use crate::world::{Art, FloorDef, LevelDef};
 
 /// A level as the scenario describes it, before any reload has put its parts into slots.
 #[derive(Debug)]
@@ -21,6 +22,8 @@ pub struct ScenarioLevel {
     /// The pixel of the map that is at (0, 0).
     pub origin: DVec2,
     pub map_names: MapNames,
+    /// From the bottom up.
+    pub art: Arc<[Art]>,
     /// By group: the points that the selectors of its `at` chose in the map.
     pub starts: BTreeMap<Name, Vec<Vec2>>,
     /// Whether there is a map that could not be read. Nothing that may depend on the map is then complained of.
@@ -37,7 +40,7 @@ pub struct MapNames {
 impl ScenarioLevel {
     /// `floor_slots` are the names of the floors that the run has had.
     pub fn read(scenario: &Fields, groups: &[NamedTable], floor_slots: &[Name], files: &mut dyn LevelFiles) -> Self {
-        let Floors { mut level, origin, starts, links, map_is_unreadable } =
+        let Floors { mut level, origin, starts, links, art, map_is_unreadable } =
             Floors::read(scenario, groups, floor_slots, files);
         let map_names = MapNames {
             doors: level.doors.iter().map(|door| door.frame.name.clone()).collect(),
@@ -59,7 +62,7 @@ impl ScenarioLevel {
             level.walls.extend(edges_of_floors(&level));
         }
         level.costed_words = costed_words(groups);
-        Self { level, origin, map_names, starts, map_is_unreadable }
+        Self { level, origin, map_names, art: art.into(), starts, map_is_unreadable }
     }
 }
 

@@ -21,6 +21,7 @@ mod lint;
 mod listing;
 mod load;
 mod locate;
+mod looks;
 mod manifest;
 mod mark_lint;
 mod overrides;

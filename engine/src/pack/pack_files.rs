@@ -1,11 +1,13 @@
 //! The levels and other files that a scenario names, which must be in its pack or in a dependency.
 
+use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::packs::Packs;
-use crate::base::{Code, Diagnostic, ROOT, SourceFile, Span, nearest};
+use crate::base::{Code, Diagnostic, Image, ROOT, SourceFile, Span, nearest};
 use crate::files::layout::is_toml;
 use crate::files::paths::{escapes, is_absolute, tidy};
 use crate::files::{
@@ -23,10 +25,17 @@ pub struct PackFiles<'a> {
 #[derive(Debug, PartialEq)]
 pub struct FileLookup {
     address: FileAddress,
-    /// The extensions that were looked for, if it is a folder.
-    extensions: Option<&'static [&'static str]>,
+    wanted: Wanted,
     /// Of a file's shown path and its text, or of the names in a folder; `None` if it could not be read.
     hash: Option<u64>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Wanted {
+    Text,
+    Bytes,
+    /// The names in a folder that have these extensions.
+    Names(&'static [&'static str]),
 }
 
 impl LevelFiles for PackFiles<'_> {
@@ -40,16 +49,21 @@ impl LevelFiles for PackFiles<'_> {
     }
 
     fn beside(&mut self, other: &Opened, path: &str, span: &Span) -> Result<Opened, Diagnostic> {
-        let written = tidy(path);
-        if let Some(address) = self.below_web_root(other, &written) {
-            return self.read(address, span);
-        }
-        let path = if is_absolute(&written) { written } else { path_beside(other, &written) };
-        let address = match other.address.pack {
-            Some(pack) => self.address_in_packs(pack, &path, span)?,
-            None => FileAddress { pack: None, path },
+        self.read(self.address_beside(other, path, span)?, span)
+    }
+
+    fn image(&mut self, beside: Option<&Opened>, path: &str, span: &Span) -> Result<Arc<Image>, Diagnostic> {
+        let address = match beside {
+            Some(other) => self.address_beside(other, path, span)?,
+            None => self.address_in_packs(span.file.pack, &tidy(path), span)?,
         };
-        self.read(address, span)
+        let cannot_show =
+            |code: Code, why: String| Diagnostic::at(code, span, format!("`{path}` cannot be shown: {why}"));
+        match self.look_up_bytes(&address) {
+            Ok(bytes) => Image::from_png(bytes).map(Arc::new).map_err(|why| cannot_show(Code::WrongFormat, why)),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Err(self.missing(&address, span)),
+            Err(error) => Err(cannot_show(Code::UnreadableFile, error.to_string())),
+        }
     }
 
     fn list_beside(&mut self, other: &Opened, folder: &str, extensions: &'static [&'static str]) -> Vec<String> {
@@ -79,14 +93,15 @@ impl<'a> PackFiles<'a> {
     pub fn reread_if_unchanged(&mut self, earlier: &[FileLookup]) -> bool {
         let mut trial_reader = self.reader.clone();
         let mut trial = PackFiles::new(self.packs, &mut trial_reader);
-        for FileLookup { address, extensions, .. } in earlier {
+        for FileLookup { address, wanted, .. } in earlier {
             if address.pack.is_some_and(|pack| pack >= self.packs.count()) {
                 continue;
             }
             // What cannot be read now shows in its lookup.
-            match extensions {
-                Some(extensions) => drop(trial.list(address.clone(), extensions)),
-                None => drop(trial.look_up(address)),
+            match wanted {
+                Wanted::Text => drop(trial.look_up(address)),
+                Wanted::Bytes => drop(trial.look_up_bytes(address)),
+                Wanted::Names(extensions) => drop(trial.list(address.clone(), extensions)),
             }
         }
         let is_unchanged = trial.lookups == earlier;
@@ -99,6 +114,18 @@ impl<'a> PackFiles<'a> {
     /// The folder that an address starts from.
     fn folder_of(&self, address: &FileAddress) -> Folder {
         address.pack.map_or(Folder::Disk(PathBuf::new()), |pack| self.packs.folder(pack).clone())
+    }
+
+    fn address_beside(&self, other: &Opened, path: &str, span: &Span) -> Result<FileAddress, Diagnostic> {
+        let written = tidy(path);
+        if let Some(address) = self.below_web_root(other, &written) {
+            return Ok(address);
+        }
+        let path = if is_absolute(&written) { written } else { path_beside(other, &written) };
+        match other.address.pack {
+            Some(pack) => self.address_in_packs(pack, &path, span),
+            None => Ok(FileAddress { pack: None, path }),
+        }
     }
 
     /// A web game names its files from the root of its site, as `/tilesets/stone.tsx`. That root is one of the folders
@@ -118,7 +145,7 @@ impl<'a> PackFiles<'a> {
     fn list(&mut self, address: FileAddress, extensions: &'static [&'static str]) -> Vec<String> {
         let names = self.reader.names_with(&self.folder_of(&address), &address.path, extensions);
         let hash = Some(xxh3_64(names.join("/").as_bytes()));
-        self.lookups.push(FileLookup { address, extensions: Some(extensions), hash });
+        self.lookups.push(FileLookup { address, wanted: Wanted::Names(extensions), hash });
         names
     }
 
@@ -163,7 +190,17 @@ impl<'a> PackFiles<'a> {
             None => self.reader.text_on_disk(&on_disk(Path::new(""), &address.path), LARGEST_LEVEL),
         };
         let hash = if let Ok(Some(file)) = &found { Some(hash_of(file)) } else { None };
-        self.lookups.push(FileLookup { address: address.clone(), extensions: None, hash });
+        self.lookups.push(FileLookup { address: address.clone(), wanted: Wanted::Text, hash });
+        found
+    }
+
+    fn look_up_bytes(&mut self, address: &FileAddress) -> io::Result<Vec<u8>> {
+        let found = match address.pack {
+            Some(pack) => self.reader.bytes(self.packs.pack_folder(pack), &address.path, LARGEST_LEVEL).map(Vec::from),
+            None => self.reader.bytes_on_disk(&on_disk(Path::new(""), &address.path), LARGEST_LEVEL),
+        };
+        let hash = found.as_deref().ok().map(xxh3_64);
+        self.lookups.push(FileLookup { address: address.clone(), wanted: Wanted::Bytes, hash });
         found
     }
 

@@ -12,6 +12,7 @@ use super::layers::merge_layers;
 use super::learned::{Lesson, read_lessons};
 use super::level::{MapNames, ScenarioLevel};
 use super::level_cache::CachedLevel;
+use super::looks::read_look;
 use super::overrides::{AddedPublicKey, apply_overrides};
 use super::pack_files::PackFiles;
 use super::packs::Packs;
@@ -22,7 +23,7 @@ use crate::base::{Code, Diagnostic, FloorId, Name, Problems, Span, suggest};
 use crate::config::{Fields, Findings, NamedTable, Node, group_keys};
 use crate::files::FileReader;
 use crate::geometry::Space;
-use crate::world::{Group, ItemKind, LevelDef, MOST_AGENTS, MOST_ITEMS};
+use crate::world::{Art, Group, ItemKind, LevelDef, MOST_AGENTS, MOST_ITEMS};
 
 const KEYS: &[&str] = &[
     "extends",
@@ -71,6 +72,7 @@ pub struct Scenario {
     /// The pixel of its map that is at (0, 0).
     pub map_origin: DVec2,
     pub map_names: MapNames,
+    pub art: Arc<[Art]>,
     /// The level as it was read, for the next reload to keep if it can.
     cached_level: Arc<CachedLevel>,
     pub groups: Vec<GroupSpec>,
@@ -121,9 +123,10 @@ impl Scenario {
             level: level.level.clone(),
             map_origin: level.origin,
             map_names: level.map_names.clone(),
+            art: level.art.clone(),
             cached_level: cached_level.clone(),
-            groups: read_groups(&group_tables, level),
-            items: read_items(&item_tables, &group_tables, level),
+            groups: read_groups(&group_tables, level, files),
+            items: read_items(&item_tables, &group_tables, level, files),
             params: fields.table("params").map(|params| params.node.clone()),
             root: fields.node.clone(),
             roadmap: RoadmapSpec::read(fields, &level.level, files),
@@ -167,19 +170,26 @@ fn read_group_tables<'a>(scenario: &Fields<'a>) -> Vec<NamedTable<'a>> {
     tables
 }
 
-fn read_groups(tables: &[NamedTable], level: &ScenarioLevel) -> Vec<GroupSpec> {
+fn read_groups(tables: &[NamedTable], level: &ScenarioLevel, files: &mut PackFiles) -> Vec<GroupSpec> {
     let mut groups = Vec::new();
     for (index, table) in tables.iter().enumerate() {
         let mut spec = GroupSpec::read(table, index, starts_in_map(table, level));
         spec.group.home_floor = read_home_floor(&table.fields, &spec.placement, &level.level);
+        spec.group.look = read_look(&table.fields, files).unwrap_or(spec.group.look);
         groups.push(spec);
     }
     groups
 }
 
-fn read_items(tables: &[NamedTable], groups: &[NamedTable], level: &ScenarioLevel) -> Vec<ItemSpec> {
+fn read_items(
+    tables: &[NamedTable],
+    groups: &[NamedTable],
+    level: &ScenarioLevel,
+    files: &mut PackFiles,
+) -> Vec<ItemSpec> {
     let read = |table: &NamedTable| {
-        let spec = ItemSpec::read(table, groups, starts_in_map(table, level));
+        let mut spec = ItemSpec::read(table, groups, starts_in_map(table, level));
+        spec.kind.look = read_look(&table.fields, files);
         ItemSpec { floor: read_home_floor(&table.fields, &spec.placement, &level.level), ..spec }
     };
     tables.iter().map(read).collect()

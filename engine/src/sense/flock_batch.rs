@@ -328,6 +328,7 @@ mod tests {
 
     fn group(fov: f32) -> Group {
         Group {
+            look: crate::world::Look::Disc,
             name: "birds".into(),
             attributes: Attributes { color: Color::named("gray"), tags: Vec::new(), public: Table::default() },
             gait: Gait::Forces,

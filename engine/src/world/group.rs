@@ -5,6 +5,7 @@ use std::f32::consts::PI;
 use glam::Vec2;
 
 use super::Attributes;
+use super::look::Look;
 use super::terrain::GroupCosts;
 use crate::base::{FloorId, GroupId, Name};
 use crate::geometry::{cone_edge, direction};
@@ -20,6 +21,7 @@ pub struct Group {
     pub name: Name,
     pub attributes: Attributes,
     pub gait: Gait,
+    pub look: Look,
     /// Metres. Like `speed` and `height`, it is the `max` of a range; `World::radius_of` gives an agent's own.
     pub radius: f32,
     /// Metres.

@@ -7,6 +7,7 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use super::fixture::Attributes;
+use super::look::Look;
 use crate::base::{AgentId, FloorId, ItemId, Location, Name, Table};
 
 /// Items that can be in the world at once.
@@ -25,6 +26,7 @@ pub struct ItemKind {
     pub attributes: Attributes,
     /// In metres.
     pub radius: f32,
+    pub look: Option<Look>,
 }
 
 impl ItemKind {
@@ -37,6 +39,7 @@ impl ItemKind {
     pub(super) fn unknown() -> &'static Self {
         static UNKNOWN: LazyLock<ItemKind> = LazyLock::new(|| ItemKind {
             name: Name::default(),
+            look: None,
             attributes: Attributes::plain(ITEM_COLOR),
             radius: ITEM_RADIUS,
         });

@@ -26,6 +26,7 @@ mod level;
 mod level_def;
 pub mod limits;
 mod link;
+mod look;
 mod measures;
 mod placement;
 mod rays;
@@ -56,6 +57,7 @@ pub use item::{Flight, ITEM_COLOR, ITEM_RADIUS, Item, ItemKind, ItemState, Items
 pub use level::{Level, floor_named};
 pub use level_def::{FloorDef, GROUND, LevelDef};
 pub use link::{Crossing, Link, Passage};
+pub use look::{Art, Look};
 pub use measures::Measures;
 pub use placement::{Filled, Placer};
 pub use rays::{Heights, USUAL_EYE_HEIGHT};

@@ -16,6 +16,13 @@ return rules {
       world:remove(sender)
     end,
   },
+  update = function(self)
+    hud.score("Inside", self.inside)
+    hud.score("Time", string.format("%d s", world.time))
+    if self.inside == 0 then
+      hud.banner(string.format("Everyone is out in %.1f seconds", world.time))
+    end
+  end,
   finished = function(self)
     return self.inside == 0
   end,

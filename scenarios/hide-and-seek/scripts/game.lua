@@ -16,10 +16,25 @@ end
 local function end_round(self)
   self.rounds, self.playing = self.rounds + 1, nil
   local seeker = self.first_tagged or world:agents("seekers")[1]
+  hud.banner(
+    self.first_tagged and string.format("#%d was tagged first, and seeks next", seeker.id) or "Everyone got home"
+  )
   for _, player in ipairs(world:agents()) do
     player:join(player == seeker and "seekers" or "hiders")
     world:send(player, "new_round", { role = player == seeker and "seeker" or "hider" })
   end
+end
+
+---@param self Self
+local function show_score(self)
+  local still_out = 0
+  for _ in pairs(self.out) do
+    still_out = still_out + 1
+  end
+  hud.score("Round", self.rounds + 1)
+  hud.score("Still out", still_out)
+  hud.score("Home", self.safe)
+  hud.score("Tagged", self.tagged)
 end
 
 return rules {
@@ -31,6 +46,7 @@ return rules {
   on = {
     started = function(self)
       self.playing, self.first_tagged = true, nil
+      hud.banner("The seeker counts, and the others hide")
       for _, hider in ipairs(world:agents("hiders")) do
         self.out[hider], self.unfound[hider] = true, true
       end
@@ -50,11 +66,13 @@ return rules {
     tagged = function(self, data)
       if not world:place("home"):contains(data.hider) and settle(self, data.hider, "tagged") then
         self.first_tagged = self.first_tagged or data.hider
+        hud.flash(data.hider, "red")
         world:send(data.hider, "tagged")
       end
     end,
   },
   update = function(self)
+    show_score(self)
     if self.playing and next(self.out) == nil then
       end_round(self)
     end

@@ -84,6 +84,7 @@ return machine {
           on = "done",
           action = function(self, agent)
             leave_play(self, agent)
+            hud.say("Home!")
             agent:emit("safe")
           end,
           to = "ready",
@@ -92,14 +93,22 @@ return machine {
       },
     },
     go_home = {
+      enter = function()
+        hud.say("I'll count. Go and hide!")
+      end,
       run = { "go_to", target = "home" },
       transitions = { { on = "done", after = 3, to = "count" }, { on = "failed", after = 1, to = "go_home" } },
     },
     count = {
-      enter = function(_, agent)
+      enter = function(self, agent)
+        self.count_began = world.time
         agent:limit { sight_range = 0 }
+        agent:pose("cover_eyes")
         agent:send("hiders", "start")
         agent:emit("started")
+      end,
+      update = function(self)
+        hud.say(self.count_began and math.ceil(self.count_began + self.count - world.time))
       end,
       run = function(self)
         return { "wait", seconds = self.count }
@@ -108,6 +117,7 @@ return machine {
         {
           on = "done",
           action = function(_, agent)
+            hud.say("Ready or not!")
             agent:emit("counted")
           end,
           to = "seek",

@@ -4,6 +4,7 @@ return {
   point_out = operator {
     args = { "target" },
     enter = function(self, agent)
+      hud.say("I see you!")
       agent:send(self.target, "spotted")
       agent:emit("spotted", { hider = self.target })
     end,

@@ -2,5 +2,6 @@
 
 return repertoire {
   behaviors = { "attack", "wait.node" },
+  update = require("show"),
   utility = require("tally"),
 }

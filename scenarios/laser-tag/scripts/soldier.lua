@@ -2,5 +2,6 @@
 
 return repertoire {
   behaviors = { "attack", "search.random" },
+  update = require("show"),
   utility = require("tally"),
 }

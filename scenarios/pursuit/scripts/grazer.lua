@@ -2,6 +2,9 @@
 
 return repertoire {
   behaviors = { "wait.patrol", "evade.*" },
+  update = function(_, agent)
+    hud.bar("life", agent.public.life / 100)
+  end,
   utility = function(_, _, episode)
     return -(episode.messages.bitten or 0)
   end,

@@ -16,6 +16,7 @@ return rules {
         self.catches = self.catches + 1
         predator.public.life = math.min(predator.public.life + self.meal, 100)
         prey.public.life = prey.public.life - self.bite
+        hud.flash(prey, "red")
         world:send(predator, "fed")
         world:send(prey, "bitten")
         if prey.public.life <= 0 then
@@ -31,6 +32,13 @@ return rules {
       if predator.public.life <= 0 then
         world:remove(predator)
       end
+    end
+    hud.score("Catches", self.catches)
+    hud.score("Prey left", #world:agents("grazers"))
+    if #world:agents("predator") == 0 then
+      hud.banner("The predator has starved")
+    elseif #world:agents("grazers") == 0 then
+      hud.banner("The predator has caught them all")
     end
   end,
   finished = function()

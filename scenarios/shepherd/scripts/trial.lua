@@ -35,6 +35,12 @@ return rules {
       self.splits = self.splits + math.max(parts - self.parts, 0)
       self.quarters, self.parts, self.penned = quarters, parts, penned
     end
+    local sheep = #world:agents("sheep")
+    hud.score("Penned", string.format("%d of %d", self.penned, sheep))
+    hud.score("Splits", self.splits)
+    if self.penned == sheep then
+      hud.banner(string.format("All penned in %d seconds", world.time))
+    end
   end,
   finished = function(self)
     return self.penned == #world:agents("sheep")

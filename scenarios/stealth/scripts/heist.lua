@@ -19,6 +19,15 @@ local function take_time(self)
   return { "wait", seconds = self.seconds }
 end
 
+---@param words string
+---@return fun(self: Self, agent: Agent)
+local function reach_and_say(words)
+  return function(_, agent)
+    agent:pose("reach")
+    hud.say(words)
+  end
+end
+
 return {
   steal = task {
     lookahead = true,
@@ -48,6 +57,7 @@ return {
 
   take_key = operator {
     params = { seconds = param(1, { min = 0, max = 60 }) },
+    enter = reach_and_say("The key."),
     run = take_time,
     effect = function(_, agent)
       agent.memory.has_key = true
@@ -59,6 +69,7 @@ return {
     applicable = function(_, agent)
       return agent.memory.has_key
     end,
+    enter = reach_and_say("Open up."),
     run = take_time,
     effect = function(_, agent)
       agent.memory.vault_unlocked = true
@@ -77,6 +88,7 @@ return {
       return agent.memory.vault_unlocked
     end,
     enter = function(self, agent)
+      agent:pose("reach")
       agent:sound("noise", { range = self.crash })
     end,
     run = take_time,

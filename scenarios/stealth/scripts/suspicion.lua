@@ -29,6 +29,7 @@ return behavior {
     else
       add(agent, -self.decay * dt)
     end
+    hud.bar("suspicion", agent.public.suspicion > 0 and agent.public.suspicion or nil)
     debug.watch("suspicion", agent.public.suspicion)
   end,
 }

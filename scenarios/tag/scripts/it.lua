@@ -25,9 +25,13 @@ return machine {
     count = {
       enter = function(_, agent)
         agent:limit { sight_range = 0 }
+        agent:pose("cover_eyes")
       end,
       update = function(self)
-        debug.text(math.ceil(self.elapsed + 0.01))
+        hud.say(math.ceil(self.elapsed + 0.01))
+      end,
+      exit = function()
+        hud.say(nil)
       end,
       run = function(self)
         return { "wait", seconds = self.count }

@@ -3,6 +3,7 @@
 use glam::DVec2;
 use serde_json::Value as Json;
 
+use super::art::add_art;
 use super::layer::add_layer;
 use super::schema::{LdtkLevel, LdtkProject};
 use crate::base::{Code, Diagnostic, Name, Span, nearest, suggest};
@@ -46,6 +47,10 @@ pub fn read(
     let mut drawing = MapDrawing { size: Some(size), tile_size, warnings, ..MapDrawing::default() };
     for layer in level.layer_instances.get().into_iter().flatten() {
         add_layer(layer, &project.defs, &mut drawing);
+    }
+    // LDtk lists its layers from the top down.
+    for layer in level.layer_instances.get().into_iter().flatten().rev() {
+        add_art(layer, &project.defs, opened, &mut drawing.art, files);
     }
     Ok(drawing)
 }

@@ -1,5 +1,6 @@
 //! Levels from an LDtk project.
 
+mod art;
 mod cells;
 mod layer;
 mod level;

@@ -63,6 +63,11 @@ pub struct LdtkLayer {
     pub layer_def_uid: Option<f64>,
     #[serde(rename = "__tilesetDefUid")]
     pub tileset_def_uid: Nullable<f64>,
+    #[serde(rename = "__tilesetRelPath")]
+    pub tileset_path: Nullable<Name>,
+    #[serde(rename = "__opacity")]
+    pub opacity: Option<f64>,
+    pub visible: Option<bool>,
     /// `IntGrid`, `Entities`, `Tiles` or `AutoLayer`.
     #[serde(rename = "__type")]
     pub kind: Name,
@@ -94,6 +99,12 @@ pub struct LdtkTile {
     pub id: f64,
     #[serde(rename = "px")]
     pub position: [f64; 2],
+    /// Its top left corner in the tileset's image.
+    #[serde(rename = "src")]
+    pub source: [f64; 2],
+    /// Bit 0 mirrors it left to right, and bit 1 top to bottom.
+    #[serde(rename = "f")]
+    pub flips: f64,
 }
 
 #[derive(Default, Deserialize)]
@@ -196,6 +207,7 @@ pub struct LdtkIntGridGroupDef {
 #[serde(default, rename_all = "camelCase")]
 pub struct LdtkTilesetDef {
     pub uid: Option<f64>,
+    pub tile_grid_size: Option<f64>,
     pub enum_tags: Vec<LdtkEnumTag>,
 }
 

@@ -10,6 +10,7 @@ use super::cells::{self, Gid};
 use super::custom_types::CustomTypes;
 use super::grid::Grid;
 use super::linked_files::LinkedFiles;
+use super::placing::{add_tile_art, image_to_cell, image_to_object, tile_object_parts, transformed};
 use super::project::read_custom_types;
 use super::properties::{PropertyReader, UntypedNumber};
 use super::schema::{
@@ -18,6 +19,7 @@ use super::schema::{
 use super::tileset::{NumberedTileset, TileAddress, Tileset, TilesetList};
 use crate::base::{Code, Diagnostic, Name, Span};
 use crate::files::{LevelFiles, Opened};
+use crate::import::art::{ArtLayer, Cutout};
 use crate::import::drawing::{Feature, FeaturePart, MapDrawing, ObjectIdentity};
 use crate::import::json::read_structs;
 use crate::import::labels::Labels;
@@ -25,9 +27,6 @@ use crate::import::labels::Labels;
 /// A level can have this many times 2^20 cells, in all its layers together.
 const MOST_MILLIONS_OF_CELLS: usize = 16;
 const MOST_CELLS: usize = MOST_MILLIONS_OF_CELLS << 20;
-/// Where a tile object is anchored unless its tileset says otherwise, as a share of its size.
-const BOTTOM_LEFT: DVec2 = DVec2::new(0.0, 1.0);
-const BOTTOM_MIDDLE: DVec2 = DVec2::new(0.5, 1.0);
 
 /// `json` is the contents of `opened`.
 pub fn read(json: Json, opened: &Opened, source: &mut dyn LevelFiles) -> Result<MapDrawing, Diagnostic> {
@@ -126,6 +125,14 @@ struct LayerContext {
     path: Option<Name>,
     /// On the screen.
     offset: DVec2,
+    /// From 0 if it is opaque to 1 if it is hidden.
+    transparency: f64,
+}
+
+impl LayerContext {
+    fn art_layer(&self) -> ArtLayer {
+        ArtLayer { names: self.labels.layers.clone(), opacity: 1.0 - self.transparency }
+    }
 }
 
 impl TiledReader<'_, '_> {
@@ -162,7 +169,9 @@ impl TiledReader<'_, '_> {
             };
             templates.entry(path.to_owned()).or_insert_with(read).clone()
         };
-        Tileset::new(tileset, &mut self.properties, &mut template_at)
+        let mut built = Tileset::new(tileset, &mut self.properties, &mut template_at);
+        built.file = Some(file.clone());
+        built
     }
 
     fn read_template(&mut self, path: &Name) -> Result<Rc<ObjectTemplate>, Diagnostic> {
@@ -191,7 +200,9 @@ impl TiledReader<'_, '_> {
         // The first two are the name and the path. A layer with no name has lost one or both, and its group's stand in.
         self.drawing.layer_names.extend(labels.layers.iter().take(2).cloned());
         self.layers += 1;
+        let opacity = if layer.visible == Some(false) { 0.0 } else { layer.opacity.unwrap_or(1.0) };
         let context = LayerContext {
+            transparency: 1.0 - opacity * (1.0 - group.transparency),
             path: labels.layers.get(1).cloned(),
             labels,
             number: self.layers,
@@ -213,11 +224,25 @@ impl TiledReader<'_, '_> {
                     let span = Span::new(&self.opened.file, 0).find(&format!("\"{name}\""));
                     Diagnostic::at(Code::BadLevel, &span, format!("the layer `{name}` cannot be read: {why}"))
                 })?;
+                add_tile_art(
+                    &positions,
+                    &self.tilesets,
+                    self.grid,
+                    &context.art_layer(),
+                    &mut self.drawing.art,
+                    self.files.source,
+                );
                 for (gid, copies) in positions {
                     self.add_tile(gid, copies, &context);
                 }
             }
-            TiledLayerContents::Other => {}
+            TiledLayerContents::Other => {
+                if let Some(image) = self.drawing.art.image(self.opened, &layer.image, self.files.source) {
+                    let whole = Cutout { corner: DVec2::ZERO, size: image.size().as_dvec2(), image };
+                    let placement = self.grid.screen_to_ground() * DAffine2::from_translation(context.offset);
+                    self.drawing.art.add(&context.art_layer(), &whole, placement);
+                }
+            }
         }
         Ok(())
     }
@@ -250,11 +275,7 @@ impl TiledReader<'_, '_> {
         let grid = self.grid;
         let TileAddress { tileset, id } = self.tilesets.look_up(gid);
         let tile = tileset.tile(id);
-        let size = if tileset.fits_grid { grid.cell_size } else { tile.size };
-        // A tile of another size than the grid's stands on the bottom left corner of its cell.
-        let to_cell = DAffine2::from_translation(DVec2::new(0.0, grid.cell_size.y - size.y));
-        let to_ground = grid.cell_box_to_ground() * to_cell * tileset.image_to_box(tile, gid, size, grid);
-        let mut parts = transformed(tile.shapes.clone(), to_ground);
+        let mut parts = transformed(tile.shapes.clone(), image_to_cell(&tileset, tile, gid, grid));
         if parts.is_empty() {
             parts.push(grid.cell_form().into());
         }
@@ -284,6 +305,12 @@ impl TiledReader<'_, '_> {
             None => transformed(Vec::from_iter(object.form().map(FeaturePart::from)), self.grid.objects_to_screen()),
         };
         let to_layer = DAffine2::from_translation(layer.offset) * object.placement(self.grid.objects_to_screen());
+        if let Some(address) = tile.as_ref().filter(|_| object.visible != Some(false))
+            && let Some(cutout) = address.tileset.cutout(address.id, &mut self.drawing.art, self.files.source)
+        {
+            let placement = self.grid.screen_to_ground() * to_layer * image_to_object(&object, gid, address, self.grid);
+            self.drawing.art.add(&layer.art_layer(), &cutout, placement);
+        }
         if !on_screen.is_empty() {
             self.drawing.features.push(Feature {
                 labels: labels.within(&layer.labels),
@@ -331,22 +358,4 @@ impl TiledReader<'_, '_> {
             self.files.warnings.push(Diagnostic::at(Code::Limit, &whole_file, message).warning());
         }
     }
-}
-
-/// The shapes of a tile object, in its own frame on the screen.
-fn tile_object_parts(object: &TiledObject, gid: Gid, address: &TileAddress, grid: Grid) -> Vec<FeaturePart> {
-    let TileAddress { tileset, id } = address;
-    let tile = tileset.tile(*id);
-    let size = if object.size().min_element() > 0.0 { object.size() } else { tile.size };
-    let anchor = tileset.anchor.unwrap_or(if grid.is_isometric() { BOTTOM_MIDDLE } else { BOTTOM_LEFT });
-    let parts =
-        if tile.shapes.is_empty() { vec![grid.footprint(tile.image_size()).into()] } else { tile.shapes.clone() };
-    transformed(parts, DAffine2::from_translation(-anchor * size) * tileset.image_to_box(tile, gid, size, grid))
-}
-
-fn transformed(mut parts: Vec<FeaturePart>, transform: DAffine2) -> Vec<FeaturePart> {
-    for part in &mut parts {
-        part.form = part.form.transformed(transform);
-    }
-    parts
 }

@@ -6,6 +6,7 @@ mod grid;
 mod linked_files;
 mod map;
 mod object;
+mod placing;
 mod project;
 mod properties;
 mod schema;

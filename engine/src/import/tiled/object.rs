@@ -16,6 +16,7 @@ impl TiledObject {
         let class = self.class_name().or(template.class_name()).cloned();
         let is_given = |number: &f64| *number != 0.0;
         Self {
+            visible: self.visible.or(template.visible),
             id: self.id,
             name: self.name.clone().filter(|name| !name.is_empty()).or_else(|| template.name.clone()),
             class,

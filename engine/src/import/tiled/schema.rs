@@ -47,6 +47,10 @@ pub struct TiledLayer {
     pub offset_x: f64,
     #[serde(rename = "offsety")]
     pub offset_y: f64,
+    pub visible: Option<bool>,
+    pub opacity: Option<f64>,
+    /// The path of its image, if it is an image layer.
+    pub image: Name,
     #[serde(rename = ".")]
     pub contents: TiledLayerContents,
 }
@@ -124,6 +128,7 @@ pub struct TiledObject {
     pub rotation: Option<f64>,
     /// The global ID of its tile, if it is a tile object.
     pub gid: Option<f64>,
+    pub visible: Option<bool>,
     pub point: Option<bool>,
     pub ellipse: Option<bool>,
     pub capsule: Option<bool>,
@@ -181,6 +186,11 @@ pub struct TiledTileset {
     pub tile_render_size: Name,
     #[serde(rename = "fillmode")]
     pub fill_mode: Name,
+    /// The path of the sheet that its tiles are cut from; empty if each has an image of its own.
+    pub image: Name,
+    /// Pixels round the sheet, and between its tiles.
+    pub margin: f64,
+    pub spacing: f64,
     /// The grid that the collision shapes are drawn on.
     pub grid: TiledTilesetGrid,
     pub tiles: Option<TiledTiles>,
@@ -214,7 +224,10 @@ pub struct TiledTile {
     pub class: Name,
     pub r#type: Name,
     pub properties: TiledProperties,
-    /// The size of the part of its image that the tile shows.
+    pub image: Name,
+    /// The corner and the size of the part of its image that the tile shows.
+    pub x: f64,
+    pub y: f64,
     pub width: f64,
     pub height: f64,
     #[serde(rename = "imagewidth")]

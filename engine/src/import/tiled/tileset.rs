@@ -9,6 +9,9 @@ use super::cells::Gid;
 use super::grid::Grid;
 use super::properties::PropertyReader;
 use super::schema::{TiledObject, TiledTemplate, TiledTile, TiledTiles, TiledTileset, TiledTilesetGrid};
+use crate::base::Name;
+use crate::files::{LevelFiles, Opened};
+use crate::import::art::{Cutout, DrawnArt};
 use crate::import::drawing::FeaturePart;
 use crate::import::form::Form;
 use crate::import::labels::Labels;
@@ -32,6 +35,16 @@ pub struct Tileset {
     keeps_proportions: bool,
     /// Whether it only stands in for a tileset that could not be read.
     pub is_unread: bool,
+    /// The file that it is written in, which the paths of its images start from.
+    pub file: Option<Opened>,
+    sheet: Sheet,
+}
+
+#[derive(Default)]
+struct Sheet {
+    image: Name,
+    margin: f64,
+    spacing: f64,
 }
 
 #[derive(Clone, Default)]
@@ -41,6 +54,9 @@ pub struct Tile {
     pub size: DVec2,
     /// Its collision shapes, measured from the top left corner of its image.
     pub shapes: Vec<FeaturePart>,
+    /// The path of its own image, if it has one, and where in that it begins.
+    image: Name,
+    corner: DVec2,
 }
 
 /// Gives the template at a path from the tileset's file, if it can be read.
@@ -65,7 +81,10 @@ impl Tileset {
             let objects = tile.collision_shapes.objects.iter();
             let shapes = objects.filter_map(|it| collision_shape(it, size, &tileset.grid, reader, templates)).collect();
             let labels = reader.labels(&tile.name, &[&tile.class, &tile.r#type], &tile.properties);
-            tiles.insert(id, Tile { labels, size, shapes });
+            tiles.insert(
+                id,
+                Tile { labels, size, shapes, image: tile.image.clone(), corner: DVec2::new(tile.x, tile.y) },
+            );
         }
         for (id, properties) in &tileset.tile_properties {
             let Ok(id) = id.parse() else { continue };
@@ -82,7 +101,28 @@ impl Tileset {
             fits_grid: tileset.tile_render_size == "grid",
             keeps_proportions: tileset.fill_mode == "preserve-aspect-fit",
             is_unread: false,
+            file: None,
+            sheet: Sheet { image: tileset.image.clone(), margin: tileset.margin, spacing: tileset.spacing },
         }
+    }
+
+    /// The picture of a tile, if its image is there.
+    pub fn cutout(&self, id: u32, art: &mut DrawnArt, files: &mut dyn LevelFiles) -> Option<Cutout> {
+        let tile = self.tile(id);
+        let size = tile.image_size();
+        if !tile.image.is_empty() {
+            return Some(Cutout {
+                image: art.image(self.file.as_ref()?, &tile.image, files)?,
+                corner: tile.corner,
+                size,
+            });
+        }
+        let Sheet { image, margin, spacing } = &self.sheet;
+        let image = art.image(self.file.as_ref()?, image, files)?;
+        let pitch = size + spacing;
+        let columns = ((f64::from(image.size().x) - margin + spacing) / pitch.x).max(1.0) as u32;
+        let cell = DVec2::new((id % columns.max(1)).into(), (id / columns.max(1)).into());
+        Some(Cutout { image, corner: cell * pitch + margin, size })
     }
 
     pub fn tile(&self, id: u32) -> &Tile {

@@ -124,6 +124,7 @@ fn put_in_world(drawing: &mut MapDrawing, file_name: &str, number: usize) {
     };
     let key_in_world = |key: &Name| Name::from(format!("{number}/{key}"));
     add_paths(&mut drawing.layer_names);
+    drawing.art.layer_names_mut().for_each(add_paths);
     for feature in &mut drawing.features {
         add_paths(&mut feature.labels.layers);
         feature.labels.replace_links(&|key| link_to_object(key_in_world(key)));
@@ -154,6 +155,7 @@ fn add_map(world: &mut MapDrawing, map: MapDrawing, origin: DVec2) {
         }
         world.features.push(feature);
     }
+    world.art.append(map.art, origin);
     world.layer_names.extend(map.layer_names);
     world.unread_tilesets.extend(map.unread_tilesets);
 }

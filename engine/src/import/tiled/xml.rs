@@ -99,6 +99,7 @@ fn fields_of(element: Node) -> Map<String, Json> {
             (_, "item") => push("value", fields_of(child).into()),
             (_, "data" | "properties") => fields.extend(fields_of(child)),
             (_, "image") => {
+                fields.insert(tag.into(), child.attribute("source").unwrap_or_default().into());
                 for side in ["width", "height"] {
                     fields.insert(format!("image{side}"), child.attribute(side).unwrap_or("0").into());
                 }

@@ -9,7 +9,7 @@ use crate::world::World;
 /// Describes a run for an editor. Asking never changes the run.
 #[derive(Clone, Copy)]
 pub struct Inspector<'a> {
-    pub(super) sim: &'a Sim,
+    pub(crate) sim: &'a Sim,
 }
 
 /// Sets what a run keeps for an editor, and takes that. None of it changes the run.

@@ -4,17 +4,20 @@ use std::sync::{Arc, Weak};
 
 use super::inspector::Inspector;
 use crate::base::AgentId;
-use crate::world::Level;
+use crate::world::{Art, Level};
 
 /// While two of these are equal, [`Sim::level_figures`](crate::Sim::level_figures) gives the same figures.
 ///
 /// It compares addresses. A weak pointer keeps its address from being given to another level.
 #[derive(Clone, Debug)]
-pub struct LevelIdentity(Weak<Level>);
+pub struct LevelIdentity {
+    level: Weak<Level>,
+    art: Weak<[Art]>,
+}
 
 impl PartialEq for LevelIdentity {
     fn eq(&self, other: &Self) -> bool {
-        self.0.ptr_eq(&other.0)
+        self.level.ptr_eq(&other.level) && self.art.ptr_eq(&other.art)
     }
 }
 
@@ -27,6 +30,9 @@ impl<'a> Inspector<'a> {
 
     /// Stands for the level as it is now.
     pub fn level_identity(self) -> LevelIdentity {
-        LevelIdentity(Arc::downgrade(&self.world().level))
+        LevelIdentity {
+            level: Arc::downgrade(&self.world().level),
+            art: Arc::downgrade(&self.sim.program.pack.scenario.art),
+        }
     }
 }

@@ -1,6 +1,7 @@
 //! The inspector, with a file for each kind of report that it makes.
 
 pub mod activities;
+pub mod actors;
 pub mod agents;
 pub mod decisions;
 pub mod delay;
@@ -14,6 +15,7 @@ pub mod queries;
 pub mod repertoires;
 pub mod resolved;
 mod scenario_edits;
+pub mod scenery;
 pub mod settings;
 pub mod sight;
 mod source_map;

@@ -9,7 +9,7 @@ use super::overlay::Overlay;
 use crate::base::{AgentId, Rgba};
 use crate::locomotion::Foot;
 use crate::sense::Eye;
-use crate::world::Gait;
+use crate::world::Look;
 
 /// More agents than this in view are a crowd.
 const MOST_IN_DETAIL: usize = 400;
@@ -32,18 +32,11 @@ pub enum BodiesInView {
 
 pub struct DetailedBody {
     pub body: BodySnapshot,
-    pub build: Build,
-}
-
-/// What kind of body an agent has.
-pub enum Build {
-    /// It has the steps gait. It has no feet until its first move.
-    Walker {
-        feet: Vec<FootSnapshot>,
-    },
-    Solid,
-    /// It can overlap other bodies.
-    Insubstantial,
+    pub look: Look,
+    /// Whether other bodies are kept out of it.
+    pub is_solid: bool,
+    /// Only an agent in the steps gait has any, and none until its first move.
+    pub feet: Vec<FootSnapshot>,
 }
 
 pub struct FootSnapshot {
@@ -72,14 +65,17 @@ pub struct NameTag {
 }
 
 impl BodiesInView {
-    pub fn is_crowd(&self) -> bool {
-        matches!(self, Self::Crowd(_))
-    }
-
     /// `None` if the agent is out of view, or in a crowd.
     pub fn detailed(&self, agent: AgentId) -> Option<&BodySnapshot> {
         let Self::Detailed(bodies) = self else { return None };
         Some(&bodies[bodies.binary_search_by_key(&agent, |detailed| detailed.body.agent).ok()?].body)
+    }
+}
+
+impl NameTag {
+    /// The sign keeps the number from being read as a count.
+    pub fn text(&self) -> String {
+        format!("#{} {}", self.body.agent.number(), self.doing)
     }
 }
 
@@ -99,8 +95,7 @@ impl BodiesSnapshot {
         let in_view = if is_crowd(&framing) {
             BodiesInView::Crowd(framing.in_view)
         } else {
-            let detailed = |body: &BodySnapshot| DetailedBody { body: *body, build: build(&framing, body) };
-            BodiesInView::Detailed(framing.in_view.iter().map(detailed).collect())
+            BodiesInView::Detailed(framing.in_view.iter().map(|body| in_detail(&framing, body)).collect())
         };
         Self { in_view, selected, sight, footprints, names }
     }
@@ -110,15 +105,14 @@ fn is_crowd(framing: &Framing) -> bool {
     framing.in_view.len() > MOST_IN_DETAIL
 }
 
-fn build(framing: &Framing, body: &BodySnapshot) -> Build {
+fn in_detail(framing: &Framing, body: &BodySnapshot) -> DetailedBody {
     let group = framing.world.group_of(body.agent);
-    if group.gait == Gait::Steps {
-        let feet = framing.mind(body).data.motor.feet.iter().flat_map(|feet| &feet.feet);
-        Build::Walker { feet: feet.map(FootSnapshot::of).collect() }
-    } else if group.solid {
-        Build::Solid
-    } else {
-        Build::Insubstantial
+    let feet = framing.mind(body).data.motor.feet.iter().flat_map(|feet| &feet.feet);
+    DetailedBody {
+        body: *body,
+        look: group.look.clone(),
+        is_solid: group.solid,
+        feet: feet.map(FootSnapshot::of).collect(),
     }
 }
 
@@ -139,6 +133,9 @@ fn sight_areas(framing: &Framing) -> Vec<SightArea> {
 fn footprints(framing: &Framing) -> Vec<Footprints> {
     let bodies = if is_crowd(framing) { framing.selected.as_slice() } else { &framing.in_view };
     let prints_of = |body: &BodySnapshot| {
+        if framing.world.group_of(body.agent).look != Look::Person {
+            return None;
+        }
         let prints = &framing.mind(body).data.motor.feet.as_ref()?.prints;
         Some(Footprints { body: *body, newest_first: prints.iter().rev().map(FootSnapshot::of).collect() })
     };

@@ -4,6 +4,7 @@ use glam::Vec2;
 
 use super::framing::{BodySnapshot, Framing};
 use crate::base::{Name, Rgba};
+use crate::sim::Sim;
 
 /// The seconds for which each is shown. A banner stays for good if the run has finished.
 const SPEECH_SECONDS: f64 = 3.0;
@@ -15,11 +16,18 @@ const MOST_AGENTS_SHOWN: usize = 300;
 pub struct HudSnapshot {
     pub agents: Vec<AgentHudSnapshot>,
     pub flashes: Vec<FlashSnapshot>,
-    /// Each as `name: value`.
-    pub scores: Vec<String>,
-    pub banner: Option<String>,
+    pub scoreboard: Scoreboard,
     /// The middle of the world's top edge.
     pub top: Vec2,
+}
+
+/// What the rules show of the game as a whole.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Scoreboard {
+    /// Each as `name: value`.
+    pub scores: Vec<String>,
+    /// What `hud.banner` has lately said.
+    pub banner: Option<String>,
 }
 
 pub struct AgentHudSnapshot {
@@ -62,14 +70,23 @@ impl HudSnapshot {
                 flashes.push(FlashSnapshot { position: at.position, color: flash.color, age });
             }
         }
-        let banner =
-            hud.banner.as_ref().filter(|said| world.seconds_since(said.tick) <= BANNER_SECONDS || sim.is_finished());
         Self {
             agents: bodies.iter().filter_map(of_agent).collect(),
             flashes,
+            scoreboard: Scoreboard::of(sim),
+            top: Vec2::new(world.space().size.x / 2.0, 0.0),
+        }
+    }
+}
+
+impl Scoreboard {
+    pub(crate) fn of(sim: &Sim) -> Self {
+        let hud = &sim.observer.hud;
+        let is_recent = |tick: u64| sim.state.world.seconds_since(tick) <= BANNER_SECONDS;
+        let banner = hud.banner.as_ref().filter(|said| is_recent(said.tick) || sim.is_finished());
+        Self {
             scores: hud.scores.iter().map(|score| format!("{}: {}", score.name, score.value)).collect(),
             banner: banner.map(|said| said.text.clone()),
-            top: Vec2::new(world.space().size.x / 2.0, 0.0),
         }
     }
 }

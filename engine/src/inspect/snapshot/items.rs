@@ -6,7 +6,7 @@ use super::framing::Framing;
 use super::overlay::Overlay;
 use crate::base::{AgentId, Rgba};
 use crate::sense::Eye;
-use crate::world::{ItemState, Target};
+use crate::world::{ItemState, Look, Target};
 
 pub struct ItemSnapshot {
     /// If it is carried, this is where its holder is.
@@ -15,6 +15,7 @@ pub struct ItemSnapshot {
     pub height: f32,
     pub radius: f32,
     pub color: Rgba,
+    pub look: Option<Look>,
     pub held: Option<Held>,
 }
 
@@ -39,7 +40,14 @@ impl ItemSnapshot {
                 continue;
             }
             let color = kind.attributes.color.rgba;
-            let mut snapshot = Self { position: at.position, height: 0.0, radius: kind.radius, color, held: None };
+            let mut snapshot = Self {
+                position: at.position,
+                height: 0.0,
+                radius: kind.radius,
+                color,
+                look: kind.look.clone(),
+                held: None,
+            };
             match &item.state {
                 &ItemState::Carried(by) => {
                     let order = world.state.items.carried_by(by).iter().take_while(|&&other| other != id).count();

@@ -6,7 +6,7 @@ use super::framing::floor_to_show;
 use crate::base::{FloorId, Rgba};
 use crate::geometry::Contour;
 use crate::sim::Sim;
-use crate::world::{Barrier, Fixture, Going, Passage, Role, Seating, World};
+use crate::world::{Art, Barrier, Fixture, Going, Passage, Role, Seating, World};
 
 /// Everything on one floor that changes only with a reload, or when the rules change the level.
 pub struct LevelSnapshot {
@@ -18,6 +18,7 @@ pub struct LevelSnapshot {
     pub wraps: bool,
     pub places: Vec<PlaceSnapshot>,
     pub walls: Vec<WallSnapshot>,
+    pub art: Vec<Art>,
 }
 
 /// An end of a link.
@@ -78,6 +79,7 @@ impl LevelSnapshot {
             outlines: level.floors[floor.index()].outlines.clone(),
             other_floors: others.flat_map(|other| level.floors[other.index()].outlines.clone()).collect(),
             wraps: level.space.wrap,
+            art: sim.program.pack.scenario.art.iter().filter(|art| art.floor == floor).cloned().collect(),
             places: level.places.iter().filter(|place| place.floor == floor).map(PlaceSnapshot::of).collect(),
             walls: level
                 .walls

@@ -13,9 +13,9 @@ mod overlay;
 mod scene;
 mod view;
 
-pub use bodies::{BodiesInView, Build, FootSnapshot, Footprints, NameTag, SightArea};
+pub use bodies::{BodiesInView, DetailedBody, FootSnapshot, Footprints, NameTag, SightArea};
 pub use framing::BodySnapshot;
-pub use hud::{AgentHudSnapshot, HudSnapshot};
+pub use hud::{AgentHudSnapshot, HudSnapshot, Scoreboard};
 pub use items::ItemSnapshot;
 pub use knowledge::{BestBehavior, HidingSpots, RegionSnapshot, RoadmapSnapshot, SightingSnapshot};
 pub use level::{DoorSnapshot, LevelSnapshot, LinkSnapshot, PlaceSnapshot, WallSnapshot};
