@@ -8,6 +8,8 @@ mod interrupt;
 mod level_figures;
 mod list;
 mod listing;
+#[cfg(feature = "editor")]
+mod manual;
 mod new;
 mod open;
 mod outcome;

@@ -1,6 +1,13 @@
 //! `zaroff open`, and plain `zaroff`.
 
+use std::path::{Path, PathBuf};
+
+use zaroff_engine::{Problems, Project, Sim, Start};
+use zaroff_session::{project_for_save, read_save};
+
 use crate::outcome::{Outcome, Status};
+use crate::output::has_extension;
+use crate::run::naming_the_save;
 use crate::target::{DEFAULT_SEED, Target, usual_threads};
 use crate::{console, terminal};
 
@@ -18,6 +25,13 @@ pub struct Open {
     /// The view to start in; V changes it
     #[arg(long, value_enum, default_value_t = View::Map)]
     view: View,
+    /// Carry on from a save, whose seed replaces --seed. TARGET may also be the save itself
+    #[arg(long, value_name = "FILE")]
+    load: Option<PathBuf>,
+    /// Whether nothing was named, so that the window starts with its gallery.
+    #[arg(skip)]
+    #[cfg_attr(not(feature = "editor"), allow(dead_code, reason = "only the window has a gallery"))]
+    shows_gallery: bool,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -29,37 +43,68 @@ enum View {
 
 impl Default for Open {
     fn default() -> Self {
-        Self { target: Target { name: DEFAULT_TARGET.into(), set: Vec::new() }, seed: DEFAULT_SEED, view: View::Solid }
+        let target = Target { name: DEFAULT_TARGET.into(), set: Vec::new() };
+        Self { target, seed: DEFAULT_SEED, view: View::Solid, load: None, shows_gallery: true }
     }
 }
 
 impl Open {
-    pub fn execute(self) -> Outcome {
-        let project = self.target.project()?.threads(usual_threads());
-        let Err(why) = open_window(&project, self.seed, self.view) else { return Ok(Status::Success) };
+    pub fn execute(mut self) -> Outcome {
+        let project = self.find_project()?.threads(usual_threads());
+        let start = match &self.load {
+            Some(path) => Start::Save(checked_save(&project, path)?),
+            None => Start::Seed(self.seed),
+        };
+        let Err(why) = open_window(&project, &self) else { return Ok(Status::Success) };
         console::notice(format!("{why}, so {} plays in the terminal", project.name()));
-        terminal::play(project, self.seed)
+        terminal::play(project, start)
     }
+
+    /// If the target is a save, that becomes the one to load.
+    fn find_project(&mut self) -> Result<Project, Problems> {
+        let path = Path::new(&self.target.name);
+        if self.load.is_some() || !has_extension(path, "save") || path.is_dir() {
+            return self.target.project();
+        }
+        self.load = Some(path.to_owned());
+        let project = project_for_save(path, None, &zaroff::builtins())?;
+        Ok(self.target.set.iter().fold(project, Project::set))
+    }
+}
+
+/// A save that does not fit its project is refused before there is a window, since no edit could mend it.
+fn checked_save(project: &Project, path: &Path) -> Result<Vec<u8>, Problems> {
+    let save = read_save(path)?;
+    Sim::load(project, &save).map_err(|problems| naming_the_save(problems, path))?;
+    Ok(save)
 }
 
 /// Returns when the window is closed, or with the reason why there can be none.
 #[cfg(feature = "editor")]
-fn open_window(project: &zaroff_engine::Project, seed: u64, view: View) -> Result<(), String> {
+fn open_window(project: &Project, open: &Open) -> Result<(), String> {
     let is_set = |name: &str| std::env::var_os(name).is_some_and(|value| !value.is_empty());
     let needs_display_server = cfg!(all(unix, not(target_os = "macos")));
     let has_display_server = ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"].into_iter().any(is_set);
     if needs_display_server && !has_display_server {
         return Err("there is no display".into());
     }
-    let view = match view {
+    let view = match open.view {
         View::Map => zaroff_editor::ViewKind::Map,
         View::Solid => zaroff_editor::ViewKind::Solid,
     };
-    zaroff_editor::open_in(project.clone(), seed, view)
+    let manual = crate::manual::pages();
+    let options = zaroff_editor::Options {
+        seed: open.seed,
+        view,
+        save: open.load.clone(),
+        shows_gallery: open.shows_gallery,
+        manual,
+    };
+    zaroff_editor::open_with(project.clone(), options)
         .map_err(|error| format!("no window could be opened on this display ({error})"))
 }
 
 #[cfg(not(feature = "editor"))]
-fn open_window(_: &zaroff_engine::Project, _: u64, _: View) -> Result<(), String> {
+fn open_window(_: &Project, _: &Open) -> Result<(), String> {
     Err("this build has no window to display it in".into())
 }

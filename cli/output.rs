@@ -44,11 +44,6 @@ pub fn wrong_extension(path: &Path, message: &str) -> Diagnostic {
     Diagnostic::in_file(path.display(), 0, message).with_code(Code::BadValue)
 }
 
-/// Makes a CSV cell safe to open, since a spreadsheet would run one that starts like a formula.
-pub fn as_text(cell: &str) -> String {
-    if cell.starts_with(['=', '+', '-', '@', '\t', '\r']) { format!("'{cell}") } else { cell.to_owned() }
-}
-
 /// The file that writing to `path` replaces. If the path is a link, that is the file that it leads to.
 fn file_to_replace(path: &Path) -> PathBuf {
     match path.canonicalize() {

@@ -6,9 +6,10 @@ use std::path::{Path, PathBuf};
 use serde_json::json;
 use zaroff_engine::{Diagnostic, Entry, Sim};
 use zaroff_stage::Animation;
+use zaroff_trials::as_text;
 
 use crate::console;
-use crate::output::{FlaggedPath, Output, as_text, cannot_write, check_distinct, has_extension, wrong_extension};
+use crate::output::{FlaggedPath, Output, cannot_write, check_distinct, has_extension, wrong_extension};
 use crate::picture::Picture;
 
 const TRACE_COLUMNS: [&str; 7] = ["tick", "agent", "group", "x", "y", "heading", "activity"];

@@ -5,7 +5,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressDrawTarget};
-use zaroff_engine::{Code, Diagnostic, Entry, Live, Problems, Sim, Start};
+use zaroff_engine::{Diagnostic, Entry, Live, Problems, Sim, Start};
+use zaroff_session::read_save;
 
 use crate::console::{self, FAINT, WARNING, escape};
 use crate::outcome::{Outcome, Status};
@@ -136,14 +137,11 @@ impl Run {
         Ok(Session::Watched(Box::new(WatchedRun::wait_for_start(live, stop)?)))
     }
 
-    /// The engine is given only the bytes of a save, so it cannot name the file in its errors.
-    fn naming_the_save(&self, mut problems: Problems) -> Problems {
-        if let Some(path) = &self.load {
-            for problem in problems.0.iter_mut().filter(|problem| problem.file.is_empty()) {
-                problem.file = path.display().to_string();
-            }
+    fn naming_the_save(&self, problems: Problems) -> Problems {
+        match &self.load {
+            Some(path) => naming_the_save(problems, path),
+            None => problems,
         }
-        problems
     }
 
     /// Runs to the end or to Ctrl-C, and returns the time that was spent on ticks.
@@ -194,9 +192,10 @@ impl Run {
     }
 }
 
-fn read_save(path: &Path) -> Result<Vec<u8>, Diagnostic> {
-    std::fs::read(path).map_err(|error| {
-        let message = format!("this save cannot be read: {error}");
-        Diagnostic::in_file(path.display(), 0, message).with_code(Code::UnreadableFile)
-    })
+/// The engine is given only the bytes of a save, so it cannot name the file in its errors.
+pub fn naming_the_save(mut problems: Problems, path: &Path) -> Problems {
+    for problem in problems.0.iter_mut().filter(|problem| problem.file.is_empty()) {
+        problem.file = path.display().to_string();
+    }
+    problems
 }

@@ -15,10 +15,10 @@ use crate::{console, interrupt, run_report};
 const STILL_FRAMES: u64 = 3;
 
 /// On a terminal it plays in real time and reloads. Into anything else it runs flat out and prints a few frames.
-pub fn play(project: Project, seed: u64) -> Outcome {
+pub fn play(project: Project, start: Start) -> Outcome {
     let is_animated = std::io::stdout().is_terminal();
     let stop = interrupt::stop_flag();
-    let mut live = Live::new(project, Start::Seed(seed))?;
+    let mut live = Live::new(project, start)?;
     if let Some(problems) = live.broken() {
         return Err(problems.clone());
     }

@@ -1,10 +1,9 @@
 //! `zaroff test`.
 
-use std::collections::BTreeMap;
-
 use zaroff_engine::{Code, Diagnostic, Problems, Project, Sim};
+use zaroff_trials::{SeedResult, Verdict, Workers};
 
-use crate::batch::{Batch, Cores};
+use crate::batch::{Cores, run_with_progress};
 use crate::console::{self, ERROR, GOOD, count, escape};
 use crate::outcome::{Outcome, Status, add_new_problems};
 use crate::target::{DEFAULT_SEED, Target, parse_seeds};
@@ -24,25 +23,17 @@ pub struct Test {
     cores: Cores,
 }
 
-/// How one seed went. It passed if there are no problems.
-struct SeedResult {
-    seed: u64,
-    problems: Vec<Diagnostic>,
-    /// Whether a script failed, which no `at_least` excuses.
-    script_failed: bool,
-}
-
 impl Test {
     pub fn execute(self) -> Outcome {
         let project = self.target.project()?;
-        let batch = Batch::new(&self.cores);
+        let workers = self.cores.workers();
         let other_seeds = self.seeds.as_deref().map(parse_seeds).transpose()?;
         let tests = self.find_tests(project)?;
         let mut passed = 0;
         let mut load_errors = Vec::new();
         for test in &tests {
-            let result = self.run_test(test, other_seeds.as_deref(), &batch);
-            if batch.is_stopped() {
+            let result = self.run_test(test, other_seeds.as_deref(), &workers);
+            if workers.is_stopped() {
                 return Ok(Status::Interrupted);
             }
             match result {
@@ -73,36 +64,30 @@ impl Test {
     }
 
     /// Runs one test on all its seeds, prints how it went, and returns whether it passed.
-    fn run_test(&self, project: &Project, other_seeds: Option<&[u64]>, batch: &Batch) -> Result<bool, Problems> {
-        let test = Sim::new(project, DEFAULT_SEED)?.test();
-        let seeds = other_seeds.unwrap_or(&test.seeds);
-        let needed = (test.at_least * seeds.len()).div_ceil(test.seeds.len());
-        let mut failures = BTreeMap::new();
-        let keep_if_failed = |&seed: &u64, result: SeedResult| -> Result<(), Problems> {
-            if !result.problems.is_empty() {
-                failures.insert(seed, result);
-            }
+    fn run_test(&self, project: &Project, other_seeds: Option<&[u64]>, workers: &Workers) -> Result<bool, Problems> {
+        let mut verdict = Verdict::new(&Sim::new(project, DEFAULT_SEED)?.test(), other_seeds);
+        let seeds = verdict.seeds.clone();
+        let count_in = |_: &u64, result: SeedResult| -> Result<(), Problems> {
+            verdict.add(result);
             Ok(())
         };
-        batch.run_jobs(seeds, |&seed| run_seed(project, seed, batch), keep_if_failed)?;
-        if batch.is_stopped() {
+        run_with_progress(workers, &seeds, |&seed| SeedResult::of_run(project, seed, workers), count_in)?;
+        if workers.is_stopped() {
             return Ok(false);
         }
-        let held = seeds.len() - failures.len();
-        let has_passed = held >= needed && !failures.values().any(|failure| failure.script_failed);
-        let verdict = if has_passed { format!("{GOOD}ok{GOOD:#}    ") } else { format!("{ERROR}FAILED{ERROR:#}") };
+        let Verdict { held, needed, .. } = verdict;
+        let has_passed = verdict.has_passed();
+        let word = if has_passed { format!("{GOOD}ok{GOOD:#}    ") } else { format!("{ERROR}FAILED{ERROR:#}") };
         let name = escape(&project.name());
         let threshold = if needed < seeds.len() { format!(", and it needs {needed}") } else { String::new() };
-        console::out(format!("{verdict}  {name}  held on {held} of {}{threshold}", count(seeds.len(), "seed")));
+        console::out(format!("{word}  {name}  held on {held} of {}{threshold}", count(seeds.len(), "seed")));
         if !has_passed {
-            self.explain(project, failures.into_values().collect());
+            self.explain(project, &verdict.failures());
         }
         Ok(has_passed)
     }
 
-    /// Seeds on which a script failed come first.
-    fn explain(&self, project: &Project, mut failures: Vec<SeedResult>) {
-        failures.sort_by_key(|failure| !failure.script_failed);
+    fn explain(&self, project: &Project, failures: &[&SeedResult]) {
         let (explained, others) = failures.split_at(failures.len().min(MOST_EXPLAINED));
         let target = quoted(&project.target());
         let settings: String = self.target.set.iter().map(|setting| format!(" --set {}", quoted(setting))).collect();
@@ -120,21 +105,6 @@ impl Test {
             console::out(format!("  also failed: {}", listed.join(", ")));
         }
     }
-}
-
-/// `None` if it was interrupted.
-fn run_seed(project: &Project, seed: u64, batch: &Batch) -> Option<SeedResult> {
-    let mut sim = match Sim::new(project, seed) {
-        Ok(sim) => sim,
-        Err(problems) => return Some(SeedResult { seed, problems: problems.0, script_failed: true }),
-    };
-    if !batch.play(&mut sim, None) {
-        return None;
-    }
-    let unmet = sim.unmet();
-    let errors = sim.errors();
-    let script_failed = !errors.is_empty();
-    Some(SeedResult { seed, problems: if script_failed { errors } else { unmet }, script_failed })
 }
 
 /// A word as a shell must be given it.

@@ -4,13 +4,11 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use zaroff_engine::{Code, Diagnostic, Problems, Sim};
+use zaroff_trials::{Design, FinishedRun, Job, MetricSummary, Row, Shard, Workers, summarise};
 
-use super::design::{Design, Job, Shard};
 use super::ledger::Ledger;
-use super::rows::Row;
-use super::statistics::{self, MetricSummary};
 use super::{csv_file, plot, table};
-use crate::batch::{Batch, Cores};
+use crate::batch::{Cores, run_with_progress};
 use crate::console::{self, GOOD, WARNING, count, escape};
 use crate::interrupt;
 use crate::outcome::{Outcome, Status, add_new_problems};
@@ -49,12 +47,6 @@ pub struct Sweep {
     cores: Cores,
 }
 
-struct FinishedRun {
-    row: Row,
-    /// The digest of the files that it ran; `None` if they did not load.
-    digest: Option<u64>,
-}
-
 impl Sweep {
     pub fn execute(self) -> Outcome {
         let seeds = parse_seeds(&self.seeds)?;
@@ -62,11 +54,11 @@ impl Sweep {
         self.check_outputs()?;
         let digests = load_variants(&design)?;
         let jobs: Vec<Job> = design.jobs(self.shard).collect();
-        let batch = Batch::new(&self.cores);
+        let workers = self.cores.workers();
 
         let mut rows = BTreeMap::new();
         for path in &self.merge {
-            rows.extend(self.rows_to_merge(path, &design, &batch)?);
+            rows.extend(self.rows_to_merge(path, &design, &workers)?);
         }
         let mut ledger = Ledger::open(self.out.as_deref(), &digests, self.ticks)?;
         rows.extend(ledger.restore(&jobs, &design));
@@ -87,7 +79,7 @@ impl Sweep {
             rows.insert(job, run.row);
             Ok(())
         };
-        batch.run_jobs(&jobs_left, |&job| self.run_job(&design, job, &batch), keep)?;
+        run_with_progress(&workers, &jobs_left, |&job| FinishedRun::of_job(&design, job, self.ticks, &workers), keep)?;
         interrupt::allow_time_to_finish();
         if rows.len() < jobs.len() {
             let advice =
@@ -122,29 +114,11 @@ impl Sweep {
         outputs.iter().try_for_each(|output| Output::check(output.path))
     }
 
-    /// `None` if it was interrupted.
-    fn run_job(&self, design: &Design, job: Job, batch: &Batch) -> Option<FinishedRun> {
-        let variant = &design.variants[job.variant];
-        let mut sim = match Sim::new(&variant.project, design.seeds[job.seed]) {
-            Ok(sim) => sim,
-            Err(problems) => {
-                let error = variant.blame(&problems.0[0]);
-                return Some(FinishedRun { row: Row::new(Default::default(), Some(&error)), digest: None });
-            }
-        };
-        if !batch.play(&mut sim, self.ticks) {
-            return None;
-        }
-        let metrics = sim.metrics();
-        let error = sim.errors().first().map(|error| variant.blame(error));
-        Some(FinishedRun { row: Row::new(metrics, error.as_ref()), digest: Some(sim.digest()) })
-    }
-
     /// A CSV file does not say what it was made with, so one of its runs is repeated as a check.
-    fn rows_to_merge(&self, path: &Path, design: &Design, batch: &Batch) -> Result<Vec<(Job, Row)>, Diagnostic> {
+    fn rows_to_merge(&self, path: &Path, design: &Design, workers: &Workers) -> Result<Vec<(Job, Row)>, Diagnostic> {
         let rows = csv_file::read(path, design)?;
         if let Some((job, row)) = rows.iter().rfind(|(_, row)| row.error.is_none())
-            && let Some(repeat) = self.run_job(design, *job, batch)
+            && let Some(repeat) = FinishedRun::of_job(design, *job, self.ticks, workers)
             && let Some(metric) = row.differing_metric(&repeat.row)
         {
             let seed = design.seeds[job.seed];
@@ -158,7 +132,7 @@ impl Sweep {
 
     /// The summaries of the metrics that `--show` asks for.
     fn shown_metrics(&self, design: &Design, rows: &BTreeMap<Job, Row>) -> Vec<MetricSummary> {
-        let mut metrics = statistics::summarise(design, rows);
+        let mut metrics = summarise(design, rows);
         // The name of a table stands for every value in it.
         let covers = |wanted: &str, metric: &MetricSummary| {
             metric.name == wanted || metric.name.starts_with(&format!("{wanted}."))

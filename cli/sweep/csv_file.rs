@@ -5,9 +5,8 @@ use std::path::Path;
 
 use csv::StringRecord;
 use zaroff_engine::{Code, Diagnostic};
+use zaroff_trials::{Design, ERROR_COLUMN, Job, Row, SEED_COLUMN, Variant, metric_names};
 
-use super::design::{Design, Job, Variant};
-use super::rows::{ERROR_COLUMN, Row, SEED_COLUMN, metric_names};
 use crate::output::{Output, cannot_write};
 
 /// The columns that say which run a row is.

@@ -9,9 +9,8 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 use zaroff_engine::Diagnostic;
+use zaroff_trials::{Design, Job, Row};
 
-use super::design::{Design, Job};
-use super::rows::Row;
 use crate::console::{self, count};
 use crate::output::{Output, cannot_write, is_written_through};
 

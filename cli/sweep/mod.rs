@@ -2,11 +2,8 @@
 
 mod command;
 mod csv_file;
-mod design;
 mod ledger;
 mod plot;
-mod rows;
-mod statistics;
 mod table;
 
 pub use command::Sweep;

@@ -4,9 +4,8 @@ use std::path::Path;
 
 use zaroff_engine::{Diagnostic, Rgba, Vec2};
 use zaroff_stage::{Caption, Picture, text_width};
+use zaroff_trials::{Design, Interval, Mean, MetricSummary};
 
-use super::design::Design;
-use super::statistics::{Interval, Mean, MetricSummary};
 use crate::output::{Output, cannot_write};
 
 // These lengths are in pixels.

@@ -1,7 +1,7 @@
 //! The table that a sweep prints: for each metric a heading, and then a line for each variant.
 
-use super::design::Design;
-use super::statistics::{Interval, Mean, MetricSummary};
+use zaroff_trials::{Design, Interval, Mean, MetricSummary};
+
 use crate::console::{self, FAINT, STRONG, escape};
 
 struct TableLine {

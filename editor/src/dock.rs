@@ -1,6 +1,6 @@
 //! How the panels look and behave in their tabs.
 
-use eframe::egui::{self, Ui, WidgetText};
+use eframe::egui::{self, Id, Ui, UiBuilder, WidgetText};
 use egui_tiles::{Behavior, SimplificationOptions, TileId, UiResponse};
 
 use crate::layout::Pane;
@@ -15,12 +15,15 @@ pub struct Dock<'a, 'context> {
 impl Behavior<Pane> for Dock<'_, '_> {
     fn pane_ui(&mut self, ui: &mut Ui, _: TileId, pane: &mut Pane) -> UiResponse {
         let margin = if *pane == Pane::World { 0 } else { 6 };
-        egui::Frame::NONE.inner_margin(margin).show(ui, |ui| self.panels.show(ui, *pane, self.context));
+        // What is folded, scrolled or typed in a panel is the same in every workspace that has it.
+        ui.scope_builder(UiBuilder::new().scope_id(Id::unique(pane.title())), |ui| {
+            egui::Frame::NONE.inner_margin(margin).show(ui, |ui| self.panels.show(ui, *pane, self.context));
+        });
         UiResponse::None
     }
 
     fn tab_title_for_pane(&mut self, pane: &Pane) -> WidgetText {
-        if *pane == Pane::Breaks { "Pause on".into() } else { format!("{pane:?}").into() }
+        pane.title().into()
     }
 
     fn tab_title_spacing(&self, _: &egui::Visuals) -> f32 {

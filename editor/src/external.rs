@@ -14,7 +14,7 @@ pub fn configured() -> Option<String> {
 }
 
 /// The program and its arguments. `editor` may place them itself, with `{file}` and `{line}`.
-pub fn command_line(editor: Option<&str>, file: &Path, line: u32) -> Vec<String> {
+pub fn command_line(editor: Option<&str>, file: &Path, line: u32) -> Result<Vec<String>, String> {
     let file = std::path::absolute(file).unwrap_or(file.to_owned()).display().to_string();
     let line = line.to_string();
     let usual = if cfg!(target_os = "macos") {
@@ -25,8 +25,8 @@ pub fn command_line(editor: Option<&str>, file: &Path, line: u32) -> Vec<String>
         "xdg-open"
     };
     let editor = editor.unwrap_or(usual).trim();
-    let mut words: Vec<&str> =
-        if Path::new(editor).is_file() { vec![editor] } else { editor.split_whitespace().collect() };
+    let given = if Path::new(editor).is_file() { vec![editor.to_owned()] } else { split_words(editor)? };
+    let mut words: Vec<&str> = given.iter().map(String::as_str).collect();
     let program = Path::new(words[0]).file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
     words.extend(match program.as_str() {
         _ if editor.contains("{file}") => &[][..],
@@ -39,7 +39,14 @@ pub fn command_line(editor: Option<&str>, file: &Path, line: u32) -> Vec<String>
     if cfg!(target_os = "linux") && IN_TERMINAL.contains(&program.as_str()) {
         words.splice(..0, ["x-terminal-emulator", "-e"]);
     }
-    words.into_iter().map(|word| word.replace("{line}", &line).replace("{file}", &file)).collect()
+    Ok(words.into_iter().map(|word| word.replace("{line}", &line).replace("{file}", &file)).collect())
+}
+
+/// As a shell would, except that on Windows a backslash is part of a path.
+fn split_words(command: &str) -> Result<Vec<String>, String> {
+    let escaped = if cfg!(windows) { command.replace('\\', "\\\\") } else { command.to_owned() };
+    let words = shlex::split(&escaped).filter(|words| !words.is_empty());
+    words.ok_or_else(|| format!("`{command}` is no command for an editor; check its quotes"))
 }
 
 pub fn launch(words: &[String]) -> Result<(), String> {

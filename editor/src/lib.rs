@@ -6,12 +6,15 @@
 
 mod app;
 mod camera;
+mod code;
 mod dock;
 mod external;
 mod gl;
 mod layout;
+mod options;
 mod paint;
 mod panels;
+mod safekeeping;
 mod theme;
 mod words;
 
@@ -20,22 +23,29 @@ use zaroff_engine::Project;
 
 pub use app::Editor;
 pub use camera::ViewKind;
+pub use options::{Options, Page};
+
+/// It names the folder that the window keeps its settings and unsaved work in.
+const APP_ID: &str = "zaroff";
 
 /// Shows a project until its window is closed. Files that fail to load are reported in the window, so this fails
 /// only if there can be no window, or no watch on the files.
 pub fn open(project: Project, seed: u64) -> Result<(), Box<dyn std::error::Error>> {
-    open_in(project, seed, ViewKind::Map)
+    open_with(project, Options { seed, ..Options::default() })
 }
 
-/// Like [`open`], with the view to start in.
-pub fn open_in(project: Project, seed: u64, view: ViewKind) -> Result<(), Box<dyn std::error::Error>> {
+/// Like [`open`], with more to say of how it starts.
+pub fn open_with(project: Project, options: Options) -> Result<(), Box<dyn std::error::Error>> {
     let viewport = egui::ViewportBuilder::default()
-        .with_app_id("zaroff")
+        .with_app_id(APP_ID)
         .with_title(format!("{} - Zaroff", project.name()))
         .with_inner_size([1280.0, 800.0])
         .with_min_inner_size([800.0, 520.0]);
-    let mut editor = Editor::new(project, seed, std::env::current_dir().unwrap_or_default())?;
-    editor.panels.world.view = view;
+    let mut editor = Editor::new(project, options.seed, std::env::current_dir().unwrap_or_default())?;
+    editor.start_with(options);
+    if let Some(folder) = eframe::storage_dir(APP_ID) {
+        editor.keep_unsaved_work_in(folder.join("unsaved"));
+    }
     let create = |creation: &eframe::CreationContext| {
         if let Some(storage) = creation.storage {
             editor.recall(storage);

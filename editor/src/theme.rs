@@ -1,6 +1,6 @@
 //! Colours and spacing, in light and dark.
 
-use eframe::egui::{Color32, Context, Ui, vec2};
+use eframe::egui::{Color32, Context, Stroke, Ui, vec2};
 use zaroff_engine::{Rgba, Severity};
 use zaroff_session::{MarkerKind, Tone};
 
@@ -12,6 +12,12 @@ pub fn apply(context: &Context) {
         style.interaction.selectable_labels = false;
         style.visuals.widgets.noninteractive.fg_stroke.color = Color32::from_gray(if dark { 200 } else { 40 });
         style.visuals.widgets.inactive.fg_stroke.color = Color32::from_gray(if dark { 215 } else { 30 });
+        style.visuals.weak_text_color = Some(Color32::from_gray(if dark { 155 } else { 95 }));
+        style.spacing.button_padding = vec2(6.0, 2.0);
+        // A button has an edge, so that it cannot be taken for a label.
+        style.visuals.widgets.inactive.bg_stroke = Stroke::new(1.0, Color32::from_gray(if dark { 92 } else { 165 }));
+        // A bar that floats over its panel is not seen until it is needed, so nothing would tell that there is more.
+        style.spacing.scroll = eframe::egui::style::ScrollStyle::thin();
     });
 }
 
@@ -21,7 +27,7 @@ pub fn color([r, g, b, a]: Rgba) -> Color32 {
 
 /// A colour that was chosen for a dark ground, made to show as text on this one.
 pub fn legible(ui: &Ui, rgba: Rgba) -> Color32 {
-    if ui.visuals().dark_mode { color(rgba) } else { color(rgba).lerp_to_gamma(Color32::BLACK, 0.4) }
+    if ui.visuals().dark_mode { color(rgba) } else { color(rgba).lerp_to_gamma(Color32::BLACK, 0.5) }
 }
 
 /// Something that has a colour of its own in the window.

@@ -1,13 +1,13 @@
 //! The engine's reports, put into English.
 
-use serde_json::Value as Json;
+use zaroff_engine::Diagnostic;
 use zaroff_engine::inspect::{
     ActivityKindReport, AgentName, AgentReport, CauseReport, ClaimReport, DecisionDetail, DelayReport, DriveKindReport,
     DriveReport, EndStatus, FieldReport, MannerOfGivingWay, MessageReport, NotSeen, PointVerdict, RememberReason,
     RunningActivity, Setting, SettingHelp, SightReport, SituationReport, StepArgument, StepReport, SubjectReport,
     UtilityBasis, ValueReport, WaitReport,
 };
-use zaroff_session::{Ending, MarkerKind, Metric, PointedAt};
+use zaroff_session::{Breakpoint, Ending, Frame, MarkerKind, Metric, PointedAt, json_text};
 
 pub const MARKER_KINDS: [(MarkerKind, &str); 5] = [
     (MarkerKind::Event, "event"),
@@ -28,11 +28,37 @@ pub fn field_rows<'a>(fields: impl IntoIterator<Item = &'a FieldReport>) -> Vec<
 }
 
 pub fn metric_rows(metrics: &[Metric]) -> Vec<Row> {
-    let text = |value: &Json| match value.as_f64() {
-        Some(number) if value.is_f64() => format!("{number:.2}"),
-        _ => value.to_string(),
-    };
-    metrics.iter().map(|metric| Row { name: metric.name.clone(), value: text(&metric.value) }).collect()
+    metrics.iter().map(|metric| Row { name: metric.name.clone(), value: json_text(&metric.value) }).collect()
+}
+
+/// A number, rounded as a script's values are.
+pub fn number(value: f64) -> String {
+    ValueReport::Number(value).to_string()
+}
+
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// A problem and where it is, by its path from the open pack's folder.
+pub fn problem(problem: &Diagnostic, frame: &Frame) -> String {
+    let location = problem.location();
+    let folder = frame.project.as_ref().and_then(|project| project.editing().folder());
+    let in_pack = folder.and_then(|folder| std::path::Path::new(&location).strip_prefix(folder).ok());
+    match in_pack.map_or(location.clone(), |path| path.display().to_string()) {
+        location if location.is_empty() => problem.message.clone(),
+        location => format!("{location}: {}", problem.message),
+    }
+}
+
+pub fn breakpoint(point: &Breakpoint) -> String {
+    match point {
+        Breakpoint::State { machine, state } => format!("{machine}: entering {state}"),
+        Breakpoint::Transition { machine, from, to } => {
+            format!("{machine}: from {} to {to}", from.as_deref().unwrap_or("any state"))
+        }
+        Breakpoint::Node { tree, label, .. } => format!("{tree}: {label}"),
+    }
 }
 
 pub fn ending(ending: Ending) -> &'static str {

@@ -76,7 +76,8 @@ fn pictures_show_the_level_and_the_agents() {
     );
     let png = tiny_skia::Pixmap::load_png(pack.path("p.png")).unwrap();
     let at = |x: u32, y: u32| png.pixel(10 + x * 59, 10 + y * 59).map(|pixel| (pixel.red(), pixel.green())).unwrap();
-    assert_eq!((at(4, 5), at(12, 12)), ((255, 0), (0, 255)));
+    // A wall has two fifths of the ground's colour, which is (30, 34).
+    assert_eq!((at(4, 5), at(12, 12)), ((255, 0), (12, 166)));
     assert_eq!(gif::Decoder::new(std::fs::File::open(pack.path("p.gif")).unwrap()).unwrap().into_iter().count(), 6);
 }
 
@@ -149,4 +150,25 @@ fn path_reads_a_bare_level_and_tables_as_people_write_them() {
 fn with_no_display_plain_zaroff_says_so_and_plays_in_the_terminal() {
     let (status, out, err) = Pack::empty().zaroff("");
     assert!(status == 0 && err.contains("display") && out.contains('#') && out.contains("rounds = "), "{out}{err}");
+}
+
+#[test]
+fn open_carries_on_from_a_save_and_finds_its_scenario() {
+    let pack = Pack::solo(&on_enter(""), "");
+    pack.write("other.toml", "world.size = [9, 9]\n[groups.strangers]");
+    assert_eq!(pack.zaroff("run test.toml --seed 7 --ticks 1190 --save late.save").0, 0);
+    for command in ["open late.save", "open test.toml --load late.save"] {
+        let (status, out, err) = pack.zaroff(command);
+        assert!(status == 0 && err.contains("/test plays in the terminal") && out.contains("seed 7"), "{out}{err}");
+    }
+    let (status, _, err) = pack.zaroff("open other.toml --load late.save");
+    assert!(status == 2 && err.contains("this save is of another scenario") && err.contains("late.save"), "{err}");
+}
+
+#[test]
+fn check_warns_of_a_door_that_a_wall_blocks() {
+    let door = "[doors.front]\nline = [[10, 4], [10, 5]]\n[walls.north]\nline = [[10, 0], [10, END]]";
+    let warnings = |end: &str| Pack::solo(&on_enter(""), &door.replace("END", end)).zaroff("check .").2;
+    assert!(warnings("9").contains("the door `front` is blocked by the wall `north`"));
+    assert_eq!(warnings("4.1"), "");
 }

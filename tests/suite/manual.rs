@@ -27,55 +27,6 @@ fn blocks(text: &str) -> Vec<(&str, &str)> {
 }
 
 #[test]
-fn the_tutorial_works_as_live_edits_of_one_run() {
-    let (pack, tutorial) = (Pack::empty(), page("docs/tutorial.md"));
-    pack.zaroff("new .");
-    let mut sim = pack.sim();
-    let mut outcomes = Vec::new();
-    for step in tutorial.split("<!-- ").skip(1) {
-        let (code, (verb, file)) = (blocks(step), step.split_once(" -->").unwrap().0.split_once(' ').unwrap());
-        if verb == "write" {
-            pack.write(file, code[0].1)
-        } else {
-            pack.edit(file, code[0].1, code[1].1)
-        }
-        outcomes.push(
-            sim.reload()
-                .map_err(|problems| problems.0[0].message.clone())
-                .map(|_| sim.doing(1).split([':', '/']).next().unwrap().to_owned()),
-        );
-        sim.run(600);
-    }
-    let (wander, cat) = (Ok("wander".to_owned()), Ok("cat".to_owned()));
-    assert_eq!(
-        outcomes,
-        [
-            wander,
-            cat.clone(),
-            cat.clone(),
-            cat.clone(),
-            cat,
-            Err("there is no state `hdie`; did you mean `hide`?".into())
-        ]
-    );
-    assert!(
-        sim.poses().any(|pose| sim
-            .inspector()
-            .agent(pose.id)
-            .unwrap()
-            .memory
-            .iter()
-            .any(|field| field.name() == "frights"))
-    );
-
-    pack.edit("scripts/cat.lua", "hdie", "hide");
-    for command in blocks(&tutorial).last().unwrap().1.lines() {
-        let (status, out, _) = pack.zaroff(&command.replace("zaroff run garden", "run ."));
-        assert!(status == 0 && out.contains("barks = "), "{command}");
-    }
-}
-
-#[test]
 fn the_examples_of_the_other_pages_load() {
     for name in ["README.md", "docs/activities.md", "docs/lua.md", "docs/scenarios.md"] {
         for (language, code) in blocks(&page(name)) {

@@ -3,11 +3,15 @@
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
-use zaroff_engine::inspect::{Input, SourceQuery};
+use zaroff_engine::inspect::{Input, SourceQuery, TomlValue};
 use zaroff_engine::{AgentId, Vec2};
 
-use crate::breaks::Breaks;
+use crate::breaks::{Breakpoint, Breaks};
 use crate::location::ScenarioLocation;
+use crate::parts::Part;
+use crate::recovery::UnsavedScenario;
+use crate::shapes::Handle;
+use crate::templates::PackTemplate;
 
 /// One thing that the designer does.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -31,6 +35,10 @@ pub enum Command {
     StepBy(i64),
     /// Sets what to pause on.
     SetBreaks(Breaks),
+    /// Sets a breakpoint, or clears it if it is set.
+    ToggleBreakpoint(Breakpoint),
+    /// Gives an agent a lane on the timeline, or takes it away.
+    ToggleLane(AgentId),
 
     /// Starts again, with the files and edits as they are now.
     Restart {
@@ -41,11 +49,57 @@ pub enum Command {
     Branch,
     /// Leaves this scenario for another, and any unsaved edits with it.
     Open(ScenarioLocation),
+    /// The same, with another seed.
+    OpenWithSeed {
+        /// Which scenario.
+        location: ScenarioLocation,
+        /// The seed of its run.
+        seed: u64,
+    },
+    /// The same, to carry on from a save.
+    OpenSave {
+        /// From the folder that the program was started in.
+        path: PathBuf,
+        /// Whether the save is of the open scenario. Otherwise its scenario is looked for.
+        in_this_scenario: bool,
+    },
+    /// The same, for a scenario with edits that were never saved.
+    Restore(UnsavedScenario),
+    /// The same, for a new pack.
+    NewPack {
+        /// From the folder that the program was started in. It must be new or empty.
+        folder: PathBuf,
+        /// What it starts as.
+        template: PackTemplate,
+    },
+    /// Sets some keys of the scenario, and starts again, to show one run of a sweep.
+    TrySettings {
+        /// Each is `dotted.key=value`.
+        assignments: Vec<String>,
+        /// The seed of the new run.
+        seed: u64,
+    },
 
     /// Selects an agent, or nobody.
     Select(Option<AgentId>),
     /// Selects the agent under the pointer, or nobody.
     SelectAt(Pointer),
+    /// Selects a part of the scenario, or nothing.
+    SelectPart {
+        /// Which.
+        part: Option<Part>,
+        /// Whether it joins those that are selected or, if it is among them, leaves them.
+        adding: bool,
+    },
+    /// Selects the part that is under the pointer, or nothing.
+    SelectPartAt {
+        /// Where.
+        pointer: Pointer,
+        /// As for `SelectPart`.
+        adding: bool,
+    },
+    /// Selects the parts that lie wholly within the rectangle between two corners.
+    SelectPartsWithin([Vec2; 2]),
     /// Changes the run.
     Apply(Input),
     /// Runs a line of Lua from the console, as the selected agent or as the rules.
@@ -73,7 +127,38 @@ pub enum Command {
         /// `None` lets the utility be learned again.
         utility: Option<f64>,
     },
-    /// Adds a wall, a door or a place.
+    /// Sets a key of some parts. They are named, since the click that leaves a field may select others.
+    SetField {
+        /// Those that the field was shown for.
+        parts: Vec<Part>,
+        /// The keys that lead to it from the part's table.
+        keys: Vec<String>,
+        /// `None` takes it out.
+        value: Option<TomlValue>,
+        /// As for `Set`.
+        gesture: Option<u64>,
+    },
+    /// Moves the selected parts by some metres.
+    MoveSelection(Vec2),
+    /// Reshapes the selected part.
+    DragHandle {
+        /// One of the frame's.
+        handle: Handle,
+        /// `None` takes its vertex out.
+        to: Option<Vec2>,
+    },
+    /// Gives a part another name.
+    Rename {
+        /// Which.
+        part: Part,
+        /// The new name.
+        name: String,
+    },
+    /// Adds a copy of each selected part, and selects the copies.
+    DuplicateSelection,
+    /// Deletes the selected parts.
+    DeleteSelection,
+    /// Adds a wall, a door, a place or a link, and selects it. A door cuts its opening in the walls that it lies along.
     Draw {
         /// What to add.
         drawing: Drawing,
@@ -84,6 +169,12 @@ pub enum Command {
     },
     /// Adds a group of one agent at a point, and selects the agent.
     AddGroup(Vec2),
+    /// Adds a kind of item, with one of them at a point.
+    AddItem(Vec2),
+    /// Adds a slot to the place that is at a point.
+    AddSlot(Vec2),
+    /// Adds a floor above the others, and shows it.
+    AddFloor,
     /// Shows the floor of this name, and draws on it.
     ShowFloor(String),
     /// Takes hold of what is under the pointer or, with `None`, of nothing.
@@ -116,6 +207,24 @@ pub enum Command {
         /// What to write.
         text: String,
     },
+    /// Writes a new file into the pack, and leaves it in [`Record::file_to_show`](crate::Record::file_to_show).
+    NewFile {
+        /// From the pack's folder.
+        path: String,
+        /// What it starts as.
+        text: String,
+    },
+    /// Gives a file of the pack another name.
+    RenameFile {
+        /// From the pack's folder.
+        from: String,
+        /// From the pack's folder.
+        to: String,
+    },
+    /// Moves a file of the pack, by its path from the pack's folder, to the pack's trash.
+    DeleteFile(String),
+    /// Writes a save of the run as it is at this tick, by its path from the folder that the program was started in.
+    SaveRun(PathBuf),
     /// Writes what has been learned beside the scenario, and has the scenario start from it.
     SaveLearned {
         /// Whether to go ahead, rather than ask, if there is such a file already.
@@ -157,12 +266,16 @@ pub enum Command {
 pub enum Drawing {
     /// A thin wall.
     Wall,
+    /// A thin wall round a rectangle.
+    Room,
     /// A solid rectangle.
     Block,
     /// A door, from its hinge.
     Door,
     /// A named rectangle.
     Place,
+    /// A link, from its near end.
+    Link,
 }
 
 /// Where in the world the designer points.

@@ -13,6 +13,7 @@ pub struct Draft {
 }
 
 /// A way across one change: back across it in `Draft::undo`, and forward in `Draft::redo`.
+#[derive(Default)]
 pub struct Step {
     pub title: String,
     /// The edits on the far side.

@@ -1,6 +1,6 @@
 //! Changing the scenario while it runs, with undo and redo.
 
-use zaroff_engine::inspect::{Edit, Input};
+use zaroff_engine::inspect::{Edit, Input, TomlValue};
 use zaroff_engine::{AgentId, Problems};
 
 use crate::draft::{Change, Step, set_key};
@@ -24,6 +24,23 @@ impl Session {
         }
         change.edits.push(Edit::Set(path, value));
         self.make_change(change);
+    }
+
+    /// Sets each `dotted.key=value`, as one change, and starts again with a seed.
+    pub(crate) fn try_settings(&mut self, assignments: &[String], seed: u64) {
+        let edit = |assignment: &String| {
+            let (dotted_key, value) = assignment.split_once('=')?;
+            let path = toml_edit::Key::parse(dotted_key).ok()?.iter().map(|key| key.get().to_owned()).collect();
+            Some(Edit::Set(path, TomlValue::from_typed(value).ok()?.to_string()))
+        };
+        let edits: Vec<Edit> = assignments.iter().filter_map(edit).collect();
+        if !edits.is_empty()
+            && let Err(problems) = self.try_change(Change::new(assignments.join(", "), edits))
+        {
+            return self.say_not_changed(&problems);
+        }
+        self.restart(seed);
+        self.set_playing(true);
     }
 
     pub(crate) fn pin(&mut self, agent: AgentId, repertoire: &str, behavior: &str, utility: Option<f64>) {
@@ -127,7 +144,10 @@ impl Session {
         let mut inputs = Vec::new();
         for step in self.draft.undo.iter_mut().filter(|step| step.tick > now) {
             step.tick = now;
-            let group_keys = step.inputs_back.iter().filter(|input| matches!(input, Input::ApplyGroupKey { .. }));
+            let group_keys = step
+                .inputs_back
+                .iter()
+                .filter(|input| matches!(input, Input::ApplyGroupKey { .. } | Input::LayOutItems { .. }));
             inputs.extend(group_keys.cloned());
         }
         for input in &inputs {

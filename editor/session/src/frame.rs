@@ -4,13 +4,17 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use zaroff_engine::inspect::{
-    AgentReport, DecisionReport, MessageReport, Pick, RulesReport, Scoreboard, SettingsSection, Timings,
+    AgentName, AgentReport, DecisionReport, MessageReport, Pick, PolicyReport, RulesReport, Scoreboard,
+    SettingsSection, Timings, TomlValue,
 };
 use zaroff_engine::{AgentId, Diagnostic, Figure, Project, Rgba, Vec2, View};
 use zaroff_stage::{Scene, StageView};
 
+use crate::breaks::Breaks;
 use crate::command::Pointer;
 use crate::metrics::Metric;
+use crate::recovery::UnsavedScenario;
+use crate::selection::SelectionView;
 
 /// What a window wants its next frame to show.
 #[derive(Clone, Default, PartialEq)]
@@ -25,6 +29,31 @@ pub struct FrameRequest {
     pub agent_filter: String,
     /// The group whose own params are being set.
     pub params_group: Option<String>,
+    /// Whether to tell all that the selected agent has learned.
+    pub wants_policies: bool,
+}
+
+/// The open scenario as a file.
+#[derive(Default)]
+pub struct ScenarioFile {
+    /// As `pack/scenario`.
+    pub name: String,
+    /// The comment that it opens with.
+    pub summary: String,
+    /// From the pack's folder; `None` for a level by itself.
+    pub path: Option<String>,
+    /// Its text with the unsaved edits made, if there are any.
+    pub edited_text: Option<String>,
+    /// Where it is, and those edits. It is `None` only in a frame that is of nothing.
+    pub unsaved: Option<UnsavedScenario>,
+}
+
+/// What a run has loaded.
+pub struct Loaded {
+    /// The scenario, with all that it extends.
+    pub scenario: TomlValue,
+    /// The activities that can be called by name.
+    pub activities: Vec<String>,
 }
 
 /// A session at one moment.
@@ -36,8 +65,10 @@ pub struct Frame {
     pub generation: u64,
     /// What is open, with its unsaved edits.
     pub project: Option<Project>,
-    /// The name of that, as `pack/scenario`.
-    pub name: String,
+    /// Its scenario.
+    pub file: Arc<ScenarioFile>,
+    /// What to pause on.
+    pub breaks: Breaks,
     /// The seed of the run.
     pub seed: u64,
     /// Whether the run is keeping in step with the clock.
@@ -103,6 +134,14 @@ pub struct Run {
     pub rules: RulesReport,
     /// What is too dear to make for every frame.
     pub lists: Arc<Lists>,
+    /// The scenario and the scripts.
+    pub loaded: Arc<Loaded>,
+    /// The parts of the scenario that are selected.
+    pub selection: Arc<SelectionView>,
+    /// The agents that have a lane on the timeline.
+    pub watched: Vec<AgentName>,
+    /// Why some of the names to pause on can never be met.
+    pub break_mistakes: Vec<String>,
     /// The group settings and the params.
     pub settings: Arc<[SettingsSection]>,
 }
@@ -145,6 +184,8 @@ pub struct Selected {
     pub decisions: Vec<DecisionReport>,
     /// The latest messages to it, newest first.
     pub messages: Vec<MessageReport>,
+    /// All that it has learned, if that was asked for.
+    pub policies: Vec<PolicyReport>,
 }
 
 /// The parts of a frame that are made again only a few times a second while the run plays.
@@ -173,6 +214,6 @@ pub struct Roster {
 pub struct ListedAgent {
     /// Which agent.
     pub id: AgentId,
-    /// What it is doing, as `Sim::activity` gives it.
+    /// What it is doing, as `Inspector::shown_activity` gives it.
     pub activity: String,
 }

@@ -18,7 +18,8 @@ impl Session {
             last_command: 0,
             generation: self.generation,
             project: Some(self.project().clone()),
-            name: self.frame_cache.name(self.live.project(), self.generation),
+            file: self.frame_cache.file(self.live.project(), &self.draft, self.generation),
+            breaks: self.breaks.breaks.clone(),
             seed: self.seed,
             playing: self.playback.playing,
             seeking: self.playback.seeking,
@@ -32,18 +33,23 @@ impl Session {
 
     fn describe_run(&mut self, request: &FrameRequest) -> Option<Run> {
         let pace = self.pace();
+        let pilot = self.piloted();
         let sim = self.live.sim_mut()?;
         let settings = self.frame_cache.settings(sim, request.params_group.as_deref());
-        let lists = self.frame_cache.lists(sim, &request.agent_filter, self.version, pace);
+        let lists = self.frame_cache.lists(sim, &request.agent_filter, pilot, self.version, pace);
         self.floor.follow(sim, self.selected);
         let floor = self.floor.name(sim).to_owned();
         let level = self.frame_cache.level(sim, &floor, request.view.light);
+        let loaded = self.frame_cache.loaded(sim);
+        self.selection.keep_those_in(&loaded.scenario);
+        let selection = self.frame_cache.selection(sim, &self.selection, &floor);
 
         let sim = self.live.sim()?;
         let history = self.history.as_ref()?;
         let mut view = request.view.clone();
         view.selected = self.selected;
         view.floor = Some(floor.clone());
+        view.overlays.extend(pilot.map(|_| Overlay::Blinkers));
         view.blend = self.playback.blend();
         let trails =
             if view.overlays.contains(&Overlay::Trails) { self.trails.figures(sim, &view) } else { Vec::new() };
@@ -72,9 +78,13 @@ impl Session {
             has_old_run: self.trails.has_old_run(),
             pointed_at: pick.map(|pick| describe_pick(sim, pick)),
             problems: sim.problems().to_vec(),
-            selected: self.selected.and_then(|agent| self.describe_selected(sim, agent, view.blend)),
+            selected: self.selected.and_then(|agent| self.describe_selected(sim, agent, request)),
             rules: sim.inspector().rules(),
             lists,
+            loaded,
+            selection,
+            watched: self.watched.iter().map(|&agent| sim.inspector().name_of(agent)).collect(),
+            break_mistakes: self.breaks.mistakes(sim.inspector()),
             settings,
         })
     }
@@ -89,7 +99,8 @@ impl Session {
         }
     }
 
-    fn describe_selected(&self, sim: &Sim, id: AgentId, blend: f32) -> Option<Selected> {
+    fn describe_selected(&self, sim: &Sim, id: AgentId, request: &FrameRequest) -> Option<Selected> {
+        let blend = self.playback.blend();
         let inspector = sim.inspector();
         let motion = inspector.motion_of(id);
         let mut selected = Selected {
@@ -99,7 +110,12 @@ impl Session {
             report: inspector.agent(id)?,
             decisions: Vec::new(),
             messages: Vec::new(),
+            policies: if request.wants_policies { inspector.policies(id) } else { Vec::new() },
         };
+        if selected.piloted {
+            // Why would otherwise tell the player where the others are hiding.
+            selected.report.sight.retain(|other| other.not_seen.is_empty());
+        }
 
         let record = self.record();
         let until_now = record.decisions.partition_point(|decision| decision.tick <= sim.tick());
@@ -126,5 +142,5 @@ impl Session {
 fn describe_pick(sim: &Sim, pick: Pick) -> PointedAt {
     // An agent that is being dragged may have been removed since it was grabbed.
     let living = pick.agent().filter(|&agent| sim.inspector().motion_of(agent).is_some());
-    PointedAt { activity: living.map(|agent| sim.activity(agent)), pick }
+    PointedAt { activity: living.map(|agent| sim.inspector().shown_activity(agent)), pick }
 }

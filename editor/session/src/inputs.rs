@@ -22,12 +22,12 @@ impl Session {
     /// Returns whether anything had been done.
     pub(crate) fn commit(&mut self) -> bool {
         let Some((sim, history)) = self.live.sim_mut().zip(self.history.as_mut()) else { return false };
-        let is_in_the_past = sim.tick() < history.last_tick();
+        let last_tick = history.last_tick();
         if !history.catch_up(sim) {
             return false;
         }
-        if is_in_the_past {
-            lock(&self.record).truncate(sim.tick());
+        if sim.tick() < last_tick {
+            lock(&self.record).branch(sim.tick(), last_tick);
             self.trails.branch(sim.tick());
         }
         self.playback.seeking = None;
@@ -72,11 +72,22 @@ impl Session {
         }
     }
 
+    /// Gives an agent a lane on the timeline, or takes it away.
+    pub(crate) fn toggle_lane(&mut self, agent: AgentId) {
+        if !self.watched.remove(&agent) {
+            self.watched.insert(agent);
+        }
+    }
+
+    /// The selected agent, if the designer is steering it.
+    pub(crate) fn piloted(&self) -> Option<AgentId> {
+        self.selected.filter(|&agent| self.inspector().is_some_and(|inspector| inspector.is_piloted(agent)))
+    }
+
     /// An agent that was being steered is handed back to its drives, unless that would start a branch.
     pub(crate) fn select(&mut self, agent: Option<AgentId>) {
-        if let Some(previous) = self.selected
+        if let Some(previous) = self.piloted()
             && agent != Some(previous)
-            && self.inspector().is_some_and(|inspector| inspector.is_piloted(previous))
             && !self.is_in_the_past()
         {
             self.apply(&Input::Pilot { agent: previous, way: None });

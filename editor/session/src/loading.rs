@@ -4,11 +4,14 @@ use std::sync::LazyLock;
 use std::time::Instant;
 
 use zaroff_engine::inspect::History;
-use zaroff_engine::{Live, Start, Update};
+use zaroff_engine::{Live, Sim, Start, Update};
 
-use crate::draft::Draft;
+use crate::breaks::BreakDetector;
+use crate::draft::{Draft, Step};
 use crate::location::ScenarioLocation;
 use crate::record::{MarkerKind, Tone};
+use crate::recovery::UnsavedScenario;
+use crate::selection::Selection;
 use crate::session::{HISTORY_BYTES, Session, first_message};
 use crate::staging::Staging;
 use crate::trails::Trails;
@@ -44,17 +47,38 @@ impl Session {
         }
     }
 
-    pub(crate) fn open(&mut self, location: &ScenarioLocation) {
-        match location.find(self.project()).and_then(|project| Live::new(project, Start::Seed(self.seed))) {
-            Ok(live) => {
-                self.live = live;
-                self.draft = Draft::default();
-                self.selected = None;
-                self.playback.playing = true;
-                self.begin_run();
-            }
+    pub(crate) fn open(&mut self, location: &ScenarioLocation, seed: u64) {
+        match location.find(self.project()).and_then(|project| Live::new(project, Start::Seed(seed))) {
+            Ok(live) => self.take_up_scenario(live),
             Err(problems) => self.say(Tone::Bad, first_message(&problems)),
         }
+    }
+
+    /// Leaves the open scenario, and its unsaved edits, for another.
+    pub(crate) fn take_up_scenario(&mut self, live: Live) {
+        self.seed = live.sim().map_or(self.seed, Sim::seed);
+        self.live = live;
+        self.draft = Draft::default();
+        self.selected = None;
+        self.selection = Selection::default();
+        self.breaks = BreakDetector::default();
+        self.watched.clear();
+        self.playback.playing = true;
+        self.begin_run();
+    }
+
+    /// Opens a scenario with the edits that it had when the program was cut short. They are kept even if it does not
+    /// load with them, since a script may be at fault; Undo takes them back.
+    pub(crate) fn restore(&mut self, unsaved: UnsavedScenario) {
+        let UnsavedScenario { location, edits, original_text } = unsaved;
+        let project = location.find(self.project()).map(|project| project.editing().with_edits(edits.clone()));
+        match project.and_then(|project| Live::new(project, Start::Seed(self.seed))) {
+            Ok(live) => self.take_up_scenario(live),
+            Err(problems) => return self.say(Tone::Bad, first_message(&problems)),
+        }
+        let undo = (!edits.is_empty()).then(|| Step { title: "the restored edits".into(), ..Step::default() });
+        self.draft = Draft { edits, original_text, undo: undo.into_iter().collect(), redo: Vec::new() };
+        self.say(Tone::Good, "Restored your unsaved work. Save writes it to the files");
     }
 
     pub(crate) fn reload_if_files_changed(&mut self) {

@@ -17,6 +17,15 @@ pub enum ScenarioLocation {
 }
 
 impl ScenarioLocation {
+    /// Where a project can be found again, from any folder and whatever is open.
+    pub fn of(project: &Project) -> Self {
+        if project.is_builtin() {
+            return Self::BuiltIn(project.name());
+        }
+        let target = project.editing().scenario_path().map_or(project.target(), |path| project.sibling(&path).target());
+        Self::OnDisk(std::path::absolute(&target).unwrap_or(target.into()))
+    }
+
     /// Finds the scenario. It takes the built-in packs and the number of threads from the project that is `open`.
     pub fn find(&self, open: &Project) -> Result<Project, Problems> {
         let project = match self {

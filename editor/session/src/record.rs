@@ -6,6 +6,8 @@ use std::path::PathBuf;
 use zaroff_engine::inspect::{Decision, SourceLine};
 use zaroff_engine::{AgentId, Entry, Severity};
 
+use crate::json_text::json_text;
+use crate::lanes::Lanes;
 use crate::series::AllSeries;
 
 const MOST_LOG_LINES: usize = 20_000;
@@ -85,6 +87,7 @@ pub enum MarkerKind {
 }
 
 /// A moment that is marked on the timeline.
+#[derive(Clone)]
 pub struct Marker {
     /// When it was.
     pub tick: u64,
@@ -113,6 +116,18 @@ pub struct FileToOpen {
     pub line: u32,
 }
 
+/// What the run came to before the last branch left it behind.
+pub struct OldRun {
+    /// The last tick that the two runs share.
+    pub branched_at: u64,
+    /// The furthest tick that it had been run to.
+    pub last_tick: u64,
+    /// Those after the branch.
+    pub markers: Vec<Marker>,
+    /// From its start.
+    pub series: AllSeries,
+}
+
 /// What has happened in a run.
 #[derive(Default)]
 pub struct Record {
@@ -122,6 +137,10 @@ pub struct Record {
     pub markers: VecDeque<Marker>,
     /// The numbers to plot.
     pub series: AllSeries,
+    /// What each agent was doing.
+    pub lanes: Lanes,
+    /// `None` until there has been a branch.
+    pub old_run: Option<OldRun>,
     /// What was typed into the console, and the answers.
     pub console: VecDeque<ConsoleLine>,
     /// The last thing that the session had to say.
@@ -130,6 +149,8 @@ pub struct Record {
     pub question: Option<Question>,
     /// For the window to take, and show.
     pub line_to_show: Option<SourceLine>,
+    /// For the window to take, and show in Source, by its path from the pack's folder.
+    pub file_to_show: Option<String>,
     /// For the window to take, and open in another program.
     pub file_to_open: Option<FileToOpen>,
     /// Those of every agent, in order.
@@ -154,8 +175,11 @@ impl Record {
         *self = Self { console: std::mem::take(&mut self.console), ..Self::default() };
     }
 
-    /// Forgets what came after a tick.
-    pub(crate) fn truncate(&mut self, tick: u64) {
+    /// What came after `tick`, until `last_tick`, becomes the old run.
+    pub(crate) fn branch(&mut self, tick: u64, last_tick: u64) {
+        let markers = self.markers.iter().filter(|marker| marker.tick > tick).cloned().collect();
+        self.old_run = Some(OldRun { branched_at: tick, last_tick, markers, series: self.series.clone() });
+        self.lanes.truncate(tick);
         self.log.retain(|line| line.tick <= tick);
         self.markers.retain(|marker| marker.tick <= tick);
         self.decisions.retain(|decision| decision.tick <= tick);
@@ -201,7 +225,7 @@ impl Record {
                 self.add_log_line(now, Tone::Plain, &format!("{}: {text}", speaker(agent)));
             }
             Entry::Event { agent, name, data, .. } => {
-                let data = if data.is_null() { String::new() } else { format!(" {data}") };
+                let data = if data.is_null() { String::new() } else { format!(" with {}", json_text(&data)) };
                 let text = format!("{} emitted {name}{data}", speaker(agent));
                 self.add_log_line(now, Tone::Faint, &text);
                 self.add_marker(now, MarkerKind::Event, agent, text);

@@ -5,15 +5,16 @@ use std::path::PathBuf;
 use zaroff_engine::Project;
 
 use crate::disk::{copy_pack, write_file};
+use crate::draft::Draft;
 use crate::record::{FileToOpen, Question, Tone};
 use crate::session::{Session, first_message};
 
-const MANIFEST: &str = "pack.toml";
+pub const MANIFEST: &str = "pack.toml";
 
 /// The file that was written, if one was; or why it could not be.
 type Saved = Result<Option<PathBuf>, String>;
 
-fn read(project: &Project, path: &str) -> Result<Option<String>, String> {
+pub fn read(project: &Project, path: &str) -> Result<Option<String>, String> {
     project.editing().read(path).map_err(|problems| first_message(&problems))
 }
 
@@ -74,17 +75,6 @@ impl Session {
         self.write_draft(&path, &original_text)
     }
 
-    /// A lone scenario is the pack's default only until there is a second, so the manifest must name it before then.
-    fn write_default_scenario(&mut self) -> Result<(), String> {
-        let Some(default) = self.project().editing().pack().editing().scenario_path() else { return Ok(()) };
-        let Ok(manifest) = read(self.project(), MANIFEST).map(Option::unwrap_or_default) else { return Ok(()) };
-        if !manifest.contains("default") {
-            let quoted = serde_json::json!(default.trim_end_matches(".toml"));
-            self.write_into_pack(MANIFEST, &format!("default = {quoted}\n{manifest}"))?;
-        }
-        Ok(())
-    }
-
     fn write_draft(&mut self, path: &str, original_text: &str) -> Saved {
         let file = self.write_into_pack(path, &edited_text(self.project())?)?;
         self.draft.saved(original_text);
@@ -92,11 +82,21 @@ impl Session {
         Ok(Some(file))
     }
 
+    /// The text of the open scenario has its unsaved edits in it, so saving that saves those too.
     pub(crate) fn save_source(&mut self, path: &str, expected: &str, text: &str) -> Saved {
-        if read(self.project(), path)?.is_some_and(|on_disk| on_disk != expected) {
+        let is_open = self.project().editing().scenario_path().as_deref() == Some(path);
+        let has_edits = !self.draft.edits.is_empty();
+        // The edits cannot be made to a file that is not valid TOML, so they wait until it has been mended.
+        let with_edits = edited_text(self.project()).ok().filter(|_| is_open && has_edits);
+        if with_edits.clone().or(read(self.project(), path)?).is_some_and(|shown| shown != expected) {
             return Err(format!("{path} has also changed on disk; choose which to keep, in Source"));
         }
         let file = self.write_into_pack(path, text)?;
+        if is_open && (with_edits.is_some() || !has_edits) {
+            // Each step back holds the whole file as it was, and would silently take the typing with it.
+            self.draft = Draft::default();
+            self.live.follow(self.project().editing().with_edits(Vec::new()));
+        }
         self.branch();
         Ok(Some(file))
     }
@@ -130,14 +130,14 @@ impl Session {
         Ok(file)
     }
 
-    fn write_into_pack(&mut self, path: &str, text: &str) -> Result<PathBuf, String> {
+    pub(crate) fn write_into_pack(&mut self, path: &str, text: &str) -> Result<PathBuf, String> {
         let file = self.pack_folder()?.join(path);
         write_file(&file, text)?;
         Ok(file)
     }
 
     /// A pack that is built in, or in an archive, is first copied to a folder.
-    fn pack_folder(&mut self) -> Result<PathBuf, String> {
+    pub(crate) fn pack_folder(&mut self) -> Result<PathBuf, String> {
         if let Some(folder) = self.project().editing().folder() {
             return Ok(folder.to_owned());
         }

@@ -45,13 +45,18 @@ pub struct Sample {
     pub value: f64,
 }
 
+/// The value of the last of some samples that is not after a time.
+pub fn value_at(samples: &[Sample], time: f64) -> Option<f64> {
+    samples[..samples.partition_point(|sample| sample.time <= time)].last().map(|sample| sample.value)
+}
+
 pub struct SeriesReading {
     key: SeriesKey,
     value: f64,
 }
 
 /// Every series of a run.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct AllSeries {
     samples: BTreeMap<SeriesKey, Vec<Sample>>,
     tick_rate: f64,
@@ -94,6 +99,11 @@ impl AllSeries {
     /// Each series, with its samples from the oldest on.
     pub fn iter(&self) -> impl Iterator<Item = (&SeriesKey, &[Sample])> {
         self.samples.iter().map(|(key, samples)| (key, samples.as_slice()))
+    }
+
+    /// The samples of one series, from the oldest on.
+    pub fn get(&self, key: &SeriesKey) -> &[Sample] {
+        self.samples.get(key).map_or(&[], Vec::as_slice)
     }
 
     pub(crate) fn add(&mut self, sim: &Sim, readings: Vec<SeriesReading>) {

@@ -1,5 +1,6 @@
 //! What a session holds.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard};
 
@@ -14,6 +15,7 @@ use crate::frame_cache::FrameCache;
 use crate::lock::lock;
 use crate::playback::Playback;
 use crate::record::{MarkerKind, Record, Status, Tone};
+use crate::selection::Selection;
 use crate::staging::Staging;
 use crate::trails::Trails;
 
@@ -35,6 +37,9 @@ pub struct Session {
     pub(crate) frame_cache: FrameCache,
     /// At an earlier tick of the history, this agent may not be in the world yet.
     pub(crate) selected: Option<AgentId>,
+    pub(crate) selection: Selection,
+    /// The agents that have a lane on the timeline.
+    pub(crate) watched: BTreeSet<AgentId>,
     pub(crate) floor: ShownFloor,
     /// What is being dragged.
     pub(crate) grabbed: Option<Pick>,
@@ -63,6 +68,8 @@ impl Session {
             staging: Staging::default(),
             frame_cache: FrameCache::default(),
             selected: None,
+            selection: Selection::default(),
+            watched: BTreeSet::new(),
             floor: ShownFloor::default(),
             grabbed: None,
             version: 0,
@@ -99,12 +106,20 @@ impl Session {
         self.history.as_ref().is_some_and(|history| self.tick() < history.last_tick())
     }
 
+    /// While an agent is being steered, those that it does not see are not there to be picked.
     pub(crate) fn pick(&self, pointer: Pointer) -> Option<Pick> {
         let inspector = self.inspector()?;
-        if let Some(agent) = pointer.agent {
-            return inspector.pick_at(inspector.floor_of(agent)?, inspector.motion_of(agent)?.position, 0.0);
+        let floor = self.floor.name(self.live.sim()?);
+        let pick = match pointer.agent {
+            Some(agent) => inspector.pick_at(inspector.floor_of(agent)?, inspector.motion_of(agent)?.position, 0.0)?,
+            None => inspector.pick_at(floor, pointer.position, pointer.slack)?,
+        };
+        match self.piloted().zip(pick.agent()) {
+            Some((pilot, other)) if pilot != other && !inspector.can_see(pilot, other) => {
+                inspector.pick_scenery(floor, pointer.position, pointer.slack)
+            }
+            _ => Some(pick),
         }
-        inspector.pick_at(self.floor.name(self.live.sim()?), pointer.position, pointer.slack)
     }
 
     /// Puts a line in the status bar.

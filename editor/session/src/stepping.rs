@@ -97,16 +97,21 @@ impl Session {
 
     /// Runs one tick, and pauses at the end of the run or at a break.
     fn play_one_tick(&mut self) {
-        let met = self.step();
+        if let Some(sim) = self.live.sim() {
+            self.breaks.look_at_nodes(sim);
+        }
+        let met = self.step().or_else(|| self.breaks.check_nodes(self.live.sim()?));
         let is_over = self.is_over();
         if is_over && !self.playback.ended {
             self.playback.playing = false;
         }
         self.playback.ended = is_over;
 
-        if let Some(met) = met.or_else(|| self.breaks.check_condition(self.live.sim_mut()?, self.selected)) {
+        if let Some(met) = met.or_else(|| self.breaks.check_condition(self.live.sim_mut()?)) {
             self.playback.playing = false;
-            self.selected = self.selected.or(met.agent);
+            if self.piloted().is_none() {
+                self.selected = met.agent.or(self.selected);
+            }
             self.record().status = Some(Status::paused(&met.reason));
             self.add_marker(MarkerKind::Pause, met.agent, met.reason);
         }
@@ -117,7 +122,7 @@ impl Session {
         let sim = self.live.sim_mut()?;
         let entries = sim.take_log();
         let decisions = sim.inspector_mut().take_decisions();
-        let met = self.breaks.check_output(&entries, &decisions, self.selected);
+        let met = self.breaks.check_output(sim.inspector(), &entries, &decisions);
         self.trails.sample(sim, self.selected);
         // The metrics are Lua and may be slow, so they are asked for before the record is locked.
         let readings = take_readings(sim, self.selected);
@@ -126,6 +131,7 @@ impl Session {
         record.add_entries(sim.tick(), entries);
         record.add_decisions(decisions);
         record.series.add(sim, readings);
+        record.lanes.sample(sim, &self.watched);
         met
     }
 
@@ -134,6 +140,6 @@ impl Session {
         let sim = self.live.sim_mut()?;
         let entries = sim.take_log();
         let decisions = sim.inspector_mut().take_decisions();
-        self.breaks.check_output(&entries, &decisions, self.selected)
+        self.breaks.check_output(sim.inspector(), &entries, &decisions)
     }
 }

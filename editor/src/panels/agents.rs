@@ -23,7 +23,7 @@ pub fn show(ui: &mut Ui, context: &mut PanelContext, run: &Run) {
             ui.weak(if is_filtered {
                 "No agent matches."
             } else {
-                "There are no agents. Add some with the Group tool."
+                "There are no agents. Add some with the Group tool, in Draw."
             });
         }
     });

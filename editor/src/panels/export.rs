@@ -1,4 +1,4 @@
-//! The form that saves a picture, a GIF or an animation.
+//! The form that saves a picture, a GIF, an animation or the run itself.
 
 use std::path::{Path, PathBuf};
 
@@ -12,8 +12,9 @@ use crate::theme::Colored;
 /// The seconds up to the present that a stretch covers at first.
 const USUAL_SECONDS: f64 = 10.0;
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Medium {
+    Run,
     Picture,
     Gif,
     Animation,
@@ -22,6 +23,7 @@ pub enum Medium {
 impl Medium {
     fn extension(self) -> &'static str {
         match self {
+            Self::Run => "save",
             Self::Picture => "png",
             Self::Gif => "gif",
             Self::Animation => "glb",
@@ -30,6 +32,7 @@ impl Medium {
 
     fn heading(self) -> &'static str {
         match self {
+            Self::Run => "Save the run, to carry on from this tick",
             Self::Picture => "Save a picture of the view",
             Self::Gif => "Save the view as a GIF",
             Self::Animation => "Save an animation for Blender or a game engine",
@@ -84,7 +87,7 @@ impl Export {
         ui.heading(self.medium.heading());
         widgets::field(ui, &mut self.file, "File name", "the file's name");
         ui.weak(format!("In {}", self.home.display()));
-        if self.medium != Medium::Picture {
+        if matches!(self.medium, Medium::Gif | Medium::Animation) {
             let (earliest, latest) = (run.seconds_at(run.first_tick), run.seconds_at(run.last_tick));
             ui.horizontal(|ui| {
                 labelled(ui, "From", DragValue::new(&mut self.from).range(earliest..=latest).speed(0.1).suffix(" s"));
@@ -92,7 +95,7 @@ impl Export {
             });
         }
         ui.horizontal(|ui| {
-            if self.medium != Medium::Animation {
+            if matches!(self.medium, Medium::Picture | Medium::Gif) {
                 labelled(ui, "Width", DragValue::new(&mut self.width).range(64..=4096).suffix(" pixels"));
             }
             if self.medium == Medium::Gif {
@@ -110,6 +113,10 @@ impl Export {
         let [from, to] = [self.from, self.to].map(tick_at);
         let ticks_per_frame = (run.tick_rate / f64::from(self.frames_a_second)).ceil() as u64;
         match self.medium {
+            Medium::Run => {
+                link.send(Command::SaveRun(self.path()));
+                None
+            }
             Medium::Picture => Some(Filming::picture(self.path(), self.width as f32)),
             Medium::Gif => Some(Filming::gif(self.path(), self.width as f32, [from, to], ticks_per_frame, run, link)),
             Medium::Animation => {

@@ -49,7 +49,7 @@ fn tell_of_state(ui: &mut Ui, machine: &MachineReport, state: usize) {
     } else {
         ui.strong(name);
     }
-    for TransitionReport { from, to, cause } in &machine.transitions {
+    for TransitionReport { from, to, cause, .. } in &machine.transitions {
         let leaves_state = from.map_or(*to != state, |from| from == state);
         if leaves_state {
             let scope = if from.is_none() { " (from any state)" } else { "" };

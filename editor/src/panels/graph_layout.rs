@@ -13,7 +13,7 @@ const LEAST_GAP: f32 = 26.0;
 const SIDE_MARGIN: f32 = 8.0;
 
 /// The states, in layers by their distance from the start. Those that cannot be reached from there come after.
-fn layers(machine: &MachineReport) -> Vec<Vec<usize>> {
+pub fn layers(machine: &MachineReport) -> Vec<Vec<usize>> {
     let mut placed = BTreeSet::new();
     let mut layers = Vec::new();
     for root in [machine.start].into_iter().chain(0..machine.states.len()) {

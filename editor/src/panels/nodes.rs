@@ -21,7 +21,7 @@ pub fn show(ui: &mut Ui, context: &PanelContext, tree: &str, nodes: &[NodeReport
             continue;
         }
         folded_at = (nodes.len() > MOST_SHOWN_WHOLE && node.status != NodeStatus::Running).then_some(node.depth);
-        ui.horizontal(|ui| {
+        ui.horizontal_top(|ui| {
             branches(ui, node.depth, &nodes[position + 1..]);
             source_row(ui, context, text(ui, node), || SourceQuery::Node { tree: tree.into(), node: position });
         });
@@ -45,7 +45,7 @@ fn branches(ui: &mut Ui, depth: usize, later: &[NodeReport]) {
     }
 }
 
-fn text(ui: &Ui, node: &NodeReport) -> RichText {
+pub fn text(ui: &Ui, node: &NodeReport) -> RichText {
     let title = title(node);
     let ended = |how: &str, tone: Tone| RichText::new(format!("{title}: {how}")).color(tone.color(ui));
     let is_condition = node.kind == "condition";
@@ -59,7 +59,7 @@ fn text(ui: &Ui, node: &NodeReport) -> RichText {
     }
 }
 
-fn title(node: &NodeReport) -> String {
+pub fn title(node: &NodeReport) -> String {
     let NodeReport { kind, label, rounds, .. } = node;
     let what = match (kind.as_str(), node.limit) {
         ("call" | "condition", _) => return label.clone(),

@@ -1,4 +1,4 @@
-//! Browsing for a scenario: in this pack, built in, or on disk.
+//! Browsing for a scenario, in this pack, built in or on disk, or for a save.
 
 use std::path::{Path, PathBuf};
 
@@ -28,6 +28,7 @@ struct FolderEntry {
 pub struct Packs {
     /// The generation of the frame at which the scenarios were listed.
     generation: u64,
+    shown_in_pass: u64,
     own: Vec<ListedScenario>,
     builtin: Vec<ListedScenario>,
     folder: PathBuf,
@@ -54,13 +55,17 @@ fn list_builtin_scenarios(builtins: &Builtins) -> Vec<ListedScenario> {
     scenarios
 }
 
+fn is_save(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("save"))
+}
+
 /// The files that could be opened, then the folders.
 fn list_folder(folder: &Path) -> Vec<FolderEntry> {
     let mut entries = Vec::new();
     for entry in folder.read_dir().into_iter().flatten().flatten() {
         let name = entry.file_name().to_string_lossy().into_owned();
         let is_folder = entry.path().is_dir();
-        if !name.starts_with('.') && (is_folder || Editing::opens(&name)) {
+        if !name.starts_with('.') && (is_folder || Editing::opens(&name) || is_save(Path::new(&name))) {
             entries.push(FolderEntry { name, is_folder });
         }
     }
@@ -84,6 +89,11 @@ impl Packs {
     pub fn show(&mut self, ui: &mut Ui, context: &mut PanelContext) {
         let frame = context.frame;
         let Some(project) = &frame.project else { return };
+        // A file may have been written while another panel was in front.
+        let pass = ui.ctx().cumulative_pass_nr();
+        if std::mem::replace(&mut self.shown_in_pass, pass) + 1 < pass {
+            self.entries = None;
+        }
         if self.generation != frame.generation {
             self.generation = frame.generation;
             let locate = |scenario: &Project| ScenarioLocation::OpenPack(scenario.editing().scenario_path());
@@ -96,28 +106,28 @@ impl Packs {
         CollapsingHeader::new("This pack").default_open(true).show(ui, |ui| {
             for scenario in &self.own {
                 let without_pack = scenario.name.split_once('/').map_or(scenario.name.as_str(), |(_, name)| name);
-                if scenario.show(ui, without_pack, scenario.name == frame.name) {
+                if scenario.show(ui, without_pack, scenario.name == frame.file.name) {
                     chosen = Some(scenario.location.clone());
                 }
             }
         });
-        CollapsingHeader::new("Built in").default_open(true).show(ui, |ui| {
+        CollapsingHeader::new("Built in").show(ui, |ui| {
             for scenario in &self.builtin {
                 if scenario.show(ui, &scenario.name, false) {
                     chosen = Some(scenario.location.clone());
                 }
             }
         });
-        CollapsingHeader::new("On disk").default_open(true).show(ui, |ui| {
-            if let Some(file) = self.browse(ui) {
-                chosen = Some(ScenarioLocation::OnDisk(file));
-            }
+        CollapsingHeader::new("On disk").default_open(true).show(ui, |ui| match self.browse(ui) {
+            Some(path) if is_save(&path) => context.leave_for(Command::OpenSave { path, in_this_scenario: false }),
+            Some(path) => chosen = Some(ScenarioLocation::OnDisk(path)),
+            None => {}
         });
 
         let Some(location) = chosen else { return };
         // There is no need to ask about unsaved edits if there is nothing to leave them for.
         match location.find(project) {
-            Ok(_) => context.open(location),
+            Ok(_) => context.leave_for(Command::Open(location)),
             Err(problems) => context.link.send(Command::ShowError(problems.0[0].message.clone())),
         }
     }

@@ -1,15 +1,15 @@
 //! Metrics, watched values and utilities over time.
 
 use eframe::egui::{self, Color32, RichText, ScrollArea, Ui};
-use egui_plot::{Line, Plot, PlotPoints, VLine};
+use egui_plot::{Line, LineStyle, Plot, PlotPoints, VLine};
 use zaroff_engine::Rgba;
-use zaroff_session::{Run, Sample, SeriesKind};
+use zaroff_session::{Run, Sample, SeriesKind, value_at};
 
 use super::context::PanelContext;
 use crate::theme::legible;
 
 /// Okabe and Ito's, which colour-blind readers can tell apart.
-const COLORS: [Rgba; 7] = [
+pub const COLORS: [Rgba; 7] = [
     [86, 180, 233, 255],
     [230, 159, 0, 255],
     [0, 178, 130, 255],
@@ -28,6 +28,8 @@ pub struct Plots {
 struct Curve<'a> {
     name: &'a String,
     samples: &'a [Sample],
+    /// Those of the run that the last branch left behind.
+    old_samples: &'a [Sample],
     color: Color32,
 }
 
@@ -50,15 +52,19 @@ impl Plots {
         ui.horizontal(|ui| {
             ui.radio_value(&mut self.kind, SeriesKind::Metric, "Metrics");
             ui.radio_value(&mut self.kind, SeriesKind::Watch, "Watches");
-            ui.radio_value(&mut self.kind, SeriesKind::Utility, "Utilities");
+            ui.radio_value(&mut self.kind, SeriesKind::Utility, "Overall utilities");
         });
         let record = context.link.record();
         let selected = run.selected.as_ref().map(|selected| selected.id);
         let mut curves = Vec::new();
         for (key, samples) in record.series.iter() {
             if key.kind == self.kind && (key.agent.is_none() || key.agent == selected) {
-                let color = legible(ui, COLORS[curves.len() % COLORS.len()]);
-                curves.push(Curve { name: &key.name, samples, color });
+                let colors = run.selected.as_ref().map(|selected| &selected.report.behavior_colors);
+                let own_color =
+                    colors.filter(|_| key.kind == SeriesKind::Utility).and_then(|colors| colors.get(&key.name));
+                let color = legible(ui, *own_color.unwrap_or(&COLORS[curves.len() % COLORS.len()]));
+                let old_samples = record.old_run.as_ref().map(|old| old.series.get(key)).unwrap_or_default();
+                curves.push(Curve { name: &key.name, samples, old_samples, color });
             }
         }
         if curves.is_empty() {
@@ -75,13 +81,13 @@ impl Plots {
     }
 
     fn legend(&mut self, ui: &mut Ui, curves: &[Curve], now: f64) {
-        ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
-        for &Curve { name, samples, color } in curves {
-            let until_now = &samples[..samples.partition_point(|sample| sample.time <= now)];
-            let value = match until_now.last() {
-                Some(sample) => ((sample.value * 100.0).round() / 100.0).to_string(),
-                None => "-".into(),
-            };
+        ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Wrap);
+        if curves.iter().any(|curve| !curve.old_samples.is_empty()) {
+            ui.weak("Dashes are the old run.");
+        }
+        for &Curve { name, samples, color, .. } in curves {
+            let value =
+                value_at(samples, now).map_or("-".into(), |value| ((value * 100.0).round() / 100.0).to_string());
             let mut is_shown = !self.hidden.contains(name);
             if ui.checkbox(&mut is_shown, RichText::new(format!("{name}: {value}")).color(color)).changed() {
                 if is_shown {
@@ -98,8 +104,12 @@ impl Plots {
         let plot = Plot::new(("plot", self.kind as usize)).include_y(0.0).allow_scroll(false);
         plot.x_axis_formatter(|mark, _| format!("{} s", mark.value)).show(ui, |plot| {
             for curve in curves.iter().filter(|curve| !self.hidden.contains(curve.name)) {
-                let points = curve.samples.iter().map(|sample| [sample.time, sample.value]).collect();
-                plot.line(Line::new(curve.name, PlotPoints::new(points)).color(curve.color).width(1.5));
+                let line = |samples: &[Sample]| {
+                    let points = samples.iter().map(|sample| [sample.time, sample.value]).collect();
+                    Line::new(curve.name, PlotPoints::new(points)).color(curve.color).width(1.5)
+                };
+                plot.line(line(curve.old_samples).style(LineStyle::dashed_dense()));
+                plot.line(line(curve.samples));
             }
             plot.vline(VLine::new("now", now).color(cursor_color));
         });

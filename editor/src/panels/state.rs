@@ -3,10 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use eframe::egui::{ScrollArea, Ui};
-use zaroff_session::Breaks;
 
 use super::context::PanelContext;
-use super::{agents, breaks, console, log, overlays, packs, plots, profile, source, timeline, tweak, why, world};
+use super::{
+    agents, breaks, chart, compare, console, gallery, help, learned, level, log, overlays, packs, plots, profile,
+    properties, source, sweep, timeline, tweak, verdicts, why, world,
+};
 use crate::layout::Pane;
 
 #[derive(Default)]
@@ -16,13 +18,19 @@ pub struct Panels {
     pub world: world::World,
     pub source: source::Source,
     pub timeline: timeline::Timeline,
+    pub gallery: gallery::Gallery,
+    pub help: help::Help,
     why: why::Why,
     tweak: tweak::Tweak,
+    properties: properties::Properties,
     console: console::Console,
     packs: packs::Packs,
     plots: plots::Plots,
+    chart: chart::Chart,
+    learned: learned::Learned,
     log: log::Log,
-    breaks: Breaks,
+    verdicts: verdicts::Verdicts,
+    sweep: sweep::Sweep,
 }
 
 fn scrolling(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
@@ -37,20 +45,28 @@ impl Panels {
     pub fn show(&mut self, ui: &mut Ui, pane: Pane, context: &mut PanelContext) {
         match (pane, &context.frame.run) {
             (Pane::World, _) => self.world.show(ui, context),
-            (Pane::Log, _) => self.log.show(ui, context, &mut self.source),
+            (Pane::Gallery, _) => scrolling(ui, |ui| self.gallery.show(ui, context)),
+            (Pane::Log, _) => self.log.show(ui, context),
             (Pane::Source, _) => self.source.show(ui, context),
             (Pane::Packs, _) => scrolling(ui, |ui| self.packs.show(ui, context)),
             (Pane::Overlays, _) => scrolling(ui, |ui| overlays::show(ui, context)),
-            (Pane::Breaks, _) => scrolling(ui, |ui| breaks::show(ui, context, &mut self.breaks)),
+            (Pane::Tests, _) => self.verdicts.show(ui, context),
             (_, None) => {
                 ui.weak("Nothing is running yet.");
             }
+            (Pane::Breaks, Some(run)) => scrolling(ui, |ui| breaks::show(ui, context, run)),
             (Pane::Agents, Some(run)) => agents::show(ui, context, run),
             (Pane::Why, Some(run)) => self.why.show(ui, context, run, &mut self.world.camera),
             (Pane::Tweak, Some(run)) => self.tweak.show(ui, context, run),
+            (Pane::Level, Some(run)) => level::show(ui, context, run),
+            (Pane::Properties, Some(run)) => self.properties.show(ui, context, run),
             (Pane::Console, Some(run)) => self.console.show(ui, context, run),
+            (Pane::Graph, Some(run)) => self.chart.show(ui, context, run),
             (Pane::Plots, Some(run)) => self.plots.show(ui, context, run),
+            (Pane::Learned, Some(run)) => self.learned.show(ui, context, run),
+            (Pane::Compare, Some(run)) => compare::show(ui, context, run),
             (Pane::Profile, Some(run)) => scrolling(ui, |ui| profile::show(ui, context, run)),
+            (Pane::Sweep, Some(run)) => self.sweep.show(ui, context, run),
         }
     }
 }

@@ -4,7 +4,8 @@ use eframe::egui::{Align, Button, DragValue, Layout, RichText, Slider, Ui, vec2}
 use zaroff_session::{Coalescing, Command, HISTORY_BYTES, Run, Tone};
 
 use super::context::PanelContext;
-use super::{timeline_bar, widgets};
+use super::time_scale::Zoom;
+use super::{lanes, timeline_bar, widgets};
 use crate::theme::Colored;
 use crate::words;
 
@@ -16,11 +17,12 @@ pub struct Timeline {
     speed: f32,
     /// The seed, while it is being dragged.
     dragged_seed: Option<u64>,
+    zoom: Zoom,
 }
 
 impl Default for Timeline {
     fn default() -> Self {
-        Self { speed: 1.0, dragged_seed: None }
+        Self { speed: 1.0, dragged_seed: None, zoom: Zoom::default() }
     }
 }
 
@@ -43,9 +45,29 @@ impl Timeline {
             }
         });
         if let Some(run) = &context.frame.run {
-            timeline_bar::show(ui, context, run);
+            ui.horizontal(|ui| {
+                ui.spacing_mut().item_spacing.x = 2.0;
+                let left = ui.cursor().left();
+                self.zoom_buttons(ui, run);
+                ui.add_space(left + lanes::NAME_WIDTH - ui.cursor().left());
+                timeline_bar::show(ui, context, run, &mut self.zoom);
+            });
+            lanes::show(ui, context, run, &mut self.zoom);
         }
         ui.add_space(2.0);
+    }
+
+    fn zoom_buttons(&mut self, ui: &mut Ui, run: &Run) {
+        let size = vec2(28.0, 22.0);
+        for (label, name, factor) in [("−", "Zoom the timeline out", 0.5), ("+", "Zoom the timeline in", 2.0)] {
+            let button = widgets::named(ui.add(Button::new(label).min_size(size)), name);
+            if button.on_hover_text(format!("{name}. So does scrolling over it, and a right-drag pans")).clicked() {
+                self.zoom.zoom_by(run, factor, run.tick as f64);
+            }
+        }
+        if ui.add_enabled(self.zoom.is_zoomed(), Button::new("Whole run").min_size(size)).clicked() {
+            self.zoom.show_all();
+        }
     }
 
     fn restart_controls(&mut self, ui: &mut Ui, context: &PanelContext) {

@@ -2,10 +2,11 @@
 
 use std::cmp::Reverse;
 
-use eframe::egui::{Align2, FontId, Painter, Rect, Sense, Stroke, Ui, pos2, vec2};
+use eframe::egui::{Align2, FontId, Painter, PointerButton, Sense, Stroke, Ui, pos2, vec2};
 use zaroff_session::{Coalescing, Command, Marker, MarkerKind, Record, Run};
 
 use super::context::PanelContext;
+use super::time_scale::{Scale, Zoom};
 use super::widgets;
 use crate::theme::Colored;
 
@@ -14,71 +15,47 @@ const NEAR: f32 = 4.0;
 /// Points down from the top of the bar that a marker reaches. An event's is shorter.
 const MARKER_LENGTH: f32 = 18.0;
 const MOST_MARKERS_TOLD: usize = 8;
-/// Seconds that the bar spans, at least.
-const SHORTEST_SPAN: f64 = 10.0;
 /// Seconds between the labels of the scale. The least is used that gives no more than `MOST_LABELS`.
-const LABEL_STEPS: [f64; 9] = [1.0, 2.0, 5.0, 10.0, 30.0, 60.0, 120.0, 300.0, 600.0];
+const LABEL_STEPS: [f64; 12] = [0.1, 0.25, 0.5, 1.0, 2.0, 5.0, 10.0, 30.0, 60.0, 120.0, 300.0, 600.0];
 const MOST_LABELS: f64 = 16.0;
 const HOUR: f64 = 3600.0;
 
-/// Where each tick falls on the bar.
-struct Scale {
-    rect: Rect,
-    first_tick: u64,
-    ticks_across: f64,
+/// The most pressing first.
+fn markers_near<'a>(scale: &Scale, x: f32, record: &'a Record) -> Vec<&'a Marker> {
+    let is_near = |marker: &&Marker| (scale.x_of(marker.tick) - x).abs() <= NEAR;
+    let mut near: Vec<&Marker> = record.markers.iter().filter(is_near).collect();
+    near.sort_by_key(|marker| Reverse(marker.kind));
+    near
 }
 
-impl Scale {
-    fn x_of(&self, tick: u64) -> f32 {
-        let share = tick.saturating_sub(self.first_tick) as f64 / self.ticks_across;
-        self.rect.left() + self.rect.width() * share as f32
-    }
-
-    fn tick_at(&self, x: f32) -> u64 {
-        let share = f64::from((x - self.rect.left()) / self.rect.width());
-        self.first_tick + (share * self.ticks_across).round() as u64
-    }
-
-    /// The part of the bar up to a tick.
-    fn until(&self, tick: u64) -> Rect {
-        self.rect.with_max_x(self.x_of(tick))
-    }
-
-    /// The most pressing first.
-    fn markers_near<'a>(&self, x: f32, record: &'a Record) -> Vec<&'a Marker> {
-        let is_near = |marker: &&Marker| (self.x_of(marker.tick) - x).abs() <= NEAR;
-        let mut near: Vec<&Marker> = record.markers.iter().filter(is_near).collect();
-        near.sort_by_key(|marker| Reverse(marker.kind));
-        near
-    }
-}
-
-pub fn show(ui: &mut Ui, context: &PanelContext, run: &Run) {
+pub fn show(ui: &mut Ui, context: &PanelContext, run: &Run, zoom: &mut Zoom) {
     let (response, painter) = ui.allocate_painter(vec2(ui.available_width(), 30.0), Sense::click_and_drag());
     widgets::name_canvas(&response, "Timeline");
     let rect = response.rect.shrink2(vec2(4.0, 0.0));
-    let ticks_across = ((run.last_tick - run.first_tick) as f64).max(SHORTEST_SPAN * run.tick_rate);
-    let scale = Scale { rect, first_tick: run.first_tick, ticks_across };
+    let scale = Scale { rect, stretch: zoom.stretch(run) };
+    zoom.follow_pointer(ui, run, &response, &scale);
 
     let visuals = ui.visuals();
     painter.rect_filled(rect, 2.0, visuals.extreme_bg_color);
-    painter.rect_filled(scale.until(run.last_tick), 2.0, visuals.widgets.inactive.bg_fill.gamma_multiply(0.5));
-    painter.rect_filled(scale.until(run.tick), 2.0, visuals.selection.bg_fill.gamma_multiply(0.35));
+    painter.rect_filled(scale.between(0, run.last_tick), 2.0, visuals.widgets.inactive.bg_fill.gamma_multiply(0.5));
+    painter.rect_filled(scale.between(0, run.tick), 2.0, visuals.selection.bg_fill.gamma_multiply(0.35));
     paint_seconds(ui, &painter, &scale, run.tick_rate);
     let record = context.link.record();
     paint_markers(ui, &painter, &scale, &record);
     let now = scale.x_of(context.frame.seeking.unwrap_or(run.tick));
     painter.vline(now, rect.y_range(), Stroke::new(2.0, visuals.strong_text_color()));
 
-    if let Some(pointer) = response.interact_pointer_pos() {
+    let is_panning =
+        ui.input(|input| input.pointer.secondary_down() || input.pointer.button_released(PointerButton::Secondary));
+    if let Some(pointer) = response.interact_pointer_pos().filter(|_| !is_panning) {
         let may_be_on_marker = response.clicked() && pointer.y < rect.top() + MARKER_LENGTH;
-        let seek = match scale.markers_near(pointer.x, &record).first() {
+        let seek = match markers_near(&scale, pointer.x, &record).first() {
             Some(marker) if may_be_on_marker => Command::Seek { tick: marker.tick, select: marker.agent },
             _ => Command::Seek { tick: scale.tick_at(pointer.x).min(run.last_tick), select: None },
         };
         context.link.send_latest(Coalescing::Scrubbing, seek);
     } else if let Some(pointer) = response.hover_pos() {
-        let near = scale.markers_near(pointer.x, &record);
+        let near = markers_near(&scale, pointer.x, &record);
         if !near.is_empty() {
             response.on_hover_ui_at_pointer(|ui| tell_markers(ui, run, &near));
         }
@@ -86,16 +63,16 @@ pub fn show(ui: &mut Ui, context: &PanelContext, run: &Run) {
 }
 
 fn paint_seconds(ui: &Ui, painter: &Painter, scale: &Scale, tick_rate: f64) {
-    let seconds_across = scale.ticks_across / tick_rate;
+    let seconds_across = scale.stretch.ticks / tick_rate;
     let usual_step = LABEL_STEPS.into_iter().find(|step| seconds_across / step <= MOST_LABELS);
     let step = usual_step.unwrap_or((seconds_across / (10.0 * HOUR)).ceil() * HOUR);
     let color = ui.visuals().weak_text_color();
-    let end_tick = scale.first_tick as f64 + scale.ticks_across;
-    let mut seconds = (scale.first_tick as f64 / tick_rate / step).ceil() * step;
+    let end_tick = scale.stretch.first_tick + scale.stretch.ticks;
+    let mut seconds = (scale.stretch.first_tick / tick_rate / step).ceil() * step;
     while seconds * tick_rate < end_tick {
-        let foot = pos2(scale.x_of((seconds * tick_rate) as u64), scale.rect.bottom());
+        let foot = pos2(scale.x_of((seconds * tick_rate).round() as u64), scale.rect.bottom());
         painter.vline(foot.x, foot.y - 10.0..=foot.y, Stroke::new(1.0, color));
-        let text = format!("{seconds} s");
+        let text = format!("{} s", (seconds * 100.0).round() / 100.0);
         painter.text(foot + vec2(3.0, 0.0), Align2::LEFT_BOTTOM, text, FontId::proportional(10.0), color);
         seconds += step;
     }
@@ -105,7 +82,7 @@ fn paint_seconds(ui: &Ui, painter: &Painter, scale: &Scale, tick_rate: f64) {
 fn paint_markers(ui: &Ui, painter: &Painter, scale: &Scale, record: &Record) {
     let rect = scale.rect;
     let mut columns: Vec<Option<MarkerKind>> = vec![None; rect.width() as usize + 2];
-    for marker in &record.markers {
+    for marker in record.markers.iter().filter(|marker| scale.x_of(marker.tick) >= rect.left()) {
         if let Some(most_pressing) = columns.get_mut((scale.x_of(marker.tick) - rect.left()) as usize) {
             *most_pressing = Some(marker.kind).max(*most_pressing);
         }

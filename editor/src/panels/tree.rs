@@ -11,7 +11,6 @@ use zaroff_engine::inspect::{
 };
 use zaroff_session::{Command, Selected, Tone};
 
-use super::changes::Changes;
 use super::context::PanelContext;
 use super::graph;
 use super::widgets::{self, source_row};
@@ -23,11 +22,12 @@ use crate::words;
 const STEPS_AROUND: usize = 6;
 /// Activities deeper than this are not indented further.
 const MOST_INDENTS: usize = 3;
+/// Points that must be left beside an activity's title, for its kind and its age to be shown.
+const ROOM_FOR_KIND: f32 = 100.0;
 
 pub struct Tree<'a, 'context> {
     pub context: &'a PanelContext<'context>,
     pub selected: &'a Selected,
-    pub changes: &'a mut Changes,
 }
 
 pub fn drive_text(ui: &Ui, drive: &str) -> RichText {
@@ -36,17 +36,17 @@ pub fn drive_text(ui: &Ui, drive: &str) -> RichText {
 
 impl Tree<'_, '_> {
     /// `parent_path` is the names of the activities that it runs inside, each after a slash.
-    pub fn activity(&mut self, ui: &mut Ui, report: &ActivityReport, parent_path: &str) {
+    pub fn activity(&self, ui: &mut Ui, report: &ActivityReport, parent_path: &str) {
         match report {
             ActivityReport::Running(activity) => self.running(ui, activity, parent_path),
             ActivityReport::Ended { status, value } => {
                 let text = RichText::new(widgets::clipped(&words::ended(*status, value))).italics();
-                ui.add(Label::new(text).truncate());
+                ui.add(Label::new(text).wrap());
             }
         }
     }
 
-    fn running(&mut self, ui: &mut Ui, activity: &RunningActivity, parent_path: &str) {
+    fn running(&self, ui: &mut Ui, activity: &RunningActivity, parent_path: &str) {
         let name = &activity.definition;
         let path = format!("{parent_path}/{name}");
         // The standard library's insides are rarely the reason, so they start folded. What they run still shows.
@@ -54,20 +54,18 @@ impl Tree<'_, '_> {
         let header = state.show_header(ui, |ui| {
             let title = RichText::new(words::activity_title(activity)).strong();
             source_row(ui, self.context, title, || SourceQuery::Definition { definition: name.clone() });
-            let about = format!("{}, {:.1} s", words::activity_kind(&activity.kind), activity.elapsed);
-            ui.add(Label::new(RichText::new(about).weak()).truncate());
-        });
-        header.body(|ui| {
-            match &activity.kind {
-                ActivityKindReport::Behavior | ActivityKindReport::Operator => {}
-                ActivityKindReport::Machine(machine) => graph::show(ui, self.context, name, machine),
-                ActivityKindReport::Task(task) => self.task(ui, name, task),
-                ActivityKindReport::Repertoire(repertoire) => self.repertoire(ui, name, repertoire),
-                ActivityKindReport::Tree(nodes) => nodes::show(ui, self.context, name, nodes),
-                ActivityKindReport::Choice(options) => scores::show(ui, self.context, name, options),
+            let about = format!("{}, {:.0} s", words::activity_kind(&activity.kind), activity.elapsed.floor());
+            if ui.available_width() > ROOM_FOR_KIND {
+                ui.weak(about);
             }
-            let query = |field: String| SourceQuery::SelfField { definition: name.clone(), name: field };
-            self.changes.rows(ui, self.context, &path, words::field_rows(&activity.data), query);
+        });
+        header.body(|ui| match &activity.kind {
+            ActivityKindReport::Behavior | ActivityKindReport::Operator => {}
+            ActivityKindReport::Machine(machine) => graph::show(ui, self.context, name, machine),
+            ActivityKindReport::Task(task) => self.task(ui, name, task),
+            ActivityKindReport::Repertoire(repertoire) => self.repertoire(ui, name, repertoire),
+            ActivityKindReport::Tree(nodes) => nodes::show(ui, self.context, name, nodes),
+            ActivityKindReport::Choice(options) => scores::show(ui, self.context, name, options),
         });
 
         let has_anything_below = !activity.drives.is_empty() || !activity.children.is_empty();
@@ -78,14 +76,14 @@ impl Tree<'_, '_> {
         }
     }
 
-    fn drives_and_children(&mut self, ui: &mut Ui, activity: &RunningActivity, path: &str) {
+    fn drives_and_children(&self, ui: &mut Ui, activity: &RunningActivity, path: &str) {
         for drive in &activity.drives {
             let query = || SourceQuery::Drive {
                 definition: activity.definition.clone(),
                 state: activity.state().map(str::to_owned),
                 verb: drive.kind.verb().into(),
             };
-            widgets::wrapped_source_row(ui, self.context, drive_text(ui, &words::drive(drive)), query);
+            widgets::source_row(ui, self.context, drive_text(ui, &words::drive(drive)), query);
         }
         for (position, child) in activity.children.iter().enumerate() {
             ui.push_id(position, |ui| self.activity(ui, child, path));
@@ -121,39 +119,25 @@ impl Tree<'_, '_> {
         if repertoire.choices.is_empty() {
             return;
         }
-        let situation = match &repertoire.situation {
-            Some(situation) => format!("Last chose at: {}", words::situation(situation)),
-            None => "No behavior applies".into(),
-        };
-        ui.add(Label::new(RichText::new(situation).weak()).truncate());
-        Grid::new("choices").striped(true).min_col_width(0.0).spacing([11.0, 2.0]).show(ui, |ui| {
-            widgets::column_titles(ui, &["", "utility", "runs", "chance", "pin"]);
+        Grid::new("choices").striped(true).min_col_width(0.0).spacing([9.0, 2.0]).show(ui, |ui| {
+            widgets::column_titles(ui, &["pin", "", "here", "overall", "runs", "chance"]);
             for choice in &repertoire.choices {
                 self.choice(ui, name, choice);
             }
         });
-        ui.horizontal_wrapped(|ui| self.learning_controls(ui, name, repertoire));
-    }
-
-    fn learning_controls(&self, ui: &mut Ui, name: &str, repertoire: &RepertoireReport) {
-        let link = self.context.link;
-        let mut is_frozen = !repertoire.learning;
-        if ui.checkbox(&mut is_frozen, "Freeze").on_hover_text("Its group stops learning").changed() {
-            let path = ["groups", &self.selected.report.group, "params", name, "learn"].map(String::from);
-            link.send(Command::Set { path: path.into(), value: (!is_frozen).to_string(), gesture: None });
-        }
-        if ui.button("Forget").on_hover_text("Every agent forgets what it has learned").clicked() {
-            link.send(Command::ForgetLearned);
-        }
-        let tip = "Write what every group has learned to a file, for this scenario to start from";
-        if ui.button("Save learned").on_hover_text(tip).clicked() {
-            link.send(Command::SaveLearned { confirmed: false });
-        }
+        ui.weak(match &repertoire.situation {
+            Some(situation) => format!("Here is where it last chose: {}", words::situation(situation)),
+            None => "No behavior applies".into(),
+        });
     }
 
     /// One row of the grid of choices.
     fn choice(&self, ui: &mut Ui, repertoire: &str, choice: &ChoiceReport) {
         let behavior = &choice.behavior;
+        let mut is_pinned = choice.basis == UtilityBasis::Pinned;
+        let was_pinned = is_pinned;
+        let pin = widgets::named(ui.checkbox(&mut is_pinned, ""), &format!("Pin {behavior}"));
+        let mut changed = pin.on_hover_text("Fix its utility, for the whole group").changed();
         let mut name = RichText::new(behavior);
         if choice.running {
             name = widgets::highlighted(ui, name);
@@ -165,18 +149,15 @@ impl Tree<'_, '_> {
         }
 
         let mut utility = (choice.utility * 100.0).round() / 100.0;
-        let mut is_pinned = choice.basis == UtilityBasis::Pinned;
-        let mut changed = false;
-        if is_pinned {
+        if was_pinned {
             let field = DragValue::new(&mut utility).speed(0.02).max_decimals(2).update_while_editing(false);
-            changed = widgets::named(ui.add(field), &format!("Utility of {behavior}")).changed();
+            changed |= widgets::named(ui.add(field), &format!("Utility of {behavior}")).changed();
         } else {
             ui.monospace(format!("{utility:.2}")).on_hover_text(words::basis(choice.basis));
         }
+        ui.monospace(choice.overall.map_or("-".into(), |overall| format!("{overall:.2}")));
         ui.monospace(choice.samples.to_string());
         show_chance(ui, choice);
-        let pin = widgets::named(ui.checkbox(&mut is_pinned, ""), &format!("Pin {behavior}"));
-        changed |= pin.on_hover_text("Fix its utility, for the whole group").changed();
         if changed {
             self.context.link.send(Command::Pin {
                 agent: self.selected.id,

@@ -1,8 +1,8 @@
 //! Why the selected agent does what it does: its tree, its history, its data and its messages.
 
-use eframe::egui::{CollapsingHeader, Label, RichText, ScrollArea, Ui};
-use zaroff_engine::inspect::{FieldReport, Input, NotSeen, SourceQuery};
-use zaroff_engine::{Overlay, Vec2};
+use eframe::egui::{CollapsingHeader, RichText, ScrollArea, Ui};
+use zaroff_engine::Vec2;
+use zaroff_engine::inspect::{ActivityReport, FieldReport, Input, NotSeen, RunningActivity, SourceQuery};
 use zaroff_session::{Command, Run, Selected, Tone};
 
 use super::changes::Changes;
@@ -15,7 +15,7 @@ use crate::words;
 #[derive(Default)]
 pub struct Why {
     changes: Changes,
-    /// Whether the history includes the standard library's own steps.
+    /// Whether the standard library's own values and steps are shown.
     detailed: bool,
 }
 
@@ -36,7 +36,7 @@ impl Why {
         let id = run.selected.as_ref().map(|selected| selected.id);
         self.changes.begin_frame(id, run.seconds_at(run.tick));
         if let Some(selected) = &run.selected {
-            header(ui, context, run, selected, camera);
+            self.header(ui, context, run, selected, camera);
         } else {
             ui.label("Click an agent, in the world or in the list, to see why it does what it does.");
         }
@@ -64,21 +64,31 @@ impl Why {
         }
     }
 
-    fn agent(&mut self, ui: &mut Ui, context: &mut PanelContext, run: &Run, selected: &Selected) {
+    fn agent(&mut self, ui: &mut Ui, context: &PanelContext, run: &Run, selected: &Selected) {
         let report = &selected.report;
-        if !report.sight.is_empty() {
-            section(ui, "Sight", |ui| sight(ui, context, selected));
-        }
+        let activities = report.activity.as_ref().map(ActivityReport::all_running).unwrap_or_default();
+        // What can be clicked comes first, so that the rows which come and go do not move it.
         section(ui, "Activity", |ui| {
-            if let Some(root) = &report.activity {
-                tree::Tree { context, selected, changes: &mut self.changes }.activity(ui, root, "");
-            } else {
-                ui.weak("nothing");
+            let has_run = run.loaded.scenario.get_nested(["groups", &report.group, "run"]).is_some();
+            match &report.activity {
+                _ if !has_run && activities.is_empty() => drop(ui.weak("Its group has no `run`. Choose one in Tweak.")),
+                Some(root) => tree::Tree { context, selected }.activity(ui, root, ""),
+                None => drop(ui.weak("nothing")),
             }
             for drive in &report.lasting_drives {
                 let text = tree::drive_text(ui, &format!("{}, for life", words::drive(drive)));
                 widgets::source_row(ui, context, text, || SourceQuery::LastingDrive);
             }
+            if let Some(delay) = &report.delay {
+                ui.colored_label(Tone::Warning.color(ui), words::delay(delay));
+            }
+        });
+        if !report.sight.is_empty() {
+            section(ui, "Sight", |ui| sight(ui, context, selected));
+        }
+        section(ui, "State", |ui| {
+            ui.label(words::body(report));
+            self.values(ui, context, &activities, "State", |activity| &activity.data);
         });
         if let Some(first) = report.queries.first() {
             section(ui, "Last query", |ui| {
@@ -93,6 +103,61 @@ impl Why {
         self.table(ui, context, "Watches", &report.watches, |name| SourceQuery::Watch { name });
         section(ui, "History", |ui| self.history(ui, context, run, selected));
         section(ui, "Messages", |ui| messages(ui, context, run, selected));
+        if activities.iter().any(|activity| self.is_told(activity) && !activity.params.is_empty()) {
+            section(ui, "Params", |ui| self.values(ui, context, &activities, "Params", |activity| &activity.params));
+        }
+    }
+
+    fn is_told(&self, activity: &RunningActivity) -> bool {
+        self.detailed || !activity.standard
+    }
+
+    /// Some of the `self` of each activity, under its name.
+    fn values(
+        &mut self,
+        ui: &mut Ui,
+        context: &PanelContext,
+        activities: &[&RunningActivity],
+        title: &str,
+        fields_of: fn(&RunningActivity) -> &Vec<FieldReport>,
+    ) {
+        for (depth, activity) in activities.iter().enumerate() {
+            if !self.is_told(activity) {
+                continue;
+            }
+            let name = &activity.definition;
+            if !fields_of(activity).is_empty() {
+                ui.weak(format!("of {name}"));
+            }
+            let query = |field: String| SourceQuery::SelfField { definition: name.clone(), name: field };
+            self.changes.rows(
+                ui,
+                context,
+                &format!("{title} {depth} {name}"),
+                words::field_rows(fields_of(activity)),
+                query,
+            );
+        }
+    }
+
+    fn header(&mut self, ui: &mut Ui, context: &PanelContext, run: &Run, selected: &Selected, camera: &mut Camera) {
+        ui.heading(selected.report.name.to_string());
+        ui.horizontal_wrapped(|ui| {
+            let follow = widgets::toggle(ui, camera.following, "Follow");
+            if follow.on_hover_text("Keep it in the middle of the view (C)").clicked() {
+                camera.toggle_following(run.size);
+            }
+            let tip = "Steer it with the keyboard, seeing only what it sees. Its scripts run on, but their drives do not move it";
+            if widgets::toggle(ui, selected.piloted, "Take over").on_hover_text(tip).clicked() {
+                toggle_piloting(context, selected);
+            }
+            let lane = widgets::toggle(ui, run.watched.contains(&selected.report.name), "Lane");
+            if lane.on_hover_text("Show its states along the timeline").clicked() {
+                context.link.send(Command::ToggleLane(selected.id));
+            }
+            let tip = "Also show the values and the steps of the standard library's activities";
+            self.detailed ^= widgets::toggle(ui, self.detailed, "Details").on_hover_text(tip).clicked();
+        });
     }
 
     fn table(
@@ -113,7 +178,6 @@ impl Why {
     }
 
     fn history(&mut self, ui: &mut Ui, context: &PanelContext, run: &Run, selected: &Selected) {
-        ui.checkbox(&mut self.detailed, "With the standard library's steps");
         let wanted = selected.decisions.iter().filter(|decision| self.detailed || !decision.standard);
         let lines = wanted.map(|decision| PastLine {
             tick: decision.tick,
@@ -138,34 +202,10 @@ fn messages(ui: &mut Ui, context: &PanelContext, run: &Run, selected: &Selected)
     past(ui, context, run, "messages", lines.collect());
 }
 
-fn header(ui: &mut Ui, context: &mut PanelContext, run: &Run, selected: &Selected, camera: &mut Camera) {
-    ui.horizontal(|ui| {
-        ui.heading(selected.report.name.to_string());
-        let follow = ui.selectable_label(camera.following, "Follow");
-        if follow.on_hover_text("Keep it in the middle of the view (C)").clicked() {
-            camera.toggle_following(run.size);
-        }
-        let tip =
-            "Steer it with the keyboard, seeing only what it sees. Its scripts run on, but their drives do not move it";
-        if ui.selectable_label(selected.piloted, "Take over").on_hover_text(tip).clicked() {
-            toggle_piloting(context, selected);
-        }
-    });
-    ui.add(Label::new(RichText::new(words::body(&selected.report)).weak()).wrap());
-    // The line is there even when it is empty, so that the rows below do not jump.
-    let delay = selected.report.delay.as_ref().map_or_else(String::new, words::delay);
-    ui.add(Label::new(RichText::new(delay).color(Tone::Warning.color(ui))).truncate());
-}
-
-fn toggle_piloting(context: &mut PanelContext, selected: &Selected) {
-    let agent = selected.id;
-    let overlays = &mut context.request.view.overlays;
-    if selected.piloted {
-        overlays.remove(&Overlay::Blinkers);
-        context.link.send(Command::Apply(Input::Pilot { agent, way: None }));
-    } else {
-        overlays.insert(Overlay::Blinkers);
-        context.link.send(Command::Apply(Input::Pilot { agent, way: Some(Vec2::ZERO) }));
+fn toggle_piloting(context: &PanelContext, selected: &Selected) {
+    let way = (!selected.piloted).then_some(Vec2::ZERO);
+    context.link.send(Command::Apply(Input::Pilot { agent: selected.id, way }));
+    if way.is_some() {
         context.link.send(Command::Play);
     }
 }
@@ -200,8 +240,9 @@ fn past(ui: &mut Ui, context: &PanelContext, run: &Run, id: &str, lines: Vec<Pas
     let area = ScrollArea::vertical().id_salt(id).max_height(170.0).min_scrolled_height(170.0);
     area.auto_shrink([false, true]).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
+        ui.spacing_mut().interact_size.y = 16.0;
         for line in lines {
-            ui.horizontal(|ui| {
+            ui.horizontal_top(|ui| {
                 let time = RichText::new(format!("{:6.2}", run.seconds_at(line.tick))).monospace();
                 if ui.link(time).on_hover_text("Go back to this moment").clicked() {
                     context.link.send(Command::Seek { tick: line.tick, select: None });

@@ -1,17 +1,19 @@
 //! Small pieces that several panels share.
 
-use eframe::egui::{Color32, CursorIcon, Key, Label, Response, RichText, Role, Sense, TextEdit, Ui, WidgetInfo, vec2};
+use eframe::egui::{
+    Button, Color32, CursorIcon, IntoAtoms, Key, Label, Response, RichText, Role, Sense, TextEdit, Ui, WidgetInfo, vec2,
+};
 use zaroff_engine::inspect::SourceQuery;
 use zaroff_session::Command;
 
 use super::context::PanelContext;
 
 /// Bytes shown of one line.
-const LONGEST_LINE: usize = 400;
+const LONGEST_LINE: usize = 1000;
 
-/// One line, cut to fit, that can be clicked. Pointing at it shows it whole.
+/// Some text that can be clicked.
 pub fn row(ui: &mut Ui, text: RichText) -> Response {
-    ui.add(Label::new(text).truncate().sense(Sense::click())).on_hover_cursor(CursorIcon::PointingHand)
+    ui.add(Label::new(text).wrap().sense(Sense::click())).on_hover_cursor(CursorIcon::PointingHand)
 }
 
 /// A row that leads to its line of Lua.
@@ -21,11 +23,33 @@ pub fn source_row(ui: &mut Ui, context: &PanelContext, text: RichText, query: im
     }
 }
 
-/// Like `source_row`, for a sentence that must be read to its end.
-pub fn wrapped_source_row(ui: &mut Ui, context: &PanelContext, text: RichText, query: impl FnOnce() -> SourceQuery) {
-    if ui.add(Label::new(text).wrap().sense(Sense::click())).on_hover_cursor(CursorIcon::PointingHand).clicked() {
-        context.link.send(Command::Reveal(query()));
+/// A button that stays down while it `is_on`.
+pub fn toggle<'a>(ui: &mut Ui, is_on: bool, label: impl IntoAtoms<'a>) -> Response {
+    ui.add(Button::new(label).selected(is_on))
+}
+
+/// A toggle for one of several values.
+pub fn choice<'a, T: PartialEq>(ui: &mut Ui, current: &mut T, value: T, label: impl IntoAtoms<'a>) -> Response {
+    let response = toggle(ui, *current == value, label);
+    if response.clicked() {
+        *current = value;
     }
+    response
+}
+
+/// A field that shows `current` until it is typed in. Returns what was typed, once the field is left.
+pub fn typed(ui: &mut Ui, name: &str, current: &str, hint: &str, width: f32) -> Option<String> {
+    let id = ui.make_persistent_id(name);
+    let mut text = ui.data(|data| data.get_temp::<String>(id)).unwrap_or_else(|| current.to_owned());
+    let field =
+        named(ui.add(TextEdit::singleline(&mut text).id(id).hint_text(hint.to_owned()).desired_width(width)), name);
+    if field.has_focus() {
+        ui.data_mut(|data| data.insert_temp(id, text));
+        return None;
+    }
+    ui.data_mut(|data| data.remove::<String>(id));
+    let is_given_up = ui.input(|input| input.key_pressed(Key::Escape));
+    (field.lost_focus() && !is_given_up && text != current).then_some(text)
 }
 
 pub fn clipped(text: &str) -> String {

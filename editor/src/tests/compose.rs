@@ -11,6 +11,7 @@ fn way_to_the_gate(window: &Window) -> Option<f64> {
 #[test]
 fn walls_doors_and_places_are_drawn_moved_erased_undone_and_saved_as_a_scenario() {
     let mut window = Window::open(&[]);
+    window.click(&["Draw"]);
     for (tool, from, to) in [
         ("Wall", [8.0, 0.0], [8.0, 15.0]),
         ("Door", [8.0, 15.0], [8.0, 16.5]),
@@ -56,10 +57,9 @@ fn walls_doors_and_places_are_drawn_moved_erased_undone_and_saved_as_a_scenario(
 #[test]
 fn groups_are_added_given_something_to_run_dragged_and_erased() {
     let mut window = Window::open(&[]);
-    window.click(&["Group"]);
+    window.click(&["Draw", "Group"]);
     window.drag(&[[5.0, 15.0]]);
-    window.enter("Filter settings", "group_1");
-    window.click(&["group_1 run", "guard", "Move"]);
+    window.click(&["Set run", "guard", "Move"]);
     window.drag(&[[5.0, 15.0], [6.0, 16.0], [7.0, 17.0]]);
     window.click(&["Erase"]);
     window.drag(&[[12.0, 10.0]]);
@@ -78,15 +78,16 @@ fn groups_are_added_given_something_to_run_dragged_and_erased() {
 #[test]
 fn what_is_inherited_is_erased_by_way_of_remove_and_leaving_asks_about_edits() {
     let mut window = Window::open(&[("night.toml", "extends = \"yard\"\n")]);
-    window.click(&["Packs", "night", "Pause", "Erase"]);
+    window.panel("Open");
+    window.click(&["night", "Pause", "Draw", "Erase"]);
     window.drag(&[[13.0, 3.0]]);
-    window.click(&["patrol/yard", "Cancel", "Save"]);
+    window.click(&["Start", "Built in", "patrol/yard", "Cancel", "Save", "Draw", "Erase"]);
     assert_eq!(
         (window.read("night.toml"), window.read("yard.toml")),
         ("extends = \"yard\"\nremove = [\"walls.shed\"]\n".into(), YARD.into())
     );
     window.drag(&[[17.0, 10.0]]);
-    window.click(&["patrol/yard", "Discard them"]);
+    window.click(&["Start", "patrol/yard", "Discard them"]);
     assert!(window.session(|session| session.project().is_builtin()) && !window.read("night.toml").contains("gate"));
     window.click(&["night.toml"]);
     assert!(window.session(|session| session.project().name().ends_with("/night")));
@@ -96,7 +97,8 @@ fn what_is_inherited_is_erased_by_way_of_remove_and_leaving_asks_about_edits() {
 fn an_agent_is_steered_by_the_keyboard_through_a_door_while_the_scripts_play_on() {
     let walled = "[walls.a]\nline = [[10, 0], [10, 9.4]]\n[walls.b]\nline = [[10, 10.6], [10, 20]]\n[doors.d]\nline = [[10, 9.4], [10, 10.6]]";
     let mut window = Window::open(&[("yard.toml", &format!("{YARD}{walled}"))]);
-    window.click(&["#2 ", "Take over", "Pause"]);
+    window.select(2);
+    window.click(&["Take over", "Pause"]);
     let run_on = |window: &mut Window, ticks: u64| {
         window.settle();
         window.go_to(window.sim(|sim| sim.tick()) + ticks);
@@ -119,7 +121,7 @@ fn an_agent_is_steered_by_the_keyboard_through_a_door_while_the_scripts_play_on(
 fn what_is_drawn_goes_on_the_floor_that_is_shown() {
     let scenario = format!("{YARD}\n[floors.roof]\nelevation = 3");
     let mut window = Window::open(&[("yard.toml", &scenario)]);
-    window.click(&["roof", "Wall"]);
+    window.click(&["Draw", "roof", "Wall"]);
     window.drag(&[[8.0, 0.0], [10.0, 18.0], [8.0, 15.0]]);
     assert_eq!(way_to_the_gate(&window), Some(14.0));
     window.click(&["File", "Save scenario as…"]);

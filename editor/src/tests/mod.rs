@@ -2,11 +2,19 @@
 
 mod commands;
 mod compose;
+mod draw;
+mod faults;
+mod recover;
 mod rewind;
 mod see;
 mod showing;
+mod start;
+mod trials;
+mod tutorial;
 mod tweak;
+mod understand;
 mod why;
+mod write;
 
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
@@ -95,6 +103,17 @@ impl Window {
         Self::of(Project::find(folder.path().join("yard.toml").to_str().unwrap(), &builtins()).unwrap(), folder)
     }
 
+    /// A new pack of a template, with the real standard library, in a folder that was empty.
+    fn new_pack(name: &str, template: &str) -> Self {
+        let files = PACK.map(|(path, text)| (format!("scenarios/patrol/{path}"), text.as_bytes()));
+        let patrol = Project::builtin("patrol", &Builtins::with_standard_library(files)).unwrap();
+        let mut window = Self::of(patrol, TempDir::new().unwrap());
+        window.click(&["File", "New pack…", template]);
+        window.enter("Name", name);
+        window.click(&["Pause", "Restart"]);
+        window
+    }
+
     fn of(project: Project, folder: TempDir) -> Self {
         let editor = Editor::new(project, 1, folder.path().to_owned()).unwrap();
         // As one job, so that no tick is run between the two.
@@ -168,6 +187,36 @@ impl Window {
         }
     }
 
+    /// Brings a panel to the front.
+    #[track_caller]
+    fn panel(&mut self, title: &str) {
+        self.click(&["Panels", &format!("Show {title}")]);
+    }
+
+    /// Selects an agent in the list, and goes back to Why.
+    #[track_caller]
+    fn select(&mut self, number: u32) {
+        self.click(&["Watch", "Agents", &format!("#{number} "), "Why"]);
+    }
+
+    /// The tests have none of the system's fonts, and otherwise fail at a character that the window's own lack.
+    fn allow_any_script(&self) {
+        self.harness.ctx.set_missing_glyph_policy(eframe::egui::MissingGlyphPolicy::Tofu);
+    }
+
+    fn type_text(&mut self, text: &str) {
+        self.harness.event(Event::Text(text.into()));
+        self.settle();
+    }
+
+    fn value_of(&self, label: &str) -> String {
+        self.widget(label).value().unwrap_or_default()
+    }
+
+    fn place_in_source(&self) -> (&str, u32) {
+        self.harness.state().panels.source.place()
+    }
+
     /// Replaces the text of a field, and leaves it.
     fn enter(&mut self, label: &str, text: &str) {
         self.widget(label).focus();
@@ -203,12 +252,12 @@ impl Window {
 
     /// Presses at the first point of the screen, passes through the others and lets go.
     fn stroke(&mut self, points: &[Pos2]) {
-        let button = |pos, pressed| Event::PointerButton {
-            pos,
-            button: PointerButton::Primary,
-            pressed,
-            modifiers: Modifiers::NONE,
-        };
+        self.stroke_with(PointerButton::Primary, Modifiers::NONE, points);
+    }
+
+    fn stroke_with(&mut self, button: PointerButton, modifiers: Modifiers, points: &[Pos2]) {
+        self.harness.event(Event::ModifiersChanged(modifiers));
+        let button = |pos, pressed| Event::PointerButton { pos, button, pressed, modifiers };
         let first = points[0];
         let last = points[points.len() - 1];
         let moves = points[1..].iter().map(|&point| Event::PointerMoved(point));
@@ -218,14 +267,23 @@ impl Window {
             self.harness.event(event);
             self.harness.step();
         }
+        self.harness.event(Event::ModifiersChanged(Modifiers::NONE));
         self.settle();
     }
 
     /// The same, in metres of the world.
     fn drag(&mut self, points: &[[f32; 2]]) {
+        self.drag_with(PointerButton::Primary, Modifiers::NONE, points);
+    }
+
+    fn drag_with(&mut self, button: PointerButton, modifiers: Modifiers, points: &[[f32; 2]]) {
         let lens =
             self.harness.state().panels.world.camera.lens(self.widget("The world").rect(), self.sim(|sim| sim.size()));
-        self.stroke(&points.iter().map(|&point| lens.to_screen(point.into())).collect::<Vec<_>>());
+        self.stroke_with(
+            button,
+            modifiers,
+            &points.iter().map(|&point| lens.to_screen(point.into())).collect::<Vec<_>>(),
+        );
     }
 
     fn session<T: Send + 'static>(&self, ask: impl FnOnce(&mut Session) -> T + Send + 'static) -> T {

@@ -5,10 +5,12 @@ use super::{GUARD, Window};
 #[test]
 fn scrubbing_is_exact_across_reloads_sliders_and_the_console() {
     let mut window = Window::open(&[]);
-    window.click(&["#1 ", "Tweak", "Console"]);
+    window.select(1);
+    window.click(&["Write"]);
     let mut hashes = Vec::new();
     for tick in (0..=120).step_by(15) {
         window.go_to(tick);
+        window.click(&[if tick == 60 { "Console" } else { "Tweak" }]);
         match tick {
             15 => window.slide("guards speed", 2.0),
             45 => window.change("scripts/guard.lua", "vec(self.pace, 0)", "vec(self.pace, math.random())"),
@@ -26,6 +28,7 @@ fn scrubbing_is_exact_across_reloads_sliders_and_the_console() {
     // It spans ten seconds, so 30% of the way along is tick 60.
     window.stroke(&[bar.left_center() + [30.0, 0.0].into(), bar.center(), bar.lerp_inside([0.3, 0.5])]);
     assert_eq!(window.sim(|sim| (sim.tick(), sim.hash())), (60, hashes[4]));
+    window.click(&["Console"]);
     window.enter("Lua", "agent.position");
     window.expect(&["Replaying"]);
 }
@@ -33,9 +36,11 @@ fn scrubbing_is_exact_across_reloads_sliders_and_the_console() {
 #[test]
 fn an_edit_in_the_past_starts_a_branch_with_the_old_run_as_ghosts() {
     let mut window = Window::open(&[]);
-    window.click(&["#1 ", "Tweak"]);
+    window.select(1);
     window.go_to(300);
+    window.click(&["Log"]);
     window.expect(&["emitted spotted"]);
+    window.click(&["Tweak"]);
     window.go_to(100);
     assert_eq!(window.sim(|sim| sim.hash()), window.headless_hash("yard.toml", 100));
     let figures = |window: &Window| window.harness.state().link.frame().run.as_ref().unwrap().figures.len();
@@ -43,6 +48,7 @@ fn an_edit_in_the_past_starts_a_branch_with_the_old_run_as_ghosts() {
     window.slide("guards speed", 0.0);
     assert!(!window.shows("Replaying") && figures(&window) > before + 20);
     window.go_to(300);
+    window.click(&["Log"]);
     assert!(window.doing() == "guard:march" && !window.shows("emitted spotted"));
 
     // Before the change it still has the old speed, until it is told to branch.
@@ -82,7 +88,7 @@ fn it_pauses_on_a_state_a_message_a_condition_and_an_error() {
 #[test]
 fn agents_added_later_come_along_into_a_branch() {
     let mut window = Window::open(&[]);
-    window.click(&["#1 ", "Tweak"]);
+    window.select(1);
     window.go_to(40);
     let before = window.sim(|sim| sim.poses().count());
     window.slide("guards count", 3.0);

@@ -35,7 +35,8 @@ fn every_overlay_draws_something_and_none_changes_the_run() {
     let yard = YARD.replace("run = ", "gait = 'steps'\nrun = ").replace("[[12, 10]]", "[[6, 11.5]]");
     let pick = "return repertoire { behaviors = { 'idle' }, longest = 0.5 }";
     let mut window = Window::open(&[("yard.toml", &yard), ("scripts/guard.lua", BUSY), ("scripts/pick.lua", pick)]);
-    window.click(&["#1 ", "Overlays"]);
+    window.select(1);
+    window.click(&["Agents", "Overlays"]);
     window.go_to(100);
     let drawn = |window: &Window| format!("{:?}", window.harness.state().link.frame().run.as_ref().unwrap().figures);
     for overlay in Overlay::ALL {
@@ -69,10 +70,11 @@ fn every_overlay_draws_something_and_none_changes_the_run() {
 #[test]
 fn the_list_filters_and_the_camera_follows() {
     let mut window = Window::open(&[]);
+    window.click(&["Agents"]);
     window.enter("Filter agents", "march");
     window.go_to(1);
     assert!(window.shows("#1 march") && !window.shows("#2 "));
-    window.click(&["#1 march", "Follow"]);
+    window.click(&["#1 march", "Why", "Follow"]);
     window.go_to(100);
     let rect = window.widget("The world").rect();
     let lens = window.harness.state().panels.world.camera.lens(rect, [20.0, 20.0].into());
@@ -84,16 +86,16 @@ fn plots_and_the_profile_follow_the_run() {
     let mut window = Window::open(&[]);
     window.drag(&[[3.0, 10.0]]);
     window.go_to(300);
-    window.click(&["Plots"]);
+    window.panel("Plots");
     window.expect(&["sightings: 1"]);
     window.go_to(20);
     window.expect(&["sightings: 0"]);
     window.click(&["Watches"]);
     window.expect(&["east: 3.4"]);
-    window.click(&["Profile"]);
+    window.panel("Profile");
     window.expect(&["A tick takes", "sense and move", "calls a tick"]);
     window.click(&["guard"]);
-    assert_eq!(window.harness.state().panels.source.place(), ("scripts/guard.lua", 1));
+    assert_eq!(window.place_in_source(), ("scripts/guard.lua", 1));
 }
 
 #[test]
@@ -101,7 +103,7 @@ fn a_pack_that_is_broken_from_the_start_begins_once_it_is_mended() {
     let mut window = Window::open(&[("scripts/guard.lua", &GUARD.replace("start = \"march\"", "start = \"marhc\""))]);
     window.expect(&["The files do not load"]);
     window.click(&["did you mean `march`?"]);
-    assert_eq!(window.harness.state().panels.source.place(), ("scripts/guard.lua", 3));
+    assert_eq!(window.place_in_source(), ("scripts/guard.lua", 3));
     window.change("scripts/guard.lua", "marhc", "march");
     window.go_to(5);
     window.change("scripts/guard.lua", "return", "retrun");
@@ -115,18 +117,18 @@ fn the_window_goes_on_working_while_the_run_is_held_up() {
     let (release, held) = std::sync::mpsc::channel::<()>();
     // Ticks run on the thread that commands do, so this holds it up as a tick of any length would.
     window.harness.state().link.visit(move |_| held.recv().unwrap());
-    for label in ["Step", "Tweak"] {
+    for label in ["Step", "Overlays"] {
         window.widget(label).click_accesskit();
         window.harness.run_steps(3);
     }
-    window.until(|window| window.shows("Waiting for a slow tick") && window.shows("Params for"));
+    window.until(|window| window.shows("Waiting for a slow tick") && window.shows("Step fan"));
     release.send(()).unwrap();
     window.settle();
     assert_eq!(window.sim(|sim| sim.tick()), 1);
 }
 
 #[derive(Default)]
-struct Memory(BTreeMap<String, String>);
+pub struct Memory(BTreeMap<String, String>);
 
 impl Storage for Memory {
     fn get_string(&self, key: &str) -> Option<String> {
@@ -148,7 +150,7 @@ impl Storage for Memory {
 fn panels_dock_and_are_remembered_and_the_world_follows_the_theme() {
     let mut window = Window::open(&[]);
     let mut memory = Memory::default();
-    let tab = window.widget("Tweak").rect().center();
+    let tab = window.widget("Overlays").rect().center();
     let world = window.widget("The world").rect();
     window.stroke(&[
         tab,
@@ -157,8 +159,8 @@ fn panels_dock_and_are_remembered_and_the_world_follows_the_theme() {
         world.left_center() + [9.0, 0.0].into(),
         world.left_center() + [8.0, 0.0].into(),
     ]);
-    window.click(&["Overlays", "Roadmap", "View", "Light"]);
-    let side_by_side = |window: &Window| window.shows("Params for") && window.shows("Click an agent");
+    window.click(&["Roadmap", "View", "Light"]);
+    let side_by_side = |window: &Window| window.shows("Params for") && window.shows("Step fan");
     assert!(side_by_side(&window) && window.harness.state().request.view.light);
     window.harness.state_mut().save(&mut memory);
 

@@ -10,7 +10,7 @@ use crate::external::command_line;
 #[test]
 fn a_slider_acts_at_once_and_save_changes_nothing_else_in_the_file() {
     let mut window = Window::open(&[("yard.toml", &YARD.replace('\n', "\r\n"))]);
-    window.click(&["#1 ", "Tweak"]);
+    window.select(1);
     window.go_to(20);
     window.slide("guards speed", 2.5);
     window.slide("guards sight.range", 15.0);
@@ -32,7 +32,7 @@ fn a_slider_acts_at_once_and_save_changes_nothing_else_in_the_file() {
 #[test]
 fn fields_count_and_params_for_one_group_act_at_once_and_a_bad_value_is_refused() {
     let mut window = Window::open(&[]);
-    window.click(&["#1 ", "Tweak"]);
+    window.select(1);
     window.slide("guards count", 3.0);
     assert_eq!(window.agents().len(), 4);
     window.enter("guards color", "mauvish");
@@ -55,7 +55,7 @@ fn fields_count_and_params_for_one_group_act_at_once_and_a_bad_value_is_refused(
 #[test]
 fn saving_asks_if_the_scenario_has_also_changed_on_disk_and_then_keeps_both() {
     let mut window = Window::open(&[]);
-    window.click(&["#1 ", "Tweak"]);
+    window.select(1);
     window.slide("guards speed", 2.0);
     window.change("yard.toml", "[12, 2, 3, 3]", "[12, 2, 4, 4]");
     window.click(&["Save", "Cancel"]);
@@ -67,9 +67,10 @@ fn saving_asks_if_the_scenario_has_also_changed_on_disk_and_then_keeps_both() {
 #[test]
 fn the_source_panel_saves_shows_errors_at_their_line_and_never_overwrites_unasked() {
     let mut window = Window::open(&[]);
-    window.click(&["Source", "Open file", "scripts/guard.lua"]);
+    window.panel("Source");
+    window.click(&["scripts/guard.lua"]);
     window.enter("Source text", &GUARD.replace("to = \"stare\"", "to = \"stair\""));
-    window.click(&["Save script"]);
+    window.click(&["Save file"]);
     window.expect(&["line 11: there is no state `stair`"]);
 
     let backward = GUARD.replace("vec(self.pace", "vec(-self.pace");
@@ -77,13 +78,13 @@ fn the_source_panel_saves_shows_errors_at_their_line_and_never_overwrites_unaske
     window.change("scripts/guard.lua", "stair", "stare");
     window.press(Modifiers::COMMAND, Key::S);
     assert!(window.shows("This file has also changed on disk") && window.read("scripts/guard.lua") == GUARD);
-    window.click(&["Keep mine", "Save script"]);
+    window.click(&["Keep mine", "Save file"]);
     window.go_to(40);
     assert!(window.read("scripts/guard.lua") == backward && window.agents()[0].1.x < 2.5);
 
-    window.click(&["Open file", "scripts/idle.lua"]);
+    window.click(&["Library", "scripts/idle.lua"]);
     window.enter("Source text", "return behavior {} -- mine");
-    window.click(&["Save script"]);
+    window.click(&["Save file"]);
     assert!(window.read("scripts/idle.lua").ends_with("mine"));
 }
 
@@ -92,9 +93,10 @@ fn the_source_panel_saves_shows_errors_at_their_line_and_never_overwrites_unaske
 fn the_designers_own_editor_opens_at_the_line() {
     let mut window = Window::open(&[]);
     window.harness.state_mut().panels.source.editor = Some("cp {file} {file}.at{line}".into());
-    window.click(&["#1 ", "Step", "stare", "Open in my editor"]);
+    window.select(1);
+    window.click(&["Step", "stare", "Open in my editor"]);
     window.until(|window| window.path("scripts/guard.lua.at13").exists());
-    let words = |editor: &str| command_line(Some(editor), "/a b.lua".as_ref(), 7);
+    let words = |editor: &str| command_line(Some(editor), "/a b.lua".as_ref(), 7).unwrap();
     assert_eq!(
         [words("code -r"), words("emacs")],
         [&["code", "-r", "--goto", "/a b.lua:7"][..], &["emacs", "+7", "/a b.lua"]]
@@ -106,7 +108,7 @@ fn a_built_in_pack_is_copied_to_a_new_folder_when_it_is_first_saved() {
     let folder = TempDir::new().unwrap();
     std::fs::create_dir(folder.path().join("patrol")).unwrap();
     let mut window = Window::of(Project::builtin("patrol", &builtins()).unwrap(), folder);
-    window.click(&["#1 ", "Tweak"]);
+    window.select(1);
     window.go_to(20);
     window.slide("guards speed", 2.0);
     window.click(&["Save"]);
@@ -122,12 +124,15 @@ fn a_built_in_pack_is_copied_to_a_new_folder_when_it_is_first_saved() {
 fn the_console_runs_as_the_selected_agent_or_as_the_rules() {
     let mut window = Window::open(&[]);
     window.go_to(40);
-    window.click(&["#1 ", "Console"]);
+    window.select(1);
+    window.panel("Console");
     window.enter("Lua", "agent.memory.steps + self.pace");
     window.enter("Lua", "agent.memory.steps = 1000 print('set')");
     window.enter("Lua", "agent:fly()");
-    window.expect(&["40.5", "set", "an agent has no method `fly`", "steps = 1000"]);
-    window.click(&["View", "Select nobody"]);
+    window.expect(&["40.5", "set", "an agent has no method `fly`"]);
+    window.click(&["Why"]);
+    window.expect(&["steps = 1000"]);
+    window.click(&["View", "Select nobody", "Console"]);
     window.enter("Lua", "world:remove(world:agents('thieves')[1])");
     assert_eq!(window.agents().len(), 1);
 }

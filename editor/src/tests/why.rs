@@ -13,7 +13,7 @@ fn a_machine_shows_its_states_history_data_and_messages_and_each_leads_to_its_li
     assert!(window.shows("pace = 0.5") && !window.shows("• pace"));
     let leads_to = |window: &mut Window, label: &str, file: &str, line: u32| {
         window.click(&[label]);
-        assert_eq!(window.harness.state().panels.source.place(), (file, line), "{label}");
+        assert_eq!(window.place_in_source(), (file, line), "{label}");
     };
     for (label, line) in [("guard: march", 1), ("pace = 0.5", 2), ("stare", 13), ("steps = 11", 7), ("» steer", 8)] {
         leads_to(&mut window, label, "scripts/guard.lua", line);
@@ -40,7 +40,8 @@ fn a_plan_shows_its_steps_its_search_and_why_methods_were_rejected() {
         ("scripts/find.lua", "return behavior {}"),
     ];
     let mut window = Window::open(&files);
-    window.click(&["#1 ", "Step"]);
+    window.select(1);
+    window.click(&["Step"]);
     window.expect(&[
         "guard: walk",
         "not \"fly\": not applicable",
@@ -49,7 +50,7 @@ fn a_plan_shows_its_steps_its_search_and_why_methods_were_rejected() {
         "guard: nod is done",
     ]);
     window.click(&["not \"jump\": trip failed: too high"]);
-    assert_eq!(window.harness.state().panels.source.place(), ("scripts/guard.lua", 3));
+    assert_eq!(window.place_in_source(), ("scripts/guard.lua", 3));
 }
 
 #[test]
@@ -70,21 +71,22 @@ fn a_repertoire_shows_every_behavior_and_can_be_pinned_frozen_reset_and_saved() 
             root.running().unwrap().repertoire().unwrap().choices.clone()
         })
     };
-    window.click(&["#1 "]);
+    window.select(1);
     window.go_to(100);
     window.expect(&["b.never", "n/a", "3.00", "97%", "b.good earned 3"]);
-    window.click(&["Plots", "Utilities", "Pin b.poor"]);
+    window.panel("Plots");
+    window.click(&["Overall utilities", "Pin b.poor"]);
     window.expect(&["b.good: 3"]);
     window.slide("Utility of b.poor", 9.0);
     assert!(choices(&window)[2].chance.unwrap() > 0.9);
 
-    window.click(&["Freeze", "Step"]);
+    window.click(&["Learned", "Freeze guard", "Step"]);
     let samples = choices(&window)[0].samples;
     window.go_to(300);
     assert_eq!(choices(&window)[0].samples, samples);
     window.click(&["Save learned", "Save", "Save learned"]);
     window.expect(&["There is already a yard.learned.toml"]);
-    window.click(&["Cancel", "Forget"]);
+    window.click(&["Cancel", "Forget…", "Forget it all"]);
     assert!(
         window.read("yard.learned.toml").contains("behavior = \"b.good\", utility = 3.0")
             && choices(&window)[0].samples == 0
@@ -104,6 +106,7 @@ fn an_agent_that_is_stuck_is_marked_on_the_timeline_and_the_mark_leads_to_it() {
     let mut window =
         Window::open(&[("scripts/guard.lua", pushing), ("yard.toml", &YARD.replace("[[3, 10]]", "[[13.5, 7]]"))]);
     window.go_to(400);
+    window.click(&["Log"]);
     window.expect(&["guards #1 is stuck at [13.5, 5."]);
     let since = window.harness.state().link.record().markers[0].tick;
     let bar = window.widget("Timeline").rect().shrink(4.0);
@@ -131,6 +134,6 @@ return tree.fallback {
     window.expect(&["world.time > 0.5: yes", "beat (sequence): interrupted by world.time > 0.5", "0.40", "0.80"]);
     for (label, line) in [("beat (sequence): interrupted", 9), ("  × tired", 8)] {
         window.click(&[label]);
-        assert_eq!(window.harness.state().panels.source.place(), ("scripts/guard.lua", line), "{label}");
+        assert_eq!(window.place_in_source(), ("scripts/guard.lua", line), "{label}");
     }
 }

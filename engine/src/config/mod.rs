@@ -1,5 +1,6 @@
 //! TOML documents: reading their keys, merging and editing them; and the table of a group's settings.
 
+mod comments;
 #[cfg(feature = "inspect")]
 mod completion;
 mod document;
@@ -20,6 +21,8 @@ mod setting;
 #[cfg(feature = "inspect")]
 pub use completion::completion_files;
 pub use document::{Data, Node, TOP_FILE_LAYER};
+#[cfg(feature = "inspect")]
+pub use edits::rival_keys;
 pub use edits::{Edit, apply_edits};
 pub use fields::{Fields, NamedTable};
 pub use findings::Findings;
@@ -31,6 +34,8 @@ pub use group_settings::{GROUP_SETTINGS, group_keys};
 pub use range::NumberRange;
 #[cfg(feature = "inspect")]
 pub use reference::group_settings_reference;
+#[cfg(feature = "inspect")]
+pub use schema::scenario_schema;
 pub use setting::GroupSetting;
 #[cfg(feature = "inspect")]
 pub use setting::{Control, SettingDefault, SettingKind, SliderEnd};

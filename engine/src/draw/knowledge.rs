@@ -11,14 +11,6 @@ const MARK_COLOR: Rgba = [255, 214, 102, 255];
 const WORST_SPOT_COLOR: Rgba = [235, 90, 70, 255];
 const LIGHT_FOG: Rgba = [90, 92, 100, 150];
 const DARK_FOG: Rgba = [0, 0, 0, 190];
-const BEHAVIOR_COLORS: [Rgba; 6] = [
-    [200, 140, 255, 255],
-    [86, 180, 233, 255],
-    [230, 159, 0, 255],
-    [0, 190, 140, 255],
-    [240, 228, 66, 255],
-    [240, 110, 150, 255],
-];
 /// The line from a sighting reaches to where the agent would have been this many seconds later.
 const SIGHTING_LEAD: f32 = 0.5;
 
@@ -90,7 +82,7 @@ pub fn draw_judged_points(canvas: &mut Canvas, points: &[JudgedPoint]) {
 
 pub fn draw_best_behaviors(canvas: &mut Canvas, nodes: &[BestBehavior]) {
     for node in nodes {
-        let color = canvas.legible(BEHAVIOR_COLORS[node.behavior_number % BEHAVIOR_COLORS.len()]);
+        let color = canvas.legible(node.color);
         let without_folder = node.behavior.rsplit('.').next().unwrap_or_default();
         canvas.dot(node.position, 5.0, color);
         canvas.label(node.position, -0.9, without_folder.into(), color);

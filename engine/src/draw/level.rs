@@ -144,7 +144,9 @@ fn wall_figures(wall: WallSnapshot, light: bool) -> Vec<Figure> {
     let blocks = |medium: Medium| barrier.blocks.has(medium);
     let is_low = barrier.height.is_finite();
     let color = if blocks(Medium::Sight) { color } else { mixed(color, GLASS_COLOR, 0.7) };
-    let color = mixed(color, ground(light), WALL_DIMMING);
+    // On the light ground a pale wall would be lost, so there it is darkened instead.
+    let color =
+        if light { mixed(color, ink(light), WALL_DIMMING / 2.0) } else { mixed(color, ground(light), WALL_DIMMING) };
     let is_plain = blocks(Medium::Bodies) && blocks(Medium::Sight) && !is_low;
     let mut figures = vec![area(outlines.clone(), if is_plain { color } else { faded(color, 0.35) })];
     if is_low {

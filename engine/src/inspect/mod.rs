@@ -31,6 +31,7 @@ pub use self::{
     reports::level_identity::LevelIdentity,
     reports::machines::{CauseReport, ConditionReport, MachineReport, TransitionReport, WaitReport},
     reports::picking::{Pick, PickKind},
+    reports::policies::{Earnings, PolicyReport, PolicyRow},
     reports::queries::{PointReport, QueryReport},
     reports::repertoires::{ChoiceReport, RepertoireReport, SituationReport, UtilityBasis},
     reports::resolved::{ResolvedScenario, ResolvedScript, ResolvedTable, ResolvedValue},
@@ -40,6 +41,7 @@ pub use self::{
     reports::tasks::{RejectedMethod, StepArgument, StepReport, TaskReport},
     reports::timings::{PhaseTiming, ScriptTiming, Timings},
     reports::trees::{FactorReport, NodeReport, OptionReport},
+    reports::written::TomlValue,
     snapshot::Scoreboard,
     values::{AgentName, FieldReport, ValueReport},
 };

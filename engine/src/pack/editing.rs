@@ -8,7 +8,7 @@ use super::layers::merge_layers;
 use super::packs::Packs;
 use super::project::{EntryPoint, Project};
 use crate::base::Problems;
-use crate::config::{Edit, completion_files};
+use crate::config::{Edit, completion_files, scenario_schema};
 use crate::files::layout::{is_archive, is_level, may_be_scenario};
 use crate::files::{Builtins, FileReader, Folder, LARGEST_TEXT, PackFolder};
 
@@ -46,6 +46,11 @@ impl<'a> Editing<'a> {
     /// scripts and scenarios.
     pub fn completion_files(builtins: &Builtins) -> Vec<(String, Vec<u8>)> {
         completion_files(builtins)
+    }
+
+    /// The JSON schema of a scenario.
+    pub fn schema() -> String {
+        scenario_schema()
     }
 
     /// The project with these edits in place of any before. An override of a key that they set is dropped, or it would

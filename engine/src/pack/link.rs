@@ -3,7 +3,7 @@
 use super::groups::PreySpec;
 use super::link_checks::{check_links, span_of_link};
 use super::link_params::link_params;
-use super::place_checks::check_places;
+use super::place_checks::{check_doors, check_places};
 use super::remember::link_remember;
 use super::repertoire_checks::check_repertoire;
 use super::scenario::{RulesSpec, Scenario};
@@ -27,6 +27,7 @@ pub fn link(
     link_activities_of_links(scenario, library, findings);
     check_links(scenario, findings);
     check_places(scenario, findings);
+    check_doors(scenario, findings);
     link_remember(scenario, library, compiled);
     for (key, definition) in library.all() {
         check_fixed_calls(definition, library, findings);

@@ -1,4 +1,4 @@
-//! Places that cannot do what they were drawn for.
+//! Places and doors that cannot do what they were drawn for.
 
 use super::scenario::Scenario;
 use crate::base::{Code, Diagnostic, FloorId};
@@ -13,6 +13,28 @@ pub fn check_places(scenario: &Scenario, findings: &Findings) {
         let Some(trouble) = trouble_with(place, &scenario.level) else { continue };
         let written = root.get_nested(["places", &place.name]).or(root.get_nested(["world", "map"])).unwrap_or(root);
         let message = format!("the place `{}` {trouble}", place.name);
+        findings.add(Diagnostic::at(Code::BadLevel, &written.span, message).warning());
+    }
+}
+
+/// Warns of each door that lies inside a wall, so that opening it lets nobody through.
+pub fn check_doors(scenario: &Scenario, findings: &Findings) {
+    /// The shares of the way along a door at which it is looked at. Its ends may well be in the walls beside it.
+    const SAMPLES: [f32; 3] = [0.3, 0.5, 0.7];
+    let Scenario { root, level, .. } = scenario;
+    for door in level.doors.iter().filter(|door| door.frame.present) {
+        let wall_at = |share: f32| {
+            let point = door.line.a.lerp(door.line.b, share);
+            let is_solid = |wall: &&Fixture| wall.is_on(door.frame.floor) && wall.barrier.blocks.has(Medium::Bodies);
+            level.walls.iter().filter(is_solid).find(|wall| wall.shape.contains(point))
+        };
+        let [Some(_), Some(wall), Some(_)] = SAMPLES.map(wall_at) else { continue };
+        let name = &door.frame.name;
+        let written = root.get_nested(["doors", name]).or(root.get_nested(["world", "map"])).unwrap_or(root);
+        let message = format!(
+            "the door `{name}` is blocked by the wall `{}`, so nobody can go through it; leave a gap in that wall",
+            wall.name
+        );
         findings.add(Diagnostic::at(Code::BadLevel, &written.span, message).warning());
     }
 }

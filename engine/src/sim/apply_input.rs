@@ -4,7 +4,9 @@ use glam::Vec2;
 use serde_json::Value as Json;
 
 use super::input::{Input, LoggedInput, Reply};
+use super::item_spawn::lay_out_again;
 use super::simulation::Sim;
+use super::state::State;
 use super::{shared_learning, spawn};
 use crate::base::{AgentId, Code, Diagnostic, DoorId, GroupId, Problems, Value, suggest};
 use crate::files::FileReader;
@@ -102,6 +104,12 @@ impl Sim {
             }
             Input::ApplyGroupKey { group, key } => {
                 self.apply_group_key(world.group_named(group).ok_or("there is no such group")?, key)
+            }
+            Input::LayOutItems { kind } => {
+                let State { world, seed, .. } = &mut self.state;
+                for warning in lay_out_again(&self.program.pack.scenario, kind, world, *seed) {
+                    self.observer.report(warning);
+                }
             }
             Input::Reload => unreachable!("a reload is logged with the pack that it loaded"),
         }

@@ -40,6 +40,8 @@ pub enum Input {
     Forget { agent: Option<AgentId> },
     /// Brings a group's agents into line with one of its keys that acts only at the start, such as `count`.
     ApplyGroupKey { group: String, key: String },
+    /// Lays out the items of a kind again, as the scenario now has them. Those that are carried or in flight stay.
+    LayOutItems { kind: String },
     /// Reads the pack's files again, and carries the run over to them.
     Reload,
 }

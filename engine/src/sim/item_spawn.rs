@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use crate::base::{Code, Diagnostic, Random};
+use crate::base::{Code, Diagnostic, ItemId, Random};
 use crate::pack::{ItemSpec, Scenario};
 use crate::world::{Filled, Placer, World};
 
@@ -10,20 +10,49 @@ use crate::world::{Filled, Placer, World};
 pub fn lay_out_items(scenario: &Scenario, world: &mut World, seed: u64) -> Result<Vec<Diagnostic>, Diagnostic> {
     let mut warnings = Vec::new();
     for spec in &scenario.items {
-        let positions = if spec.placement.at.is_empty() {
-            scattered(spec, world, &mut Random::new(seed, &format!("items {}", spec.kind.name), 0))
-        } else {
-            at_listed_points(spec, world, &mut warnings)
-        };
-        let no_room = || {
-            let message = format!("there is no room for the items `{}`; lower their `radius`", spec.kind.name);
-            Diagnostic::at(Code::NoRoom, &spec.span, message)
-        };
-        for position in positions.ok_or_else(no_room)? {
+        for position in starting_points(spec, world, seed, &mut warnings)? {
             world.state.items.add(&spec.kind, spec.floor.point(position));
         }
     }
     Ok(warnings)
+}
+
+/// Replaces the items of a kind that are lying about. Returns warnings.
+pub fn lay_out_again(scenario: &Scenario, kind: &str, world: &mut World, seed: u64) -> Vec<Diagnostic> {
+    let of_kind = || world.state.items.present().filter(|(_, item)| item.kind == kind);
+    let lying: Vec<ItemId> = of_kind().filter(|(_, item)| item.is_lying()).map(|(id, _)| id).collect();
+    let in_use = of_kind().count() - lying.len();
+    for item in lying {
+        world.remove_item(item);
+    }
+    let mut warnings = Vec::new();
+    let Some(spec) = scenario.items.iter().find(|spec| spec.kind.name == kind) else { return warnings };
+    match starting_points(spec, world, seed, &mut warnings) {
+        Ok(points) => {
+            for position in points.into_iter().skip(in_use) {
+                world.state.items.add(&spec.kind, spec.floor.point(position));
+            }
+        }
+        Err(no_room) => warnings.push(no_room.warning()),
+    }
+    warnings
+}
+
+fn starting_points(
+    spec: &ItemSpec,
+    world: &World,
+    seed: u64,
+    warnings: &mut Vec<Diagnostic>,
+) -> Result<Vec<Vec2>, Diagnostic> {
+    let points = if spec.placement.at.is_empty() {
+        scattered(spec, world, &mut Random::new(seed, &format!("items {}", spec.kind.name), 0))
+    } else {
+        at_listed_points(spec, world, warnings)
+    };
+    points.ok_or_else(|| {
+        let message = format!("there is no room for the items `{}`; lower their `radius`", spec.kind.name);
+        Diagnostic::at(Code::NoRoom, &spec.span, message)
+    })
 }
 
 /// They lie apart for as long as there is room.

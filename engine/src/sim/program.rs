@@ -1,7 +1,7 @@
 //! What a run is running. A reload replaces it, and nothing else changes it.
 
 use crate::base::AgentId;
-use crate::mind::Slot;
+use crate::mind::{Slot, Status};
 use crate::pack::{LoadedPack, Project};
 
 use super::state::State;
@@ -14,6 +14,15 @@ pub struct Program {
 }
 
 impl Program {
+    /// Like `activity_path`, but for a label: it says so if the agent is idle because its root went wrong.
+    pub fn shown_activity(&self, state: &State, agent: AgentId) -> String {
+        match state.find_mind(agent).and_then(|mind| mind.tree.root.as_ref()) {
+            Some(Slot::Ended(outcome)) if outcome.status == Status::Error => "script error".into(),
+            Some(Slot::Ended(outcome)) if outcome.status == Status::Failed => "failed".into(),
+            _ => self.activity_path(state, agent),
+        }
+    }
+
     /// What an agent is doing, from its root down, as `guard:pursue/chase:run`; or `idle`.
     pub fn activity_path(&self, state: &State, agent: AgentId) -> String {
         let Some(mind) = state.find_mind(agent) else { return "idle".into() };

@@ -60,6 +60,11 @@ impl Picture {
         Some(Self { pixmap, images: BTreeMap::new() })
     }
 
+    /// Gives up its pixels.
+    pub fn into_pixels(self) -> Pixels {
+        Pixels { size: [self.pixmap.width() as usize, self.pixmap.height() as usize], rgba: self.pixmap.take() }
+    }
+
     /// In pixels.
     pub fn size(&self) -> Vec2 {
         Vec2::new(self.pixmap.width() as f32, self.pixmap.height() as f32)

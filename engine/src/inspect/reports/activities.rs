@@ -53,8 +53,10 @@ pub struct RunningActivity {
     pub stands_in_for: Option<String>,
     /// Seconds since it started.
     pub elapsed: f64,
-    /// Its `self`, params included.
+    /// What its `self` holds of its own: its arguments, and whatever it has stored.
     pub data: Vec<FieldReport>,
+    /// The rest of its `self`, which does not change as it runs.
+    pub params: Vec<FieldReport>,
     /// The drives that it has bound.
     pub drives: Vec<DriveReport>,
     /// What it runs, then what runs alongside.
@@ -81,6 +83,12 @@ pub enum ActivityKindReport {
 }
 
 impl ActivityReport {
+    /// Those that are running, from this one down.
+    pub fn all_running(&self) -> Vec<&RunningActivity> {
+        let Some(activity) = self.running() else { return Vec::new() };
+        std::iter::once(activity).chain(activity.children.iter().flat_map(Self::all_running)).collect()
+    }
+
     /// The activity, unless it has ended.
     pub fn running(&self) -> Option<&RunningActivity> {
         if let Self::Running(activity) = self { Some(activity) } else { None }
@@ -135,7 +143,8 @@ impl Inspector<'_> {
             kind: self.activity_kind(activity, agent),
             stands_in_for: activity.waiting_call().map(|call| call.name.to_string()),
             elapsed: world.seconds_since(activity.started),
-            data: FieldReport::all_of(world, &self.data_with_params(activity, agent)),
+            data: FieldReport::all_of(world, &activity.data),
+            params: FieldReport::all_of(world, &self.params_in_force(activity, agent)),
             drives: own_drives.map(|drive| DriveReport::of(world, agent, motor, drive)).collect(),
             children: activity.slots().map(|slot| self.activity(slot, agent)).collect(),
         }
@@ -156,8 +165,8 @@ impl Inspector<'_> {
         }
     }
 
-    fn data_with_params(self, activity: &Activity, agent: AgentId) -> Table {
-        let mut data = activity.data.clone();
+    fn params_in_force(self, activity: &Activity, agent: AgentId) -> Table {
+        let mut in_force = Table::default();
         let params = self.library().params(activity.def, Some(self.world().body(agent).group));
         for (name, value) in params.fields() {
             // Listed whole, a repertoire's settings would bury everything else.
@@ -166,10 +175,10 @@ impl Inspector<'_> {
                 ActivityState::Choice(_) => choice_settings().iter().any(|it| *name == it.name && *value == it.default),
                 _ => false,
             };
-            if data.get(name).is_none() && !is_left_out {
-                data.set(name, value.clone());
+            if activity.data.get(name).is_none() && !is_left_out {
+                in_force.set(name, value.clone());
             }
         }
-        data
+        in_force
     }
 }

@@ -1,5 +1,7 @@
 //! The reports of one agent, and of the rules.
 
+use std::collections::BTreeMap;
+
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
@@ -8,9 +10,10 @@ use super::delay::DelayReport;
 use super::inspector::Inspector;
 use super::queries::QueryReport;
 use super::sight::SightReport;
-use crate::base::{AgentId, Handle, Name, Value};
+use crate::base::{AgentId, Handle, Name, Rgba, Value};
 use crate::geometry::heading_of;
 use crate::inspect::drives::DriveReport;
+use crate::inspect::snapshot::{behavior_colors, telling_part};
 use crate::inspect::values::{AgentName, FieldReport, ValueReport};
 use crate::locomotion::Life;
 
@@ -51,6 +54,8 @@ pub struct AgentReport {
     pub public: Vec<FieldReport>,
     /// What it has passed to `debug.watch`.
     pub watches: Vec<FieldReport>,
+    /// The colour that stands for each behavior of its repertoires, wherever that is shown.
+    pub behavior_colors: BTreeMap<String, Rgba>,
 }
 
 /// What the rules hold at one moment.
@@ -118,7 +123,28 @@ impl<'a> Inspector<'a> {
             memory: FieldReport::all_of(world, &mind.data.memory),
             public: FieldReport::all_of(world, &profile.public),
             watches: self.watch_reports(Some(agent)),
+            behavior_colors: behavior_colors(self.sim, agent),
         })
+    }
+
+    /// What a designer knows an agent as.
+    pub fn name_of(self, agent: AgentId) -> AgentName {
+        AgentName::of(self.world(), agent)
+    }
+
+    /// The `activity` of an agent's report, by itself.
+    pub fn root_activity(self, agent: AgentId) -> Option<ActivityReport> {
+        Some(self.activity(self.sim.state.find_mind(agent)?.tree.root.as_ref()?, agent))
+    }
+
+    /// Like [`Sim::activity`](crate::Sim::activity), but it says so if the agent idles because its root went wrong.
+    pub fn shown_activity(self, agent: AgentId) -> String {
+        self.sim.program.shown_activity(&self.sim.state, agent)
+    }
+
+    /// What an agent is doing, in one name: the state of its root, or else what that runs.
+    pub fn headline(self, agent: AgentId) -> String {
+        telling_part(&self.shown_activity(agent)).into()
     }
 
     /// Describes the rules.

@@ -96,7 +96,8 @@ impl Inspector<'_> {
         activities.iter().map(|definition| definition.name.to_string()).collect()
     }
 
-    fn place_names(self) -> Vec<String> {
+    /// The places that are there now.
+    pub fn place_names(self) -> Vec<String> {
         let places = self.world().level.places.iter().filter(|place| place.present);
         places.map(|place| place.name.to_string()).collect()
     }

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::inspector::Inspector;
 use crate::base::Value;
 use crate::mind::{Activity, Cause, Destination, Given, Machine, Transition, Wait};
+use crate::sim::SourceQuery;
 
 /// A machine as a graph, and where in it an agent is. A state is known by its position in `states`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -30,6 +31,8 @@ pub struct TransitionReport {
     pub to: usize,
     /// What makes it fire.
     pub cause: CauseReport,
+    /// Leads to its line.
+    pub source: SourceQuery,
 }
 
 /// The conditions of a transition. With none of them, it fires at once.
@@ -78,10 +81,16 @@ impl Inspector<'_> {
     pub(super) fn machine(self, machine: &Machine, activity: &Activity) -> MachineReport {
         let mut transitions = Vec::new();
         for (from, state) in machine.states.iter().enumerate() {
-            transitions
-                .extend(state.transitions.iter().filter_map(|transition| TransitionReport::of(Some(from), transition)));
+            transitions.extend(
+                state
+                    .transitions
+                    .iter()
+                    .filter_map(|transition| TransitionReport::of(activity, Some(from), transition)),
+            );
         }
-        transitions.extend(machine.transitions.iter().filter_map(|transition| TransitionReport::of(None, transition)));
+        transitions.extend(
+            machine.transitions.iter().filter_map(|transition| TransitionReport::of(activity, None, transition)),
+        );
 
         let visit = activity.machine().expect("between thinks, a running machine is in a state");
         MachineReport {
@@ -95,9 +104,10 @@ impl Inspector<'_> {
 }
 
 impl TransitionReport {
-    fn of(from: Option<usize>, transition: &Transition) -> Option<Self> {
+    fn of(activity: &Activity, from: Option<usize>, transition: &Transition) -> Option<Self> {
         let Destination::State(to) = transition.to else { return None };
         let cause = CauseReport::of(&Cause::new(transition, Value::Nil));
-        Some(Self { from, to, cause })
+        let source = SourceQuery::Transition { machine: activity.name.to_string(), transition: transition.id.clone() };
+        Some(Self { from, to, cause, source })
     }
 }

@@ -5,14 +5,15 @@ use serde::{Deserialize, Serialize};
 
 use super::inspector::Inspector;
 use crate::base::{AgentId, Location};
-use crate::config::Node;
 use crate::geometry::Shape;
-use crate::world::Fixture;
+use crate::world::{Fixture, Role};
 
 /// How thick a door is to point at, in metres.
 const DOOR_THICKNESS: f32 = 0.1;
+/// The radius of a slot, and of the end of a link, in metres.
+const POINT_RADIUS: f32 = 0.25;
 
-/// An agent, or a wall, door or place that the scenario's text draws.
+/// An agent, or something that the scenario or its map draws.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Pick {
     /// What it is.
@@ -34,6 +35,12 @@ pub enum PickKind {
     Wall,
     /// A place.
     Place,
+    /// A slot of a place, counted from 0.
+    Slot(usize),
+    /// A link.
+    Link,
+    /// An item, which stands for its whole kind.
+    Item,
 }
 
 impl PickKind {
@@ -43,7 +50,9 @@ impl PickKind {
             Self::Agent(_) => "groups",
             Self::Door => "doors",
             Self::Wall => "walls",
-            Self::Place => "places",
+            Self::Place | Self::Slot(_) => "places",
+            Self::Link => "links",
+            Self::Item => "items",
         }
     }
 }
@@ -67,11 +76,11 @@ struct AgentNearPointer {
     agent: AgentId,
 }
 
-impl<'a> Inspector<'a> {
-    /// The nearest agent within `slack` metres of a point of a floor; else the door, wall or place within half of that.
+impl Inspector<'_> {
+    /// The nearest agent within `slack` metres of a point of a floor; else anything else within half of that.
     pub fn pick_at(self, floor: &str, point: Vec2, slack: f32) -> Option<Pick> {
         let at = self.world().level.floor_named(floor).ok()?.point(point);
-        self.pick_agent(at, slack).or_else(|| self.pick_fixture(at, slack / 2.0))
+        self.pick_agent(at, slack).or_else(|| self.pick_scenery(floor, point, slack))
     }
 
     fn pick_agent(self, at: Location, slack: f32) -> Option<Pick> {
@@ -89,23 +98,55 @@ impl<'a> Inspector<'a> {
         Some(Pick { kind: PickKind::Agent(agent), name: placed_as.name.to_string(), outlines })
     }
 
+    /// Like [`pick_at`](Self::pick_at), as if there were no agents. The smallest things come first.
+    pub fn pick_scenery(self, floor: &str, point: Vec2, slack: f32) -> Option<Pick> {
+        let at = self.world().level.floor_named(floor).ok()?.point(point);
+        self.pick_point(at, slack / 2.0).or_else(|| self.pick_fixture(at, slack / 2.0))
+    }
+
+    /// An item, a slot, or the end of a link.
+    fn pick_point(self, at: Location, slack: f32) -> Option<Pick> {
+        let world = self.world();
+        let level = &self.scenario().level;
+        let try_to_pick = |kind: PickKind, name: &str, centre: Location, radius: f32| {
+            let is_picked = centre.floor == at.floor && centre.position.distance(at.position) <= radius + slack;
+            is_picked.then(|| Pick {
+                kind,
+                name: name.into(),
+                outlines: Shape::Circle(centre.position, radius).contours(),
+            })
+        };
+        let lying = world.state.items.present().filter(|(_, item)| item.is_lying());
+        let items = lying.filter_map(|(id, item)| {
+            try_to_pick(PickKind::Item, &item.kind, world.location_of_item(id), world.kind_of(id).radius)
+        });
+        let slots = level.places.iter().filter(|place| place.present).flat_map(|place| {
+            place.seating.slots.iter().enumerate().filter_map(move |(number, slot)| {
+                try_to_pick(PickKind::Slot(number), &place.name, place.floor.point(slot.position), POINT_RADIUS)
+            })
+        });
+        let links = level.links.iter().filter(|link| link.present).flat_map(|link| {
+            [link.from, link.to].map(|end| try_to_pick(PickKind::Link, &link.name, end, POINT_RADIUS))
+        });
+        items.chain(slots).chain(links.flatten()).next()
+    }
+
+    /// What the rules have added during the run is not of the scenario, and cannot be picked.
     fn pick_fixture(self, at: Location, slack: f32) -> Option<Pick> {
-        let level = &self.world().level;
+        let level = &self.scenario().level;
         let try_to_pick = |kind: PickKind, fixture: &Fixture, shape: &Shape| {
-            let can_be_edited = fixture.is_on(at.floor) && self.written_table(kind, &fixture.name).is_some();
-            let is_picked = can_be_edited && shape.distance_to(at.position) <= slack;
+            let is_there = fixture.is_on(at.floor) && fixture.role != Role::FloorEdge;
+            let is_picked = is_there && shape.distance_to(at.position) <= slack;
             is_picked.then(|| Pick { kind, name: fixture.name.to_string(), outlines: shape.contours() })
         };
         let doors = level.doors.iter().filter_map(|door| {
             try_to_pick(PickKind::Door, &door.frame, &Shape::line(&[door.line.a, door.line.b], DOOR_THICKNESS))
         });
         let walls = level.walls.iter().filter_map(|wall| try_to_pick(PickKind::Wall, wall, &wall.shape));
-        let places = level.places.iter().filter_map(|place| try_to_pick(PickKind::Place, place, &place.shape));
+        let mut places: Vec<&Fixture> = level.places.iter().collect();
+        let extent = |place: &Fixture| place.shape.bounding_box().low.distance(place.shape.bounding_box().high);
+        places.sort_by(|a, b| extent(a).total_cmp(&extent(b)));
+        let places = places.into_iter().filter_map(|place| try_to_pick(PickKind::Place, place, &place.shape));
         doors.chain(walls).chain(places).next()
-    }
-
-    /// The table that the scenario's text has for something. What comes from a map has none.
-    pub(super) fn written_table(self, kind: PickKind, name: &str) -> Option<&'a Node> {
-        self.scenario().root.get(kind.section())?.get(name)
     }
 }

@@ -42,6 +42,8 @@ pub struct ChoiceReport {
     pub utility: f64,
     /// Where that figure comes from.
     pub basis: UtilityBasis,
+    /// What it has earned on average, over all situations; `None` until it has been scored.
+    pub overall: Option<f64>,
     /// The episodes that it has been scored for, in all situations.
     pub samples: u32,
     /// From 0 to 1; `None` if it did not apply.
@@ -84,7 +86,7 @@ impl Inspector<'_> {
         }
     }
 
-    fn situation(self, situation: &Situation) -> SituationReport {
+    pub(super) fn situation(self, situation: &Situation) -> SituationReport {
         match situation {
             Situation::At(node, fewest_in_sight) => SituationReport::AtNode {
                 node: ValueReport::of_handle(self.world(), Handle::Node(*node)),
@@ -122,6 +124,7 @@ impl Inspector<'_> {
             ChoiceReport {
                 utility: prospect.utility,
                 basis,
+                overall: overall.map(|overall| overall.mean),
                 samples: overall.map_or(0, |overall| overall.samples),
                 chance: applied.map(|prospect| prospect.chance),
                 running: running == Some(&behavior),

@@ -4,17 +4,15 @@ use glam::Vec2;
 
 use super::inspector::Inspector;
 use super::picking::Pick;
-use super::toml_text::{toml_of, toml_of_table};
+use super::toml_text::toml_of_table;
 use crate::base::{AgentId, Table, Value};
-use crate::config::{Data, Edit, Node};
+use crate::config::Edit;
 use crate::learning::GivenUtility;
-use crate::world::limits::SHAPE_KEYS;
 
 /// The largest group whose agents are each given a starting point when one of them is moved.
 const MOST_STARTING_POINTS: usize = 200;
 /// The steps in a metre to which positions are rounded.
 const STARTING_POINT_STEPS: f64 = 100.0;
-const SHAPE_STEPS: f64 = 1e4;
 
 fn rounded(metres: f64, steps: f64) -> Value {
     Value::Number((metres * steps).round() / steps)
@@ -28,16 +26,6 @@ fn toml_of_points(points: impl IntoIterator<Item = Vec2>) -> String {
     toml_of_table(&Table::list(points.into_iter().map(pair)))
 }
 
-/// A shape's numbers, with each point moved. The first two numbers of a rectangle or a circle are its position.
-fn moved_shape(shape: &Node, by: Vec2) -> Value {
-    let moved = |(position, item): (usize, &Node)| match item.data {
-        Data::Number(coordinate) if position < 2 => rounded(coordinate + f64::from(by[position]), SHAPE_STEPS),
-        Data::List(_) => moved_shape(item, by),
-        _ => item.to_value(),
-    };
-    Value::Table(Table::list(shape.items().iter().enumerate().map(moved)))
-}
-
 fn set_key_of(pick: &Pick, key: &str, toml: String) -> Edit {
     let mut path = pick.path();
     path.push(key.into());
@@ -45,32 +33,16 @@ fn set_key_of(pick: &Pick, key: &str, toml: String) -> Edit {
 }
 
 impl Inspector<'_> {
-    /// A name such as `wall_3` that nothing has had in this run.
-    pub fn unused_name(self, noun: &str) -> String {
+    /// Whether a wall, door, place or group has had this name in this run.
+    pub fn has_used_name(self, name: &str) -> bool {
         let names = self.scenario().slot_names();
-        let taken = [names.walls, names.doors, names.places, names.groups].concat();
-        let mut candidates = (1..).map(|number| format!("{noun}_{number}"));
-        candidates.find(|name| taken.iter().all(|other| other != name)).expect("numbers do not run out")
+        [names.walls, names.doors, names.places, names.groups].concat().iter().any(|other| other == name)
     }
 
-    /// The edit that moves something. An agent's whole group then starts where it now stands; if the group is a
-    /// crowd, there is no edit.
-    pub fn edit_to_move(self, pick: &Pick, by: Vec2) -> Option<Edit> {
-        match pick.agent() {
-            Some(agent) => self.edit_to_move_agent(pick, agent, by),
-            None => self.edit_to_move_fixture(pick, by),
-        }
-    }
-
-    fn edit_to_move_fixture(self, pick: &Pick, by: Vec2) -> Option<Edit> {
-        let entries = self.written_table(pick.kind, &pick.name)?.entries();
-        let shapes = entries.iter().filter(|(key, _)| SHAPE_KEYS.contains(&key.as_str()));
-        // Where scenarios that extend each other give different shapes, the last one counts.
-        let (key, shape) = shapes.max_by_key(|(_, shape)| shape.layer)?;
-        Some(set_key_of(pick, key, toml_of(&moved_shape(shape, by))))
-    }
-
-    fn edit_to_move_agent(self, pick: &Pick, moved: AgentId, by: Vec2) -> Option<Edit> {
+    /// The edit that moves an agent. Its whole group then starts where it now stands; if the group is a crowd, there
+    /// is no edit.
+    pub fn edit_to_move_agent(self, pick: &Pick, by: Vec2) -> Option<Edit> {
+        let moved = pick.agent()?;
         let world = self.world();
         let group = world.group_named(&pick.name)?;
         let agents = self.sim.state.agents_placed_as(group);

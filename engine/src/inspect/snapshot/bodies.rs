@@ -9,6 +9,7 @@ use super::overlay::Overlay;
 use crate::base::{AgentId, Rgba};
 use crate::locomotion::Foot;
 use crate::sense::Eye;
+use crate::sim::Sim;
 use crate::world::Look;
 
 /// More agents than this in view are a crowd.
@@ -143,14 +144,17 @@ fn footprints(framing: &Framing) -> Vec<Footprints> {
 }
 
 fn name_tags(framing: &Framing) -> Vec<NameTag> {
-    let tag =
-        |body: &BodySnapshot| NameTag { body: *body, doing: telling_part(&framing.sim.activity(body.agent)).into() };
+    let Sim { program, state, .. } = framing.sim;
+    let tag = |body: &BodySnapshot| NameTag {
+        body: *body,
+        doing: telling_part(&program.shown_activity(state, body.agent)).into(),
+    };
     framing.featured().iter().map(tag).collect()
 }
 
 /// The part of a path such as `guard:pursue/chase:run` that tells the agents of a group apart. They all have the same
 /// root, so that is the root's state or else its child.
-fn telling_part(path: &str) -> &str {
+pub fn telling_part(path: &str) -> &str {
     let mut activities = path.split('/');
     let root = activities.next().unwrap_or_default();
     if let Some((_, state)) = root.split_once(':') {

@@ -11,8 +11,17 @@ use crate::learning::{EstimateRow, Situation};
 use crate::mind::DebugItem;
 use crate::sense::Eye;
 use crate::sense::JudgedPoint;
+use crate::sim::Sim;
 use crate::world::Target;
 
+const BEHAVIOR_COLORS: [Rgba; 6] = [
+    [200, 140, 255, 255],
+    [86, 180, 233, 255],
+    [230, 159, 0, 255],
+    [0, 190, 140, 255],
+    [240, 228, 66, 255],
+    [240, 110, 150, 255],
+];
 /// With points closer together on screen than this many pixels, a roadmap or a map would be a blur, and dear to draw.
 const FINEST_PIXELS: f32 = 5.0;
 /// Roughly the metres between the points of a region.
@@ -84,8 +93,7 @@ pub struct ConsideredSpot {
 pub struct BestBehavior {
     pub position: Vec2,
     pub behavior: String,
-    /// Its place among all that the agent might choose, which does not change as more of those are tried.
-    pub behavior_number: usize,
+    pub color: Rgba,
 }
 
 impl KnowledgeSnapshot {
@@ -206,22 +214,23 @@ fn best_behaviors(framing: &Framing, body: &BodySnapshot) -> Vec<BestBehavior> {
             best_at.insert(node, row);
         }
     }
-    let behaviors = possible_behaviors(framing, body);
+    let colors = behavior_colors(framing.sim, body.agent);
     let snapshot = |(node, best): (NodeId, EstimateRow)| BestBehavior {
         position: node.position(),
         behavior: best.behavior.to_string(),
-        behavior_number: behaviors.iter().position(|behavior| behavior == best.behavior).unwrap_or(0),
+        color: colors.get(best.behavior.as_str()).copied().unwrap_or(BEHAVIOR_COLORS[0]),
     };
     best_at.into_iter().map(snapshot).collect()
 }
 
-/// The behaviors of every repertoire that an agent has experience of.
-fn possible_behaviors(framing: &Framing, body: &BodySnapshot) -> BTreeSet<Name> {
-    let library = &framing.sim.program.pack.library;
-    let group = framing.world.body(body.agent).group;
+/// A colour for each behavior of every repertoire that an agent has experience of. It does not change as more of those
+/// are tried.
+pub fn behavior_colors(sim: &Sim, agent: AgentId) -> BTreeMap<String, Rgba> {
+    let library = &sim.program.pack.library;
+    let group = sim.state.world.body(agent).group;
     let mut behaviors = BTreeSet::new();
-    for key in framing.mind(body).data.experience.keys().filter_map(|repertoire| library.named(repertoire)) {
+    for key in sim.state.mind(agent).data.experience.keys().filter_map(|repertoire| library.named(repertoire)) {
         behaviors.extend(library.policy(key, Some(group)).behaviors(library, library.get(key)));
     }
-    behaviors
+    behaviors.iter().map(Name::to_string).zip(BEHAVIOR_COLORS.into_iter().cycle()).collect()
 }

@@ -13,10 +13,14 @@ mod overlay;
 mod scene;
 mod view;
 
+#[cfg(feature = "inspect")]
+pub use bodies::telling_part;
 pub use bodies::{BodiesInView, DetailedBody, FootSnapshot, Footprints, NameTag, SightArea};
 pub use framing::BodySnapshot;
 pub use hud::{AgentHudSnapshot, HudSnapshot, Scoreboard};
 pub use items::ItemSnapshot;
+#[cfg(feature = "inspect")]
+pub use knowledge::behavior_colors;
 pub use knowledge::{BestBehavior, HidingSpots, RegionSnapshot, RoadmapSnapshot, SightingSnapshot};
 pub use level::{DoorSnapshot, LevelSnapshot, LinkSnapshot, PlaceSnapshot, WallSnapshot};
 pub use motion::{PathSnapshot, Pull, StressMap, StressSample};

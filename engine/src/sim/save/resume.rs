@@ -25,6 +25,13 @@ impl Sim {
         Self::resume(project, save, &mut FileReader::default())
     }
 
+    /// The [`Sim::digest`] of the run that a save was made of, if it tells. Like all of [`inspect`](crate::inspect),
+    /// this may change in any release.
+    #[cfg(feature = "inspect")]
+    pub fn digest_in_save(save: &[u8]) -> Result<Option<u64>, Problems> {
+        Ok(file::decode(save)?.digest)
+    }
+
     pub(in crate::sim) fn resume(project: &Project, save: &[u8], reader: &mut FileReader) -> Result<Self, Problems> {
         let saved = Restored::new(file::decode(save)?).map_err(|Damage(detail)| file::damaged(Some(detail)))?;
         let mut prepared =

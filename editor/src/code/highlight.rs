@@ -4,22 +4,15 @@ use eframe::egui::text::LayoutJob;
 use eframe::egui::{FontId, TextFormat, Ui};
 use zaroff_engine::Rgba;
 
+use super::syntax::{KEYWORDS, Language};
 use crate::theme::legible;
 
-const KEYWORDS: &str =
-    "and break do else elseif end false for function if in local nil not or repeat return then true until while";
 const ENGINE_NAMES: &str = "agent behavior choice curve drive find hud machine operator param repertoire require rules self task tree vec world";
 const COMMENT: Rgba = [139, 148, 158, 255];
 const TEXT: Rgba = [150, 205, 130, 255];
 const NUMBER: Rgba = [240, 180, 100, 255];
 const KEYWORD: Rgba = [240, 130, 170, 255];
 const NAME: Rgba = [120, 185, 255, 255];
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Language {
-    Lua,
-    Toml,
-}
 
 struct Token {
     bytes: usize,

@@ -7,33 +7,42 @@ const MOST_RUNS: usize = 10_000_000;
 /// The key of `--vary` that picks among a pack's scenarios, rather than setting a value in one.
 pub const SCENARIO_KEY: &str = "scenario";
 
+/// Every run of a sweep.
 pub struct Design {
+    /// What is varied.
     pub keys: Vec<VariedKey>,
     /// Every combination of the keys' values, the last key changing fastest.
     pub variants: Vec<Variant>,
+    /// Each variant is run on all of these.
     pub seeds: Vec<u64>,
 }
 
 /// One `--vary`.
 pub struct VariedKey {
+    /// With dots.
     pub name: String,
     /// As they were typed.
     pub values: Vec<String>,
 }
 
+/// One combination of values.
 pub struct Variant {
     /// One for each varied key.
     pub values: Vec<String>,
+    /// What to call it in a table.
     pub label: String,
+    /// The scenario, with those values.
     pub project: Project,
     /// Each `dotted.key=value` that `--vary` has set in the project.
-    assignments: Vec<String>,
+    pub assignments: Vec<String>,
 }
 
 /// One run, by its positions in a design.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Job {
+    /// Among the variants.
     pub variant: usize,
+    /// Among the seeds.
     pub seed: usize,
 }
 

@@ -3,26 +3,57 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Map, Value};
-use zaroff_engine::Diagnostic;
+use zaroff_engine::{Diagnostic, Sim};
 
-use super::design::{Job, SCENARIO_KEY};
-use crate::output::as_text;
+use crate::design::{Design, Job, SCENARIO_KEY};
+use crate::workers::Workers;
 
+/// The column that tells a run's seed.
 pub const SEED_COLUMN: &str = "seed";
 /// The column that tells of a failed run. It is there only if a run has failed.
 pub const ERROR_COLUMN: &str = "error";
 /// The share by which a spreadsheet may have changed a number, in rounding it.
 const ROUNDING: f64 = 1e-6;
 
+/// What one run came to.
 #[derive(Clone)]
 pub struct Row {
     /// By column: the text of its cell.
     pub metrics: BTreeMap<String, String>,
+    /// Why it failed, if it did.
     pub error: Option<String>,
 }
 
+/// A run of a sweep that has come to its end.
+pub struct FinishedRun {
+    /// What it came to.
+    pub row: Row,
+    /// The digest of the files that it ran; `None` if they did not load.
+    pub digest: Option<u64>,
+}
+
+impl FinishedRun {
+    /// Runs a job to its end, or to the tick given. `None` if it was interrupted.
+    pub fn of_job(design: &Design, job: Job, ticks: Option<u64>, workers: &Workers) -> Option<Self> {
+        let variant = &design.variants[job.variant];
+        let mut sim = match Sim::new(&variant.project, design.seeds[job.seed]) {
+            Ok(sim) => sim,
+            Err(problems) => {
+                let error = variant.blame(&problems.0[0]);
+                return Some(Self { row: Row::new(Default::default(), Some(&error)), digest: None });
+            }
+        };
+        if !workers.play(&mut sim, ticks) {
+            return None;
+        }
+        let metrics = sim.metrics();
+        let error = sim.errors().first().map(|error| variant.blame(error));
+        Some(Self { row: Row::new(metrics, error.as_ref()), digest: Some(sim.digest()) })
+    }
+}
+
 impl Row {
-    pub fn new(metrics: Map<String, Value>, error: Option<&Diagnostic>) -> Self {
+    fn new(metrics: Map<String, Value>, error: Option<&Diagnostic>) -> Self {
         let mut row = Self { metrics: BTreeMap::new(), error: error.map(error_cell) };
         for (name, value) in metrics {
             let is_taken = [SEED_COLUMN, SCENARIO_KEY, ERROR_COLUMN].contains(&name.as_str());
@@ -73,6 +104,7 @@ impl Row {
     }
 }
 
+/// Those that any of the rows has.
 pub fn metric_names(rows: &BTreeMap<Job, Row>) -> BTreeSet<&String> {
     rows.values().flat_map(|row| row.metrics.keys()).collect()
 }
@@ -80,4 +112,9 @@ pub fn metric_names(rows: &BTreeMap<Job, Row>) -> BTreeSet<&String> {
 fn error_cell(error: &Diagnostic) -> String {
     let location = error.location();
     if location.is_empty() { as_text(&error.message) } else { as_text(&format!("{location}: {}", error.message)) }
+}
+
+/// Makes a CSV cell safe to open, since a spreadsheet would run one that starts like a formula.
+pub fn as_text(cell: &str) -> String {
+    if cell.starts_with(['=', '+', '-', '@', '\t', '\r']) { format!("'{cell}") } else { cell.to_owned() }
 }

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use distrs::StudentsT;
 
-use super::design::{Design, Job};
-use super::rows::{Row, metric_names};
+use crate::design::{Design, Job};
+use crate::rows::{Row, metric_names};
 
 /// The quantile at the upper end of a 95% interval, and its value in the normal distribution.
 const UPPER_QUANTILE: f64 = 0.975;
@@ -20,27 +20,36 @@ const NEGLIGIBLE: f64 = 1e-9;
 
 /// One metric over all the runs. Each list has an entry for each variant, which is `None` if it has no numbers.
 pub struct MetricSummary {
+    /// The metric's name.
     pub name: String,
+    /// Over the seeds.
     pub means: Vec<Option<Mean>>,
     /// The variant's differences from its baseline, seed by seed.
     pub differences: Vec<Option<Mean>>,
 }
 
+/// The mean of a metric over some runs.
 #[derive(Clone, Copy)]
 pub struct Mean {
+    /// How many.
     pub runs: usize,
+    /// The mean itself.
     pub value: f64,
     /// `None` if a single run cannot give one.
     pub interval: Option<Interval>,
 }
 
+/// A range of values.
 #[derive(Clone, Copy)]
 pub struct Interval {
+    /// Its least.
     pub low: f64,
+    /// Its greatest.
     pub high: f64,
 }
 
 impl Interval {
+    /// From end to end.
     pub fn width(self) -> f64 {
         self.high - self.low
     }

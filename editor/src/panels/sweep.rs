@@ -1,0 +1,173 @@
+//! Setting up a sweep, and running it.
+
+use std::collections::BTreeMap;
+use std::convert::Infallible;
+use std::sync::Arc;
+
+use eframe::egui::{Button, ComboBox, ScrollArea, TextEdit, Ui, vec2};
+use zaroff_engine::inspect::{SectionKind, Setting, SettingValue};
+use zaroff_engine::{Project, Sim, parse_seeds};
+use zaroff_session::{Run, Tone};
+use zaroff_trials::{Design, FinishedRun, Job, Row};
+
+use super::background::Background;
+use super::context::{Action, PanelContext};
+use super::sweep_results::Results;
+use super::widgets;
+use crate::theme::Colored;
+
+/// One setting to vary, as it is typed.
+#[derive(Default)]
+struct Varied {
+    key: String,
+    values: String,
+}
+
+struct Started {
+    /// The name of the scenario that it is of.
+    scenario: String,
+    design: Arc<Design>,
+    rows: Background<BTreeMap<Job, Row>>,
+    results: Results,
+}
+
+pub struct Sweep {
+    varied: Vec<Varied>,
+    seeds: String,
+    /// A sweep runs the scripts that are on disk, so it waits for a save.
+    is_waiting_to_start: bool,
+    /// Why it could not be started.
+    mistake: Option<String>,
+    started: Option<Started>,
+}
+
+impl Default for Sweep {
+    fn default() -> Self {
+        Self {
+            varied: vec![Varied::default()],
+            seeds: "1..20".into(),
+            is_waiting_to_start: false,
+            mistake: None,
+            started: None,
+        }
+    }
+}
+
+/// Keys with dots in them need quotes.
+fn dotted_key(setting: &Setting) -> String {
+    let is_bare = |key: &str| key.chars().all(|it| it.is_ascii_alphanumeric() || it == '_' || it == '-');
+    let keys: Vec<String> =
+        setting.path.iter().map(|key| if is_bare(key) { key.clone() } else { format!("{key:?}") }).collect();
+    keys.join(".")
+}
+
+/// Something to start from: the value that a setting has, and another.
+fn first_values(value: &SettingValue) -> String {
+    match value {
+        SettingValue::Number { value, high, .. } => {
+            let other = if *value == 0.0 {
+                *high
+            } else if 2.0 * value > *high {
+                value / 2.0
+            } else {
+                2.0 * value
+            };
+            format!("{value}, {other}")
+        }
+        SettingValue::Flag(flag) => format!("{flag}, {}", !flag),
+        SettingValue::Word { value, .. } | SettingValue::Toml(value) => value.clone(),
+    }
+}
+
+impl Varied {
+    fn show(&mut self, ui: &mut Ui, run: &Run, number: usize) {
+        let key = TextEdit::singleline(&mut self.key).hint_text("groups.guards.speed").desired_width(170.0);
+        widgets::named(ui.add(key), &format!("Setting {number}"));
+        let list = ComboBox::from_id_salt(number).selected_text("Choose").width(70.0).height(480.0).show_ui(ui, |ui| {
+            ui.style_mut().wrap_mode = Some(eframe::egui::TextWrapMode::Extend);
+            let of_kind = |kind| run.settings.iter().filter(move |section| section.kind == kind);
+            for setting in
+                of_kind(SectionKind::OwnParams).chain(of_kind(SectionKind::Group)).flat_map(|it| &it.settings)
+            {
+                if ui.selectable_label(false, dotted_key(setting)).clicked() {
+                    *self = Self { key: dotted_key(setting), values: first_values(&setting.value) };
+                    ui.close();
+                }
+            }
+        });
+        widgets::named(list.response, &format!("Choose setting {number}"));
+        ui.label("over");
+        widgets::field(ui, &mut self.values, &format!("Values {number}"), "values, such as 1, 2, 3");
+    }
+}
+
+impl Sweep {
+    pub fn show(&mut self, ui: &mut Ui, context: &mut PanelContext, run: &Run) {
+        if let Some(project) = context.frame.project.as_ref().filter(|_| self.is_waiting_to_start)
+            && context.link.is_answered_by(context.frame)
+        {
+            self.is_waiting_to_start = false;
+            self.mistake = self.start(ui, &project.clone().threads(1), &context.frame.file.name).err();
+        }
+        self.started.take_if(|started| started.scenario != context.frame.file.name);
+        for (varied, number) in self.varied.iter_mut().zip(1..) {
+            ui.horizontal(|ui| {
+                ui.label("Vary");
+                varied.show(ui, run, number);
+            });
+        }
+        ui.horizontal(|ui| self.buttons(ui, context));
+        if let Some(mistake) = &self.mistake {
+            ui.colored_label(Tone::Bad.color(ui), mistake);
+        }
+        ui.separator();
+        let Some(Started { design, rows, results, .. }) = &mut self.started else {
+            ui.weak("A sweep runs each value of a setting on the same seeds, and compares what the rules' `metrics` returns.");
+            return;
+        };
+        let finished = rows.so_far();
+        rows.show_progress(ui, finished.len(), design.variants.len() * design.seeds.len());
+        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| results.show(ui, context, design, &finished));
+    }
+
+    fn buttons(&mut self, ui: &mut Ui, context: &mut PanelContext) {
+        let label = if context.has_unsaved_typing { "Save, and run the sweep" } else { "Run the sweep" };
+        if ui.add(Button::new(label).min_size(vec2(110.0, 26.0))).clicked() {
+            context.action = context.has_unsaved_typing.then_some(Action::Save);
+            self.is_waiting_to_start = true;
+            ui.ctx().request_repaint();
+        }
+        ui.label("on the seeds");
+        widgets::named(ui.add(TextEdit::singleline(&mut self.seeds).desired_width(70.0)), "Seeds");
+        if ui.button("Vary another too").on_hover_text("Every combination is run. An empty row is left out").clicked() {
+            self.varied.push(Varied::default());
+        }
+    }
+
+    fn start(&mut self, ui: &Ui, project: &Project, scenario: &str) -> Result<(), String> {
+        let seeds = parse_seeds(&self.seeds)?;
+        let filled = self.varied.iter().filter(|varied| !varied.key.trim().is_empty());
+        let varied: Vec<String> = filled.map(|varied| format!("{}={}", varied.key.trim(), varied.values)).collect();
+        let design = Arc::new(Design::new(project, &varied, seeds).map_err(|problem| problem.message)?);
+        // A slip in a key would otherwise fail every run.
+        Sim::new(&design.variants[0].project, design.seeds[0]).map_err(|problems| problems.0[0].message.clone())?;
+
+        let shared = design.clone();
+        let rows = Background::start(ui.ctx(), BTreeMap::new(), move |workers, progress| {
+            let mut jobs: Vec<Job> = shared.jobs(None).collect();
+            // Seed by seed, so that the variants can be compared from the first.
+            jobs.sort_by_key(|job| job.seed);
+            let mut digests = BTreeMap::new();
+            let keep = |&job: &Job, mut run: FinishedRun| {
+                if run.digest.is_some_and(|digest| *digests.entry(job.variant).or_insert(digest) != digest) {
+                    run.row.error = Some("the pack was edited during the sweep; run it again".into());
+                }
+                progress.update(|rows| drop(rows.insert(job, run.row)));
+                Ok::<(), Infallible>(())
+            };
+            let Ok(()) = workers.run_jobs(&jobs, |&job| FinishedRun::of_job(&shared, job, None, workers), keep);
+        });
+        self.started = Some(Started { scenario: scenario.into(), design, rows, results: Results::default() });
+        Ok(())
+    }
+}

@@ -1,0 +1,16 @@
+//! Many runs of a scenario at once, for the commands and for the window alike: a test's seeds, a sweep's settings, and
+//! the statistics of their metrics.
+//!
+//! It is there for the `zaroff` program, and may change in any release.
+
+mod design;
+mod rows;
+mod statistics;
+mod verdict;
+mod workers;
+
+pub use design::{Design, Job, SCENARIO_KEY, Shard, Variant, VariedKey};
+pub use rows::{ERROR_COLUMN, FinishedRun, Row, SEED_COLUMN, as_text, metric_names};
+pub use statistics::{Interval, Mean, MetricSummary, summarise};
+pub use verdict::{SeedResult, Verdict};
+pub use workers::Workers;
