@@ -64,3 +64,12 @@ impl Colored for MarkerKind {
         }
     }
 }
+
+/// The colour of a mark on the timeline. It is not text, so on a light ground too it keeps enough colour to be told apart.
+pub fn mark_color(ui: &Ui, kind: MarkerKind) -> Color32 {
+    if ui.visuals().dark_mode {
+        return kind.color(ui);
+    }
+    let [red, green, blue, _] = kind.color(ui).to_array().map(|channel| (f32::from(channel) * 1.7) as u8);
+    Color32::from_rgb(red, green, blue)
+}

@@ -131,7 +131,8 @@ fn not_seen(reason: &NotSeen) -> String {
         NotSeen::BehindDoor => "behind a door".into(),
         NotSeen::OutOfRange { range } => format!("beyond its {range:.1} m"),
         NotSeen::OutsideCone { angle, half_fov } => {
-            format!("{:.0}° to its side, where it sees to {:.0}°", angle.to_degrees(), half_fov.to_degrees())
+            let cone = 2.0 * half_fov.to_degrees();
+            format!("{:.0}° from straight ahead, outside its {cone:.0}° cone", angle.to_degrees())
         }
     }
 }

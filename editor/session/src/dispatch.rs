@@ -1,12 +1,13 @@
 //! Which part of a session carries out each command.
 
 use crate::command::Command;
-use crate::record::Tone;
+use crate::record::Status;
 use crate::session::Session;
 
 impl Session {
     /// Does what a command asks. If that cannot be done, the status line says why.
     pub fn carry_out(&mut self, command: Command) {
+        self.record().status.take_if(|status| status.ends_on_command);
         match command {
             Command::Play => self.set_playing(true),
             Command::Pause => self.set_playing(false),
@@ -74,7 +75,7 @@ impl Session {
 
             Command::Reveal(query) => self.reveal(&query),
             Command::PutOnDisk { path, line } => self.put_on_disk(&path, line),
-            Command::ShowError(text) => self.say(Tone::Bad, text),
+            Command::ShowError(text) => self.record().status = Some(Status::passing_error(text)),
         }
         self.version += 1;
     }

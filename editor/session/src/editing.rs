@@ -41,6 +41,10 @@ impl Session {
         }
         self.restart(seed);
         self.set_playing(true);
+        if !assignments.is_empty() {
+            let advice = "That is now an edit: Undo takes it back, and Save writes it to the scenario";
+            self.say(Tone::Warning, format!("Seed {seed}, with {}. {advice}", assignments.join(", ")));
+        }
     }
 
     pub(crate) fn pin(&mut self, agent: AgentId, repertoire: &str, behavior: &str, utility: Option<f64>) {

@@ -63,6 +63,8 @@ pub struct Frame {
     pub last_command: u64,
     /// Goes up with every change to the files or to the edits.
     pub generation: u64,
+    /// Goes up when a file is saved, here or in another program.
+    pub changes_on_disk: u64,
     /// What is open, with its unsaved edits.
     pub project: Option<Project>,
     /// Its scenario.

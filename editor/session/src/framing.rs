@@ -17,6 +17,7 @@ impl Session {
         Frame {
             last_command: 0,
             generation: self.generation,
+            changes_on_disk: self.changes_on_disk,
             project: Some(self.project().clone()),
             file: self.frame_cache.file(self.live.project(), &self.draft, self.generation),
             breaks: self.breaks.breaks.clone(),

@@ -83,6 +83,7 @@ impl Session {
 
     pub(crate) fn reload_if_files_changed(&mut self) {
         if let Some(update) = self.live.poll() {
+            self.changes_on_disk += 1;
             self.take_up(update);
         }
     }

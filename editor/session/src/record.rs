@@ -59,15 +59,21 @@ pub struct Status {
     pub text: String,
     /// Whether playing on takes it away.
     pub(crate) ends_on_play: bool,
+    /// Whether the next command of any kind does.
+    pub(crate) ends_on_command: bool,
 }
 
 impl Status {
     pub(crate) fn new(tone: Tone, text: String) -> Self {
-        Self { tone, text, ends_on_play: tone == Tone::Bad }
+        Self { tone, text, ends_on_play: tone == Tone::Bad, ends_on_command: false }
+    }
+
+    pub(crate) fn passing_error(text: String) -> Self {
+        Self { ends_on_command: true, ..Self::new(Tone::Bad, text) }
     }
 
     pub(crate) fn paused(reason: &str) -> Self {
-        Self { tone: Tone::Warning, text: format!("Paused: {reason}"), ends_on_play: true }
+        Self { ends_on_play: true, ..Self::new(Tone::Warning, format!("Paused: {reason}")) }
     }
 }
 

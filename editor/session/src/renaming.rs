@@ -1,5 +1,6 @@
 //! Renaming a part of the scenario, along with what the scenario says of it elsewhere.
 
+use zaroff_engine::Pose;
 use zaroff_engine::inspect::{Edit, TomlValue};
 
 use crate::parts::{Part, Section};
@@ -74,11 +75,18 @@ impl Session {
         }
 
         let was_shown = *section == Section::Floors && self.shown_floor() == *old;
+        let is_selected = |pose: Pose| Some(pose.id) == self.selected && pose.group == old;
+        let was_of_selected =
+            *section == Section::Groups && self.live.sim().is_some_and(|sim| sim.poses().any(is_selected));
         if let Err(problems) = self.try_change(rewrite.change) {
             return self.say_not_changed(&problems);
         }
         if self.selection.parts.contains(part) {
             self.selection.set(vec![renamed]);
+        }
+        if was_of_selected {
+            let first = self.live.sim().and_then(|sim| sim.poses().find(|pose| pose.group == new));
+            self.selected = first.map(|pose| pose.id);
         }
         if was_shown {
             self.floor.choose(new.into());

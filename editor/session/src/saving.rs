@@ -133,6 +133,7 @@ impl Session {
     pub(crate) fn write_into_pack(&mut self, path: &str, text: &str) -> Result<PathBuf, String> {
         let file = self.pack_folder()?.join(path);
         write_file(&file, text)?;
+        self.changes_on_disk += 1;
         Ok(file)
     }
 

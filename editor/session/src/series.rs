@@ -62,12 +62,11 @@ pub struct AllSeries {
     tick_rate: f64,
 }
 
-/// It is empty at the ticks between readings.
+pub fn is_reading_due(sim: &Sim) -> bool {
+    sim.tick().is_multiple_of((READ_EVERY * sim.tick_rate()).ceil() as u64)
+}
+
 pub fn take_readings(sim: &mut Sim, selected: Option<AgentId>) -> Vec<SeriesReading> {
-    let ticks_between = (READ_EVERY * sim.tick_rate()).ceil() as u64;
-    if !sim.tick().is_multiple_of(ticks_between) {
-        return Vec::new();
-    }
     let mut readings = Vec::new();
     let mut add = |kind, agent, name, value: f64| {
         if value.is_finite() {
@@ -117,6 +116,7 @@ impl AllSeries {
             if samples.len() == MOST_SAMPLES {
                 *samples = samples.iter().copied().step_by(2).collect();
             }
+            samples.pop_if(|last| last.time == sim.time());
             samples.push(Sample { time: sim.time(), value });
         }
     }

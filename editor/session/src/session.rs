@@ -47,6 +47,8 @@ pub struct Session {
     pub(crate) version: u64,
     /// Counts every change to the files or to the edits.
     pub(crate) generation: u64,
+    /// Counts those to the files alone.
+    pub(crate) changes_on_disk: u64,
     /// Where a built-in pack is copied to.
     pub(crate) home: PathBuf,
 }
@@ -74,6 +76,7 @@ impl Session {
             grabbed: None,
             version: 0,
             generation: 0,
+            changes_on_disk: 0,
             home,
         };
         session.begin_run();

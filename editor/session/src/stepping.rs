@@ -7,7 +7,7 @@ use zaroff_engine::Sim;
 use crate::breaks::Break;
 use crate::lock::lock;
 use crate::record::{MarkerKind, Status};
-use crate::series::take_readings;
+use crate::series::{is_reading_due, take_readings};
 use crate::session::Session;
 
 /// The longest that a session ticks before it looks at its commands and makes a frame.
@@ -69,6 +69,11 @@ impl Session {
 
     fn step_toward(&mut self, target: u64, began: Instant) {
         let Some((sim, history)) = self.live.sim_mut().zip(self.history.as_ref()) else { return };
+        // If this run is left behind by a branch, it is compared with the new one at its very end.
+        if target < sim.tick() && sim.tick() == history.last_tick() {
+            let readings = take_readings(sim, self.selected);
+            lock(&self.record).series.add(sim, readings);
+        }
         history.approach(sim, target);
         self.discard_output();
         while self.tick() < target && began.elapsed() < TIME_SLICE {
@@ -125,7 +130,8 @@ impl Session {
         let met = self.breaks.check_output(sim.inspector(), &entries, &decisions);
         self.trails.sample(sim, self.selected);
         // The metrics are Lua and may be slow, so they are asked for before the record is locked.
-        let readings = take_readings(sim, self.selected);
+        let ends_old_run = lock(&self.record).old_run.as_ref().is_some_and(|old| old.last_tick == sim.tick());
+        let readings = if ends_old_run || is_reading_due(sim) { take_readings(sim, self.selected) } else { Vec::new() };
 
         let mut record = lock(&self.record);
         record.add_entries(sim.tick(), entries);

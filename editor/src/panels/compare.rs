@@ -44,10 +44,18 @@ pub fn show(ui: &mut Ui, context: &PanelContext, run: &Run) {
 }
 
 fn metrics(ui: &mut Ui, run: &Run, record: &Record, old: &OldRun) {
-    let time = run.seconds_at(run.tick.min(old.last_tick));
+    let now = run.seconds_at(run.tick.min(old.last_tick));
+    let series = || record.series.iter().filter(|(key, _)| key.kind == SeriesKind::Metric);
+    // Metrics are not read in every tick, so this goes back to a time at which both runs were read.
+    let times_read = series().flat_map(|(key, samples)| {
+        let old_samples = old.series.get(key);
+        let is_in_old = move |time: &f64| old_samples.binary_search_by(|old| old.time.total_cmp(time)).is_ok();
+        samples.iter().rev().map(|sample| sample.time).filter(|time| *time <= now).find(is_in_old)
+    });
+    let time = times_read.reduce(f64::max).unwrap_or(now);
     Grid::new("metrics").striped(true).spacing([24.0, 3.0]).show(ui, |ui| {
-        widgets::column_titles(ui, &[&format!("Metric at {time:.1} s"), "old run", "new run", "change"]);
-        for (key, samples) in record.series.iter().filter(|(key, _)| key.kind == SeriesKind::Metric) {
+        widgets::column_titles(ui, &[&format!("Metric at {time:.2} s"), "old run", "new run", "change"]);
+        for (key, samples) in series() {
             let values = [old.series.get(key), samples].map(|samples| value_at(samples, time));
             ui.label(&key.name);
             for (value, which) in values.into_iter().zip(["old", "new"]) {

@@ -114,7 +114,7 @@ fn one_of(ui: &mut Ui, name: &str, options: &[String], current: Option<&str>, hi
     chosen
 }
 
-/// A button for each of the options, and for each other name that is in the list.
+/// A checkbox for each of the options, and for each other name that is in the list.
 fn toggles(ui: &mut Ui, name: &str, options: &[String], current: &[&str]) -> Option<Entered> {
     let others = current.iter().copied().filter(|other| options.iter().all(|option| option != other));
     let all: Vec<&str> = options.iter().map(String::as_str).chain(others).collect();
@@ -123,10 +123,9 @@ fn toggles(ui: &mut Ui, name: &str, options: &[String], current: &[&str]) -> Opt
     }
     let mut entered = None;
     ui.horizontal_wrapped(|ui| {
-        ui.spacing_mut().item_spacing.x = 3.0;
         for option in all {
             let is_on = current.contains(&option);
-            if widgets::named(widgets::toggle(ui, is_on, option), &format!("{name} {option}")).clicked() {
+            if widgets::named(ui.checkbox(&mut is_on.clone(), option), &format!("{name} {option}")).clicked() {
                 let kept = current.iter().copied().filter(|other| *other != option);
                 entered = Some(Entered::names(kept.chain((!is_on).then_some(option))));
             }

@@ -30,8 +30,9 @@ fn spans<'a>(lanes: &'a Lanes, agent: &AgentName, run: &Run) -> Vec<Span<'a>> {
 pub fn show(ui: &mut Ui, context: &PanelContext, run: &Run, zoom: &mut Zoom) {
     ui.spacing_mut().item_spacing.y = 1.0;
     let record = context.link.record();
-    // A state has one colour in all the lanes.
-    let mut states = Vec::new();
+    // A state has one colour in all the lanes, and keeps it as lanes come and go.
+    let states_id = ui.scope_id().with(("states", &context.frame.file.name));
+    let mut states: Vec<String> = ui.data_mut(|data| data.remove_temp(states_id)).unwrap_or_default();
     for agent in &run.watched {
         let (row, _) = ui.allocate_exact_size(vec2(ui.available_width(), LANE_HEIGHT), Sense::hover());
         let (name, lane) = row.split_left_right_at_x(row.left() + NAME_WIDTH);
@@ -42,10 +43,10 @@ pub fn show(ui: &mut Ui, context: &PanelContext, run: &Run, zoom: &mut Zoom) {
         let scale = Scale { rect: lane.shrink2(vec2(4.0, 0.0)), stretch: zoom.stretch(run) };
         let spans = spans(&record.lanes, agent, run);
         for span in &spans {
-            if !states.contains(&span.doing) {
-                states.push(span.doing);
+            let number = states.iter().position(|state| state == span.doing).unwrap_or(states.len());
+            if number == states.len() {
+                states.push(span.doing.into());
             }
-            let number = states.iter().position(|state| *state == span.doing).unwrap_or_default();
             paint_span(ui, scale.between(span.from, span.to), span.doing, color(COLORS[number % COLORS.len()]));
         }
         let now = Stroke::new(2.0, ui.visuals().strong_text_color());
@@ -71,6 +72,7 @@ pub fn show(ui: &mut Ui, context: &PanelContext, run: &Run, zoom: &mut Zoom) {
             ));
         }
     }
+    ui.data_mut(|data| data.insert_temp(states_id, states));
 }
 
 fn name_buttons(ui: &mut Ui, context: &PanelContext, agent: &AgentName) {

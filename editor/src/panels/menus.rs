@@ -1,6 +1,7 @@
 //! The menus and their shortcuts, and the choice of a workspace.
 
 use eframe::egui::{self, Button, Key, KeyboardShortcut, Modifiers, Theme, Ui};
+use zaroff_session::{Command, ScenarioLocation, Tone};
 
 use super::context::{Action, PanelContext};
 use super::export::Medium;
@@ -8,6 +9,7 @@ use super::file_forms::FileKind;
 use super::find::Bar;
 use super::widgets;
 use crate::layout::{Layouts, Pane, Workspace};
+use crate::theme::Colored;
 
 /// Bytes shown of the change that Undo or Redo is about.
 const LONGEST_CHANGE: usize = 50;
@@ -124,6 +126,7 @@ pub fn show(ui: &mut Ui, context: &mut PanelContext, layouts: &mut Layouts) {
     // An open menu or dialog has the keys, so that Esc closes it.
     let are_keys_free = context.dialog.is_none() && !egui::Popup::is_any_open(ui.ctx());
     let mut chosen = if are_keys_free { take_shortcut(ui, &usability) } else { None };
+    let mut leaves_test = false;
     ui.horizontal(|ui| {
         ui.allocate_ui(egui::vec2(250.0, ui.spacing().interact_size.y), |ui| {
             egui::MenuBar::new().ui(ui, |ui| {
@@ -152,8 +155,17 @@ pub fn show(ui: &mut Ui, context: &mut PanelContext, layouts: &mut Layouts) {
             chosen = Some(Action::Save);
         }
         ui.strong(&context.frame.file.name);
+        if context.frame.file.path.as_ref().is_some_and(|path| path.starts_with("tests/")) {
+            ui.colored_label(Tone::Warning.color(ui), "Drawings and tweaks go into this test.");
+            if ui.button("Leave the test").on_hover_text("Open the pack's own scenario, with this seed").clicked() {
+                leaves_test = true;
+            }
+        }
     });
     context.action = chosen;
+    if leaves_test {
+        context.leave_for(Command::Open(ScenarioLocation::OpenPack(None)));
+    }
 }
 
 /// Returns the action of an item that has been clicked.

@@ -19,6 +19,9 @@ pub const COLORS: [Rgba; 7] = [
     [60, 134, 220, 255],
 ];
 
+/// It is faint in both themes, so that no curve is lost in it.
+pub const GRID_COLOR: Color32 = Color32::from_rgba_premultiplied(50, 50, 50, 100);
+
 pub struct Plots {
     kind: SeriesKind,
     /// The names of the series that are switched off.
@@ -101,7 +104,7 @@ impl Plots {
 
     fn plot(&self, ui: &mut Ui, curves: &[Curve], now: f64) {
         let cursor_color = ui.visuals().strong_text_color();
-        let plot = Plot::new(("plot", self.kind as usize)).include_y(0.0).allow_scroll(false);
+        let plot = Plot::new(("plot", self.kind as usize)).include_y(0.0).allow_scroll(false).grid_color(GRID_COLOR);
         plot.x_axis_formatter(|mark, _| format!("{} s", mark.value)).show(ui, |plot| {
             for curve in curves.iter().filter(|curve| !self.hidden.contains(curve.name)) {
                 let line = |samples: &[Sample]| {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use eframe::egui::style::ScrollAnimation;
 use eframe::egui::text::LayoutJob;
 use eframe::egui::text_edit::TextEditOutput;
-use eframe::egui::{self, Align, Align2, Event, FontId, Id, Key, Rect, TextEdit, Ui, pos2, vec2};
+use eframe::egui::{self, Align2, Event, FontId, Id, Key, Rect, TextEdit, Ui, pos2, vec2};
 use zaroff_engine::Diagnostic;
 use zaroff_session::{Loaded, Tone};
 
@@ -131,11 +131,9 @@ impl SourceText {
         }
         if has_jumped || has_edited {
             let cursor = rect_at(&output, text, self.selection.end).expand2(vec2(GUTTER + GUTTER_GAP, 0.0));
-            ui.scroll_to_rect_animation(
-                cursor.with_max_x(cursor.left() + 1.0),
-                has_jumped.then_some(Align::Center),
-                ScrollAnimation::none(),
-            );
+            // A jump brings its line to the middle, and scrolls sideways no further than it must.
+            let room_around = if has_jumped { 0.45 * ui.clip_rect().height() } else { 0.0 };
+            ui.scroll_to_rect_animation(cursor.expand2(vec2(0.0, room_around)), None, ScrollAnimation::none());
         }
         self.decorate_rows(ui, &output, problems);
         tint_matches(ui, &output, text, matches, &self.selection);

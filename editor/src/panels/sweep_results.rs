@@ -8,7 +8,7 @@ use zaroff_session::{Command, ScenarioLocation, Tone};
 use zaroff_trials::{Design, Interval, Job, Mean, MetricSummary, Row, summarise};
 
 use super::context::PanelContext;
-use super::plots::COLORS;
+use super::plots::{COLORS, GRID_COLOR};
 use super::widgets;
 use crate::theme::{Colored, legible};
 use crate::words;
@@ -128,6 +128,7 @@ fn plot(ui: &mut Ui, design: &Design, rows: &BTreeMap<Job, Row>, metric: &Metric
         .allow_zoom(false)
         .show_x(false)
         .show_y(false)
+        .grid_color(GRID_COLOR)
         .show_grid([false, true]);
     let plot = plot.include_x(-0.6).include_x(design.variants.len() as f64 - 0.4).include_y(0.0);
     let shown = plot.x_axis_formatter(|mark, _| label_at(mark.value).unwrap_or_default()).show(ui, |plot| {

@@ -6,7 +6,7 @@ use zaroff_session::{Coalescing, Command, HISTORY_BYTES, Run, Tone};
 use super::context::PanelContext;
 use super::time_scale::Zoom;
 use super::{lanes, timeline_bar, widgets};
-use crate::theme::Colored;
+use crate::theme::{Colored, mark_color};
 use crate::words;
 
 const MEGABYTE: usize = 1 << 20;
@@ -136,6 +136,6 @@ fn present_tick(ui: &mut Ui, context: &PanelContext, run: &Run) {
 fn legend(ui: &mut Ui) {
     for (kind, name) in words::MARKER_KINDS.into_iter().rev() {
         ui.label(RichText::new(name).weak());
-        widgets::swatch(ui, kind.color(ui));
+        widgets::swatch(ui, mark_color(ui, kind));
     }
 }

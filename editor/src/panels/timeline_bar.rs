@@ -8,7 +8,7 @@ use zaroff_session::{Coalescing, Command, Marker, MarkerKind, Record, Run};
 use super::context::PanelContext;
 use super::time_scale::{Scale, Zoom};
 use super::widgets;
-use crate::theme::Colored;
+use crate::theme::{Colored, mark_color};
 
 /// Points within which the pointer is on a marker.
 const NEAR: f32 = 4.0;
@@ -91,7 +91,7 @@ fn paint_markers(ui: &Ui, painter: &Painter, scale: &Scale, record: &Record) {
         let Some(kind) = kind else { continue };
         let is_event = kind == MarkerKind::Event;
         let length = if is_event { 11.0 } else { MARKER_LENGTH };
-        let stroke = Stroke::new(if is_event { 1.0 } else { 2.5 }, kind.color(ui));
+        let stroke = Stroke::new(if is_event { 1.0 } else { 2.5 }, mark_color(ui, kind));
         painter.vline(rect.left() + column as f32, rect.top()..=rect.top() + length, stroke);
     }
 }

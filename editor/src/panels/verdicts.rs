@@ -34,6 +34,8 @@ pub struct Verdicts {
     /// The pack that was tested, as a command's target.
     pack: String,
     trials: Option<Background<Vec<Trial>>>,
+    /// That of the frame when they were started.
+    changes_on_disk: u64,
 }
 
 fn run_tests(pack: &Project, workers: &Workers, progress: &Progress<Vec<Trial>>) {
@@ -69,6 +71,7 @@ impl Verdicts {
         if self.is_waiting_to_start && context.link.is_answered_by(context.frame) {
             self.is_waiting_to_start = false;
             self.pack = pack_identity(&pack);
+            self.changes_on_disk = context.frame.changes_on_disk;
             let tested = pack.clone();
             self.trials = Some(Background::start(ui.ctx(), Vec::new(), move |workers, progress| {
                 run_tests(&tested, workers, progress)
@@ -80,6 +83,9 @@ impl Verdicts {
             ui.weak("A test runs a scenario on many seeds, and checks its metrics at the end of each.");
             return;
         };
+        if self.changes_on_disk != context.frame.changes_on_disk {
+            ui.colored_label(Tone::Warning.color(ui), "The files have changed since these tests ran.");
+        }
         let trials = background.so_far();
         let verdicts = || trials.iter().filter_map(|trial| trial.verdict.as_ref().ok());
         background.show_progress(ui, verdicts().map(Verdict::done).sum(), verdicts().map(|it| it.seeds.len()).sum());

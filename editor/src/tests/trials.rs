@@ -36,6 +36,13 @@ fn tests_run_in_the_background_and_a_click_opens_the_failing_seed() {
     assert_eq!(window.sim(|sim| sim.seed()), unlucky[1]);
     assert!(window.session(|session| session.project().name().ends_with("tests/lucky")) && window.shows("3 tests"));
 
+    window.click(&["Leave the test"]);
+    assert!(window.session(|session| session.project().name().ends_with("/yard")) && !window.shows("have changed"));
+
+    window.click(&["tests/broken.toml"]);
+    window.enter("Source text", "extends = 'yrd'");
+    window.click(&["Save file", "Test"]);
+    window.expect(&["The files have changed since these tests ran"]);
     window.click(&["tests/broken.toml"]);
     window.enter("Source text", "extends = 'yard'");
     window.click(&["Test", "Save, and run the tests"]);
@@ -74,6 +81,7 @@ fn a_sweep_compares_settings_and_a_failed_run_opens_with_its_setting_and_seed() 
     window.click(&["Open seed 6"]);
     assert!(window.sim(|sim| sim.seed() == 6 && sim.errors()[0].message.contains("too fast")));
     assert!(!window.read("yard.toml").contains("pace"));
+    window.expect(&["That is now an edit"]);
 }
 
 #[test]

@@ -88,6 +88,21 @@ fn after_a_branch_the_old_runs_metrics_and_events_are_beside_the_new() {
     window.expect(&["Events of the new run (0)"]);
 }
 
+#[test]
+fn two_runs_are_compared_at_a_tick_that_both_were_read_at() {
+    let clock = "return rules { metrics = function() return { ticks = world.tick } end }";
+    let mut window = Window::open(&[("scripts/game.lua", clock)]);
+    window.select(1);
+    window.go_to(47);
+    window.go_to(20);
+    window.slide("guards speed", 0.0);
+    window.panel("Compare");
+    window.go_to(33);
+    window.expect(&["Metric at 1.50 s", "old ticks: 30", "new ticks: 30"]);
+    window.go_to(60);
+    window.expect(&["Metric at 2.35 s", "old ticks: 47", "new ticks: 47"]);
+}
+
 /// A repertoire for which `b.early` pays in the first two seconds, and `b.late` after.
 pub fn learner() -> Window {
     let worth = |early: u32, late: u32| {
