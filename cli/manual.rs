@@ -38,6 +38,11 @@ pub fn pages() -> Vec<Page> {
         "performance",
         "papers",
         "embedding",
+        "games",
+        "c",
+        "bevy",
+        "love",
+        "csharp",
         "architecture"
     ]
 }

@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use zaroff_engine::{Problems, Project, Sim, Start};
+use zaroff_engine::{Diagnostic, Problems, Project, Sim, Start};
+use zaroff_host::replica::{self, Feed};
 use zaroff_session::{project_for_save, read_save};
 
 use crate::outcome::{Outcome, Status};
@@ -28,6 +29,9 @@ pub struct Open {
     /// Carry on from a save, whose seed replaces --seed. TARGET may also be the save itself
     #[arg(long, value_name = "FILE")]
     load: Option<PathBuf>,
+    /// Show a game that is running and listens: the one at this port, or else the one that was started last
+    #[arg(long, value_name = "ADDRESS", num_args = 0..=1, conflicts_with_all = ["load", "set", "seed"])]
+    attach: Option<Option<String>>,
     /// Whether nothing was named, so that the window starts with its gallery.
     #[arg(skip)]
     #[cfg_attr(not(feature = "editor"), allow(dead_code, reason = "only the window has a gallery"))]
@@ -44,12 +48,16 @@ enum View {
 impl Default for Open {
     fn default() -> Self {
         let target = Target { name: DEFAULT_TARGET.into(), set: Vec::new() };
-        Self { target, seed: DEFAULT_SEED, view: View::Solid, load: None, shows_gallery: true }
+        Self { target, seed: DEFAULT_SEED, view: View::Solid, load: None, attach: None, shows_gallery: true }
     }
 }
 
 impl Open {
     pub fn execute(mut self) -> Outcome {
+        if let Some((feed, sim)) = self.find_game()? {
+            let needs_window = |why| Diagnostic::error(format!("{why}, and only a window can show a game"));
+            return Ok(follow_game(feed, sim, &self).map(|()| Status::Success).map_err(needs_window)?);
+        }
         let project = self.find_project()?.threads(usual_threads());
         let start = match &self.load {
             Some(path) => Start::Save(checked_save(&project, path)?),
@@ -58,6 +66,19 @@ impl Open {
         let Err(why) = open_window(&project, &self) else { return Ok(Status::Success) };
         console::notice(format!("{why}, so {} plays in the terminal", project.name()));
         terminal::play(project, start)
+    }
+
+    /// The game to attach to, or the recording that the target is.
+    fn find_game(&self) -> Result<Option<(Feed, Sim)>, Problems> {
+        let path = Path::new(&self.target.name);
+        if let Some(address) = &self.attach {
+            let folder = replica::usual_folder().map_err(|error| Diagnostic::error(error.to_string()))?;
+            replica::attach(address.as_deref(), &folder, &zaroff::builtins()).map(Some)
+        } else if replica::is_recording(path) {
+            replica::open_recording(path, &zaroff::builtins()).map(Some)
+        } else {
+            Ok(None)
+        }
     }
 
     /// If the target is a save, that becomes the one to load.
@@ -82,6 +103,22 @@ fn checked_save(project: &Project, path: &Path) -> Result<Vec<u8>, Problems> {
 /// Returns when the window is closed, or with the reason why there can be none.
 #[cfg(feature = "editor")]
 fn open_window(project: &Project, open: &Open) -> Result<(), String> {
+    zaroff_editor::open_with(project.clone(), window_options(open)?).map_err(no_window)
+}
+
+#[cfg(feature = "editor")]
+fn follow_game(feed: Feed, sim: Sim, open: &Open) -> Result<(), String> {
+    zaroff_editor::follow(feed, sim, window_options(open)?).map_err(no_window)
+}
+
+#[cfg(feature = "editor")]
+fn no_window(error: Box<dyn std::error::Error>) -> String {
+    format!("no window could be opened on this display ({error})")
+}
+
+/// It fails if there is plainly no display.
+#[cfg(feature = "editor")]
+fn window_options(open: &Open) -> Result<zaroff_editor::Options, String> {
     let is_set = |name: &str| std::env::var_os(name).is_some_and(|value| !value.is_empty());
     let needs_display_server = cfg!(all(unix, not(target_os = "macos")));
     let has_display_server = ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"].into_iter().any(is_set);
@@ -93,15 +130,18 @@ fn open_window(project: &Project, open: &Open) -> Result<(), String> {
         View::Solid => zaroff_editor::ViewKind::Solid,
     };
     let manual = crate::manual::pages();
-    let options = zaroff_editor::Options {
+    Ok(zaroff_editor::Options {
         seed: open.seed,
         view,
         save: open.load.clone(),
         shows_gallery: open.shows_gallery,
         manual,
-    };
-    zaroff_editor::open_with(project.clone(), options)
-        .map_err(|error| format!("no window could be opened on this display ({error})"))
+    })
+}
+
+#[cfg(not(feature = "editor"))]
+fn follow_game(_: Feed, _: Sim, _: &Open) -> Result<(), String> {
+    Err("this build has no window".into())
 }
 
 #[cfg(not(feature = "editor"))]

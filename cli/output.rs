@@ -117,6 +117,11 @@ impl Output {
             return Self::create_in_place(path);
         }
         Self::check_folder(path, &real)?;
+        // A program such as Excel locks what it has open, which would otherwise show only when the run is over.
+        if cfg!(windows) && real.is_file() {
+            let locked = |error| cannot_write(path, format!("{error}; is it open in another program?"));
+            File::options().write(true).open(&real).map_err(locked)?;
+        }
         Self::create_draft(path, real).map_err(|error| cannot_write(path, error))
     }
 

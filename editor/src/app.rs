@@ -1,6 +1,6 @@
 //! The window: its state, and one frame of it.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use eframe::egui::{self, Ui, ViewportCommand};
@@ -37,12 +37,15 @@ pub struct Editor {
 impl Editor {
     /// `home` is where a built-in pack is copied to when it is first saved.
     pub fn new(project: Project, seed: u64, home: PathBuf) -> Result<Self, Problems> {
+        Ok(Self::of(Session::new(project, seed, home.clone())?, &home))
+    }
+
+    pub(crate) fn of(session: Session, home: &Path) -> Self {
         let mut request = FrameRequest::default();
         request.view.overlays = USUAL_OVERLAYS.into();
-        let panels = Panels::new(&home);
-        let link = Link::new(Session::new(project, seed, home)?);
-        Ok(Self {
-            link,
+        let panels = Panels::new(home);
+        Self {
+            link: Link::new(session),
             layouts: Layouts::default(),
             panels,
             request,
@@ -50,7 +53,7 @@ impl Editor {
             safekeeping: None,
             title: String::new(),
             waiting_since: None,
-        })
+        }
     }
 
     pub(crate) fn start_with(&mut self, options: Options) {
@@ -128,7 +131,7 @@ impl Editor {
 
         egui::Panel::top("menus").show(ui, |ui| menus::show(ui, &mut context, layouts));
         egui::Panel::bottom("status").show(ui, |ui| status::show(ui, &mut context, is_busy));
-        egui::Panel::bottom("timeline").show(ui, |ui| panels.timeline.show(ui, &context));
+        egui::Panel::bottom("timeline").show(ui, |ui| panels.timeline.show(ui, &mut context));
         panels.help.show(ui);
         let centre = egui::CentralPanel::default().frame(egui::Frame::NONE.fill(ui.visuals().panel_fill));
         centre.show(ui, |ui| layouts.tree().ui(&mut Dock { panels, context: &mut context }, ui));

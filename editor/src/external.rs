@@ -50,7 +50,9 @@ fn split_words(command: &str) -> Result<Vec<String>, String> {
 }
 
 pub fn launch(words: &[String]) -> Result<(), String> {
-    let started = Command::new(&words[0]).args(&words[1..]).stdin(Stdio::null()).spawn();
+    // On Windows `code` is `code.cmd`, and starting a program by its name finds only an `.exe`.
+    let program = which::which(&words[0]).unwrap_or_else(|_| words[0].clone().into());
+    let started = Command::new(program).args(&words[1..]).stdin(Stdio::null()).spawn();
     let advice = "set ZAROFF_EDITOR to a command, such as `code --goto {file}:{line}`";
     let mut child = started.map_err(|error| format!("`{}` could not be started ({error}); {advice}", words[0]))?;
     std::thread::spawn(move || child.wait());

@@ -19,7 +19,9 @@ mod theme;
 mod words;
 
 use eframe::egui;
-use zaroff_engine::Project;
+use zaroff_engine::{Project, Sim};
+use zaroff_host::replica::Feed;
+use zaroff_session::Session;
 
 pub use app::Editor;
 pub use camera::ViewKind;
@@ -36,12 +38,22 @@ pub fn open(project: Project, seed: u64) -> Result<(), Box<dyn std::error::Error
 
 /// Like [`open`], with more to say of how it starts.
 pub fn open_with(project: Project, options: Options) -> Result<(), Box<dyn std::error::Error>> {
+    let home = std::env::current_dir().unwrap_or_default();
+    show(Session::new(project, options.seed, home)?, options)
+}
+
+/// Like [`open_with`], for a game that is running or for its recording. `sim` is the run as the feed begins.
+pub fn follow(feed: Feed, sim: Sim, options: Options) -> Result<(), Box<dyn std::error::Error>> {
+    show(Session::following(feed, sim, std::env::current_dir().unwrap_or_default()), options)
+}
+
+fn show(session: Session, options: Options) -> Result<(), Box<dyn std::error::Error>> {
     let viewport = egui::ViewportBuilder::default()
         .with_app_id(APP_ID)
-        .with_title(format!("{} - Zaroff", project.name()))
+        .with_title(format!("{} - Zaroff", session.project().name()))
         .with_inner_size([1280.0, 800.0])
         .with_min_inner_size([800.0, 520.0]);
-    let mut editor = Editor::new(project, options.seed, std::env::current_dir().unwrap_or_default())?;
+    let mut editor = Editor::of(session, &std::env::current_dir().unwrap_or_default());
     editor.start_with(options);
     if let Some(folder) = eframe::storage_dir(APP_ID) {
         editor.keep_unsaved_work_in(folder.join("unsaved"));

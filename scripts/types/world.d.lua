@@ -119,6 +119,7 @@ function Node:weight(neighbor) end
 ---@field time number Seconds since the start.
 ---@field tick integer
 ---@field dt number Seconds in a tick.
+---@field hosted boolean Whether a game is there to carry out `act`s and to move bodies.
 ---@field size Vector
 ---@field floors string[] The first is "ground".
 ---@field public public table<any, any> Everyone may read it, and the rules may write it.

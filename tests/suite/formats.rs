@@ -18,6 +18,7 @@ const PINNED_SAMPLES: &str = "
 0b3c547f0ca6c50b format-1.roadmap.toml
 b650034ccefb2e75 format-1.save
 f70f26da2673e6af format-1.zip
+053b013a6b958f3f format-1.zrec
 9299f0654385346a format-1/churn.save
 253b11a3ed7582f6 format-1/churn.zip
 c419105a66bab831 format-1/evacuation.save

@@ -52,6 +52,16 @@ fn every_built_in_pack_has_a_golden() {
     }
 }
 
+/// `.ci/cross` cannot build this suite for other platforms in good time, so it has a list of the runs.
+#[test]
+fn every_built_in_scenario_is_compared_across_platforms() {
+    let listed = std::fs::read_to_string(repository().join(".ci/cross-runs.txt")).unwrap();
+    for scenario in zaroff::builtins().packs().iter().flat_map(|pack| built_in(pack).scenarios()) {
+        let name = scenario.name();
+        assert!(name.contains("/tests/") || listed.contains(&format!("{name} ")), "add {name} to .ci/cross-runs.txt");
+    }
+}
+
 #[test]
 fn evacuation() {
     let runs = [

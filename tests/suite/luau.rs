@@ -48,6 +48,27 @@ fn rewritten_operators_keep_their_meaning() {
     assert!(complaints("print(1 / self.none)").contains("arithmetic (div) on number and nil"));
 }
 
+/// `.ci/cross` compares their digits on other processors.
+#[test]
+fn what_a_compiler_could_fuse_keeps_its_meaning() {
+    let body = "local a, b, list = 1000.5, 7.3, { 1000.5 }
+      local copy = a
+      copy %= b
+      list[1] %= b
+      local odd = setmetatable({}, { __mod = function(_, right) return right end })
+      print(a % b == a - math.floor(a / b) * b, copy == a % b, list[1] == copy, -a % b == -a + 138 * b, 2 * 7 % (b - 2.3), '9' % b == 9 - b, odd % b)
+      local u, v = vector.create(1, 2, 2), vector.create(0, 3, 4)
+      print(math.lerp(0.1, 0.7, 1), math.lerp(2, 4, 0.25), vector.dot(u, v), vector.magnitude(u))
+      print(vector.cross(u, v) == vector.create(2, -4, 3), vector.lerp(u, v, 0.5) == vector.create(0.5, 2.5, 3))
+      print(vector.normalize(vector.create(0, 0, 4)) == vector.create(0, 0, 1))";
+    let printed = prints(body).replace(['\t', '\n', ','], " ");
+    assert_eq!(
+        Vec::from_iter(printed.split_whitespace()).join(" "),
+        "true true true true 4 true 7.3 0.7 2.5 14 3 true true true"
+    );
+    assert!(complaints("local none; print(none % world.dt)").contains("the left side of `%`"));
+}
+
 #[test]
 fn metamethods_and_coercions_work() {
     let body =

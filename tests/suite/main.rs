@@ -3,6 +3,9 @@
 mod changing_kinds;
 mod checksum;
 mod dice;
+mod game_attaching;
+mod game_recordings;
+mod games;
 mod glb;
 mod pack;
 mod passages;

@@ -33,6 +33,10 @@ pub enum Command {
     },
     /// Pauses, and goes some ticks on or back.
     StepBy(i64),
+    /// Goes to where the game that is followed has got to, and plays.
+    GoToGame,
+    /// Leaves a game that has gone for the one that has taken its place.
+    AttachAgain,
     /// Sets what to pause on.
     SetBreaks(Breaks),
     /// Sets a breakpoint, or clears it if it is set.

@@ -8,6 +8,7 @@ impl Session {
     /// Does what a command asks. If that cannot be done, the status line says why.
     pub fn carry_out(&mut self, command: Command) {
         self.record().status.take_if(|status| status.ends_on_command);
+        let command = self.game_forbids(&command).map_or(command, |why| Command::ShowError(why.into()));
         match command {
             Command::Play => self.set_playing(true),
             Command::Pause => self.set_playing(false),
@@ -18,6 +19,8 @@ impl Session {
                 self.selected = select.or(self.selected);
             }
             Command::StepBy(ticks) => self.step_by(ticks),
+            Command::GoToGame => self.go_to_game(),
+            Command::AttachAgain => self.attach_again(),
             Command::SetBreaks(breaks) => self.breaks.set(breaks),
             Command::ToggleBreakpoint(point) => self.breaks.toggle(point),
             Command::ToggleLane(agent) => self.toggle_lane(agent),

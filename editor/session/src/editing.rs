@@ -122,11 +122,10 @@ impl Session {
 
     /// Reloads with these edits in place of the draft's, and then applies some inputs. Returns the edits from before.
     fn reload_with_edits(&mut self, edits: Vec<Edit>, inputs: &[Input]) -> Result<Vec<Edit>, Problems> {
-        let project = self.project().clone();
-        let notices = self.live.switch(project.editing().with_edits(edits.clone()))?;
+        self.check_game_is_there()?;
+        let notices = self.live.switch(self.project().editing().with_edits(edits.clone()))?;
         if self.draft.edits.is_empty() {
-            self.draft.original_text =
-                project.editing().scenario_path().and_then(|path| project.editing().read(&path).ok()?);
+            self.draft.original_text = self.scenario_on_disk();
         }
         self.generation += 1;
         self.record().status = None;
@@ -144,7 +143,7 @@ impl Session {
 
     /// After a reload in the past, brings in the agents of the edits that were made later. Returns whether it did.
     pub(crate) fn apply_later_group_keys(&mut self) -> bool {
-        let now = self.tick();
+        let now = if self.game.is_some() { u64::MAX } else { self.tick() };
         let mut inputs = Vec::new();
         for step in self.draft.undo.iter_mut().filter(|step| step.tick > now) {
             step.tick = now;

@@ -56,6 +56,19 @@ pub struct Loaded {
     pub activities: Vec<String>,
 }
 
+/// How a run stands to the game that it copies.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Following {
+    /// Whether it is of a recording.
+    pub is_recording: bool,
+    /// Whether the game is still there.
+    pub is_connected: bool,
+    /// Whether what is shown is what the game is doing now.
+    pub is_with_game: bool,
+    /// That the copy has drifted, that the game has gone, or that the recording is cut short.
+    pub news: Option<String>,
+}
+
 /// A session at one moment.
 #[derive(Default)]
 pub struct Frame {
@@ -65,10 +78,12 @@ pub struct Frame {
     pub generation: u64,
     /// Goes up when a file is saved, here or in another program.
     pub changes_on_disk: u64,
-    /// What is open, with its unsaved edits.
+    /// What is open, with its unsaved edits, as it would run with no game.
     pub project: Option<Project>,
     /// Its scenario.
     pub file: Arc<ScenarioFile>,
+    /// `None` unless the run copies a game's.
+    pub following: Option<Following>,
     /// What to pause on.
     pub breaks: Breaks,
     /// The seed of the run.

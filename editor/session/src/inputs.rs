@@ -1,7 +1,7 @@
 //! Changing the run between two ticks.
 
 use zaroff_engine::inspect::Input;
-use zaroff_engine::{AgentId, Entry};
+use zaroff_engine::{AgentId, Entry, Problems};
 
 use crate::lock::lock;
 use crate::record::{MarkerKind, Tone, speaker};
@@ -11,6 +11,9 @@ use crate::session::{Session, first_message};
 impl Session {
     /// Applies an input, and says so if it is refused.
     pub(crate) fn apply(&mut self, input: &Input) {
+        if self.game.is_some() {
+            return self.send_input(input);
+        }
         let Some(sim) = self.live.sim_mut() else { return };
         if let Err(problems) = sim.apply(input) {
             self.say(Tone::Warning, first_message(&problems));
@@ -48,15 +51,22 @@ impl Session {
 
     /// A line of Lua that only asks something leaves the history as it is.
     pub(crate) fn evaluate(&mut self, code: String) {
-        let Some(sim) = self.live.sim_mut() else { return };
         let agent = self.selected;
+        if self.game.is_some() {
+            return self.evaluate_in_game(agent, code);
+        }
+        let Some(sim) = self.live.sim_mut() else { return };
         let echo = format!("{}> {code}", speaker(agent));
         let result = sim.apply(&Input::RunLua { agent, code });
         let entries = sim.take_log();
         if self.commit() {
             self.add_marker(MarkerKind::Change, agent, echo.clone());
         }
+        self.show_in_console(echo, entries, result.map(|reply| reply.shown));
+    }
 
+    /// A line that was typed, what it printed, and what it came to.
+    pub(crate) fn show_in_console(&self, echo: String, entries: Vec<Entry>, result: Result<String, Problems>) {
         let mut record = self.record();
         record.add_console_line(Tone::Faint, echo);
         for entry in entries {
@@ -67,7 +77,7 @@ impl Session {
             }
         }
         match result {
-            Ok(reply) => record.add_console_line(Tone::Plain, reply.shown),
+            Ok(shown) => record.add_console_line(Tone::Plain, shown),
             Err(problems) => record.add_console_line(Tone::Bad, first_message(&problems)),
         }
     }

@@ -16,6 +16,7 @@ mod draft;
 mod editing;
 mod filing;
 mod floors;
+mod following;
 mod forms;
 mod frame;
 mod frame_cache;
@@ -50,7 +51,7 @@ pub use command::{Coalescing, Command, Drawing, Pointer};
 pub use filing::check_file_path;
 pub use forms::{Field, FieldKind, SCHEMA};
 pub use frame::{
-    Ending, Frame, FrameRequest, ListedAgent, Lists, Loaded, PointedAt, Roster, Run, ScenarioFile, Selected,
+    Ending, Following, Frame, FrameRequest, ListedAgent, Lists, Loaded, PointedAt, Roster, Run, ScenarioFile, Selected,
 };
 pub use json_text::json_text;
 pub use lanes::{Lanes, Stay};

@@ -58,6 +58,7 @@ impl Session {
     pub(crate) fn take_up_scenario(&mut self, live: Live) {
         self.seed = live.sim().map_or(self.seed, Sim::seed);
         self.live = live;
+        self.game = None;
         self.draft = Draft::default();
         self.selected = None;
         self.selection = Selection::default();
@@ -105,6 +106,10 @@ impl Session {
     fn take_up(&mut self, update: Update) {
         self.version += 1;
         self.generation += 1;
+        // The game sees the change by itself, and tells when it has reloaded.
+        if self.game.is_some() {
+            return;
+        }
         let names: Vec<&str> = update.files.iter().filter_map(|file| file.file_name()?.to_str()).collect();
         let files = if names.is_empty() { "the files".into() } else { names.join(", ") };
         let Ok(mut notices) = update.result else {

@@ -66,6 +66,11 @@ impl Playback {
         is_due
     }
 
+    /// For a tick that something other than the clock has brought.
+    pub fn tick_has_come(&mut self) {
+        self.ticks_due = 0.0;
+    }
+
     /// A run that cannot keep up slows down, rather than falling further and further behind.
     pub fn drop_backlog(&mut self) {
         self.ticks_due = self.ticks_due.min(1.0);

@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard};
 
-use zaroff_engine::inspect::{History, Inspector, Pick, SourceQuery};
+use zaroff_engine::inspect::{Edit, History, Inspector, Pick, SourceQuery};
 use zaroff_engine::{AgentId, Live, Problems, Project, Sim, Start};
+use zaroff_host::replica::Feed;
 
 use crate::breaks::BreakDetector;
 use crate::command::Pointer;
@@ -22,8 +23,18 @@ use crate::trails::Trails;
 /// The most that a run's keyframes and logged inputs may take.
 pub const HISTORY_BYTES: usize = 256 << 20;
 
+/// The game that a run copies.
+pub(crate) struct FollowedGame {
+    pub feed: Feed,
+    /// The unsaved edits that it was last told of.
+    pub edits_sent: Vec<Edit>,
+    /// The feed's ending, as the window last knew it.
+    pub last_news: Option<String>,
+}
+
 /// One open scenario.
 pub struct Session {
+    pub(crate) game: Option<FollowedGame>,
     pub(crate) live: Live,
     pub(crate) seed: u64,
     /// `None` until the files have loaded.
@@ -58,8 +69,13 @@ impl Session {
     ///
     /// Files that do not load are reported in each frame, so this fails only if they cannot be watched.
     pub fn new(project: Project, seed: u64, home: PathBuf) -> Result<Self, Problems> {
+        Ok(Self::of(Live::new(project, Start::Seed(seed))?, seed, home))
+    }
+
+    pub(crate) fn of(live: Live, seed: u64, home: PathBuf) -> Self {
         let mut session = Self {
-            live: Live::new(project, Start::Seed(seed))?,
+            game: None,
+            live,
             seed,
             history: None,
             record: Arc::default(),
@@ -80,7 +96,7 @@ impl Session {
             home,
         };
         session.begin_run();
-        Ok(session)
+        session
     }
 
     /// What is open, with its unsaved edits.
@@ -103,6 +119,12 @@ impl Session {
 
     pub(crate) fn tick(&self) -> u64 {
         self.live.sim().map_or(0, Sim::tick)
+    }
+
+    /// The text of the scenario's file, without the unsaved edits.
+    pub(crate) fn scenario_on_disk(&self) -> Option<String> {
+        let editing = self.project().editing();
+        editing.read(&editing.scenario_path()?).ok()?
     }
 
     pub(crate) fn is_in_the_past(&self) -> bool {

@@ -14,28 +14,51 @@ use crate::session::Session;
 const TIME_SLICE: Duration = Duration::from_millis(25);
 /// How soon an edited file is noticed while nothing is moving.
 const IDLE_WAIT: Duration = Duration::from_millis(50);
+/// How soon the next tick of a running game is noticed.
+const GAME_WAIT: Duration = Duration::from_millis(5);
 
 impl Session {
     /// Reloads if the files have changed, then runs whatever ticks are due.
     pub fn work(&mut self) {
         self.reload_if_files_changed();
+        self.keep_up_with_game();
         let Some(sim) = self.live.sim().filter(|_| self.history.is_some()) else { return };
         let began = Instant::now();
         self.playback.read_clock(began, sim.tick_rate());
         if let Some(target) = self.playback.seeking {
             self.step_toward(target, began);
         } else if self.playback.playing {
-            while began.elapsed() < TIME_SLICE && self.playback.take_due_tick() {
+            while began.elapsed() < TIME_SLICE && self.take_due_tick() {
                 self.play_one_tick();
             }
             self.playback.drop_backlog();
         }
     }
 
+    /// A game that is running sets the pace itself, except in the past.
+    fn take_due_tick(&mut self) -> bool {
+        if self.awaits_game() {
+            self.playback.playing &= self.is_with_game();
+            return false;
+        }
+        if self.playback.playing && self.is_with_game() {
+            self.playback.tick_has_come();
+            return true;
+        }
+        self.playback.take_due_tick()
+    }
+
     /// How long a caller can wait for a command before there is [`work`](Self::work) to do.
     pub fn time_to_spare(&self) -> Duration {
         match self.live.sim() {
             _ if self.playback.seeking.is_some() => Duration::ZERO,
+            _ if self.is_playing() && self.is_with_game() => {
+                if self.awaits_game() {
+                    GAME_WAIT
+                } else {
+                    Duration::ZERO
+                }
+            }
             Some(sim) if self.is_playing() => self.playback.time_to_next_tick(sim.tick_rate()).min(IDLE_WAIT),
             _ => IDLE_WAIT,
         }
@@ -59,6 +82,7 @@ impl Session {
 
     pub(crate) fn seek(&mut self, tick: u64) {
         self.playback.playing = false;
+        let tick = self.game.as_ref().map_or(tick, |game| tick.min(game.feed.newest_tick()));
         self.playback.seeking = self.history.as_ref().map(|history| tick.max(history.first_tick()));
     }
 
@@ -86,12 +110,16 @@ impl Session {
 
     fn is_over(&self) -> bool {
         let is_over = |sim: &Sim| sim.is_finished() || sim.tick() >= sim.last_tick();
-        self.live.sim().is_some_and(is_over)
+        self.game.is_none() && self.live.sim().is_some_and(is_over)
     }
 
     /// Runs one tick, and returns the break that its output meets, if any.
     fn step(&mut self) -> Option<Break> {
+        self.repeat_what_game_did();
         let is_new_tick = self.history.as_mut()?.step(self.live.sim_mut()?);
+        if let Some(game) = self.game.as_mut().filter(|_| is_new_tick) {
+            game.feed.check_tick(self.live.sim()?);
+        }
         self.version += 1;
         self.staging.follow(self.live.sim()?, self.version);
         // A tick that is run again is already on record.

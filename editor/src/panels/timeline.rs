@@ -1,7 +1,7 @@
 //! The controls of time along the bottom.
 
-use eframe::egui::{Align, Button, DragValue, Layout, RichText, Slider, Ui, vec2};
-use zaroff_session::{Coalescing, Command, HISTORY_BYTES, Run, Tone};
+use eframe::egui::{Align, Button, DragValue, Label, Layout, RichText, Slider, Ui, vec2};
+use zaroff_session::{Coalescing, Command, Following, HISTORY_BYTES, Run, Tone};
 
 use super::context::PanelContext;
 use super::time_scale::Zoom;
@@ -31,11 +31,13 @@ fn button(ui: &mut Ui, label: &str, tip: &str) -> bool {
 }
 
 impl Timeline {
-    pub fn show(&mut self, ui: &mut Ui, context: &PanelContext) {
+    pub fn show(&mut self, ui: &mut Ui, context: &mut PanelContext) {
         ui.add_space(4.0);
         ui.horizontal(|ui| {
             play_buttons(ui, context);
-            self.restart_controls(ui, context);
+            if context.frame.following.is_none() {
+                self.restart_controls(ui, context);
+            }
             self.speed_slider(ui, context);
             if let Some(run) = &context.frame.run {
                 present_tick(ui, context, run);
@@ -106,7 +108,7 @@ fn play_buttons(ui: &mut Ui, context: &PanelContext) {
 }
 
 /// The tick and the time, and whether they are in the past or at the end.
-fn present_tick(ui: &mut Ui, context: &PanelContext, run: &Run) {
+fn present_tick(ui: &mut Ui, context: &mut PanelContext, run: &Run) {
     let label = ui.label("Tick");
     let mut tick = context.frame.seeking.unwrap_or(run.tick);
     let field = ui.add(DragValue::new(&mut tick).update_while_editing(false));
@@ -120,7 +122,9 @@ fn present_tick(ui: &mut Ui, context: &PanelContext, run: &Run) {
     ui.monospace(format!("{:.2} s", run.seconds_at(run.tick))).on_hover_text(history);
 
     let warning = Tone::Warning.color(ui);
-    if run.tick < run.last_tick {
+    if let Some(following) = &context.frame.following {
+        standing_with_game(ui, context, following);
+    } else if run.tick < run.last_tick {
         ui.colored_label(warning, "Replaying").on_hover_text("This is the past. Any edit starts a new run from here");
         let tip = "Forget what came after, and go on from here with the files and edits as they are now";
         if button(ui, "Branch here", tip) {
@@ -129,6 +133,25 @@ fn present_tick(ui: &mut Ui, context: &PanelContext, run: &Run) {
     } else if let Some(ending) = run.ending {
         let tip = "Play goes on past the end; Restart begins again";
         ui.colored_label(warning, words::ending(ending)).on_hover_text(tip);
+    }
+}
+
+fn standing_with_game(ui: &mut Ui, context: &mut PanelContext, following: &Following) {
+    let warning = Tone::Warning.color(ui);
+    if following.is_recording {
+        ui.label("Recording").on_hover_text("This is what a game did. It can be asked about, but not changed");
+    } else if following.is_with_game {
+        ui.colored_label(Tone::Good.color(ui), "Live").on_hover_text("Tweaks and the console change the game");
+    } else if following.is_connected {
+        ui.colored_label(warning, "Looking back").on_hover_text("The game goes on, and tweaks change it as it is now");
+        if button(ui, "Back to the game", "Go to where the game is now, and follow it") {
+            context.link.send(Command::GoToGame);
+        }
+    } else if button(ui, "Attach again", "Leave this run for that of the game that is listening now") {
+        context.leave_for(Command::AttachAgain);
+    }
+    if let Some(news) = &following.news {
+        ui.add(Label::new(RichText::new(news).color(warning)).truncate());
     }
 }
 

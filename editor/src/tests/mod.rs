@@ -4,6 +4,7 @@ mod commands;
 mod compose;
 mod draw;
 mod faults;
+mod games;
 mod recover;
 mod rewind;
 mod see;
@@ -87,6 +88,16 @@ fn builtins() -> Builtins {
     Builtins::new(pack.into_iter().chain([("scripts/idle.lua".into(), b"return behavior {}".as_slice())]))
 }
 
+/// The pack above, with these files added or replaced.
+fn write_pack(files: &[(&str, &str)]) -> TempDir {
+    let folder = TempDir::new().unwrap();
+    for (path, text) in PACK.iter().chain(files) {
+        std::fs::create_dir_all(folder.path().join(path).parent().unwrap()).unwrap();
+        std::fs::write(folder.path().join(path), text).unwrap();
+    }
+    folder
+}
+
 struct Window {
     harness: Harness<'static, Editor>,
     folder: TempDir,
@@ -95,11 +106,7 @@ struct Window {
 impl Window {
     /// The pack above, with these files added or replaced, paused at tick 0.
     fn open(files: &[(&str, &str)]) -> Self {
-        let folder = TempDir::new().unwrap();
-        for (path, text) in PACK.iter().chain(files) {
-            std::fs::create_dir_all(folder.path().join(path).parent().unwrap()).unwrap();
-            std::fs::write(folder.path().join(path), text).unwrap();
-        }
+        let folder = write_pack(files);
         Self::of(Project::find(folder.path().join("yard.toml").to_str().unwrap(), &builtins()).unwrap(), folder)
     }
 
@@ -121,6 +128,10 @@ impl Window {
             session.carry_out(Command::Pause);
             session.carry_out(Command::Restart { seed: 1 });
         });
+        Self::showing(editor, folder)
+    }
+
+    fn showing(editor: Editor, folder: TempDir) -> Self {
         let harness = Harness::builder().with_size([1280.0, 800.0]).with_step_dt(0.05);
         let mut window =
             Self { harness: harness.build_ui_state(|ui, editor: &mut Editor| editor.show(ui), editor), folder };

@@ -72,7 +72,12 @@ impl FloorId {
 impl AgentId {
     /// The number that scripts and traces know it by, counted from 1.
     pub fn number(self) -> u32 {
-        self.0 + 1
+        self.0.wrapping_add(1)
+    }
+
+    /// The agent that has this [`number`](Self::number). A run refuses one that it does not have.
+    pub fn from_number(number: u32) -> Self {
+        Self(number.wrapping_sub(1))
     }
 }
 

@@ -74,6 +74,20 @@ impl Node {
         self.entries().iter().find(|(other, _)| other == key).map(|(_, node)| node)
     }
 
+    pub fn get_mut(&mut self, key: &str) -> Option<&mut Self> {
+        let Data::Table(entries) = &mut self.data else { return None };
+        entries.iter_mut().find(|(other, _)| other == key).map(|(_, node)| node)
+    }
+
+    /// The values of the table under `key`, if there is one.
+    pub fn tables_in_mut(&mut self, key: &str) -> impl Iterator<Item = &mut Self> {
+        let entries = match self.get_mut(key).map(|node| &mut node.data) {
+            Some(Data::Table(entries)) => &mut entries[..],
+            _ => &mut [],
+        };
+        entries.iter_mut().map(|(_, node)| node)
+    }
+
     pub fn has(&self, key: &str) -> bool {
         self.get(key).is_some()
     }

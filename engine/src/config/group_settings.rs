@@ -75,6 +75,11 @@ pub const GROUP_SETTINGS: &[GroupSetting] = &[
         .details("See [Movement](movement.md).")
         .by_default(SettingDefault::Word("forces")),
 
+    GroupSetting::new("body", Topic::Body, SettingKind::Word { options: &["engine", "host"], noun: None })
+        .help("Who moves them: the engine, or a game, from the velocity that the engine asks for.")
+        .details("With no game, the engine does. See [In a game](games.md#bodies-that-the-game-moves).")
+        .by_default(SettingDefault::Word("engine")),
+
     GroupSetting::new("look", Topic::Body, SettingKind::Text)
         .help("What they are drawn as: person, dog, sheep, bird, fish, vehicle, disc, or the path of a PNG image.")
         .details("See [Showing the game](showing.md#looks)."),

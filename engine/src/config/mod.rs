@@ -9,6 +9,7 @@ mod fields;
 mod findings;
 mod group_reader;
 mod group_settings;
+mod json;
 mod merge;
 mod parse;
 mod range;

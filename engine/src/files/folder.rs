@@ -89,6 +89,18 @@ impl Folder {
         }
     }
 
+    /// The path of a file that is there, with each name in the case that its folder lists it in.
+    pub fn listed_spelling(&self, path: &str) -> String {
+        let mut listed = String::new();
+        for name in path.split('/') {
+            let entries = Vec::from_iter(self.entries(&listed).into_iter().map(|entry| entry.name));
+            let alike = || entries.iter().find(|entry| entry.to_lowercase() == name.to_lowercase());
+            let found = entries.iter().find(|entry| *entry == name).or_else(alike);
+            listed = join(&listed, found.map_or(name, String::as_str));
+        }
+        listed
+    }
+
     /// A file's contents, if they are at most `limit` bytes. The path must be tidy, and must not escape.
     pub fn bytes(&self, path: &str, limit: u64) -> io::Result<Cow<'_, [u8]>> {
         match self {

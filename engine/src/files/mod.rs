@@ -13,8 +13,8 @@ mod watch;
 
 pub use builtins::Builtins;
 pub use disk::{on_disk, real_path};
-pub use folder::Folder;
+pub use folder::{Bundle, Folder};
 pub use level_files::{FOLDERS_ABOVE, FileAddress, LevelFiles, NamedBy, Opened};
 pub use limits::{LARGEST_ARCHIVE, LARGEST_LEVEL, LARGEST_TEXT, MOST_ARCHIVED_FILES, megabytes};
-pub use reader::{FileReader, PackFolder, PackPath, TextResult};
+pub use reader::{FileReader, PackFolder, PackPath, TextResult, decode};
 pub use watch::Watcher;

@@ -25,7 +25,12 @@ pub fn tidy(path: &str) -> String {
             _ => parts.push(part),
         }
     }
-    let start = if path.starts_with('/') { "/" } else { "" };
+    // On Windows, two slashes lead to another computer, as in `\\server\share`.
+    let start = match path.as_bytes() {
+        [b'/', b'/', ..] if cfg!(windows) => "//",
+        [b'/', ..] => "/",
+        _ => "",
+    };
     format!("{start}{}", parts.join("/"))
 }
 

@@ -54,6 +54,8 @@ pub struct FileReader {
     searches: BTreeMap<FolderSearch, Vec<String>>,
     /// The files of packs that were asked for and were there.
     pub files_read: BTreeSet<PackPath>,
+    /// What each of those held, if that is being kept.
+    pub contents: Option<BTreeMap<PackPath, Arc<[u8]>>>,
     /// A hash of every text that has been read, in order.
     pub digest: u64,
     /// How much has come out of archives, which have one limit between them.
@@ -77,8 +79,12 @@ impl FileReader {
         if let Folder::Disk(root) = pack.folder {
             self.record_fingerprint(on_disk(root, path), bytes.as_deref().ok());
         }
-        if bytes.is_ok() {
-            self.files_read.insert(PackPath { pack: pack.number, path: path.to_owned() });
+        if let Ok(bytes) = &bytes {
+            let file = PackPath { pack: pack.number, path: path.to_owned() };
+            if let Some(contents) = &mut self.contents {
+                contents.insert(file.clone(), bytes.as_ref().into());
+            }
+            self.files_read.insert(file);
         }
         bytes
     }
@@ -198,7 +204,7 @@ fn fingerprint(file: &Path) -> Option<u64> {
 }
 
 /// A file's text, with no byte order mark and with its lines ending in `\n`; `None` if there is no such file.
-fn decode(contents: Result<&[u8], &io::Error>, shown_path: &str) -> Result<Option<String>, Diagnostic> {
+pub fn decode(contents: Result<&[u8], &io::Error>, shown_path: &str) -> Result<Option<String>, Diagnostic> {
     let unreadable =
         |line: u32, message: &str| Diagnostic::in_file(shown_path, line, message).with_code(Code::UnreadableFile);
     let bytes = match contents {

@@ -82,6 +82,10 @@ impl Watcher {
         *self.shared.paths.lock().expect("nothing panics with it held") = Arc::new(paths);
     }
 
+    pub fn may_have_changed(&self) -> bool {
+        self.shared.may_have_changed.load(Ordering::Acquire)
+    }
+
     /// Whether a file may have changed since the last call.
     pub fn take_may_have_changed(&self) -> bool {
         self.shared.may_have_changed.swap(false, Ordering::Acquire)

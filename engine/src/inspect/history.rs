@@ -159,6 +159,7 @@ fn bytes_of(logged: &LoggedInput) -> usize {
         (_, Some(pack)) => pack.bytes(),
         (Input::RunLua { code, .. }, _) => code.len(),
         (Input::Send { data, .. } | Input::Emit { data, .. }, _) => data.to_string().len(),
+        (Input::Report { bodies }, _) => size_of_val(&bodies[..]),
         _ => 0,
     };
     size_of::<LoggedInput>() + held

@@ -40,6 +40,8 @@ pub struct TickContext<'a> {
     /// The suspensions as they stood before this phase.
     pub suspensions: &'a Suspensions,
     pub allowance: Allowance,
+    /// Whether a game is there to carry out acts.
+    pub is_hosted: bool,
 }
 
 /// Who a callback is called for, with what that allows it to change.

@@ -2,6 +2,7 @@
 //! [`Scripts`], so nothing here knows Lua.
 
 mod activity;
+mod acts;
 mod agent;
 mod call;
 mod callbacks;
@@ -37,6 +38,7 @@ pub use activity::{
     Activity, ActivityState, CreditedEpisode, Episode, EpisodeEnding, FlockingUnderneath, MachineState, Offer,
     Rejection, RepertoireState, Slot, StateVisit, TaskState, TreeState,
 };
+pub use acts::{end_act, for_each_act};
 pub use agent::{ActivityTree, AgentData, Mind};
 pub use call::parse_amount;
 pub use choice_definition::{Choice, ChoiceOption, Factor, choice_settings, parse_score};

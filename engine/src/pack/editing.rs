@@ -64,6 +64,11 @@ impl<'a> Editing<'a> {
         project
     }
 
+    /// Those that are not yet written to the scenario's file.
+    pub fn edits(self) -> &'a [Edit] {
+        &self.project.edits
+    }
+
     /// The text of the scenario's own file, with the edits made.
     pub fn draft(self) -> Result<String, Problems> {
         let mut reader = FileReader::default();
@@ -76,7 +81,7 @@ impl<'a> Editing<'a> {
         if let Ok(EntryPoint::Scenario(path)) = self.project.read_entry_point() { Some(path) } else { None }
     }
 
-    /// The whole pack that this is a scenario of, with no edits or overrides.
+    /// The whole pack that this is a scenario of, with no edits, overrides or game.
     pub fn pack(self) -> Project {
         self.project.whole_pack()
     }
@@ -156,7 +161,7 @@ impl<'a> Editing<'a> {
 }
 
 /// The dotted key of `dotted.key=value`, without any quotes.
-fn assigned_key(assignment: &str) -> Option<String> {
+pub(super) fn assigned_key(assignment: &str) -> Option<String> {
     let (dotted_key, _) = assignment.split_once('=')?;
     let keys = Key::parse(dotted_key).ok()?;
     Some(keys.iter().map(Key::get).collect::<Vec<_>>().join("."))

@@ -1,18 +1,14 @@
 //! A pack and its dependencies as one archive.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
 
-use toml_edit::{DocumentMut, value};
-
+use super::archive_layout::ArchiveLayout;
 use super::load::PreparedPack;
-use super::manifest::{DependencySource, NEWEST_PACK_FORMAT};
-use super::packs::{FoundDependency, Packs};
+use super::packs::Packs;
 use super::project::{EntryPoint, Project};
 use super::slots::SlotNames;
-use crate::base::{Code, Diagnostic, PackGraph, Problems, ROOT};
+use crate::base::{Code, Diagnostic, Problems, ROOT};
 use crate::files::layout::MANIFEST;
-use crate::files::paths::join;
 use crate::files::{
     FileReader, Folder, LARGEST_ARCHIVE, LARGEST_LEVEL, LARGEST_TEXT, MOST_ARCHIVED_FILES, PackPath, archive, megabytes,
 };
@@ -32,7 +28,7 @@ impl Project {
         let packs = Packs::gather(&pack, &mut FileReader::default())?;
         let mut exporter = Exporter {
             packs: &packs,
-            pack_graph: packs.pack_graph(),
+            layout: ArchiveLayout::of(&packs),
             files_read: files_read_by_scenarios(&pack)?,
             files: BTreeMap::new(),
             total_bytes: 0,
@@ -59,37 +55,22 @@ fn files_read_by_scenarios(pack: &Project) -> Result<BTreeSet<PackPath>, Problem
 
 struct Exporter<'a> {
     packs: &'a Packs,
-    pack_graph: Arc<PackGraph>,
+    layout: ArchiveLayout<'a>,
     files_read: BTreeSet<PackPath>,
     /// The archive's contents so far, by path.
     files: BTreeMap<String, Vec<u8>>,
     total_bytes: u64,
 }
 
-impl<'a> Exporter<'a> {
+impl Exporter<'_> {
     fn add_all(&mut self) -> Result<(), Diagnostic> {
-        let mut pending = vec![ROOT];
-        let mut reached = BTreeSet::from([ROOT]);
-        while let Some(pack) = pending.pop() {
+        for pack in self.layout.packs() {
             self.add_files(pack)?;
-            self.add_manifest(pack)?;
-            for found in self.packed_dependencies(pack) {
-                if reached.insert(found.number) {
-                    pending.push(found.number);
-                }
-            }
+            let manifest = FileReader::default().text(self.packs.pack_folder(pack), MANIFEST, LARGEST_TEXT)?;
+            let text = self.layout.manifest(pack, manifest.as_ref().map_or("", |file| &file.text));
+            self.files.insert(self.layout.path(pack, MANIFEST), text.into_bytes());
         }
         Ok(())
-    }
-
-    /// A built-in dependency is left out, since whoever opens the archive has it.
-    fn packed_dependencies(&self, pack: usize) -> Vec<FoundDependency<'a>> {
-        let is_on_disk = |found: &FoundDependency| matches!(found.dependency.source, DependencySource::Path(_));
-        self.packs.dependencies(pack).filter(is_on_disk).collect()
-    }
-
-    fn folder_in_archive(&self, pack: usize) -> String {
-        if pack == ROOT { String::new() } else { format!("dependencies/{}", self.pack_graph.label(pack)) }
     }
 
     fn add_files(&mut self, pack: usize) -> Result<(), Diagnostic> {
@@ -112,32 +93,8 @@ impl<'a> Exporter<'a> {
                 );
                 return Err(Diagnostic::in_file(folder.show(""), 0, message).with_code(Code::Limit));
             }
-            self.files.insert(join(&self.folder_in_archive(pack), &path), bytes.into_owned());
+            self.files.insert(self.layout.path(pack, &path), bytes.into_owned());
         }
-        Ok(())
-    }
-
-    /// Adds a pack's manifest, edited to state its format and where in the archive each of its dependencies is.
-    fn add_manifest(&mut self, pack: usize) -> Result<(), Diagnostic> {
-        let file = FileReader::default().text(self.packs.pack_folder(pack), MANIFEST, LARGEST_TEXT)?;
-        let text = file.as_ref().map_or("", |file| &file.text);
-        let mut manifest: DocumentMut = text.parse().expect("it has been read before");
-        if !manifest.contains_key("format") {
-            manifest.insert("format", value(i64::from(NEWEST_PACK_FORMAT)));
-        }
-        for found in self.packed_dependencies(pack) {
-            let path = if pack == ROOT {
-                self.folder_in_archive(found.number)
-            } else {
-                format!("../{}", self.pack_graph.label(found.number))
-            };
-            let entry = &mut manifest["dependencies"][found.dependency.name.as_str()];
-            entry["packed"] = value(path);
-            if let Some(table) = entry.as_inline_table_mut() {
-                table.fmt();
-            }
-        }
-        self.files.insert(join(&self.folder_in_archive(pack), MANIFEST), manifest.to_string().into_bytes());
         Ok(())
     }
 }

@@ -14,10 +14,10 @@ use crate::import::{self, DrawnLink, ImportedLevel};
 use crate::world::limits::{FURTHEST, SMALLEST_WORLD, WALL_COLOR};
 use crate::world::{Art, Attributes, Barrier, Fixture, FloorDef, GROUND, LevelDef, Medium, Role};
 
-const WORLD_KEYS: &[&str] = &["size", "wrap", "weld", "map", "cell"];
+const WORLD_KEYS: &[&str] = &["size", "wrap", "weld", "map", "preview", "cell"];
 const FLOOR_KEYS: &[&str] = &["elevation", "rect", "polygon", "map", "cell"];
 /// The keys that choose from a map, and so mean nothing without one.
-const MAP_KEYS: [&str; 6] = ["solid", "doors", "places", "links", "level", "layer"];
+pub const MAP_KEYS: [&str; 6] = ["solid", "doors", "places", "links", "level", "layer"];
 
 /// Every floor, with what its map draws.
 pub struct Floors {

@@ -112,6 +112,7 @@ fn read_group(table: &NamedTable, settings: &GroupReader, default_color: &str) -
         name: table.name.clone(),
         attributes: table.fields.attributes(default_color),
         gait,
+        is_moved_by_host: settings.word("body") == "host",
         look: if solid || gait == Gait::Steps { Look::Person } else { Look::Disc },
         radius: radius.max as f32,
         height: height.max as f32,

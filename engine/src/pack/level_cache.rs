@@ -10,7 +10,7 @@ use crate::config::{Fields, NamedTable, Node};
 use crate::files::NamedBy;
 
 /// The tables of a scenario that its level is made from.
-const LEVEL_TABLES: [&str; 6] = ["world", "floors", "walls", "doors", "places", "links"];
+pub const LEVEL_TABLES: [&str; 6] = ["world", "floors", "walls", "doors", "places", "links"];
 
 #[derive(Debug)]
 pub struct CachedLevel {

@@ -62,7 +62,7 @@ impl Project {
         let path = match (&self.folder, &self.archive) {
             (Folder::Disk(root), _) => real_path(root).unwrap_or_default(),
             (Folder::Packed { .. }, Some(archive)) => archive.with_extension(""),
-            (Folder::Packed { root, .. }, None) => PathBuf::from(root),
+            (Folder::Packed { bundle, root }, None) => PathBuf::from(bundle.archive.as_ref().unwrap_or(root)),
         };
         path.file_name().unwrap_or_default().to_string_lossy().into_owned()
     }

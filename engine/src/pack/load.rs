@@ -10,6 +10,7 @@ use super::packs::Packs;
 use super::project::Project;
 use super::scenario::Scenario;
 use super::slots::SlotNames;
+use super::sources::Sources;
 use super::test_spec::Expectation;
 use crate::base::{Code, Diagnostic, Name, Problems, SourceFile};
 use crate::config::Findings;
@@ -32,6 +33,8 @@ pub struct LoadedPack {
     pub(crate) compiled: Arc<Compiled>,
     /// A hash of every file that it was made from, and of the edits and overrides.
     pub(crate) digest: u64,
+    /// Only a hosted pack keeps them.
+    pub(crate) sources: Option<Arc<Sources>>,
 }
 
 impl LoadedPack {
@@ -44,7 +47,8 @@ impl LoadedPack {
     pub(crate) fn bytes(&self) -> usize {
         let walls = &self.scenario.level.walls;
         let corners: usize = walls.iter().flat_map(|wall| wall.shape.contours()).map(|contour| contour.len()).sum();
-        self.library.all().count() * DEFINITION_BYTES + walls.len() * WALL_BYTES + corners * CORNER_BYTES
+        let files: usize = self.sources.iter().flat_map(|sources| sources.files.values()).map(|file| file.len()).sum();
+        self.library.all().count() * DEFINITION_BYTES + walls.len() * WALL_BYTES + corners * CORNER_BYTES + files
     }
 }
 
@@ -111,6 +115,7 @@ impl PreparedPack {
         inline: Arc<InlineIdentities>,
         script_files: ScriptFiles,
     ) -> Result<Self, Problems> {
+        reader.contents = project.is_hosted.then(Default::default);
         let packs = Packs::gather(project, reader)?;
         let running_scenario = running.map(|old| &*old.scenario);
 
@@ -131,10 +136,14 @@ impl PreparedPack {
         link(&mut scenario, &mut library, &compiled, &mut vm, &findings);
         lint(&scenario, &library, &compiled, &findings);
         check_expectations(&scenario, &findings);
+        check_case_of_paths(&packs, reader, &findings);
         scenario.warnings.extend(findings.into_result()?);
 
         let digest = digest(project, reader);
-        let edition = LoadedPack { scenario: Arc::new(scenario), library: Arc::new(library), compiled, digest };
+        let sources = reader.contents.take().map(|contents| Sources::of(project, &packs, contents).map(Arc::new));
+        let sources = sources.transpose()?;
+        let edition =
+            LoadedPack { scenario: Arc::new(scenario), library: Arc::new(library), compiled, digest, sources };
         let mut vms = vec![vm];
         vms.extend(edition.new_vms(project.threads - 1)?);
         Ok(Self { pack: edition, vms, printed })
@@ -209,8 +218,22 @@ fn check_expectations(scenario: &Scenario, findings: &Findings) {
     }
 }
 
+/// A disk that ignores case, as most do on Windows and Macs, opens a path that Linux and an archive would not find.
+fn check_case_of_paths(packs: &Packs, reader: &FileReader, findings: &Findings) {
+    for file in reader.files_read.iter().filter(|file| !is_script(&file.path) && file.pack < packs.count()) {
+        let folder = packs.folder(file.pack);
+        let listed = folder.listed_spelling(&file.path);
+        if listed != file.path {
+            let message =
+                format!("this file is named as `{}`, which Linux would not find; write `{listed}`", file.path);
+            findings.add(Diagnostic::in_file(folder.show(&listed), 0, message).with_code(Code::MissingFile).warning());
+        }
+    }
+}
+
 /// A save holds this hash to tell whether its pack has been edited, so the text that is hashed must not change.
 fn digest(project: &Project, reader: &FileReader) -> u64 {
-    let outside_files = format!("{:?} {:?}", project.overrides, project.edits);
+    let level = project.level.as_ref().map(ToString::to_string).unwrap_or_default();
+    let outside_files = format!("{:?} {:?}{level}", project.overrides, project.edits);
     xxh3_64_with_seed(outside_files.as_bytes(), reader.digest)
 }

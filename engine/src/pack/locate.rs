@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::project::{EntryPoint, Project};
 use crate::base::{Code, Diagnostic, Problems, nearest, suggest};
 use crate::files::layout::{MANIFEST, is_archive, is_script, is_toml, scenario_name};
-use crate::files::{Builtins, FileReader, Folder, archive, paths, real_path};
+use crate::files::{Builtins, Bundle, FileReader, Folder, archive, paths, real_path};
 
 /// Finds a scenario file, a pack's folder or archive, or a level file. Its scripts can use the standard library.
 ///
@@ -42,6 +42,20 @@ impl Project {
             Some(file) => Ok(find_file(file, builtins)?),
             None => Self::builtin(target, builtins),
         }
+    }
+
+    /// A pack from the bytes of an archive, such as `zaroff pack` writes. Messages call it `name`. It runs its default
+    /// scenario, or the one that [`Project::sibling`] is then given.
+    pub fn from_archive(name: &str, bytes: &[u8], builtins: &Builtins) -> Result<Self, Problems> {
+        let folder = archive::unpack(bytes, name.to_owned(), &mut FileReader::default())?;
+        Ok(Self::new(folder, EntryPoint::Default, builtins))
+    }
+
+    /// Like [`Project::from_archive`], from each file's path within the pack and its contents.
+    pub fn from_files(name: &str, files: impl IntoIterator<Item = (String, Vec<u8>)>, builtins: &Builtins) -> Self {
+        let files = files.into_iter().map(|(path, bytes)| (paths::tidy(&path), bytes.into())).collect();
+        let bundle = Bundle { files, archive: Some(name.to_owned()) };
+        Self::new(Folder::Packed { bundle: bundle.into(), root: String::new() }, EntryPoint::Default, builtins)
     }
 
     /// A built-in `pack` or `pack/scenario`, whatever is on disk.

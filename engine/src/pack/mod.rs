@@ -1,5 +1,6 @@
 //! From a pack's files to a scenario and a library of definitions.
 
+mod archive_layout;
 #[cfg(feature = "inspect")]
 mod editing;
 mod export;
@@ -8,6 +9,9 @@ mod floors;
 mod gather;
 mod group_values;
 mod groups;
+mod host_level;
+#[cfg(feature = "inspect")]
+mod hosting;
 mod items;
 mod layers;
 mod learned;
@@ -39,12 +43,14 @@ mod seating;
 mod seeds;
 mod sidecar;
 mod slots;
+mod sources;
 mod target_lint;
 mod test_spec;
 
 #[cfg(feature = "inspect")]
 pub use editing::{EditableFile, Editing};
 pub use groups::GroupSpec;
+pub use host_level::read_addition;
 pub use items::ItemSpec;
 pub use learned::write_lessons;
 pub use load::{LoadedPack, PreparedPack};
@@ -55,4 +61,5 @@ pub use roadmap::write_roadmap;
 pub use scenario::Scenario;
 pub use seeds::parse_seeds;
 pub use slots::SlotNames;
+pub use sources::Sources;
 pub use test_spec::Expectation;

@@ -24,6 +24,10 @@ pub struct Project {
     pub(super) edits: Vec<Edit>,
     pub(crate) threads: usize,
     pub(super) functions: HostFunctions,
+    /// Whether a game carries out its acts, and moves the bodies that have `body = "host"`.
+    pub(crate) is_hosted: bool,
+    /// What a game has given for `map = "host"`.
+    pub(super) level: Option<Arc<serde_json::Value>>,
 }
 
 /// The file that loading starts from, by its path from the pack's folder.
@@ -47,6 +51,8 @@ impl Project {
             edits: Vec::new(),
             threads: 1,
             functions: HostFunctions::default(),
+            is_hosted: false,
+            level: None,
         }
     }
 
@@ -71,22 +77,33 @@ impl Project {
         name: &str,
         function: impl Fn(&[serde_json::Value]) -> Result<serde_json::Value, String> + Send + Sync + 'static,
     ) -> Self {
-        self.functions.add(name, Arc::new(function));
+        self.functions.add(name, Arc::new(move |call| function(call.arguments)));
         self
+    }
+
+    /// Hands over a game's level, to a scenario that has `[world] map = "host"`. It is an object with the tables that a
+    /// scenario would draw it with: `world`, with its `size`, and any of `floors`, `walls`, `doors`, `places` and `links`.
+    pub fn level(self, level: serde_json::Value) -> Self {
+        Self { level: Some(Arc::new(level)), ..self }
     }
 
     /// Whether the files are part of the program, and so cannot be edited.
     pub fn is_builtin(&self) -> bool {
-        matches!(self.folder, Folder::Packed { .. }) && self.archive.is_none()
+        matches!(&self.folder, Folder::Packed { bundle, .. } if bundle.archive.is_none())
     }
 
     pub(super) fn is_level_alone(&self) -> bool {
         matches!(self.entry_point, EntryPoint::Level(_))
     }
 
-    /// The pack that this is a scenario of, with no edits or overrides.
+    /// The same scenario as it runs by itself.
+    pub(super) fn without_game(&self) -> Self {
+        Self { is_hosted: false, level: None, ..self.clone() }
+    }
+
+    /// The pack that this is a scenario of, with no edits, overrides or game.
     pub(super) fn whole_pack(&self) -> Self {
-        Self { entry_point: EntryPoint::Default, edits: Vec::new(), overrides: Vec::new(), ..self.clone() }
+        Self { entry_point: EntryPoint::Default, edits: Vec::new(), overrides: Vec::new(), ..self.without_game() }
     }
 
     /// The entry point with the default settled, for which it reads and checks `pack.toml`.

@@ -7,6 +7,7 @@ use glam::{DVec2, Vec2};
 
 use super::fixtures::read_floor;
 use super::groups::{GroupSpec, Placement};
+use super::host_level::put_in_level;
 use super::items::ItemSpec;
 use super::layers::merge_layers;
 use super::learned::{Lesson, read_lessons};
@@ -23,7 +24,7 @@ use crate::base::{Code, Diagnostic, FloorId, Name, Problems, Span, suggest};
 use crate::config::{Fields, Findings, NamedTable, Node, group_keys};
 use crate::files::FileReader;
 use crate::geometry::Space;
-use crate::world::{Art, Group, ItemKind, LevelDef, MOST_AGENTS, MOST_ITEMS};
+use crate::world::{Art, Gait, Group, ItemKind, LevelDef, MOST_AGENTS, MOST_ITEMS};
 
 const KEYS: &[&str] = &[
     "extends",
@@ -99,10 +100,18 @@ impl Scenario {
     ) -> Result<Self, Problems> {
         let mut root = merge_layers(project, packs, reader)?.root;
         let added_public_keys = apply_overrides(&mut root, &project.overrides)?;
+        put_in_level(&mut root, project.level.as_deref())?;
         let findings = Findings::default();
         let fields = Fields::new(&root, "a scenario", &findings);
         let mut scenario = Self::read(&fields, &mut PackFiles::new(packs, reader), running, floor_slots);
         scenario.added_public_keys = added_public_keys;
+        for GroupSpec { group, .. } in &mut scenario.groups {
+            group.is_moved_by_host &= project.is_hosted;
+            // Footsteps cannot be planned for a body that may end up anywhere.
+            if group.is_moved_by_host {
+                group.gait = Gait::Forces;
+            }
+        }
         scenario.warnings = findings.into_result()?;
         Ok(scenario)
     }

@@ -5,9 +5,21 @@ use std::sync::Arc;
 
 use serde_json::Value as Json;
 
-use crate::base::Name;
+use crate::base::{AgentId, Name};
 
-pub type HostFunction = Arc<dyn Fn(&[Json]) -> Result<Json, String> + Send + Sync>;
+/// One call of a host function.
+#[derive(Clone, Copy, Debug)]
+pub struct HostCall<'a> {
+    /// When it is made.
+    pub tick: u64,
+    /// `None` for the rules.
+    pub caller: Option<AgentId>,
+    /// What the script has passed.
+    pub arguments: &'a [Json],
+}
+
+/// A function that scripts call as `host.name(...)`.
+pub type HostFunction = Arc<dyn Fn(HostCall) -> Result<Json, String> + Send + Sync>;
 
 #[derive(Clone, Default)]
 pub struct HostFunctions(BTreeMap<Name, HostFunction>);
@@ -18,7 +30,7 @@ impl HostFunctions {
     }
 
     /// In order of name.
-    pub(super) fn iter(&self) -> impl ExactSizeIterator<Item = (&Name, &HostFunction)> {
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = (&Name, &HostFunction)> {
         self.0.iter()
     }
 }

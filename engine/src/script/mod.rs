@@ -35,6 +35,6 @@ pub use analysis::{FixtureKind, MentionKind, NameSource, takes_target};
 pub use api::{DRIVE_OPTIONS, unknown_option};
 pub use compiled::{Compiled, Script};
 pub use expression::{Judgement, check_expression};
-pub use host_functions::HostFunctions;
+pub use host_functions::{HostCall, HostFunction, HostFunctions};
 pub use lua_names::lua_surface;
 pub use vm::Vm;

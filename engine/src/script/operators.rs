@@ -10,6 +10,7 @@ use crate::base::Value;
 pub const HIDDEN_GLOBALS: &[LibraryFunction] = &[
     LibraryFunction::new("__iterate", iterate),
     LibraryFunction::new("__power", power),
+    LibraryFunction::new("__modulo", modulo),
     LibraryFunction::new("__divisor", divisor),
     LibraryFunction::new("__compared", compared),
     LibraryFunction::new("__vec", vector::new),
@@ -29,14 +30,32 @@ fn iterate(native: &mut Native) -> BindingResult {
 
 /// `^`, with the same digits on every machine.
 fn power(native: &mut Native) -> BindingResult {
+    arithmetic(native, libm::pow, "__pow", ["the base of `^`", "the exponent"])
+}
+
+/// `%`, by Luau's own formula. A C++ compiler for ARM64 would fuse its multiplication and its subtraction, which rounds
+/// once where x86-64 rounds twice.
+fn modulo(native: &mut Native) -> BindingResult {
+    native.stack.refund_call();
+    let remainder = |dividend: f64, divisor: f64| dividend - (dividend / divisor).floor() * divisor;
+    arithmetic(native, remainder, "__mod", ["the left side of `%`", "the right side of `%`"])
+}
+
+/// An operator on two numbers, or else the metamethod of an operand.
+fn arithmetic(
+    native: &mut Native,
+    operate: fn(f64, f64) -> f64,
+    metamethod: &str,
+    operands: [&str; 2],
+) -> BindingResult {
     let stack = native.stack;
-    if let (Some(base), Some(exponent)) = (stack.coerced_number(1), stack.coerced_number(2)) {
-        return native.give(Value::Number(libm::pow(base, exponent)));
+    if let (Some(left), Some(right)) = (stack.coerced_number(1), stack.coerced_number(2)) {
+        return native.give(Value::Number(operate(left, right)));
     }
     stack.set_top(2);
-    if !stack.push_metamethod(1, "__pow") && !stack.push_metamethod(2, "__pow") {
-        native.lua_number(1, "the base of `^`")?;
-        native.lua_number(2, "the exponent")?;
+    if !stack.push_metamethod(1, metamethod) && !stack.push_metamethod(2, metamethod) {
+        native.lua_number(1, operands[0])?;
+        native.lua_number(2, operands[1])?;
     }
     stack.push_copy(1);
     stack.push_copy(2);

@@ -50,7 +50,7 @@ const LIBRARIES: [StandardLibrary; 11] = [
         name: "math",
         kept: &[
             "abs", "ceil", "clamp", "deg", "e", "floor", "fmod", "frexp", "huge", "isfinite", "isinf", "isnan", "ldexp",
-            "lerp", "map", "max", "min", "modf", "nan", "noise", "phi", "pi", "rad", "round", "sign", "sqrt", "sqrt2",
+            "map", "max", "min", "modf", "nan", "noise", "phi", "pi", "rad", "round", "sign", "sqrt", "sqrt2",
             "tau",
         ],
         ours: math::FUNCTIONS,
@@ -74,8 +74,7 @@ const LIBRARIES: [StandardLibrary; 11] = [
     StandardLibrary {
         name: "vector",
         kept: &[
-            "abs", "ceil", "clamp", "create", "cross", "dot", "floor", "lerp", "magnitude", "max", "min", "normalize",
-            "one", "sign", "zero",
+            "abs", "ceil", "clamp", "create", "floor", "max", "min", "one", "sign", "zero",
         ],
         ours: vector::FUNCTIONS,
     },
@@ -115,10 +114,13 @@ const NEW_LIBRARY_ROOM: usize = 4;
 /// The functions that the compiler must not inline.
 pub fn disabled_builtins() -> impl Iterator<Item = String> {
     let replaced_math = math::FUNCTIONS.iter().map(|function| format!("math.{}", function.name));
+    let replaced_vector = vector::FUNCTIONS.iter().map(|function| format!("vector.{}", function.name));
     let replaced = ["tostring"];
     // Their fast paths depend on the collector, and with them the count of interrupts.
     let unrepeatable = ["string.sub", "string.char"];
-    replaced_math.chain(replaced.into_iter().chain(unrepeatable).chain(metering::INLINED).map(String::from))
+    replaced_math
+        .chain(replaced_vector)
+        .chain(replaced.into_iter().chain(unrepeatable).chain(metering::INLINED).map(String::from))
 }
 
 pub fn global_names() -> impl Iterator<Item = &'static str> {

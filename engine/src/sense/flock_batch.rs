@@ -332,6 +332,7 @@ mod tests {
             name: "birds".into(),
             attributes: Attributes { color: Color::named("gray"), tags: Vec::new(), public: Table::default() },
             gait: Gait::Forces,
+            is_moved_by_host: false,
             radius: 0.2,
             height: 0.2,
             solid: false,

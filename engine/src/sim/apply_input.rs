@@ -3,17 +3,18 @@
 use glam::Vec2;
 use serde_json::Value as Json;
 
+use super::host_inputs::{Newcomer, fixture_named, living, move_fixture, remove_item, spawn_agent, spawn_item};
 use super::input::{Input, LoggedInput, Reply};
 use super::item_spawn::lay_out_again;
 use super::simulation::Sim;
 use super::state::State;
-use super::{shared_learning, spawn};
+use super::{host_bodies, shared_learning, spawn};
 use crate::base::{AgentId, Code, Diagnostic, DoorId, GroupId, Problems, Value, suggest};
 use crate::files::FileReader;
 use crate::geometry::direction;
 use crate::locomotion::HeldPose;
-use crate::mind::{Fault, Outbox, Request};
-use crate::pack::PreparedPack;
+use crate::mind::{Fault, Outbox, Request, end_act};
+use crate::pack::{PreparedPack, read_addition};
 use crate::world::{Command, Message, Placer, Selector, Target, World};
 
 /// How far from a door an agent that a person steers can work it, in metres.
@@ -40,7 +41,7 @@ impl Sim {
             self.observer.log_input(LoggedInput { tick: self.state.tick(), input, loaded: None });
         }
         match result {
-            Ok(shown) => Ok(Reply { shown, changed_state, ..Reply::default() }),
+            Ok(reply) => Ok(Reply { changed_state, ..reply }),
             Err(why) => Err(Diagnostic::error(why).with_code(Code::RefusedInput).into()),
         }
     }
@@ -56,8 +57,9 @@ impl Sim {
         }
     }
 
-    /// Returns what a line of Lua came to, or why the input is refused.
-    fn carry_out(&mut self, input: &Input) -> Result<String, String> {
+    /// An error says why the input is refused.
+    fn carry_out(&mut self, input: &Input) -> Result<Reply, String> {
+        let mut spawned = None;
         let world = &self.state.world;
         match input {
             &Input::Place { agent, position, heading } => self.hold_body(agent, position, heading)?,
@@ -86,7 +88,9 @@ impl Sim {
                 let message = message(name, &Json::Null, Some(living(world, from)?))?;
                 self.command(Command::Sound { source: world.body(from).location(), range, message })
             }
-            Input::RunLua { agent, code } => return self.run_lua(*agent, code),
+            Input::RunLua { agent, code } => {
+                return Ok(Reply { shown: self.run_lua(*agent, code)?, ..Reply::default() });
+            }
             &Input::Move { agent, to } => move_agent(&mut self.state.world, agent, to)?,
             &Input::Remove { agent } => self.remove_agents(&[living(world, agent)?]),
             &Input::Pilot { agent, way } => {
@@ -111,10 +115,46 @@ impl Sim {
                     self.observer.report(warning);
                 }
             }
+            Input::Report { bodies } => host_bodies::take_reports(&mut self.state.world, bodies)?,
+            Input::Spawn { group, position, floor, heading, args, public } => {
+                let newcomer =
+                    Newcomer { group, position: *position, floor: floor.as_deref(), heading: *heading, args, public };
+                spawned = Some(spawn_agent(&mut self.state.world, &self.program.pack.library, &newcomer)?.number());
+                self.apply_outbox(Outbox::default());
+            }
+            Input::SpawnItem { kind, position, floor } => {
+                spawned = Some(spawn_item(&mut self.state.world, kind, *position, floor.as_deref())?);
+            }
+            &Input::RemoveItem { item } => {
+                remove_item(&mut self.state.world, item)?;
+                self.apply_outbox(Outbox::default());
+            }
+            &Input::EndAct { agent, act, failed, ref result } => {
+                let agent = living(world, agent)?;
+                end_act(&mut self.state.mind_mut(agent).tree, act, failed, Value::from_json(result)?)?;
+            }
+            Input::AddFixture { kind, name, keys } => {
+                let fixture = read_addition(*kind, name, keys, &world.level.floors);
+                self.state.world.add_fixture(
+                    *kind,
+                    fixture.map_err(|problems| problems.0[0].message.clone())?,
+                    None,
+                )?;
+                self.apply_outbox(Outbox::default());
+            }
+            Input::MoveFixture { kind, name, to } => {
+                move_fixture(&mut self.state.world, *kind, name, *to)?;
+                self.apply_outbox(Outbox::default());
+            }
+            Input::RemoveFixture { kind, name } => {
+                let fixture = fixture_named(world, *kind, name)?;
+                self.state.world.remove_fixture(fixture);
+                self.apply_outbox(Outbox::default());
+            }
             Input::Reload => unreachable!("a reload is logged with the pack that it loaded"),
         }
         self.state.world.index();
-        Ok(String::new())
+        Ok(Reply { spawned, ..Reply::default() })
     }
 
     fn command(&mut self, command: Command) {
@@ -171,6 +211,16 @@ impl Sim {
         Ok(!matches!(value, Value::Nil | Value::Bool(false)))
     }
 
+    /// What a line of Lua comes to, as a designer would write it. Whatever it changes is thrown away.
+    pub(crate) fn ask(&mut self, agent: Option<AgentId>, code: &str) -> Result<String, String> {
+        if let Some(agent) = agent {
+            living(&self.state.world, agent)?;
+        }
+        let line = self.runtime.workers.first().adopt(code)?;
+        let [value, _] = self.scripts().evaluate_without_effect(agent, line).map_err(without_position)?;
+        Ok(self.state.world.describe(&value))
+    }
+
     fn apply_group_key(&mut self, group: GroupId, key: &str) {
         let scenario = self.program.pack.scenario.clone();
         let spec = &scenario.groups[group.index()];
@@ -207,14 +257,6 @@ impl Sim {
                 }
             }
         }
-    }
-}
-
-fn living(world: &World, agent: AgentId) -> Result<AgentId, String> {
-    if world.find_body(agent).is_some_and(|body| body.alive) {
-        Ok(agent)
-    } else {
-        Err(format!("agent #{} is not in the world now", agent.number()))
     }
 }
 

@@ -46,6 +46,12 @@ impl Trouble {
     }
 }
 
+impl From<Trouble> for Code {
+    fn from(trouble: Trouble) -> Self {
+        trouble.code()
+    }
+}
+
 /// One line of a run's log.
 #[derive(Clone, Debug)]
 #[non_exhaustive]

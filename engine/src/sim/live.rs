@@ -5,9 +5,7 @@ use std::path::PathBuf;
 use super::simulation::Sim;
 use crate::base::Problems;
 use crate::files::{FileReader, Watcher};
-use crate::pack::Project;
-#[cfg(feature = "inspect")]
-use crate::pack::{PreparedPack, SlotNames};
+use crate::pack::{PreparedPack, Project, SlotNames};
 
 /// How a run begins.
 #[derive(Clone, Debug)]
@@ -37,17 +35,54 @@ pub struct Live {
     broken: Option<Problems>,
     /// What the last attempt read, whether or not it succeeded.
     reader: FileReader,
-    watcher: Watcher,
+    /// `None` while it does not follow its files.
+    watcher: Option<Watcher>,
+    /// Whether the run copies another, which alone decides when to reload. Its files are then only checked.
+    is_replica: bool,
 }
 
 impl Live {
     /// It does not fail over files that are wrong; see [`Live::broken`] for whether they loaded.
     pub fn new(project: Project, start: Start) -> Result<Self, Problems> {
-        let reader = FileReader::default();
-        let mut live =
-            Self { project, start: start.clone(), sim: None, broken: None, reader, watcher: Watcher::default() };
+        let mut live = Self::idle(project, start.clone(), Some(Watcher::default()));
         live.restart(start);
         Ok(live)
+    }
+
+    fn idle(project: Project, start: Start, watcher: Option<Watcher>) -> Self {
+        Self { project, start, sim: None, broken: None, reader: FileReader::default(), watcher, is_replica: false }
+    }
+
+    /// One that starts no thread, and that reloads by itself only after [`Live::watch`].
+    #[cfg(feature = "inspect")]
+    pub fn unwatched(project: Project, start: Start) -> Self {
+        let mut live = Self::idle(project, start.clone(), None);
+        live.restart(start);
+        live
+    }
+
+    /// Follows the files from now on.
+    #[cfg(feature = "inspect")]
+    pub fn watch(&mut self) {
+        if self.watcher.is_none() {
+            self.watcher = Some(Watcher::default());
+            self.rewatch();
+        }
+    }
+
+    /// Whether [`Live::poll`] would look at the files.
+    #[cfg(feature = "inspect")]
+    pub fn may_have_changed(&self) -> bool {
+        self.watcher.as_ref().is_some_and(Watcher::may_have_changed)
+    }
+
+    /// For a run that copies another. Whatever would reload it only checks that the `project` loads.
+    #[cfg(feature = "inspect")]
+    pub fn of_replica(project: Project, sim: Sim) -> Self {
+        let idle = Self::idle(project.clone(), Start::Seed(sim.seed()), Some(Watcher::default()));
+        let mut live = Self { sim: Some(sim), is_replica: true, ..idle };
+        live.follow(project);
+        live
     }
 
     /// What is being run.
@@ -85,7 +120,7 @@ impl Live {
 
     /// Reloads if the files have changed. It is cheap enough to call before every tick.
     pub fn poll(&mut self) -> Option<Update> {
-        if !self.watcher.take_may_have_changed() {
+        if !self.watcher.as_ref()?.take_may_have_changed() {
             return None;
         }
         let files: Vec<PathBuf> = self.reader.changes().into_iter().collect();
@@ -114,9 +149,8 @@ impl Live {
     /// Follows another project that comes to the same thing, as when its edits have been written to disk, and leaves the run alone.
     #[cfg(feature = "inspect")]
     pub fn follow(&mut self, project: Project) {
-        self.reader = FileReader::default();
-        self.broken = PreparedPack::load(&project, &mut self.reader, &SlotNames::default(), None).err();
         self.set_project(project);
+        self.check_files();
         self.rewatch();
     }
 
@@ -130,19 +164,30 @@ impl Live {
 
     #[cfg(feature = "inspect")]
     fn set_project(&mut self, project: Project) -> Project {
-        if let Some(sim) = &mut self.sim {
+        if let Some(sim) = self.sim.as_mut().filter(|_| !self.is_replica) {
             sim.program.project = project.clone();
         }
         std::mem::replace(&mut self.project, project)
     }
 
     fn rewatch(&mut self) {
-        self.watcher.watch(self.reader.watched_paths());
+        if let Some(watcher) = &mut self.watcher {
+            watcher.watch(self.reader.watched_paths());
+        }
+    }
+
+    fn check_files(&mut self) {
+        self.reader = FileReader::default();
+        self.broken = PreparedPack::load(&self.project, &mut self.reader, &SlotNames::default(), None).err();
     }
 
     fn reload(&mut self) -> Result<Vec<String>, Problems> {
-        let Some(sim) = &mut self.sim else {
-            self.restart(self.start.clone());
+        let Some(sim) = self.sim.as_mut().filter(|_| !self.is_replica) else {
+            if self.is_replica {
+                self.check_files();
+            } else {
+                self.restart(self.start.clone());
+            }
             return self.broken.clone().map_or(Ok(Vec::new()), Err);
         };
         self.reader = FileReader::default();

@@ -35,6 +35,13 @@ impl Sim {
         Ok(notices)
     }
 
+    /// Reloads from another project. Like all of [`inspect`](crate::inspect), this may change in any release.
+    #[cfg(feature = "inspect")]
+    pub fn reload_from(&mut self, project: crate::pack::Project) -> Result<Vec<String>, Problems> {
+        self.program.project = project;
+        self.reload_with(&mut FileReader::default())
+    }
+
     pub(super) fn swap_pack(&mut self, prepared: PreparedPack) -> Vec<String> {
         let PreparedPack { pack, vms, printed } = prepared;
         let has_same_level = pack.scenario.has_level_of(&self.program.pack.scenario);
@@ -177,7 +184,9 @@ pub fn move_out_of_walls(world: &mut World) -> Option<String> {
         let body = world.body(agent);
         let position = body.position;
         let floor = if world.level.floors[body.floor.index()].present { body.floor } else { FloorId::GROUND };
-        if floor != body.floor || world.floor(floor).level.is_solid(position) || !world.space().contains(position) {
+        // Keeping its own bodies out of walls is up to the game.
+        let is_buried = !world.group_of(agent).is_moved_by_host && world.floor(floor).level.is_solid(position);
+        if floor != body.floor || is_buried || !world.space().contains(position) {
             let placer = &mut placers[floor.index()];
             let radius = world.radius_of(agent);
             let solid = world.group_of(agent).solid;

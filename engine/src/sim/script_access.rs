@@ -37,6 +37,7 @@ pub fn tick_context<'a>(
         observer_settings: settings,
         suspensions,
         allowance: allowance(sightings.len()),
+        is_hosted: program.project.is_hosted,
     }
 }
 

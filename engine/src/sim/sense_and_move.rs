@@ -1,5 +1,6 @@
 //! The phase of a tick in which every agent senses and moves. Each reads only where the others were.
 
+use super::host_bodies;
 use super::program::Program;
 use super::runtime::Runtime;
 use super::schedule::{MoveOrder, for_each_in_cell_order};
@@ -13,11 +14,17 @@ use crate::sense::Sightings;
 use crate::world::{Remember, Selector, Target, World};
 
 pub fn sense_and_move(state: &mut State, program: &Program, runtime: &mut Runtime) {
+    let origins = host_bodies::origins(state);
     for move_in_tick in 0..state.world.moves_per_tick {
         if is_time_to_direct(&state.world, move_in_tick) {
             give_out_turns(state, &runtime.workers);
         }
         move_once(state, program, runtime, move_in_tick);
+        if !origins.is_empty() && move_in_tick + 1 == state.world.moves_per_tick {
+            host_bodies::put_back(&mut state.world, &origins);
+        }
+        runtime.workers.with_threads(state.minds.len() >= MANY_AGENTS, |threaded| state.world.index_on(threaded));
+        state.world.swing_doors();
     }
 }
 
@@ -67,8 +74,6 @@ fn move_once(state: &mut State, program: &Program, runtime: &mut Runtime, move_i
     });
 
     std::mem::swap(state.world.bodies_mut(), moved);
-    workers.with_threads(state.minds.len() >= MANY_AGENTS, |threaded| state.world.index_on(threaded));
-    state.world.swing_doors();
 }
 
 /// An agent that has joined another group goes on running the scripts of the one that it was placed as, so both count.

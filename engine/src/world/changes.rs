@@ -32,10 +32,13 @@ pub struct Addition {
     pub until: Option<u64>,
 }
 
-/// What the rules can add.
-#[derive(Clone, Copy, PartialEq)]
+/// What the rules or a game can add.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Addable {
+    /// A wall.
     Wall,
+    /// A place.
     Place,
 }
 

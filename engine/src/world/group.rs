@@ -21,6 +21,8 @@ pub struct Group {
     pub name: Name,
     pub attributes: Attributes,
     pub gait: Gait,
+    /// Whether a game is there, and moves their bodies.
+    pub is_moved_by_host: bool,
     pub look: Look,
     /// Metres. Like `speed` and `height`, it is the `max` of a range; `World::radius_of` gives an agent's own.
     pub radius: f32,

@@ -48,4 +48,9 @@ impl InspectorMut<'_> {
     pub fn holds(&mut self, agent: Option<AgentId>, code: &str) -> Result<bool, Problems> {
         self.sim.holds(agent, code).map_err(|why| Diagnostic::error(why).with_code(Code::RefusedInput).into())
     }
+
+    /// Like [`holds`](Self::holds), but it gives the value, as a designer would write it.
+    pub fn ask(&mut self, agent: Option<AgentId>, code: &str) -> Result<String, Problems> {
+        self.sim.ask(agent, code).map_err(|why| Diagnostic::error(why).with_code(Code::RefusedInput).into())
+    }
 }

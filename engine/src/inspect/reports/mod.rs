@@ -6,6 +6,7 @@ pub mod agents;
 pub mod decisions;
 pub mod delay;
 mod group_section;
+pub mod hosting;
 pub mod inspector;
 pub mod level_identity;
 pub mod machines;

@@ -7,9 +7,9 @@ use crate::base::{Name, Rgba};
 use crate::sim::Sim;
 
 /// The seconds for which each is shown. A banner stays for good if the run has finished.
-const SPEECH_SECONDS: f64 = 3.0;
+pub const SPEECH_SECONDS: f64 = 3.0;
 const BANNER_SECONDS: f64 = 4.0;
-const FLASH_SECONDS: f64 = 0.4;
+pub const FLASH_SECONDS: f64 = 0.4;
 /// With more agents than this in view, their bars and words would hide them.
 const MOST_AGENTS_SHOWN: usize = 300;
 

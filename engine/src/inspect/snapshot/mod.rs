@@ -18,6 +18,7 @@ pub use bodies::telling_part;
 pub use bodies::{BodiesInView, DetailedBody, FootSnapshot, Footprints, NameTag, SightArea};
 pub use framing::BodySnapshot;
 pub use hud::{AgentHudSnapshot, HudSnapshot, Scoreboard};
+pub(crate) use hud::{FLASH_SECONDS, SPEECH_SECONDS};
 pub use items::ItemSnapshot;
 #[cfg(feature = "inspect")]
 pub use knowledge::behavior_colors;

@@ -5,6 +5,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use serde_json::Value as Json;
 
 use crate::base::Value;
+use crate::script::host_functions::HostCall;
 use crate::script::native::Native;
 use crate::script::stack::BindingResult;
 
@@ -27,8 +28,10 @@ fn call(native: &mut Native) -> BindingResult {
     let values = (1..=native.stack.top()).map(|at| native.value(at, "an argument")).collect::<Result<Vec<_>, _>>()?;
     let world = native.world()?;
     let arguments: Vec<Json> = values.iter().map(|value| world.to_json(value)).collect();
+    let tick = world.state.tick;
+    let call = HostCall { tick, caller: native.context()?.me(), arguments: &arguments };
     // A panic that unwound through Luau would leave the VM unusable.
-    let result = catch_unwind(AssertUnwindSafe(|| function(&arguments))).unwrap_or_else(|_| Err("it panicked".into()));
+    let result = catch_unwind(AssertUnwindSafe(|| function(call))).unwrap_or_else(|_| Err("it panicked".into()));
     let value = result.and_then(|json| Value::from_json(&json));
     native.give(value.map_err(|why| format!("`host.{name}` failed: {why}"))?)
 }

@@ -1,5 +1,5 @@
-//! The functions of `math` that Luau takes from the C library or from a global generator. These give the same
-//! digits on every machine.
+//! The functions of `math` that Luau takes from the C library or from a global generator, or whose sums a C++ compiler
+//! may fuse. These give the same digits on every machine.
 
 use crate::base::Value;
 use crate::script::native::{LibraryFunction, Native};
@@ -20,6 +20,7 @@ pub const FUNCTIONS: &[LibraryFunction] = &[
     LibraryFunction::new("atan2", atan),
     LibraryFunction::new("log", log),
     LibraryFunction::new("pow", power),
+    LibraryFunction::new("lerp", lerp),
     LibraryFunction::new("random", random),
     LibraryFunction::new("randomseed", random_seed),
 ];
@@ -47,6 +48,13 @@ fn power(native: &mut Native) -> BindingResult {
     let base = native.lua_number(1, "the base")?;
     let exponent = native.lua_number(2, "the exponent")?;
     native.give(Value::Number(libm::pow(base, exponent)))
+}
+
+fn lerp(native: &mut Native) -> BindingResult {
+    let from = native.lua_number(1, "the start")?;
+    let to = native.lua_number(2, "the end")?;
+    let share = native.lua_number(3, "the share")?;
+    native.give(Value::Number(if share == 1.0 { to } else { from + (to - from) * share }))
 }
 
 fn random(native: &mut Native) -> BindingResult {

@@ -19,8 +19,47 @@ pub const MEMBERS: &[Member] = &[
     Member::method("rotate", 1, rotate),
 ];
 
-/// What is replaced in Luau's `vector` library, since it calls the C library.
-pub const FUNCTIONS: &[LibraryFunction] = &[LibraryFunction::new("angle", angle)];
+/// What is replaced in Luau's `vector` library, since it calls the C library or has sums that a C++ compiler may fuse.
+pub const FUNCTIONS: &[LibraryFunction] = &[
+    LibraryFunction::new("angle", angle),
+    LibraryFunction::new("cross", cross),
+    LibraryFunction::new("dot", dot),
+    LibraryFunction::new("lerp", lerp),
+    LibraryFunction::new("magnitude", magnitude),
+    LibraryFunction::new("normalize", normalize),
+];
+
+fn cross(native: &mut Native) -> BindingResult {
+    let normal = with_depth(native, 1)?.cross(with_depth(native, 2)?);
+    give_with_depth(native, normal)
+}
+
+fn dot(native: &mut Native) -> BindingResult {
+    let product = with_depth(native, 1)?.dot(with_depth(native, 2)?);
+    give_number(native, product)
+}
+
+fn lerp(native: &mut Native) -> BindingResult {
+    let from = with_depth(native, 1)?;
+    let to = with_depth(native, 2)?;
+    let share = native.lua_number(3, "the share")? as f32;
+    give_with_depth(native, if share == 1.0 { to } else { from + (to - from) * share })
+}
+
+fn magnitude(native: &mut Native) -> BindingResult {
+    let length = with_depth(native, 1)?.length();
+    give_number(native, length)
+}
+
+fn normalize(native: &mut Native) -> BindingResult {
+    let vector = with_depth(native, 1)?;
+    give_with_depth(native, vector * vector.length_recip())
+}
+
+fn give_with_depth(native: &Native, vector: Vec3) -> BindingResult {
+    native.stack.push_deep_vector(vector.truncate(), vector.z);
+    Ok(1)
+}
 
 /// The angle has a sign only if an axis is given. As in Luau, the hidden third parts count.
 fn angle(native: &mut Native) -> BindingResult {

@@ -19,6 +19,7 @@ pub const MEMBERS: &[Member] = &[
     Member::getter("time", |native| of_world(native, |world| Value::Number(world.time()))),
     Member::getter("tick", |native| of_world(native, |world| Value::Number(world.state.tick as f64))),
     Member::getter("dt", |native| of_world(native, |world| Value::Number(1.0 / world.tick_rate))),
+    Member::getter("hosted", hosted),
     Member::getter("size", |native| of_world(native, |world| Value::Vector(world.space().size))),
     Member::getter("floors", |native| of_world(native, floors)),
     Member::getter("public", public),
@@ -99,6 +100,11 @@ fn agents(native: &mut Native) -> BindingResult {
     let scanned = world.state.bodies.len();
     native.stack.burn(scanned / AGENTS_SCANNED_PER_FUEL)?;
     native.give_list(found.into_iter().map(Handle::Agent))
+}
+
+fn hosted(native: &mut Native) -> BindingResult {
+    let is_hosted = native.context()?.tick_context.is_hosted;
+    native.give(Value::Bool(is_hosted))
 }
 
 fn floors(world: &World) -> Value {

@@ -39,6 +39,10 @@ impl Rewriter {
         let Expression::BinaryOperator { lhs, binop, rhs } = expression else { return };
         match binop {
             BinOp::Caret(caret) => self.power(expression, caret, rhs),
+            BinOp::Percent(percent) if !is_whole(rhs) => {
+                self.wrap(expression, " __modulo(", ")");
+                self.replace(percent, ",");
+            }
             BinOp::Slash(_) | BinOp::DoubleSlash(_) => self.divisor(rhs, scopes),
             BinOp::LessThan(_) | BinOp::LessThanEqual(_) | BinOp::GreaterThan(_) | BinOp::GreaterThanEqual(_)
                 if may_be_long_string(lhs) && may_be_long_string(rhs) =>
@@ -79,17 +83,18 @@ impl Rewriter {
         let operator = assignment.compound_operator().token();
         match operator.token().to_string().as_str() {
             "/=" | "//=" => self.divisor(assignment.rhs(), scopes),
-            "^=" => self.power_assignment(assignment, operator),
+            "^=" => self.assignment_by_call(assignment, operator, "__power"),
+            "%=" if !is_whole(assignment.rhs()) => self.assignment_by_call(assignment, operator, "__modulo"),
             _ => {}
         }
     }
 
     /// The table and the key of `t[k] ^= y` are worked out once, into locals.
-    fn power_assignment(&mut self, assignment: &CompoundAssignment, operator: &TokenReference) {
+    fn assignment_by_call(&mut self, assignment: &CompoundAssignment, operator: &TokenReference, function: &str) {
         let last_suffix = match assignment.lhs() {
             Var::Expression(path) => path.suffixes().last(),
             Var::Name(name) => {
-                self.replace(operator, &format!("= __power({},", word(name)));
+                self.replace(operator, &format!("= {function}({},", word(name)));
                 return self.wrap(assignment, "", ")");
             }
             _ => return,
@@ -106,7 +111,7 @@ impl Rewriter {
             }
             _ => return,
         }
-        self.replace(operator, "; __table[__key] = __power(__table[__key],");
+        self.replace(operator, &format!("; __table[__key] = {function}(__table[__key],"));
         self.wrap(assignment, " do local __table, __key = ", ") end ");
     }
 
@@ -171,6 +176,15 @@ fn plain_name(expression: &Expression) -> Option<&str> {
 
 fn may_be_several(expression: &Expression) -> bool {
     matches!(expression, Expression::FunctionCall(_)) || matches!(expression, Expression::Symbol(it) if is_ellipsis(it))
+}
+
+/// Whether its form shows that it is a whole number. The product inside `%` is then exact, fused or not.
+fn is_whole(expression: &Expression) -> bool {
+    match expression {
+        Expression::Number(number) => word(number).bytes().all(|byte| byte.is_ascii_digit()),
+        Expression::UnaryOperator { unop, .. } => matches!(unop, UnOp::Hash(_)),
+        _ => false,
+    }
 }
 
 /// Whether its form shows that it is a number, metamethods aside.

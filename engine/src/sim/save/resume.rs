@@ -32,8 +32,19 @@ impl Sim {
         Ok(file::decode(save)?.digest)
     }
 
+    /// Carries on from a save of a hosted run, with a project that was made from its `Sources`. Like all of
+    /// [`inspect`](crate::inspect), this may change in any release.
+    #[cfg(feature = "inspect")]
+    pub fn load_replica(project: &Project, save: &[u8]) -> Result<Self, Problems> {
+        // The files are the same, but laying them out as one archive has changed their digest.
+        Self::carry_on(project, Restored { digest: None, ..restore(save)? }, &mut FileReader::default())
+    }
+
     pub(in crate::sim) fn resume(project: &Project, save: &[u8], reader: &mut FileReader) -> Result<Self, Problems> {
-        let saved = Restored::new(file::decode(save)?).map_err(|Damage(detail)| file::damaged(Some(detail)))?;
+        Self::carry_on(project, restore(save)?, reader)
+    }
+
+    fn carry_on(project: &Project, saved: Restored, reader: &mut FileReader) -> Result<Self, Problems> {
         let mut prepared =
             PreparedPack::load_for_save(project, reader, &saved.slot_names, saved.inline_identities.clone())?;
         let scenario = Arc::make_mut(&mut prepared.pack.scenario);
@@ -76,6 +87,10 @@ impl Sim {
         }
         Ok(sim)
     }
+}
+
+fn restore(save: &[u8]) -> Result<Restored, Problems> {
+    Ok(Restored::new(file::decode(save)?).map_err(|Damage(detail)| file::damaged(Some(detail)))?)
 }
 
 /// A notice for each group that has living agents in the save and is not in the scenario. If that is all of them, the
