@@ -43,8 +43,8 @@ local function start_round()
   local manor = Manor.read("pack/maps/manor.tmj")
   local game =
     zaroff.start { pack = love.filesystem.getSource() .. "/pack", level = manor:for_zaroff(), seed = os.time() }
-  love.filesystem.write("last.zrec", "")
-  local recording = love.filesystem.getSaveDirectory() .. "/last.zrec"
+  love.filesystem.createDirectory("rounds")
+  local recording = love.filesystem.getSaveDirectory() .. os.date("/rounds/%Y-%m-%d-%H%M%S.zrec")
   game:record(recording)
   game:listen()
   print("Recording to " .. recording)

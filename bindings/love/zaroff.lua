@@ -200,7 +200,11 @@ end
 
 ---@param name string Without its `zaroff_`.
 local function call(name, ...)
-  if library["zaroff_" .. name](...) ~= 0 then
+  local has_been_called, status = pcall(library["zaroff_" .. name], ...)
+  if not has_been_called then
+    local advice = "an argument of `%s` is missing or of the wrong type, and a point is two numbers (%s)"
+    error(advice:format(name, tostring(status):match("cannot convert[^)]*") or status), 0)
+  elseif status ~= 0 then
     error(ffi.string(library.zaroff_last_error()), 0)
   end
 end
@@ -287,6 +291,19 @@ Game.__index = Game
 ---@field seed integer?
 ---@field save string? The bytes of `game:save()`, to carry on from.
 
+local START_OPTIONS = "pack, archive, scenario, level, set, functions, seed, save"
+
+---@param options ZaroffStart
+local function check_options(options)
+  assert(type(options) == "table" and options.pack, 'write zaroff.start { pack = "path/of/pack" }')
+  for key in pairs(options) do
+    local is_known = (" " .. START_OPTIONS .. ","):find(" " .. key .. ",", 1, true)
+    assert(is_known, ("`start` has no option `%s`; it has %s"):format(key, START_OPTIONS))
+  end
+  local set = options.set or {}
+  assert(set[1] or not next(set), '`set` is a list, as in { "groups.guards.speed=2" }')
+end
+
 ---@param host_function function
 ---@return any
 local function callback_of(host_function)
@@ -303,6 +320,7 @@ end
 ---@param options ZaroffStart
 ---@return ZaroffGame
 function zaroff.start(options)
+  check_options(options)
   library = library or ffi.load("zaroff_c")
   local archive, save = options.archive, options.save
   local project = archive and ask("ZaroffProject *", "project_from_archive", options.pack, archive, #archive)
@@ -391,8 +409,11 @@ end
 ---Says where the bodies that the game moves have really gone.
 ---@param reports { agent: integer, x: number, y: number, velocity_x: number, velocity_y: number, heading: number?, floor: string? }[]
 function Game:report(reports)
+  assert(reports[1] or not next(reports), "`report` takes a list of reports")
   local array = ffi.new("ZaroffReport[?]", #reports) --[[@as any]]
   for index, report in ipairs(reports) do
+    local is_whole = report.agent and report.x and report.y and report.velocity_x and report.velocity_y
+    assert(is_whole, "a report needs agent, x, y, velocity_x and velocity_y")
     local struct = array[index - 1]
     struct.agent, struct.x, struct.y, struct.floor = report.agent, report.x, report.y, report.floor
     struct.velocity_x, struct.velocity_y = report.velocity_x, report.velocity_y
@@ -439,6 +460,7 @@ end
 ---@param act { agent: integer, act: integer } Its "act_started" event.
 ---@param result any
 function Game:end_act(act, result)
+  assert(type(act) == "table", 'an act is ended by its "act_started" event')
   call("end_act", self.handle, act.agent, act.act, true, zaroff.encode(result))
 end
 
@@ -446,6 +468,7 @@ end
 ---@param act { agent: integer, act: integer } Its "act_started" event.
 ---@param result any
 function Game:fail_act(act, result)
+  assert(type(act) == "table", 'an act is ended by its "act_started" event')
   call("end_act", self.handle, act.agent, act.act, false, zaroff.encode(result))
 end
 

@@ -75,6 +75,12 @@ end
 
 local has_worked, why = pcall(game.remove, game, 99)
 assert(not has_worked and tostring(why):find("agent #99 is not in the world"), "a refusal is an error")
+local function refusal(...)
+  return tostring(select(2, pcall(...)))
+end
+assert(refusal(game.place, game, 1, 2, 3):find("an argument of `place` is missing"), "a missing argument is named")
+assert(refusal(game.report, game, { agent = 1 }):find("a list of reports"), "one bare report is refused")
+assert(refusal(zaroff.start, { pack = arg[1], seeed = 1 }):find("no option `seeed`"), "a misspelt option is refused")
 local odd = { text = 'a "quoted"\n\\ é\1', list = { 1.5, -2e-7, true, { {} } } }
 local copy = zaroff.decode(zaroff.encode(odd))
 assert(copy.text == odd.text and copy.list[2] == -2e-7 and copy.list[3] == true, "JSON goes there and back")

@@ -150,7 +150,10 @@ fn a_level_comes_from_the_game_or_else_from_the_preview() {
     assert_eq!(game.sim().size(), Vec2::new(20.0, 10.0));
     game.remove_wall("hedge").unwrap();
 
-    refused(Sim::new(&hosted_level("").project(), 1).map(drop), "add `preview");
+    refused(Sim::new(&hosted_level("").project(), 1).map(drop), "needs a `preview` level, or a `size`");
+    let bare = hosted_level("size = [21, 11]");
+    assert!(bare.sim().size() == Vec2::new(21.0, 11.0) && bare.project().archive().is_ok());
+    assert_eq!(Sim::new(&bare.project().level(open_level()), 1).unwrap().size(), Vec2::new(20.0, 10.0));
     refused(Sim::new(&Pack::solo(WALKER, "").project().level(open_level()), 1).map(drop), "write `map = \"host\"`");
     let extending = hosted_level("preview = 'nowhere.tmx'");
     extending.write("own.toml", "extends = 'test'\nworld.size = [25, 25]");

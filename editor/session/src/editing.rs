@@ -74,7 +74,10 @@ impl Session {
             edits_before = same_drag.edits;
             self.record().markers.pop_back_if(|marker| marker.kind == MarkerKind::Change);
         }
-        self.add_marker(MarkerKind::Change, None, title.clone());
+        // A game's reload is marked at the tick when it happens.
+        if self.game.is_none() {
+            self.add_marker(MarkerKind::Change, None, title.clone());
+        }
         self.draft.redo.clear();
         self.draft.undo.push(Step {
             title,
@@ -138,6 +141,7 @@ impl Session {
         for input in inputs {
             self.apply(input);
         }
+        self.warn_if_behind_game();
         Ok(std::mem::replace(&mut self.draft.edits, edits))
     }
 

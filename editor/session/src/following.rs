@@ -93,13 +93,21 @@ impl Session {
         if self.game.is_some() { self.connected_feed().map(drop) } else { Ok(()) }
     }
 
+    /// A change to a game does not show while the window looks back, so it must be told of.
+    pub(crate) fn warn_if_behind_game(&self) {
+        if self.game.is_some() && !self.is_with_game() {
+            self.say(Tone::Warning, "That has changed the game as it is now. Click Back to the game to see it");
+        }
+    }
+
     /// It comes back from the game like any other.
     pub(crate) fn send_input(&mut self, input: &Input) {
         self.send_edits();
         match self.connected_feed() {
             Ok(feed) => feed.ask_for_input(input.clone()),
-            Err(problems) => self.say_not_changed(&problems),
+            Err(problems) => return self.say_not_changed(&problems),
         }
+        self.warn_if_behind_game();
     }
 
     /// Tells the game of the unsaved edits, unless it has them.
@@ -117,6 +125,7 @@ impl Session {
             return self.send_input(&Input::RunLua { agent, code });
         }
         let Some(result) = self.live.sim_mut().map(|sim| sim.inspector_mut().ask(agent, &code)) else { return };
+        let result = result.map(|shown| format!("{shown}  (at this tick; nothing is changed)"));
         self.show_in_console(format!("{}> {code}", speaker(agent)), Vec::new(), result);
     }
 
@@ -166,9 +175,13 @@ impl Session {
 
     fn note_reload_in_game(&mut self, mut notices: Vec<String>) {
         let Some(game) = &self.game else { return };
+        let is_recording = game.feed.is_recording();
         self.live.follow(game.feed.project().editing().with_edits(self.draft.edits.clone()));
         self.generation += 1;
         self.add_marker(MarkerKind::Change, None, "The game reloaded".into());
+        if is_recording {
+            return;
+        }
         let tone = if notices.is_empty() { Tone::Good } else { Tone::Warning };
         notices.insert(0, "The game reloaded".into());
         self.say(tone, notices.join("; "));

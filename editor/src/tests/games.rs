@@ -120,7 +120,10 @@ fn an_attached_window_pauses_and_looks_back_while_the_game_goes_on() {
     window.go_to(20);
     window.panel("Console");
     window.enter("Lua", "agent.memory.steps * 100");
-    window.expect(&["2000"]);
+    window.expect(&["2000  (at this tick; nothing is changed)"]);
+    window.click(&["Watch"]);
+    window.slide("guards speed", 2.0);
+    window.expect(&["That has changed the game as it is now"]);
     running.play(50);
     window.click(&["Back to the game"]);
     catch_up(&mut window, &running);

@@ -45,6 +45,7 @@ fn wrong_format(path: &str, world: &Fields, what: &str) -> Diagnostic {
 fn open(path: &str, world: &Fields, files: &mut dyn LevelFiles) -> Result<Opened, Diagnostic> {
     let refusal = match extension(path).as_str() {
         "ldtkl" => Some("one level of an LDtk project; name the project's .ldtk file, and the level in `level`"),
+        "zrec" => Some("a game's recording, which only `zaroff open` can show"),
         "tiled-project" => Some("a Tiled project; name one of its maps, and its classes are read too"),
         _ if !is_level(path) && !is_level_part(path) => Some(UNKNOWN_FORMAT),
         _ => None,

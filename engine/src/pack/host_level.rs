@@ -29,7 +29,7 @@ pub fn put_in_level(scenario: &mut Node, level: Option<&Json>) -> Result<(), Pro
         return Ok(());
     };
     world.take("map");
-    world.take("size");
+    let size = world.take("size");
     match (level, world.take("preview")) {
         (Some(level), _) => {
             forget_maps(scenario);
@@ -37,9 +37,11 @@ pub fn put_in_level(scenario: &mut Node, level: Option<&Json>) -> Result<(), Pro
         }
         (None, Some(preview)) => world.merge(world.table_here([("map".into(), preview)])),
         (None, None) => {
-            let message = "this scenario takes its level from a game, which has given none; to run it by itself, \
-                           add `preview = \"maps/level.tmx\"` to [world]";
-            return refuse(Code::MissingKey, message);
+            let message = "this scenario takes its level from a game, and has been given none; in a game, hand over a \
+                           `level`. To run by itself, its [world] needs a `preview` level, or a `size` of empty ground";
+            let Some(size) = size else { return refuse(Code::MissingKey, message) };
+            world.merge(world.table_here([("size".into(), size)]));
+            forget_maps(scenario);
         }
     }
     Ok(())
