@@ -1,4 +1,4 @@
-//! Many runs at once, one to a core, for `test` and `sweep`.
+//! Many runs at once, one to a core.
 
 use indicatif::ProgressBar;
 use zaroff_trials::Workers;

@@ -5,6 +5,7 @@ mod canvas;
 mod check;
 mod console;
 mod interrupt;
+mod ledger;
 mod level_figures;
 mod list;
 mod listing;
@@ -27,6 +28,8 @@ mod target;
 mod terminal;
 mod test;
 mod text_frame;
+mod train;
+mod tune;
 mod watch;
 
 use std::process::ExitCode;
@@ -64,6 +67,10 @@ enum Command {
     Test(test::Test),
     /// Run a scenario on many seeds and settings, and compare the metrics
     Sweep(sweep::Sweep),
+    /// Search settings for a target value of a metric, or for its best
+    Tune(tune::Tune),
+    /// Carry what agents learn from each run into the next, and write it for a scenario to load
+    Train(train::Train),
     /// Start a pack of your own, with editor completion set up
     New(new::New),
     /// List the built-in scenarios, or those of a pack
@@ -82,6 +89,8 @@ fn main() -> ExitCode {
         Command::Check(command) => command.execute(),
         Command::Test(command) => command.execute(),
         Command::Sweep(command) => command.execute(),
+        Command::Tune(command) => command.execute(),
+        Command::Train(command) => command.execute(),
         Command::New(command) => command.execute(),
         Command::List(command) => command.execute(),
         Command::Pack(command) => command.execute(),

@@ -28,6 +28,7 @@ pub fn pages() -> Vec<Page> {
         "ground",
         "reloading",
         "experiments",
+        "tuning",
         "levels",
         "packs",
         "lua",

@@ -65,7 +65,7 @@ impl Test {
 
     /// Runs one test on all its seeds, prints how it went, and returns whether it passed.
     fn run_test(&self, project: &Project, other_seeds: Option<&[u64]>, workers: &Workers) -> Result<bool, Problems> {
-        let mut verdict = Verdict::new(&Sim::new(project, DEFAULT_SEED)?.test(), other_seeds);
+        let mut verdict = Verdict::new(project, &Sim::new(project, DEFAULT_SEED)?.test(), other_seeds);
         let seeds = verdict.seeds.clone();
         let count_in = |_: &u64, result: SeedResult| -> Result<(), Problems> {
             verdict.add(result);
@@ -81,6 +81,9 @@ impl Test {
         let name = escape(&project.name());
         let threshold = if needed < seeds.len() { format!(", and it needs {needed}") } else { String::new() };
         console::out(format!("{word}  {name}  held on {held} of {}{threshold}", count(seeds.len(), "seed")));
+        for problem in &verdict.unmet_overall {
+            console::out(escape(&format!("  overall: {} ({})", problem.message, problem.location())));
+        }
         if !has_passed {
             self.explain(project, &verdict.failures());
         }

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use zaroff_engine::{Code, Diagnostic, Problems, Sim};
 use zaroff_trials::{Design, FinishedRun, Job, MetricSummary, Row, Shard, Workers, summarise};
 
-use super::ledger::Ledger;
-use super::{csv_file, plot, table};
+use super::resuming::SweepLedger;
+use super::{csv_file, json, plot, table};
 use crate::batch::{Cores, run_with_progress};
 use crate::console::{self, GOOD, WARNING, count, escape};
 use crate::interrupt;
@@ -22,7 +22,7 @@ pub struct Sweep {
     /// The seeds to run, both ends included
     #[arg(long, default_value = "1..20", value_name = "A..B")]
     seeds: String,
-    /// Try each of these values; repeat it to try every combination. The key `scenario` picks among the pack's
+    /// Try each of these values, or five from a range as in `0.1..0.9:5`; repeat it to try every combination. The key `scenario` picks among the pack's
     #[arg(long, value_name = "KEY=A,B,C")]
     vary: Vec<String>,
     /// The tick to stop each run at, in place of the scenario's duration
@@ -37,6 +37,9 @@ pub struct Sweep {
     /// The metrics to print and plot; the CSV has them all [default: all]
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     show: Vec<String>,
+    /// Print the means and their intervals as JSON, in place of the table
+    #[arg(long)]
+    json: bool,
     /// Do only the Kth of every N runs
     #[arg(long, value_name = "K/N", value_parser = Shard::parse)]
     shard: Option<Shard>,
@@ -60,7 +63,7 @@ impl Sweep {
         for path in &self.merge {
             rows.extend(self.rows_to_merge(path, &design, &workers)?);
         }
-        let mut ledger = Ledger::open(self.out.as_deref(), &digests, self.ticks)?;
+        let mut ledger = SweepLedger::open(self.out.as_deref(), &digests, self.ticks)?;
         rows.extend(ledger.restore(&jobs, &design));
         rows.retain(|job, _| jobs.binary_search(job).is_ok());
         let jobs_left: Vec<Job> = jobs.iter().filter(|job| !rows.contains_key(job)).copied().collect();
@@ -84,21 +87,30 @@ impl Sweep {
         if rows.len() < jobs.len() {
             let advice =
                 if self.out.is_some() { "give the same command to resume" } else { "with --out, a sweep can resume" };
-            table::print(&design, &self.shown_metrics(&design, &rows));
+            self.print(&design, &rows, &shown_metrics(summarise(&design, &rows), &self.show));
             console::note(format!("{WARNING}stopped{WARNING:#} after {} of {all_runs}; {advice}", rows.len()));
             return Ok(Status::Interrupted);
         }
         // An output that fails costs neither the table nor the other, and the ledger is kept to try again with.
-        let metrics = self.shown_metrics(&design, &rows);
+        let metrics = shown_metrics(summarise(&design, &rows), &self.show);
         let csv = self.out.as_ref().map(|path| csv_file::write(path, &design, &rows));
         let plot = self.plot.as_ref().map(|path| plot::draw(path, &design, &metrics));
-        let status = report(&design, &rows, &metrics);
+        self.print(&design, &rows, &metrics);
+        let status = failures_reported(&design, &rows, &metrics);
         let problems: Vec<Diagnostic> = [csv, plot].into_iter().flatten().filter_map(Result::err).collect();
         if !problems.is_empty() {
             return Err(Problems(problems));
         }
         ledger.forget(&jobs, &design);
         Ok(status)
+    }
+
+    fn print(&self, design: &Design, rows: &BTreeMap<Job, Row>, metrics: &[MetricSummary]) {
+        if self.json {
+            console::out(format!("{:#}", json::summary(design, rows, metrics)));
+        } else {
+            table::print(design, metrics);
+        }
     }
 
     /// Finds a bad path before the wait. The files are opened only afterwards, since drafts that lay open for hours
@@ -129,27 +141,25 @@ impl Sweep {
         }
         Ok(rows)
     }
-
-    /// The summaries of the metrics that `--show` asks for.
-    fn shown_metrics(&self, design: &Design, rows: &BTreeMap<Job, Row>) -> Vec<MetricSummary> {
-        let mut metrics = summarise(design, rows);
-        // The name of a table stands for every value in it.
-        let covers = |wanted: &str, metric: &MetricSummary| {
-            metric.name == wanted || metric.name.starts_with(&format!("{wanted}."))
-        };
-        let unknown = self.show.iter().find(|wanted| !metrics.iter().any(|metric| covers(wanted, metric)));
-        if let Some(name) = unknown {
-            // The runs are done by now, so a slip in a name must not cost their table.
-            console::notice(format!("no metric `{name}` is a number, so all are shown"));
-        } else if !self.show.is_empty() {
-            metrics.retain(|metric| self.show.iter().any(|wanted| covers(wanted, metric)));
-        }
-        metrics
-    }
 }
 
-fn report(design: &Design, rows: &BTreeMap<Job, Row>, metrics: &[MetricSummary]) -> Status {
-    table::print(design, metrics);
+/// Those that `--show` asks for.
+pub fn shown_metrics(mut metrics: Vec<MetricSummary>, show: &[String]) -> Vec<MetricSummary> {
+    // The name of a table stands for every value in it.
+    let covers =
+        |wanted: &str, metric: &MetricSummary| metric.name == wanted || metric.name.starts_with(&format!("{wanted}."));
+    let unknown = show.iter().find(|wanted| !metrics.iter().any(|metric| covers(wanted, metric)));
+    if let Some(name) = unknown {
+        // The runs are done by now, so a slip in a name must not cost their table.
+        console::notice(format!("no metric `{name}` is a number, so all are shown"));
+    } else if !show.is_empty() {
+        metrics.retain(|metric| show.iter().any(|wanted| covers(wanted, metric)));
+    }
+    metrics
+}
+
+/// Says how many runs failed, and what the first said.
+pub fn failures_reported(design: &Design, rows: &BTreeMap<Job, Row>, metrics: &[MetricSummary]) -> Status {
     let errors: Vec<(&Job, &String)> = rows.iter().filter_map(|(job, row)| Some((job, row.error.as_ref()?))).collect();
     if let Some((job, error)) = errors.first() {
         let share = format!("{} of {}", errors.len(), count(rows.len(), "run"));

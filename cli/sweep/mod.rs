@@ -2,8 +2,9 @@
 
 mod command;
 mod csv_file;
-mod ledger;
-mod plot;
-mod table;
+mod json;
+pub mod plot;
+mod resuming;
+pub mod table;
 
-pub use command::Sweep;
+pub use command::{Sweep, failures_reported, shown_metrics};

@@ -11,8 +11,8 @@ use crate::output::{Output, cannot_write};
 // These lengths are in pixels.
 const AXIS_LENGTH: f32 = 480.0;
 const ROW_HEIGHT: f32 = 26.0;
-const MARGIN: f32 = 20.0;
-const TEXT_SIZE: f32 = 14.0;
+pub const MARGIN: f32 = 20.0;
+pub const TEXT_SIZE: f32 = 14.0;
 /// Between a label and its bar, and between the axis and the column of values.
 const LABEL_GAP: f32 = 10.0;
 const VALUE_GAP: f32 = 16.0;
@@ -30,12 +30,12 @@ const MOST_STEPS: f64 = 6.0;
 /// Bars in one picture, and characters in one label.
 const MOST_BARS: usize = 1000;
 const LONGEST_LABEL: usize = 80;
-const PAPER: Rgba = [255; 4];
-const INK: Rgba = [30, 34, 42, 255];
-const FAINT: Rgba = [110, 116, 128, 255];
-const GRID: Rgba = [222, 225, 230, 255];
+pub const PAPER: Rgba = [255; 4];
+pub const INK: Rgba = [30, 34, 42, 255];
+pub const FAINT: Rgba = [110, 116, 128, 255];
+pub const GRID: Rgba = [222, 225, 230, 255];
 /// One for each value of the first key. Okabe and Ito's, which colour-blind readers can tell apart.
-const PALETTE: [Rgba; 6] = [
+pub const PALETTE: [Rgba; 6] = [
     [86, 180, 233, 255],
     [230, 159, 0, 255],
     [0, 158, 115, 255],
@@ -65,6 +65,13 @@ pub fn draw(path: &Path, design: &Design, metrics: &[MetricSummary]) -> Result<(
     Output::create(path)?.finish_with(&picture.png())
 }
 
+/// The value between one grid line and the next, on an axis that must cover a span.
+pub fn round_step(span: f64) -> f64 {
+    let power_of_ten = 10f64.powf((span / USUAL_STEPS).log10().floor());
+    let round_steps = [1.0, 2.0, 5.0].map(|times| times * power_of_ten);
+    round_steps.into_iter().find(|step| span / step <= MOST_STEPS).unwrap_or(10.0 * power_of_ten)
+}
+
 /// A horizontal axis whose ends and grid lines are at round numbers.
 struct Axis {
     /// The pixel where it starts.
@@ -79,9 +86,7 @@ struct Axis {
 impl Axis {
     fn covering(values: Interval, left: f32) -> Self {
         let span = if values.high > values.low { values.width() } else { 1.0 };
-        let power_of_ten = 10f64.powf((span / USUAL_STEPS).log10().floor());
-        let round_steps = [1.0, 2.0, 5.0].map(|times| times * power_of_ten);
-        let step = round_steps.into_iter().find(|step| span / step <= MOST_STEPS).unwrap_or(10.0 * power_of_ten);
+        let step = round_step(span);
         Self { left, step, first_line: (values.low / step).floor(), last_line: ((values.low + span) / step).ceil() }
     }
 
@@ -140,7 +145,7 @@ fn draw_bar(picture: &mut Picture, axis: &Axis, y: f32, mean: &Mean, color: Rgba
 }
 
 /// Fills the whole pixels between two opposite corners.
-fn fill(picture: &mut Picture, corner: Vec2, opposite: Vec2, color: Rgba) {
+pub fn fill(picture: &mut Picture, corner: Vec2, opposite: Vec2, color: Rgba) {
     let left = corner.x.min(opposite.x).round();
     let right = corner.x.max(opposite.x).round();
     let at = Vec2::new(left, corner.y.round());
@@ -148,7 +153,7 @@ fn fill(picture: &mut Picture, corner: Vec2, opposite: Vec2, color: Rgba) {
 }
 
 /// `start` is the middle of the text's left edge.
-fn draw_text(picture: &mut Picture, start: Vec2, text: &str, color: Rgba) {
+pub fn draw_text(picture: &mut Picture, start: Vec2, text: &str, color: Rgba) {
     let at = start + Vec2::X * text_width(text, TEXT_SIZE) / 2.0;
     picture.paint_caption(&Caption::Text { at, text: text.to_owned(), size: TEXT_SIZE, color, plate: [0; 4] }, 1.0);
 }

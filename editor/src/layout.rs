@@ -28,6 +28,7 @@ pub enum Pane {
     Profile,
     Tests,
     Sweep,
+    Tune,
 }
 
 impl Pane {
@@ -69,7 +70,7 @@ impl Workspace {
             Self::Draw => "Draw the level, and set what is in it",
             Self::Write => "Edit the scripts",
             Self::Study => "Graphs, plots, what was learned, and the run before a change",
-            Self::Test => "Run the tests, or compare settings over many seeds",
+            Self::Test => "Run the tests, or compare and tune settings over many seeds",
         }
     }
 
@@ -97,7 +98,7 @@ impl Workspace {
                 Column { share: 0.42, rows: &[&[World], &[Why, Agents, Tweak, Breaks, Log]] },
             ],
             Self::Test => &[
-                Column { share: 0.58, rows: &[&[Tests, Sweep]] },
+                Column { share: 0.58, rows: &[&[Tests, Sweep, Tune]] },
                 Column { share: 0.42, rows: &[&[World], &[Why, Log]] },
             ],
         }

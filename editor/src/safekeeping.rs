@@ -46,7 +46,8 @@ impl Safekeeping {
             left.discard();
             context.bring_forward = context.bring_forward.or(Some(Pane::Why));
         }
-        if context.dialog.is_none() && !self.left.is_empty() {
+        // Restoring would leave the game that has just been asked for.
+        if context.dialog.is_none() && context.frame.following.is_none() && !self.left.is_empty() {
             *context.dialog = Some(Dialog::Restore(self.left.remove(0)));
         }
     }

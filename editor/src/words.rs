@@ -160,6 +160,11 @@ pub fn activity_title(activity: &RunningActivity) -> String {
     } else if let Some(method) = activity.task().and_then(|task| task.method.as_ref()) {
         title += &format!(": {method}");
     }
+    if activity.definition == "act"
+        && let Some(ValueReport::Text(name)) = activity.data.iter().find(|it| it.name() == "name").map(|it| &it.value)
+    {
+        title += &format!(": {name}");
+    }
     if let Some(state) = activity.state() {
         title += &format!(": {state}");
     }

@@ -10,6 +10,7 @@ mod glb;
 mod pack;
 mod passages;
 mod recording;
+mod training;
 mod trees;
 mod trips;
 
@@ -89,6 +90,7 @@ mod standing_bodies;
 mod sweeping;
 mod testing;
 mod troubles;
+mod tuning;
 mod units;
 mod using;
 mod watching;

@@ -7,6 +7,16 @@ use crate::draft::{Change, Step, set_key};
 use crate::record::{MarkerKind, Tone};
 use crate::session::{Session, first_message};
 
+/// The edits that write each `dotted.key=value` into a scenario.
+pub fn edits_of_assignments(assignments: &[String]) -> Vec<Edit> {
+    let edit = |assignment: &String| {
+        let (dotted_key, value) = assignment.split_once('=')?;
+        let path = toml_edit::Key::parse(dotted_key).ok()?.iter().map(|key| key.get().to_owned()).collect();
+        Some(Edit::Set(path, TomlValue::from_typed(value).ok()?.to_string()))
+    };
+    assignments.iter().filter_map(edit).collect()
+}
+
 impl Session {
     /// Sets a key to a value in TOML.
     pub(crate) fn set(&mut self, path: Vec<String>, value: String, gesture: Option<u64>) {
@@ -28,12 +38,7 @@ impl Session {
 
     /// Sets each `dotted.key=value`, as one change, and starts again with a seed.
     pub(crate) fn try_settings(&mut self, assignments: &[String], seed: u64) {
-        let edit = |assignment: &String| {
-            let (dotted_key, value) = assignment.split_once('=')?;
-            let path = toml_edit::Key::parse(dotted_key).ok()?.iter().map(|key| key.get().to_owned()).collect();
-            Some(Edit::Set(path, TomlValue::from_typed(value).ok()?.to_string()))
-        };
-        let edits: Vec<Edit> = assignments.iter().filter_map(edit).collect();
+        let edits = edits_of_assignments(assignments);
         if !edits.is_empty()
             && let Err(problems) = self.try_change(Change::new(assignments.join(", "), edits))
         {

@@ -48,6 +48,8 @@ mod trails;
 
 pub use breaks::{Breakpoint, Breaks};
 pub use command::{Coalescing, Command, Drawing, Pointer};
+pub use disk::write_file;
+pub use editing::edits_of_assignments;
 pub use filing::check_file_path;
 pub use forms::{Field, FieldKind, SCHEMA};
 pub use frame::{

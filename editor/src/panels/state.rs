@@ -7,7 +7,7 @@ use eframe::egui::{ScrollArea, Ui};
 use super::context::PanelContext;
 use super::{
     agents, breaks, chart, compare, console, gallery, help, learned, level, log, overlays, packs, plots, profile,
-    properties, source, sweep, timeline, tweak, verdicts, why, world,
+    properties, source, sweep, timeline, tune, tweak, verdicts, why, world,
 };
 use crate::layout::Pane;
 
@@ -31,6 +31,7 @@ pub struct Panels {
     log: log::Log,
     verdicts: verdicts::Verdicts,
     sweep: sweep::Sweep,
+    tune: tune::Tune,
 }
 
 fn scrolling(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
@@ -66,6 +67,7 @@ impl Panels {
             (Pane::Learned, Some(run)) => self.learned.show(ui, context, run),
             (Pane::Compare, Some(run)) => compare::show(ui, context, run),
             (Pane::Profile, Some(run)) => scrolling(ui, |ui| profile::show(ui, context, run)),
+            (Pane::Tune, Some(run)) => scrolling(ui, |ui| self.tune.show(ui, context, run)),
             (Pane::Sweep, Some(run)) => self.sweep.show(ui, context, run),
         }
     }

@@ -4,8 +4,7 @@ use std::collections::BTreeMap;
 use std::convert::Infallible;
 use std::sync::Arc;
 
-use eframe::egui::{Button, ComboBox, ScrollArea, TextEdit, Ui, vec2};
-use zaroff_engine::inspect::{SectionKind, Setting, SettingValue};
+use eframe::egui::{Button, ScrollArea, TextEdit, Ui, vec2};
 use zaroff_engine::{Project, Sim, parse_seeds};
 use zaroff_session::{Run, Tone};
 use zaroff_trials::{Design, FinishedRun, Job, Row};
@@ -13,15 +12,9 @@ use zaroff_trials::{Design, FinishedRun, Job, Row};
 use super::background::Background;
 use super::context::{Action, PanelContext};
 use super::sweep_results::Results;
+use super::varied::{self, Form, Varied};
 use super::widgets;
 use crate::theme::Colored;
-
-/// One setting to vary, as it is typed.
-#[derive(Default)]
-struct Varied {
-    key: String,
-    values: String,
-}
 
 struct Started {
     /// The name of the scenario that it is of.
@@ -53,54 +46,6 @@ impl Default for Sweep {
     }
 }
 
-/// Keys with dots in them need quotes.
-fn dotted_key(setting: &Setting) -> String {
-    let is_bare = |key: &str| key.chars().all(|it| it.is_ascii_alphanumeric() || it == '_' || it == '-');
-    let keys: Vec<String> =
-        setting.path.iter().map(|key| if is_bare(key) { key.clone() } else { format!("{key:?}") }).collect();
-    keys.join(".")
-}
-
-/// Something to start from: the value that a setting has, and another.
-fn first_values(value: &SettingValue) -> String {
-    match value {
-        SettingValue::Number { value, high, .. } => {
-            let other = if *value == 0.0 {
-                *high
-            } else if 2.0 * value > *high {
-                value / 2.0
-            } else {
-                2.0 * value
-            };
-            format!("{value}, {other}")
-        }
-        SettingValue::Flag(flag) => format!("{flag}, {}", !flag),
-        SettingValue::Word { value, .. } | SettingValue::Toml(value) => value.clone(),
-    }
-}
-
-impl Varied {
-    fn show(&mut self, ui: &mut Ui, run: &Run, number: usize) {
-        let key = TextEdit::singleline(&mut self.key).hint_text("groups.guards.speed").desired_width(170.0);
-        widgets::named(ui.add(key), &format!("Setting {number}"));
-        let list = ComboBox::from_id_salt(number).selected_text("Choose").width(70.0).height(480.0).show_ui(ui, |ui| {
-            ui.style_mut().wrap_mode = Some(eframe::egui::TextWrapMode::Extend);
-            let of_kind = |kind| run.settings.iter().filter(move |section| section.kind == kind);
-            for setting in
-                of_kind(SectionKind::OwnParams).chain(of_kind(SectionKind::Group)).flat_map(|it| &it.settings)
-            {
-                if ui.selectable_label(false, dotted_key(setting)).clicked() {
-                    *self = Self { key: dotted_key(setting), values: first_values(&setting.value) };
-                    ui.close();
-                }
-            }
-        });
-        widgets::named(list.response, &format!("Choose setting {number}"));
-        ui.label("over");
-        widgets::field(ui, &mut self.values, &format!("Values {number}"), "values, such as 1, 2, 3");
-    }
-}
-
 impl Sweep {
     pub fn show(&mut self, ui: &mut Ui, context: &mut PanelContext, run: &Run) {
         if let Some(project) = context.frame.project.as_ref().filter(|_| self.is_waiting_to_start)
@@ -110,12 +55,7 @@ impl Sweep {
             self.mistake = self.start(ui, &project.clone().threads(1), &context.frame.file.name).err();
         }
         self.started.take_if(|started| started.scenario != context.frame.file.name);
-        for (varied, number) in self.varied.iter_mut().zip(1..) {
-            ui.horizontal(|ui| {
-                ui.label("Vary");
-                varied.show(ui, run, number);
-            });
-        }
+        varied::show_rows(ui, run, &mut self.varied, Form::Values);
         ui.horizontal(|ui| self.buttons(ui, context));
         if let Some(mistake) = &self.mistake {
             ui.colored_label(Tone::Bad.color(ui), mistake);
@@ -146,8 +86,7 @@ impl Sweep {
 
     fn start(&mut self, ui: &Ui, project: &Project, scenario: &str) -> Result<(), String> {
         let seeds = parse_seeds(&self.seeds)?;
-        let filled = self.varied.iter().filter(|varied| !varied.key.trim().is_empty());
-        let varied: Vec<String> = filled.map(|varied| format!("{}={}", varied.key.trim(), varied.values)).collect();
+        let varied = varied::as_arguments(&self.varied);
         let design = Arc::new(Design::new(project, &varied, seeds).map_err(|problem| problem.message)?);
         // A slip in a key would otherwise fail every run.
         Sim::new(&design.variants[0].project, design.seeds[0]).map_err(|problems| problems.0[0].message.clone())?;

@@ -48,7 +48,7 @@ fn run_tests(pack: &Project, workers: &Workers, progress: &Progress<Vec<Trial>>)
             location: ScenarioLocation::of(test),
             path: test.editing().scenario_path().unwrap_or_default(),
             expectations: loaded.as_ref().map_or(0, |test| test.expectations),
-            verdict: loaded.map(|test| Verdict::new(&test, None)),
+            verdict: loaded.map(|spec| Verdict::new(test, &spec, None)),
         };
         progress.update(|trials| trials.push(trial));
     }
@@ -148,6 +148,7 @@ fn show_trial(ui: &mut Ui, context: &mut PanelContext, trial: &Trial) {
             if trial.expectations == 0 {
                 ui.weak("Its `expect` is empty, so it checks only that no script fails.");
             }
+            show_problems(ui, context, &verdict.unmet_overall);
             failures(ui, context, trial, verdict);
         }
         Err(problems) => show_problems(ui, context, problems),

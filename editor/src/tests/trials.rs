@@ -85,6 +85,26 @@ fn a_sweep_compares_settings_and_a_failed_run_opens_with_its_setting_and_seed() 
 }
 
 #[test]
+fn a_search_finds_a_setting_and_a_click_makes_it_an_edit() {
+    let mut window = Window::open(&[("scripts/game.lua", DICE), ("yard.toml", &format!("duration = 0\n{YARD}"))]);
+    window.click(&["Test", "Tune"]);
+    window.enter("Setting 1", "params.game.pace");
+    window.enter("Values 1", "9..1");
+    window.click(&["score", "Search"]);
+    window.expect(&["this range is reversed; write 1..9"]);
+
+    window.enter("Values 1", "1..9");
+    window.slide("Target", 42.5);
+    window.enter("Runs", "200");
+    window.click(&["Search"]);
+    window.until(|window| window.shows("which the search did not use"));
+    window.click(&["Use these values", "Save"]);
+    let pace =
+        window.sim(|sim| (sim.metrics()["score"].as_f64().unwrap() - sim.metrics()["luck"].as_f64().unwrap()) / 10.0);
+    assert!((pace - 4.2).abs() < 0.03 && window.read("yard.toml").contains("pace = 4."), "{pace}");
+}
+
+#[test]
 fn a_save_is_written_and_opened_in_the_scenario_that_it_is_of() {
     let night = "extends = 'yard'\ngroups.guards.speed = 0.5";
     let mut window = Window::open(&[("night.toml", night), ("scripts/game.lua", GAME), ("junk.save", "junk")]);

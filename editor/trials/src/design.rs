@@ -2,6 +2,8 @@
 
 use zaroff_engine::{Code, Diagnostic, Project};
 
+use crate::range::Range;
+
 const MOST_VARIANTS: usize = 10_000;
 const MOST_RUNS: usize = 10_000_000;
 /// The key of `--vary` that picks among a pack's scenarios, rather than setting a value in one.
@@ -76,6 +78,13 @@ impl VariedKey {
         is_complete.then_some(key)
     }
 
+    fn spell_out_ranges(&mut self) -> Result<(), String> {
+        for value in std::mem::take(&mut self.values) {
+            self.values.extend(Range::values_of(&value).unwrap_or(Ok(vec![value]))?);
+        }
+        Ok(())
+    }
+
     fn repeats_a_value(&self) -> bool {
         self.values.iter().enumerate().any(|(index, value)| self.values[..index].contains(value))
     }
@@ -92,9 +101,12 @@ impl Design {
             let refuse = |code: Code, message: &str| {
                 Err(Diagnostic::in_file(format!("--vary {text}"), 0, message).with_code(code))
             };
-            let Some(key) = VariedKey::parse(text) else {
+            let Some(mut key) = VariedKey::parse(text) else {
                 return refuse(Code::BadValue, "expected `dotted.key=a,b,c`, such as `groups.guards.speed=1,1.5,2`");
             };
+            if let Err(why) = key.spell_out_ranges() {
+                return refuse(Code::BadValue, &why);
+            }
             if keys.iter().any(|other| other.name == key.name) {
                 return refuse(Code::BadValue, "this key is varied twice; list all its values in one --vary");
             }
@@ -161,6 +173,9 @@ impl Variant {
         if let Some(assignment) = problem.file.strip_prefix("--set ")
             && self.assignments.iter().any(|varied| varied == assignment)
         {
+            if assignment.split_once('=').is_some_and(|(_, value)| Range::parse(value).is_some()) {
+                problem.message += ". For a range, add how many values to try, as in 0.1..0.9:5";
+            }
             problem.file = format!("--vary {assignment}");
         }
         problem

@@ -1,11 +1,13 @@
-//! Many runs of a scenario at once, for the commands and for the window alike: a test's seeds, a sweep's settings, and
-//! the statistics of their metrics.
+//! Many runs of a scenario at once, for the commands and for the window alike: a test's seeds, a sweep's settings, the
+//! search for the best of those, and the statistics of their metrics.
 //!
 //! It is there for the `zaroff` program, and may change in any release.
 
 mod design;
+mod range;
 mod rows;
 mod statistics;
+pub mod tuning;
 mod verdict;
 mod workers;
 

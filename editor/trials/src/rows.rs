@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde_json::{Map, Value};
 use zaroff_engine::{Diagnostic, Sim};
 
-use crate::design::{Design, Job, SCENARIO_KEY};
+use crate::design::{Design, Job, SCENARIO_KEY, Variant};
 use crate::workers::Workers;
 
 /// The column that tells a run's seed.
@@ -35,8 +35,11 @@ pub struct FinishedRun {
 impl FinishedRun {
     /// Runs a job to its end, or to the tick given. `None` if it was interrupted.
     pub fn of_job(design: &Design, job: Job, ticks: Option<u64>, workers: &Workers) -> Option<Self> {
-        let variant = &design.variants[job.variant];
-        let mut sim = match Sim::new(&variant.project, design.seeds[job.seed]) {
+        Self::of_variant(&design.variants[job.variant], design.seeds[job.seed], ticks, workers)
+    }
+
+    pub(crate) fn of_variant(variant: &Variant, seed: u64, ticks: Option<u64>, workers: &Workers) -> Option<Self> {
+        let mut sim = match Sim::new(&variant.project, seed) {
             Ok(sim) => sim,
             Err(problems) => {
                 let error = variant.blame(&problems.0[0]);

@@ -56,6 +56,11 @@ impl Interval {
 }
 
 impl Mean {
+    /// With Wilson's interval if every value is 0 or 1, and otherwise Student's.
+    pub(crate) fn of_metric(values: &[f64]) -> Option<Self> {
+        if values.iter().all(|&value| value == 0.0 || value == 1.0) { Self::of_share(values) } else { Self::of(values) }
+    }
+
     /// The mean, with Student's interval.
     fn of(values: &[f64]) -> Option<Self> {
         if values.is_empty() {

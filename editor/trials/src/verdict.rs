@@ -15,6 +15,8 @@ pub struct SeedResult {
     pub problems: Vec<Diagnostic>,
     /// Whether a script failed, which no `at_least` excuses.
     pub script_failed: bool,
+    /// What it adds to the test's `overall`.
+    overall_terms: Vec<f64>,
 }
 
 impl SeedResult {
@@ -22,15 +24,19 @@ impl SeedResult {
     pub fn of_run(project: &Project, seed: u64, workers: &Workers) -> Option<Self> {
         let mut sim = match Sim::new(project, seed) {
             Ok(sim) => sim,
-            Err(problems) => return Some(Self { seed, problems: problems.0, script_failed: true }),
+            Err(problems) => {
+                return Some(Self { seed, problems: problems.0, script_failed: true, overall_terms: Vec::new() });
+            }
         };
         if !workers.play(&mut sim, None) {
             return None;
         }
         let unmet = sim.unmet();
-        let errors = sim.errors();
+        let terms = sim.overall_terms();
+        let mut errors = sim.errors();
+        let overall_terms = terms.map_err(|problem| errors.push(problem)).unwrap_or_default();
         let script_failed = !errors.is_empty();
-        Some(Self { seed, problems: if script_failed { errors } else { unmet }, script_failed })
+        Some(Self { seed, problems: if script_failed { errors } else { unmet }, script_failed, overall_terms })
     }
 }
 
@@ -43,24 +49,45 @@ pub struct Verdict {
     pub needed: usize,
     /// How many have passed.
     pub held: usize,
+    /// The lines of `overall` that do not hold. They are known once every seed is in.
+    pub unmet_overall: Vec<Diagnostic>,
+    project: Project,
+    overall_terms: Vec<Vec<f64>>,
     failures: BTreeMap<u64, SeedResult>,
 }
 
 impl Verdict {
     /// With other seeds than the test's own, the same share of them must pass.
-    pub fn new(test: &Test, other_seeds: Option<&[u64]>) -> Self {
+    pub fn new(project: &Project, test: &Test, other_seeds: Option<&[u64]>) -> Self {
         let seeds = other_seeds.unwrap_or(&test.seeds).to_vec();
         let needed = (test.at_least * seeds.len()).div_ceil(test.seeds.len());
-        Self { seeds, needed, held: 0, failures: BTreeMap::new() }
+        Self {
+            seeds,
+            needed,
+            held: 0,
+            unmet_overall: Vec::new(),
+            project: project.clone(),
+            overall_terms: Vec::new(),
+            failures: BTreeMap::new(),
+        }
     }
 
     /// Counts one seed in.
-    pub fn add(&mut self, result: SeedResult) {
+    pub fn add(&mut self, mut result: SeedResult) {
+        self.overall_terms.push(std::mem::take(&mut result.overall_terms));
         if result.problems.is_empty() {
             self.held += 1;
         } else {
             self.failures.insert(result.seed, result);
         }
+        if self.is_complete() && !self.has_script_failed() {
+            let judged = Sim::new(&self.project, self.seeds[0]).map(|mut sim| sim.unmet_overall(&self.overall_terms));
+            self.unmet_overall = judged.unwrap_or_else(|problems| problems.0);
+        }
+    }
+
+    fn has_script_failed(&self) -> bool {
+        self.failures.values().any(|failure| failure.script_failed)
     }
 
     /// How many seeds are in.
@@ -75,7 +102,7 @@ impl Verdict {
 
     /// It is final only once every seed is in.
     pub fn has_passed(&self) -> bool {
-        self.held >= self.needed && !self.failures.values().any(|failure| failure.script_failed)
+        self.held >= self.needed && !self.has_script_failed() && self.unmet_overall.is_empty()
     }
 
     /// Seeds on which a script failed come first.

@@ -6,6 +6,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::link::link;
 use super::lint::lint;
+use super::overall::OverallExpectation;
 use super::packs::Packs;
 use super::project::Project;
 use super::scenario::Scenario;
@@ -215,6 +216,25 @@ fn check_expectations(scenario: &Scenario, findings: &Findings) {
         if let Err(message) = check_expression(expression) {
             findings.add_error(Code::Syntax, span, message);
         }
+    }
+    for overall in &scenario.test.overall {
+        if let Err(message) = check_overall(overall) {
+            findings.add_error(Code::Syntax, &overall.span, message);
+        }
+    }
+}
+
+fn check_overall(OverallExpectation { text, expression, terms, .. }: &OverallExpectation) -> Result<(), String> {
+    check_expression(text)?;
+    for term in terms {
+        check_expression(&term.expression)?;
+    }
+    let names = check_expression(expression)?;
+    match names.iter().find(|name| terms.iter().all(|term| term.variable != **name)) {
+        Some(name) => Err(format!(
+            "`overall` is about all the seeds, so `{name}` must be inside `mean`, `median`, `min` or `max`, as in `mean(win) > 0.45`"
+        )),
+        None => Ok(()),
     }
 }
 

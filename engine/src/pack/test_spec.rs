@@ -1,5 +1,6 @@
 //! `[test]`: what must hold at the end of a scenario, and on how many seeds.
 
+use super::overall::OverallExpectation;
 use super::seeds::parse_seeds;
 use crate::base::{Name, Span};
 use crate::config::{Data, Fields, Node};
@@ -12,6 +13,7 @@ pub struct TestSpec {
     /// How many of the seeds must pass.
     pub at_least: usize,
     pub expect: Vec<Expectation>,
+    pub overall: Vec<OverallExpectation>,
 }
 
 /// One item of `expect`.
@@ -25,9 +27,9 @@ pub struct Expectation {
 impl TestSpec {
     pub fn read(scenario: &Fields) -> Self {
         let Some(fields) = scenario.table("test") else {
-            return Self { seeds: vec![DEFAULT_SEED], at_least: 1, expect: Vec::new() };
+            return Self { seeds: vec![DEFAULT_SEED], at_least: 1, expect: Vec::new(), overall: Vec::new() };
         };
-        fields.allow(&["seeds", "at_least", "expect"]);
+        fields.allow(&["seeds", "at_least", "expect", "overall"]);
         let seeds = read_seeds(&fields).unwrap_or(vec![DEFAULT_SEED]);
         let at_least = fields.whole("at_least", 1, u32::MAX).map_or(seeds.len(), |count| count as usize);
         if at_least > seeds.len() {
@@ -35,13 +37,15 @@ impl TestSpec {
                 format!("`at_least` is {at_least}, but there are only {} seeds; lower it or add seeds", seeds.len());
             fields.complain("at_least", message);
         }
-        Self { seeds, at_least, expect: read_expectations(&fields) }
+        let overall = read_expectations(&fields, "overall").into_iter();
+        let overall = overall.map(|item| OverallExpectation::parse(item.expression, item.span)).collect();
+        Self { seeds, at_least, expect: read_expectations(&fields, "expect"), overall }
     }
 }
 
-fn read_expectations(test: &Fields) -> Vec<Expectation> {
-    let items = test.node.get("expect").map(Node::items_or_self).unwrap_or_default();
-    let expressions = test.names("expect").into_iter();
+fn read_expectations(test: &Fields, key: &str) -> Vec<Expectation> {
+    let items = test.node.get(key).map(Node::items_or_self).unwrap_or_default();
+    let expressions = test.names(key).into_iter();
     expressions.zip(items).map(|(expression, item)| Expectation { expression, span: item.span.clone() }).collect()
 }
 

@@ -24,9 +24,9 @@ fn compile_expression(parameters: &[Name], expression: &str) -> Result<Script, S
     })
 }
 
-pub fn check_expression(expression: &str) -> Result<(), String> {
-    compile_expression(&[], expression)?;
-    Ok(())
+/// Returns the names in it that are no globals.
+pub fn check_expression(expression: &str) -> Result<Vec<Name>, String> {
+    Ok(compile_expression(&[], expression)?.analysis.undefined_names)
 }
 
 /// Runs a script, and leaves the function that it returns on the stack.
@@ -80,25 +80,38 @@ impl Vm {
     /// Works out an expression in which each of the `metrics` is a variable.
     pub fn judge(&mut self, expression: &str, metrics: &Table) -> Result<Judgement, String> {
         let names = metrics_read(expression, metrics)?;
-        let script = compile_expression(&names, expression)?;
+        match self.work_out(expression, &names, metrics)? {
+            Some(Value::Bool(holds)) => Ok(Judgement { holds, metrics_read: names }),
+            // 0 is true in Lua, so `"arrests"` by itself could never fail.
+            _ => Err(format!(
+                "`{expression}` must come to true or false; compare it with something, as in `{expression} > 0`"
+            )),
+        }
+    }
+
+    /// Like `judge`, for an expression that comes to a number. True and false count as 1 and 0.
+    pub fn measure(&mut self, expression: &str, metrics: &Table) -> Result<f64, String> {
+        match self.work_out(expression, &metrics_read(expression, metrics)?, metrics)? {
+            Some(Value::Bool(holds)) => Ok(holds.into()),
+            Some(Value::Number(number)) if number.is_finite() => Ok(number),
+            _ => Err(format!("`{expression}` must come to a number, or to true or false")),
+        }
+    }
+
+    /// `None` if it comes to a table or the like.
+    fn work_out(&mut self, expression: &str, names: &[Name], metrics: &Table) -> Result<Option<Value>, String> {
+        let script = compile_expression(names, expression)?;
         let result = self.engine.protect(&mut self.registry, None, FUEL, |native| {
             push_function(native, "expect", &script)?;
-            for name in &names {
+            for name in names {
                 native.stack.push(metrics.get(name).unwrap_or(&Value::Nil), true);
             }
             native.call(names.len(), 1);
             Ok(native.stack.scalar(native.stack.top()).ok())
         });
-        match result {
-            Ok(Some(Value::Bool(holds))) => Ok(Judgement { holds, metrics_read: names }),
-            // 0 is true in Lua, so `"arrests"` by itself could never fail.
-            Ok(_) => Err(format!(
-                "`{expression}` must come to true or false; compare it with something, as in `{expression} > 0`"
-            )),
-            Err(Fault { message, .. }) => {
-                let message = explain::split_position(&message).map_or(message.as_str(), |located| located.message);
-                Err(format!("`{expression}` cannot be evaluated: {message}"))
-            }
-        }
+        result.map_err(|Fault { message, .. }| {
+            let message = explain::split_position(&message).map_or(message.as_str(), |located| located.message);
+            format!("`{expression}` cannot be evaluated: {message}")
+        })
     }
 }

@@ -1,8 +1,8 @@
 //! A scenario's `[test]`, checked against a run.
 
 use super::simulation::Sim;
-use crate::base::{Code, Diagnostic, Value};
-use crate::pack::Expectation;
+use crate::base::{Code, Diagnostic, Table, Value};
+use crate::pack::{Expectation, OverallExpectation};
 use crate::script::Judgement;
 
 /// On which seeds a scenario is to be tested.
@@ -13,7 +13,7 @@ pub struct Test {
     pub seeds: Vec<u64>,
     /// How many of them must meet every expectation.
     pub at_least: usize,
-    /// How many expectations there are.
+    /// How many expectations there are, with those of `overall`.
     pub expectations: usize,
 }
 
@@ -21,7 +21,11 @@ impl Sim {
     /// The scenario's `[test]`; with none, one seed that must only run without a script error.
     pub fn test(&self) -> Test {
         let test = &self.program.pack.scenario.test;
-        Test { seeds: test.seeds.clone(), at_least: test.at_least, expectations: test.expect.len() }
+        Test {
+            seeds: test.seeds.clone(),
+            at_least: test.at_least,
+            expectations: test.expect.len() + test.overall.len(),
+        }
     }
 
     /// The lines of the test's `expect` that do not hold now, or cannot be evaluated.
@@ -40,6 +44,44 @@ impl Sim {
                     unmet.push(Diagnostic::at(Code::UnmetExpectation, span, message));
                 }
                 Err(message) => unmet.push(Diagnostic::at(Code::ScriptError, span, message)),
+            }
+        }
+        unmet
+    }
+
+    /// What this run adds to the test's `overall`: a number for each `mean(...)` or the like, in order.
+    pub fn overall_terms(&mut self) -> Result<Vec<f64>, Diagnostic> {
+        let scenario = self.program.pack.scenario.clone();
+        let metrics = if scenario.test.overall.is_empty() { Table::EMPTY } else { self.measure() };
+        let mut numbers = Vec::new();
+        for OverallExpectation { terms, span, .. } in &scenario.test.overall {
+            for term in terms {
+                let number = self.runtime.workers.first().measure(&term.expression, &metrics);
+                numbers.push(number.map_err(|message| Diagnostic::at(Code::ScriptError, span, message))?);
+            }
+        }
+        Ok(numbers)
+    }
+
+    /// The lines of the test's `overall` that do not hold, given the [`overall_terms`](Self::overall_terms) of each run.
+    pub fn unmet_overall(&mut self, runs: &[Vec<f64>]) -> Vec<Diagnostic> {
+        let mut columns = (0..).map(|place| Vec::from_iter(runs.iter().filter_map(|run| run.get(place).copied())));
+        let mut unmet = Vec::new();
+        for OverallExpectation { text, span, expression, terms } in &self.program.pack.scenario.test.overall {
+            let mut variables = Table::default();
+            let mut shown = Vec::new();
+            for (term, values) in terms.iter().zip(&mut columns).filter(|(_, values)| !values.is_empty()) {
+                let value = term.statistic.of(values);
+                variables.set(&term.variable, Value::Number(value));
+                shown.push(format!("{} = {}", term.text, (value * 1e6).round() / 1e6));
+            }
+            match self.runtime.workers.first().judge(expression, &variables) {
+                Ok(Judgement { holds: true, .. }) => {}
+                Ok(_) => {
+                    let message = format!("`{text}` does not hold, with {}", shown.join(", "));
+                    unmet.push(Diagnostic::at(Code::UnmetExpectation, span, message));
+                }
+                Err(message) => unmet.push(Diagnostic::at(Code::ScriptError, span, message.replace(expression, text))),
             }
         }
         unmet

@@ -1,0 +1,7 @@
+//! `zaroff train`.
+
+mod command;
+mod course;
+mod curve;
+
+pub use command::Train;
