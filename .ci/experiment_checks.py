@@ -1,12 +1,14 @@
 """Repeats the two experiments of the 2005 paper, and checks that the shards of a sweep add up to the whole of it."""
 
 import csv
+import json
 import math
 import statistics
 import subprocess
 import tempfile
 from pathlib import Path
 
+import pursuit_levels
 from harness import SHARED, ZAROFF, Checks, Result, metrics_by_seed, seeds, zaroff
 
 Row = dict[str, str]
@@ -14,6 +16,10 @@ Row = dict[str, str]
 EXPERIMENT_SEEDS = 200
 # For a 95% interval, with 199 degrees of freedom.
 STUDENTS_T = 1.972
+GENERATED_LEVELS = 20
+SEEDS_FOR_LEVEL = 10
+# The same, with 19.
+STUDENTS_T_FOR_LEVELS = 2.093
 FORAGER_SEEDS = seeds(full=10, sample=2)
 SHARDS = ["1", "2", "3", "4"]
 
@@ -36,6 +42,32 @@ def check_pursuit(folder: Path) -> Result:
     return Result(
         passed=after >= 0.7 and after >= 2.5 * before,
         description=f"the predator survives {before:.1%}, and {after:.1%} with least-visited search",
+    )
+
+
+def survival_on_level(pack: Path, scenario: str, number: int) -> float:
+    file = pack / f"{scenario}-{number}.toml"
+    file.write_text(f'extends = "{scenario}"\n{pursuit_levels.level(number)}')
+    summary = json.loads(zaroff("sweep", file, "--seeds", f"1..{SEEDS_FOR_LEVEL}", "--json"))
+    return float(summary["variants"][0]["metrics"]["survived"]["mean"])
+
+
+def check_pursuit_on_generated_levels(folder: Path) -> Result:
+    pack = folder / "pursuit"
+    zaroff("new", pack, "--from", "pursuit")
+    numbers = range(1, GENERATED_LEVELS + 1)
+    before = [survival_on_level(pack, "random", number) for number in numbers]
+    after = [survival_on_level(pack, "least-visited", number) for number in numbers]
+    gains = [new - old for old, new in zip(before, after, strict=True)]
+    gain = statistics.mean(gains)
+    margin = STUDENTS_T_FOR_LEVELS * statistics.stdev(gains) / math.sqrt(GENERATED_LEVELS)
+    return Result(
+        passed=gain > margin,
+        description=(
+            f"on generated levels the predator survives {statistics.mean(before):.1%}, and "
+            f"{statistics.mean(after):.1%} with least-visited search: {gain:+.1%} ± {margin:.1%}, "
+            f"from {min(gains):+.0%} to {max(gains):+.0%} on a level"
+        ),
     )
 
 
@@ -88,6 +120,7 @@ def main() -> None:
         checks.add(check_shards(folder))
         if checks.has_many_seeds("the pursuit and laser-tag experiments"):
             checks.add(check_pursuit(folder))
+            checks.add(check_pursuit_on_generated_levels(folder))
             checks.add(*check_laser_tag(folder))
     checks.finish()
 

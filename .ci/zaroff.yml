@@ -16,6 +16,9 @@ globals:
   param: { args: [{ type: any }, { type: table, required: false }] }
   vec: { args: [{ type: number }, { type: number }] }
   table.move: { args: [{ type: "..." }] }
+  math.lerp: { args: [{ type: "..." }] }
+  math.map: { args: [{ type: "..." }] }
+  vector: { any: true }
   world: { any: true }
   host: { any: true }
   debug.explain: { args: [{ type: any }] }

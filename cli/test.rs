@@ -80,7 +80,8 @@ impl Test {
         let word = if has_passed { format!("{GOOD}ok{GOOD:#}    ") } else { format!("{ERROR}FAILED{ERROR:#}") };
         let name = escape(&project.name());
         let threshold = if needed < seeds.len() { format!(", and it needs {needed}") } else { String::new() };
-        console::out(format!("{word}  {name}  held on {held} of {}{threshold}", count(seeds.len(), "seed")));
+        let overall = if verdict.unmet_overall.is_empty() { "" } else { ", but not overall" };
+        console::out(format!("{word}  {name}  held on {held} of {}{threshold}{overall}", count(seeds.len(), "seed")));
         for problem in &verdict.unmet_overall {
             console::out(escape(&format!("  overall: {} ({})", problem.message, problem.location())));
         }

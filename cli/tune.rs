@@ -113,7 +113,12 @@ impl Tune {
         let is_out_of_reach = answer.findings.contains(&Finding::OutOfReach);
         match file {
             Some(_) if is_out_of_reach => console::notice("nothing is written, since the target was not reached"),
-            Some(file) => write_answer(&project, &answer, file)?,
+            Some(file) => {
+                write_answer(&project, &answer, file)?;
+                for setting in &self.target.set {
+                    console::notice(format!("the answer holds with `--set {setting}`, which is not written"));
+                }
+            }
             None => {}
         }
         progress.ledger.forget(progress.keys, "search");

@@ -175,7 +175,7 @@ impl Train {
             variants.push(variant(runs, format!("after {}", count(runs, "run")), taught));
         }
         let values = variants.iter().map(|variant| variant.values[0].clone()).collect();
-        Ok(Design { keys: vec![VariedKey { name: "runs".into(), values }], variants, seeds })
+        Ok(Design { keys: vec![VariedKey { name: "training".into(), values }], variants, seeds })
     }
 }
 

@@ -69,6 +69,7 @@ impl Course {
         if !workers.play(&mut sim, None) {
             return Ok(Lesson::Interrupted);
         }
+        sim.end_episodes();
         if let Some(error) = sim.errors().into_iter().next() {
             return Ok(Lesson::Failed(error));
         }
@@ -101,8 +102,10 @@ impl Course {
         if self.learned.lines().any(|line| line.starts_with("[groups.")) {
             return Ok(());
         }
-        let message = "nothing has been learned here; only agents that run a repertoire learn, from its `utility`";
-        Err(Diagnostic::in_file(target, 0, message).with_code(Code::BadValue))
+        let (origin, who) = if self.groups.is_empty() { (target, "here") } else { ("--groups", "by these groups") };
+        let message =
+            format!("nothing has been learned {who}; only agents that run a repertoire learn, from its `utility`");
+        Err(Diagnostic::in_file(origin, 0, message).with_code(Code::BadValue))
     }
 
     pub fn file(&self) -> &Path {

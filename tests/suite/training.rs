@@ -49,6 +49,19 @@ fn what_is_learned_over_runs_is_written_compared_plotted_and_loaded() {
 }
 
 #[test]
+fn the_episode_that_the_end_of_a_run_cuts_short_is_scored_with_its_last_message() {
+    let rules = "return rules { finished = function() return world.tick >= 5 end,
+      update = function() if world.tick == 5 then world:send(world:agents()[1], 'caught') end end }";
+    let main = "return repertoire { behaviors = { 'sit' },
+      utility = function(_, _, episode) return episode.messages.caught and -5 or 1 end }";
+    let pack = Pack::new("rules = 'game'\n[groups.rats]\nrun = 'main'");
+    let pack = pack.script("game", rules).script("main", main).script("sit", "return behavior {}");
+    said(&pack, "train test.toml --seeds 1..3 --check 9 --out wise.toml", 0);
+    let learned = pack.read("wise.toml");
+    assert!(learned.contains("utility = -5") && learned.contains("samples = 3"), "{learned}");
+}
+
+#[test]
 fn a_run_that_fails_stops_it_and_those_before_are_kept() {
     let pack = levers();
     pack.write("scripts/game.lua", "return rules { start = function() assert(math.random() > 0.15, 'doomed') end }");
@@ -66,6 +79,7 @@ fn mistakes_are_named_and_no_other_file_is_written_over() {
     for (arguments, words) in [
         ("--seeds 1..5 --check 5..9 --out a.toml", "seed 5 is trained on"),
         ("--out test.toml", "something other than learned utilities"),
+        ("--out a.toml --seeds 1 --groups rats --set groups.rats.run=wander", "learned by these groups"),
         ("--out a.toml --groups rast", "there are rats, mice"),
         (
             "--out a.toml --seeds 1..2 --set groups.rats.run=wander --set groups.mice.run=wander",

@@ -58,6 +58,8 @@ fn the_answer_is_confirmed_and_written_and_does_not_depend_on_threads() {
 fn a_whole_setting_stays_whole_and_a_target_that_is_out_of_reach_is_not_written() {
     let pack = pack();
     expect(&pack, "tune . --vary groups.people.count=0..20 --until crowd=7 --runs 100", 0, "groups.people.count = 7\n");
+    let with_a_setting = "tune . --vary params.game.a=0..1 --maximize score --runs 100 --set params.game.b=1 --write";
+    expect(&pack, with_a_setting, 0, "`--set params.game.b=1`, which is not written");
     expect(
         &pack,
         "tune . --vary groups.people.count=0..20 --until crowd=30 --runs 100 --write",

@@ -86,6 +86,14 @@ impl Sim {
         }
     }
 
+    /// Stops what every agent is doing, so that the episodes which the end of a run cuts short are scored.
+    pub fn end_episodes(&mut self) {
+        let world = &self.state.world;
+        let living = world.state.roster.ids().iter().copied().filter(|&agent| world.body(agent).alive);
+        let requests = living.map(Request::Restart).collect();
+        self.apply_outbox(Outbox { requests, ..Outbox::default() });
+    }
+
     fn cancel_activities(&mut self, agent: AgentId, outbox: &mut Outbox) {
         let mind = self.state.mind(agent);
         // Messages that are still on their way count toward an episode, so only a repertoire has a use for them.

@@ -122,7 +122,9 @@ impl Finding {
             Self::Missed => {
                 format!("The target is outside that interval. Allow more runs, unless `{metric}` jumps past it.")
             }
-            Self::NoDifference(key) => format!("{key} makes no difference to `{metric}` that could be told from luck."),
+            Self::NoDifference(key) => {
+                format!("Over its range, {key} makes no difference to `{metric}` that could be told from luck.")
+            }
         }
     }
 }
