@@ -11,6 +11,7 @@ use zaroff_session::read_save;
 use crate::console::{self, FAINT, WARNING, escape};
 use crate::outcome::{Outcome, Status};
 use crate::recorder::{OutputFiles, Recorder};
+use crate::run_report::StepTime;
 use crate::target::{DEFAULT_SEED, Target, usual_threads};
 use crate::watch::WatchedRun;
 use crate::{interrupt, profile, run_report};
@@ -37,7 +38,7 @@ pub struct Run {
     /// Run in real time, reloading files as they are saved
     #[arg(long)]
     watch: bool,
-    /// At the end, show the time that each script and each phase of the tick has taken
+    /// At the end, show the time that each script and each phase has taken, in the mean tick and in the worst
     #[arg(long, conflicts_with = "watch")]
     profile: bool,
     /// Carry on from a save, whose seed replaces --seed
@@ -102,7 +103,7 @@ impl Run {
             run_report::print_summary(sim, &metrics, errors.len());
         }
         if self.profile {
-            profile::show(&sim.inspector_mut().take_timings());
+            profile::show(&sim.inspector_mut().take_timings(), sim.tick_rate());
         }
         if !wrote_all {
             return Ok(Status::BadInput);
@@ -145,9 +146,9 @@ impl Run {
     }
 
     /// Runs to the end or to Ctrl-C, and returns the time that was spent on ticks.
-    fn play(&self, session: &mut Session, recorder: &mut Recorder, bar: &ProgressBar, stop: &AtomicBool) -> Duration {
+    fn play(&self, session: &mut Session, recorder: &mut Recorder, bar: &ProgressBar, stop: &AtomicBool) -> StepTime {
         let began = Instant::now();
-        let mut step_time = Duration::ZERO;
+        let mut step_time = StepTime::default();
         let mut bar_is_pending = !self.watch;
         loop {
             let sim = session.sim();
@@ -162,7 +163,7 @@ impl Run {
             }
             let step_began = Instant::now();
             sim.step();
-            step_time += step_began.elapsed();
+            step_time.add(step_began.elapsed());
             if bar_is_pending && step_began - began > LONG_RUN {
                 bar.set_draw_target(ProgressDrawTarget::stderr());
                 bar_is_pending = false;

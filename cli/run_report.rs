@@ -7,6 +7,20 @@ use zaroff_engine::{Diagnostic, Sim};
 
 use crate::console::{self, STRONG, count, escape};
 
+/// The real time that was spent on ticks.
+#[derive(Clone, Copy, Default)]
+pub struct StepTime {
+    total: Duration,
+    worst: Duration,
+}
+
+impl StepTime {
+    pub fn add(&mut self, tick: Duration) {
+        self.total += tick;
+        self.worst = self.worst.max(tick);
+    }
+}
+
 pub fn print_summary(sim: &Sim, metrics: &Map<String, Value>, error_count: usize) {
     let ending = if sim.is_finished() { "finished" } else { "stopped" };
     let errors =
@@ -18,15 +32,15 @@ pub fn print_summary(sim: &Sim, metrics: &Map<String, Value>, error_count: usize
     }
 }
 
-/// `step_time` is the real time that was spent on ticks.
-pub fn print_json(sim: &Sim, metrics: &Map<String, Value>, errors: &[Diagnostic], step_time: Duration) {
+pub fn print_json(sim: &Sim, metrics: &Map<String, Value>, errors: &[Diagnostic], step_time: StepTime) {
     let errors: Vec<Value> = errors.iter().map(error_json).collect();
     console::out(json!({
         "ticks": sim.tick(),
         "hash": hash_text(sim),
         "metrics": metrics,
         "errors": errors,
-        "step_seconds": step_time.as_secs_f64(),
+        "step_seconds": step_time.total.as_secs_f64(),
+        "worst_tick_seconds": step_time.worst.as_secs_f64(),
     }));
 }
 

@@ -6,7 +6,19 @@ local USUAL_RADII_A_SECOND = 5.6
 ---@param self Self
 ---@return PathOptions
 local function path_options(self)
-  return { clearance = self.clearance, within = self.within, open_doors = false }
+  return { clearance = self.clearance, within = self.within, open_doors = false, queue = true }
+end
+
+---Says why there is no path, unless it must wait for the path or for the reason.
+---@param self Self
+---@param agent Agent
+---@return boolean
+local function explains(self, agent)
+  local why = not self.is_queued and agent:why_no_path(self.target, path_options(self))
+  if why ~= false then
+    debug.explain(why or "no path")
+  end
+  return why ~= false
 end
 
 local GONE = { on = "@gone", to = "failed", result = "the target is gone" }
@@ -24,7 +36,7 @@ return machine {
       enter = function(self, agent)
         self.target, self.stalled = agent:resolve(self.target), self.stalled or 0
         local path, _, blocker = agent:path_to(self.target, path_options(self))
-        self.path, self.blocker = not blocker and path or nil, blocker
+        self.path, self.blocker, self.is_queued = not blocker and path or nil, blocker, path == false or nil
         agent:attract(self.target, { weight = 0 }) -- only to learn whether the target is gone
       end,
       transitions = {
@@ -36,15 +48,20 @@ return machine {
           to = "follow",
         },
         {
+          on = "@planned",
+          when = function(self)
+            return self.is_queued
+          end,
+          to = "plan",
+        },
+        {
           when = function(self)
             return self.blocker and self.stalled < self.patience
           end,
           to = "blocked",
         },
         {
-          action = function(self, agent)
-            debug.explain(agent:why_no_path(self.target, path_options(self)))
-          end,
+          when = explains,
           to = "failed",
           result = "no path",
         },
@@ -126,9 +143,17 @@ return machine {
             local briskness = agent.speed > 0 and math.min(1, agent.speed / agent.radius / USUAL_RADII_A_SECOND) or 1
             self.stalled = self.stalled
               + stuck.seconds * briskness * (stuck.queueing and (stuck.jammed and 0.1 or 0.02) or 1)
-            self.path = agent:path_to(self.target, path_options(self)) or { self.path[#self.path] }
+            local path = agent:path_to(self.target, path_options(self))
+            self.path, self.is_queued = path or { self.path[#self.path] }, path == false or nil
           end,
           to = "follow",
+        },
+        {
+          on = "@planned",
+          after = function(self)
+            return self.is_queued and 0 or math.huge
+          end,
+          to = "plan",
         },
       },
     },

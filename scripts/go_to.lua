@@ -2,6 +2,8 @@
 
 local PROGRESS_RADII = 2 -- a path this much shorter than any before renews its patience
 local JAMMED_AFTER = 4 -- seconds held up where nobody gets through, after which it looks for another way
+local PUSH_ON_AFTER = 3 -- seconds stuck at a wall, after which it walks straight on for a moment
+local PUSH_ON_SECONDS = 1.2 -- enough for two whole steps
 local RETRY_SECONDS = 1 -- between looks for a way past a body that stands in it
 local FIXTURE_IMPATIENCE = 5 -- a body that can never move tries its patience this much more
 local LINK_FAILURE_SECONDS = 8 -- of its patience, for each try at a link that fails
@@ -16,14 +18,20 @@ local function patience_used(agent, stuck)
   return stuck.seconds * briskness * (stuck.queueing and (stuck.jammed and 0.1 or 0.02) or 1)
 end
 
+---@param self Self
+---@return PathOptions
+local function path_options(self)
+  return { clearance = self.clearance, within = self.within, known = self.known, avoid = self.jam, queue = true }
+end
+
 ---The cheapest path, or one that keeps out of a jam, if the agent has already lost more time than that would cost.
 ---@param self Self
 ---@param agent Agent
----@return Path? path
+---@return Path|false|nil path False if it must wait for `@planned`.
 ---@return number? length
 ---@return Agent? blocker
 local function plan(self, agent)
-  local options = { clearance = self.clearance, within = self.within, known = self.known, avoid = self.jam }
+  local options = path_options(self)
   local path, length, blocker = agent:path_to(self.target, options)
   local held_up = self.held_up or 0
   if length and not blocker and held_up > JAMMED_AFTER then
@@ -48,13 +56,44 @@ local function note_progress(self, agent, length)
   end
 end
 
+---Whether a new path can be had at once. Until it can, the agent keeps to the old one, unless that has been cut.
 ---@param self Self
 ---@param agent Agent
+---@param why string?
+---@return boolean
+local function can_plan(self, agent, why)
+  return why == "cut" or agent:path_length(self.target, path_options(self)) ~= false
+end
+
+---Says why it gives up, unless it must wait to find that out.
+---@param self Self
+---@param agent Agent
+---@return boolean
+local function explains(self, agent)
+  local options = { clearance = self.clearance, within = self.within, known = self.known, queue = true }
+  local why = nil
+  if self.trouble == "no path" then
+    why = agent:why_no_path(self.target, options)
+  end
+  if why ~= false then
+    debug.explain(why or self.why or self.trouble)
+  end
+  return why ~= false
+end
+
+---@param self Self
 ---@return string
-local function give_up(self, agent)
-  local options = { clearance = self.clearance, within = self.within, known = self.known }
-  debug.explain(self.trouble == "no path" and agent:why_no_path(self.target, options) or self.why or self.trouble)
+local function trouble(self)
   return self.trouble
+end
+
+---An `after` that holds at once if a field of `self` is set, and otherwise never. Unlike a `when`, it is asked only as
+---the state is entered, so a walk costs no script time.
+---@type fun(field: string): fun(self: Self): number
+local function only_if(field)
+  return function(self)
+    return self[field] and 0 or math.huge
+  end
 end
 
 ---@param self Self
@@ -63,6 +102,15 @@ end
 local function note_stuck(self, agent, stuck)
   self.stalled, self.why = self.stalled + patience_used(agent, stuck), stuck.why
   self.held_up = stuck.jammed and (self.held_up or 0) + stuck.seconds or 0
+end
+
+---A walker that swerves for someone beside a corner can be turned back by the wall, again and again.
+---@param self Self
+---@param _ Agent
+---@param stuck Stuck
+---@return boolean
+local function keeps_catching_on_wall(self, _, stuck)
+  return self.stalled > PUSH_ON_AFTER and not stuck.queueing and tostring(stuck.obstacle):find("^wall") ~= nil
 end
 
 ---@param self Self
@@ -101,8 +149,10 @@ return machine {
     walk = {
       enter = function(self, agent)
         local path, length, blocker = plan(self, agent)
-        self.blocker, self.trouble = blocker, nil
-        if path and length and not blocker then
+        self.blocker, self.trouble, self.is_queued = blocker, nil, path == false or nil
+        if self.is_queued then
+          return
+        elseif path and length and not blocker then
           agent:follow(path, { target = self.target, within = self.within, weight = self.weight })
           note_progress(self, agent, length)
           self.trouble = self.stalled > self.patience and "stuck" or nil
@@ -117,17 +167,31 @@ return machine {
       transitions = {
         { on = "@arrived", to = "done", result = "arrived" },
         GONE,
-        {
-          -- Unlike `when`, this is asked only once, so a walk costs no script time.
-          after = function(self)
-            return self.trouble and 0 or math.huge
-          end,
-          to = "no_way",
-        },
+        { after = only_if("trouble"), to = "no_way" },
+        { on = "@planned", after = only_if("is_queued"), to = "walk" },
         LINK,
         DOOR,
+        { on = "@stuck", when = keeps_catching_on_wall, action = note_stuck, to = "push_on" },
         STUCK,
-        { on = "@strayed", after = 0.3, to = "walk" },
+        { on = "@strayed", after = 0.3, when = can_plan, to = "walk" },
+      },
+    },
+    -- Unlike `follow`, `steer` swerves for nobody.
+    push_on = {
+      enter = function(self, agent)
+        local path = agent:path_to(self.target, path_options(self))
+        if path then
+          agent:steer(agent:offset(path[1]):unit(), { weight = self.weight })
+        end
+      end,
+      transitions = {
+        {
+          after = PUSH_ON_SECONDS,
+          action = function(self)
+            self.stalled = self.stalled + PUSH_ON_SECONDS
+          end,
+          to = "walk",
+        },
       },
     },
     no_way = {
@@ -144,14 +208,14 @@ return machine {
           end,
           to = "blocked",
         },
-        { to = "failed", result = give_up },
+        { when = explains, to = "failed", result = trouble },
       },
     },
     -- A body that stands still plugs every way. It may yet move or be removed, so the agent waits. If that body
     -- is able to move, the agent walks up to it first.
     blocked = {
       enter = function(self, agent)
-        local path, length = agent:path_to(self.target, { within = self.within, known = self.known })
+        local path, length = agent:path_to(self.target, { within = self.within, known = self.known, queue = true })
         local arms_length = 3 * (agent.radius + self.blocker.radius) + RETRY_SECONDS * agent.speed
         if path and length and self.blocker.speed > 0 and agent:sense(self.blocker) > arms_length then
           agent:follow(path, { target = self.target, within = self.within, weight = self.weight })
@@ -172,9 +236,9 @@ return machine {
     },
     approach = {
       enter = function(self, agent)
-        local options = { clearance = self.clearance, known = self.known, nearest = true }
+        local options = { clearance = self.clearance, known = self.known, nearest = true, queue = true }
         local path, length = agent:path_to(self.target, options)
-        self.trouble = "no path"
+        self.trouble, self.is_queued = path == nil and "no path" or nil, path == false or nil
         if path and length then
           agent:follow(path, { weight = self.weight })
           note_progress(self, agent, length)
@@ -191,13 +255,8 @@ return machine {
           result = "arrived",
         },
         { on = "@arrived", to = "done", result = "nearest" },
-        {
-          after = function(self)
-            return self.trouble and 0 or math.huge
-          end,
-          to = "failed",
-          result = give_up,
-        },
+        { after = only_if("trouble"), when = explains, to = "failed", result = trouble },
+        { on = "@planned", after = only_if("is_queued"), to = "approach" },
         LINK,
         DOOR,
         STUCK,

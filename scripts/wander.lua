@@ -14,7 +14,7 @@ local function next_spot(self, agent)
     local turn = (2 * math.random() - 1) * math.pi * math.min(1, try / 3)
     local distance = self.range * (0.4 + 0.6 * math.random()) * math.min(1, 3 / try) ^ 2
     local spot = agent.position + vec(distance, 0):rotate(agent.heading + turn)
-    if agent:path_length(spot) < 2 * self.range then
+    if agent:path_length(spot, { limit = 2 * self.range }) < 2 * self.range then
       return spot
     end
   end

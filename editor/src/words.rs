@@ -106,6 +106,13 @@ pub fn delay(delay: &DelayReport) -> String {
         }
         DelayReport::Settled => "rests: others leave no nearer spot".into(),
         DelayReport::WaitingForFollowers { pace } => format!("keeps under {pace:.1} m/s for its followers"),
+        DelayReport::WaitingToThink { seconds } => {
+            format!("has not thought for {seconds:.2} s: a higher think_budget would make room for it")
+        }
+        DelayReport::WaitingForPath { seconds, ahead } => {
+            let behind = if *ahead > 0 { format!(", behind {ahead} more") } else { String::new() };
+            format!("has waited {seconds:.1} s for a path{behind}: a higher path_budget would find it sooner")
+        }
         DelayReport::HeldUp { by } => format!("held up by {by}"),
     }
 }

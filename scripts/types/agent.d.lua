@@ -151,17 +151,19 @@ function Agent:last_seen(other) end
 ---@field open_doors? boolean False treats every closed door as a wall.
 ---@field nearest? boolean True ends the path as near as it can to a target that there is no way to.
 ---@field avoid? Target A jam. The path keeps out of the passage there, if there is another way.
+---@field limit? number Metres. A path that is longer counts as none, and is not searched for.
+---@field queue? boolean True keeps to the tick's budget. The answer is then false if the agent must wait for `@planned`.
 
 ---The metres of the cheapest path, or `math.huge` if there is none.
 ---@param target Target
 ---@param options? PathOptions
----@return number
+---@return number metres With `queue`, it may be false.
 function Agent:path_length(target, options) end
 
 ---The corners of the cheapest path, ending at the target.
 ---@param target Target
 ---@param options? PathOptions
----@return Path? corners
+---@return Path? corners With `queue`, it may be false.
 ---@return number? length
 ---@return Agent? blocker The first of the standing bodies, if they plug every way.
 function Agent:path_to(target, options) end
@@ -169,7 +171,7 @@ function Agent:path_to(target, options) end
 ---Why there is no path, in words; nil if there is one.
 ---@param target Target
 ---@param options? PathOptions
----@return string?
+---@return string? why With `queue`, it may be false.
 function Agent:why_no_path(target, options) end
 
 ---@class SpotOptions
@@ -199,9 +201,15 @@ function Agent:spots(options) end
 ---Forgets where it has looked, and keeps what it knows of the layout.
 function Agent:begin_search() end
 
+---@class LeadOptions
+---@field margin? number Leaves out the leads that are more than so many metres further than the nearest.
+---@field momentum? number For `margin`, each radian that the agent must turn counts as so many metres.
+---@field queue? boolean True keeps to the tick's budget. The answer is then false if the agent must wait for `@planned`.
+
 ---Up to 24 regions that it has not finished looking at, nearest by known route first.
----@return Lead[]
-function Agent:unexplored() end
+---@param options? LeadOptions
+---@return Lead[] leads With `queue`, it may be false.
+function Agent:unexplored(options) end
 
 ---@param region integer
 ---@return "unknown"|"partly seen"|"explored"

@@ -11,7 +11,7 @@
 ---@alias CallOrFunction Call|fun(self: Self, agent: Agent): Call
 ---@alias Verdict "done"|"failed"
 ---@alias Reason "done"|"failed"|"cancelled"|"error"
----@alias Signal "@arrived"|"@gone"|"@stuck"|"@strayed"|"@door"|"@link"|"@faced"|"@settled"|"@seen"|"@lost"|ClaimSignal
+---@alias Signal "@arrived"|"@gone"|"@stuck"|"@strayed"|"@door"|"@link"|"@faced"|"@settled"|"@planned"|"@seen"|"@lost"|ClaimSignal
 ---@alias ClaimSignal "@granted"|"@refused"|"@queued"|"@moved"
 
 ---@class ActivitySpec

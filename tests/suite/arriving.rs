@@ -1,6 +1,6 @@
 //! Getting to a target: among others who are bound for it too, at speed, and when it is gone.
 
-use crate::pack::{Drive, GAITS, Pack, on_enter};
+use crate::pack::{Drive, GAITS, Pack, on_enter, reporting};
 use crate::passages::TRIP;
 use crate::trips::{Trips, walker};
 
@@ -112,4 +112,15 @@ fn every_way_of_going_fails_alike_when_its_target_is_gone() {
             Trips::of_pack(&pack).assert_all_end_within("failed the target is gone", seconds + 1.0, &case);
         }
     }
+}
+
+#[test]
+fn a_walker_that_swerves_into_a_corner_for_a_bystander_gets_round_in_the_end() {
+    let pack = Pack::new(
+        "[world]\nsize = [32, 32]\n[walls.east]\nrect = [21, 18, 7, 3]\n[walls.west]\nrect = [15, 18, 4, 1]
+        [groups.walker]\nat = [[21.05, 17.71]]\nheading_deg = 51\ngait = 'steps'\nrun = 'main'
+        [groups.bystanders]\ngait = 'steps'\nat = [[20.156626, 17.64202], [20.64023, 19.163528]]",
+    )
+    .script("main", &reporting("{ 'go_to', target = vec(20.5437, 18.5163) }"));
+    assert_eq!(pack.prints(600), ["done arrived"]);
 }

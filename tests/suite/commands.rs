@@ -15,6 +15,17 @@ fn a_profile_counts_the_calls_of_each_script_and_changes_no_run() {
 }
 
 #[test]
+fn a_profile_tells_of_the_worst_tick_and_what_was_called_in_it() {
+    let pack = Pack::solo(&on_update("agent:steer(vec(1, 0))"), "");
+    let (_, out, err) = pack.zaroff("run . --json --ticks 10 --profile");
+    let (_, worst) = err.split_once("The worst tick was tick ").expect(&err);
+    assert!(worst.contains("sense and move") && worst.contains("main"), "{err}");
+    let result: serde_json::Value = serde_json::from_str(&out).unwrap();
+    let [worst, all] = ["worst_tick_seconds", "step_seconds"].map(|key| result[key].as_f64().unwrap());
+    assert!(all / 10.0 <= worst && worst <= all, "{result}");
+}
+
+#[test]
 fn a_key_of_a_group_that_is_set_on_the_scenario_is_sent_to_its_place() {
     let (_, _, err) = Pack::solo(&on_update(""), "").zaroff("run . --set think_rate=5");
     assert!(err.contains("write `groups.NAME.think_rate`") && !err.contains("tick_rate"), "{err}");

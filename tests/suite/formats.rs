@@ -37,6 +37,7 @@ d672ddf124be4ae4 format-1/stealth.save
 32f0eb2d7dfcf93b format-1/stealth.zip
 b3bf09a5799ed64a format-2/churn.save
 e6a51440990e12f7 format-2/inline.save
+ff7f30697a8ccd35 format-2/vast.save
 ";
 
 /// The bytes of a save that come before its state.
@@ -52,7 +53,10 @@ fn loss(old: &Value, new: &Value) -> Option<String> {
         (Value::Map(old), Value::Map(new)) => {
             old.iter().filter(|(key, _)| key.as_str() != Some("digest")).find_map(|(key, old)| {
                 let new = new.iter().find(|(other, _)| other == key).map_or(&Value::Nil, |(_, new)| new);
-                loss(old, new).map(|way| format!("{key}/{way}"))
+                // A state of a built-in machine may have been given another timed transition, after those that it had.
+                let is_extended = key.as_str() == Some("waits")
+                    && old.as_array().zip(new.as_array()).is_some_and(|(old, new)| new.starts_with(old));
+                if is_extended { None } else { loss(old, new).map(|way| format!("{key}/{way}")) }
             })
         }
         (Value::Array(old), Value::Array(new)) if old.len() == new.len() => {

@@ -193,3 +193,17 @@ pub fn assert_repeatable(pack: &Pack, ticks: u64, stride: u64) {
 pub fn on_update(body: &str) -> String {
     format!("return behavior {{ update = function(self, agent, dt)\n{body}\nend }}")
 }
+
+/// The first table in a save that has this key.
+pub fn saved_table_with(save: &[u8], key: &str) -> rmpv::Value {
+    const HEADER_LENGTH: usize = 24;
+    fn find<'a>(value: &'a rmpv::Value, key: &str) -> Option<&'a rmpv::Value> {
+        match value {
+            rmpv::Value::Map(entries) if entries.iter().any(|(name, _)| name.as_str() == Some(key)) => Some(value),
+            rmpv::Value::Map(entries) => entries.iter().find_map(|(_, inner)| find(inner, key)),
+            rmpv::Value::Array(items) => items.iter().find_map(|inner| find(inner, key)),
+            _ => None,
+        }
+    }
+    find(&rmpv::decode::read_value(&mut &save[HEADER_LENGTH..]).unwrap(), key).unwrap().clone()
+}

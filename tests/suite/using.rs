@@ -296,3 +296,18 @@ fn mistakes_in_places_and_claims_say_where_and_what_to_do() {
     let in_scripts = scripts.iter().map(|script| Pack::solo(script, &format!("{BENCH}[items.mug]")).complaints(3));
     insta::assert_snapshot!(in_scenarios.chain(in_scripts).collect::<Vec<_>>().join("\n\n"));
 }
+
+#[test]
+fn hundreds_who_use_one_place_spread_out_over_it() {
+    let pack = Pack::new(
+        "[world]\nsize = [60, 60]\n[places.field]\nrect = [10, 10, 40, 30]\ncapacity = 200
+        [groups.farmers]\ncount = 150\nrun = 'use'\nargs.target = 'field'\nspeed = 3",
+    );
+    let mut sim = pack.sim();
+    sim.run(600);
+    let positions: Vec<_> = sim.poses().map(|pose| pose.position).collect();
+    let is_crowded =
+        |at: &&zaroff_engine::Vec2| positions.iter().filter(|other| other.distance(**at) < 1.0).count() > 1;
+    assert!(positions.iter().filter(is_crowded).count() < 5);
+    assert!(positions.iter().all(|at| (9.5..50.5).contains(&at.x) && (9.5..40.5).contains(&at.y)));
+}

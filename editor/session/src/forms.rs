@@ -21,7 +21,7 @@ const SHOWN_IF_WRITTEN: &str =
 /// The keys that have no field. Params are in Tweak, and each slot has a form of its own.
 const HIDDEN_KEYS: [&str; 2] = ["params", "slots"];
 /// The keys at the top of a scenario that the world's form has.
-const TOP_KEYS: [&str; 3] = ["rules", "duration", "tick_rate"];
+const TOP_KEYS: [&str; 5] = ["rules", "duration", "tick_rate", "path_budget", "think_budget"];
 /// A `look` may also be the path of an image, which is written in Source.
 const LOOKS: [&str; 7] = ["person", "dog", "sheep", "bird", "fish", "vehicle", "disc"];
 

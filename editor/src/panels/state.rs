@@ -26,6 +26,7 @@ pub struct Panels {
     console: console::Console,
     packs: packs::Packs,
     plots: plots::Plots,
+    profile: profile::Profile,
     chart: chart::Chart,
     learned: learned::Learned,
     log: log::Log,
@@ -66,7 +67,7 @@ impl Panels {
             (Pane::Plots, Some(run)) => self.plots.show(ui, context, run),
             (Pane::Learned, Some(run)) => self.learned.show(ui, context, run),
             (Pane::Compare, Some(run)) => compare::show(ui, context, run),
-            (Pane::Profile, Some(run)) => scrolling(ui, |ui| profile::show(ui, context, run)),
+            (Pane::Profile, Some(run)) => scrolling(ui, |ui| self.profile.show(ui, context, run)),
             (Pane::Tune, Some(run)) => scrolling(ui, |ui| self.tune.show(ui, context, run)),
             (Pane::Sweep, Some(run)) => self.sweep.show(ui, context, run),
         }

@@ -93,7 +93,7 @@ fn plots_and_the_profile_follow_the_run() {
     window.click(&["Watches"]);
     window.expect(&["east: 3.4"]);
     window.panel("Profile");
-    window.expect(&["A tick takes", "sense and move", "calls a tick"]);
+    window.expect(&["A tick takes", "sense and move", "calls a tick", "The worst took", "Go to tick"]);
     window.click(&["guard"]);
     assert_eq!(window.place_in_source(), ("scripts/guard.lua", 1));
 }

@@ -10,6 +10,12 @@ pub fn spend(units: usize) {
     SPENT.set(SPENT.get().wrapping_add(units));
 }
 
+/// A running total, which wraps. Only the difference between two of them on one thread means anything.
+#[inline]
+pub fn spent() -> usize {
+    SPENT.get()
+}
+
 /// What `work` returns, and what it spent.
 #[inline]
 pub fn measure<T>(work: impl FnOnce() -> T) -> (T, usize) {

@@ -1,5 +1,6 @@
 //! What every other folder is built from: ids, plain data, random streams, source files and diagnostics.
 
+mod bits;
 mod code;
 mod color;
 mod diagnostic;
@@ -18,6 +19,7 @@ mod source;
 mod spelling;
 mod value;
 
+pub use bits::set_bits;
 pub use code::Code;
 pub use color::{Color, Rgba};
 pub use diagnostic::{Diagnostic, Problems, Severity};

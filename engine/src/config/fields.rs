@@ -136,7 +136,12 @@ impl<'a> Fields<'a> {
 
     pub fn number(&self, key: &str, low: f64, high: f64) -> Option<f64> {
         let convert = |node: &Node| node.as_number().filter(|number| (low..=high).contains(number));
-        self.read(key, || format!("a number from {low} to {high}"), convert)
+        let expected = || {
+            let in_text = self.node.get(key).and_then(|node| node.as_text()?.parse::<f64>().ok());
+            let advice = in_text.map(|number| format!(", written as {number} without quotes")).unwrap_or_default();
+            format!("a number from {low} to {high}{advice}")
+        };
+        self.read(key, expected, convert)
     }
 
     /// A number, as an `f32`. `low` is an `f64` so that a bound such as 0.01 admits exactly what is written as 0.01.

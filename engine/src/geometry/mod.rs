@@ -2,6 +2,7 @@
 
 mod angle;
 mod bounds;
+mod distance_grid;
 mod grid_part;
 mod lattice;
 mod point_grid;
@@ -12,10 +13,12 @@ mod segment;
 mod segment_grid;
 mod shape;
 mod space;
+mod squeeze;
 mod triangulation;
 
 pub use angle::{angle_between, cone_edge, direction, heading_of, turn_toward};
 pub use bounds::Bounds;
+pub use distance_grid::DistanceGrid;
 pub use grid_part::GridPart;
 pub use lattice::{LATTICE, from_lattice, to_lattice};
 pub use point_grid::{Located, PointGrid};
@@ -26,4 +29,5 @@ pub use segment::Segment;
 pub use segment_grid::SegmentGrid;
 pub use shape::Shape;
 pub use space::Space;
+pub use squeeze::Squeeze;
 pub use triangulation::{NO_EDGE, Triangulation, edges_of, next_edge, previous_edge, triangle_of};

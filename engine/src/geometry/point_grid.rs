@@ -11,6 +11,7 @@ use super::bounds::Bounds;
 use super::grid_part::GridPart;
 use super::quad::{ChosenPlaces, QUAD, Quad};
 use super::space::Space;
+use super::squeeze::Squeeze;
 use crate::base::{fuel, prefetch};
 
 /// The grid has about this many cells for each item, and `SPARE_CELLS` more.
@@ -46,6 +47,8 @@ pub struct PointGrid<T> {
     space: Space,
     /// The cells are laid out as if there were this many more items than there are.
     pub absent_items: usize,
+    /// If the items lie in a small part of the space, the cells are laid over the squeezed space.
+    squeeze: Option<Squeeze>,
     /// On each axis.
     cells_per_metre: Vec2,
     columns: i32,
@@ -91,6 +94,7 @@ impl<T: Located> PointGrid<T> {
         Self {
             space,
             absent_items: 0,
+            squeeze: None,
             cells_per_metre: Vec2::ZERO,
             columns: 1,
             rows: 1,
@@ -113,7 +117,10 @@ impl<T: Located> PointGrid<T> {
         item: impl Fn(usize) -> T + Sync,
     ) {
         fuel::spend(FUEL_PER_ITEM_SORTED * count);
-        self.lay_out_cells(space, count + self.absent_items);
+        let wanted_cells = CELLS_PER_ITEM * (count + self.absent_items) + SPARE_CELLS;
+        self.space = space;
+        self.squeeze = Squeeze::fitting(space.size, wanted_cells, count, &position);
+        self.lay_out_cells(wanted_cells);
         let mut cells = std::mem::take(&mut self.places);
         cells.resize(count, 0);
         self.find_cells(&mut cells, parallel, position);
@@ -122,13 +129,12 @@ impl<T: Located> PointGrid<T> {
         self.copy_items(parallel, item);
     }
 
-    fn lay_out_cells(&mut self, space: Space, count: usize) {
-        let wanted_cells = CELLS_PER_ITEM * count + SPARE_CELLS;
-        let square_side = (space.size.x * space.size.y / wanted_cells as f32).sqrt().max(SMALLEST_CELL);
-        self.space = space;
-        self.columns = ((space.size.x / square_side * CELL_STRETCH) as i32).max(1);
-        self.rows = ((space.size.y / square_side / CELL_STRETCH) as i32).max(1);
-        self.cells_per_metre = Vec2::new(self.columns as f32, self.rows as f32) / space.size;
+    fn lay_out_cells(&mut self, wanted_cells: usize) {
+        let size = self.squeeze.as_ref().map_or(self.space.size, |squeeze| squeeze.size);
+        let square_side = (size.x * size.y / wanted_cells as f32).sqrt().max(SMALLEST_CELL);
+        self.columns = ((size.x / square_side * CELL_STRETCH) as i32).max(1);
+        self.rows = ((size.y / square_side / CELL_STRETCH) as i32).max(1);
+        self.cells_per_metre = Vec2::new(self.columns as f32, self.rows as f32) / size;
     }
 
     /// The cell past the last, in which the items with no position are sorted out of the way.
@@ -142,7 +148,7 @@ impl<T: Located> PointGrid<T> {
         let spare_cell = self.spare_cell();
         let find_from = |first_number: usize, cells: &mut [u32]| {
             for (cell, number) in cells.iter_mut().zip(first_number..) {
-                *cell = match position(number) {
+                *cell = match position(number).map(|point| self.squeeze.as_ref().map_or(point, |it| it.point(point))) {
                     Some(point) => (self.row(point.y) * self.columns + self.column(point.x)) as u32,
                     None => spare_cell,
                 };
@@ -308,7 +314,7 @@ impl<T: Located> PointGrid<T> {
     /// `visit` is also given the place of the quad's first item.
     #[inline(always)]
     fn quads_within_seams(&self, centre: Vec2, range: f32, mut visit: impl FnMut(u32, Quad<T>)) {
-        let bounds = Bounds::around(centre, range);
+        let bounds = self.squeezed(Bounds::around(centre, range));
         // The limit stays finite, so that padding is out of range however great the range is.
         let range_squared = Vec4::splat((range * range).min(f32::MAX));
         let columns = self.columns_of(bounds);
@@ -376,6 +382,7 @@ impl<T: Located> PointGrid<T> {
                 |places| visit(&self.items[places]),
             );
         }
+        let bounds = self.squeezed(bounds);
         let columns = self.columns_of(bounds);
         for row in self.rows_of(bounds) {
             visit(&self.items[self.places_in(row, columns.clone())]);
@@ -385,7 +392,7 @@ impl<T: Located> PointGrid<T> {
     /// Asks for one part of the memory that a query will read.
     #[inline]
     pub fn prefetch(&self, centre: Vec2, range: f32, part: GridPart) {
-        let bounds = Bounds::around(centre, range);
+        let bounds = self.squeezed(Bounds::around(centre, range));
         let columns = self.columns_of(bounds);
         for row in self.rows_of(bounds) {
             match part {
@@ -397,6 +404,11 @@ impl<T: Located> PointGrid<T> {
                 }
             }
         }
+    }
+
+    #[inline(always)]
+    fn squeezed(&self, bounds: Bounds) -> Bounds {
+        self.squeeze.as_ref().map_or(bounds, |squeeze| squeeze.bounds(bounds))
     }
 
     #[inline]
@@ -429,7 +441,13 @@ impl<T: Located> PointGrid<T> {
     /// Visits, in cell order, the runs of places in a box that lies across a seam of a torus.
     #[inline(always)]
     fn places_across_seams(&self, bounds: Bounds, mut visit: impl FnMut(Range<usize>)) {
-        let Bounds { low, high } = bounds;
+        let Bounds { low, high } = self.squeeze.as_ref().map_or(bounds, |squeeze| {
+            let squeezed = |point: Vec2| {
+                let laps = (point / self.space.size).floor();
+                squeeze.point(point - laps * self.space.size) + laps * squeeze.size
+            };
+            Bounds { low: squeezed(bounds.low), high: squeezed(bounds.high) }
+        });
         let column_runs = wrapped_runs(low.x, high.x, self.cells_per_metre.x, self.columns);
         for rows in wrapped_runs(low.y, high.y, self.cells_per_metre.y, self.rows) {
             for row in rows {
@@ -497,10 +515,12 @@ mod tests {
         fn agrees_with_looking_at_every_point(
             positions in prop::collection::vec((0.0f32..40.0, 0.0f32..25.0).prop_map(Vec2::from), 1..80),
             range in prop_oneof![0.0f32..8.0, 0.0f32..60.0],
-            wrap: bool,
-            parallel: bool,
+            [wrap, parallel, is_vast] in any::<[bool; 3]>(),
         ) {
-            let space = Space { size: Vec2::new(40.0, 25.0), wrap };
+            let space = Space { size: Vec2::new(40.0, 25.0) * if is_vast { 100.0 } else { 1.0 }, wrap };
+            // In a vast space they lie in its four corners, which meet if it wraps.
+            let to_corner = |point: Vec2| Vec2::select(point.cmpgt(Vec2::new(20.0, 12.0)), point + space.size - Vec2::new(40.0, 25.0), point);
+            let positions: Vec<Vec2> = positions.into_iter().map(to_corner).collect();
             let mut grid = PointGrid::new(space);
             let item = |number: usize| NumberedPoint { number, position: positions[number] };
             grid.rebuild(space, positions.len(), parallel, |number| Some(positions[number]), item);

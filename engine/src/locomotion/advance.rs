@@ -4,7 +4,6 @@ use glam::Vec2;
 
 use super::avoidance::{Yielding, give_way};
 use super::collision::allowed_move;
-use super::crowd_flocking::Flocking;
 use super::drive::{Drive, DriveKind};
 use super::feet::Feet;
 use super::field::StressField;
@@ -29,18 +28,20 @@ pub struct MoveTiming {
     pub move_in_tick: u32,
     /// Whether the agent has thought since its last move.
     pub follows_think: bool,
+    /// Whether it takes the whole tick in this move: see `gliding.rs`.
+    pub glides: bool,
 }
 
 impl Motor {
-    /// The agent's body one move later. It reads only where the others were, so all can move at once.
-    #[inline]
-    pub fn advance(&mut self, world: &World, id: AgentId, flocking: &Flocking, timing: MoveTiming) -> Body {
+    /// The agent's body one move later. It reads only where the others were, so all can move at once. `known_flocking` is
+    /// what its flock drives come to, if that has been worked out.
+    #[inline(always)]
+    pub fn advance(&mut self, world: &World, id: AgentId, known_flocking: Option<Vec2>, timing: MoveTiming) -> Body {
         let limits = self.tightest_limits();
-        let mut mover = Mover {
-            known_flocking: flocking.push_on(world, id, self),
-            move_in_tick: timing.move_in_tick,
-            ..self.mover(world, id)
-        };
+        let mut mover = Mover { known_flocking, move_in_tick: timing.move_in_tick, ..self.mover(world, id) };
+        if timing.glides {
+            mover.dt = world.dt();
+        }
         let Mover { body, group, dt, .. } = mover;
         if let Some(&pose) = self.held.as_deref() {
             self.feet = None;
@@ -89,7 +90,8 @@ impl Motor {
             self.patience.observe(intent.wish, moved.velocity, dt / mover.slowness());
         }
         if let Some(feet) = &mut self.feet {
-            feet.follow(&mover, &moved);
+            // A copy, so that other bodies need never be put together in memory.
+            feet.follow(&mover, &{ moved });
         }
         moved
     }

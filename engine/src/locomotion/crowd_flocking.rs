@@ -11,14 +11,14 @@ use rayon::prelude::*;
 use super::drive::DriveKind;
 use super::flock::Flock;
 use super::motor::Motor;
-use crate::base::{AgentId, prefetch};
+use crate::base::{AgentId, FloorId, prefetch};
 use crate::sense::{FlockBatch, Flockmates};
 use crate::world::{Gait, World};
 
 /// Agents between asking for some memory and reading it.
 const PREFETCH_AHEAD: usize = 8;
 
-/// The pushes on those who flock in the open.
+/// The pushes on those who flock on the ground.
 #[derive(Default)]
 pub struct Flocking {
     /// In cell order, so that no two threads write side by side. Empty if nobody had a use for them.
@@ -86,7 +86,7 @@ impl Flocking {
     /// Works out the pushes for the coming move. If `parallel`, it uses the threads of the pool that it is called in.
     pub fn prepare<'a>(&mut self, world: &'a World, parallel: bool, motor_of: impl Fn(AgentId) -> &'a Motor + Sync) {
         let was_wanted = std::mem::take(self.wanted.get_mut());
-        if !was_wanted || world.has_cover {
+        if !was_wanted {
             self.pushes.clear();
             return;
         }
@@ -128,7 +128,9 @@ impl Flocking {
 
     #[inline(always)]
     fn cell_of(&self, world: &World, id: AgentId) -> Option<&PushCell> {
-        (!self.pushes.is_empty()).then(|| &self.pushes[world.ground().crowd.place_of(world.row(id))])
+        let may_have_one =
+            !self.pushes.is_empty() && (world.floors.len() == 1 || world.body(id).floor == FloorId::GROUND);
+        may_have_one.then(|| &self.pushes[world.ground().crowd.place_of(world.row(id))])
     }
 
     /// Asks for the memory that `push_on` will read.
@@ -141,13 +143,20 @@ impl Flocking {
 
     /// The sum of the pushes of a living agent's flock drives, if it was worked out.
     #[inline(always)]
-    pub(super) fn push_on(&self, world: &World, id: AgentId, motor: &Motor) -> Option<Vec2> {
+    pub fn push_on(&self, world: &World, id: AgentId, motor: &Motor) -> Option<Vec2> {
         let push = self.cell_of(world, id).and_then(PushCell::get);
         // Reading first keeps the threads from all writing to one cache line.
         if !self.wanted.load(Relaxed) && can_be_batched(world, id, motor) {
             self.wanted.store(true, Relaxed);
         }
         push
+    }
+
+    /// The same, worked out now if need be. `None` only if the agent does not flock in a way that can be batched.
+    pub fn sure_push_on(&self, world: &World, id: AgentId, motor: &Motor) -> Option<Vec2> {
+        let add = |sum: Vec2, drive: WeightedFlock| sum + drive.flock.push(world, id) * drive.weight;
+        let alone = || can_be_batched(world, id, motor).then(|| flock_drives(motor).fold(Vec2::ZERO, add));
+        self.push_on(world, id, motor).or_else(alone)
     }
 }
 

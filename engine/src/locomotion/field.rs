@@ -177,7 +177,7 @@ impl<'a> StressField<'a> {
         let Mover { world, id, body, .. } = *mover;
         let position = body.position;
         let reach = range + mover.radius + OBSTACLE_LOOKAHEAD * mover.size;
-        let sector = Eye::sector(world, id, reach + world.largest_radius, fov);
+        let sector = Eye::sector(world, id, reach + mover.floor.largest_radius_near(position, reach), fov);
         let mut sides: SmallVec<[Segment; 16]> = match what {
             Avoided::Walls => mover.floor.level.sides.around(position, reach).map(|(side, _)| side).collect(),
             Avoided::Doors => {

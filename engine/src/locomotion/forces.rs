@@ -52,7 +52,8 @@ pub(super) fn intent(mover: &Mover, field: &StressField) -> Intent {
 /// The way that the body faces after turning toward `aim` for one move, at its group's turn rate.
 #[inline(always)]
 fn turned_toward(mover: &Mover, aim: Vec2) -> Vec2 {
-    match mover.world.constants(mover.body.group).furthest_turn {
+    let constants = mover.world.constants(mover.body.group);
+    match if mover.dt > mover.world.move_dt() { constants.furthest_turn_in_tick } else { constants.furthest_turn } {
         Some(limit) => turn_toward(mover.body.facing, aim, limit),
         None => aim,
     }

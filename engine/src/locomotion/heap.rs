@@ -50,7 +50,7 @@ pub(super) fn errand(mover: &Mover, seek: &Seek, contacts: &[Contact], patience:
                 && is_resting(world.body(contact.id).language.stance)
         };
         if contacts.iter().any(is_heaped)
-            && huddle_on(world, mover.id, &seek.way_ahead(world, mover.body.position), true).is_some()
+            && huddle_on(world, mover.id, &seek.stretch_ahead(world, mover.id), true).is_some()
             && let Some(way) = way_round(mover, ahead, contacts)
         {
             return Some(Errand::GoRound(way));
@@ -93,7 +93,7 @@ fn has_settled(mover: &Mover, seek: &Seek, contacts: &[Contact], patience: &Pati
     if !close().any(rests_ahead) {
         return false;
     }
-    let Some(huddle) = huddle_on(world, id, &seek.way_ahead(world, body.position), has_tried) else { return false };
+    let Some(huddle) = huddle_on(world, id, &seek.stretch_ahead(world, id), has_tried) else { return false };
     if !huddle.has_idlers {
         return was_settled || patience.is_held_up() || is_full(mover, seek, 0);
     }

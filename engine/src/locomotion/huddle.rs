@@ -53,7 +53,7 @@ pub(super) fn huddle_on(world: &World, agent: AgentId, way: &Polyline, has_tried
 /// The stance of a resting body whose skin is within `reach` of a spot; of several, one that is not idle.
 fn stance_at(world: &World, agent: AgentId, spot: Vec2, reach: f32) -> Option<Stance> {
     let mut found = None;
-    world.floor_of(agent).crowd.around(spot, reach + world.largest_radius, |other, offset| {
+    world.floor_of(agent).bodies_near(spot, reach, |other, offset| {
         if other.solid && other.id != agent && offset.length() < reach + other.radius {
             let stance = world.body(other.id).language.stance;
             if is_resting(stance) && found.is_none_or(|found| found == Stance::Idle) {

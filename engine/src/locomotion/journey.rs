@@ -28,6 +28,9 @@ pub struct Journey<'a> {
 impl Motor {
     /// `None` unless the agent is trying to get to something that stays put, and is free to.
     pub fn journey(&self, world: &World, id: AgentId) -> Option<Journey<'_>> {
+        if !self.drives.iter().any(|drive| matches!(drive.kind, DriveKind::Seek(_) | DriveKind::Steer(_))) {
+            return None;
+        }
         let mover = self.mover(world, id);
         let is_waiting = self.turn.as_ref().is_some_and(|turn| turn.is_excused());
         let is_free = self.pilot.is_none() && mover.top_speed > CRAWLING_SPEED * mover.size.min(1.0);
@@ -48,7 +51,7 @@ impl Motor {
                 drive,
                 target: Some(seek.target),
                 way: world.space().offset(position, seek.aim(world, position)).normalize_or_zero(),
-                remaining: seek.way_ahead(world, position).length(),
+                remaining: seek.metres_left(world, position),
                 is_hindered,
             }),
             DriveKind::Steer(way) if way.length() > DRIFTING_PACE => {

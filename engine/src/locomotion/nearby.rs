@@ -57,7 +57,8 @@ impl Nearby {
         let closable_gap = (top_speed + world.top_speed) * dt;
         let following_gap = PERSONAL_SPACE * mover.size + top_speed * HEADWAY;
         let widest_gap = closable_gap.max(following_gap);
-        let range = mover.radius + world.largest_radius + widest_gap;
+        let largest = mover.floor.largest_radius_near(body.position, mover.radius + widest_gap);
+        let range = mover.radius + largest + widest_gap;
         mover.floor.crowd.chosen_around(
             body.position,
             range,

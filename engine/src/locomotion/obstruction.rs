@@ -41,7 +41,7 @@ impl Motor {
             }
         };
         if world.group_of(agent).solid {
-            floor.crowd.around(position, reach + world.largest_radius, |other, offset| {
+            floor.bodies_near(position, reach, |other, offset| {
                 if other.solid && other.id != agent {
                     consider(Target::Agent(other.id), offset, other.radius);
                 }

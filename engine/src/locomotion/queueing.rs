@@ -21,7 +21,7 @@ pub fn queue_around(world: &World, agent: AgentId) -> SmallVec<[AgentId; 8]> {
     let radius = world.radius_of(agent);
     let reach = radius + SHOULDER_TO_SHOULDER * size_of(radius);
     let mut queue = SmallVec::new();
-    world.floor_of(agent).crowd.around(world.body(agent).position, reach + world.largest_radius, |other, offset| {
+    world.floor_of(agent).bodies_near(world.body(agent).position, reach, |other, offset| {
         let is_queueing = other.id != agent
             && other.solid
             && offset.length() < reach + other.radius

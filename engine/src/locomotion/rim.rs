@@ -28,7 +28,7 @@ pub(super) fn way_round(mover: &Mover, to_target: Vec2, contacts: &[Contact]) ->
     let target = world.space().wrapped(mover.body.position + to_target);
     let rays = BEARINGS.map(|bearing| direction(bearing * FRAC_PI_8).rotate(-inward));
     let mut rim = [0.0f32; BEARINGS.len()];
-    mover.floor.crowd.around(target, distance + world.largest_radius, |other, offset| {
+    mover.floor.bodies_near(target, distance, |other, offset| {
         if !other.solid || other.id == mover.id || !is_resting(world.body(other.id).language.stance) {
             return;
         }

@@ -36,6 +36,11 @@ const AT_LINK_RADII: f32 = 2.5;
 /// Metres that a target beyond a link can move before the links to it are chosen again.
 const FURTHEST_DRIFT_BEYOND_LINK: f32 = 5.0;
 
+/// A stretch of a path is this many radii long, and as far again as a body goes in this many seconds. That is longer than
+/// any lane through a narrow way, or any huddle.
+const STRETCH_RADII: f32 = 410.0;
+const STRETCH_SECONDS: f32 = 5.0;
+
 /// What a script asks for when it binds a seek.
 pub struct SeekRequest<'a> {
     pub target: Target,
@@ -220,7 +225,7 @@ impl Seek {
         let Target::Point { .. } = self.target else { return false };
         let body = world.body(agent);
         if body.language.stance == Stance::Settled {
-            return huddle_on(world, agent, &self.way_ahead(world, body.position), true).is_some();
+            return huddle_on(world, agent, &self.stretch_ahead(world, agent), true).is_some();
         }
         // A point tucked into a corner has been reached when the body is as near as it can get, where the path ends.
         let &[end] = self.ahead() else { return false };
@@ -243,13 +248,40 @@ impl Seek {
 
     /// The way from `from` through the points still to pass, to where the target is now. On a torus it runs on beyond
     /// the seams.
-    pub(super) fn way_ahead(&self, world: &World, from: Vec2) -> Polyline {
-        let corners = self.ahead().split_last().map_or(&[][..], |(_, corners)| corners);
-        let mut way = Polyline::new(from, &[]);
-        for &point in corners.iter().chain(&[world.locate(self.target, from)]) {
-            way.0.push(world.space().near(way.end(), point));
+    fn way_ahead(&self, world: &World, from: Vec2) -> Polyline {
+        Polyline(self.points_ahead(world, from).collect())
+    }
+
+    /// As much of that as bears on how an agent gets on with those around it. A path may have thousands of corners.
+    pub(super) fn stretch_ahead(&self, world: &World, agent: AgentId) -> Polyline {
+        let from = world.body(agent).position;
+        let mut metres_left = STRETCH_RADII * world.radius_of(agent) + STRETCH_SECONDS * world.top_speed;
+        let mut stretch = Polyline::new(from, &[]);
+        for point in self.points_ahead(world, from).skip(1) {
+            metres_left -= point.distance(stretch.end());
+            stretch.0.push(point);
+            if metres_left < 0.0 {
+                break;
+            }
         }
-        way
+        stretch
+    }
+
+    /// The length of the `way_ahead`.
+    pub(super) fn metres_left(&self, world: &World, from: Vec2) -> f32 {
+        let mut last = from;
+        self.points_ahead(world, from).map(|point| point.distance(std::mem::replace(&mut last, point))).sum()
+    }
+
+    #[inline]
+    fn points_ahead(&self, world: &World, from: Vec2) -> impl Iterator<Item = Vec2> {
+        let corners = self.ahead().split_last().map_or(&[][..], |(_, corners)| corners);
+        let points = corners.iter().copied().chain([world.locate(self.target, from)]);
+        let unwrapped = points.scan(from, |last, point| {
+            *last = world.space().near(*last, point);
+            Some(*last)
+        });
+        std::iter::once(from).chain(unwrapped)
     }
 
     /// Notes whether this move takes a body that does not stop there through its target. It may be beyond the target

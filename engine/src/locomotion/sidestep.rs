@@ -85,12 +85,13 @@ fn total_swerve(mover: &Mover, course: &Course, way: Vec2) -> f32 {
     let search_radius = (top_speed * foresight).clamp(SHORTEST_LOOK * size, LONGEST_LOOK * size) / 2.0 + mover.radius;
     let to_search_centre = way * (search_radius - mover.radius);
     let own_velocity = way * top_speed;
-    let widest_miss = mover.radius + world.largest_radius + personal_space;
+    let largest = mover.floor.largest_radius_near(body.position + to_search_centre, search_radius);
+    let widest_miss = mover.radius + largest + personal_space;
     let furthest_ahead = Vec4::splat(if course.ends_there { course.offset.length() } else { f32::MAX });
     let mut swerve = 0.0;
     mover.floor.crowd.chosen_around(
         body.position + to_search_centre,
-        search_radius + world.largest_radius,
+        search_radius + largest,
         world.row(mover.id),
         #[inline(always)]
         |quad| {

@@ -28,8 +28,10 @@ pub enum Signal {
     Link,
     /// A face drive has turned far enough.
     Faced,
-    /// The feet are at rest, side by side. This is the only signal that needs no drive.
+    /// The feet are at rest, side by side. It needs no drive.
     Settled,
+    /// The agent is not waiting in the queue for paths. It needs no drive.
+    Planned,
     /// A watch's subject is in sight.
     Seen,
     /// A watch's subject is out of sight.
@@ -45,7 +47,7 @@ pub enum Signal {
 }
 
 impl Signal {
-    pub const NAMES: [(&str, Self); 14] = [
+    pub const NAMES: [(&str, Self); 15] = [
         ("@arrived", Self::Arrived),
         ("@gone", Self::Gone),
         ("@stuck", Self::Stuck),
@@ -54,6 +56,7 @@ impl Signal {
         ("@link", Self::Link),
         ("@faced", Self::Faced),
         ("@settled", Self::Settled),
+        ("@planned", Self::Planned),
         ("@seen", Self::Seen),
         ("@lost", Self::Lost),
         ("@granted", Self::Granted),
@@ -83,8 +86,10 @@ impl Signal {
 impl Motor {
     /// The data of `signal`, if a drive that was bound in one of the `scopes` raises it.
     pub fn raised(&self, signal: Signal, scopes: [u32; 2], world: &World, agent: AgentId) -> Option<Value> {
-        if signal == Signal::Settled {
-            return self.is_settled(world, agent).then_some(Value::Nil);
+        match signal {
+            Signal::Settled => return self.is_settled(world, agent).then_some(Value::Nil),
+            Signal::Planned => return (!world.state.path_queue.is_waiting(agent)).then_some(Value::Nil),
+            _ => {}
         }
         let mut drives = self.drives.iter().filter(|drive| scopes.contains(&drive.scope));
         drives.find_map(|drive| self.raised_by(drive, signal, world, agent))
@@ -116,7 +121,9 @@ impl Motor {
                 || raises!(Signal::Lost)
         };
         signals != 0
-            && ((is_wanted(Signal::Settled) && self.is_settled(world, agent)) || self.drives.iter().any(raises_one))
+            && ((is_wanted(Signal::Settled) && self.is_settled(world, agent))
+                || (is_wanted(Signal::Planned) && !world.state.path_queue.is_waiting(agent))
+                || self.drives.iter().any(raises_one))
     }
 
     /// The feet of an agent that cannot stop are never side by side, so it does not wait for that.
@@ -127,7 +134,7 @@ impl Motor {
     #[inline(never)]
     fn stuck_data(&self, seek: &Seek, seconds: f64, world: &World, agent: AgentId) -> Value {
         let queueing = self.is_giving_way() || !queue_around(world, agent).is_empty();
-        let jammed = !is_flowing(world, agent, &seek.way_ahead(world, world.body(agent).position));
+        let jammed = !is_flowing(world, agent, &seek.stretch_ahead(world, agent));
         let obstacle = self.obstruction(world, agent);
         let why = match obstacle {
             Some(Target::Agent(own)) if own == agent => "it cannot move: it has a `hold`, or its speed is 0".into(),

@@ -29,6 +29,10 @@ pub(super) fn each_wall(mover: &Mover, distance: f32, mut visit: impl FnMut(Segm
     };
     // These iterators are nested, and `for_each` runs them as nested loops, which is faster than a `for`.
     let is_near_border = position.min(world.space().size - position).min_element() < reach;
+    let level = &mover.floor.level;
+    if !is_near_border && level.has_cover() && level.open_ground().is_clear_around(position, reach) {
+        return;
+    }
     if (mover.floor.level.has_walls || is_near_border) && !mover.floor.level.sides.is_empty() {
         mover.floor.level.sides.around(position, reach).for_each(|(side, _)| visit_if_in_reach(side));
     }
@@ -64,7 +68,7 @@ pub(super) fn barriers_within(mover: &Mover, distance: f32) -> SmallVec<[Barrier
 pub(super) fn idle_barriers(mover: &Mover, distance: f32) -> SmallVec<[Barrier; 8]> {
     let world = mover.world;
     let mut barriers = SmallVec::new();
-    mover.floor.crowd.around(mover.body.position, mover.radius + distance + world.largest_radius, |other, offset| {
+    mover.floor.bodies_near(mover.body.position, mover.radius + distance, |other, offset| {
         if mover.group.solid
             && other.solid
             && other.id != mover.id

@@ -7,6 +7,7 @@ use super::definition::{Callback, DefKey};
 use super::fault::Fault;
 use super::library::Library;
 use super::outbox::Outbox;
+use super::path_usage::PathService;
 use super::quotas::Allowance;
 use super::suspensions::{Offender, Suspensions};
 use crate::base::{AgentId, DoorId, GroupId, Handle, ItemId, NodeId, Random, Value};
@@ -34,6 +35,8 @@ pub struct DriveOptions {
 pub struct TickContext<'a> {
     pub library: &'a Library,
     pub navigator: &'a Navigator,
+    /// `None` outside the think phase, where nobody waits for a path.
+    pub paths: Option<&'a PathService<'a>>,
     /// What each agent remembers having seen.
     pub sightings: &'a [Sightings],
     pub observer_settings: ObserverSettings,

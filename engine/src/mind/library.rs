@@ -38,6 +38,18 @@ pub struct Library {
     pub remember: Vec<Remember>,
     /// Why the groups that have no `remember` key record what they do.
     pub inferred_remember: Vec<InferredRemember>,
+    /// By group.
+    pub wayfinding: Vec<Wayfinding>,
+}
+
+/// What a group's agents may come to ask of the level. It is built before the first tick, and never changes a run.
+#[derive(Clone, Debug, Default)]
+pub struct Wayfinding {
+    pub paths: bool,
+    pub regions: bool,
+    pub roadmap: bool,
+    /// The metres that its params and arguments give as a `clearance`.
+    pub clearances: Vec<f32>,
 }
 
 #[derive(Debug)]

@@ -7,6 +7,7 @@ use glam::Vec2;
 
 use super::decision::DecisionKind;
 use super::definition::DefKey;
+use super::path_usage::PathUsage;
 use super::quotas::Usage;
 use crate::base::{AgentId, Color, Diagnostic, Location, Name, Value};
 use crate::sense::JudgedPoint;
@@ -24,6 +25,7 @@ pub struct Outbox {
     /// Whether one of the problems means that the run cannot go on repeatably.
     pub fatal: bool,
     pub usage: Usage,
+    pub paths: PathUsage,
     pub prints: Vec<Print>,
     pub drawings: Vec<DebugDrawing>,
     pub decisions: Vec<AgentDecision>,

@@ -28,6 +28,8 @@ pub struct Usage {
     pub loads: Vec<Load>,
     /// The bytes that the latest call stored or printed, as the VM counted them.
     pub last_call_bytes: usize,
+    /// What all the calls have cost, for the scenario's `think_budget`.
+    pub callback_fuel: usize,
     pub senders: Senders,
     /// The number of messages that are waiting for agents who did not think.
     pub backlog: usize,

@@ -7,9 +7,9 @@ use std::sync::Arc;
 
 use glam::Vec2;
 
-use super::disc::Disc;
-use super::free_space::{dark_tiles, door_sills, free_space, sill};
-use super::mesh::{Mesh, MeshCosts, TriangleKind};
+use super::free_space::{Outlines, sill};
+use super::mesh::{Mesh, MeshCosts};
+use super::parts::TriangleKind;
 use crate::geometry::{
     Bounds, Contour, LATTICE, Segment, Shape, Space, Triangulation, inflate, separate, slice, triangle_of,
 };
@@ -72,18 +72,9 @@ impl CostedTriangles {
 
 impl Mesh {
     /// Like `new`, for these costs of the level's zones. Ground that no path may cross is solid.
-    pub fn costed(
-        level: &FloorLevel,
-        clearance: f32,
-        tile_size: Option<f32>,
-        plugs: &[Disc],
-        costs: &[Option<f32>],
-    ) -> Self {
-        let extent = level.space.extent();
-        let free = free_space(level, clearance, plugs);
-        let sills = door_sills(level, clearance);
-        let tiles = tile_size.map_or(Vec::new(), |size| dark_tiles(level, size, extent));
-        let cuts = [zone_cuts(&CostedZone::all_of(level, costs), level.space, clearance), sills, tiles].concat();
+    pub fn costed(level: &FloorLevel, clearance: f32, outlines: Outlines, costs: &[Option<f32>]) -> Self {
+        let Outlines { free, dark_tiles, sills, extent } = outlines;
+        let cuts = [zone_cuts(&CostedZone::all_of(level, costs), level.space, clearance), sills, dark_tiles].concat();
         let triangulation = Triangulation::new(&[&slice(&free, &cuts)]);
         let triangles = CostedTriangles::of(&triangulation, level, clearance, costs);
         let mut mesh = Self::assemble(triangulation, triangles.kinds, &free, extent);

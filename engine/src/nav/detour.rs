@@ -7,8 +7,10 @@ use glam::Vec2;
 
 use super::disc::Disc;
 use super::mesh::Mesh;
-use super::search::{Passability, shortest_path};
+use super::passability::Passability;
+use super::search::shortest_path;
 use super::search_area::SearchArea;
+use super::search_step::SearchLimits;
 use crate::base::{AgentId, fuel};
 use crate::geometry::{Bounds, Contour, LATTICE, Polyline, Segment, Shape, intersect, subtract};
 use crate::world::StandingBodies;
@@ -20,6 +22,9 @@ const PATCH_RADII: f32 = 5.0;
 /// A path that needs more patches than this is treated as plugged, since one large mesh is then cheaper.
 const MOST_PATCHES: usize = 32;
 const FUEL_PER_DISC: usize = 200;
+/// What a patch takes of the tick's budget for paths, and what each disc in it takes.
+const WORK_PER_PATCH: usize = 8000;
+const WORK_PER_DISC: usize = 8000;
 /// Metres by which a path may cut into a disc, from rounding.
 const ROUNDING: f32 = 1.5 / LATTICE as f32;
 
@@ -38,6 +43,13 @@ pub(super) struct Plug {
     /// The one that the path meets.
     pub met: AgentId,
     pub discs: Vec<Disc>,
+    /// The patch, if the walker cannot even get to its edge.
+    pub shut_in: Option<Bounds>,
+}
+
+enum PatchFailure {
+    ShutIn,
+    NoWayThrough,
 }
 
 impl BodiesInTheWay<'_> {
@@ -112,8 +124,15 @@ impl BodiesInTheWay<'_> {
             let bounds = padded_bounds(&patched.0, PATCH_RADII * disc.radius);
             let discs = self.discs_within(bounds);
             fuel::spend(FUEL_PER_DISC * discs.len());
+            if !area.query.takes(WORK_PER_PATCH + WORK_PER_DISC * discs.len()) {
+                return Ok(line);
+            }
             let detour = (patches <= MOST_PATCHES).then(|| way_through_patch(area, &stretch, bounds, &discs));
-            let Some(detour) = detour.flatten() else { return Err(Plug { met: disc.body, discs }) };
+            let detour = match detour {
+                Some(Ok(detour)) => detour,
+                Some(Err(PatchFailure::ShutIn)) => return Err(Plug { met: disc.body, discs, shut_in: Some(bounds) }),
+                _ => return Err(Plug { met: disc.body, discs, shut_in: None }),
+            };
 
             let before =
                 if leaves_at > 0.0 { line.between(0.0, leaves_at) } else { Polyline::new(detour.start(), &[]) };
@@ -139,12 +158,17 @@ fn padded_bounds(points: &[Vec2], padding: f32) -> Bounds {
 }
 
 /// The shortest way between the ends of a stretch that stays within `bounds` and out of the discs.
-fn way_through_patch(area: SearchArea, stretch: &Polyline, bounds: Bounds, discs: &[Disc]) -> Option<Polyline> {
+fn way_through_patch(
+    area: SearchArea,
+    stretch: &Polyline,
+    bounds: Bounds,
+    discs: &[Disc],
+) -> Result<Polyline, PatchFailure> {
     let overlaps_patch = |corners: [Vec2; 3]| {
         let triangle = padded_bounds(&corners, 0.0);
         triangle.low.cmple(bounds.high).all() && triangle.high.cmpge(bounds.low).all()
     };
-    let triangles = area.reachable(area.freed(stretch.start())?, overlaps_patch);
+    let triangles = area.reachable(area.freed(stretch.start()).ok_or(PatchFailure::NoWayThrough)?, overlaps_patch);
     let outline_of = |&triangle: &u32| area.mesh.triangulation.corners(triangle as usize).to_vec();
     let outlines: Vec<Contour> = triangles.iter().map(outline_of).collect();
     let ground = intersect(&outlines, &[Shape::rectangle(bounds.low, bounds.high)]);
@@ -152,7 +176,16 @@ fn way_through_patch(area: SearchArea, stretch: &Polyline, bounds: Bounds, discs
     let mesh = Mesh::of_patch(&free, bounds);
 
     let freed = |point: Vec2| mesh.nearest_free(area.level, point, area.query.clearance, 0.0);
-    let start = freed(stretch.start())?;
-    let path = shortest_path(&mesh, start, freed(stretch.end())?, Passability::OPEN)?;
-    Some(Polyline::new(start, &path.points))
+    let start = freed(stretch.start()).ok_or(PatchFailure::NoWayThrough)?;
+    let search = |end: Vec2| shortest_path(&mesh, [start, end], Passability::OPEN, SearchLimits::NONE).ok()?;
+    if let Some(path) = freed(stretch.end()).and_then(search) {
+        return Ok(Polyline::new(start, &path.points));
+    }
+    let is_within_edge = |corner: Vec2| (corner - bounds.low).min(bounds.high - corner).min_element() > ROUNDING;
+    let in_patch = SearchArea { mesh: &mesh, passability: Passability::OPEN, ..area };
+    let mut corners = in_patch
+        .reachable(start, |_| true)
+        .into_iter()
+        .flat_map(|triangle| mesh.triangulation.corners(triangle as usize));
+    Err(if corners.all(is_within_edge) { PatchFailure::ShutIn } else { PatchFailure::NoWayThrough })
 }

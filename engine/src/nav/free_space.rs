@@ -10,10 +10,58 @@ use crate::world::FloorLevel;
 const SILL_HALF_DEPTH: f32 = 0.008;
 /// Across a gap that is square to one of a corner's sides, to within this cosine, the margin is already exact.
 const SQUARE_ON_COSINE: f32 = 1e-3;
+/// Metres beyond a box that its walls are cut off at, so that rounding leaves no sliver along its sides.
+const BOX_OVERLAP: f32 = 0.25;
+
+pub(super) struct Outlines {
+    pub free: Vec<Contour>,
+    /// Empty unless the mesh is cut into tiles.
+    pub dark_tiles: Vec<Contour>,
+    pub sills: Vec<Contour>,
+    /// Holds all the free space.
+    pub extent: Bounds,
+}
+
+impl Outlines {
+    /// With a `tile_size`, no triangle crosses the lines of a grid that fine. The `plugs` are cut out, as walls are.
+    pub fn of_floor(level: &FloorLevel, clearance: f32, tile_size: Option<f32>, plugs: &[Disc]) -> Self {
+        let extent = level.space.extent();
+        Self {
+            free: free_space(level, clearance, plugs),
+            dark_tiles: tile_size.map_or(Vec::new(), |size| dark_tiles(level, size, extent)),
+            sills: door_sills(level, clearance),
+            extent,
+        }
+    }
+
+    /// The same for some boxes of a floor. They are made of whole tiles, and do not overlap.
+    pub fn of_boxes(level: &FloorLevel, clearance: f32, tile_size: f32, plugs: &[Disc], boxes: &[Bounds]) -> Self {
+        let within_border = level.space.extent().padded(-margin_for(clearance));
+        let inside = boxes.iter().map(|bounds| bounds.intersection(within_border));
+        let ground: Vec<Contour> = inside.filter(|it| it.size().min_element() > 0.0).map(Bounds::outline).collect();
+        let mut denied: Vec<Contour> = plugs.iter().map(Disc::outline).collect();
+        for bounds in boxes.iter().map(|bounds| bounds.padded(BOX_OVERLAP)) {
+            for shift in level.space.copies() {
+                let pieces =
+                    denied_within(level, clearance, Bounds { low: bounds.low - shift, high: bounds.high - shift });
+                denied.extend(pieces.iter().map(|piece| piece.iter().map(|&point| point + shift).collect()));
+            }
+        }
+        let extent = Bounds::of_points(boxes.iter().flat_map(|bounds| [bounds.low, bounds.high]));
+        let mut sills = door_sills(level, clearance);
+        sills.retain(|sill| Bounds::of_points(sill.iter().copied()).overlaps(extent));
+        Self {
+            free: subtract(&ground, &denied),
+            dark_tiles: boxes.iter().flat_map(|&bounds| dark_tiles(level, tile_size, bounds)).collect(),
+            sills,
+            extent,
+        }
+    }
+}
 
 /// Everywhere that the centre of a body can be and keep `clearance` from the walls and the border. On a torus it
 /// covers all the copies of the level. The `plugs` are cut out, as walls are.
-pub(super) fn free_space(level: &FloorLevel, clearance: f32, plugs: &[Disc]) -> Vec<Contour> {
+fn free_space(level: &FloorLevel, clearance: f32, plugs: &[Disc]) -> Vec<Contour> {
     let margin = margin_for(clearance);
     let mut solids: Vec<Contour> = level.solids.iter().flat_map(|solid| solid.contours.iter().cloned()).collect();
     if margin > 0.0 {

@@ -7,7 +7,8 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::navigator::Navigator;
-use super::path::{Path, PathQuery};
+use super::path::Path;
+use super::path_query::PathQuery;
 use super::route::RouteQuery;
 use crate::base::{FloorId, Location, fuel};
 use crate::world::{Group, Passage, World};

@@ -5,13 +5,12 @@ use std::sync::Arc;
 
 use glam::{DVec2, Vec2};
 
-use super::disc::Disc;
-use super::free_space::{dark_tiles, door_sills, free_space};
+use super::free_space::Outlines;
+use super::parts::{Parts, TriangleKind};
 use super::point_locator::{PointLocator, Triangles};
 use crate::base::DoorId;
 use crate::geometry::{
-    Bounds, Contour, LATTICE, Segment, SegmentGrid, Triangulation, edges_of, previous_edge, split, to_lattice,
-    triangle_of,
+    Bounds, Contour, LATTICE, Segment, SegmentGrid, Triangulation, previous_edge, split, to_lattice, triangle_of,
 };
 use crate::world::FloorLevel;
 
@@ -25,14 +24,9 @@ const SURFACE_TOLERANCE: f32 = 0.002;
 const CLEARANCES_TO_FREE_SPACE: f32 = 1.5;
 /// How far inside the rim a freed point is put, in metres, so that it stays free when it is rounded to the lattice.
 const RIM_INSET: f32 = 2.0 / LATTICE as f32;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum TriangleKind {
-    Solid,
-    Free,
-    /// Part of the thin strip that lies along a door.
-    Doorway(DoorId),
-}
+const FUEL_PER_CORNER: usize = 80;
+/// Over ground of mixed cost, a path is polished too.
+const FUEL_PER_COSTED_CORNER: usize = 500;
 
 #[derive(Clone, Debug)]
 pub(super) struct Mesh {
@@ -41,8 +35,7 @@ pub(super) struct Mesh {
     pub kinds: Vec<TriangleKind>,
     /// By vertex: whether a shortest path could ever bend there.
     pub is_corner: Vec<bool>,
-    /// By triangle: a label that is equal for triangles that are connected when every door is open.
-    pub islands: Vec<u32>,
+    pub parts: Arc<Parts>,
     /// `None` if a metre costs the same everywhere.
     pub costs: Option<Arc<MeshCosts>>,
     /// The sides of the free space. Once the mesh is patched, some of them are sides no longer.
@@ -81,16 +74,15 @@ pub(super) struct MeshCosts {
 }
 
 impl Mesh {
-    /// With a `tile_size`, no triangle crosses the lines of a grid that fine. The `plugs` are cut out, as walls are.
-    pub fn new(level: &FloorLevel, clearance: f32, tile_size: Option<f32>, plugs: &[Disc]) -> Self {
-        let free = free_space(level, clearance, plugs);
-        let tiles = tile_size.map_or(Vec::new(), |size| dark_tiles(level, size, level.space.extent()));
-        let areas = areas_of(&free, &tiles, &door_sills(level, clearance));
+    /// A mesh in which a metre costs the same everywhere.
+    pub fn new(level: &FloorLevel, clearance: f32, outlines: Outlines) -> Self {
+        let Outlines { free, dark_tiles, sills, extent } = outlines;
+        let areas = areas_of(&free, &dark_tiles, &sills);
         let triangulation = Triangulation::new(&areas.each_ref().map(Vec::as_slice));
         let kind =
             |triangle| kind_of(level, clearance, triangulation.within[triangle], triangulation.centroid(triangle));
         let kinds = (0..triangulation.triangle_count()).map(kind).collect();
-        Self::assemble(triangulation, kinds, &free, level.space.extent())
+        Self::assemble(triangulation, kinds, &free, extent)
     }
 
     /// A mesh of some free space that has no doors, and lies within `extent`.
@@ -104,16 +96,15 @@ impl Mesh {
     pub fn assemble(triangulation: Triangulation, kinds: Vec<TriangleKind>, free: &[Contour], extent: Bounds) -> Self {
         let rim = free.iter().flat_map(|contour| Segment::around(contour));
         let mut mesh = Self {
+            parts: Arc::new(Parts::of(&triangulation, &kinds)),
             kinds,
             is_corner: vec![false; triangulation.vertices.len()],
-            islands: Vec::new(),
             costs: None,
             rims: vec![Arc::new(SegmentGrid::new(rim.map(|side| (side, ())).collect(), extent))],
             locator: PointLocator::new(&triangulation, extent),
             triangulation,
         };
         mesh.find_corners();
-        mesh.find_islands();
         mesh
     }
 
@@ -127,28 +118,6 @@ impl Mesh {
             };
             self.is_corner[self.triangulation.start_vertex[edge as usize] as usize] |= is_corner;
         }
-    }
-
-    pub fn find_islands(&mut self) {
-        const UNLABELLED: u32 = u32::MAX;
-        let mut islands = vec![UNLABELLED; self.kinds.len()];
-        let mut pending = Vec::new();
-        for first in 0..self.kinds.len() as u32 {
-            if islands[first as usize] != UNLABELLED {
-                continue;
-            }
-            islands[first as usize] = first;
-            pending.extend((self.kind(first) != TriangleKind::Solid).then_some(first));
-            while let Some(triangle) = pending.pop() {
-                for neighbor in edges_of(triangle).filter_map(|edge| self.walkable_twin(edge)).map(triangle_of) {
-                    if islands[neighbor as usize] == UNLABELLED {
-                        islands[neighbor as usize] = first;
-                        pending.push(neighbor);
-                    }
-                }
-            }
-        }
-        self.islands = islands;
     }
 
     /// Whether the free space spans more than a half turn at the start of an edge that runs along a wall.
@@ -176,6 +145,11 @@ impl Mesh {
         let mut triangles = self.locator.triangles_at(&self.triangulation, point);
         triangles.retain(|triangle| self.kind(*triangle) != TriangleKind::Solid);
         triangles
+    }
+
+    /// The fuel that it takes to hand a path with so many corners to a script, and to follow it.
+    pub fn work_of_taking(&self, corners: usize) -> usize {
+        corners * if self.costs.is_some() { FUEL_PER_COSTED_CORNER } else { FUEL_PER_CORNER }
     }
 
     fn is_free(&self, point: Vec2) -> bool {

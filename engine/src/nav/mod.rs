@@ -1,22 +1,28 @@
 //! The free space: cheapest any-angle paths over it, its regions and its roadmap. Knows nothing of why anyone walks.
 
+mod allowance;
+mod caches;
 mod cavity;
-mod clearance_cache;
 mod convex_merge;
 mod costed_mesh;
 mod detour;
 mod disc;
+mod floor_regions;
 mod free_space;
 mod itinerary;
 mod mesh;
+mod mesh_key;
 mod navigator;
+mod parts;
+mod passability;
 mod patch;
 mod patched_mesh;
 mod path;
+mod path_query;
 mod pathfinder;
 mod point_locator;
 mod polishing;
-mod recent_meshes;
+mod region_blocks;
 mod regions;
 mod roadmap;
 mod roadmap_plan;
@@ -24,15 +30,24 @@ mod route;
 mod sample_points;
 mod search;
 mod search_area;
+mod search_memory;
+mod search_step;
+mod shared_search;
+mod sweep;
 #[cfg(test)]
 mod tests;
 mod weighted_search;
 
+pub use allowance::{FREE_WORK, Overrun, PathAllowance};
 pub use detour::BodiesInTheWay;
+pub use floor_regions::FloorRegions;
 pub use itinerary::{Itinerary, Trip};
+pub use mesh_key::usable_clearance;
 pub use navigator::Navigator;
-pub use path::PathQuery;
-pub use regions::{Region, Regions, drawn_region_at, floor_of_region};
+pub use path_query::{KnownRegions, PathQuery, RegionNumber};
+pub use regions::{Region, Regions, block_of_region, drawn_region_at, floor_of_region};
 pub use roadmap::Roadmap;
 pub use roadmap_plan::RoadmapPlan;
 pub use route::RouteQuery;
+pub use search_area::goal_tolerance;
+pub use shared_search::SharedSearch;

@@ -2,16 +2,26 @@
 
 use std::sync::{Arc, Mutex, OnceLock};
 
-use super::path::{Path, PathQuery};
+use glam::Vec2;
+
+use super::floor_regions::FloorRegions;
+use super::mesh_key::rounded_clearance;
+use super::path::Path;
+use super::path_query::PathQuery;
 use super::pathfinder::Pathfinder;
-use super::regions::Regions;
+use super::regions::{Regions, WrittenRegions};
 use super::roadmap::Roadmap;
 use super::roadmap_plan::RoadmapPlan;
 use super::route::{Route, RouteQuery};
+use super::shared_search::SharedSearch;
 use crate::base::{Location, NodeId, fuel};
-use crate::world::{Floor, Level};
+use crate::world::{Floor, GroupCosts, Level, SearchRecord, World};
 
-/// Meshes, regions and the roadmap are each built when first needed, so a pack pays only for those that it uses.
+/// What a path on the floor as it is written takes of the tick's budget, besides its search.
+const WORK_OF_WRITTEN_PATH: usize = 20_000;
+const NO_PANIC: &str = "nothing panics while it is held";
+
+/// Meshes, regions and the roadmap are each built when first needed, unless they have been prepared before that.
 #[derive(Debug)]
 pub struct Navigator {
     /// As the scenario writes it. The roadmap is of this, so what agents have learned outlasts a passing wall.
@@ -37,7 +47,7 @@ impl Navigator {
             return ask(written);
         }
         let pathfinder = {
-            let latest = &mut self.changed.lock().expect("nothing panics while it is held")[floor.id().index()];
+            let latest = &mut self.changed.lock().expect(NO_PANIC)[floor.id().index()];
             if !Arc::ptr_eq(latest.level(), &floor.level) {
                 *latest = Arc::new(written.changed_to(floor.level.clone()));
             }
@@ -53,7 +63,9 @@ impl Navigator {
 
     /// The same, as if the rules had changed nothing.
     pub fn find_written_path(&self, floor: &Floor, query: &PathQuery) -> Option<Path> {
-        self.written[floor.id().index()].find_path(query)
+        // No shared search is of that floor, so this cannot be spread over several ticks.
+        let written = &self.written[floor.id().index()];
+        query.takes(WORK_OF_WRITTEN_PATH).then(|| written.find_path(&PathQuery { allowance: None, ..*query }))?
     }
 
     /// The path on one floor that a walker should take, given the bodies that stand in its way.
@@ -62,8 +74,52 @@ impl Navigator {
     }
 
     /// A floor's regions for bodies of this radius.
-    pub fn regions(&self, floor: &Floor, radius: f32) -> Arc<Regions> {
+    pub fn regions(&self, floor: &Floor, radius: f32) -> FloorRegions {
         self.on(floor, |pathfinder| pathfinder.regions(radius))
+    }
+
+    /// The regions of a written floor, made all at once however vast it is.
+    pub fn whole_regions(&self, floor: &Floor, radius: f32) -> Arc<Regions> {
+        let written = &self.level.floor_levels[floor.id().index()];
+        WrittenRegions::new(written, rounded_clearance(radius)).changed_to(written)
+    }
+
+    /// Lets it keep the meshes and regions of so many kinds of walker.
+    pub fn make_room_for(&self, walkers: usize) {
+        for pathfinder in &self.written {
+            pathfinder.make_room_for(walkers);
+        }
+    }
+
+    pub fn prepare_paths(&self, floor: &Floor, clearance: f32, costs: &GroupCosts) {
+        self.on(floor, |pathfinder| pathfinder.common_mesh(clearance, costs));
+    }
+
+    /// Builds what a searcher who sees so many metres needs to look round from a point, and to set out from there.
+    pub fn prepare_search(&self, floor: &Floor, at: Vec2, clearance: f32, costs: &GroupCosts, range: f32) {
+        self.on(floor, |pathfinder| pathfinder.prepare_search(at, clearance, costs, range));
+    }
+
+    /// Drops the blocks of regions that nobody has needed since the last call.
+    pub fn forget_unused(&self) {
+        let changed = self.changed.lock().expect(NO_PANIC);
+        for (written, changed) in self.written.iter().zip(changed.iter()) {
+            written.forget_unused();
+            if !Arc::ptr_eq(written, changed) {
+                changed.forget_unused();
+            }
+        }
+    }
+
+    /// The search of a record, with all its steps taken. It carries on `earlier` if that leads there.
+    pub fn shared_search(&self, world: &World, record: &SearchRecord, earlier: Option<SharedSearch>) -> SharedSearch {
+        let goal = &record.goal;
+        let costs = goal.costs_of.map_or(GroupCosts::IGNORED, |group| &world.group(group).costs);
+        let mesh = self.on(world.floor(goal.floor), |pathfinder| pathfinder.common_mesh(goal.clearance, costs));
+        let earlier = earlier.filter(|earlier| earlier.leads_to(record, &mesh));
+        let mut search = earlier.unwrap_or_else(|| SharedSearch::new(record, mesh));
+        search.advance(|progress| progress.steps >= record.steps);
+        search
     }
 
     pub fn roadmap(&self) -> &Roadmap {

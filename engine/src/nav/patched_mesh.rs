@@ -8,7 +8,9 @@ use std::sync::{Arc, Mutex};
 
 use super::cavity::{cavities, changes_of_walls, changes_of_zones};
 use super::costed_mesh::CostedZone;
-use super::mesh::{Mesh, TriangleKind};
+use super::free_space::Outlines;
+use super::mesh::Mesh;
+use super::parts::{Parts, TriangleKind};
 use super::patch::{Patch, PatchPlan};
 use crate::geometry::{Bounds, NO_EDGE, SegmentGrid, edges_of};
 use crate::world::{FloorLevel, ZoneCosts};
@@ -41,25 +43,30 @@ impl ChangedMesh {
 
 impl WrittenMesh {
     pub fn new(written: &FloorLevel, clearance: f32, tile_size: Option<f32>) -> Self {
-        let mesh = Arc::new(Mesh::new(written, clearance, tile_size, &[]));
+        let mesh = Arc::new(Mesh::new(written, clearance, Outlines::of_floor(written, clearance, tile_size, &[])));
         Self { mesh, clearance, tile_size, costs: None, patches: Mutex::default() }
     }
 
     pub fn costed(written: &FloorLevel, clearance: f32, tile_size: Option<f32>, costs: ZoneCosts) -> Self {
-        let mesh = Arc::new(Mesh::costed(written, clearance, tile_size, &[], &costs));
+        let outlines = Outlines::of_floor(written, clearance, tile_size, &[]);
+        let mesh = Arc::new(Mesh::costed(written, clearance, outlines, &costs));
         Self { mesh, clearance, tile_size, costs: Some(costs), patches: Mutex::default() }
     }
 
     /// The mesh of `level`, which is the same floor with or without changes.
     pub fn changed_to(&self, level: &FloorLevel) -> ChangedMesh {
-        let afresh = || ChangedMesh::BuiltAfresh(Arc::new(Mesh::new(level, self.clearance, self.tile_size, &[])));
+        let afresh = || ChangedMesh::BuiltAfresh(Arc::new(Mesh::new(level, self.clearance, self.outlines_of(level))));
         self.patched(level, None).map_or_else(afresh, ChangedMesh::Patched)
     }
 
     /// The same for a mesh that is `costed`. The `costs` are those of the zones that `level` has.
     pub fn costed_for(&self, level: &FloorLevel, costs: &[Option<f32>]) -> Arc<Mesh> {
-        let afresh = || Arc::new(Mesh::costed(level, self.clearance, self.tile_size, &[], costs));
+        let afresh = || Arc::new(Mesh::costed(level, self.clearance, self.outlines_of(level), costs));
         self.patched(level, Some(costs)).unwrap_or_else(afresh)
+    }
+
+    fn outlines_of(&self, level: &FloorLevel) -> Outlines {
+        Outlines::of_floor(level, self.clearance, self.tile_size, &[])
     }
 
     fn patched(&self, level: &FloorLevel, costs: Option<&[Option<f32>]>) -> Option<Arc<Mesh>> {
@@ -133,7 +140,7 @@ fn sewn(written: &Mesh, patches: &[Arc<Patch>], clearance: f32) -> Mesh {
         }
         mesh.set_costs(of_triangle, clearance);
     }
-    mesh.find_islands();
+    mesh.parts = Arc::new(Parts::of(&mesh.triangulation, &mesh.kinds));
     mesh
 }
 

@@ -1,39 +1,50 @@
 //! The free space of a floor as small convex regions, cut at doors, for an agent to tick off as it searches.
 //!
 //! A region's number has its floor in it. A region of the floor as it is written keeps its number while the rules change
-//! walls elsewhere. One that a change has made gets a number from its outline, so that it keeps that too.
+//! walls elsewhere. One that a change has made gets a number from its outline, so that it keeps that too. On a
+//! floor that is cut into blocks, the upper half of the number tells the block.
 
 use std::collections::BTreeMap;
-use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use glam::Vec2;
+use glam::{DVec2, IVec2, Vec2};
 use petgraph::graph::{NodeIndex, UnGraph};
 use petgraph::visit::EdgeRef;
 use xxhash_rust::xxh3::Xxh3;
 
 use super::convex_merge::ConvexPolygons;
-use super::mesh::{Mesh, TriangleKind};
+use super::free_space::Outlines;
+use super::mesh::Mesh;
+use super::parts::TriangleKind;
 use super::patched_mesh::{ChangedMesh, WrittenMesh};
+use super::path_query::RegionNumber;
 use super::sample_points::{SEARCH_TILE_SIZE, sample_points};
 use crate::base::{DoorId, FloorId, PlaceId};
-use crate::geometry::{Segment, from_lattice, to_lattice, triangle_of};
+use crate::geometry::{Bounds, Segment, from_lattice, to_lattice, triangle_of};
 use crate::world::FloorLevel;
 
 /// Below the floor, a number has this many bits for the region's index, or for the hash of its outline.
 const INDEX_BITS: u32 = 24;
-const INDEX_MASK: u32 = (1 << INDEX_BITS) - 1;
+const INDEX_MASK: RegionNumber = (1 << INDEX_BITS) - 1;
 /// Set in the number of a region that a change has made.
-const MADE_BY_CHANGE: u32 = 1 << 31;
+const MADE_BY_CHANGE: RegionNumber = 1 << 31;
+const BLOCK_SHIFT: u32 = 32;
 
-pub fn floor_of_region(region: u32) -> FloorId {
+pub fn floor_of_region(region: RegionNumber) -> FloorId {
     FloorId(((region & !MADE_BY_CHANGE) >> INDEX_BITS) as u8)
+}
+
+/// `None` for a region of a floor that is not cut into blocks.
+pub fn block_of_region(region: RegionNumber) -> Option<u32> {
+    ((region >> BLOCK_SHIFT) as u32).checked_sub(1)
 }
 
 #[derive(Debug)]
 pub struct Region {
-    pub number: u32,
+    pub number: RegionNumber,
     pub centre: Vec2,
+    /// Metres from the centre to the furthest corner.
+    pub reach: f32,
     pub outline: Vec<Vec2>,
     /// In square metres.
     pub area: f32,
@@ -54,16 +65,32 @@ pub struct Regions {
     /// By index: whether a change has done away with the region.
     is_replaced: Vec<bool>,
     /// By number: the index of each region that a change has made.
-    made_by_change: BTreeMap<u32, u32>,
+    made_by_change: BTreeMap<RegionNumber, u32>,
     /// The indices of the regions of each tile, row by row.
     tiles: Vec<Vec<u32>>,
+    /// The column and the row of the first of those.
+    first_tile: IVec2,
     columns: usize,
-    pub(super) tile_size: f32,
-    floor: FloorId,
+    tile_size: f32,
+    /// The bits that tell the floor and the block.
+    shared_bits: RegionNumber,
     /// Whether only the search regions that the scenario draws are searched.
     has_drawn_regions: bool,
     /// Differs whenever the regions of the written floor do, so that a map of others is not taken for a map of these.
     pub fingerprint: u64,
+}
+
+/// The ground that some regions cover.
+#[derive(Clone, Copy)]
+pub(super) struct Coverage {
+    pub bounds: Bounds,
+    pub block: Option<u32>,
+}
+
+impl Coverage {
+    fn whole(level: &FloorLevel) -> Self {
+        Self { bounds: Bounds { low: Vec2::ZERO, high: level.space.size }, block: None }
+    }
 }
 
 /// What regions are for.
@@ -84,7 +111,8 @@ pub(super) struct WrittenRegions {
 impl WrittenRegions {
     pub fn new(written: &FloorLevel, clearance: f32) -> Self {
         let mesh = WrittenMesh::new(written, clearance, Some(SEARCH_TILE_SIZE));
-        let regions = Arc::new(Regions::of(mesh.mesh.clone(), written, SEARCH_TILE_SIZE, Purpose::Searching));
+        let whole = Coverage::whole(written);
+        let regions = Arc::new(Regions::of(mesh.mesh.clone(), written, whole, SEARCH_TILE_SIZE, Purpose::Searching));
         Self { mesh, regions }
     }
 
@@ -96,17 +124,35 @@ impl WrittenRegions {
                 self.regions.clone()
             }
             ChangedMesh::Patched(mesh) if has_same_drawn_regions => Arc::new(self.regions.patched(mesh, level)),
-            changed => Arc::new(self.renumbered(changed.into_mesh(), level)),
+            changed => Arc::new(self.regions.renumbered(changed.into_mesh(), level, Coverage::whole(level))),
+        }
+    }
+}
+
+impl Regions {
+    /// Regions of another size, with no sample points.
+    pub(super) fn without_points(level: &FloorLevel, clearance: f32, tile_size: f32) -> Self {
+        let mesh = Mesh::new(level, clearance, Outlines::of_floor(level, clearance, Some(tile_size), &[]));
+        Self::of(Arc::new(mesh), level, Coverage::whole(level), tile_size, Purpose::LayingRoadmap)
+    }
+
+    /// The regions of one block. If the rules have changed the floor there, `written` are those that it had.
+    pub(super) fn of_block(level: &FloorLevel, clearance: f32, block: Coverage, written: Option<&Self>) -> Self {
+        let outlines = Outlines::of_boxes(level, clearance, SEARCH_TILE_SIZE, &[], &[block.bounds]);
+        let mesh = Arc::new(Mesh::new(level, clearance, outlines));
+        match written {
+            Some(written) => written.renumbered(mesh, level, block),
+            None => Self::of(mesh, level, block, SEARCH_TILE_SIZE, Purpose::Searching),
         }
     }
 
-    /// The regions of a mesh that was built afresh. Each that is as it was written keeps its number.
-    fn renumbered(&self, mesh: Arc<Mesh>, level: &FloorLevel) -> Regions {
-        let afresh = Regions::of(mesh, level, SEARCH_TILE_SIZE, Purpose::SearchingChangedFloor);
-        let mut regions = Regions { fingerprint: self.regions.fingerprint, made_by_change: BTreeMap::new(), ..afresh };
+    /// The regions of a mesh that was built afresh. Each that is also one of these keeps its number.
+    fn renumbered(&self, mesh: Arc<Mesh>, level: &FloorLevel, coverage: Coverage) -> Self {
+        let afresh = Self::of(mesh, level, coverage, SEARCH_TILE_SIZE, Purpose::SearchingChangedFloor);
+        let mut regions = Self { fingerprint: self.fingerprint, made_by_change: BTreeMap::new(), ..afresh };
         for (region, index) in regions.graph.node_weights_mut().zip(0..) {
             let is_same = |old: &&Region| old.outline == region.outline && old.points == region.points;
-            let old = self.regions.around(region.centre, 0.0).find(is_same);
+            let old = self.within(Bounds::around(region.centre, 0.0)).find(is_same);
             if let Some((old, region)) = old.zip(Arc::get_mut(region)) {
                 region.number = old.number;
             }
@@ -114,17 +160,11 @@ impl WrittenRegions {
         }
         regions
     }
-}
 
-impl Regions {
-    /// Regions of another size, with no sample points.
-    pub(super) fn without_points(level: &FloorLevel, clearance: f32, tile_size: f32) -> Self {
-        Self::of(Arc::new(Mesh::new(level, clearance, Some(tile_size), &[])), level, tile_size, Purpose::LayingRoadmap)
-    }
-
-    fn of(mesh: Arc<Mesh>, level: &FloorLevel, tile_size: f32, purpose: Purpose) -> Self {
-        let columns = (level.space.size.x / tile_size) as usize + 1;
-        let rows = (level.space.size.y / tile_size) as usize + 1;
+    fn of(mesh: Arc<Mesh>, level: &FloorLevel, coverage: Coverage, tile_size: f32, purpose: Purpose) -> Self {
+        let columns = (coverage.bounds.size().x / tile_size) as usize + 1;
+        let rows = (coverage.bounds.size().y / tile_size) as usize + 1;
+        let block_bits = coverage.block.map_or(0, |block| RegionNumber::from(block + 1) << BLOCK_SHIFT);
         let mut regions = Self {
             mesh,
             index_of_triangle: Vec::new(),
@@ -134,7 +174,8 @@ impl Regions {
             tiles: vec![Vec::new(); columns * rows],
             columns,
             tile_size,
-            floor: level.id,
+            first_tile: (coverage.bounds.low / tile_size).as_ivec2(),
+            shared_bits: block_bits | RegionNumber::from(level.id.0) << INDEX_BITS,
             has_drawn_regions: level.search_regions.is_some(),
             fingerprint: 0,
         };
@@ -201,18 +242,19 @@ impl Regions {
         let mut points = if is_searched { sample_points(&outline, centre) } else { Vec::new() };
         points.retain(|&point| !self.has_drawn_regions || drawn_region_at(level, point).is_some());
         let index = self.graph.node_count() as u32;
-        let floor_bits = u32::from(self.floor.0) << INDEX_BITS;
-        let mut number = floor_bits | index;
+        let mut number = self.shared_bits | RegionNumber::from(index);
         if purpose == Purpose::SearchingChangedFloor {
-            let numbers = (hash_of(&outline, &points)..).map(|hash| MADE_BY_CHANGE | floor_bits | hash & INDEX_MASK);
+            let numbers =
+                (hash_of(&outline, &points)..).map(|hash| MADE_BY_CHANGE | self.shared_bits | hash & INDEX_MASK);
             number = { numbers }.find(|number| !self.made_by_change.contains_key(number))?;
             self.made_by_change.insert(number, index);
         }
         let area = convex_area(&outline, centre);
-        self.graph.add_node(Arc::new(Region { number, centre, outline, area, points, door }));
+        let reach = outline.iter().map(|corner| corner.distance(centre)).fold(0.0, f32::max);
+        self.graph.add_node(Arc::new(Region { number, centre, reach, outline, area, points, door }));
         self.is_replaced.push(false);
-        self.tiles[(centre.y / self.tile_size) as usize * self.columns + (centre.x / self.tile_size) as usize]
-            .push(index);
+        let tile = self.tile_at(centre);
+        self.tiles[tile.y as usize * self.columns + tile.x as usize].push(index);
         Some(index)
     }
 
@@ -240,14 +282,21 @@ impl Regions {
         &self.graph[NodeIndex::from(index)]
     }
 
-    fn index_of(&self, number: u32) -> Option<u32> {
-        let index = self.made_by_change.get(&number).copied().unwrap_or(number & INDEX_MASK);
+    /// Its column and row among the `tiles`. A point beyond them belongs to the nearest.
+    #[inline]
+    fn tile_at(&self, point: Vec2) -> IVec2 {
+        let last = IVec2::new(self.columns as i32, (self.tiles.len() / self.columns) as i32) - 1;
+        (point / self.tile_size).as_ivec2().saturating_sub(self.first_tile).clamp(IVec2::ZERO, last)
+    }
+
+    fn index_of(&self, number: RegionNumber) -> Option<u32> {
+        let index = self.made_by_change.get(&number).copied().unwrap_or((number & INDEX_MASK) as u32);
         let is_there = self.is_replaced.get(index as usize) == Some(&false) && self.at_index(index).number == number;
         is_there.then_some(index)
     }
 
     #[inline]
-    pub(super) fn of_triangle(&self, triangle: u32) -> Option<u32> {
+    pub(super) fn of_triangle(&self, triangle: u32) -> Option<RegionNumber> {
         self.index_of_triangle[triangle as usize].map(|index| self.at_index(index).number)
     }
 
@@ -265,18 +314,18 @@ impl Regions {
     }
 
     /// `None` for the number of a region that is no more.
-    pub fn get(&self, number: u32) -> Option<&Region> {
+    pub fn get(&self, number: RegionNumber) -> Option<&Region> {
         self.index_of(number).map(|index| self.at_index(index))
     }
 
     /// Whether a region is only a way between the search regions that the scenario draws. Every searcher knows those.
     #[inline]
-    pub fn is_thoroughfare(&self, number: u32) -> bool {
+    pub fn is_thoroughfare(&self, number: RegionNumber) -> bool {
         self.has_drawn_regions && self.get(number).is_some_and(|region| region.points.is_empty())
     }
 
     /// The regions that share a side with this one, each with the metres from centre to centre.
-    pub fn neighbors(&self, number: u32) -> impl Iterator<Item = (&Region, f32)> {
+    pub fn neighbors(&self, number: RegionNumber) -> impl Iterator<Item = (&Region, f32)> {
         let edges = self.index_of(number).into_iter().flat_map(|index| self.graph.edges(index.into()));
         edges
             .filter(|edge| !self.is_replaced[edge.target().index()])
@@ -289,23 +338,27 @@ impl Regions {
     }
 
     /// The region that a body at `point` is in, or is pressed up against.
-    pub fn at(&self, level: &FloorLevel, point: Vec2, radius: f32) -> Option<u32> {
+    pub fn at(&self, level: &FloorLevel, point: Vec2, radius: f32) -> Option<RegionNumber> {
         let free = self.mesh.nearest_free(level, point, radius, 0.0)?;
-        self.mesh.locate(to_lattice(free)).iter().find_map(|&triangle| self.of_triangle(triangle))
+        self.holding(to_lattice(free))
     }
 
-    /// At least the regions within `range` of `point`.
-    pub fn around(&self, point: Vec2, range: f32) -> impl Iterator<Item = &Region> {
-        self.indices_around(point, range).map(|index| self.at_index(index))
+    /// The region that a lattice point lies in.
+    pub(super) fn holding(&self, point: DVec2) -> Option<RegionNumber> {
+        self.mesh.locate(point).iter().find_map(|&triangle| self.of_triangle(triangle))
     }
 
-    pub(super) fn indices_around(&self, point: Vec2, range: f32) -> impl Iterator<Item = u32> {
-        let tiles_around = |middle: f32, count: usize| -> RangeInclusive<usize> {
-            let tile_at = |metres: f32| ((metres / self.tile_size) as usize).min(count - 1);
-            tile_at(middle - range)..=tile_at(middle + range)
-        };
-        let columns = tiles_around(point.x, self.columns);
-        let rows = tiles_around(point.y, self.tiles.len() / self.columns);
+    /// At least the regions that overlap a box.
+    #[inline]
+    pub fn within(&self, bounds: Bounds) -> impl Iterator<Item = &Region> {
+        self.indices_within(bounds).map(|index| self.at_index(index))
+    }
+
+    pub(super) fn indices_within(&self, bounds: Bounds) -> impl Iterator<Item = u32> {
+        let first = self.tile_at(bounds.low);
+        let last = self.tile_at(bounds.high);
+        let columns = first.x as usize..last.x as usize + 1;
+        let rows = first.y as usize..last.y as usize + 1;
         let indices =
             rows.flat_map(move |row| columns.clone().flat_map(move |column| &self.tiles[row * self.columns + column]));
         indices.copied().filter(|&index| !self.is_replaced[index as usize])
@@ -330,10 +383,10 @@ fn convex_area(outline: &[Vec2], centre: Vec2) -> f32 {
 }
 
 /// It has `INDEX_BITS` bits.
-fn hash_of(outline: &[Vec2], points: &[Vec2]) -> u32 {
+fn hash_of(outline: &[Vec2], points: &[Vec2]) -> RegionNumber {
     let mut hasher = Xxh3::new();
     for coordinate in outline.iter().chain(points).flat_map(|point| point.to_array()) {
         hasher.update(&coordinate.to_le_bytes());
     }
-    hasher.digest() as u32 & INDEX_MASK
+    hasher.digest() & INDEX_MASK
 }

@@ -8,12 +8,12 @@ use glam::Vec2;
 use petgraph::graph::{NodeIndex, UnGraph};
 use petgraph::visit::EdgeRef;
 
-use super::path::PathQuery;
+use super::path_query::PathQuery;
 use super::pathfinder::Pathfinder;
 use super::regions::{Region, Regions};
 use super::roadmap_plan::RoadmapPlan;
 use crate::base::{FloorId, Location, NodeId};
-use crate::geometry::{GridPart, Located, PointGrid, Segment};
+use crate::geometry::{Bounds, GridPart, Located, PointGrid, Segment};
 use crate::world::{FloorLevel, Level};
 
 /// A region needs no node of its own if a node lies within this many spacings of its centre.
@@ -254,7 +254,9 @@ impl DerivedRoadmap {
             let distance = |node: &NodeId| node.position().distance(centre);
             let can_serve =
                 |node: &NodeId| distance(node) <= serving_range && is_straight(level, plan, centre, node.position());
-            let near = regions.indices_around(centre, serving_range).filter_map(|other| node_of_region[other as usize]);
+            let near = regions
+                .indices_within(Bounds::around(centre, serving_range))
+                .filter_map(|other| node_of_region[other as usize]);
             let serving = near.filter(can_serve).min_by(|a, b| distance(a).total_cmp(&distance(b)));
             let node = serving.unwrap_or(NodeId::at(level.id.point(centre)));
             // The centres of two slivers can round to one node.

@@ -9,216 +9,77 @@
 //! it does not.
 
 use std::cell::RefCell;
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
 
 use glam::{DVec2, Vec2};
 
-use super::mesh::{Mesh, TriangleKind};
+use super::mesh::Mesh;
+use super::passability::{Bend, Passability};
 use super::path::Path;
-use super::point_locator::Triangles;
+use super::search_memory::{ConeRoot, Expansion, START, SearchCone, SearchMemory, SearchNode};
+use super::search_step::{OutOfWork, SearchLimits, Step};
 use crate::base::{DoorId, fuel};
-use crate::geometry::{edges_of, from_lattice, next_edge, previous_edge, to_lattice, triangle_of};
+use crate::geometry::{LATTICE, edges_of, from_lattice, next_edge, previous_edge, to_lattice, triangle_of};
 
-const FUEL_PER_NODE: usize = 30;
 /// A way to a corner must be this much shorter than the best so far to be followed. Otherwise rounding would pass off
 /// the same way as a new one.
 const LEAST_SAVING: f64 = 1e-6;
-/// The index of the root at which the path starts.
-const START: u32 = 0;
-
-/// Which triangles a path may enter, of those that are not solid.
-#[derive(Clone, Copy)]
-pub(super) struct Passability<'a> {
-    pub barred: &'a dyn Fn(DoorId) -> bool,
-    /// Accepts the free triangles that may be used; `None` if all may.
-    pub allowed_triangles: Option<&'a dyn Fn(u32) -> bool>,
-}
-
-impl Passability<'_> {
-    /// Every triangle that is not solid.
-    pub const OPEN: Self = Self { barred: &|_| false, allowed_triangles: None };
-
-    /// Whether a door is barred, unless the goal is in its doorway. A barred door can still be walked up to.
-    pub fn bars_short_of(&self, door: DoorId, mesh: &Mesh, goal_triangles: &[u32]) -> bool {
-        (self.barred)(door)
-            && !goal_triangles.iter().any(|&triangle| mesh.kind(triangle) == TriangleKind::Doorway(door))
-    }
-
-    /// `NO_EDGE` belongs to no triangle of the mesh, so this finds the hull too.
-    #[inline]
-    pub fn may_enter(&self, mesh: &Mesh, triangle: u32) -> bool {
-        match mesh.kinds.get(triangle as usize) {
-            Some(TriangleKind::Free) => self.allowed_triangles.is_none_or(|allowed| allowed(triangle)),
-            Some(TriangleKind::Doorway(door)) => !(self.barred)(*door),
-            Some(TriangleKind::Solid) | None => false,
-        }
-    }
-}
-
-/// The start, or a corner that a path bends at.
-#[derive(Clone, Copy)]
-struct ConeRoot {
-    position: DVec2,
-    /// The length of the path from the start to here.
-    cost: f64,
-    /// The root before this one on that path. It means nothing for the start.
-    parent: u32,
-    /// The vertex of the mesh that this root lies on. It means nothing for the start.
-    vertex: u32,
-}
-
-/// The directions from `right` round to `left`, both included. It is narrower than a half turn.
-#[derive(Clone, Copy)]
-struct SearchCone {
-    right: DVec2,
-    left: DVec2,
-}
-
-impl SearchCone {
-    #[inline]
-    fn contains(self, direction: DVec2) -> bool {
-        self.right.perp_dot(direction) >= 0.0 && direction.perp_dot(self.left) >= 0.0
-    }
-}
-
-/// The way that a path turns as it wraps round a corner.
-#[derive(Clone, Copy)]
-enum Bend {
-    Left,
-    Right,
-}
-
-impl Bend {
-    fn opposite(self) -> Self {
-        match self {
-            Self::Left => Self::Right,
-            Self::Right => Self::Left,
-        }
-    }
-
-    /// The sign of `perp_dot` from one direction to another that lies this way from it.
-    #[inline]
-    fn sign(self) -> f64 {
-        match self {
-            Self::Left => 1.0,
-            Self::Right => -1.0,
-        }
-    }
-
-    /// Of the triangle whose `edge` starts at the corner, the edge that starts at the vertex furthest this way round.
-    #[inline]
-    fn leading_edge(self, edge: u32) -> u32 {
-        match self {
-            Self::Left => previous_edge(edge),
-            Self::Right => next_edge(edge),
-        }
-    }
-}
-
-/// A piece of work that waits its turn in the open list.
-#[derive(Clone, Copy)]
-struct SearchNode {
-    root: u32,
-    expansion: Expansion,
-}
-
-#[derive(Clone, Copy)]
-enum Expansion {
-    /// Carry on a cone that is about to leave a triangle by `edge`.
-    Spread { edge: u32, cone: SearchCone },
-    /// Open the cones behind a corner. `edge` starts at the corner, in the first triangle past straight ahead.
-    Wrap { edge: u32, bend: Bend },
-    /// The root sees the goal.
-    Arrive,
-}
-
-/// Sorts by estimate. Ties go to the older node.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct OpenEntry {
-    /// The bits of the least that a path through the node could cost, which sort as the cost does.
-    estimate_bits: u64,
-    node: u32,
-}
-
-/// Working memory, kept between searches so that a short search costs nothing for a large mesh.
-#[derive(Default)]
-struct SearchMemory {
-    roots: Vec<ConeRoot>,
-    nodes: Vec<SearchNode>,
-    open: BinaryHeap<Reverse<OpenEntry>>,
-    /// By vertex: the cost of the cheapest way found to it. Between searches every entry is infinite.
-    best_costs: Vec<f64>,
-}
-
-impl SearchMemory {
-    fn make_room(&mut self, vertices: usize) {
-        if self.best_costs.len() < vertices {
-            self.best_costs.resize(vertices, f64::INFINITY);
-        }
-    }
-
-    /// Undoes what one search did, in time that depends on that search and not on the mesh.
-    fn clear(&mut self) {
-        for corner in self.roots.drain(..).skip(1) {
-            self.best_costs[corner.vertex as usize] = f64::INFINITY;
-        }
-        self.nodes.clear();
-        self.open.clear();
-    }
-
-    /// The path that leads from `from` through each root up to `last_root`, and on to `to`.
-    fn path_through(&self, last_root: u32, from: Vec2, to: Vec2) -> Path {
-        let mut points = vec![to];
-        let mut root = last_root;
-        while root != START {
-            let corner = self.roots[root as usize];
-            points.push(from_lattice(corner.position));
-            root = corner.parent;
-        }
-        points.reverse();
-        Path::through(from, points)
-    }
-}
 
 /// Both ends must be in the free space.
-pub(super) fn shortest_path(mesh: &Mesh, from: Vec2, to: Vec2, passability: Passability) -> Option<Path> {
+pub(super) fn shortest_path(
+    mesh: &Mesh,
+    [from, to]: [Vec2; 2],
+    passability: Passability,
+    limits: SearchLimits,
+) -> Result<Option<Path>, OutOfWork> {
     thread_local!(static MEMORY: RefCell<SearchMemory> = RefCell::default());
     let start = to_lattice(from);
     let goal = to_lattice(to);
     let start_triangles = mesh.locate(start);
-    let goal_triangles = mesh.locate(goal);
-    let island = |triangle: &u32| mesh.islands[*triangle as usize];
-    if !start_triangles.iter().any(|a| goal_triangles.iter().any(|b| island(a) == island(b))) {
-        return None;
+    let goal_triangles = &mesh.locate(goal);
+    if start_triangles.iter().any(|triangle| goal_triangles.contains(triangle)) {
+        return Ok(Some(Path::through(from, vec![to])));
     }
-    let barred = |door: DoorId| passability.bars_short_of(door, mesh, &goal_triangles);
+    let barred = |door: DoorId| passability.bars_short_of(door, mesh, goal_triangles);
+    if !mesh.parts.connect(&start_triangles, goal_triangles, &barred) {
+        return Ok(None);
+    }
     let passability = Passability { barred: &barred, ..passability };
     MEMORY.with_borrow_mut(|memory| {
-        memory.make_room(mesh.is_corner.len());
-        let mut search = PathSearch { mesh, passability, goal, goal_triangles: goal_triangles.clone(), memory };
-        let last_root = search.run(start, &start_triangles);
-        let path = last_root.map(|last_root| memory.path_through(last_root, from, to));
-        fuel::spend(FUEL_PER_NODE * memory.nodes.len());
+        let mut search = PathSearch { mesh, passability, goal: Some(goal), goal_triangles, memory };
+        search.begin(start, &start_triangles);
+        let path = search.run(limits).map(|last_root| {
+            let mut points = vec![to];
+            points.extend(memory.way_back(last_root?).map(|corner| from_lattice(corner.position)));
+            points.reverse();
+            Some(Path::through(from, points))
+        });
+        fuel::spend(memory.work());
         memory.clear();
         path
     })
 }
 
-struct PathSearch<'a> {
-    mesh: &'a Mesh,
-    passability: Passability<'a>,
-    goal: DVec2,
-    goal_triangles: Triangles,
-    memory: &'a mut SearchMemory,
+pub(super) struct PathSearch<'a> {
+    pub mesh: &'a Mesh,
+    pub passability: Passability<'a>,
+    /// With none, it finds the shortest path to every corner, the nearest first.
+    pub goal: Option<DVec2>,
+    pub goal_triangles: &'a [u32],
+    pub memory: &'a mut SearchMemory,
 }
 
 impl PathSearch<'_> {
-    /// Returns the last root of the shortest path.
-    fn run(&mut self, start: DVec2, start_triangles: &[u32]) -> Option<u32> {
-        self.memory.roots.push(ConeRoot { position: start, cost: 0.0, parent: START, vertex: 0 });
-        if start_triangles.iter().any(|triangle| self.goal_triangles.contains(triangle)) {
-            return Some(START);
+    pub fn begin(&mut self, start: DVec2, start_triangles: &[u32]) {
+        self.memory.make_room(self.mesh.is_corner.len());
+        if self.goal.is_none() {
+            // It may get to every corner, and growing a long list would copy it all within one tick.
+            self.memory.roots.reserve(2 * self.mesh.is_corner.len());
+        }
+        self.memory.roots.push(ConeRoot { position: start, cost: 0.0, parent: START, vertex: 0, edge: 0 });
+        if let Some(goal) = self.goal
+            && start_triangles.iter().any(|triangle| self.goal_triangles.contains(triangle))
+        {
+            self.push(START, start.distance(goal), Expansion::Arrive);
         }
         let triangulation = &self.mesh.triangulation;
         for edge in start_triangles.iter().flat_map(|&triangle| edges_of(triangle)) {
@@ -229,18 +90,40 @@ impl PathSearch<'_> {
                 self.push_cone(START, edge, SearchCone { right, left });
             }
         }
-        while let Some(Reverse(entry)) = self.memory.open.pop() {
-            let SearchNode { root, expansion } = self.memory.nodes[entry.node as usize];
-            if self.is_outdone(root) {
-                continue;
-            }
-            match expansion {
-                Expansion::Arrive => return Some(root),
-                Expansion::Spread { edge, cone } => self.spread(root, edge, cone),
-                Expansion::Wrap { edge, bend } => self.wrap(root, edge, bend),
+        self.spread_urgent_cones();
+    }
+
+    /// Returns the last root of the shortest path.
+    fn run(&mut self, limits: SearchLimits) -> Result<Option<u32>, OutOfWork> {
+        let longest = f64::from(limits.length) * LATTICE;
+        while self.memory.work() <= limits.work {
+            match self.step() {
+                Step::Arrived { last, .. } => return Ok(Some(last)),
+                Step::Expanded { estimate } if estimate <= longest => {}
+                Step::Expanded { .. } | Step::Exhausted => return Ok(None),
             }
         }
-        None
+        Err(OutOfWork)
+    }
+
+    #[inline]
+    pub fn step(&mut self) -> Step {
+        let Some((SearchNode { root, expansion }, estimate)) = self.memory.pop() else { return Step::Exhausted };
+        match expansion {
+            _ if self.memory.is_outdone(root) => {}
+            Expansion::Arrive => return Step::Arrived { estimate, last: root },
+            Expansion::Spread { edge, cone } => self.spread(root, edge, cone),
+            Expansion::Wrap { edge, bend } => self.wrap(root, edge, bend),
+        }
+        self.spread_urgent_cones();
+        Step::Expanded { estimate }
+    }
+
+    #[inline]
+    fn spread_urgent_cones(&mut self) {
+        while let Some(SearchNode { root, expansion: Expansion::Spread { edge, cone } }) = self.memory.urgent.pop() {
+            self.spread(root, edge, cone);
+        }
     }
 
     #[inline]
@@ -248,51 +131,43 @@ impl PathSearch<'_> {
         &self.memory.roots[root as usize]
     }
 
-    /// Whether a cheaper way to a root's corner has been found since the root was made.
-    #[inline]
-    fn is_outdone(&self, root: u32) -> bool {
-        let ConeRoot { cost, vertex, .. } = *self.root(root);
-        root != START && cost > self.memory.best_costs[vertex as usize]
-    }
-
-    /// The same edge seen from the triangle beyond it, if the path may enter that triangle.
     #[inline]
     fn across(&self, edge: u32) -> Option<u32> {
-        let twin = self.mesh.triangulation.twin[edge as usize];
-        self.passability.may_enter(self.mesh, triangle_of(twin)).then_some(twin)
+        self.passability.across(self.mesh, edge)
     }
 
-    /// The next edge that starts at the same vertex, turning one way about that vertex; `None` at a wall.
     #[inline]
     fn pivot(&self, edge: u32, bend: Bend) -> Option<u32> {
-        match bend {
-            Bend::Left => self.across(previous_edge(edge)),
-            Bend::Right => self.across(edge).map(next_edge),
-        }
+        self.passability.pivot(self.mesh, edge, bend)
     }
 
     /// Adds a node to the open list. `remaining` is the least that the way from its root to the goal could cost.
     fn push(&mut self, root: u32, remaining: f64, expansion: Expansion) {
-        let estimate = self.root(root).cost + remaining;
-        let node = self.memory.nodes.len() as u32;
-        self.memory.open.push(Reverse(OpenEntry { estimate_bits: estimate.to_bits(), node }));
-        self.memory.nodes.push(SearchNode { root, expansion });
+        self.memory.push(self.root(root).cost + remaining, SearchNode { root, expansion });
     }
 
     fn push_cone(&mut self, root: u32, edge: u32, cone: SearchCone) {
-        if self.across(edge).is_some() {
-            let remaining = self.least_distance_through(self.root(root).position, edge, cone);
-            self.push(root, remaining, Expansion::Spread { edge, cone });
+        if self.across(edge).is_none() {
+            return;
+        }
+        let expansion = Expansion::Spread { edge, cone };
+        match self.goal {
+            Some(goal) => {
+                let remaining = self.least_distance_through(self.root(root).position, edge, cone, goal);
+                self.push(root, remaining, expansion);
+            }
+            // Every cone will be spread in the end, so sorting them would gain nothing.
+            None => self.memory.urgent.push(SearchNode { root, expansion }),
         }
     }
 
     /// The least possible distance from `origin` to the goal, through the part of an edge that a cone covers.
     #[inline]
-    fn least_distance_through(&self, origin: DVec2, edge: u32, cone: SearchCone) -> f64 {
+    fn least_distance_through(&self, origin: DVec2, edge: u32, cone: SearchCone, goal: DVec2) -> f64 {
         let edge_start = self.mesh.triangulation.start(edge) - origin;
         let edge_end = self.mesh.triangulation.end(edge) - origin;
         let span = edge_end - edge_start;
-        let mut goal = self.goal - origin;
+        let mut goal = goal - origin;
         // Going to the edge and back to a goal on this side is as far as going to the goal's mirror image.
         let on_this_side = span.perp_dot(goal - edge_start);
         if on_this_side > 0.0 {
@@ -309,9 +184,11 @@ impl PathSearch<'_> {
     }
 
     /// Notes an arrival if the goal lies both in the cone and in the triangle that has this edge.
+    #[inline]
     fn look_for_goal(&mut self, root: u32, edge: u32, cone: SearchCone) {
-        let to_goal = self.goal - self.root(root).position;
-        if self.goal_triangles.contains(&triangle_of(edge)) && cone.contains(to_goal) {
+        let Some(goal) = self.goal.filter(|_| self.goal_triangles.contains(&triangle_of(edge))) else { return };
+        let to_goal = goal - self.root(root).position;
+        if cone.contains(to_goal) {
             self.push(root, to_goal.length(), Expansion::Arrive);
         }
     }
@@ -320,6 +197,7 @@ impl PathSearch<'_> {
     fn spread(&mut self, root: u32, mut exit: u32, mut cone: SearchCone) {
         let origin = self.root(root).position;
         while let Some(entry) = self.across(exit) {
+            self.memory.crossings += 1;
             self.look_for_goal(root, entry, cone);
             // The triangle's other two edges meet at its apex.
             let right_edge = next_edge(entry);
@@ -361,25 +239,30 @@ impl PathSearch<'_> {
         let position = triangulation.start(edge);
         let ahead = position - viewer.position;
         let cost = viewer.cost + ahead.length();
-        if ahead == DVec2::ZERO || cost >= self.memory.best_costs[vertex as usize] - LEAST_SAVING {
+        if ahead == DVec2::ZERO || cost >= self.memory.best_cost(vertex) - LEAST_SAVING {
             return;
         }
         for bend in [Bend::Left, Bend::Right] {
             // The fan is the edges that start at the vertex, as far as a wall or once right round.
             let onward = |&spoke: &u32| self.pivot(spoke, bend).filter(|&next| next != edge);
-            let mut fan = std::iter::successors(Some(edge), onward);
+            let mut pivots = 0;
+            let mut fan = std::iter::successors(Some(edge), onward).inspect(|_| pivots += 1);
             let is_past_straight_ahead = |&spoke: &u32| {
                 let leading = triangulation.start(bend.leading_edge(spoke)) - position;
                 bend.sign() * ahead.perp_dot(leading) > 0.0
             };
-            let Some(first) = fan.find(is_past_straight_ahead) else { continue };
+            let first = fan.find(is_past_straight_ahead);
+            let last = fan.last();
+            self.memory.pivots += pivots;
+            let Some(first) = first else { continue };
             // With no wall on that side there is nothing to wrap round.
-            let ends_at_wall = self.pivot(fan.last().unwrap_or(first), bend).is_none();
+            let ends_at_wall = self.pivot(last.unwrap_or(first), bend).is_none();
             if ends_at_wall {
-                self.memory.best_costs[vertex as usize] = cost;
                 let corner = self.memory.roots.len() as u32;
-                self.memory.roots.push(ConeRoot { position, cost, parent: root, vertex });
-                self.push(corner, position.distance(self.goal), Expansion::Wrap { edge: first, bend });
+                self.memory.best_roots[vertex as usize] = corner;
+                self.memory.roots.push(ConeRoot { position, cost, parent: root, vertex, edge });
+                let remaining = self.goal.map_or(0.0, |goal| position.distance(goal));
+                self.push(corner, remaining, Expansion::Wrap { edge: first, bend });
                 return;
             }
         }

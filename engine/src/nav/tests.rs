@@ -7,7 +7,8 @@ use petgraph::algo::dijkstra;
 use petgraph::graph::UnGraph;
 use proptest::prelude::*;
 
-use super::path::{Path, PathQuery};
+use super::path::Path;
+use super::path_query::PathQuery;
 use super::pathfinder::Pathfinder;
 use crate::geometry::{Segment, Shape, Space};
 use crate::world::{Door, Fixture, FloorLevel, LevelDef};

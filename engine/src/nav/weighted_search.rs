@@ -10,62 +10,96 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use glam::{DVec2, Vec2};
-use smallvec::SmallVec;
 
 use super::mesh::{Mesh, MeshCosts};
+use super::passability::{Bend, Passability};
 use super::point_locator::Triangles;
-use super::search::Passability;
+use super::search_memory::SearchCone;
+use super::search_step::{OutOfWork, Step};
+use super::sweep::{Lookout, sweep};
 use crate::base::fuel;
-use crate::geometry::{LATTICE, edges_of, from_lattice, next_edge, previous_edge, to_lattice, triangle_of};
+use crate::geometry::{LATTICE, from_lattice, to_lattice, triangle_of};
 
-const FUEL_PER_CONE: usize = 10;
-/// A point within this many lattice units of an edge's line is on it.
-const ON_LINE: f64 = 1e-4;
+pub(super) const FUEL_PER_CONE: usize = 10;
 
-/// A node is a vertex of the mesh, or a border point, numbered after the vertices. Then come the start and the goal.
+/// The cheapest way found to a node.
 #[derive(Clone, Copy)]
-struct Visit {
-    /// Of the cheapest way found to it.
-    cost: f64,
-    parent: u32,
+pub(super) struct Visit {
+    pub cost: f64,
+    pub parent: u32,
     /// For a vertex, an edge that starts at it. For a border point, the edge that it is on.
-    edge: u32,
+    pub edge: u32,
     is_expanded: bool,
 }
 
-/// The directions from `right` round to `left`, about to leave a triangle by `edge`.
-struct Cone {
-    edge: u32,
-    right: DVec2,
-    left: DVec2,
-}
-
-impl Cone {
-    fn contains(&self, direction: DVec2) -> bool {
-        self.right.perp_dot(direction) >= 0.0 && direction.perp_dot(self.left) >= 0.0
-    }
-}
-
-/// The node that is being expanded, and the cost of the ground that it is looking over.
-#[derive(Clone, Copy)]
-struct Viewpoint {
-    node: u32,
-    position: DVec2,
-    rate: f64,
-}
-
-struct WeightedSearch<'a> {
-    mesh: &'a Mesh,
-    costs: &'a MeshCosts,
-    passability: Passability<'a>,
+/// What a search has found so far. A node is a vertex of the mesh, or a border point, numbered after the vertices. Then
+/// come the start and the goal.
+pub(super) struct WeightedMemory {
     start: DVec2,
-    goal: DVec2,
-    goal_triangles: Triangles,
-    /// By node.
+    /// By node: where its visit is. The first visit stands for all nodes that have none.
+    slots: Vec<u32>,
     visits: Vec<Visit>,
     /// The bits of the least that a path through a node could cost, which sort as the cost does, and the node.
     open: BinaryHeap<Reverse<(u64, u32)>>,
-    cones_spread: usize,
+    pub cones_spread: usize,
+}
+
+impl WeightedMemory {
+    pub fn new(mesh: &Mesh, costs: &MeshCosts, start: DVec2) -> Self {
+        let unvisited = Visit { cost: f64::INFINITY, parent: 0, edge: 0, is_expanded: false };
+        let slots = vec![0; mesh.is_corner.len() + costs.border_points.len() + 2];
+        let mut memory = Self { start, slots, visits: vec![unvisited], open: BinaryHeap::new(), cones_spread: 0 };
+        memory.visit_mut(memory.start_node()).cost = 0.0;
+        memory.open.push(Reverse((0, memory.start_node())));
+        memory
+    }
+
+    pub fn start_node(&self) -> u32 {
+        self.goal_node() - 1
+    }
+
+    fn goal_node(&self) -> u32 {
+        self.slots.len() as u32 - 1
+    }
+
+    #[inline]
+    pub fn visit(&self, node: u32) -> Visit {
+        self.visits[self.slots[node as usize] as usize]
+    }
+
+    fn visit_mut(&mut self, node: u32) -> &mut Visit {
+        let slot = &mut self.slots[node as usize];
+        if *slot == 0 {
+            *slot = self.visits.len() as u32;
+            self.visits.push(self.visits[0]);
+        }
+        &mut self.visits[*slot as usize]
+    }
+
+    /// For any node but the goal.
+    #[inline]
+    pub fn position(&self, mesh: &Mesh, costs: &MeshCosts, node: u32) -> DVec2 {
+        match (node as usize).checked_sub(mesh.is_corner.len()) {
+            None => mesh.triangulation.vertices[node as usize],
+            Some(point) => costs.border_points.get(point).copied().unwrap_or(self.start),
+        }
+    }
+
+    /// From a node back to the start, which is left out.
+    pub fn way_back(&self, node: u32) -> impl Iterator<Item = u32> {
+        let chain = std::iter::successors(Some(node), |&node| Some(self.visit(node).parent));
+        chain.take_while(|&node| node != self.start_node())
+    }
+}
+
+pub(super) struct WeightedSearch<'a> {
+    pub mesh: &'a Mesh,
+    pub costs: &'a MeshCosts,
+    pub passability: Passability<'a>,
+    /// With none, it finds the cheapest path to every node, the cheapest first.
+    pub goal: Option<DVec2>,
+    pub goal_triangles: &'a [u32],
+    pub memory: &'a mut WeightedMemory,
 }
 
 /// The corners after `from`, ending with `to`; `None` unless there is a path that costs less than `cost_to_beat` metres.
@@ -76,197 +110,173 @@ pub(super) fn cheapest_path(
     [from, to]: [Vec2; 2],
     passability: Passability,
     cost_to_beat: f64,
-) -> Option<Vec<Vec2>> {
-    let unvisited = Visit { cost: f64::INFINITY, parent: 0, edge: 0, is_expanded: false };
+    most_work: usize,
+) -> Result<Option<Vec<Vec2>>, OutOfWork> {
     let goal = to_lattice(to);
-    let goal_triangles = mesh.locate(goal);
-    let barred = |door| passability.bars_short_of(door, mesh, &goal_triangles);
-    let mut search = WeightedSearch {
-        mesh,
-        costs,
-        passability: Passability { barred: &barred, ..passability },
-        start: to_lattice(from),
-        goal,
-        goal_triangles: goal_triangles.clone(),
-        visits: vec![unvisited; mesh.is_corner.len() + costs.border_points.len() + 2],
-        open: BinaryHeap::new(),
-        cones_spread: 0,
-    };
-    let goal_node = search.goal_node();
-    search.visits[goal_node as usize].cost = cost_to_beat * LATTICE;
-    let is_found = search.run();
-    fuel::spend(FUEL_PER_CONE * search.cones_spread);
-    is_found.then(|| search.corners(to))
+    let goal_triangles = &mesh.locate(goal);
+    let barred = |door| passability.bars_short_of(door, mesh, goal_triangles);
+    let passability = Passability { barred: &barred, ..passability };
+    let memory = &mut WeightedMemory::new(mesh, costs, to_lattice(from));
+    memory.visit_mut(memory.goal_node()).cost = cost_to_beat * LATTICE;
+    let last = WeightedSearch { mesh, costs, passability, goal: Some(goal), goal_triangles, memory }.run(most_work);
+    fuel::spend(FUEL_PER_CONE * memory.cones_spread);
+    Ok(last?.map(|last| {
+        let mut corners = vec![to];
+        corners.extend(memory.way_back(last).map(|node| from_lattice(memory.position(mesh, costs, node).round())));
+        corners.reverse();
+        corners
+    }))
 }
 
 impl WeightedSearch<'_> {
-    fn start_node(&self) -> u32 {
-        self.goal_node() - 1
-    }
-
-    fn goal_node(&self) -> u32 {
-        self.visits.len() as u32 - 1
-    }
-
-    fn vertex_count(&self) -> u32 {
-        self.mesh.is_corner.len() as u32
-    }
-
-    fn position(&self, node: u32) -> DVec2 {
-        match node.checked_sub(self.vertex_count()) {
-            None => self.mesh.triangulation.vertices[node as usize],
-            Some(_) if node == self.start_node() => self.start,
-            Some(_) if node == self.goal_node() => self.goal,
-            Some(point) => self.costs.border_points[point as usize],
-        }
-    }
-
-    fn run(&mut self) -> bool {
-        let start_node = self.start_node();
-        self.visits[start_node as usize].cost = 0.0;
-        self.open.push(Reverse((0, start_node)));
-        while let Some(Reverse((_, node))) = self.open.pop() {
-            if node == self.goal_node() {
-                return true;
-            }
-            if !std::mem::replace(&mut self.visits[node as usize].is_expanded, true) {
-                for triangle in self.triangles_at(node) {
-                    self.look_across(node, triangle);
-                }
+    /// Returns the last node before the goal.
+    fn run(&mut self, most_work: usize) -> Result<Option<u32>, OutOfWork> {
+        while self.memory.cones_spread <= most_work / FUEL_PER_CONE {
+            match self.step() {
+                Step::Expanded { .. } => {}
+                Step::Arrived { last, .. } => return Ok(Some(last)),
+                Step::Exhausted => return Ok(None),
             }
         }
-        false
+        Err(OutOfWork)
     }
 
-    fn corners(&self, to: Vec2) -> Vec<Vec2> {
-        let parent_of = |node: &u32| Some(self.visits[*node as usize].parent).filter(|&it| it != self.start_node());
-        let before_goal = std::iter::successors(Some(self.goal_node()), parent_of).skip(1);
-        let mut corners: Vec<Vec2> = before_goal.map(|node| from_lattice(self.position(node).round())).collect();
-        corners.reverse();
-        corners.push(to);
-        corners
-    }
-
-    /// The same edge seen from the triangle beyond it, if the path may enter that triangle.
-    fn across(&self, edge: u32) -> Option<u32> {
-        let twin = self.mesh.triangulation.twin[edge as usize];
-        self.passability.may_enter(self.mesh, triangle_of(twin)).then_some(twin)
+    pub fn step(&mut self) -> Step {
+        let Some(Reverse((estimate_bits, node))) = self.memory.open.pop() else { return Step::Exhausted };
+        let estimate = f64::from_bits(estimate_bits);
+        if node == self.memory.goal_node() {
+            return Step::Arrived { estimate, last: self.memory.visit(node).parent };
+        }
+        if !std::mem::replace(&mut self.memory.visit_mut(node).is_expanded, true) {
+            for triangle in self.triangles_at(node) {
+                self.look_across(node, triangle);
+            }
+        }
+        Step::Expanded { estimate }
     }
 
     /// The triangles that a path can go on into. At a vertex, they are those that no wall parts from the way in.
     fn triangles_at(&self, node: u32) -> Triangles {
-        if node == self.start_node() {
-            return self.mesh.locate(self.start);
+        let Self { mesh, passability, .. } = self;
+        if node == self.memory.start_node() {
+            return mesh.locate(self.memory.start);
         }
-        let edge = self.visits[node as usize].edge;
+        let edge = self.memory.visit(node).edge;
         let mut triangles = Triangles::from_slice(&[triangle_of(edge)]);
-        if node >= self.vertex_count() {
-            triangles.extend(self.across(edge).map(triangle_of));
+        if node as usize >= mesh.is_corner.len() {
+            triangles.extend(passability.across(mesh, edge).map(triangle_of));
             return triangles;
         }
-        let leftward = std::iter::successors(Some(edge), |&spoke| self.across(previous_edge(spoke)));
-        let rightward = std::iter::successors(Some(edge), |&spoke| self.across(spoke).map(next_edge));
-        let mut add_new = |spoke: u32| {
-            let is_new = !triangles.contains(&triangle_of(spoke));
-            triangles.extend(is_new.then_some(triangle_of(spoke)));
-            is_new
-        };
-        leftward.skip(1).all(&mut add_new);
-        rightward.skip(1).all(&mut add_new);
+        for bend in [Bend::Left, Bend::Right] {
+            for triangle in passability.fan(mesh, edge, bend).map(triangle_of) {
+                if triangles.contains(&triangle) {
+                    break;
+                }
+                triangles.push(triangle);
+            }
+        }
         triangles
     }
 
     /// Finds all that a node sees in one of its triangles, and beyond it over ground of the same cost.
     fn look_across(&mut self, node: u32, triangle: u32) {
-        let triangulation = &self.mesh.triangulation;
-        let rate = self.costs.of_triangle[triangle as usize].into();
-        let view = Viewpoint { node, position: self.position(node), rate };
-        if self.goal_triangles.contains(&triangle) {
-            self.reach(view, self.goal_node(), 0);
+        let Self { mesh, costs, passability, .. } = *self;
+        let position = self.memory.position(mesh, costs, node);
+        let cost = self.memory.visit(node).cost;
+        let mut view = View { search: self, node, position, cost, rate: costs.of_triangle[triangle as usize].into() };
+        view.look_for_goal(triangle, |_| true);
+        let cones = sweep(mesh, passability, position, triangle, &mut view);
+        self.memory.cones_spread += cones;
+    }
+}
+
+/// The node that is being expanded.
+struct View<'s, 'a> {
+    search: &'s mut WeightedSearch<'a>,
+    node: u32,
+    position: DVec2,
+    cost: f64,
+    /// The cost of the ground that it is looking over.
+    rate: f64,
+}
+
+impl Lookout for View<'_, '_> {
+    #[inline]
+    fn goes_on(&mut self, exit: u32, entry: u32, cone: SearchCone) -> bool {
+        if f64::from(self.search.costs.of_triangle[triangle_of(entry) as usize]) != self.rate {
+            self.reach_border_points(exit, |direction| cone.contains(direction));
+            return false;
         }
-        let mut cones = SmallVec::<[Cone; 16]>::new();
-        for edge in edges_of(triangle) {
-            self.reach_vertex(view, edge);
-            let [right, left] = [triangulation.start(edge), triangulation.end(edge)].map(|end| end - view.position);
-            if right.perp_dot(left) > ON_LINE * right.distance(left) {
-                cones.push(Cone { edge, right, left });
-            } else {
-                self.reach_border_points(view, edge, |_| true);
-            }
+        if self.is_hopeless(entry) {
+            return false;
         }
-        while let Some(cone) = cones.pop() {
-            self.cones_spread += 1;
-            self.spread(view, &cone, &mut cones);
+        self.look_for_goal(triangle_of(entry), |direction| cone.contains(direction));
+        true
+    }
+
+    #[inline]
+    fn sees_vertex(&mut self, edge: u32) {
+        let mesh = self.search.mesh;
+        let vertex = mesh.triangulation.start_vertex[edge as usize];
+        // When only some triangles are allowed, any vertex may be a corner of those.
+        if mesh.is_corner[vertex as usize] || self.search.passability.allowed_triangles.is_some() {
+            self.reach(vertex, mesh.triangulation.start(edge), edge);
         }
     }
 
-    fn spread(&mut self, view: Viewpoint, cone: &Cone, cones: &mut SmallVec<[Cone; 16]>) {
-        let Some(entry) = self.across(cone.edge) else { return };
-        if f64::from(self.costs.of_triangle[triangle_of(entry) as usize]) != view.rate {
-            return self.reach_border_points(view, cone.edge, |direction| cone.contains(direction));
-        }
-        if self.is_hopeless(view, entry) {
-            return;
-        }
-        if self.goal_triangles.contains(&triangle_of(entry)) && cone.contains(self.goal - view.position) {
-            self.reach(view, self.goal_node(), 0);
-        }
-        // The triangle's other two edges meet at its apex.
-        let right_edge = next_edge(entry);
-        let left_edge = previous_edge(entry);
-        let apex = self.mesh.triangulation.start(left_edge) - view.position;
-        let inside_right = cone.right.perp_dot(apex);
-        let inside_left = apex.perp_dot(cone.left);
-        if inside_right >= 0.0 && inside_left >= 0.0 {
-            self.reach_vertex(view, left_edge);
-        }
-        if inside_right <= 0.0 {
-            cones.push(Cone { edge: left_edge, ..*cone });
-        } else if inside_left <= 0.0 {
-            cones.push(Cone { edge: right_edge, ..*cone });
-        } else {
-            cones.push(Cone { edge: right_edge, right: cone.right, left: apex });
-            cones.push(Cone { edge: left_edge, right: apex, left: cone.left });
-        }
+    fn is_on(&mut self, edge: u32) {
+        self.reach_border_points(edge, |_| true);
+    }
+}
+
+impl View<'_, '_> {
+    fn best_known_cost(&self) -> f64 {
+        self.search.memory.visit(self.search.memory.goal_node()).cost
     }
 
-    /// Whether every path from the viewpoint through an edge costs more than the best one known.
-    fn is_hopeless(&self, view: Viewpoint, edge: u32) -> bool {
-        let start = self.mesh.triangulation.start(edge);
-        let span = self.mesh.triangulation.end(edge) - start;
+    /// Whether every path from here through an edge costs more than the best one known.
+    fn is_hopeless(&self, edge: u32) -> bool {
+        let WeightedSearch { mesh, costs, goal: Some(goal), .. } = *self.search else { return false };
+        let start = mesh.triangulation.start(edge);
+        let span = mesh.triangulation.end(edge) - start;
         let distance_to = |point: DVec2| {
             let along = ((point - start).dot(span) / span.length_squared()).clamp(0.0, 1.0);
             point.distance(start + span * along)
         };
-        let least = view.rate * distance_to(view.position) + f64::from(self.costs.cheapest) * distance_to(self.goal);
-        self.visits[view.node as usize].cost + least >= self.visits[self.goal_node() as usize].cost
+        let least = self.rate * distance_to(self.position) + f64::from(costs.cheapest) * distance_to(goal);
+        self.cost + least >= self.best_known_cost()
     }
 
-    /// The viewpoint sees the vertex that `edge` starts at.
-    fn reach_vertex(&mut self, view: Viewpoint, edge: u32) {
-        let vertex = self.mesh.triangulation.start_vertex[edge as usize];
-        // When only some triangles are allowed, any vertex may be a corner of those.
-        if self.mesh.is_corner[vertex as usize] || self.passability.allowed_triangles.is_some() {
-            self.reach(view, vertex, edge);
+    fn look_for_goal(&mut self, triangle: u32, is_seen: impl Fn(DVec2) -> bool) {
+        if let Some(goal) = self.search.goal
+            && self.search.goal_triangles.contains(&triangle)
+            && is_seen(goal - self.position)
+        {
+            self.reach(self.search.memory.goal_node(), goal, 0);
         }
     }
 
-    fn reach_border_points(&mut self, view: Viewpoint, edge: u32, is_seen: impl Fn(DVec2) -> bool) {
-        for point in self.costs.points_of_edge[edge as usize].clone() {
-            if is_seen(self.costs.border_points[point as usize] - view.position) {
-                self.reach(view, self.vertex_count() + point, edge);
+    fn reach_border_points(&mut self, edge: u32, is_seen: impl Fn(DVec2) -> bool) {
+        let WeightedSearch { mesh, costs, .. } = *self.search;
+        for point in costs.points_of_edge[edge as usize].clone() {
+            let position = costs.border_points[point as usize];
+            if is_seen(position - self.position) {
+                self.reach(mesh.is_corner.len() as u32 + point, position, edge);
             }
         }
     }
 
-    fn reach(&mut self, view: Viewpoint, node: u32, edge: u32) {
-        let position = self.position(node);
-        let cost = self.visits[view.node as usize].cost + view.rate * view.position.distance(position);
-        let estimate = cost + f64::from(self.costs.cheapest) * position.distance(self.goal);
-        let known = self.visits[node as usize];
-        if !known.is_expanded && cost < known.cost && estimate < self.visits[self.goal_node() as usize].cost {
-            self.visits[node as usize] = Visit { cost, parent: view.node, edge, is_expanded: false };
-            self.open.push(Reverse((estimate.to_bits(), node)));
+    fn reach(&mut self, node: u32, position: DVec2, edge: u32) {
+        let cost = self.cost + self.rate * self.position.distance(position);
+        let known = self.search.memory.visit(node);
+        if known.is_expanded || cost >= known.cost {
+            return;
+        }
+        let remaining = self.search.goal.map_or(0.0, |goal| position.distance(goal));
+        let estimate = cost + f64::from(self.search.costs.cheapest) * remaining;
+        if estimate < self.best_known_cost() {
+            *self.search.memory.visit_mut(node) = Visit { cost, parent: self.node, edge, is_expanded: false };
+            self.search.memory.open.push(Reverse((estimate.to_bits(), node)));
         }
     }
 }

@@ -7,6 +7,7 @@ use super::place_checks::{check_doors, check_places};
 use super::remember::link_remember;
 use super::repertoire_checks::check_repertoire;
 use super::scenario::{RulesSpec, Scenario};
+use super::wayfinding::link_wayfinding;
 use crate::base::{Code, Diagnostic, GroupId, Handle, LinkId, Name, Span, Table, Value, nearest};
 use crate::config::Findings;
 use crate::mind::{Call, CallStack, DefKey, Definition, Given, Kind, Library, RootCall, Scripts, Vocabulary, Wanted};
@@ -29,6 +30,7 @@ pub fn link(
     check_places(scenario, findings);
     check_doors(scenario, findings);
     link_remember(scenario, library, compiled);
+    link_wayfinding(scenario, library, compiled);
     for (key, definition) in library.all() {
         check_fixed_calls(definition, library, findings);
         check_drive(key, library, scripts, findings);

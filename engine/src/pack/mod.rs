@@ -47,6 +47,7 @@ mod slots;
 mod sources;
 mod target_lint;
 mod test_spec;
+mod wayfinding;
 
 #[cfg(feature = "inspect")]
 pub use editing::{EditableFile, Editing};

@@ -6,6 +6,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use crate::base::outline::ReferenceKind;
 use crate::base::{GroupId, Name, Span, Table, Value, plain};
 use crate::learning::BEHAVIOR_LISTS;
 use crate::mind::{Call, Callback, Definition, Given, Library};
@@ -107,6 +108,22 @@ impl<'a> Reachable<'a> {
         let may_run = |name: &Name| self.computed_name.is_some() || self.scripts.contains(name);
         let scripts = self.compiled.scripts().iter().filter(|(name, _)| may_run(name));
         self.follow(scripts.flat_map(|(_, script)| leads(script, &script.analysis.name_flow.joined)).collect())
+    }
+
+    /// Whether any of these scripts calls a method of one of these names.
+    pub fn calls_any(&self, methods: &[&str]) -> bool {
+        let mut references =
+            self.scripts.iter().flat_map(|&name| &self.compiled.scripts()[name].analysis.outline.references);
+        references.any(|it| it.kind == ReferenceKind::MethodCall && methods.contains(&it.name.as_str()))
+    }
+
+    pub fn has_repertoire(&self) -> bool {
+        self.library.definitions().any(|it| it.repertoire().is_some() && self.scripts.contains(&it.script))
+    }
+
+    /// The numbers that params and arguments of this name have, where that is known without running anything.
+    pub fn numbers_given_as(&self, field: &str) -> Vec<f64> {
+        self.params_and_arguments().into_iter().filter_map(|table| table.get(field)?.as_number()).collect()
     }
 
     /// A script that is added may set a field that an earlier one reads, so all are gone through until none is added.

@@ -54,13 +54,13 @@ fn infer(scenario: &Scenario, library: &Library, compiled: &Compiled) -> Vec<Inf
 }
 
 /// The groups that an agent may be in during its life, and all that it may run in them.
-struct Career<'a> {
-    groups: Vec<GroupId>,
-    reachable: Reachable<'a>,
+pub(super) struct Career<'a> {
+    pub groups: Vec<GroupId>,
+    pub reachable: Reachable<'a>,
 }
 
 impl<'a> Career<'a> {
-    fn starting_in(
+    pub fn starting_in(
         first: GroupId,
         rules: &Reachable,
         scenario: &Scenario,

@@ -32,6 +32,8 @@ const KEYS: &[&str] = &[
     "rules",
     "duration",
     "tick_rate",
+    "path_budget",
+    "think_budget",
     "world",
     "floors",
     "links",
@@ -53,6 +55,7 @@ const LONGEST_DURATION: f64 = 1e9;
 const DEFAULT_TICK_RATE: f64 = 20.0;
 const LOWEST_TICK_RATE: f64 = 0.1;
 const HIGHEST_TICK_RATE: f64 = 1000.0;
+const LEAST_BUDGET: f64 = 0.01;
 
 /// The script that a scenario's `rules` names.
 #[derive(Clone, Debug)]
@@ -68,6 +71,10 @@ pub struct Scenario {
     pub duration: f64,
     /// Ticks a second.
     pub tick_rate: f64,
+    /// The work that a tick may spend on paths, as a multiple of the usual. It may be infinite.
+    pub path_budget: f64,
+    /// The work that a tick may spend on thinks. It is infinite unless the scenario sets it.
+    pub think_budget: f64,
     /// Its walls, doors and places are in the slots that they have in the run.
     pub level: LevelDef,
     /// The pixel of its map that is at (0, 0).
@@ -129,6 +136,8 @@ impl Scenario {
             rules: fields.text("rules").map(|name| RulesSpec { name, span: fields.span("rules").clone() }),
             duration: fields.number("duration", 0.0, LONGEST_DURATION).unwrap_or(DEFAULT_DURATION),
             tick_rate: fields.number("tick_rate", LOWEST_TICK_RATE, HIGHEST_TICK_RATE).unwrap_or(DEFAULT_TICK_RATE),
+            path_budget: fields.number("path_budget", LEAST_BUDGET, f64::INFINITY).unwrap_or(1.0),
+            think_budget: fields.number("think_budget", LEAST_BUDGET, f64::INFINITY).unwrap_or(f64::INFINITY),
             level: level.level.clone(),
             map_origin: level.origin,
             map_names: level.map_names.clone(),

@@ -10,13 +10,15 @@ use super::module_state::Modules;
 use super::native::{Engine, Native};
 use super::registry::{FUEL, Function, Registry};
 use super::{explain, sandbox};
-use crate::base::{Problems, Table, Value};
+use crate::base::{Problems, Table, Value, fuel};
 use crate::locomotion::StressTable;
 use crate::mind::{Callback, Context, Fault, Invocation, Library, Scripts};
 
 /// The rules may look at everyone, so they get more fuel than an agent, and more again for each agent.
 const RULES_FUEL: i64 = 10 * FUEL;
 const RULES_FUEL_PER_AGENT: i64 = 1000;
+/// What getting into a callback and out again takes of a `think_budget`.
+const CALL_FUEL: usize = 400;
 /// For all the calls that sample one drive.
 const SAMPLING_FUEL: i64 = 10 * FUEL;
 /// The sampled drives that are kept at once.
@@ -63,7 +65,11 @@ impl Scripts for Vm {
         let clock = context.tick_context.observer_settings.clock;
         let began = clock.map(|clock| clock());
         let body = |native: &mut Native| invoke(native, &mut invocation);
-        let result = self.engine.protect(&mut self.registry, Some(context), fuel, body);
+        let (result, searches) = fuel::measure(|| self.engine.protect(&mut self.registry, Some(context), fuel, body));
+        // How far a runaway call got can depend on the VM's history, and the run must not.
+        let has_run_away = result.as_ref().is_err_and(|fault| fault.runaway);
+        let work = if has_run_away { fuel as usize } else { (fuel - self.engine.fuel_left()) as usize + searches };
+        context.outbox.usage.callback_fuel += CALL_FUEL + work;
         context.outbox.usage.last_call_bytes = self.engine.handed_over_bytes();
         if let (Some(clock), Some(began)) = (clock, began) {
             context.outbox.add_script_time(invocation.def, clock().saturating_sub(began));

@@ -7,7 +7,7 @@ use crate::geometry::cone_edge;
 use crate::world::{Floor, GroupMember, Heights, Neighbor, Selector, World};
 
 /// Room for the agents in sight, enough that the list seldom has to grow.
-const USUALLY_VISIBLE: usize = 32;
+const USUALLY_VISIBLE: usize = 64;
 
 /// One agent's view of the world.
 #[derive(Clone, Copy)]
@@ -83,6 +83,14 @@ impl<'a> Eye<'a> {
         self.reaches(offset) && self.faces(offset)
     }
 
+    /// The same as `covers`.
+    #[inline(always)]
+    pub(super) fn covers_without_branching(&self, offset: Vec2) -> bool {
+        let squared = offset.length_squared();
+        let is_faced = signed_square(self.facing.dot(offset)) >= signed_square(self.edge) * squared;
+        (self.range > 0.0) & (squared <= self.range * self.range) & (self.sees_all_round() | is_faced)
+    }
+
     fn reaches(&self, offset: Vec2) -> bool {
         self.range > 0.0 && offset.length_squared() <= self.range * self.range
     }
@@ -146,6 +154,12 @@ impl<'a> Eye<'a> {
         self.world.is_open_between(self.floor, middle, edge)
     }
 
+    /// False unless it is certain that nothing in its range is hidden.
+    #[inline(always)]
+    pub(super) fn is_in_the_open(&self) -> bool {
+        self.floor.level.hides_nothing_from(self.position, self.range)
+    }
+
     /// Whether, with nothing to hide behind, a body is seen exactly when its middle is in the cone.
     #[inline]
     pub(super) fn goes_by_middles(&self) -> bool {
@@ -198,7 +212,7 @@ impl<'a> Eye<'a> {
     /// Visits each selected agent in sight with the vector to it, in no order that a script should see.
     #[inline]
     pub fn each(&self, selector: &Selector, mut visit: impl FnMut(&Neighbor, Vec2)) {
-        let nothing_hides = !self.world.has_cover && self.goes_by_middles();
+        let nothing_hides = self.goes_by_middles() && self.is_in_the_open();
         self.each_candidate(selector, |other, offset| {
             if nothing_hides || self.sees_candidate(other, offset) {
                 visit(other, offset);

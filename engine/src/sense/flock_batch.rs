@@ -6,18 +6,21 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Level as SimdLevel, dispatch, f32x8, mask32x8, u32x8};
 use glam::Vec2;
+use smallvec::SmallVec;
 
 use super::eye::signed_square;
 use super::flockmates::{FlockQuery, Flockmates, STRONGEST_PUSH};
+use super::occluders::Occluders;
 use super::tally::Tally;
-use crate::geometry::Bounds;
+use crate::base::set_bits;
+use crate::geometry::{Bounds, Segment};
 use crate::world::{Neighbor, World};
 
 const LANES: usize = 8;
 /// Stands for a group's number in a lane whose query is about everyone.
 const ANY_GROUP: u32 = u32::MAX;
 
-/// Queries that wait to be answered together, each with a `T` that tells whose it is. The level must have no cover, and
+/// Queries that wait to be answered together, each with a `T` that tells whose it is. The eyes must be on the ground, and
 /// the selectors must go by group. Batching pays if queries that follow one another are near one another.
 pub struct FlockBatch<'a, T> {
     world: &'a World,
@@ -25,6 +28,9 @@ pub struct FlockBatch<'a, T> {
     owners: [Option<T>; LANES],
     waiting: usize,
     queries: LaneQueries,
+    /// The waiting queries whose eyes may have something to see round, by lane.
+    near_cover: SmallVec<[(usize, FlockQuery<'a>); LANES]>,
+    occluders: Occluders,
 }
 
 /// The parts of eight queries, by lane.
@@ -47,6 +53,7 @@ struct LaneQueries {
 }
 
 /// The parts of eight `Flockmates`, by lane.
+#[derive(Default)]
 struct LaneSums<Lanes> {
     count: Lanes,
     offset_x: Lanes,
@@ -60,14 +67,23 @@ struct LaneSums<Lanes> {
 impl<'a, T> FlockBatch<'a, T> {
     pub fn new(world: &'a World) -> Self {
         let simd_level = SimdLevel::new();
-        Self { world, simd_level, owners: Default::default(), waiting: 0, queries: LaneQueries::default() }
+        Self {
+            world,
+            simd_level,
+            owners: Default::default(),
+            waiting: 0,
+            queries: LaneQueries::default(),
+            near_cover: SmallVec::new(),
+            occluders: Occluders::default(),
+        }
     }
 
     /// If this query fills the batch, `answer` is called for each query in it, in the order of their adding.
     #[inline(always)]
-    pub fn add(&mut self, query: FlockQuery, owner: T, mut answer: impl FnMut(T, Flockmates)) {
+    pub fn add(&mut self, query: FlockQuery<'a>, owner: T, mut answer: impl FnMut(T, Flockmates)) {
+        let is_near_cover = self.world.has_cover && !query.eye.is_in_the_open();
         // The lanes know only the middles of bodies.
-        if !query.eye.goes_by_middles() {
+        if !query.eye.goes_by_middles() || (is_near_cover && query.eye.partial) {
             return self.answer_alone(query, owner, &mut answer);
         }
         // The remainder changes nothing, but it lets the compiler drop the bounds checks.
@@ -85,6 +101,9 @@ impl<'a, T> FlockBatch<'a, T> {
         queries.asker[lane] = eye.owner.0;
         queries.group[lane] = eye.only_group(query.selector).map_or(ANY_GROUP, |group| group.0);
         queries.linear[lane] = query.linear.into();
+        if is_near_cover {
+            self.near_cover.push((lane, query));
+        }
         self.owners[lane] = Some(owner);
         self.waiting += 1;
         if self.waiting == LANES {
@@ -105,7 +124,11 @@ impl<'a, T> FlockBatch<'a, T> {
         if self.waiting == 0 {
             return;
         }
-        let sums = self.queries.sums(self.simd_level, self.world, self.waiting);
+        let sums = if self.near_cover.is_empty() {
+            self.queries.sums(self.simd_level, self.world, self.waiting, None)
+        } else {
+            self.sums_near_cover()
+        };
         self.waiting = 0;
         for (lane, owner) in self.owners.iter_mut().enumerate() {
             if let Some(owner) = owner.take() {
@@ -113,9 +136,37 @@ impl<'a, T> FlockBatch<'a, T> {
             }
         }
     }
+
+    #[inline(never)]
+    fn sums_near_cover(&mut self) -> LaneSums<[f32; LANES]> {
+        let near_cover = std::mem::take(&mut self.near_cover);
+        let seen_by = |(_, query): &(usize, FlockQuery)| Bounds::around(query.eye.position, query.eye.range);
+        let bounds = near_cover.iter().map(seen_by).reduce(Bounds::union).expect("there are some");
+        if self.occluders.gather(&self.world.ground().level, bounds) {
+            let occluders = Some(&self.occluders).filter(|occluders| !occluders.walls.is_empty());
+            return self.queries.sums(self.simd_level, self.world, self.waiting, occluders);
+        }
+        let has_others = near_cover.len() < self.waiting;
+        let of_others = has_others.then(|| self.queries.sums(self.simd_level, self.world, self.waiting, None));
+        let mut sums = of_others.unwrap_or_default();
+        for (lane, query) in near_cover {
+            sums.set(lane, query.flockmates());
+        }
+        sums
+    }
 }
 
 impl LaneSums<[f32; LANES]> {
+    fn set(&mut self, lane: usize, Flockmates { tally, crowding }: Flockmates) {
+        self.count[lane] = tally.count as f32;
+        self.offset_x[lane] = tally.offsets.x;
+        self.offset_y[lane] = tally.offsets.y;
+        self.velocity_x[lane] = tally.velocities.x;
+        self.velocity_y[lane] = tally.velocities.y;
+        self.crowding_x[lane] = crowding.x;
+        self.crowding_y[lane] = crowding.y;
+    }
+
     #[inline(always)]
     fn flockmates(&self, lane: usize) -> Flockmates {
         let tally = Tally {
@@ -129,12 +180,24 @@ impl LaneSums<[f32; LANES]> {
 
 impl LaneQueries {
     /// Only the first `used_lanes` lanes mean anything, in the queries and in the sums.
-    fn sums(&self, simd_level: SimdLevel, world: &World, used_lanes: usize) -> LaneSums<[f32; LANES]> {
-        dispatch!(simd_level, simd => self.sums_with(simd, world, used_lanes))
+    fn sums(
+        &self,
+        simd_level: SimdLevel,
+        world: &World,
+        used_lanes: usize,
+        occluders: Option<&Occluders>,
+    ) -> LaneSums<[f32; LANES]> {
+        dispatch!(simd_level, simd => self.sums_with(simd, world, used_lanes, occluders))
     }
 
     #[inline(always)]
-    fn sums_with<S: Simd>(&self, simd: S, world: &World, used_lanes: usize) -> LaneSums<[f32; LANES]> {
+    fn sums_with<S: Simd>(
+        &self,
+        simd: S,
+        world: &World,
+        used_lanes: usize,
+        occluders: Option<&Occluders>,
+    ) -> LaneSums<[f32; LANES]> {
         let used = mask32x8::from_bitmask(simd, (1 << used_lanes) - 1);
         let x = f32x8::load_array(simd, self.x);
         let y = f32x8::load_array(simd, self.y);
@@ -150,7 +213,7 @@ impl LaneQueries {
         let queries = LoadedQueries {
             x,
             y,
-            range_squared: range.simd_gt(0.0).select(range * range, -huge),
+            range_squared: (used & range.simd_gt(0.0)).select(range * range, -huge),
             spacing_squared: spacing * spacing,
             inverse_spacing: spacing.recip(),
             facing_x: f32x8::load_array(simd, self.facing_x),
@@ -165,13 +228,20 @@ impl LaneQueries {
 
         // The common cases each get a loop without the tests that they do not need.
         let selective = (used & !(queries.all_round & queries.any_group)).any_true();
-        let nonlinear = (used & !queries.linear).any_true();
-        let sums = match (world.space().crosses_seam(bounds), selective, nonlinear) {
-            (false, false, false) => queries.sum_over::<false, false, false>(simd, world, bounds),
-            (false, true, false) => queries.sum_over::<false, true, false>(simd, world, bounds),
-            (false, _, true) => queries.sum_over::<false, true, true>(simd, world, bounds),
-            (true, false, false) => queries.sum_over::<true, false, false>(simd, world, bounds),
-            (true, ..) => queries.sum_over::<true, true, true>(simd, world, bounds),
+        let all_of_them = |_, _, _, seen| seen;
+        let sums = match (occluders, world.space().crosses_seam(bounds), selective) {
+            (None, false, false) => queries.sum_over::<false, false>(simd, world, bounds, all_of_them),
+            (None, false, true) => queries.sum_over::<false, true>(simd, world, bounds, all_of_them),
+            (None, true, _) => queries.sum_over::<true, true>(simd, world, bounds, all_of_them),
+            (Some(occluders), ..) => queries.sum_over::<true, true>(
+                simd,
+                world,
+                bounds,
+                #[inline(always)]
+                |position, offset_x, offset_y, seen| {
+                    queries.unhidden(simd, world, occluders, position, [offset_x, offset_y], seen)
+                },
+            ),
         };
         LaneSums {
             count: sums.count.to_array(),
@@ -204,14 +274,16 @@ struct LoadedQueries<S: Simd> {
 }
 
 impl<S: Simd> LoadedQueries<S> {
-    /// Sums over everyone in a box. `SEAM` may be false if the box crosses no seam, `SELECTIVE` if every query looks at
-    /// everyone all round, and `NONLINEAR` if every query is linear.
+    /// Sums over everyone in a box. `SEAM` may be false if the box crosses no seam, and `SELECTIVE` if every query
+    /// looks at everyone all round. `unhidden` is given a neighbour's position, the offsets to it, and the lanes that
+    /// would see it in the open.
     #[inline(always)]
-    fn sum_over<const SEAM: bool, const SELECTIVE: bool, const NONLINEAR: bool>(
+    fn sum_over<const SEAM: bool, const SELECTIVE: bool>(
         &self,
         simd: S,
         world: &World,
         bounds: Bounds,
+        unhidden: impl Fn(Vec2, f32x8<S>, f32x8<S>, mask32x8<S>) -> mask32x8<S>,
     ) -> LaneSums<f32x8<S>> {
         let zero = f32x8::splat(simd, 0.0);
         let one = f32x8::splat(simd, 1.0);
@@ -243,26 +315,59 @@ impl<S: Simd> LoadedQueries<S> {
                         seen &= self.all_round | (ahead * ahead.abs()).simd_ge(self.edge_squared * distance_squared);
                         seen &= self.any_group | self.group.simd_eq(group.0);
                     }
-                    let crowds = seen & distance_squared.simd_lt(self.spacing_squared) & distance_squared.simd_gt(zero);
-                    let mut crowding_x = offset_x;
-                    let mut crowding_y = offset_y;
-                    if NONLINEAR {
-                        let push = (distance_squared.sqrt().recip() - self.inverse_spacing) * STRONGEST_PUSH;
-                        let scale = self.linear.select(one, push);
-                        crowding_x = offset_x * scale;
-                        crowding_y = offset_y * scale;
-                    }
+                    let seen = unhidden(*position, offset_x, offset_y, seen);
                     sums.count += only(seen, one);
                     sums.offset_x += only(seen, offset_x);
                     sums.offset_y += only(seen, offset_y);
                     sums.velocity_x += only(seen, f32x8::splat(simd, velocity.x));
                     sums.velocity_y += only(seen, f32x8::splat(simd, velocity.y));
-                    sums.crowding_x += only(crowds, crowding_x);
-                    sums.crowding_y += only(crowds, crowding_y);
+                    // Few neighbours crowd anyone, and the push needs a root and a division.
+                    let crowds = seen & distance_squared.simd_lt(self.spacing_squared);
+                    if crowds.any_true() {
+                        let crowds = crowds & distance_squared.simd_gt(zero);
+                        let push = (distance_squared.sqrt().recip() - self.inverse_spacing) * STRONGEST_PUSH;
+                        let scale = self.linear.select(one, push);
+                        sums.crowding_x += only(crowds, offset_x * scale);
+                        sums.crowding_y += only(crowds, offset_y * scale);
+                    }
                 }
             },
         );
         sums
+    }
+
+    /// Those of the lanes that have `seen` a neighbour from which no wall hides it.
+    #[inline(always)]
+    fn unhidden(
+        &self,
+        simd: S,
+        world: &World,
+        occluders: &Occluders,
+        position: Vec2,
+        [offset_x, offset_y]: [f32x8<S>; 2],
+        mut seen: mask32x8<S>,
+    ) -> mask32x8<S> {
+        let distance_squared = offset_x * offset_x + offset_y * offset_y;
+        for wall in &occluders.walls {
+            let to_x = f32x8::splat(simd, wall.centre.x) - self.x;
+            let to_y = f32x8::splat(simd, wall.centre.y) - self.y;
+            // Both are times the ray's length, which spares a root.
+            let ahead = to_x * offset_x + to_y * offset_y;
+            let aside = to_x * offset_y - to_y * offset_x;
+            let beyond_ends = (-ahead).max(ahead - distance_squared).max(0.0);
+            let reach_squared = distance_squared * (wall.radius * wall.radius);
+            let may_meet = seen & (aside * aside + beyond_ends * beyond_ends).simd_le(reach_squared);
+            if may_meet.any_true() {
+                let mut hidden = 0;
+                for lane in set_bits(may_meet.to_bitmask()) {
+                    let from = Vec2::new(self.x.to_array()[lane], self.y.to_array()[lane]);
+                    let ray = Segment::new(from, world.space().near(from, position));
+                    hidden |= u64::from(occluders.blocks(wall, ray)) << lane;
+                }
+                seen &= !mask32x8::from_bitmask(simd, hidden);
+            }
+        }
+        seen
     }
 }
 
@@ -287,9 +392,9 @@ mod tests {
 
     use super::*;
     use crate::base::{Color, FloorId, GroupId, Table};
-    use crate::geometry::{Space, direction};
+    use crate::geometry::{Shape, Space, direction};
     use crate::sense::eye::Eye;
-    use crate::world::{Attributes, Body, Fading, Gait, Group, LevelDef, Minimums, Selector, WorldState};
+    use crate::world::{Attributes, Body, Fading, Fixture, Gait, Group, LevelDef, Minimums, Selector, WorldState};
 
     #[derive(Clone, Copy, Debug)]
     struct Bird {
@@ -371,9 +476,14 @@ mod tests {
             birds in prop::collection::vec(bird(), 1..60),
             reach in prop_oneof![0.0f32..1.0, 0.0f32..8.0],
             [wrap, all_round, all_linear, huddled, partial_sight] in any::<[bool; 5]>(),
+            rocks in prop::collection::vec((0.0f32..40.0, 0.0f32..25.0, 0.1f32..3.0), 0..9),
         ) {
             let space = Space { size: Vec2::new(40.0, 25.0), wrap };
-            let level = LevelDef { space, ..LevelDef::empty(space.size) }.build();
+            let rock = |&(x, y, radius): &(f32, f32, f32)| {
+                let corners = (0..5).map(|corner| Vec2::new(x, y) + direction(corner as f32 * TAU / 5.0) * radius);
+                Fixture { present: true, shape: Shape::polygon(corners.collect()), ..Fixture::absent("rock".into(), Vec2::ZERO) }
+            };
+            let level = LevelDef { space, walls: rocks.iter().map(rock).collect(), ..LevelDef::empty(space.size) }.build();
             let state = WorldState::of_bodies(birds.iter().map(|bird| body(bird, huddled)).collect());
             let groups = [group(TAU), Group { partial_sight, ..group(if all_round { TAU } else { 2.0 }) }];
             let world = World::new(level.into(), groups.into(), 1.0, Fading::default(), 0, state);

@@ -6,7 +6,7 @@ use super::walking_distance::walking_distance;
 use crate::base::{AgentId, FloorId, Location, WallId};
 use crate::geometry::Segment;
 use crate::nav::Navigator;
-use crate::world::{CROUCHING_SHARE, Floor, Heights, Medium, World};
+use crate::world::{CROUCHING_SHARE, Floor, Heights, LastCover, Medium, World};
 
 /// The distance between the spots tried along a wall, in metres. Two spots on one wall that are nearer than half of
 /// this count as one.
@@ -85,7 +85,9 @@ fn candidates(world: &World, agent: AgentId, query: &SpotQuery) -> Vec<HidingSpo
     let mut candidates = Vec::new();
     for floor in world.floors.iter().filter(|floor| query.floor.is_none_or(|wanted| wanted == floor.id())) {
         let watchers = || query.hidden_from.iter().filter(|watcher| watcher.at.floor == floor.id());
-        let hides = |spot: Vec2, height: f32| watchers().all(|watcher| is_hidden(world, spot, radius, height, watcher));
+        let cover = LastCover::default();
+        let hides =
+            |spot: Vec2, height: f32| watchers().all(|watcher| is_hidden(world, &cover, spot, radius, height, watcher));
         for (spot, wall) in spots_by_walls(world, floor, agent, query.near, query.within) {
             if spot.distance(query.near) > query.within
                 || !floor.level.has_room(spot, radius)
@@ -144,11 +146,21 @@ pub(super) fn is_in_doorway(floor: &Floor, spot: Vec2, radius: f32) -> bool {
 }
 
 /// Whether the middle and both shoulders of a body on the spot are out of the watcher's line of sight.
-pub(super) fn is_hidden(world: &World, spot: Vec2, radius: f32, height: f32, watcher: &Viewpoint) -> bool {
+pub(super) fn is_hidden(
+    world: &World,
+    cover: &LastCover,
+    spot: Vec2,
+    radius: f32,
+    height: f32,
+    watcher: &Viewpoint,
+) -> bool {
     let Location { position, floor } = watcher.at;
     let shoulder = world.space().offset(position, spot).perp().normalize_or_zero() * (radius + SHOULDER_MARGIN);
     let is_seen = |point: Vec2| {
-        world.line_of_sight(world.floor(floor), position, point, || Heights { from: watcher.height, to: height })
+        world.line_of_sight_past(cover, world.floor(floor), Segment::new(position, point), || Heights {
+            from: watcher.height,
+            to: height,
+        })
     };
     ![spot, spot + shoulder, spot - shoulder].into_iter().any(is_seen)
 }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::hiding_spots::{Viewpoint, is_hidden, is_in_doorway, spots_by_walls};
 use crate::base::{AgentId, Location, Rgba};
-use crate::world::{CROUCHING_SHARE, Heights, World};
+use crate::world::{CROUCHING_SHARE, Heights, LastCover, World};
 
 /// The points that one query can judge.
 pub const MOST_POINTS: f32 = 10_000.0;
@@ -77,7 +77,8 @@ impl PointQuery {
 
     /// Those that pass every test so far count as `Outscored`.
     pub fn judge(&self, world: &World, agent: AgentId) -> Vec<JudgedPoint> {
-        self.points(world, agent).into_iter().map(|point| self.judge_point(world, agent, point)).collect()
+        let cover = LastCover::default();
+        self.points(world, agent).into_iter().map(|point| self.judge_point(world, &cover, agent, point)).collect()
     }
 
     /// A grid about the centre. A query for cover also has the points along the walls, which a grid could miss.
@@ -97,14 +98,14 @@ impl PointQuery {
         points.into_iter().map(|point| space.wrapped(point)).collect()
     }
 
-    fn judge_point(&self, world: &World, agent: AgentId, point: Vec2) -> JudgedPoint {
+    fn judge_point(&self, world: &World, cover: &LastCover, agent: AgentId, point: Vec2) -> JudgedPoint {
         let floor = world.floor(self.around.floor);
         let at = floor.id().point(point);
         let radius = world.clearance_of(agent);
         let standing = world.height_of(agent);
         let is_hidden_at = |height: f32| {
             let mut watchers = self.hidden_from.iter().filter(|watcher| watcher.at.floor == at.floor);
-            watchers.all(|watcher| is_hidden(world, point, radius, height, watcher))
+            watchers.all(|watcher| is_hidden(world, cover, point, radius, height, watcher))
         };
         let is_in_sight = |seen: &Viewpoint| {
             seen.at.floor == at.floor

@@ -59,7 +59,7 @@ impl QuadTally {
 impl Eye<'_> {
     /// Adds up the selected agents in sight.
     pub fn tally(&self, selector: &Selector) -> Tally {
-        if !selector.is_by_group() || self.world.has_cover || !self.goes_by_middles() || self.range <= 0.0 {
+        if !selector.is_by_group() || !self.goes_by_middles() || self.range <= 0.0 || !self.is_in_the_open() {
             let mut tally = Tally::default();
             self.each(selector, |other, offset| tally.add(other, offset));
             return tally;

@@ -34,13 +34,14 @@ impl Sim {
         self.carry_out_commands(&mut outbox);
         self.state.world.index();
         self.check_paths();
-        settle_claims(&mut self.state, &self.runtime.navigator, outbox.claimants);
+        settle_claims(&mut self.state, &self.program, &self.runtime.navigator, outbox.claimants);
     }
 
     /// Tells each walker whose path the level has just changed across.
     fn check_paths(&mut self) {
         let state = &mut self.state;
         let Some(upheavals) = state.world.upheavals.take() else { return };
+        state.world.state.path_queue.start_searches_again();
         for (&agent, mind) in state.world.state.roster.ids().iter().zip(&mut state.minds) {
             mind.data.motor.check_paths(&state.world, agent, &upheavals);
         }

@@ -85,7 +85,8 @@ impl Keyframe {
     pub fn restore(&self, sim: &mut Sim) {
         let raw: RawState = rmp_serde::from_slice(&self.state).expect("this program wrote it");
         let replaced = std::mem::replace(&mut sim.program.pack, self.pack.clone());
-        if !Arc::ptr_eq(&replaced.library, &self.pack.library) {
+        let has_same_pack = Arc::ptr_eq(&replaced.library, &self.pack.library);
+        if !has_same_pack {
             sim.runtime.workers.replace_vms(self.pack.new_vms(sim.program.project.threads).expect("it loaded before"));
         }
         sim.build_world(&replaced.scenario, raw.world.into_owned());
@@ -96,7 +97,7 @@ impl Keyframe {
         sim.state.forgotten_learning = raw.forgotten_learning.into_owned();
         sim.runtime.traffic = Traffic::default();
         sim.scripts().as_each_agent(&mut Outbox::default(), |thinker, tree| thinker.relink(tree));
-        settle_all_claims(&mut sim.state, &sim.runtime.navigator);
-        sim.observer.restore(&self.observer);
+        settle_all_claims(&mut sim.state, &sim.program, &sim.runtime.navigator);
+        sim.observer.restore(&self.observer, has_same_pack);
     }
 }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use glam::Vec2;
 
 use super::input::{Input, LoggedInput};
+use super::preparing::prepare_navigation;
 use super::reload_notices::{check_emptied, counted_agents, needs_restart, vanished};
 use super::shared_learning;
 use super::simulation::Sim;
@@ -70,6 +71,7 @@ impl Sim {
         if !self.state.rules.started {
             self.start_rules();
         }
+        prepare_navigation(&self.state.world, &self.program, &self.runtime.navigator);
         notices
     }
 
@@ -111,6 +113,7 @@ impl Sim {
 
     fn rebuild_world(&mut self, before: &Scenario) {
         let mut state = std::mem::take(&mut self.state.world.state);
+        state.path_queue.start_searches_again();
         reset_edited_doors(&mut state, before, &self.program.pack.scenario);
         update_group_tags(&mut state, before, &self.program.pack.scenario);
         forget_changes_to_edited(&mut state, before, &self.program.pack.scenario);

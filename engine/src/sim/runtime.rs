@@ -5,12 +5,14 @@ use std::sync::atomic::AtomicUsize;
 use super::traffic::Traffic;
 use super::workers::Workers;
 use crate::locomotion::Flocking;
-use crate::nav::Navigator;
+use crate::nav::{Navigator, SharedSearch};
 use crate::world::Body;
 
 pub struct Runtime {
     pub workers: Workers,
     pub navigator: Navigator,
+    /// One for each record in the queue for paths, once `restore_searches` has run.
+    pub searches: Vec<SharedSearch>,
     pub traffic: Traffic,
     /// Where the bodies are moving to, kept to spare an allocation in each tick.
     pub moved: Vec<Body>,
@@ -24,6 +26,7 @@ impl Runtime {
         Self {
             workers,
             navigator,
+            searches: Vec::new(),
             traffic: Traffic::default(),
             moved: Vec::new(),
             flocking: Flocking::default(),

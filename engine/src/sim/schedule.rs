@@ -4,8 +4,9 @@
 
 use std::ops::Range;
 
+use super::think_rate::is_due;
 use super::workers::Share;
-use crate::base::{AgentId, prefetch};
+use crate::base::{AgentId, prefetch, set_bits};
 use crate::geometry::GridPart;
 use crate::locomotion::Flocking;
 use crate::mind::Mind;
@@ -86,24 +87,6 @@ fn prefetch_for_waking(world: &World, mind: &Mind, body: &Body) {
     }
 }
 
-/// The positions of the bits that are set, from the lowest.
-fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize);
-        bits &= bits.wrapping_sub(1);
-        lowest
-    })
-}
-
-/// Whether an agent thinks in this tick. Each has a phase of its own, so that a group does not think all at once.
-#[inline(always)]
-fn is_due(world: &World, id: AgentId, body: &Body) -> bool {
-    let thinks_per_tick = world.constants(body.group).thinks_per_tick;
-    let beat = (world.state.tick + u64::from(id.0)) as i64;
-    let thinks_before = |beat: i64| (beat as f64 * thinks_per_tick + 1e-9) as i64;
-    thinks_per_tick >= 1.0 || thinks_before(beat + 1) != thinks_before(beat)
-}
-
 #[inline]
 fn prefetch_for_thinking(world: &World, row: usize, mind: &Mind, depth: usize) {
     mind.prefetch(depth);
@@ -126,6 +109,8 @@ pub struct MoveOrder<'a> {
     pub world: &'a World,
     pub navigator: &'a Navigator,
     pub flocking: &'a Flocking,
+    /// Whether much of some floor is near a wall.
+    pub is_among_walls: bool,
     /// Whether movers look at the walls or bodies around them. In cell order, they find those in the cache. Movers
     /// that do not are faster in the order of their rows.
     pub needs_surroundings: bool,
@@ -157,7 +142,7 @@ pub fn for_each_in_cell_order(
             } else {
                 prefetch(&minds[far].data.motor);
             }
-            if world.has_walls {
+            if order.is_among_walls {
                 order.prefetch_surroundings(&minds[middle], &bodies[middle], GridPart::Index);
                 order.prefetch_surroundings(&minds[near], &bodies[near], GridPart::Items);
             }

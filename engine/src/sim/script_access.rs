@@ -33,10 +33,11 @@ pub fn tick_context<'a>(
     TickContext {
         library: &program.pack.library,
         navigator,
+        paths: None,
         sightings,
         observer_settings: settings,
         suspensions,
-        allowance: allowance(sightings.len()),
+        allowance: allowance(&program.pack.scenario, sightings.len()),
         is_hosted: program.project.is_hosted,
     }
 }

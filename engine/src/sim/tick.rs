@@ -1,6 +1,8 @@
-//! The start of a run, and one tick of it: think, apply, sense and move, then the rules.
+//! The start of a run, and one tick of it: think, apply, paths, sense and move, then the rules.
 
 use super::observer::Phase;
+use super::planning::{self, PathDemand};
+use super::preparing::prepare_navigation;
 use super::simulation::Sim;
 use super::{crossings, item_spawn, removed_agents, sense_and_move, shared_learning, spawn, thinking};
 use crate::base::Problems;
@@ -8,6 +10,9 @@ use crate::files::FileReader;
 use crate::mind::Outbox;
 use crate::pack::{PreparedPack, Project, SlotNames};
 use crate::world::{Command, Landing, Message, WorldState};
+
+/// The regions of a vast floor are dropped once nobody has needed them for this long.
+const TICKS_BETWEEN_FORGETTING: u64 = 600;
 
 impl Sim {
     /// Loads a project, places its agents and runs the rules' `start`.
@@ -27,22 +32,33 @@ impl Sim {
         shared_learning::move_onto_roadmap(&mut sim.state, &mut sim.program, &sim.runtime.navigator);
         sim.admit_newcomers();
         sim.start_rules();
+        prepare_navigation(&sim.state.world, &sim.program, &sim.runtime.navigator);
         Ok(sim)
     }
 
     /// Advances by one tick.
     pub fn step(&mut self) {
+        let mut stopwatch = self.observer.stopwatch();
+        self.observer.timings.begin_tick();
         removed_agents::forget_if_due(&mut self.state, &self.program, &mut self.observer);
         self.state.world.state.tick += 1;
         self.runtime.traffic.next_tick();
-        let mut stopwatch = self.observer.stopwatch();
+        if self.state.tick().is_multiple_of(TICKS_BETWEEN_FORGETTING) {
+            self.runtime.navigator.forget_unused();
+        }
+        planning::restore_searches(&self.state.world, &mut self.runtime);
+        self.observer.end_phase(Phase::Upkeep, &mut stopwatch);
 
-        let outboxes = thinking::think(&mut self.state, &self.program, &self.runtime, self.observer.settings);
+        let mut outboxes = thinking::think(&mut self.state, &self.program, &self.runtime, self.observer.settings);
         self.observer.end_phase(Phase::Think, &mut stopwatch);
 
+        let demand = PathDemand::take_from(&mut outboxes);
         self.apply_thoughts(outboxes);
         crossings::settle_crossings(&mut self.state);
         self.observer.end_phase(Phase::Apply, &mut stopwatch);
+
+        planning::serve_path_queue(&mut self.state, &self.program, &mut self.runtime, demand);
+        self.observer.end_phase(Phase::Paths, &mut stopwatch);
 
         sense_and_move::sense_and_move(&mut self.state, &self.program, &mut self.runtime);
         self.fly_items();
@@ -53,6 +69,8 @@ impl Sim {
 
         self.runtime.traffic.end_tick(&mut self.state, &self.program.pack.library, &mut self.observer);
         self.observer.end_tick(&self.state, &self.program, &self.runtime.workers);
+        self.observer.end_phase(Phase::Upkeep, &mut stopwatch);
+        self.observer.timings.end_tick(self.state.tick());
     }
 
     pub(super) fn start_rules(&mut self) {

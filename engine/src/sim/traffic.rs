@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use super::budgets::Blocks;
 use super::observer::Observer;
 use super::state::State;
-use super::workers::block_size;
 use crate::base::{AgentId, Code, Diagnostic};
 use crate::mind::{Allowance, Callback, Library, Load, Mind, Suspensions, Usage};
+use crate::pack::Scenario;
 use crate::world::Message;
 
 /// A limit that grows with the number of agents.
@@ -37,10 +38,9 @@ const FLOOD: Limit = Limit { base: 1000, per_agent: 2 };
 const FULLEST_INBOX: usize = 10_000;
 
 /// The bytes that one callback may hand over in a tick: within one block of agents, and for the rules.
-pub fn allowance(agents: usize) -> Allowance {
+pub fn allowance(scenario: &Scenario, agents: usize) -> Allowance {
     let whole = MOST_BYTES.with(agents);
-    let blocks = agents.div_ceil(block_size(agents)).max(1);
-    Allowance { per_block: whole / blocks, for_rules: whole }
+    Allowance { per_block: whole / Blocks::of(scenario, agents).count, for_rules: whole }
 }
 
 pub struct Delivery {

@@ -33,11 +33,6 @@ pub struct Share<'a> {
     pub moved: &'a mut [Body],
 }
 
-/// The agents in each block that thinks into one outbox. It depends on their number alone, and never on the threads.
-pub fn block_size(agents: usize) -> usize {
-    agents.div_ceil(32).clamp(16, 4096)
-}
-
 impl Workers {
     pub fn new(vms: Vec<Vm>) -> Result<Self, Diagnostic> {
         let threads = vms.len();
@@ -73,14 +68,13 @@ impl Workers {
         }
     }
 
-    /// Runs `work` on each block of minds, with the row of its first. The blocks, and their outboxes, are the same on
-    /// any number of threads.
+    /// Runs `work` on each block of `size` minds, with the row of its first.
     pub fn for_each_block(
         &self,
         minds: &mut [Mind],
+        size: usize,
         work: impl Fn(usize, &mut [Mind], &mut Vm, &mut Outbox) + Sync,
     ) -> Vec<Outbox> {
-        let size = block_size(minds.len());
         let run = |worker: usize, block: usize, minds: &mut [Mind]| {
             let mut vm = self.vms[worker].lock().expect(NO_PANIC);
             let mut outbox = Outbox::default();

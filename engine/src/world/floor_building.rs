@@ -1,6 +1,6 @@
 //! From a floor's walls, doors and places to the grids that a run looks them up in.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use glam::Vec2;
 
@@ -55,6 +55,7 @@ impl FloorPlan<'_> {
             door_lines,
             search_regions: has_search_regions.then(|| self.zones(is_search_region)),
             written,
+            open_ground: OnceLock::new(),
         }
     }
 

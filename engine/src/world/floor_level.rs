@@ -1,10 +1,11 @@
 //! What is built on one floor, arranged for looking things up. It never changes: a change makes another.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use glam::Vec2;
 
 use super::barrier::Barrier;
+use super::open_ground::OpenGround;
 use super::terrain::{Terrain, Zone};
 use crate::base::{DoorId, FloorId, WallId};
 use crate::geometry::{Bounds, Contour, Segment, SegmentGrid, Space};
@@ -34,6 +35,8 @@ pub struct FloorLevel {
     pub search_regions: Option<Vec<Zone>>,
     /// The floor as the scenario writes it, if the rules have changed it.
     pub written: Option<Arc<FloorLevel>>,
+    /// It is built when first needed, since the rules may change a floor many times between two moves.
+    pub(super) open_ground: OnceLock<OpenGround>,
 }
 
 /// The ground that a wall denies to bodies.
@@ -110,11 +113,45 @@ impl FloorLevel {
         !self.sides.around(point, radius).any(|(side, _)| side.distance_to(point) < radius) && !self.is_solid(point)
     }
 
+    #[inline(always)]
+    pub fn open_ground(&self) -> &OpenGround {
+        self.open_ground.get_or_init(|| self.find_open_ground())
+    }
+
+    #[cold]
+    fn find_open_ground(&self) -> OpenGround {
+        let Some(screens) = &self.screens else {
+            let sides = self.sides.all().filter(|(_, wall)| wall.is_some()).map(|(side, _)| side);
+            let lines: Vec<Segment> = sides.chain(self.doorways.all().map(|(doorway, _)| doorway)).collect();
+            return OpenGround::new(self.space, &lines, self.longest_door);
+        };
+        let sides = screens.sides.all().map(|(side, _)| side);
+        let lines: Vec<Segment> = sides.chain(screens.doorways.all().map(|(doorway, _)| doorway)).collect();
+        OpenGround::new(self.space, &lines, screens.longest_door)
+    }
+
+    /// False unless it is certain that nothing within `range` of a point can be hidden from there.
+    #[inline(always)]
+    pub fn hides_nothing_from(&self, point: Vec2, range: f32) -> bool {
+        // A cloud hides things from those who are inside it, however far they are from its sides.
+        let has_clouds = || self.screens.as_ref().is_some_and(|screens| screens.has_clouds);
+        !self.has_cover() || (self.open_ground().is_clear_around(point, range) && !has_clouds())
+    }
+
     /// Whether a ray meets no wall that blocks bodies.
     #[inline]
     pub fn is_clear(&self, ray: Segment) -> bool {
-        !self.has_walls
-            || !self.sides.along(ray, 0.0).any(|(side, wall)| wall.is_some() && ray.crossing(side).is_some())
+        self.side_across(ray).is_none()
+    }
+
+    /// Any side of a wall that blocks bodies, which a ray meets.
+    #[inline]
+    pub fn side_across(&self, ray: Segment) -> Option<Segment> {
+        if !self.has_walls {
+            return None;
+        }
+        let mut sides = self.sides.along(ray, 0.0);
+        sides.find(|&(side, wall)| wall.is_some() && ray.crossing(side).is_some()).map(|(side, _)| side)
     }
 
     /// Whether a body of this radius can slide along `path` without touching a wall.

@@ -81,16 +81,18 @@ pub struct GroupConstants {
     pub cone_edge: f32,
     /// The direction of the furthest turn in a move; `None` if that is right round.
     pub furthest_turn: Option<Vec2>,
+    pub furthest_turn_in_tick: Option<Vec2>,
     /// The share of ticks in which it thinks.
     pub thinks_per_tick: f64,
 }
 
 impl GroupConstants {
     pub fn of(group: &Group, tick_rate: f64, move_dt: f32) -> Self {
-        let turn = group.turn_rate * move_dt;
+        let turn_in = |seconds: f32| Some(group.turn_rate * seconds).filter(|&turn| turn < PI).map(direction);
         Self {
             cone_edge: cone_edge(group.fov),
-            furthest_turn: (turn < PI).then(|| direction(turn)),
+            furthest_turn: turn_in(move_dt),
+            furthest_turn_in_tick: turn_in((1.0 / tick_rate) as f32),
             thinks_per_tick: group.think_rate / tick_rate,
         }
     }

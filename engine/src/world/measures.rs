@@ -56,12 +56,26 @@ impl Measures {
         between(group.minimums.radius, group.radius, top_of_class)
     }
 
+    /// The agent's radius, rounded down to the bottom of its class.
+    pub fn least_of_class(self, group: &Group, agent: AgentId) -> f32 {
+        let bottom_of_class = || (self.share(agent, Measure::Radius) * CLEARANCE_CLASSES).floor() / CLEARANCE_CLASSES;
+        between(group.minimums.radius, group.radius, bottom_of_class)
+    }
+
     /// A number in `0.0..1.0`.
     #[inline]
     fn share(self, agent: AgentId, measure: Measure) -> f32 {
         let key = (measure as u64) << u32::BITS | u64::from(agent.0);
         let bits = scramble(self.scrambled_seed ^ key) >> (u64::BITS - f32::MANTISSA_DIGITS);
         bits as f32 / (1u32 << f32::MANTISSA_DIGITS) as f32
+    }
+}
+
+impl Group {
+    /// The radii at which its classes begin and end, from the least. It has one if its radius is not a range.
+    pub fn class_limits(&self) -> impl Iterator<Item = f32> {
+        let classes = if self.minimums.radius < self.radius { CLEARANCE_CLASSES as u32 } else { 0 };
+        (0..=classes).map(|limit| between(self.minimums.radius, self.radius, || limit as f32 / CLEARANCE_CLASSES))
     }
 }
 

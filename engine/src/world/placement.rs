@@ -122,7 +122,7 @@ impl<'a> Placer<'a> {
         let point = if space.wrap { space.wrapped(point) } else { point.clamp(Vec2::ZERO, space.size) };
         let fits = |position: Vec2| self.fits(position, radius, solid);
         // From outside the walls, it stays on this side of them if there is any room there.
-        if !self.floor.level.is_solid(point) {
+        if !self.floor.level.is_solid(point) && !self.is_on_wall(point, radius) {
             let fits_in_sight =
                 |position: Vec2| fits(position) && self.world.is_open_between(self.floor, point, position);
             if let Some(position) = self.search_rings(point, radius, &mut filled.same_side, fits_in_sight) {
@@ -130,6 +130,15 @@ impl<'a> Placer<'a> {
             }
         }
         self.search_rings(point, radius, &mut filled.anywhere, fits)
+    }
+
+    /// From a point that is exactly on a side of a wall, nothing may be in sight, and all the world would be searched for it.
+    fn is_on_wall(&self, point: Vec2, radius: f32) -> bool {
+        let level = &self.floor.level;
+        let is_hidden =
+            |step: u32| !level.is_clear(Segment::new(point, point + direction(step as f32 * TAU / 8.0) * radius));
+        level.sides.around(point, TOLERANCE).any(|(side, _)| side.distance_to(point) < TOLERANCE)
+            && (0..8).all(is_hidden)
     }
 
     /// Tries ever wider rings around `centre`, from the one at `searched` metres, which it keeps up to date.

@@ -1,5 +1,6 @@
 //! What lies between two points of a floor, for bodies, sight, shots and sound.
 
+use std::cell::Cell;
 use std::collections::BTreeMap;
 
 use glam::Vec2;
@@ -58,6 +59,18 @@ pub struct Face {
     pub barrier: Barrier,
 }
 
+impl Face {
+    /// How far along a ray it stops that, if it does.
+    #[inline]
+    fn stops(self, ray: Ray) -> Option<f32> {
+        ray.line.crossing(self.line).filter(|&along| self.barrier.stops(ray.medium, ray.heights.at(along)))
+    }
+}
+
+/// For many lines of sight on one floor: the wall that stopped the last. It is likely to stop the next.
+#[derive(Default)]
+pub struct LastCover(Cell<Option<Face>>);
+
 impl World {
     /// Whether a door is locked and not standing open.
     pub fn is_barred(&self, door: DoorId) -> bool {
@@ -93,16 +106,56 @@ impl World {
     /// Whether no wall or closed door that blocks bodies lies between two points.
     pub fn is_open_between(&self, floor: &Floor, from: Vec2, to: Vec2) -> bool {
         let ray = Segment::new(from, self.space().near(from, to));
-        floor.level.is_clear(ray) && !self.shut_leaves(floor, ray, 0.0).any(|(leaf, _)| ray.crossing(leaf).is_some())
+        floor.level.is_clear(ray) && !self.has_shut_door_across(floor, ray)
+    }
+
+    /// Of the doors that block bodies.
+    #[inline]
+    pub fn has_shut_door_across(&self, floor: &Floor, ray: Segment) -> bool {
+        self.shut_leaves(floor, ray, 0.0).any(|(leaf, _)| ray.crossing(leaf).is_some())
     }
 
     /// Whether one point can be seen from another. The heights are not asked for unless they can matter.
     #[inline]
     pub fn line_of_sight(&self, floor: &Floor, from: Vec2, to: Vec2, heights: impl FnOnce() -> Heights) -> bool {
-        if floor.level.screens.is_none() {
-            return self.is_open_between(floor, from, to);
+        self.line_of_sight_past(&LastCover::default(), floor, Segment::new(from, to), heights)
+    }
+
+    /// The same, and quicker for many lines that lie close together.
+    #[inline]
+    pub fn line_of_sight_past(
+        &self,
+        cover: &LastCover,
+        floor: &Floor,
+        line: Segment,
+        heights: impl FnOnce() -> Heights,
+    ) -> bool {
+        match &floor.level.screens {
+            None => self.is_open_between(floor, line.a, line.b),
+            Some(screens) => {
+                !self.is_screened(cover, floor, screens, self.ray(line.a, line.b, heights(), Medium::Sight))
+            }
         }
-        self.first_hit(floor, self.ray(from, to, heights(), Medium::Sight)).is_none()
+    }
+
+    #[inline(never)]
+    fn is_screened(&self, cover: &LastCover, floor: &Floor, screens: &Screens, ray: Ray) -> bool {
+        let stops = |face: &Face| face.stops(ray).is_some();
+        let face_of = |(line, screen): (Segment, Screen)| Face {
+            line,
+            owner: Target::Wall(screen.wall),
+            barrier: screen.barrier,
+        };
+        let wall = cover.0.get().filter(stops).or_else(|| screens.sides.along(ray.line, 0.0).map(face_of).find(stops));
+        if wall.is_some() {
+            cover.0.set(wall);
+            return true;
+        }
+        let mut is_in_cloud = false;
+        if screens.has_clouds {
+            self.each_cloud_around(screens, ray, |_| is_in_cloud = true);
+        }
+        is_in_cloud || self.door_faces(floor, ray.line, 0.0).any(|face| stops(&face))
     }
 
     /// On a torus it goes the short way.
@@ -127,9 +180,7 @@ impl World {
     /// Visits, in no order and perhaps more than once, each wall and door that stops a ray.
     pub fn each_hit(&self, floor: &Floor, ray: Ray, mut visit: impl FnMut(Hit)) {
         let mut try_face = |face: Face| {
-            if let Some(along) = ray.line.crossing(face.line)
-                && face.barrier.stops(ray.medium, ray.heights.at(along))
-            {
+            if let Some(along) = face.stops(ray) {
                 visit(Hit { along, what: face.owner });
             }
         };
@@ -186,7 +237,7 @@ fn first_body(world: &World, floor: &Floor, ray: Ray, caster: Target) -> Option<
     const GRAZE: f32 = 1e-3;
     let (way, length) = ray.line.vector().normalize_and_length();
     let mut first: Option<Hit> = None;
-    floor.crowd.around(ray.line.middle(), length / 2.0 + world.largest_radius, |other, from_middle| {
+    floor.bodies_near(ray.line.middle(), length / 2.0, |other, from_middle| {
         let offset = from_middle + ray.line.vector() / 2.0;
         let ahead = offset.dot(way);
         let half_chord_squared = other.radius * other.radius - offset.reject_from_normalized(way).length_squared();

@@ -12,11 +12,13 @@ use super::claim_index::ClaimIndex;
 use super::deposits::{DepositSite, Deposits, Fading};
 use super::door::{Door, DoorState};
 use super::floor::Floor;
+use super::giants::Giants;
 use super::group::{Group, GroupConstants};
 use super::item::{ItemKind, Items};
 use super::level::Level;
 use super::link::Crossing;
 use super::measures::Measures;
+use super::path_queue::PathQueue;
 use super::roster::{Roster, retain_rows};
 use super::standing::StandingBody;
 use crate::base::{AgentId, FloorId, GroupId, Location, Name, NodeId, Table};
@@ -64,6 +66,7 @@ pub struct WorldState {
     pub items: Items,
     /// `world.public`.
     pub public: Table,
+    pub path_queue: PathQueue,
 }
 
 #[cfg(test)]
@@ -442,8 +445,12 @@ impl World {
         let measures = self.measures;
         let neighbor = |row: usize| Neighbor::new(ids[row], &bodies[row], &groups[bodies[row].group.index()], measures);
         let forgotten = self.state.roster.spawned() as usize - bodies.len();
+        let usual_radius = Giants::usual_radius(bodies, groups, self.largest_radius);
         for floor in &mut self.floors {
             let id = floor.id();
+            let has_giants = usual_radius < self.largest_radius;
+            floor.giants =
+                if has_giants { Giants::on(id, bodies, groups, usual_radius) } else { Giants::none(usual_radius) };
             let position = |row: usize| (bodies[row].alive & (bodies[row].floor == id)).then_some(bodies[row].position);
             floor.crowd.absent_items = forgotten.min(FORGOTTEN_IN_LAYOUT);
             floor.crowd.rebuild(self.space, bodies.len(), threaded, position, neighbor);

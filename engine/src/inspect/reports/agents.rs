@@ -102,6 +102,7 @@ impl<'a> Inspector<'a> {
         let profile = world.profile(agent);
         let mind = self.sim.state.mind(agent);
         let lasting_drives = mind.data.motor.drives.iter().filter(|drive| drive.life == Life::Lasting);
+        let has_think_budget = self.sim.program.pack.scenario.think_budget.is_finite();
         let carried = world.state.items.carried_by(agent).iter();
         Some(AgentReport {
             name: AgentName::of(world, agent),
@@ -111,7 +112,7 @@ impl<'a> Inspector<'a> {
             velocity: body.velocity,
             heading: heading_of(body.facing),
             measures: self.measures(agent),
-            delay: if body.alive { DelayReport::of(world, agent, &mind.data.motor) } else { None },
+            delay: if body.alive { DelayReport::of(world, agent, mind, has_think_budget) } else { None },
             tags: profile.tags.iter().map(Name::to_string).collect(),
             activity: mind.tree.root.as_ref().map(|root| self.activity(root, agent)),
             lasting_drives: lasting_drives

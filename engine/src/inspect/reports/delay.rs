@@ -4,7 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::base::AgentId;
 use crate::inspect::values::{AgentName, ValueReport};
-use crate::locomotion::Motor;
+use crate::mind::Mind;
+use crate::sim::has_fallen_due;
 use crate::world::{Stance, World};
 
 /// What keeps an agent from getting on.
@@ -24,6 +25,18 @@ pub enum DelayReport {
     WaitingForFollowers {
         /// The metres a second that it keeps under.
         pace: f32,
+    },
+    /// It is due to think, and the scenario's `think_budget` has had no room for it.
+    WaitingToThink {
+        /// Since it last thought.
+        seconds: f64,
+    },
+    /// It has asked for a path that is too much work for one tick.
+    WaitingForPath {
+        /// Since it first asked.
+        seconds: f64,
+        /// How many agents asked before it, and are still waiting.
+        ahead: usize,
     },
     /// It is trying to move, and has hardly been able to.
     HeldUp {
@@ -45,7 +58,17 @@ pub enum MannerOfGivingWay {
 }
 
 impl DelayReport {
-    pub(super) fn of(world: &World, agent: AgentId, motor: &Motor) -> Option<Self> {
+    pub(super) fn of(world: &World, agent: AgentId, mind: &Mind, has_think_budget: bool) -> Option<Self> {
+        let last_think = mind.tree.last_think;
+        if has_think_budget && has_fallen_due(world, agent, world.body(agent), last_think) {
+            return Some(Self::WaitingToThink { seconds: world.seconds_since(last_think) });
+        }
+        let motor = &mind.data.motor;
+        let requests = &world.state.path_queue.requests;
+        if let Some(own) = requests.get(&agent) {
+            let ahead = requests.values().filter(|other| other.serial < own.serial && !other.has_turn()).count();
+            return Some(Self::WaitingForPath { seconds: world.seconds_since(own.since.min(world.state.tick)), ahead });
+        }
         if let Some(giving_way) = motor.turn.as_ref().and_then(|turn| turn.giving_way) {
             let manner = match giving_way.spot {
                 None => MannerOfGivingWay::Waiting,

@@ -5,8 +5,8 @@ use std::cmp::Reverse;
 use serde::{Deserialize, Serialize};
 
 use super::inspector::InspectorMut;
-use crate::mind::ScriptTime;
-use crate::sim::PHASES;
+use crate::mind::{Library, ScriptTime};
+use crate::sim::{PHASES, TimeSpent};
 
 /// The time that some ticks took.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -17,6 +17,26 @@ pub struct Timings {
     pub phases: Vec<PhaseTiming>,
     /// Each definition that was called, the dearest first.
     pub scripts: Vec<ScriptTiming>,
+    /// The longest tick since the pack was last loaded, which need not be one of these.
+    pub worst: Option<WorstTickTiming>,
+}
+
+/// The time that one tick took.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct WorstTickTiming {
+    /// Which tick.
+    pub tick: u64,
+    /// Each of its phases, in order.
+    pub phases: Vec<PhaseTiming>,
+    /// Each definition that was called in it, the dearest first.
+    pub scripts: Vec<ScriptTiming>,
+}
+
+impl WorstTickTiming {
+    /// Of the whole tick.
+    pub fn nanoseconds(&self) -> u64 {
+        self.phases.iter().map(|phase| phase.nanoseconds).sum()
+    }
 }
 
 /// The time of one phase.
@@ -49,21 +69,34 @@ impl InspectorMut<'_> {
     /// Those since the last call.
     pub fn take_timings(&mut self) -> Timings {
         let library = &self.sim.program.pack.library;
-        let observer = &mut self.sim.observer;
-        let mut scripts = Vec::new();
-        for (key, ScriptTime { calls, nanoseconds }) in std::mem::take(&mut observer.timings) {
-            if let Some(definition) = library.find(key) {
-                let definition = definition.name.to_string();
-                scripts.push(ScriptTiming { definition, calls, nanoseconds });
-            }
-        }
-        scripts.sort_by_key(|script| Reverse(script.nanoseconds));
-
-        let phases = PHASES.into_iter().zip(std::mem::take(&mut observer.phases));
+        let timings = &mut self.sim.observer.timings;
+        let total = std::mem::take(&mut timings.total);
+        let worst = timings.worst.as_ref().map(|worst| WorstTickTiming {
+            tick: worst.tick,
+            phases: phases_of(&worst.spent),
+            scripts: scripts_of(&worst.spent, library),
+        });
         Timings {
-            ticks: std::mem::take(&mut observer.ticks_timed),
-            phases: phases.map(|(name, nanoseconds)| PhaseTiming { name: name.into(), nanoseconds }).collect(),
-            scripts,
+            ticks: std::mem::take(&mut timings.ticks),
+            phases: phases_of(&total),
+            scripts: scripts_of(&total, library),
+            worst,
         }
     }
+}
+
+fn phases_of(spent: &TimeSpent) -> Vec<PhaseTiming> {
+    let phases = PHASES.into_iter().zip(spent.phases);
+    phases.map(|(name, nanoseconds)| PhaseTiming { name: name.into(), nanoseconds }).collect()
+}
+
+fn scripts_of(spent: &TimeSpent, library: &Library) -> Vec<ScriptTiming> {
+    let mut scripts = Vec::new();
+    for (&key, &ScriptTime { calls, nanoseconds }) in &spent.scripts {
+        if let Some(definition) = library.find(key) {
+            scripts.push(ScriptTiming { definition: definition.name.to_string(), calls, nanoseconds });
+        }
+    }
+    scripts.sort_by_key(|script| Reverse(script.nanoseconds));
+    scripts
 }

@@ -7,8 +7,10 @@ use glam::Vec2;
 use super::framing::{BodySnapshot, Framing};
 use super::overlay::Overlay;
 use crate::base::{AgentId, Name, NodeId, Rgba};
+use crate::geometry::Bounds;
 use crate::learning::{EstimateRow, Situation};
 use crate::mind::DebugItem;
+use crate::nav::KnownRegions;
 use crate::sense::Eye;
 use crate::sense::JudgedPoint;
 use crate::sim::Sim;
@@ -28,6 +30,8 @@ const FINEST_PIXELS: f32 = 5.0;
 const REGION_POINT_SPACING: f32 = 0.6;
 /// A region whose centre is further out of view than this many metres is left out.
 const REGION_MARGIN: f32 = 3.0;
+/// On a vast floor, regions are shown only within this many metres of the searcher.
+const REGIONS_SHOWN_WITHIN: f32 = 60.0;
 /// A mark on the roadmap that has faded below this is left out.
 const FAINTEST_MARK: f64 = 0.05;
 
@@ -142,9 +146,11 @@ fn regions(framing: &Framing, body: &BodySnapshot) -> Vec<RegionSnapshot> {
     }
     let shows_points = FINEST_PIXELS * framing.view.pixel < REGION_POINT_SPACING;
     let mut snapshots = Vec::new();
-    for region in regions.all() {
+    // On a vast floor, showing all that is in view would make regions that nobody needs.
+    let range = if regions.count().is_some() { f32::MAX } else { REGIONS_SHOWN_WITHIN };
+    regions.each_within(Bounds::around(explored.last_location.position, range), |region| {
         if region.points.is_empty() || !framing.view.covers(region.centre, REGION_MARGIN) {
-            continue;
+            return;
         }
         let unseen_points: Vec<Vec2> = explored.unseen_points(region).collect();
         if !explored.knows(region.number) {
@@ -154,7 +160,7 @@ fn regions(framing: &Framing, body: &BodySnapshot) -> Vec<RegionSnapshot> {
         } else if shows_points && unseen_points.len() < region.points.len() {
             snapshots.push(RegionSnapshot::PartlySearched { unseen_points });
         }
-    }
+    });
     snapshots
 }
 

@@ -123,7 +123,7 @@ fn notice(mover: &Mover) -> f32 {
     let Mover { world, body, radius, .. } = *mover;
     let mut is_queueing = body.language.stance == Stance::GivingWay;
     let reach = radius + BEHIND_RADII * radius;
-    mover.floor.crowd.around(body.position, reach + world.largest_radius, |other, offset| {
+    mover.floor.bodies_near(body.position, reach, |other, offset| {
         is_queueing |= offset.dot(body.language.way) > 0.0
             && offset.length() < reach + other.radius
             && world.body(other.id).language.stance == Stance::GivingWay;

@@ -251,7 +251,7 @@ impl RefugeSearch<'_> {
         let world = self.world;
         let overlaps = |distance: f32, other_radius: f32| distance < (radius + other_radius) * (1.0 - SHUFFLING_SHARE);
         let mut is_taken = self.taken.iter().any(|it| overlaps(world.space().distance(spot, it.position), it.radius));
-        self.floor().crowd.around(spot, radius + world.largest_radius, |other, offset| {
+        self.floor().bodies_near(spot, radius, |other, offset| {
             is_taken |= other.solid && other.id != self.agent && overlaps(offset.length(), other.radius);
         });
         is_taken

@@ -76,7 +76,7 @@ fn request(world: &World, id: AgentId, motor: &Motor, sizes: &Sizes) -> Option<R
         return None;
     }
     let quarry = if let Target::Agent(quarry) = seek.target { Some(quarry) } else { None };
-    let way = seek.way_ahead(world, mover.body.position);
+    let way = seek.stretch_ahead(world, id);
     let lane_if = |is_jammed: bool| Lane::along(&mover, &way, quarry, sizes.largest_met_by(world, id), is_jammed);
     let lane_in_jam = if turn.is_jammed {
         lane_if(true)
@@ -96,7 +96,7 @@ fn meets_oncoming(mover: &Mover, way: Vec2) -> bool {
     let world = mover.world;
     let reach = mover.radius * (1.0 + CLOSE_RADII);
     let mut meets = false;
-    mover.floor.crowd.around(mover.body.position, reach + world.largest_radius, |other, offset| {
+    mover.floor.bodies_near(mover.body.position, reach, |other, offset| {
         let theirs = &world.body(other.id).language;
         let is_opposed = theirs.stance == Stance::GivingWay || theirs.way.dot(way) < ONCOMING_COSINE;
         meets |= other.solid && is_opposed && offset.length() < reach + other.radius;

@@ -18,6 +18,7 @@ pub fn option_tables() -> impl Iterator<Item = &'static OptionTable> {
         hiding_spots::OPTIONS,
         talk::SOUND_OPTIONS,
         search::FIND_OPTIONS,
+        search::LEAD_OPTIONS,
         casting::OPTIONS,
         claims::OPTIONS,
         items::LAUNCH_OPTIONS,

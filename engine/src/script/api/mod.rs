@@ -24,6 +24,7 @@ mod learning;
 mod links;
 pub mod math;
 mod member;
+mod no_path;
 mod options;
 mod paths;
 mod permissions;
@@ -38,6 +39,7 @@ mod talk;
 mod targets;
 mod things_in_sight;
 pub mod vector;
+mod way;
 mod world;
 
 pub use class::{Class, complaint};

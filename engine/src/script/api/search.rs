@@ -1,29 +1,28 @@
 //! `find`, and an agent's own map, for the `find` activity and for those that replace it.
 
-use glam::Vec2;
-
 use super::member::Member;
-use super::options::OptionTable;
-use crate::base::{AgentId, DoorId, Handle, Table, Value};
-use crate::mind::{Actor, Context, WANTED};
-use crate::nav::{Navigator, PathQuery, Region, Trip, drawn_region_at, floor_of_region};
+use super::options::{OptionTable, Options};
+use crate::base::{AgentId, Handle, Table, Value};
+use crate::mind::{Actor, Context, MustWait, WANTED};
+use crate::nav::{KnownRegions, Navigator, Region, RegionNumber, drawn_region_at, floor_of_region};
 use crate::script::native::Native;
-use crate::script::stack::BindingResult;
-use crate::sense::{ExploredMap, Lead, SEARCHED_HEIGHT};
-use crate::world::World;
+use crate::script::stack::{BindingResult, Type};
+use crate::sense::{ExploredMap, RoutedLead, SEARCHED_HEIGHT, Shortlist, routed_leads};
+use crate::world::{Target, World};
 
 /// What ranking all the regions costs of a call's budget.
 const RANKING_FUEL: usize = 20_000;
 /// What looking at one region costs.
 const REGION_FUEL: usize = 200;
-/// The regions whose routes are measured exactly.
-const MOST_LEADS: usize = 24;
+/// What ranking them takes of the tick's budget for paths, at the least.
+const RANKING_WORK: usize = 10_000;
 
+pub const LEAD_OPTIONS: OptionTable = OptionTable { class: "LeadOptions", keys: &["margin", "momentum", "queue"] };
 pub const FIND_OPTIONS: OptionTable = OptionTable { class: "FindOptions", keys: &["as", "score"] };
 
 pub const AGENT_MEMBERS: &[Member] = &[
     Member::method("begin_search", 0, begin_search),
-    Member::method("unexplored", 0, unexplored),
+    Member::method("unexplored", 1, unexplored).with_options(0, &LEAD_OPTIONS),
     Member::method("region_state", 1, region_state),
     Member::method("cross_off", 1, cross_off),
 ];
@@ -69,41 +68,48 @@ fn begin_search(native: &mut Native) -> BindingResult {
     Ok(0)
 }
 
-/// Somewhere left to look, and the known route to it.
-struct RoutedLead {
-    lead: Lead,
-    distance: f64,
-    first_corner: Vec2,
-    /// The links on the route, and the doors before the first of those that the agent has already walked through.
-    doorways: usize,
+/// With `queue`, it gives false if the agent must wait.
+fn unexplored(native: &mut Native) -> BindingResult {
+    let agent = native.own_agent()?;
+    // This once took no options, and ignored whatever it was given.
+    let has_options = native.stack.type_of(2) == Type::Table;
+    let options = if has_options { native.options(2, LEAD_OPTIONS.keys)? } else { Options(Table::EMPTY) };
+    let may_wait = options.flag("queue")?.unwrap_or(false);
+    let margin = options.amount("margin")?.unwrap_or(f32::INFINITY);
+    let shortlist = Shortlist { margin, momentum: options.amount("momentum")?.unwrap_or(0.0) };
+    native.stack.burn(RANKING_FUEL)?;
+    let context = native.context()?;
+    let OwnMap { map, navigator, world, .. } = own_map(context)?;
+    map.keep_to_level(navigator, world, agent);
+    let leads = if may_wait {
+        context.ask_for_path(agent, Target::Agent(agent), |context, allowance| {
+            allowance
+                .is_none_or(|allowance| allowance.take(RANKING_WORK))
+                .then(|| ranked_leads(context, agent, shortlist))
+        })
+    } else {
+        Ok(Some(ranked_leads(context, agent, shortlist)))
+    };
+    native.give(match leads {
+        Ok(Some(leads)) => Value::Table(leads),
+        Ok(None) | Err(MustWait) => Value::Bool(false),
+    })
 }
 
-fn unexplored(native: &mut Native) -> BindingResult {
-    native.own_agent()?;
-    native.stack.burn(RANKING_FUEL)?;
-    let OwnMap { map, navigator, world, agent } = own_map(native.context()?)?;
-    let leads = map.leads(navigator, world, agent);
-    let from = world.origin_of(agent);
-    let group = world.group_of(agent);
-    let is_barred = |door: DoorId| world.is_barred(door);
-    let is_known = |region: u32| map.knows(region);
-    let routed = leads.into_iter().filter_map(|lead| {
-        let anywhere = PathQuery::new(from.position, lead.point.position, world.clearance_of(agent));
-        let path = PathQuery { barred: &is_barred, known_regions: Some(&is_known), costs: &group.costs, ..anywhere };
-        let trip =
-            Trip { path, from_floor: from.floor, to_floor: lead.point.floor, group: Some(group), nearest: false };
-        let itinerary = navigator.find_itinerary(world, &trip)?;
-        let first_walk = &itinerary.stages.first().map(|stage| &stage.walk).or(itinerary.last_walk.as_ref())?.points;
-        let doorways = map.doors_back(world, first_walk) + itinerary.stages.len();
-        Some(RoutedLead { lead, distance: itinerary.length(world), first_corner: first_walk[0], doorways })
-    });
-    let mut routed: Vec<RoutedLead> = routed.take(MOST_LEADS).collect();
-    routed.sort_by(|a, b| a.distance.total_cmp(&b.distance));
-    let leads = Table::list(routed.into_iter().map(|RoutedLead { lead, distance, first_corner, doorways }| {
+/// The map that `own_map` has brought up to date.
+pub fn map_of<'a>(context: &'a Context, agent: AgentId) -> Option<&'a ExploredMap> {
+    context.agent_data_of(context.me().unwrap_or(agent))?.explored_map.as_deref()
+}
+
+fn ranked_leads(context: &Context, agent: AgentId, shortlist: Shortlist) -> Table {
+    let Some(map) = map_of(context, agent) else { return Table::EMPTY };
+    let world = context.world();
+    let routed = routed_leads(map, context.tick_context.navigator, world, agent, shortlist);
+    Table::list(routed.into_iter().map(|RoutedLead { lead, distance, first_corner, doorways }| {
         let level = &world.floor(lead.point.floor).level;
         let place = drawn_region_at(level, lead.point.position).map(|place| Value::Handle(Handle::Place(place)));
         Value::Table(Table::record([
-            ("region", Value::Number(lead.region.into())),
+            ("region", Value::Number(lead.region as f64)),
             ("position", Value::Vector(lead.point.position)),
             world.floor_field(lead.point.floor),
             ("height", Value::Number(SEARCHED_HEIGHT.into())),
@@ -114,39 +120,34 @@ fn unexplored(native: &mut Native) -> BindingResult {
             ("unseen", Value::Number(lead.unseen as f64)),
             ("known", Value::Bool(map.knows(lead.region))),
         ]))
-    }));
-    native.give(Value::Table(leads))
+    }))
 }
 
 /// Calls `ask` with the region that is argument 2. A region's number outlives a change of the level, so one that is no
 /// more is `None` rather than an error.
-fn with_region<T>(native: &mut Native, ask: impl FnOnce(&mut ExploredMap, Option<&Region>) -> T) -> Result<T, String> {
+fn with_region<T>(native: &mut Native, ask: impl FnOnce(&mut ExploredMap, &Region) -> T) -> Result<Option<T>, String> {
     native.own_agent()?;
-    let number = native.number(2, "a region")? as u32;
+    let number = native.number(2, "a region")? as RegionNumber;
     native.stack.burn(REGION_FUEL)?;
     let OwnMap { map, navigator, world, agent } = own_map(native.context()?)?;
     let regions_of = |floor| navigator.regions(floor, world.clearance_of(agent));
-    if regions_of(world.floor_of(agent)).count() == 0 {
+    if regions_of(world.floor_of(agent)).count() == Some(0) {
         return Err("this agent is too large for any part of the level".into());
     }
     let regions = world.floors.get(floor_of_region(number).index()).map(regions_of);
-    Ok(ask(map, regions.as_ref().and_then(|regions| regions.get(number))))
+    Ok(regions.and_then(|regions| regions.with_region(number, |region| ask(map, region))))
 }
 
 fn region_state(native: &mut Native) -> BindingResult {
-    let state = with_region(native, |map, region| match region {
-        Some(region) if !map.knows(region.number) => "unknown",
-        Some(region) if map.unseen_points(region).next().is_some() => "partly seen",
-        _ => "explored",
+    let state = with_region(native, |map, region| match map.unseen_points(region).next() {
+        _ if !map.knows(region.number) => "unknown",
+        Some(_) => "partly seen",
+        None => "explored",
     })?;
-    native.give(Value::text(state))
+    native.give(Value::text(state.unwrap_or("explored")))
 }
 
 fn cross_off(native: &mut Native) -> BindingResult {
-    with_region(native, |map, region| {
-        if let Some(region) = region {
-            map.cross_off(region.number);
-        }
-    })?;
+    with_region(native, |map, region| map.cross_off(region.number))?;
     Ok(0)
 }

@@ -47,6 +47,11 @@ impl Budget {
     }
 
     #[inline]
+    pub fn fuel_left(&self) -> i64 {
+        self.fuel.get()
+    }
+
+    #[inline]
     pub fn is_out_of_fuel(&self) -> bool {
         self.fuel.get() < 0
     }

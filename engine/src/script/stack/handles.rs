@@ -3,6 +3,7 @@
 
 use mlua::ffi;
 
+use super::layout::{self, Slot};
 use super::positions::Stack;
 use crate::base::{AgentId, DoorId, Handle, ItemId, LinkId, NodeId, PlaceId, WallId};
 
@@ -38,29 +39,20 @@ impl Stack<'_> {
     /// The tag of a light userdata. For any other value it is none of those in [`tag`].
     #[inline]
     pub fn tag(self, at: i32) -> i32 {
-        // SAFETY: the position is readable.
-        unsafe { ffi::lua_lightuserdatatag(self.state, self.readable(at)) }
-    }
-
-    /// The bits of a light userdata with this tag, or else 0.
-    #[inline(always)]
-    fn bits(self, at: i32, tag: i32) -> usize {
-        // SAFETY: the position is readable.
-        unsafe { ffi::lua_tolightuserdatatagged(self.state, self.readable(at), tag) }.addr()
+        let slot = self.slot(at);
+        if slot.kind == ffi::LUA_TLIGHTUSERDATA { slot.extra } else { -1 }
     }
 
     #[inline]
     pub fn agent_at(self, at: i32) -> Option<AgentId> {
-        let bits = self.bits(at, tag::AGENT);
-        // Only the first agent needs a second call, to be told from what is not an agent.
-        (bits != 0 || self.tag(at) == tag::AGENT).then_some(AgentId(low_half(bits)))
+        (self.tag(at) == tag::AGENT).then(|| AgentId(self.slot(at).bits as u32))
     }
 
     /// `world` is a light userdata too, but has no `Handle`.
     #[inline]
     pub fn handle_at(self, at: i32) -> Option<Handle> {
         let tag = self.tag(at);
-        let bits = self.bits(at, tag);
+        let bits = self.slot(at).bits as usize;
         Some(match tag {
             tag::AGENT => Handle::Agent(AgentId(low_half(bits))),
             tag::WALL => Handle::Wall(WallId::at(bits)),
@@ -76,26 +68,33 @@ impl Stack<'_> {
 
     #[inline(always)]
     pub fn push_handle(self, handle: Handle) {
-        match handle {
-            Handle::Agent(agent) => self.push_tagged::<{ tag::AGENT }>(agent.0 as usize),
-            Handle::Wall(wall) => self.push_tagged::<{ tag::WALL }>(wall.index()),
-            Handle::Door(door) => self.push_tagged::<{ tag::DOOR }>(door.index()),
-            Handle::Place(place) => self.push_tagged::<{ tag::PLACE }>(place.index()),
-            Handle::Link(link) => self.push_tagged::<{ tag::LINK }>(link.index()),
-            Handle::Item(item) => self.push_tagged::<{ tag::ITEM }>(item.index()),
-            Handle::Drive(owner, serial) => self.push_tagged::<{ tag::DRIVE }>(join_halves(owner.0, serial)),
-            Handle::Node(NodeId(x, y)) => self.push_tagged::<{ tag::NODE }>(join_halves(x as u32, y as u32)),
-        }
+        // SAFETY: a light userdata is not collected.
+        unsafe { layout::push(self.state, slot_of(handle)) }
     }
 
     pub fn push_world(self) {
-        self.push_tagged::<{ tag::WORLD }>(0);
+        // SAFETY: a light userdata is not collected.
+        unsafe { layout::push(self.state, Slot::light_userdata(0, tag::WORLD)) }
     }
 
-    #[inline(always)]
-    fn push_tagged<const TAG: i32>(self, bits: usize) {
-        const { assert!(0 < TAG && TAG < ffi::LUA_LUTAG_LIMIT) };
-        // SAFETY: the tag is within the limit, Luau makes room, and nothing takes the bits for a pointer.
-        unsafe { ffi::lua_pushlightuserdatatagged(self.state, std::ptr::without_provenance_mut(bits), TAG) }
+    #[inline]
+    pub fn push_handle_list(self, handles: impl ExactSizeIterator<Item = Handle> + Send) {
+        self.push_table(handles.len(), 0);
+        // SAFETY: the new table is on top, and a light userdata is not collected.
+        unsafe { layout::fill_list(self.state, handles.map(slot_of)) }
+    }
+}
+
+#[inline(always)]
+fn slot_of(handle: Handle) -> Slot {
+    match handle {
+        Handle::Agent(agent) => Slot::light_userdata(agent.0 as usize, tag::AGENT),
+        Handle::Wall(wall) => Slot::light_userdata(wall.index(), tag::WALL),
+        Handle::Door(door) => Slot::light_userdata(door.index(), tag::DOOR),
+        Handle::Place(place) => Slot::light_userdata(place.index(), tag::PLACE),
+        Handle::Link(link) => Slot::light_userdata(link.index(), tag::LINK),
+        Handle::Item(item) => Slot::light_userdata(item.index(), tag::ITEM),
+        Handle::Drive(owner, serial) => Slot::light_userdata(join_halves(owner.0, serial), tag::DRIVE),
+        Handle::Node(NodeId(x, y)) => Slot::light_userdata(join_halves(x as u32, y as u32), tag::NODE),
     }
 }

@@ -10,6 +10,7 @@ use mlua::{Lua, LuaOptions, StdLib};
 use super::budget::{OUT_OF_FUEL, OUT_OF_LARGE_BLOCKS};
 use super::caller::Caller;
 use super::hooks;
+use super::layout;
 use super::link::{AtomOf, Link};
 use super::positions::{Stack, misuse};
 use super::references::Ref;
@@ -58,12 +59,14 @@ impl<R> Interpreter<R> {
         let link = Rc::new(Link::new(atom_of));
         let lua = Lua::new_with(libraries, LuaOptions::new()).expect("the standard libraries load");
         lua.set_memory_limit(MEMORY_LIMIT_BYTES).expect("Luau has a memory limit");
+        lua.globals().raw_set("_VERSION", zaroff_luau::VERSION).expect("a new state has room for a string");
         let mut made = None;
         // SAFETY: the closure runs as a protected C function of the main thread, and leaves its frame as it found it.
         // The link outlives the state, both here and in the struct.
         let outcome = unsafe {
             lua.exec_raw::<()>((), |state| {
                 hooks::install(state, Rc::as_ptr(&link));
+                layout::check(state);
                 let stack = Stack::of(state);
                 stack.find_builtins();
                 stack.disable_weak_tables();
@@ -114,6 +117,12 @@ impl<R> Interpreter<R> {
     /// The bytes that the last call handed over.
     pub fn handed_over_bytes(&self) -> usize {
         self.link.budget.handed_over_bytes()
+    }
+
+    /// Of the last call's.
+    #[inline]
+    pub fn fuel_left(&self) -> i64 {
+        self.link.budget.fuel_left()
     }
 
     #[inline(always)]

@@ -4,9 +4,10 @@ use std::cell::{Cell, OnceCell, RefCell};
 use std::ffi::c_void;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use mlua::ffi::{self, lua_State};
+use mlua::ffi::lua_State;
 
 use super::budget::Budget;
+use super::layout;
 use crate::mind::Frame;
 
 /// Gives a string its atom, if it is a name of the API.
@@ -45,6 +46,6 @@ impl Link {
     #[inline(always)]
     pub unsafe fn of(state: *mut lua_State) -> *const Self {
         // SAFETY: the state is live.
-        unsafe { ffi::lua_getthreaddata(state) }.cast()
+        unsafe { layout::thread_data(state) }.cast()
     }
 }

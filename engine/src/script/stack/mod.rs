@@ -12,6 +12,7 @@
 //! | there is room to push | Luau itself grows the stack at every push |
 //! | a string is not collected while it is read | its bytes are lent only to a closure that cannot reach the stack |
 //! | a reference is this state's, and is released once | [`Ref`] and [`TemporaryRef`] |
+//! | its structures are as `layout.rs` mirrors them | the version is pinned, and each new interpreter checks them |
 //! | bytecode is well formed | only the compiler makes [`Bytecode`] |
 //! | the Rust data that a binding uses is not in use elsewhere | Lua runs only while the one [`Caller`] is lent to it |
 //!
@@ -29,6 +30,7 @@ mod debug_info;
 mod handles;
 mod hooks;
 mod interpreter;
+mod layout;
 mod link;
 mod plain_data;
 mod positions;

@@ -5,7 +5,7 @@ use std::ffi::c_int;
 use mlua::ffi;
 
 use super::positions::Stack;
-use crate::base::{Handle, Table, Value};
+use crate::base::{Table, Value};
 
 impl Stack<'_> {
     /// Pushes exactly one value. If it is `frozen`, no table in it can be changed.
@@ -42,17 +42,6 @@ impl Stack<'_> {
         if frozen {
             // SAFETY: the new table is on top.
             unsafe { ffi::lua_setreadonly(self.state, -1, 1) }
-        }
-    }
-
-    #[inline]
-    pub fn push_handle_list(self, handles: impl ExactSizeIterator<Item = Handle> + Send) {
-        self.push_table(handles.len(), 0);
-        for (index, handle) in handles.enumerate() {
-            self.push_handle(handle);
-            // SAFETY: one value has been pushed above the new table. The iterator is `Send`, so it has no stack to
-            // disturb them with.
-            unsafe { ffi::lua_rawseti_(self.state, -2, (index + 1) as c_int) }
         }
     }
 }

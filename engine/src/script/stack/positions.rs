@@ -8,6 +8,7 @@ use std::ffi::c_int;
 use mlua::ffi::{self, lua_State};
 
 use super::budget::OUT_OF_FUEL;
+use super::layout::{self, Slot};
 use super::link::Link;
 
 /// While one of these can be used, its state is live, is in a protected call, and is running a C function. The
@@ -54,7 +55,14 @@ impl Stack<'_> {
         if matches!(at, 1..=ffi::LUA_MINSTACK) { at } else { self.occupied(at) }
     }
 
+    #[inline(always)]
+    pub(super) fn slot(self, at: i32) -> Slot {
+        // SAFETY: this needs only a live state.
+        unsafe { layout::read(self.state, self.readable(at)) }
+    }
+
     /// The position of a value that is in the frame, counted from the bottom.
+    #[inline]
     pub(super) fn occupied(self, at: i32) -> c_int {
         let top = self.top();
         let from_bottom = if at < 0 { top + 1 + at } else { at };
@@ -77,7 +85,7 @@ impl Stack<'_> {
     #[inline(always)]
     pub fn top(self) -> i32 {
         // SAFETY: this needs only a live state.
-        unsafe { ffi::lua_gettop(self.state) }
+        unsafe { layout::frame_height(self.state) }
     }
 
     /// Pops values, or pushes nils, until the frame holds `top` of them.
@@ -112,8 +120,7 @@ impl Stack<'_> {
 
     #[inline]
     pub fn type_of(self, at: i32) -> Type {
-        // SAFETY: the position is readable.
-        match unsafe { ffi::lua_type(self.state, self.readable(at)) } {
+        match self.slot(at).kind {
             ffi::LUA_TNONE | ffi::LUA_TNIL => Type::Nil,
             ffi::LUA_TBOOLEAN => Type::Bool,
             ffi::LUA_TNUMBER => Type::Number,

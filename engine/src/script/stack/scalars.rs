@@ -3,7 +3,8 @@
 use glam::Vec2;
 use mlua::ffi;
 
-use super::positions::{Stack, Type};
+use super::layout::{self, Slot};
+use super::positions::Stack;
 
 impl Stack<'_> {
     /// Whether a value is neither nil nor false.
@@ -16,11 +17,8 @@ impl Stack<'_> {
     /// A string of digits is not taken for a number.
     #[inline]
     pub fn number(self, at: i32) -> Option<f64> {
-        if self.type_of(at) != Type::Number {
-            return None;
-        }
-        // SAFETY: `type_of` has checked the position.
-        Some(unsafe { ffi::lua_tonumber(self.state, at) })
+        let slot = self.slot(at);
+        (slot.kind == ffi::LUA_TNUMBER).then_some(f64::from_bits(slot.bits))
     }
 
     /// A number, or a string that Lua's arithmetic would take for one.
@@ -59,13 +57,7 @@ impl Stack<'_> {
 
     #[inline]
     pub fn vector(self, at: i32) -> Option<Vec2> {
-        // SAFETY: the position is readable.
-        let parts = unsafe { ffi::lua_tovector(self.state, self.readable(at)) };
-        if parts.is_null() {
-            return None;
-        }
-        // SAFETY: a vector has three parts, and the stack has not moved since the pointer was taken.
-        Some(unsafe { Vec2::new(*parts, *parts.add(1)) })
+        self.slot(at).as_vector().map(Vec2::from)
     }
 
     #[inline]
@@ -82,13 +74,13 @@ impl Stack<'_> {
 
     #[inline]
     pub fn push_number(self, value: f64) {
-        // SAFETY: Luau makes room.
-        unsafe { ffi::lua_pushnumber(self.state, value) }
+        // SAFETY: a number is not collected.
+        unsafe { layout::push(self.state, Slot::number(value)) }
     }
 
     #[inline]
     pub fn push_vector(self, value: Vec2) {
-        // SAFETY: Luau makes room.
-        unsafe { ffi::lua_pushvector(self.state, value.x, value.y, 0.0) }
+        // SAFETY: a vector is not collected.
+        unsafe { layout::push(self.state, Slot::vector(value.x, value.y)) }
     }
 }

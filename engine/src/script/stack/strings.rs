@@ -5,6 +5,7 @@ use std::ptr;
 
 use mlua::ffi::{self, lua_State};
 
+use super::layout;
 use super::positions::Stack;
 
 /// What Luau remembers for a string that is no name of the API.
@@ -82,6 +83,10 @@ impl Stack<'_> {
 
     #[inline]
     pub fn atom(self, at: i32) -> Atom {
+        // SAFETY: this needs only a live state.
+        if let Some(atom) = unsafe { layout::known_atom(self.state, self.readable(at)) } {
+            return Atom(atom.into());
+        }
         let mut atom = NO_ATOM as c_int;
         // SAFETY: the position is readable.
         unsafe { ffi::lua_tostringatom(self.state, self.readable(at), &raw mut atom) };
@@ -91,6 +96,10 @@ impl Stack<'_> {
     /// The atom of the method that was called last. Inside `__namecall`, that is the one being called.
     #[inline]
     pub fn method_atom(self) -> Atom {
+        // SAFETY: this needs only a live state.
+        if let Some(atom) = unsafe { layout::known_method_atom(self.state) } {
+            return Atom(atom.into());
+        }
         let mut atom = NO_ATOM as c_int;
         // SAFETY: Luau keeps the last method's name alive, and allows for there being none.
         unsafe { ffi::lua_namecallatom(self.state, &raw mut atom) };

@@ -1,13 +1,15 @@
 //! Choosing the nearest of several places or items, on foot.
 
 use super::round::{Filed, Round};
-use crate::base::{AgentId, Location};
+use crate::base::{AgentId, Location, fuel};
 use crate::geometry::Segment;
 use crate::sense::walking_distance;
 use crate::world::{Target, World};
 
 /// So many of the nearest as the crow flies are measured on foot.
 const MOST_MEASURED: usize = 4;
+/// Once a claim has used one part in this many of the budget for choosing, it makes do with those that it has measured.
+const PART_FOR_ONE_CLAIM: usize = 4;
 /// A claim that has found no way to this many stops looking for paths.
 const MOST_UNREACHABLE: usize = 16;
 /// How far inside a wall a thing may seem to be, in metres.
@@ -33,12 +35,15 @@ impl Round<'_> {
         let world = self.world;
         let from = world.origin_of(filed.agent);
         let straight = |candidate: &Candidate| world.space().distance(from.position, candidate.at.position);
-        candidates.sort_by(|a, b| straight(a).total_cmp(&straight(b)));
+        // The bits of a distance sort as the distance does.
+        candidates.sort_by_cached_key(|candidate| straight(candidate).to_bits());
         let mut best = None;
         let mut shortest = f32::INFINITY;
         let mut measured = 0;
+        let fuel_at_start = fuel::spent();
         for candidate in candidates {
-            if measured == MOST_MEASURED || straight(&candidate) >= shortest {
+            let is_too_dear = fuel::spent().wrapping_sub(fuel_at_start) > self.most_choosing_fuel / PART_FOR_ONE_CLAIM;
+            if measured == MOST_MEASURED || (measured > 0 && is_too_dear) || straight(&candidate) >= shortest {
                 break;
             }
             if filed.claim.unreachable.len() >= MOST_UNREACHABLE {

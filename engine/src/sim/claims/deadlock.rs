@@ -22,12 +22,16 @@ pub struct Blocked {
 /// A circle of agents, each of whom waits for the next, and none of whom anyone outside it could release.
 pub fn find_deadlock(state: &State) -> Vec<Blocked> {
     let world = &state.world;
+    let waiting_claim = |agent: AgentId| state.mind(agent).data.motor.claims().find(|(_, claim)| claim.is_waiting());
     let mut waits = BTreeMap::<AgentId, Vec<Blocked>>::new();
     for &agent in &world.claims.claimants {
-        if let Some((drive, claim)) = state.mind(agent).data.motor.claims().find(|(_, claim)| claim.is_waiting()) {
+        let Some((drive, claim)) = waiting_claim(agent) else { continue };
+        let mut holders = holders(world, agent, claim);
+        holders.retain(|(_, holder)| *holder != agent);
+        // Most of a long queue is ruled out here, at the first holder.
+        if holders.iter().all(|&(_, holder)| world.knows(holder) && waiting_claim(holder).is_some()) {
             let blocked = |(wanted, holder)| Blocked { agent, scope: drive.scope, wanted, holder };
-            let holders = holders(world, agent, claim).into_iter().filter(|(_, holder)| *holder != agent);
-            waits.insert(agent, holders.map(blocked).collect());
+            waits.insert(agent, holders.into_iter().map(blocked).collect());
         }
     }
     loop {

@@ -3,6 +3,7 @@
 mod choosing;
 mod deadlock;
 mod items;
+mod occupancy;
 mod partners;
 mod places;
 mod queues;

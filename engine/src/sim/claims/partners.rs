@@ -63,20 +63,19 @@ fn wants(world: &World, filed: &Filed, other: AgentId) -> bool {
 
 /// Followers are ranked in the order in which they asked, so those behind move up when one leaves.
 pub fn settle_ranks(world: &World, claims: &mut [Filed]) {
-    let mut followers = BTreeMap::<AgentId, Vec<AgentId>>::new();
+    // By leader, the rank of each follower.
+    let mut ranks = BTreeMap::<AgentId, BTreeMap<AgentId, u32>>::new();
     for filed in claims.iter() {
         if let Claimed::Rank(leader) = filed.claim.what {
-            let followers = followers.entry(leader).or_default();
-            if !followers.contains(&filed.agent) {
-                followers.push(filed.agent);
-            }
+            let ranks = ranks.entry(leader).or_default();
+            let next = ranks.len() as u32 + 1;
+            ranks.entry(filed.agent).or_insert(next);
         }
     }
     for Filed { agent, claim, .. } in claims {
         let Claimed::Rank(leader) = claim.what else { continue };
-        let followers = &followers[&leader];
-        let rank = followers.iter().take_while(|follower| *follower != agent).count() as u32 + 1;
-        let grant = Grant::Rank { rank, count: followers.len() as u32 };
+        let ranks = &ranks[&leader];
+        let grant = Grant::Rank { rank: ranks[agent], count: ranks.len() as u32 };
         claim.status =
             if world.body(leader).alive { ClaimStatus::Granted(grant) } else { ClaimStatus::Refused(Refusal::Gone) };
     }

@@ -3,6 +3,8 @@
 //! Settling twice comes to the same as settling once. So it can follow anything that changes a run, and a run that
 //! has been loaded or rewound can derive the world's index of claims by settling again.
 
+use std::cell::Cell;
+
 use super::items::settle_items;
 use super::partners::{settle_partners, settle_ranks};
 use super::places::{settle_places, stand_in_place};
@@ -11,18 +13,23 @@ use super::round::{Filed, Round};
 use crate::base::AgentId;
 use crate::locomotion::{Claim, ClaimStatus, Claimed, Grant, Refusal, Stand};
 use crate::nav::Navigator;
+use crate::sim::budgets::path_fuel;
+use crate::sim::program::Program;
 use crate::sim::state::State;
-use crate::world::{ClaimIndex, ClaimedPoint, World};
+use crate::world::{ChoosingWork, ClaimIndex, ClaimedPoint, World};
+
+/// Choosing places may take one part in this many of a tick's budget for paths.
+const PART_FOR_CHOOSING: usize = 4;
 
 /// For when any agent's drives may have been replaced.
-pub fn settle_all_claims(state: &mut State, navigator: &Navigator) {
+pub fn settle_all_claims(state: &mut State, program: &Program, navigator: &Navigator) {
     state.world.claims = ClaimIndex::default();
     let everyone = state.world.living().collect();
-    settle_claims(state, navigator, everyone);
+    settle_claims(state, program, navigator, everyone);
 }
 
 /// `claimants` are the agents that have bound a claim since the last settling.
-pub fn settle_claims(state: &mut State, navigator: &Navigator, mut claimants: Vec<AgentId>) {
+pub fn settle_claims(state: &mut State, program: &Program, navigator: &Navigator, mut claimants: Vec<AgentId>) {
     if claimants.is_empty() && state.world.claims.claimants.is_empty() {
         return;
     }
@@ -31,7 +38,10 @@ pub fn settle_claims(state: &mut State, navigator: &Navigator, mut claimants: Ve
     claimants.dedup();
     let mut claims = file(state, &claimants);
 
-    let round = Round { world: &state.world, navigator };
+    let tick = state.tick();
+    let choosing_fuel = &Cell::new(state.world.state.path_queue.choosing.fuel_in(tick));
+    let most_choosing_fuel = path_fuel(&program.pack.scenario, state.world.state.bodies.len()) / PART_FOR_CHOOSING;
+    let round = Round { world: &state.world, navigator, choosing_fuel, most_choosing_fuel };
     settle_places(round, &mut claims);
     settle_items(round, &mut claims);
     settle_partners(round.world, &mut claims);
@@ -40,6 +50,10 @@ pub fn settle_claims(state: &mut State, navigator: &Navigator, mut claimants: Ve
         filed.claim.stand = stand_of(round.world, &filed.claim);
     }
     line_up(round.world, &mut claims);
+    if choosing_fuel.get() > 0 {
+        let fuel = choosing_fuel.get().try_into().unwrap_or(u32::MAX);
+        state.world.state.path_queue.choosing = ChoosingWork { tick, fuel };
+    }
     for filed in &claims {
         add_to_index(&mut state.world.claims, filed);
     }
@@ -55,10 +69,12 @@ pub fn settle_claims(state: &mut State, navigator: &Navigator, mut claimants: Ve
 
 /// The claims of some agents, in the order of their tickets. Those that are new get theirs in the order of the agents.
 fn file(state: &State, agents: &[AgentId]) -> Vec<Filed> {
-    let mut claims = Vec::new();
+    let mut claims = Vec::with_capacity(agents.len());
     for &agent in agents.iter().filter(|&&agent| state.world.find_body(agent).is_some_and(|body| body.alive)) {
-        for (drive, claim) in state.mind(agent).data.motor.claims() {
-            claims.push(Filed { agent, serial: drive.serial, claim: claim.clone() });
+        let motor = &state.mind(agent).data.motor;
+        let is_only_claim = motor.claims().count() == 1;
+        for (drive, claim) in motor.claims() {
+            claims.push(Filed { agent, serial: drive.serial, claim: claim.clone(), is_only_claim });
         }
     }
     let last_ticket = claims.iter().filter_map(|filed| filed.claim.ticket).max().unwrap_or(0);
@@ -71,7 +87,7 @@ fn file(state: &State, agents: &[AgentId]) -> Vec<Filed> {
     for (filed, ticket) in claims.iter_mut().filter(|filed| filed.claim.ticket.is_none()).zip(first_free..) {
         filed.claim.ticket = Some(ticket);
     }
-    claims.sort_by_key(|filed| filed.claim.ticket);
+    claims.sort_by_cached_key(|filed| filed.claim.ticket);
     claims
 }
 
@@ -99,9 +115,9 @@ fn settle_point(world: &mut World, filed: &mut Filed) {
     add_to_index(&mut world.claims, filed);
 }
 
-fn add_to_index(index: &mut ClaimIndex, Filed { agent, claim, .. }: &Filed) {
+fn add_to_index(index: &mut ClaimIndex, Filed { agent, claim, is_only_claim, .. }: &Filed) {
     let add_to = |agents: &mut Vec<AgentId>| {
-        if !agents.contains(agent) {
+        if *is_only_claim || !agents.contains(agent) {
             agents.push(*agent);
         }
     };
@@ -123,7 +139,7 @@ fn add_to_index(index: &mut ClaimIndex, Filed { agent, claim, .. }: &Filed) {
     }
 }
 
-fn write_back(state: &mut State, Filed { agent, serial, mut claim }: Filed) {
+fn write_back(state: &mut State, Filed { agent, serial, mut claim, .. }: Filed) {
     let now = state.tick();
     let mind = state.mind_mut(agent);
     let last_think = mind.tree.last_think;

@@ -6,6 +6,8 @@ mod hud;
 mod problem_list;
 mod records;
 mod stuck_agents;
+mod timings;
 mod watchdog;
 
-pub use records::{Decision, Observer, ObserverSnapshot, PHASES, Phase};
+pub use records::{Decision, Observer, ObserverSnapshot};
+pub use timings::{PHASES, Phase, TimeSpent};

@@ -6,12 +6,10 @@ use super::event_log::EventLog;
 use super::explanations::{Explanations, WATCH};
 use super::hud::Hud;
 use super::problem_list::ProblemList;
+use super::timings::{Phase, TickTimings};
 use super::watchdog::{Watch, Watchdog};
 use crate::base::{AgentId, Diagnostic, Location, Name, Value};
-use crate::mind::{
-    AgentDecision, DebugDrawing, DebugItem, DecisionKind, DefKey, ObserverSettings, Outbox, Print, RootFailure,
-    ScriptTime,
-};
+use crate::mind::{AgentDecision, DebugDrawing, DebugItem, DecisionKind, ObserverSettings, Outbox, Print, RootFailure};
 use crate::sim::event::Event;
 use crate::sim::input::{InputLog, LoggedInput};
 use crate::sim::program::Program;
@@ -25,17 +23,6 @@ const MOST_SOUNDS: usize = 64;
 /// Agents whose watches and drawings go into a keyframe. In a crowd they would outweigh the state, and they come back
 /// as the run goes on.
 const MOST_IN_SNAPSHOT: usize = 200;
-
-#[derive(Clone, Copy)]
-pub enum Phase {
-    Think,
-    Apply,
-    SenseAndMove,
-    Rules,
-}
-
-/// The name of each `Phase`.
-pub const PHASES: [&str; 4] = ["think", "apply", "sense and move", "rules"];
 
 /// One decision of an agent, or one message to it.
 #[derive(Clone, Debug)]
@@ -85,11 +72,7 @@ pub struct Observer {
     new_decisions: Vec<AgentDecision>,
     /// Those that nobody has taken yet. They are kept only while the settings ask for it.
     pub decisions: Vec<Decision>,
-    /// Nanoseconds in each phase since they were last taken.
-    pub phases: [u64; PHASES.len()],
-    pub ticks_timed: u64,
-    /// By definition, since they were last taken.
-    pub timings: BTreeMap<DefKey, ScriptTime>,
+    pub timings: TickTimings,
 }
 
 /// What an observer shows at one moment, without what is waiting to be taken from it.
@@ -135,7 +118,7 @@ impl Observer {
     pub fn pack_loaded(&mut self, warnings: &[Diagnostic], printed: Vec<String>, tick: u64) {
         self.problems.code_replaced();
         self.watches.clear();
-        self.timings.clear();
+        self.timings = TickTimings::default();
         for warning in warnings {
             self.report(warning.clone());
         }
@@ -165,11 +148,7 @@ impl Observer {
             self.report(problem);
         }
         self.new_decisions.append(&mut outbox.decisions);
-        for (definition, time) in std::mem::take(&mut outbox.script_times) {
-            let total = self.timings.entry(definition).or_default();
-            total.calls += time.calls;
-            total.nanoseconds += time.nanoseconds;
-        }
+        self.timings.this_tick.add_scripts(&std::mem::take(&mut outbox.script_times));
         for DebugDrawing { agent, item: mark } in outbox.drawings.drain(..) {
             self.record_debug_call(agent, mark, tick);
         }
@@ -214,14 +193,13 @@ impl Observer {
 
     pub fn end_phase(&mut self, phase: Phase, stopwatch: &mut Stopwatch) {
         let now = self.stopwatch();
-        self.phases[phase as usize] += now.0.saturating_sub(stopwatch.0);
+        self.timings.this_tick.phases[phase as usize] += now.0.saturating_sub(stopwatch.0);
         *stopwatch = now;
     }
 
     /// Shows the watchdog the decisions since the last tick and, once a second, where everyone is.
     pub fn end_tick(&mut self, state: &State, program: &Program, workers: &Workers) {
         let tick = state.tick();
-        self.ticks_timed += 1;
         let mut watch = Watch {
             watchdog: &mut self.watchdog,
             log: &mut self.log,
@@ -267,8 +245,10 @@ impl Observer {
         snapshot
     }
 
-    pub fn restore(&mut self, snapshot: &ObserverSnapshot) {
+    /// The worst tick is kept if the pack is the same, so that going back to look at it does not lose it.
+    pub fn restore(&mut self, snapshot: &ObserverSnapshot, has_same_pack: bool) {
         *self = Self {
+            timings: TickTimings { worst: self.timings.worst.take().filter(|_| has_same_pack), ..Default::default() },
             settings: self.settings,
             problems: snapshot.problems.clone(),
             watches: snapshot.watches.clone(),

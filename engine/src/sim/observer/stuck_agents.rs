@@ -6,7 +6,7 @@
 use glam::Vec2;
 use rayon::prelude::*;
 
-use crate::base::AgentId;
+use crate::base::{AgentId, prefetch};
 use crate::locomotion::{Journey, queue_around, size_of, slowness_of};
 use crate::sim::state::State;
 use crate::sim::workers::{MANY_AGENTS, Workers};
@@ -20,6 +20,8 @@ const STUCK_SECONDS_IN_QUEUE: f64 = 40.0;
 const A_PAUSE_SECONDS: f64 = 2.0;
 /// The metres that count as a gain, and as leaving a spot, for a body of the usual size.
 const ENOUGH: f32 = 0.6;
+/// Agents between asking for some memory and reading it.
+const PREFETCH_AHEAD: usize = 16;
 
 #[derive(Default)]
 pub struct StuckAgents {
@@ -105,6 +107,9 @@ impl StuckAgents {
 
 fn effort_now(state: &State, row: usize, earlier: Option<Effort>) -> Option<Effort> {
     let world = &state.world;
+    if let Some(later) = state.minds.get(row + PREFETCH_AHEAD) {
+        prefetch(&later.data.motor.drives);
+    }
     let agent = world.id_at(row);
     let body = &world.state.bodies[row];
     if !body.alive {

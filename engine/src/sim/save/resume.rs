@@ -9,10 +9,14 @@ use crate::base::{Code, Diagnostic, GroupId, Problems};
 use crate::files::FileReader;
 use crate::mind::Migration;
 use crate::pack::{PreparedPack, Project, Scenario, overrides_left_out};
+use crate::sense::move_onto_blocks;
 use crate::sim::claims::settle_all_claims;
+use crate::sim::planning::restore_searches;
+use crate::sim::preparing::prepare_navigation;
 use crate::sim::reload::move_out_of_walls;
 use crate::sim::shared_learning::move_onto_roadmap;
 use crate::sim::simulation::Sim;
+use crate::sim::state::State;
 
 impl Sim {
     /// The whole state, for [`Sim::load`]. It holds no scripts or level: those come from the project.
@@ -68,6 +72,10 @@ impl Sim {
         sim.state.rules = saved.rules;
         sim.state.forgotten_learning = saved.forgotten_learning;
         move_onto_roadmap(&mut sim.state, &mut sim.program, &sim.runtime.navigator);
+        let State { world, minds, .. } = &mut sim.state;
+        let ids = world.state.roster.ids().iter().copied();
+        let maps = ids.zip(minds).filter_map(|(agent, mind)| Some((agent, mind.data.explored_map.as_deref_mut()?)));
+        move_onto_blocks(maps, world, &sim.runtime.navigator);
         // As at a reload, an edit gives whatever was suspended another go.
         let is_edited = saved.digest.is_some_and(|digest| digest != sim.program.pack.digest);
         if is_edited {
@@ -77,11 +85,13 @@ impl Sim {
         }
 
         notices.extend(move_out_of_walls(&mut sim.state.world));
-        settle_all_claims(&mut sim.state, &sim.runtime.navigator);
+        settle_all_claims(&mut sim.state, &sim.program, &sim.runtime.navigator);
         notices.extend(sim.take_over(std::iter::repeat_with(|| Migration::from_save(is_edited))));
         if is_edited && !sim.state.rules.started {
             sim.start_rules();
         }
+        prepare_navigation(&sim.state.world, &sim.program, &sim.runtime.navigator);
+        restore_searches(&sim.state.world, &mut sim.runtime);
         for notice in notices {
             sim.observer.report(Diagnostic::error(notice).with_code(Code::PackEdited).warning());
         }

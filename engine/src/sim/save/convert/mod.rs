@@ -8,6 +8,7 @@ mod inline_definitions;
 mod items;
 mod learning;
 mod locomotion;
+mod path_queue;
 mod repertoires;
 mod rules;
 mod saved;

@@ -52,7 +52,7 @@ impl Saved for ExploredMap {
         schema::ExploredMap {
             fingerprint: fingerprints.remove(&FloorId::GROUND.save()).unwrap_or(0),
             floor_fingerprints: fingerprints,
-            seen: self.seen_points.clone(),
+            seen: self.seen_points.iter().map(|(&region, &seen)| (region, seen)).collect(),
             passed: self.doors_passed.iter().map(DoorId::save).collect(),
             position: self.last_location.position.save(),
             floor: self.last_location.floor.save(),
@@ -67,9 +67,10 @@ impl Saved for ExploredMap {
         }
         Ok(Self {
             fingerprints,
-            seen_points: saved.seen,
+            seen_points: saved.seen.into_iter().collect(),
             doors_passed: saved.passed.into_iter().map(DoorId::restore).collect::<Result<_, _>>()?,
             last_location: FloorId::restore(saved.floor)?.point(saved.position.into()),
+            last_look: None,
         })
     }
 }

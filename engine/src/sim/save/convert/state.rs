@@ -12,6 +12,7 @@ use crate::sense::Sightings;
 use crate::sim::save::schema::format_2 as schema;
 use crate::sim::save::schema::ground::Crossing;
 use crate::sim::save::schema::items::{Item, ItemState};
+use crate::sim::save::schema::path_queue::SearchGoal;
 use crate::sim::save::schema::world::World;
 use crate::sim::state::{ForgottenLearning, State};
 use crate::world::{Roster, WorldState};
@@ -47,6 +48,7 @@ pub fn save_state(state: &State, pack: &LoadedPack, overrides: &[String]) -> sch
         crossings,
         items,
         public,
+        path_queue,
     } = &world.state;
     schema::Save {
         seed: *seed,
@@ -62,6 +64,7 @@ pub fn save_state(state: &State, pack: &LoadedPack, overrides: &[String]) -> sch
             crossings: crossings.save(),
             items: items.save(),
             public: public.save(),
+            path_queue: path_queue.save(),
         },
         agents: roster.ids().iter().map(AgentId::save).collect(),
         spawned: roster.spawned(),
@@ -92,6 +95,7 @@ impl Restored {
             crossings: Saved::restore(saved.world.crossings)?,
             items: Saved::restore(saved.world.items)?,
             public: Saved::restore(saved.world.public)?,
+            path_queue: Saved::restore(saved.world.path_queue)?,
         };
         Ok(Self {
             seed: saved.seed,
@@ -148,6 +152,15 @@ fn check_agents(saved: &schema::Save) -> Result<(), Damage> {
     };
     if saved.world.items.all.iter().any(is_astray) {
         return Err(Damage("an item is nowhere"));
+    }
+    let queue = &saved.world.path_queue;
+    let of_requests = queue.requests.iter().filter_map(|request| Some(&request.leg.as_ref()?.goal));
+    let is_of_nothing = |goal: &SearchGoal| {
+        goal.floor as usize >= saved.layout.floors.len().max(1)
+            || goal.costs_of.is_some_and(|group| group as usize >= saved.layout.groups.len())
+    };
+    if of_requests.chain(queue.searches.iter().map(|search| &search.goal)).any(is_of_nothing) {
+        return Err(Damage("a search for a path is on no floor, or for no group"));
     }
     Ok(())
 }

@@ -11,6 +11,7 @@ pub mod inline_definitions;
 pub mod items;
 pub mod learning;
 pub mod locomotion;
+pub mod path_queue;
 pub mod senses;
 pub mod trees;
 pub mod values;

@@ -28,7 +28,7 @@ pub struct ExploredMap {
     #[serde(default)]
     pub floor_fingerprints: BTreeMap<SlotId, u64>,
     /// For each region, a bit for each of its points that has been seen.
-    pub seen: BTreeMap<u32, u64>,
+    pub seen: BTreeMap<u64, u64>,
     /// Doors, in order.
     pub passed: Vec<SlotId>,
     pub position: Vector,

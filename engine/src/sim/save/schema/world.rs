@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::ground::{Crossing, LevelChanges};
 use super::items::Items;
+use super::path_queue::PathQueue;
 use super::values::{AgentId, Color, Name, NodeId, SlotId, Table, Vector};
 
 /// The name in each slot. A `SlotId` is a position in one of these lists.
@@ -38,6 +39,8 @@ pub struct World {
     pub items: Items,
     #[serde(default)]
     pub public: Table,
+    #[serde(default)]
+    pub path_queue: PathQueue,
 }
 
 #[derive(Serialize, Deserialize)]
