@@ -9,34 +9,45 @@ const numbers = require("node:fs").readFileSync(0, "utf8").trim().split(/\s+/).m
 const cells = Math.round(Math.pow(numbers.length / 4, 0.25) * 2);
 // Yuka takes cell 0 to mean "not indexed", so a spare column on the left keeps the birds out of it.
 const [left, top] = [(side / cells - side) / 2, -side / 2];
-const [centre, candidates] = [new Vector3(), []];
+const centre = new Vector3();
+const candidates = [];
 let sightings = 0;
 
-/** @param {number} along @returns {number[]} The shifts of the copies of a query that a seam calls for. */
-const shifts = (along) => (along < VISION ? FORWARD : along > side - VISION ? BACK : NONE);
-const [NONE, FORWARD, BACK] = [[0], [0, side], [0, -side]];
+/** @param {number} along @returns {number} The shift of the second query that a seam calls for, or 0. */
+const seamShift = (along) => (along < VISION ? side : along > side - VISION ? -side : 0);
 
 class Flocking extends SteeringBehavior {
   /** @param {Vehicle} bird @param {Vector3} force @returns {Vector3} */
   calculate(bird, force) {
-    let [x, z, count] = [0, 0, 0];
-    for (const across of shifts(bird.position.x - left)) {
-      for (const down of shifts(bird.position.z - top)) {
-        centre.set(bird.position.x + across, 0, bird.position.z + down);
-        for (const other of bird.manager.spatialIndex.query(centre, VISION, candidates)) {
-          const dx = other.position.x - centre.x;
-          const dz = other.position.z - centre.z;
-          if (dx * dx + dz * dz <= VISION * VISION && other !== bird) {
-            const pull = dx * dx + dz * dz < 1 ? 0.015 : 0.03;
-            x += pull * dx + 0.05 * other.velocity.x;
-            z += pull * dz + 0.05 * other.velocity.z;
-            count += 1;
-          }
+    const { position, velocity } = bird;
+    const across = seamShift(position.x - left);
+    const down = seamShift(position.z - top);
+    let x = 0;
+    let z = 0;
+    let count = 0;
+    // Counted loops and plain numbers, since lists that are made or walked here cost a tenth of the time.
+    for (let copy = 0; copy < 4; copy++) {
+      const isAcross = copy & 1;
+      const isDown = copy >> 1;
+      if ((isAcross && !across) || (isDown && !down)) continue;
+      const centreX = position.x + isAcross * across;
+      const centreZ = position.z + isDown * down;
+      bird.manager.spatialIndex.query(centre.set(centreX, 0, centreZ), VISION, candidates);
+      for (let at = 0; at < candidates.length; at++) {
+        const other = candidates[at];
+        const dx = other.position.x - centreX;
+        const dz = other.position.z - centreZ;
+        const squared = dx * dx + dz * dz;
+        if (squared <= VISION * VISION && other !== bird) {
+          const pull = squared < 1 ? 0.015 : 0.03;
+          x += pull * dx + 0.05 * other.velocity.x;
+          z += pull * dz + 0.05 * other.velocity.z;
+          count += 1;
         }
       }
     }
     sightings += count;
-    return force.set(x, 0, z).divideScalar(Math.max(count, 1)).add(bird.velocity).normalize().sub(bird.velocity);
+    return force.set(x, 0, z).divideScalar(Math.max(count, 1)).add(velocity).normalize().sub(velocity);
   }
 }
 
@@ -70,5 +81,5 @@ function fly(count) {
   return (performance.now() - began) / 1000;
 }
 
-fly(5); // for the JIT
+fly(20); // for the JIT
 console.log(fly(steps), sightings / (steps * numbers.length / 4));

@@ -7,7 +7,7 @@ use crate::peers::Peer;
 use crate::report::{Bar, both, interleaved, require, row};
 use crate::workshop::{Run, close_pairs, draws};
 
-const COUNT: usize = 10_000;
+pub const COUNT: usize = 10_000;
 const STEPS: usize = 300;
 const LAST_STEP: usize = 2500;
 

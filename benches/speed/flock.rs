@@ -4,7 +4,7 @@ use zaroff::{AgentId, Vec2};
 
 use crate::Outcome;
 use crate::peers::Peer;
-use crate::report::{Bar, both, interleaved, require, row};
+use crate::report::{Bar, both, interleaved, medians, require, row};
 use crate::workshop::{Run, close_pairs, draws};
 
 const COUNT: usize = 10_000;
@@ -16,6 +16,26 @@ struct Torus {
     birds: Vec<[f32; 4]>,
 }
 
+#[derive(Clone, Copy)]
+struct Rocks {
+    count: usize,
+    radius: f32,
+}
+
+const NO_ROCKS: Rocks = Rocks { count: 0, radius: 0.0 };
+
+impl Rocks {
+    /// Tables of a scenario, for rocks that are spread evenly in rows.
+    fn as_walls(self, side: f32) -> String {
+        let columns = self.count.isqrt();
+        let wall = |rock: usize| {
+            let [x, y] = [rock % columns, rock / columns].map(|index| (index as f32 + 0.5) * side / columns as f32);
+            format!("[walls.rock_{rock}]\ncircle = [{x}, {y}, {}]\n", self.radius)
+        };
+        (0..self.count).map(wall).collect()
+    }
+}
+
 fn torus_of_birds(count: usize) -> Torus {
     let side = 150.0 * (count as f32 / 400.0).sqrt();
     let mut draw = draws();
@@ -25,10 +45,15 @@ fn torus_of_birds(count: usize) -> Torus {
 
 /// `rule` is one of those in `scripts/birds.lua`.
 pub fn start(rule: &str, count: usize, threads: usize) -> Outcome<Run> {
+    start_among(NO_ROCKS, rule, count, threads)
+}
+
+fn start_among(rocks: Rocks, rule: &str, count: usize, threads: usize) -> Outcome<Run> {
     let Torus { side, birds } = torus_of_birds(count);
     let scenario = format!(
         "tick_rate = 1\n[world]\nsize = [{side}, {side}]\nwrap = true\n[groups.birds]\ncount = {count}\nrun = 'birds.{rule}'
-        solid = false\nspeed = 1\nmin_speed = 1\nsight.range = 15"
+        solid = false\nspeed = 1\nmin_speed = 1\nsight.range = 15\n{}",
+        rocks.as_walls(side)
     );
     let mut run = Run::new(&[("flock.toml", scenario)], threads)?;
     // Holding a body at two points in turn gives it both a position and a velocity.
@@ -54,32 +79,72 @@ fn neighbors(rule: &str) -> Outcome<f64> {
     Ok(2.0 * pairs as f64 / (COUNT * STEPS) as f64)
 }
 
+/// What a peer made of the workload.
+#[derive(Clone, Copy, Default)]
+struct PeerResult {
+    /// For one bird's step.
+    seconds: f64,
+    neighbors: f64,
+}
+
+fn run_peer(peer: &Peer) -> Outcome<PeerResult> {
+    let Torus { side, birds } = torus_of_birds(COUNT);
+    let (seconds, evidence) = peer.run([&side, &STEPS], birds.as_flattened())?;
+    Ok(PeerResult { seconds: seconds / (COUNT * STEPS) as f64, neighbors: evidence[0] })
+}
+
+fn time(rocks: Rocks, rule: &str) -> Outcome<f64> {
+    start_among(rocks, rule, COUNT, 1)?.time(STEPS, |_| {})
+}
+
+/// Prints a ratio, provided that the birds had as many neighbours as the peer's, to within a share.
+fn row_of(what: &str, rule: &str, ours: f64, theirs: PeerResult, within: f64, bar: Bar) -> Outcome {
+    let count = neighbors(rule)?;
+    let detail = format!("{}; {count:.2} neighbours against {:.2}", both(ours, theirs.seconds), theirs.neighbors);
+    require((count / theirs.neighbors - 1.0).abs() < within, format!("{what}: {detail}"))?;
+    row(what, theirs.seconds / ours, bar, &detail);
+    Ok(())
+}
+
 pub fn compare() -> Outcome {
     let krabmaga = Peer::rust("krabmaga")?;
-    let yuka = Peer::yuka()?;
-    let Torus { side, birds } = torus_of_birds(COUNT);
-    let mut counts = [0.0; 2];
-    let [bound, rust, plain, javascript, summed] = interleaved(|| {
-        let ours = |rule| start(rule, COUNT, 1)?.time(STEPS, |_| {});
-        let mut theirs = |peer: &Peer, at: usize| -> Outcome<f64> {
-            let (seconds, evidence) = peer.run([&side, &STEPS], birds.as_flattened())?;
-            counts[at] = evidence[0];
-            Ok(seconds / (COUNT * STEPS) as f64)
-        };
-        Ok([ours("bound")?, theirs(&krabmaga, 0)?, ours("plain")?, theirs(&yuka, 1)?, ours("summed")?])
+    let mut theirs = PeerResult::default();
+    let [default, seconds, linear, summed] = interleaved(|| {
+        let default = time(NO_ROCKS, "default")?;
+        theirs = run_peer(&krabmaga)?;
+        Ok([default, theirs.seconds, time(NO_ROCKS, "linear")?, time(NO_ROCKS, "summed")?])
     })?;
-    // Yuka moves each bird before the next one looks, so its flock drifts from the others'.
-    require((counts[1] / counts[0] - 1.0).abs() < 0.05, format!("the peers' birds had {counts:?} neighbours"))?;
-    for (what, rule, ours, theirs, least) in [
-        ("FLOCK with agent:flock, times krABMaga", "bound", bound, rust, 6.0),
-        ("FLOCK in plain Lua, times Yuka", "plain", plain, javascript, 1.0),
-        ("FLOCK in Lua with agent:crowd, times Yuka", "summed", summed, javascript, 2.0),
-    ] {
-        let count = neighbors(rule)?;
-        let detail = format!("{}; {count:.2} neighbours against {counts:.2?}", both(ours, theirs));
-        require((count / counts[0] - 1.0).abs() < 0.005, format!("{what}: {detail}"))?;
-        row(what, theirs / ours, Bar::AtLeast(least), &detail);
-    }
-    row("FLOCK in Lua with agent:crowd, times krABMaga", rust / summed, Bar::None, &both(summed, rust));
+    let theirs = PeerResult { seconds, ..theirs };
+    // It is another rule than the peer's, so its birds gather differently.
+    row_of("FLOCK with the default agent:flock, times krABMaga", "default", default, theirs, 0.1, Bar::AtLeast(6.0))?;
+    row_of("FLOCK with a linear agent:flock, times krABMaga", "linear", linear, theirs, 0.005, Bar::AtLeast(6.0))?;
+    row_of("FLOCK in Lua with agent:crowd, times krABMaga", "summed", summed, theirs, 0.005, Bar::None)
+}
+
+pub fn compare_scripts() -> Outcome {
+    let yuka = Peer::yuka()?;
+    let mut theirs = PeerResult::default();
+    let [plain, seconds, summed] = interleaved(|| {
+        let plain = time(NO_ROCKS, "plain")?;
+        theirs = run_peer(&yuka)?;
+        Ok([plain, theirs.seconds, time(NO_ROCKS, "summed")?])
+    })?;
+    let theirs = PeerResult { seconds, ..theirs };
+    // Yuka moves each bird before the next one looks, so its flock drifts from ours.
+    row_of("FLOCK in plain Lua, times Yuka", "plain", plain, theirs, 0.05, Bar::AtLeast(2.0))?;
+    row_of("FLOCK in Lua with agent:crowd, times Yuka", "summed", summed, theirs, 0.05, Bar::AtLeast(2.0))
+}
+
+/// ROCKS. The peer has no rocks.
+pub fn compare_among_rocks() -> Outcome {
+    let krabmaga = Peer::rust("krabmaga")?;
+    let [none, one, hundred, theirs] = medians(7, || {
+        let none = time(NO_ROCKS, "linear")?;
+        let one = time(Rocks { count: 1, radius: 1.0 }, "linear")?;
+        let hundred = time(Rocks { count: 100, radius: 3.0 }, "linear")?;
+        Ok([none, one, hundred, run_peer(&krabmaga)?.seconds])
+    })?;
+    row("ROCKS with one, over FLOCK's time", one / none, Bar::AtMost(1.15), &both(one, none));
+    row("ROCKS with 100, times krABMaga", theirs / hundred, Bar::AtLeast(2.5), &both(hundred, theirs));
     Ok(())
 }

@@ -2,17 +2,25 @@
 //!
 //! `cargo bench --no-default-features --bench speed [-- PART...]` runs the parts that are named, or all of them.
 
+mod alarm;
 mod churn;
 mod crowd;
 mod flock;
+mod games;
+mod locked;
+mod maps;
 mod memory;
 mod minds;
 mod paths;
 mod peers;
 mod report;
 mod scaling;
+mod search;
+mod ticks;
+mod town;
 mod trees;
 mod walls;
+mod wanderers;
 mod workshop;
 
 /// As in the program.
@@ -22,8 +30,18 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
 type Part = (&'static str, fn() -> Outcome);
 
-const PARTS: [Part; 11] = [
+const PARTS: [Part; 21] = [
     ("flock", flock::compare),
+    ("flock-in-lua", flock::compare_scripts),
+    ("rocks", flock::compare_among_rocks),
+    ("alarm", alarm::compare),
+    ("locked", locked::compare),
+    ("search", search::compare),
+    ("sizes", wanderers::sizes),
+    ("margin", wanderers::margin),
+    ("giant", wanderers::giant),
+    ("tavern", games::tavern),
+    ("squad", games::squad),
     ("crowd", crowd::compare),
     ("minds", minds::compare),
     ("churn", churn::compare),
@@ -31,7 +49,7 @@ const PARTS: [Part; 11] = [
     ("walls", walls::compare),
     ("trees", trees::compare),
     ("memory", scaling::memory),
-    ("flock-scaling", || scaling::compare("FLOCK", |count, threads| flock::start("bound", count, threads), 20)),
+    ("flock-scaling", || scaling::compare("FLOCK", |count, threads| flock::start("linear", count, threads), 20)),
     ("crowd-scaling", || scaling::compare("CROWD", |count, threads| crowd::start("forces", count, threads), 30)),
     ("minds-scaling", || scaling::compare("MINDS", minds::start_coarse, 20)),
 ];
@@ -45,6 +63,7 @@ fn alone(workload: &str, numbers: &[String]) -> Outcome {
             let _still_running = churn::start(removals, each_tick)?;
             memory::print_footprint(0.0)
         }
+        ("search", []) => search::vast_alone(),
         _ => Err(format!("there is no workload `{workload}` with the numbers {numbers:?}").into()),
     }
 }

@@ -1,10 +1,9 @@
-//! Shortest paths across a Moving AI map, which `ZAROFF_MAP` names. The map is not ours to ship.
-
-use std::path::PathBuf;
+//! Shortest paths across a Moving AI map.
 
 use zaroff::{Sim, Vec2};
 
 use crate::Outcome;
+use crate::maps::{MILAN, Maps};
 use crate::peers::Peer;
 use crate::report::{Bar, interleaved, require, row, seconds};
 use crate::workshop::draws;
@@ -12,12 +11,9 @@ use crate::workshop::draws;
 const QUERIES: usize = 500;
 
 pub fn compare() -> Outcome {
-    let Some(map) = std::env::var_os("ZAROFF_MAP").map(PathBuf::from) else {
-        println!("paths were not measured: set ZAROFF_MAP to Milan_1_1024.map, from the Moving AI benchmarks");
-        return Ok(());
-    };
+    let Some(maps) = Maps::find("paths") else { return Ok(()) };
     let peer = Peer::rust("polyanya")?;
-    let map = map.canonicalize()?.display().to_string();
+    let map = maps.path(MILAN).canonicalize()?.display().to_string();
     let sim = Sim::new(&zaroff::project(&map)?, 1)?;
     let mut draw = draws();
     let length = |&[sx, sy, gx, gy]: &[f32; 4]| sim.path_length(Vec2::new(sx, sy), Vec2::new(gx, gy), 0.0);

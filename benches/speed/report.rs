@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use crate::Outcome;
 
-const ROUNDS: usize = 3;
+pub const ROUNDS: usize = 3;
 
 pub enum Bar {
     AtLeast(f64),

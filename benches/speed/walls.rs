@@ -1,10 +1,9 @@
-//! Adding and removing a small wall in the Moving AI map that `ZAROFF_MAP` names, against building its navigation.
-
-use std::path::PathBuf;
+//! Adding and removing a small wall in a Moving AI map, against building its navigation.
 
 use zaroff::{Sim, Vec2};
 
 use crate::Outcome;
+use crate::maps::{BERLIN, Maps};
 use crate::report::{Bar, medians, require, row, seconds};
 use crate::workshop::Run;
 
@@ -40,11 +39,8 @@ fn round(map: &str, standing_walls: usize, places: &str) -> Outcome<[f64; 3]> {
 }
 
 pub fn compare() -> Outcome {
-    let Some(map) = std::env::var_os("ZAROFF_MAP").map(PathBuf::from) else {
-        println!("walls were not measured: set ZAROFF_MAP to Berlin_1_256.map, from the Moving AI benchmarks");
-        return Ok(());
-    };
-    let map = std::fs::read_to_string(map)?;
+    let Some(maps) = Maps::find("walls") else { return Ok(()) };
+    let map = std::fs::read_to_string(maps.path(BERLIN))?;
     for (standing_walls, places) in [(0, ""), (20, ""), (200, ""), (20, MUD)] {
         let [building, adding, removing] = medians(ROUNDS, || round(&map, standing_walls, places))?;
         let mud = if places.is_empty() { "" } else { ", with mud" };

@@ -36,8 +36,12 @@ impl Run {
             self.sim.take_log();
             watch(&self.sim);
         }
-        require(self.sim.errors().is_empty(), format!("a script failed: {:?}", self.sim.errors()))?;
+        self.require_no_errors()?;
         Ok(total / (ticks * self.sim.poses().count()) as f64)
+    }
+
+    pub fn require_no_errors(&self) -> Outcome {
+        require(self.sim.errors().is_empty(), format!("a script failed: {:?}", self.sim.errors()))
     }
 }
 

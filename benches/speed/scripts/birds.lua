@@ -1,16 +1,21 @@
--- One flocking rule, written three ways.
+-- One flocking rule, written three ways, and the rule of `agent:flock` as it comes.
 
 local COHESION, SEPARATION, ALIGNMENT = 0.03, 0.015, 0.05
 
 return {
-  bound = behavior {
+  default = behavior {
+    enter = function(_, agent)
+      agent:flock()
+    end,
+  },
+  linear = behavior {
     enter = function(_, agent)
       agent:flock { cohesion = COHESION, separation = SEPARATION, alignment = ALIGNMENT, linear = true }
     end,
   },
   plain = behavior {
     update = function(_, agent)
-      local neighbors, change = agent:visible(), vec(0, 0)
+      local neighbors, change = agent:visible("own_group"), vec(0, 0)
       for _, other in ipairs(neighbors) do
         local offset = agent:offset(other)
         change = change + offset * COHESION + other.velocity * ALIGNMENT
