@@ -25,7 +25,7 @@ const BASE_CLOSING_SPEED: f32 = 0.05;
 const LEAST_OVERLAP: f32 = 1e-4;
 
 /// The nearest move to `wanted` that walls and bodies allow. It uses up `nearby`'s fences.
-#[inline]
+#[inline(always)]
 pub(super) fn allowed_move(mover: &Mover, nearby: &mut Nearby, wanted: Vec2) -> Vec2 {
     let Nearby { contacts, fences, .. } = nearby;
     if fences.len() > 1 {

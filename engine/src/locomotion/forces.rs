@@ -17,7 +17,7 @@ const GOING_SHARE_SQUARED: f32 = 0.01;
 /// its goal.
 const WISH_SHARE_IN_FACING: f32 = 0.25;
 
-#[inline]
+#[inline(always)]
 pub(super) fn intent(mover: &Mover, field: &StressField) -> Intent {
     let Mover { body, group, top_speed, dt, .. } = *mover;
     let pulled = field.pull().clamp_length_max(1.0) * top_speed;

@@ -38,7 +38,7 @@ pub(super) struct Nearby {
 
 impl Nearby {
     /// Fills an empty `Nearby`. It is large, so it is filled in place rather than returned.
-    #[inline]
+    #[inline(always)]
     pub fn gather(&mut self, mover: &Mover) {
         if mover.group.solid {
             self.gather_contacts(mover);

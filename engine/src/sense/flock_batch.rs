@@ -233,15 +233,8 @@ impl LaneQueries {
             (None, false, false) => queries.sum_over::<false, false>(simd, world, bounds, all_of_them),
             (None, false, true) => queries.sum_over::<false, true>(simd, world, bounds, all_of_them),
             (None, true, _) => queries.sum_over::<true, true>(simd, world, bounds, all_of_them),
-            (Some(occluders), ..) => queries.sum_over::<true, true>(
-                simd,
-                world,
-                bounds,
-                #[inline(always)]
-                |position, offset_x, offset_y, seen| {
-                    queries.unhidden(simd, world, occluders, position, [offset_x, offset_y], seen)
-                },
-            ),
+            (Some(occluders), false, _) => queries.sum_past::<false>(simd, world, bounds, occluders),
+            (Some(occluders), true, _) => queries.sum_past::<true>(simd, world, bounds, occluders),
         };
         LaneSums {
             count: sums.count.to_array(),
@@ -274,7 +267,7 @@ struct LoadedQueries<S: Simd> {
 }
 
 impl<S: Simd> LoadedQueries<S> {
-    /// Sums over everyone in a box. `SEAM` may be false if the box crosses no seam, and `SELECTIVE` if every query
+    /// Sums over everyone in a box. `SEAM` says whether it crosses one. `SELECTIVE` may be false if every query
     /// looks at everyone all round. `unhidden` is given a neighbour's position, the offsets to it, and the lanes that
     /// would see it in the open.
     #[inline(always)]
@@ -334,6 +327,26 @@ impl<S: Simd> LoadedQueries<S> {
             },
         );
         sums
+    }
+
+    /// The same, leaving out whom the `occluders` hide.
+    #[inline(always)]
+    fn sum_past<const SEAM: bool>(
+        &self,
+        simd: S,
+        world: &World,
+        bounds: Bounds,
+        occluders: &Occluders,
+    ) -> LaneSums<f32x8<S>> {
+        self.sum_over::<SEAM, true>(
+            simd,
+            world,
+            bounds,
+            #[inline(always)]
+            |position, offset_x, offset_y, seen| {
+                self.unhidden(simd, world, occluders, position, [offset_x, offset_y], seen)
+            },
+        )
     }
 
     /// Those of the lanes that have `seen` a neighbour from which no wall hides it.
