@@ -46,3 +46,22 @@ fn it_is_alike_across_saves_and_threads_when_some_birds_steer_clear() {
     let drives = "agent:flock() if agent.id % 2 == 0 then agent:avoid('walls', { range = 3 }) end";
     assert_repeatable(&flock(drives, ROCKS), 12, 1);
 }
+
+#[test]
+fn a_bird_that_only_flocks_flies_exactly_as_one_with_an_idle_second_drive() {
+    let bounded = ["wrap = true", "wrap = false"];
+    let sluggish = ["min_speed = 1", "acceleration = 0.2\nturn_rate_deg = 20"];
+    for [from, to] in [["", ""], bounded, sluggish, ["tick_rate = 1", "tick_rate = 20"]] {
+        for walls in ["", ROCKS] {
+            let flight = |drives: &str| {
+                let pack = flock(drives, walls);
+                pack.edit("test.toml", from, to);
+                let mut sim = pack.sim();
+                sim.run(60);
+                sim.poses().map(|pose| (pose.position, pose.velocity, pose.heading)).collect::<Vec<_>>()
+            };
+            let with_second = flight("agent:flock() agent:limit { speed = 100 }");
+            assert_eq!(flight("agent:flock()"), with_second, "{to} {walls}");
+        }
+    }
+}

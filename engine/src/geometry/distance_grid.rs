@@ -39,12 +39,12 @@ impl DistanceGrid {
         grid
     }
 
-    /// No segment is nearer to the point than this many metres.
+    /// False unless it is certain that every segment is more than `distance` metres from the point.
     #[inline(always)]
-    pub fn least_distance(&self, point: Vec2) -> f32 {
+    pub fn is_clear_around(&self, point: Vec2, distance: f32) -> bool {
         let to_bounds = (self.bounds.low - point).max(point - self.bounds.high).max_element();
-        let in_grid = f32::from(self.gaps[self.index_of(self.cell_at(point))]) * self.cell_size;
-        to_bounds.max(in_grid) - ROUNDING
+        let in_grid = || f32::from(self.gaps[self.index_of(self.cell_at(point))]) * self.cell_size;
+        to_bounds - ROUNDING > distance || in_grid() - ROUNDING > distance
     }
 
     /// The share of a box, of so many square metres, in which some segment may be within about a cell.
@@ -63,15 +63,15 @@ impl DistanceGrid {
         (cell.y * (self.last_cell.x + 1) + cell.x) as usize
     }
 
-    /// Gives a gap of 0 to the cells that a segment touches, and to those beside them.
+    /// Gives a gap of 0 to the cells that a segment touches.
     fn mark(&mut self, segment: Segment) {
         let pieces =
             (segment.vector().abs().min_element() * self.cells_per_metre).ceil().clamp(1.0, 4.0 * MOST_CELLS_ACROSS);
         for piece in 0..pieces as u32 {
             let ends = [piece, piece + 1].map(|end| segment.a.lerp(segment.b, end as f32 / pieces));
             let Bounds { low, high } = Bounds::of_points(ends);
-            let first = (self.cell_at(low) - 1).max(IVec2::ZERO);
-            let last = (self.cell_at(high) + 1).min(self.last_cell);
+            let first = self.cell_at(low);
+            let last = self.cell_at(high);
             for row in first.y..=last.y {
                 let run = self.index_of(first.with_y(row))..=self.index_of(last.with_y(row));
                 self.gaps[run].fill(0);
@@ -83,17 +83,24 @@ impl DistanceGrid {
     fn spread(&mut self) {
         let columns = self.last_cell.x as usize + 1;
         for _ in 0..2 {
-            for index in 0..self.gaps.len() {
-                let column = index % columns;
-                let mut least = if column > 0 { self.gaps[index - 1] } else { u8::MAX };
-                if index >= columns {
-                    let above =
-                        index - columns - usize::from(column > 0)..=index - columns + usize::from(column + 1 < columns);
-                    least = self.gaps[above].iter().copied().fold(least, u8::min);
+            // The row before, with a far cell beyond each end.
+            let mut above = vec![u8::MAX; columns + 2];
+            for row in self.gaps.chunks_exact_mut(columns) {
+                for (gap, [left, middle, right]) in row.iter_mut().zip(above.array_windows()) {
+                    *gap = (*gap).min((*left).min(*middle).min(*right).saturating_add(1));
                 }
-                self.gaps[index] = self.gaps[index].min(least.saturating_add(1));
+                let mut before = u8::MAX;
+                for gap in row.iter_mut() {
+                    *gap = (*gap).min(before.saturating_add(1));
+                    before = *gap;
+                }
+                above[1..=columns].copy_from_slice(row);
             }
             self.gaps.reverse();
+        }
+        // No whole cell lies between two that are side by side.
+        for gap in &mut self.gaps {
+            *gap = gap.saturating_sub(1);
         }
     }
 }
@@ -117,8 +124,8 @@ mod tests {
             let segments: Vec<Segment> = ends.iter().map(|&(a, b, share)| Segment::new(a, a.lerp(b, share))).collect();
             let grid = DistanceGrid::new(&segments, Bounds { low: Vec2::ZERO, high: Vec2::splat(400.0) });
             let distance = segments.iter().map(|segment| segment.distance_to(from)).fold(f32::MAX, f32::min);
-            prop_assert!(grid.least_distance(from) <= distance);
-            prop_assert!(grid.least_distance(from) >= distance / 3.0 - 4.0 * grid.cell_size);
+            prop_assert!(!grid.is_clear_around(from, distance));
+            prop_assert!(grid.is_clear_around(from, distance / 3.0 - 4.0 * grid.cell_size));
         }
     }
 }

@@ -84,9 +84,9 @@ impl CellLayout {
         (self.row(low.y)..self.row(high.y) + 1).map(move |row| self.in_row(row, left, right))
     }
 
-    /// For each row, the run of cells within `range` of the segment or, if it `is_diagonal`, of the box that it spans.
+    /// For each row, the run of cells within `range` of the segment or, if it `may_bend`, of the box that it spans.
     #[inline]
-    fn along(self, segment: Segment, range: f32, is_diagonal: bool) -> impl Iterator<Item = Range<usize>> {
+    fn along(self, segment: Segment, range: f32, may_bend: bool) -> impl Iterator<Item = Range<usize>> {
         let range = range + self.width * ROUNDING_ALLOWANCE;
         let downward = if segment.a.y <= segment.b.y { segment } else { Segment::new(segment.b, segment.a) };
         let Segment { a: top, b: bottom } = downward;
@@ -96,9 +96,9 @@ impl CellLayout {
         let x_at = move |y: f32| top.x + ((y - top.y) / span.y).clamp(0.0, 1.0) * span.x;
         (first_row..last_row + 1).map(move |row| {
             let row_top = self.origin.y + row as f32 * self.width;
-            let is_level = span.y < LEVEL_RISE || is_diagonal;
-            let enters = if is_level || row == first_row { top.x } else { x_at(row_top - range) };
-            let leaves = if is_level || row == last_row { bottom.x } else { x_at(row_top + self.width + range) };
+            let spans_row = span.y < LEVEL_RISE || may_bend;
+            let enters = if spans_row || row == first_row { top.x } else { x_at(row_top - range) };
+            let leaves = if spans_row || row == last_row { bottom.x } else { x_at(row_top + self.width + range) };
             let left = self.column(enters.min(leaves) - range);
             let right = self.column(enters.max(leaves) + range);
             self.in_row(row, left, right)
@@ -176,10 +176,6 @@ impl<T: Copy> SegmentGrid<T> {
         let mut is_met = vec![false; self.listed.len()];
         let is_new = move |(_, number): &(_, &u32)| !std::mem::replace(&mut is_met[**number as usize], true);
         self.listed.iter().zip(&self.numbers).filter(is_new).map(|(listed, _)| *listed)
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.listed.is_empty()
     }
 
     /// The part of `listed` that belongs to a run of cells.

@@ -7,6 +7,7 @@ use super::collision::allowed_move;
 use super::drive::{Drive, DriveKind};
 use super::feet::Feet;
 use super::field::StressField;
+use super::forces::Forces;
 use super::intent::Intent;
 use super::momentum::within_acceleration;
 use super::motor::{HeldPose, Motor};
@@ -37,6 +38,11 @@ impl Motor {
     /// what its flock drives come to, if that has been worked out.
     #[inline(always)]
     pub fn advance(&mut self, world: &World, id: AgentId, known_flocking: Option<Vec2>, timing: MoveTiming) -> Body {
+        if let Some(flocking) = known_flocking
+            && let Some(moved) = self.coast(world, id, flocking, timing)
+        {
+            return moved;
+        }
         let limits = self.tightest_limits();
         let mut mover = Mover { known_flocking, move_in_tick: timing.move_in_tick, ..self.mover(world, id) };
         if timing.glides {
@@ -110,7 +116,7 @@ impl Motor {
 
     /// Adds a displacement to a position, and keeps what rounding takes off for the next.
     #[inline(always)]
-    fn displace(&mut self, position: Vec2, displacement: Vec2) -> Vec2 {
+    pub(super) fn displace(&mut self, position: Vec2, displacement: Vec2) -> Vec2 {
         if displacement == Vec2::ZERO {
             return position;
         }
@@ -189,7 +195,7 @@ impl Motor {
         match mover.group.gait {
             Gait::Forces => {
                 self.feet = None;
-                forces::intent(mover, StressField::new(mover).fill(drives))
+                forces::intent(mover, Forces::of(StressField::new(mover).fill(drives)))
             }
             Gait::Steps => {
                 let feet = self.feet.get_or_insert_with(|| Box::new(Feet::under(mover.body, mover.radius)));

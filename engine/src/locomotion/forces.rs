@@ -17,16 +17,41 @@ const GOING_SHARE_SQUARED: f32 = 0.01;
 /// its goal.
 const WISH_SHARE_IN_FACING: f32 = 0.25;
 
+/// All that this gait reads of a stress field.
+#[derive(Default)]
+pub(super) struct Forces {
+    /// As a share of top speed.
+    pub pull: Vec2,
+    /// An acceleration.
+    pub flocking: Option<Vec2>,
+    pub face: Option<Vec2>,
+    pub has_goal: bool,
+    pub has_destination: bool,
+}
+
+impl Forces {
+    #[inline(always)]
+    pub fn of(field: &StressField) -> Self {
+        Self {
+            pull: field.pull(),
+            flocking: field.flocking,
+            face: field.face,
+            has_goal: !field.goals.is_empty(),
+            has_destination: field.has_destination(),
+        }
+    }
+}
+
 #[inline(always)]
-pub(super) fn intent(mover: &Mover, field: &StressField) -> Intent {
+pub(super) fn intent(mover: &Mover, forces: Forces) -> Intent {
     let Mover { body, group, top_speed, dt, .. } = *mover;
-    let pulled = field.pull().clamp_length_max(1.0) * top_speed;
-    let wanted = if field.goals.is_empty() { pulled } else { turning_round(mover, pulled) };
+    let pulled = forces.pull.clamp_length_max(1.0) * top_speed;
+    let wanted = if forces.has_goal { turning_round(mover, pulled) } else { pulled };
     // A flock with nowhere to go keeps its momentum; anything else brakes toward the velocity it wants.
-    let is_coasting = field.flocking.is_some() && !field.has_destination();
+    let is_coasting = forces.flocking.is_some() && !forces.has_destination;
     let change = if is_coasting { wanted } else { wanted - body.velocity };
     let response = (dt / RESPONSE_SECONDS).min(1.0);
-    let unlimited = body.velocity + change * response + field.flocking.unwrap_or_default() * dt;
+    let unlimited = body.velocity + change * response + forces.flocking.unwrap_or_default() * dt;
 
     let unlimited_speed = unlimited.length();
     let least_speed = mover.least_speed();
@@ -40,13 +65,13 @@ pub(super) fn intent(mover: &Mover, field: &StressField) -> Intent {
     let wish = if keeps_going { velocity } else { wanted };
     // The agent looks where it is going, but not where it is merely being shoved, or it would spin in a crowd.
     let is_going = wish.length_squared() > GOING_SHARE_SQUARED * top_speed * top_speed;
-    let facing = match field.face {
+    let facing = match forces.face {
         Some(aim) => turned_toward(mover, aim),
         None if !is_going => body.facing,
         None if keeps_going => turned_toward(mover, way),
         None => turned_toward(mover, (velocity + wish * WISH_SHARE_IN_FACING).normalize_or(body.facing)),
     };
-    Intent { velocity, facing, wish, bound_somewhere: !field.goals.is_empty(), response }
+    Intent { velocity, facing, wish, bound_somewhere: forces.has_goal, response }
 }
 
 /// The way that the body faces after turning toward `aim` for one move, at its group's turn rate.

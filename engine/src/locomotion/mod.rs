@@ -17,6 +17,7 @@
 mod advance;
 mod avoidance;
 mod claim;
+mod coasting;
 mod collision;
 mod cross;
 mod crowd_flocking;

@@ -16,10 +16,27 @@ pub(super) const SQUEEZE: f32 = 0.003;
 /// The room that a walker leaves for a door that is opening toward it, in its own radii.
 const DOOR_ROOM_RADII: f32 = 0.5;
 
+/// False unless it is certain that a move of `distance` metres could touch no wall or door.
+#[inline(always)]
+pub(super) fn is_clear_of_walls(mover: &Mover, distance: f32) -> bool {
+    let position = mover.body.position;
+    let reach = mover.radius + distance;
+    let level = &mover.floor.level;
+    let is_near_border = position.min(level.space.size - position).min_element() < reach;
+    if level.has_cover() {
+        !is_near_border && level.open_ground().is_clear_around(position, reach)
+    } else {
+        !is_near_border || level.space.wrap
+    }
+}
+
 /// Visits, perhaps more than once, each side of a wall or closed door that a move of `distance` metres could touch.
 #[inline]
 pub(super) fn each_wall(mover: &Mover, distance: f32, mut visit: impl FnMut(Segment)) {
-    let world = mover.world;
+    if is_clear_of_walls(mover, distance) {
+        return;
+    }
+    let Mover { world, floor, .. } = *mover;
     let position = mover.body.position;
     let reach = mover.radius + distance;
     let mut visit_if_in_reach = |side: Segment| {
@@ -28,16 +45,9 @@ pub(super) fn each_wall(mover: &Mover, distance: f32, mut visit: impl FnMut(Segm
         }
     };
     // These iterators are nested, and `for_each` runs them as nested loops, which is faster than a `for`.
-    let is_near_border = position.min(world.space().size - position).min_element() < reach;
-    let level = &mover.floor.level;
-    if !is_near_border && level.has_cover() && level.open_ground().is_clear_around(position, reach) {
-        return;
-    }
-    if (mover.floor.level.has_walls || is_near_border) && !mover.floor.level.sides.is_empty() {
-        mover.floor.level.sides.around(position, reach).for_each(|(side, _)| visit_if_in_reach(side));
-    }
-    if mover.floor.level.longest_door > 0.0 {
-        world.shut_leaves(mover.floor, Segment::at(position), reach).for_each(|(leaf, _)| visit_if_in_reach(leaf));
+    floor.level.sides.around(position, reach).for_each(|(side, _)| visit_if_in_reach(side));
+    if floor.level.longest_door > 0.0 {
+        world.shut_leaves(floor, Segment::at(position), reach).for_each(|(leaf, _)| visit_if_in_reach(leaf));
     }
 }
 

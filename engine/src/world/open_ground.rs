@@ -31,6 +31,7 @@ impl OpenGround {
     /// False unless it is certain that no side of a wall, and no door, is within `range` of a point of the floor.
     #[inline(always)]
     pub fn is_clear_around(&self, point: Vec2, range: f32) -> bool {
-        self.grid.least_distance(point).min(self.horizon) > range + self.longest_door
+        let distance = range + self.longest_door;
+        distance < self.horizon && self.grid.is_clear_around(point, distance)
     }
 }
