@@ -122,7 +122,7 @@ impl<'a> Placer<'a> {
         let point = if space.wrap { space.wrapped(point) } else { point.clamp(Vec2::ZERO, space.size) };
         let fits = |position: Vec2| self.fits(position, radius, solid);
         // From outside the walls, it stays on this side of them if there is any room there.
-        if !self.floor.level.is_solid(point) && !self.is_on_wall(point, radius) {
+        if !self.floor.level.is_solid(point) && !self.is_on_wall(point) {
             let fits_in_sight =
                 |position: Vec2| fits(position) && self.world.is_open_between(self.floor, point, position);
             if let Some(position) = self.search_rings(point, radius, &mut filled.same_side, fits_in_sight) {
@@ -132,13 +132,10 @@ impl<'a> Placer<'a> {
         self.search_rings(point, radius, &mut filled.anywhere, fits)
     }
 
-    /// From a point that is exactly on a side of a wall, nothing may be in sight, and all the world would be searched for it.
-    fn is_on_wall(&self, point: Vec2, radius: f32) -> bool {
-        let level = &self.floor.level;
-        let is_hidden =
-            |step: u32| !level.is_clear(Segment::new(point, point + direction(step as f32 * TAU / 8.0) * radius));
-        level.sides.around(point, TOLERANCE).any(|(side, _)| side.distance_to(point) < TOLERANCE)
-            && (0..8).all(is_hidden)
+    /// A side of a wall hides everything from a point that is exactly on it, so all the world would be searched in vain.
+    fn is_on_wall(&self, point: Vec2) -> bool {
+        let hides_outside = |side: Segment| Segment::new(point, point + side.outward()).crossing(side) == Some(0.0);
+        self.floor.level.sides.around(point, TOLERANCE).any(|(side, wall)| wall.is_some() && hides_outside(side))
     }
 
     /// Tries ever wider rings around `centre`, from the one at `searched` metres, which it keeps up to date.
@@ -199,5 +196,27 @@ impl<'a> Placer<'a> {
         let ground = self.floor.level.bounds;
         let bounds = shape.map_or(ground, |shape| shape.bounding_box().intersection(ground));
         (bounds.low, bounds.high)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::world::{Fading, Fixture, LevelDef, WorldState};
+
+    #[test]
+    fn a_point_on_the_side_of_a_wall_does_not_make_it_search_the_whole_world() {
+        let corners = Shape::rectangle(Vec2::splat(10.0), Vec2::splat(14.0));
+        let wall =
+            Fixture { present: true, shape: Shape::polygon(corners), ..Fixture::absent("shed".into(), Vec2::ZERO) };
+        let level = LevelDef { walls: [wall].into_iter().collect(), ..LevelDef::empty(Vec2::splat(500.0)) }.build();
+        let world = World::new(level.into(), [].into(), 1.0, Fading::default(), 0, WorldState::default());
+        for point in [[10.0, 12.0], [14.0, 12.0], [12.0, 10.0], [12.0, 14.0], [14.0, 14.0], [0.0, 12.0], [500.0, 500.0]]
+            .map(Vec2::from)
+        {
+            let mut filled = Filled::default();
+            let spot = Placer::new(&world, FloorId::GROUND, None).near_beyond(point, 0.25, true, &mut filled).unwrap();
+            assert!(spot.distance(point) < 0.5 && filled.same_side < 0.5, "{point}: {spot}, {}", filled.same_side);
+        }
     }
 }
