@@ -25,6 +25,9 @@ pub fn show(timings: &Timings, tick_rate: f64) {
         console::note(format!("\n{STRONG}The worst tick{STRONG:#} was {when}, which took {milliseconds:.3} ms"));
         show_table(&worst.phases, &worst.scripts, 1);
     }
+    for wait in timings.waits() {
+        console::note(wait);
+    }
 }
 
 fn show_table(phases: &[PhaseTiming], scripts: &[ScriptTiming], ticks: u64) {

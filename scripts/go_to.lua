@@ -110,7 +110,7 @@ end
 ---@param stuck Stuck
 ---@return boolean
 local function keeps_catching_on_wall(self, _, stuck)
-  return self.stalled > PUSH_ON_AFTER and not stuck.queueing and tostring(stuck.obstacle):find("^wall") ~= nil
+  return self.stalled > PUSH_ON_AFTER and not stuck.queueing and tostring(stuck.obstacle):find("^wall ") ~= nil
 end
 
 ---@param self Self

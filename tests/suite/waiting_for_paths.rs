@@ -197,3 +197,44 @@ fn a_crowd_that_claims_at_once_is_seated_over_a_few_ticks_in_order() {
     assert_eq!([first, sim.run(GUARDS as u64)].concat(), in_order);
     assert_repeatable(&pack, 12, 1);
 }
+
+#[test]
+fn a_profile_tells_how_long_each_budget_made_agents_wait() {
+    let profile = |keys: &str| alarm(keys, "").zaroff("run . --ticks 200 --profile").2;
+    let mut sim = alarm("path_budget = 0.03", "").sim();
+    sim.run(1);
+    while waiting(&sim) > 0 {
+        sim.run(1);
+    }
+    let seconds = (sim.tick() - 1) as f64 / 20.0;
+    let for_path = profile("path_budget = 0.03");
+    assert!(for_path.contains(&format!("wait for a path was {seconds:.2} s")), "{seconds} {for_path}");
+    assert!(!for_path.contains("for a think"), "{for_path}");
+    assert!(profile("path_budget = inf\nthink_budget = 0.01").contains("wait for a think was"));
+    assert!(!profile("path_budget = inf").contains("wait for"));
+}
+
+#[test]
+fn a_target_that_jumps_while_they_wait_costs_them_little_more_walking() {
+    for target in ["vec(61, 45)", "vec(30, 62)", "vec(62, 20)", "vec(2, 62)"] {
+        let game = format!(
+            "return rules {{ update = function()
+              if world.tick == 2 then world:move(world:agents('player')[1], {target}) end
+            end }}"
+        );
+        let metres =
+            |budget: &str| walk(&alarm(&format!("path_budget = {budget}\nrules = 'game'"), "").script("game", &game)).0;
+        for (queued, at_once) in metres("0.03").into_iter().zip(metres("inf")) {
+            assert!(queued < at_once * 1.15, "{queued} m against {at_once} to {target}");
+        }
+    }
+}
+
+#[test]
+fn a_budget_that_is_written_under_a_table_is_sent_to_the_top() {
+    let (_, _, err) = alarm("", "path_budget = 2").zaroff("run .");
+    assert!(
+        err.contains("[groups.guards] has no key `path_budget`") && err.contains("above the first [table]"),
+        "{err}"
+    );
+}

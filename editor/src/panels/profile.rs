@@ -36,6 +36,9 @@ impl Profile {
         if let Some(worst) = &timings.worst {
             ui.horizontal(|ui| self.offer_worst(ui, context, worst));
         }
+        for wait in timings.waits() {
+            ui.weak(wait);
+        }
         match timings.worst.as_ref().filter(|_| self.shows_worst) {
             Some(worst) => Breakdown { ticks: 1, phases: &worst.phases, scripts: &worst.scripts }.show(ui, context),
             None => usual.show(ui, context),

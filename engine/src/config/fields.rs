@@ -9,6 +9,9 @@ use crate::files::NamedBy;
 use crate::world::Attributes;
 use crate::world::limits::{A_COST, FURTHEST, is_cost};
 
+/// Written at the end of a scenario, one of these lands in whichever table is last.
+const SCENARIO_SETTINGS: [&str; 5] = ["rules", "duration", "tick_rate", "path_budget", "think_budget"];
+
 /// A table that is being read, and where its mistakes go.
 #[derive(Clone)]
 pub struct Fields<'a> {
@@ -67,7 +70,8 @@ impl<'a> Fields<'a> {
 
     /// Complains of every key but these.
     pub fn allow(&self, known: &[&str]) {
-        self.allow_advising(known, |_| None);
+        let advice = "; it is a key of the scenario itself, so move it above the first [table] of that file";
+        self.allow_advising(known, |key| SCENARIO_SETTINGS.contains(&key).then(|| advice.into()));
     }
 
     /// Complains of every key but these. `advice` may give the end of the complaint, in place of a guess at the spelling.

@@ -187,6 +187,10 @@ impl<'a> Context<'a> {
     /// The data of a signal, if a drive of the thinking agent raises it in one of the `scopes`.
     pub(super) fn raised(&self, signal: Signal, scopes: [u32; 2]) -> Option<Value> {
         let Actor::Agent { world, id, data: own } = &self.actor else { return None };
+        // The world learns only after this think that the agent is waiting.
+        if signal == Signal::Planned && self.outbox.paths.just_asked_by(*id).is_some() {
+            return None;
+        }
         own.motor.raised(signal, scopes, world, *id)
     }
 

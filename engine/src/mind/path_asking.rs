@@ -32,10 +32,12 @@ impl Context<'_> {
         if has_just_asked || (for_this_target.is_some() && turn.is_none()) {
             return Err(MustWait);
         }
-        let work = match turn.map(|request| request.stage) {
-            Some(_) if turn.is_some_and(PathRequest::is_unlimited) => usize::MAX,
+        let work = match turn {
+            Some(request) if request.is_unlimited() => usize::MAX,
             // Taking a very long path may need more than a whole tick's budget.
-            Some(PathStage::Turn { work, .. }) => service.turn.saturating_add(work as usize),
+            Some(&PathRequest { stage: PathStage::Turn { work, .. }, .. }) => {
+                service.turn.saturating_add(work as usize)
+            }
             _ => service.share.saturating_sub(self.outbox.paths.of_share),
         };
         let has_turn = turn.is_some();

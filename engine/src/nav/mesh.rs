@@ -85,6 +85,14 @@ impl Mesh {
         Self::assemble(triangulation, kinds, &free, extent)
     }
 
+    /// With no `costs` of zones, a metre costs the same everywhere.
+    pub fn with_costs(level: &FloorLevel, clearance: f32, outlines: Outlines, costs: Option<&[Option<f32>]>) -> Self {
+        match costs {
+            Some(costs) => Self::costed(level, clearance, outlines, costs),
+            None => Self::new(level, clearance, outlines),
+        }
+    }
+
     /// A mesh of some free space that has no doors, and lies within `extent`.
     pub fn of_patch(free: &[Contour], extent: Bounds) -> Self {
         let triangulation = Triangulation::new(&[free]);

@@ -49,11 +49,11 @@ impl Passability<'_> {
         }
     }
 
-    /// The other edges that start at the same vertex, turning one way as far as a wall or once right round.
+    /// An edge, and the others that start at the same vertex, turning one way as far as a wall or once right round.
     #[inline]
     pub fn fan(&self, mesh: &Mesh, edge: u32, bend: Bend) -> impl Iterator<Item = u32> {
         let onward = move |&spoke: &u32| self.pivot(mesh, spoke, bend).filter(|&next| next != edge);
-        std::iter::successors(Some(edge), onward).skip(1)
+        std::iter::successors(Some(edge), onward)
     }
 }
 

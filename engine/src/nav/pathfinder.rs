@@ -145,10 +145,7 @@ impl Pathfinder {
         if !key.plugs.is_empty() {
             return self.plugged_meshes.get_or_build(key, |key| {
                 let outlines = Outlines::of_floor(level, clearance, tile_size, &key.plugs);
-                Arc::new(match &key.costs {
-                    Some(costs) => Mesh::costed(level, clearance, outlines, costs),
-                    None => Mesh::new(level, clearance, outlines),
-                })
+                Arc::new(Mesh::with_costs(level, clearance, outlines, key.costs.as_deref()))
             });
         }
         let Some(costs) = key.costs.clone() else {

@@ -230,10 +230,7 @@ impl RegionBlocks {
             let Self { level, clearance, .. } = owner;
             let boxes: Vec<Bounds> = blocks.iter().map(|&block| self.bounds_of(block)).collect();
             let outlines = Outlines::of_boxes(level, *clearance, SEARCH_TILE_SIZE, &key.plugs, &boxes);
-            let mesh = match &key.costs {
-                Some(costs) => Mesh::costed(level, *clearance, outlines, costs),
-                None => Mesh::new(level, *clearance, outlines),
-            };
+            let mesh = Mesh::with_costs(level, *clearance, outlines, key.costs.as_deref());
             Window { regions: mesh.kinds.iter().map(|_| OnceLock::new()).collect(), mesh }
         })
     }

@@ -243,10 +243,8 @@ impl PathSearch<'_> {
             return;
         }
         for bend in [Bend::Left, Bend::Right] {
-            // The fan is the edges that start at the vertex, as far as a wall or once right round.
-            let onward = |&spoke: &u32| self.pivot(spoke, bend).filter(|&next| next != edge);
             let mut pivots = 0;
-            let mut fan = std::iter::successors(Some(edge), onward).inspect(|_| pivots += 1);
+            let mut fan = self.passability.fan(self.mesh, edge, bend).inspect(|_| pivots += 1);
             let is_past_straight_ahead = |&spoke: &u32| {
                 let leading = triangulation.start(bend.leading_edge(spoke)) - position;
                 bend.sign() * ahead.perp_dot(leading) > 0.0

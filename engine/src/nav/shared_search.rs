@@ -171,7 +171,11 @@ impl SharedSearch {
 
     /// The fuel that it takes to hand a way to a script, and to follow it.
     pub fn work_of_taking(&self, reading: Reading) -> usize {
-        self.mesh.work_of_taking(self.corners(reading).len())
+        let corners_from = |first: u32| match &self.memory {
+            Memory::Uniform(memory) => memory.way_back(first).count(),
+            Memory::Weighted(memory, _) => memory.way_back(first).count(),
+        };
+        self.mesh.work_of_taking(reading.first.map_or(0, corners_from))
     }
 
     fn rate_of(&self, triangle: u32) -> f64 {
@@ -227,7 +231,7 @@ impl Lookout for Reader<'_> {
         let cost = onward + self.rate * self.position.distance(mesh.triangulation.start(edge));
         // Where two walls meet at a vertex, the search may have got to it on their other side.
         let is_on_this_side = |bend| self.passability.fan(mesh, edge, bend).any(|spoke| spoke == their_edge);
-        if cost < self.cost && (edge == their_edge || is_on_this_side(Bend::Left) || is_on_this_side(Bend::Right)) {
+        if cost < self.cost && (is_on_this_side(Bend::Left) || is_on_this_side(Bend::Right)) {
             self.cost = cost;
             self.first = Some(node);
         }

@@ -168,7 +168,7 @@ impl WeightedSearch<'_> {
             return triangles;
         }
         for bend in [Bend::Left, Bend::Right] {
-            for triangle in passability.fan(mesh, edge, bend).map(triangle_of) {
+            for triangle in passability.fan(mesh, edge, bend).skip(1).map(triangle_of) {
                 if triangles.contains(&triangle) {
                     break;
                 }

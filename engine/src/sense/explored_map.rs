@@ -138,7 +138,7 @@ impl ExploredMap {
             self.seen_points.entry(here).or_default();
         }
         let underfoot = OWN_BODY_RADII * radius;
-        let mut lines = SightLines::new(eye);
+        let lines = SightLines::new(eye);
         let around = Bounds::around(eye.position, eye.range.max(radius));
         let bounds = lines.bounds().union(Bounds::around(eye.position, underfoot)).intersection(around);
         // A look is spent waiting for memory, unless all that it reads is asked for first.

@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use crate::base::{AgentId, GroupId, prefetch};
-use crate::geometry::cone_edge;
+use crate::geometry::{Quad, cone_edge};
 use crate::world::{Floor, GroupMember, Heights, Neighbor, Selector, World};
 
 /// Room for the agents in sight, enough that the list seldom has to grow.
@@ -78,14 +78,9 @@ impl<'a> Eye<'a> {
             || signed_square(self.facing.dot(offset)) >= signed_square(self.edge) * offset.length_squared()
     }
 
-    /// Whether an offset lies in the cone, hidden or not.
-    pub(super) fn covers(&self, offset: Vec2) -> bool {
-        self.reaches(offset) && self.faces(offset)
-    }
-
-    /// The same as `covers`.
+    /// Whether an offset lies in the cone, hidden or not. That is too hard to foresee for a branch to pay.
     #[inline(always)]
-    pub(super) fn covers_without_branching(&self, offset: Vec2) -> bool {
+    pub(super) fn covers(&self, offset: Vec2) -> bool {
         let squared = offset.length_squared();
         let is_faced = signed_square(self.facing.dot(offset)) >= signed_square(self.edge) * squared;
         (self.range > 0.0) & (squared <= self.range * self.range) & (self.sees_all_round() | is_faced)
@@ -191,11 +186,18 @@ impl<'a> Eye<'a> {
     #[inline]
     fn each_candidate(&self, selector: &Selector, mut visit: impl FnMut(&Neighbor, Vec2)) {
         if self.range > 0.0 {
-            self.floor.crowd.around(self.position, self.range, |other, offset| {
-                if self.selects(selector, other) && (self.faces(offset) || self.partial) {
-                    visit(other, offset);
-                }
-            });
+            let in_range = |quad: &Quad<Neighbor>| quad.in_range;
+            self.floor.crowd.chosen_around(
+                self.position,
+                self.range,
+                self.world.row(self.owner),
+                in_range,
+                |other, offset| {
+                    if self.selects(selector, other) && (self.faces(offset) || self.partial) {
+                        visit(other, offset);
+                    }
+                },
+            );
         }
     }
 

@@ -29,7 +29,7 @@ pub struct Flockmates {
 }
 
 impl FlockQuery<'_> {
-    /// `FlockBatch` works out the same sums for eight queries at once, so a change here must be made there too.
+    /// `flock_lanes.rs` works out the same sums for eight queries at once, so a change here must be made there too.
     pub fn flockmates(&self) -> Flockmates {
         let mut flockmates = Flockmates::default();
         self.eye.each(self.selector, |other, offset| {

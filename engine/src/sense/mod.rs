@@ -3,6 +3,7 @@
 mod explored_map;
 mod eye;
 mod flock_batch;
+mod flock_lanes;
 mod flockmates;
 mod hiding_spots;
 mod leads;

@@ -5,6 +5,7 @@ use glam::Vec2;
 use super::eye::Eye;
 use crate::base::set_bits;
 use crate::geometry::{Bounds, Segment};
+use crate::world::{Heights, LastCover};
 
 /// Metres by which a circle is widened, so that rounding cannot lose a point on its rim.
 const ROUNDING: f32 = 0.01;
@@ -14,14 +15,13 @@ pub(super) struct SightLines<'a> {
     is_in_the_open: bool,
     /// The sine of half the cone's width.
     edge_sine: f32,
-    /// The side of a wall that hid the last point to be hidden. It is likely to hide the next.
-    last_cover: Option<Segment>,
+    last_cover: LastCover,
 }
 
 impl<'a> SightLines<'a> {
     pub fn new(eye: &'a Eye<'a>) -> Self {
         let edge_sine = (1.0 - eye.edge * eye.edge).max(0.0).sqrt();
-        Self { eye, is_in_the_open: eye.is_in_the_open(), edge_sine, last_cover: None }
+        Self { eye, is_in_the_open: eye.is_in_the_open(), edge_sine, last_cover: LastCover::default() }
     }
 
     /// A box that holds the cone.
@@ -49,12 +49,10 @@ impl<'a> SightLines<'a> {
 
     /// A bit for each of the `wanted` points of the eye's floor that it sees, if they are so many metres up.
     #[inline]
-    pub fn seen_among(&mut self, points: &[Vec2], wanted: u64, height: f32) -> u64 {
+    pub fn seen_among(&self, points: &[Vec2], wanted: u64, height: f32) -> u64 {
         let eye = self.eye;
         let space = eye.world.space();
-        // Whether a point is in the cone is too hard to foresee for a branch to pay.
-        let bit =
-            |index: usize| u64::from(eye.covers_without_branching(space.offset(eye.position, points[index]))) << index;
+        let bit = |index: usize| u64::from(eye.covers(space.offset(eye.position, points[index]))) << index;
         let in_cone: u64 = set_bits(wanted).map(bit).sum();
         if self.is_in_the_open {
             return in_cone;
@@ -63,17 +61,9 @@ impl<'a> SightLines<'a> {
     }
 
     #[inline]
-    fn has_line_to(&mut self, point: Vec2, height: f32) -> bool {
-        let Eye { world, floor, position, .. } = *self.eye;
-        if floor.level.screens.is_some() {
-            return self.eye.has_line_to(point, || height);
-        }
-        let ray = Segment::new(position, world.space().near(position, point));
-        if self.last_cover.is_some_and(|side| ray.crossing(side).is_some()) {
-            return false;
-        }
-        let cover = floor.level.side_across(ray);
-        self.last_cover = cover.or(self.last_cover);
-        cover.is_none() && !world.has_shut_door_across(floor, ray)
+    fn has_line_to(&self, point: Vec2, height: f32) -> bool {
+        let eye = self.eye;
+        let heights = || Heights { from: eye.height(), to: height };
+        eye.world.line_of_sight_past(&self.last_cover, eye.floor, Segment::new(eye.position, point), heights)
     }
 }

@@ -15,7 +15,7 @@ mod keyframe;
 mod live;
 mod observer;
 mod path_searches;
-mod planning;
+mod path_serving;
 mod preparing;
 mod program;
 mod readings;

@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use crate::base::fuel;
 use crate::nav::{Navigator, SharedSearch, goal_tolerance};
-use crate::world::{PathLeg, PathRequest, PathStage, SearchGoal, SearchRecord, World};
+use crate::world::{PathLeg, PathRequest, PathStage, SearchGoal, SearchRecord, Serial, World};
 
 /// So many requests for one goal are cheaper to serve by one search that spreads evenly than by one for each.
 const LEAST_SHARERS: usize = 4;
@@ -29,7 +29,7 @@ pub struct Searches<'a, 'r> {
     pub records: &'a mut Vec<SearchRecord>,
     /// One for each of the `records`.
     pub searches: &'a mut Vec<SharedSearch>,
-    pub last_serial: &'a mut u64,
+    pub last_serial: &'a mut Serial,
 }
 
 impl Searches<'_, '_> {
@@ -106,9 +106,8 @@ impl Searches<'_, '_> {
             sharers = vec![at];
             aim = Some(leg.start);
         }
-        *self.last_serial = self.last_serial.wrapping_add(1);
         let last_wanted = self.world.state.tick;
-        let record = SearchRecord { serial: *self.last_serial, goal: leg.goal, aim, steps: 0, last_wanted };
+        let record = SearchRecord { serial: self.last_serial.advance(), goal: leg.goal, aim, steps: 0, last_wanted };
         let search = self.navigator.shared_search(self.world, &record, None);
         for sharer in sharers {
             wait_for(self.requests[sharer], &search);

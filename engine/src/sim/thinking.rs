@@ -1,7 +1,7 @@
 //! The phase of a tick in which agents think. Each changes only its own mind, and leaves commands in an outbox.
 
 use super::budgets::{Blocks, think_fuel};
-use super::planning::path_service;
+use super::path_serving::path_service;
 use super::program::Program;
 use super::runtime::Runtime;
 use super::schedule::{Turn, for_each_awake};
@@ -55,6 +55,10 @@ fn think_within(
         // One that sleeps is put off as well, since a run that has just been loaded does not know who does.
         if !is_due || outbox.usage.callback_fuel > share {
             outbox.usage.backlog += mind.tree.inbox.len();
+            if is_due && mind.tree.root.is_some() {
+                let wait = world.state.tick.saturating_sub(mind.tree.last_think);
+                outbox.usage.longest_think_wait = outbox.usage.longest_think_wait.max(wait);
+            }
         } else if mind.sleeps_on(world, id) {
             mind.tree.last_think = world.state.tick;
         } else {

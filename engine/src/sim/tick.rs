@@ -1,7 +1,7 @@
 //! The start of a run, and one tick of it: think, apply, paths, sense and move, then the rules.
 
 use super::observer::Phase;
-use super::planning::{self, PathDemand};
+use super::path_serving::{self, PathDemand};
 use super::preparing::prepare_navigation;
 use super::simulation::Sim;
 use super::{crossings, item_spawn, removed_agents, sense_and_move, shared_learning, spawn, thinking};
@@ -46,18 +46,19 @@ impl Sim {
         if self.state.tick().is_multiple_of(TICKS_BETWEEN_FORGETTING) {
             self.runtime.navigator.forget_unused();
         }
-        planning::restore_searches(&self.state.world, &mut self.runtime);
+        path_serving::restore_searches(&self.state.world, &mut self.runtime);
         self.observer.end_phase(Phase::Upkeep, &mut stopwatch);
 
         let mut outboxes = thinking::think(&mut self.state, &self.program, &self.runtime, self.observer.settings);
         self.observer.end_phase(Phase::Think, &mut stopwatch);
 
+        self.note_waits(&outboxes);
         let demand = PathDemand::take_from(&mut outboxes);
         self.apply_thoughts(outboxes);
         crossings::settle_crossings(&mut self.state);
         self.observer.end_phase(Phase::Apply, &mut stopwatch);
 
-        planning::serve_path_queue(&mut self.state, &self.program, &mut self.runtime, demand);
+        path_serving::serve_path_queue(&mut self.state, &self.program, &mut self.runtime, demand);
         self.observer.end_phase(Phase::Paths, &mut stopwatch);
 
         sense_and_move::sense_and_move(&mut self.state, &self.program, &mut self.runtime);
@@ -77,6 +78,16 @@ impl Sim {
         let mut outbox = Outbox::default();
         self.scripts().start_rules(&mut outbox);
         self.apply_outbox(outbox);
+    }
+
+    fn note_waits(&mut self, outboxes: &[Outbox]) {
+        let now = self.state.tick();
+        let oldest_request = self.state.world.state.path_queue.oldest_request().unwrap_or(now);
+        let longest = &mut self.observer.timings.longest_waits;
+        longest.for_path = longest.for_path.max(now.saturating_sub(oldest_request));
+        for outbox in outboxes {
+            longest.for_think = longest.for_think.max(outbox.usage.longest_think_wait);
+        }
     }
 
     fn fly_items(&mut self) {

@@ -63,7 +63,7 @@ pub use level_def::{FloorDef, GROUND, LevelDef};
 pub use link::{Crossing, Link, Passage};
 pub use look::{Art, Look};
 pub use measures::Measures;
-pub use path_queue::{ChoosingWork, PathLeg, PathQueue, PathRequest, PathStage, SearchGoal, SearchRecord};
+pub use path_queue::{ChoosingWork, PathLeg, PathQueue, PathRequest, PathStage, SearchGoal, SearchRecord, Serial};
 pub use placement::{Filled, Placer};
 pub use rays::{Heights, LastCover, USUAL_EYE_HEIGHT};
 pub use roster::{Roster, retain_rows};

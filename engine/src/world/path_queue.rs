@@ -1,4 +1,4 @@
-//! The agents that wait for a path, and how far the searches for those have got. `sim/planning.rs` serves them.
+//! The agents that wait for a path, and how far the searches for those have got. `sim/path_serving.rs` serves them.
 
 use std::collections::BTreeMap;
 
@@ -18,8 +18,19 @@ pub struct PathQueue {
     /// Oldest first.
     pub searches: Vec<SearchRecord>,
     /// The last number that was given to a request or a search.
-    pub last_serial: u64,
+    pub last_serial: Serial,
     pub choosing: ChoosingWork,
+}
+
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Serial(pub u64);
+
+impl Serial {
+    /// Counts one on, and gives the new number.
+    pub fn advance(&mut self) -> u64 {
+        self.0 = self.0.wrapping_add(1);
+        self.0
+    }
 }
 
 /// What choosing places for claims has taken of a tick's budget. It is part of the state, since claims are settled
@@ -102,9 +113,9 @@ impl PathQueue {
         self.requests.get(&agent).is_some_and(|request| !request.has_turn())
     }
 
-    pub fn next_serial(&mut self) -> u64 {
-        self.last_serial = self.last_serial.wrapping_add(1);
-        self.last_serial
+    /// The tick at which the agent that has waited longest first asked.
+    pub fn oldest_request(&self) -> Option<u64> {
+        self.requests.values().map(|request| request.since).min()
     }
 
     /// Drops every search, since the level has changed under them.

@@ -60,6 +60,11 @@ pub struct Face {
 }
 
 impl Face {
+    #[inline]
+    fn of_screen((line, screen): (Segment, Screen)) -> Self {
+        Self { line, owner: Target::Wall(screen.wall), barrier: screen.barrier }
+    }
+
     /// How far along a ray it stops that, if it does.
     #[inline]
     fn stops(self, ray: Ray) -> Option<f32> {
@@ -69,7 +74,12 @@ impl Face {
 
 /// For many lines of sight on one floor: the wall that stopped the last. It is likely to stop the next.
 #[derive(Default)]
-pub struct LastCover(Cell<Option<Face>>);
+pub struct LastCover {
+    /// On a floor where every wall blocks everything.
+    side: Cell<Option<Segment>>,
+    /// On one that has screens.
+    face: Cell<Option<Face>>,
+}
 
 impl World {
     /// Whether a door is locked and not standing open.
@@ -131,7 +141,13 @@ impl World {
         heights: impl FnOnce() -> Heights,
     ) -> bool {
         match &floor.level.screens {
-            None => self.is_open_between(floor, line.a, line.b),
+            None => {
+                let ray = Segment::new(line.a, self.space().near(line.a, line.b));
+                let last_side = cover.side.get().filter(|&side| ray.crossing(side).is_some());
+                let side = last_side.or_else(|| floor.level.side_across(ray));
+                cover.side.set(side.or(cover.side.get()));
+                side.is_none() && !self.has_shut_door_across(floor, ray)
+            }
             Some(screens) => {
                 !self.is_screened(cover, floor, screens, self.ray(line.a, line.b, heights(), Medium::Sight))
             }
@@ -141,14 +157,13 @@ impl World {
     #[inline(never)]
     fn is_screened(&self, cover: &LastCover, floor: &Floor, screens: &Screens, ray: Ray) -> bool {
         let stops = |face: &Face| face.stops(ray).is_some();
-        let face_of = |(line, screen): (Segment, Screen)| Face {
-            line,
-            owner: Target::Wall(screen.wall),
-            barrier: screen.barrier,
-        };
-        let wall = cover.0.get().filter(stops).or_else(|| screens.sides.along(ray.line, 0.0).map(face_of).find(stops));
+        let wall = cover
+            .face
+            .get()
+            .filter(stops)
+            .or_else(|| screens.sides.along(ray.line, 0.0).map(Face::of_screen).find(stops));
         if wall.is_some() {
-            cover.0.set(wall);
+            cover.face.set(wall);
             return true;
         }
         let mut is_in_cloud = false;
@@ -185,9 +200,7 @@ impl World {
             }
         };
         if let Some(screens) = &floor.level.screens {
-            for (line, screen) in screens.sides.along(ray.line, 0.0) {
-                try_face(Face { line, owner: Target::Wall(screen.wall), barrier: screen.barrier });
-            }
+            screens.sides.along(ray.line, 0.0).map(Face::of_screen).for_each(&mut try_face);
         } else {
             for (line, wall) in floor.level.sides.along(ray.line, 0.0).filter_map(|(line, wall)| Some((line, wall?))) {
                 try_face(Face { line, owner: Target::Wall(wall), barrier: Barrier::default() });

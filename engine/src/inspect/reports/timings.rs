@@ -19,6 +19,20 @@ pub struct Timings {
     pub scripts: Vec<ScriptTiming>,
     /// The longest tick since the pack was last loaded, which need not be one of these.
     pub worst: Option<WorstTickTiming>,
+    /// The most seconds that any agent has waited for a path, since then.
+    pub longest_path_wait: f64,
+    /// The most seconds that any agent has gone without a think while the `think_budget` put it off, since then.
+    pub longest_think_wait: f64,
+}
+
+impl Timings {
+    /// A sentence for each budget that has made an agent wait.
+    pub fn waits(&self) -> impl Iterator<Item = String> {
+        let waits = [("path", self.longest_path_wait), ("think", self.longest_think_wait)];
+        waits.into_iter().filter(|(_, seconds)| *seconds > 0.0).map(|(what, seconds)| {
+            format!("The longest wait for a {what} was {seconds:.2} s. A higher `{what}_budget` shortens it.")
+        })
+    }
 }
 
 /// The time that one tick took.
@@ -76,7 +90,10 @@ impl InspectorMut<'_> {
             phases: phases_of(&worst.spent),
             scripts: scripts_of(&worst.spent, library),
         });
+        let tick_rate = self.sim.state.world.tick_rate;
         Timings {
+            longest_path_wait: timings.longest_waits.for_path as f64 / tick_rate,
+            longest_think_wait: timings.longest_waits.for_think as f64 / tick_rate,
             ticks: std::mem::take(&mut timings.ticks),
             phases: phases_of(&total),
             scripts: scripts_of(&total, library),

@@ -71,7 +71,7 @@ fn begin_search(native: &mut Native) -> BindingResult {
 /// With `queue`, it gives false if the agent must wait.
 fn unexplored(native: &mut Native) -> BindingResult {
     let agent = native.own_agent()?;
-    // This once took no options, and ignored whatever it was given.
+    // A pack of the first release may pass anything here, which must be ignored.
     let has_options = native.stack.type_of(2) == Type::Table;
     let options = if has_options { native.options(2, LEAD_OPTIONS.keys)? } else { Options(Table::EMPTY) };
     let may_wait = options.flag("queue")?.unwrap_or(false);

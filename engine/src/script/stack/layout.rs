@@ -6,6 +6,7 @@
 
 use std::ffi::{c_int, c_void};
 
+use glam::Vec4;
 use mlua::ffi::{self, lua_State};
 
 /// What a string has for an atom until Luau has asked for one.
@@ -81,6 +82,13 @@ impl Slot {
         Self { bits: bits as u64, extra: tag, kind: ffi::LUA_TLIGHTUSERDATA }
     }
 
+    /// Luau copies a result in one load, which would stall if the slot had just been written in several stores.
+    #[inline(always)]
+    fn in_one_register(self) -> Vec4 {
+        let parts = [self.bits as u32, (self.bits >> u32::BITS) as u32, self.extra as u32, self.kind as u32];
+        Vec4::from_array(parts.map(f32::from_bits))
+    }
+
     #[inline(always)]
     pub fn as_vector(self) -> Option<[f32; 2]> {
         let parts = [self.bits as u32, (self.bits >> u32::BITS) as u32];
@@ -123,7 +131,7 @@ pub(super) unsafe fn push(state: *mut lua_State, slot: Slot) {
         } else {
             ffi::lua_pushnil(state);
         }
-        *(*thread).top.sub(1) = slot;
+        (*thread).top.sub(1).cast::<Vec4>().write_unaligned(slot.in_one_register());
     }
 }
 

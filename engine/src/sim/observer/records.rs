@@ -248,7 +248,11 @@ impl Observer {
     /// The worst tick is kept if the pack is the same, so that going back to look at it does not lose it.
     pub fn restore(&mut self, snapshot: &ObserverSnapshot, has_same_pack: bool) {
         *self = Self {
-            timings: TickTimings { worst: self.timings.worst.take().filter(|_| has_same_pack), ..Default::default() },
+            timings: if has_same_pack {
+                std::mem::take(&mut self.timings).since_load()
+            } else {
+                TickTimings::default()
+            },
             settings: self.settings,
             problems: snapshot.problems.clone(),
             watches: snapshot.watches.clone(),

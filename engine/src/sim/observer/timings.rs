@@ -31,6 +31,13 @@ pub struct WorstTick {
     pub spent: TimeSpent,
 }
 
+/// The most ticks that the budgets have made any agent wait.
+#[derive(Clone, Copy, Default)]
+pub struct LongestWaits {
+    pub for_path: u64,
+    pub for_think: u64,
+}
+
 #[derive(Default)]
 pub struct TickTimings {
     pub this_tick: TimeSpent,
@@ -39,6 +46,8 @@ pub struct TickTimings {
     pub ticks: u64,
     /// Since the pack was last loaded.
     pub worst: Option<WorstTick>,
+    /// Since then too.
+    pub longest_waits: LongestWaits,
 }
 
 impl TimeSpent {
@@ -56,6 +65,11 @@ impl TimeSpent {
 }
 
 impl TickTimings {
+    /// Keeps only what is counted from the last load of the pack.
+    pub fn since_load(self) -> Self {
+        Self { worst: self.worst, longest_waits: self.longest_waits, ..Self::default() }
+    }
+
     /// What scripts have done between two ticks, as for a reload, belongs to neither.
     pub fn begin_tick(&mut self) {
         self.this_tick.scripts.clear();

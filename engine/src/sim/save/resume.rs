@@ -11,7 +11,7 @@ use crate::mind::Migration;
 use crate::pack::{PreparedPack, Project, Scenario, overrides_left_out};
 use crate::sense::move_onto_blocks;
 use crate::sim::claims::settle_all_claims;
-use crate::sim::planning::restore_searches;
+use crate::sim::path_serving::restore_searches;
 use crate::sim::preparing::prepare_navigation;
 use crate::sim::reload::move_out_of_walls;
 use crate::sim::shared_learning::move_onto_roadmap;

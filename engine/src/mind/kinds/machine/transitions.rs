@@ -3,7 +3,6 @@
 use super::beats::is_on_beat;
 use super::states::{enter_state, leave_state};
 use crate::base::{Name, Value};
-use crate::locomotion::Signal;
 use crate::mind::activity::{Activity, StateVisit};
 use crate::mind::callbacks::Role;
 use crate::mind::decision::{Cause, DecisionKind};
@@ -75,10 +74,7 @@ fn try_transition<'m>(
         Some(Trigger::Failed) => result_if(Status::Failed),
         Some(Trigger::Signal(signal)) => {
             thinker.sleep.listen_for(*signal);
-            // The world learns only after this think that the agent is waiting.
-            let has_just_asked =
-                *signal == Signal::Planned && thinker.context.outbox.paths.just_asked_by(thinker.me()).is_some();
-            thinker.context.raised(*signal, activity.scopes()).filter(|_| !has_just_asked)
+            thinker.context.raised(*signal, activity.scopes())
         }
         Some(Trigger::Message(name)) => return try_messages(thinker, activity, transition, name),
     };

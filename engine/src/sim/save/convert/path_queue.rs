@@ -6,7 +6,7 @@ use super::saved::{Damage, Saved};
 use crate::base::AgentId;
 use crate::sim::save::schema::path_queue as schema;
 use crate::world::limits::FURTHEST;
-use crate::world::{ChoosingWork, PathLeg, PathQueue, PathRequest, PathStage, SearchGoal, SearchRecord};
+use crate::world::{ChoosingWork, PathLeg, PathQueue, PathRequest, PathStage, SearchGoal, SearchRecord, Serial};
 
 const SENSELESS: Damage = Damage("a search for a path makes no sense");
 
@@ -28,7 +28,7 @@ impl Saved for PathQueue {
         schema::PathQueue {
             requests,
             searches: self.searches.save(),
-            last_serial: self.last_serial,
+            last_serial: self.last_serial.0,
             choosing_tick: self.choosing.tick,
             choosing_fuel: self.choosing.fuel,
         }
@@ -37,7 +37,7 @@ impl Saved for PathQueue {
     fn restore(saved: Self::Schema) -> Result<Self, Damage> {
         let mut queue = Self {
             searches: Saved::restore(saved.searches)?,
-            last_serial: saved.last_serial,
+            last_serial: Serial(saved.last_serial),
             choosing: ChoosingWork { tick: saved.choosing_tick, fuel: saved.choosing_fuel },
             ..Self::default()
         };

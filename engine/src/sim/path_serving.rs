@@ -95,7 +95,7 @@ fn file(queue: &mut PathQueue, PathAsk { agent, target, overrun }: PathAsk, now:
     let stage = if overrun.leg.is_some() { PathStage::Queued } else { PathStage::Ready { work: overrun.work as u64 } };
     let fresh = PathRequest { serial: 0, since: now, target, leg: overrun.leg, searches: Vec::new(), tries: 0, stage };
     let request = match queue.requests.remove(&agent) {
-        None => PathRequest { serial: queue.next_serial(), ..fresh },
+        None => PathRequest { serial: queue.last_serial.advance(), ..fresh },
         Some(old) => PathRequest {
             serial: old.serial,
             since: old.since,
