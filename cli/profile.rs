@@ -25,8 +25,15 @@ pub fn show(timings: &Timings, tick_rate: f64) {
         console::note(format!("\n{STRONG}The worst tick{STRONG:#} was {when}, which took {milliseconds:.3} ms"));
         show_table(&worst.phases, &worst.scripts, 1);
     }
-    for wait in timings.waits() {
-        console::note(wait);
+    if !timings.next_worst.is_empty() {
+        console::note(format!("\n{STRONG}The next worst{STRONG:#}\n{STRONG}        ms      tick  mostly{STRONG:#}"));
+    }
+    for tick in &timings.next_worst {
+        let milliseconds = tick.nanoseconds() as f64 / NANOSECONDS_PER_MILLISECOND;
+        console::note(format!("{milliseconds:10.3}  {:8}  {}", tick.tick, tick.dearest_phase()));
+    }
+    for wait in &timings.waits {
+        console::note(format!("\n{wait}"));
     }
 }
 

@@ -19,6 +19,10 @@ pub struct Target {
 
 impl Target {
     pub fn project(&self) -> Result<Project, Problems> {
+        if self.name.ends_with(".save") && std::path::Path::new(&self.name).is_file() {
+            let message = "this is a save; name its scenario as the target, and give the save to `zaroff run --load`";
+            return Err(Diagnostic::in_file(&self.name, 0, message).with_code(Code::BadValue).into());
+        }
         let mut project = zaroff::project(&self.name)?;
         for setting in &self.set {
             project = project.set(setting);

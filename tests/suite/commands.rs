@@ -10,7 +10,7 @@ fn a_profile_counts_the_calls_of_each_script_and_changes_no_run() {
     let (status, out, err) = pack.zaroff("run . --json --ticks 10 --profile");
     let result: serde_json::Value = serde_json::from_str(&out).unwrap();
     assert_eq!((status, &result["hash"]), (0, &pack.json("run . --ticks 10")["hash"]));
-    let row: Vec<&str> = err.lines().last().unwrap().split_whitespace().collect();
+    let row: Vec<&str> = err.lines().find(|line| line.ends_with("main")).unwrap().split_whitespace().collect();
     assert!(row[1..] == ["1.0", "main"] && err.contains("sense and move"), "{err}");
 }
 
@@ -20,9 +20,20 @@ fn a_profile_tells_of_the_worst_tick_and_what_was_called_in_it() {
     let (_, out, err) = pack.zaroff("run . --json --ticks 10 --profile");
     let (_, worst) = err.split_once("The worst tick was tick ").expect(&err);
     assert!(worst.contains("sense and move") && worst.contains("main"), "{err}");
+    let (_, next) = worst.split_once("mostly\n").expect(&err);
+    let times: Vec<f64> = next.lines().map(|row| row.split_whitespace().next().unwrap().parse().unwrap()).collect();
+    assert!(times.len() == 5 && times.is_sorted_by(|a, b| a >= b), "{err}");
     let result: serde_json::Value = serde_json::from_str(&out).unwrap();
     let [worst, all] = ["worst_tick_seconds", "step_seconds"].map(|key| result[key].as_f64().unwrap());
     assert!(all / 10.0 <= worst && worst <= all, "{result}");
+}
+
+#[test]
+fn a_save_that_is_given_as_the_target_is_sent_to_its_flag() {
+    let pack = Pack::solo(&on_update(""), "");
+    pack.zaroff("run . --ticks 1 --save my.save");
+    let (status, _, err) = pack.zaroff("run my.save");
+    assert!(status == 2 && err.contains("my.save") && err.contains("--load"), "{err}");
 }
 
 #[test]

@@ -90,3 +90,24 @@ fn a_budget_that_is_written_as_text_is_told_how_to_be_a_number() {
     let (_, _, err) = busy_crowd("", "").zaroff("run . --set think_budget=.5");
     assert!(err.contains("written as 0.5 without quotes"), "{err}");
 }
+
+#[test]
+fn idle_agents_leave_their_part_of_the_budget_to_the_busy() {
+    let thinks = |more: &str| {
+        let mut sim = busy_crowd("think_budget = 1", more).script("idle", "return behavior {}").sim();
+        sim.run(40);
+        numbers(&sim, "thinks").iter().sum::<f64>()
+    };
+    let idlers = "[groups.idlers]\ncount = 3000\nsolid = false\nrun = 'idle'";
+    let share = thinks(idlers) / thinks("");
+    assert!((0.9..1.2).contains(&share), "{share}");
+    assert_repeatable(&busy_crowd("think_budget = 1", idlers).script("idle", "return behavior {}"), 8, 3);
+}
+
+#[test]
+fn a_profile_counts_a_wait_from_when_the_agent_fell_due() {
+    let pack = busy_crowd("think_budget = 0.5", "think_rate = 1")
+        .script("main", &on_update("if world.tick == 60 then for _ = 1, 100000 do end end"));
+    let (_, _, err) = pack.zaroff("run . --ticks 100 --profile");
+    assert!(err.contains("wait for a think was 0.05 s, from tick 60."), "{err}");
+}

@@ -208,7 +208,7 @@ fn a_profile_tells_how_long_each_budget_made_agents_wait() {
     }
     let seconds = (sim.tick() - 1) as f64 / 20.0;
     let for_path = profile("path_budget = 0.03");
-    assert!(for_path.contains(&format!("wait for a path was {seconds:.2} s")), "{seconds} {for_path}");
+    assert!(for_path.contains(&format!("wait for a path was {seconds:.2} s, from tick 1.")), "{seconds} {for_path}");
     assert!(!for_path.contains("for a think"), "{for_path}");
     assert!(profile("path_budget = inf\nthink_budget = 0.01").contains("wait for a think was"));
     assert!(!profile("path_budget = inf").contains("wait for"));

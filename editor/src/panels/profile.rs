@@ -36,22 +36,36 @@ impl Profile {
         if let Some(worst) = &timings.worst {
             ui.horizontal(|ui| self.offer_worst(ui, context, worst));
         }
-        for wait in timings.waits() {
-            ui.weak(wait);
-        }
         match timings.worst.as_ref().filter(|_| self.shows_worst) {
             Some(worst) => Breakdown { ticks: 1, phases: &worst.phases, scripts: &worst.scripts }.show(ui, context),
             None => usual.show(ui, context),
+        }
+        if self.shows_worst {
+            ui.horizontal_wrapped(|ui| offer_next_worst(ui, context, &timings.next_worst));
+        }
+        for wait in &timings.waits {
+            ui.weak(wait.to_string().replace('`', ""));
         }
     }
 
     fn offer_worst(&mut self, ui: &mut Ui, context: &PanelContext, worst: &WorstTickTiming) {
         let took = worst.nanoseconds() as f64 / NANOSECONDS_PER_MILLISECOND;
-        let dearest = worst.phases.iter().max_by_key(|phase| phase.nanoseconds).map_or("", |phase| &phase.name);
+        let dearest = worst.dearest_phase();
         let words = format!("The worst took {took:.3} ms, and most went on {dearest}.");
         ui.radio_value(&mut self.shows_worst, true, words).on_hover_text("The longest since the last reload");
         if ui.link(format!("Go to tick {}", worst.tick)).clicked() {
             context.link.send(Command::Seek { tick: worst.tick, select: None });
+        }
+    }
+}
+
+fn offer_next_worst(ui: &mut Ui, context: &PanelContext, ticks: &[WorstTickTiming]) {
+    ui.weak("The next worst:");
+    for tick in ticks {
+        let took = tick.nanoseconds() as f64 / NANOSECONDS_PER_MILLISECOND;
+        let link = ui.link(format!("tick {} ({took:.3} ms)", tick.tick));
+        if link.on_hover_text(format!("Most went on {}", tick.dearest_phase())).clicked() {
+            context.link.send(Command::Seek { tick: tick.tick, select: None });
         }
     }
 }

@@ -70,7 +70,7 @@ impl<'a> Fields<'a> {
 
     /// Complains of every key but these.
     pub fn allow(&self, known: &[&str]) {
-        let advice = "; it is a key of the scenario itself, so move it above the first [table] of that file";
+        let advice = "; it is a key of the whole scenario, so write it in the scenario's file, above the first [table]";
         self.allow_advising(known, |key| SCENARIO_SETTINGS.contains(&key).then(|| advice.into()));
     }
 

@@ -40,7 +40,7 @@ pub use self::{
     reports::settings::{SectionKind, Setting, SettingHelp, SettingValue, SettingsSection},
     reports::sight::SightReport,
     reports::tasks::{RejectedMethod, StepArgument, StepReport, TaskReport},
-    reports::timings::{PhaseTiming, ScriptTiming, Timings, WorstTickTiming},
+    reports::timings::{PhaseTiming, ScriptTiming, Timings, WaitTiming, WorstTickTiming},
     reports::trees::{FactorReport, NodeReport, OptionReport},
     reports::written::TomlValue,
     snapshot::Scoreboard,

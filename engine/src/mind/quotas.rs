@@ -30,8 +30,8 @@ pub struct Usage {
     pub last_call_bytes: usize,
     /// What all the calls have cost, for the scenario's `think_budget`.
     pub callback_fuel: usize,
-    /// The most ticks that any agent whom that budget has put off has gone without a think.
-    pub longest_think_wait: u64,
+    /// The agents that are due, and for whom that budget has had no room yet.
+    pub waiting_rows: Vec<usize>,
     pub senders: Senders,
     /// The number of messages that are waiting for agents who did not think.
     pub backlog: usize,

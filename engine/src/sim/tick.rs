@@ -4,6 +4,8 @@ use super::observer::Phase;
 use super::path_serving::{self, PathDemand};
 use super::preparing::prepare_navigation;
 use super::simulation::Sim;
+use super::state::State;
+use super::think_rate::first_due_after;
 use super::{crossings, item_spawn, removed_agents, sense_and_move, shared_learning, spawn, thinking};
 use crate::base::Problems;
 use crate::files::FileReader;
@@ -52,7 +54,9 @@ impl Sim {
         let mut outboxes = thinking::think(&mut self.state, &self.program, &self.runtime, self.observer.settings);
         self.observer.end_phase(Phase::Think, &mut stopwatch);
 
-        self.note_waits(&outboxes);
+        if self.observer.settings.clock.is_some() {
+            self.note_waits(&outboxes);
+        }
         let demand = PathDemand::take_from(&mut outboxes);
         self.apply_thoughts(outboxes);
         crossings::settle_crossings(&mut self.state);
@@ -80,13 +84,22 @@ impl Sim {
         self.apply_outbox(outbox);
     }
 
+    /// For the profile.
     fn note_waits(&mut self, outboxes: &[Outbox]) {
+        let State { world, minds, .. } = &self.state;
         let now = self.state.tick();
-        let oldest_request = self.state.world.state.path_queue.oldest_request().unwrap_or(now);
         let longest = &mut self.observer.timings.longest_waits;
-        longest.for_path = longest.for_path.max(now.saturating_sub(oldest_request));
-        for outbox in outboxes {
-            longest.for_think = longest.for_think.max(outbox.usage.longest_think_wait);
+        if let Some(since) = world.state.path_queue.oldest_waiting() {
+            longest.for_path.note(since, now);
+        }
+        for &row in outboxes.iter().flat_map(|outbox| &outbox.usage.waiting_rows) {
+            let tree = &minds[row].tree;
+            // A newcomer has no last think to count from.
+            if tree.root.is_some() {
+                longest
+                    .for_think
+                    .note(first_due_after(world, world.id_at(row), &world.state.bodies[row], tree.last_think), now);
+            }
         }
     }
 

@@ -68,25 +68,23 @@ impl Workers {
         }
     }
 
-    /// Runs `work` on each block of `size` minds, with the row of its first.
+    /// Runs `work` on each block of `size` minds, with the row of its first and with its own one of the `outboxes`.
     pub fn for_each_block(
         &self,
         minds: &mut [Mind],
         size: usize,
+        outboxes: &mut [Outbox],
         work: impl Fn(usize, &mut [Mind], &mut Vm, &mut Outbox) + Sync,
-    ) -> Vec<Outbox> {
-        let run = |worker: usize, block: usize, minds: &mut [Mind]| {
-            let mut vm = self.vms[worker].lock().expect(NO_PANIC);
-            let mut outbox = Outbox::default();
-            work(block * size, minds, &mut vm, &mut outbox);
-            outbox
+    ) {
+        let run = |worker: usize, (block, (minds, outbox)): (usize, (&mut [Mind], &mut Outbox))| {
+            work(block * size, minds, &mut self.vms[worker].lock().expect(NO_PANIC), outbox);
         };
         let Some(pool) = self.pool_for(minds.len()) else {
-            return minds.chunks_mut(size).enumerate().map(|(block, minds)| run(0, block, minds)).collect();
+            return minds.chunks_mut(size).zip(outboxes).enumerate().for_each(|block| run(0, block));
         };
         let worker = || rayon::current_thread_index().expect("this runs in the pool");
-        let blocks = minds.par_chunks_mut(size).enumerate();
-        pool.install(|| blocks.map(|(block, minds)| run(worker(), block, minds)).collect())
+        let blocks = minds.par_chunks_mut(size).zip(outboxes).enumerate();
+        pool.install(|| blocks.for_each(|block| run(worker(), block)));
     }
 
     /// Cuts `everyone` into two shares for each thread, and runs `work` on each.

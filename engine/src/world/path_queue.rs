@@ -113,9 +113,9 @@ impl PathQueue {
         self.requests.get(&agent).is_some_and(|request| !request.has_turn())
     }
 
-    /// The tick at which the agent that has waited longest first asked.
-    pub fn oldest_request(&self) -> Option<u64> {
-        self.requests.values().map(|request| request.since).min()
+    /// The earliest tick at which any of those who must not yet ask again first asked.
+    pub fn oldest_waiting(&self) -> Option<u64> {
+        self.requests.values().filter(|request| !request.has_turn()).map(|request| request.since).min()
     }
 
     /// Drops every search, since the level has changed under them.

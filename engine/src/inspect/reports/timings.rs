@@ -19,19 +19,30 @@ pub struct Timings {
     pub scripts: Vec<ScriptTiming>,
     /// The longest tick since the pack was last loaded, which need not be one of these.
     pub worst: Option<WorstTickTiming>,
-    /// The most seconds that any agent has waited for a path, since then.
-    pub longest_path_wait: f64,
-    /// The most seconds that any agent has gone without a think while the `think_budget` put it off, since then.
-    pub longest_think_wait: f64,
+    /// The few that come after it, the longest first.
+    pub next_worst: Vec<WorstTickTiming>,
+    /// For each budget that has made an agent wait since then, the longest that it has.
+    pub waits: Vec<WaitTiming>,
 }
 
-impl Timings {
-    /// A sentence for each budget that has made an agent wait.
-    pub fn waits(&self) -> impl Iterator<Item = String> {
-        let waits = [("path", self.longest_path_wait), ("think", self.longest_think_wait)];
-        waits.into_iter().filter(|(_, seconds)| *seconds > 0.0).map(|(what, seconds)| {
-            format!("The longest wait for a {what} was {seconds:.2} s. A higher `{what}_budget` shortens it.")
-        })
+/// How long a budget made an agent wait.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct WaitTiming {
+    /// `path` or `think`.
+    pub what: String,
+    /// The tick at which the wait began.
+    pub since: u64,
+    /// Of the run's time.
+    pub seconds: f64,
+}
+
+impl std::fmt::Display for WaitTiming {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let Self { what, since, seconds } = self;
+        write!(
+            formatter,
+            "Under the `{what}_budget`, the longest wait for a {what} was {seconds:.2} s, from tick {since}."
+        )
     }
 }
 
@@ -50,6 +61,11 @@ impl WorstTickTiming {
     /// Of the whole tick.
     pub fn nanoseconds(&self) -> u64 {
         self.phases.iter().map(|phase| phase.nanoseconds).sum()
+    }
+
+    /// The name of the phase that took longest.
+    pub fn dearest_phase(&self) -> &str {
+        self.phases.iter().max_by_key(|phase| phase.nanoseconds).map_or("", |phase| &phase.name)
     }
 }
 
@@ -85,19 +101,25 @@ impl InspectorMut<'_> {
         let library = &self.sim.program.pack.library;
         let timings = &mut self.sim.observer.timings;
         let total = std::mem::take(&mut timings.total);
-        let worst = timings.worst.as_ref().map(|worst| WorstTickTiming {
+        let mut worst = timings.worst.iter().map(|worst| WorstTickTiming {
             tick: worst.tick,
             phases: phases_of(&worst.spent),
             scripts: scripts_of(&worst.spent, library),
         });
         let tick_rate = self.sim.state.world.tick_rate;
+        let waits = [("path", timings.longest_waits.for_path), ("think", timings.longest_waits.for_think)];
+        let waits = waits.into_iter().filter(|(_, wait)| wait.ticks > 0).map(|(what, wait)| WaitTiming {
+            what: what.into(),
+            since: wait.since,
+            seconds: wait.ticks as f64 / tick_rate,
+        });
         Timings {
-            longest_path_wait: timings.longest_waits.for_path as f64 / tick_rate,
-            longest_think_wait: timings.longest_waits.for_think as f64 / tick_rate,
             ticks: std::mem::take(&mut timings.ticks),
             phases: phases_of(&total),
             scripts: scripts_of(&total, library),
-            worst,
+            worst: worst.next(),
+            next_worst: worst.collect(),
+            waits: waits.collect(),
         }
     }
 }

@@ -18,6 +18,8 @@ pub enum Phase {
 /// The name of each `Phase`.
 pub const PHASES: [&str; 6] = ["think", "apply", "paths", "sense and move", "rules", "upkeep"];
 
+const WORST_TICKS_KEPT: usize = 6;
+
 /// In nanoseconds.
 #[derive(Clone, Default)]
 pub struct TimeSpent {
@@ -31,11 +33,27 @@ pub struct WorstTick {
     pub spent: TimeSpent,
 }
 
-/// The most ticks that the budgets have made any agent wait.
+/// The longest that each budget has made any agent wait.
 #[derive(Clone, Copy, Default)]
 pub struct LongestWaits {
-    pub for_path: u64,
-    pub for_think: u64,
+    pub for_path: Wait,
+    pub for_think: Wait,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Wait {
+    pub since: u64,
+    pub ticks: u64,
+}
+
+impl Wait {
+    /// Takes account of an agent that cannot go on before the next tick.
+    pub fn note(&mut self, since: u64, now: u64) {
+        let ticks = (now + 1).saturating_sub(since);
+        if ticks > self.ticks {
+            *self = Self { since, ticks };
+        }
+    }
 }
 
 #[derive(Default)]
@@ -44,8 +62,8 @@ pub struct TickTimings {
     /// Since they were last taken.
     pub total: TimeSpent,
     pub ticks: u64,
-    /// Since the pack was last loaded.
-    pub worst: Option<WorstTick>,
+    /// Since the pack was last loaded, and the worst first.
+    pub worst: Vec<WorstTick>,
     /// Since then too.
     pub longest_waits: LongestWaits,
 }
@@ -82,8 +100,11 @@ impl TickTimings {
         for (total, nanoseconds) in self.total.phases.iter_mut().zip(spent.phases) {
             *total += nanoseconds;
         }
-        if spent.nanoseconds() > self.worst.as_ref().map_or(0, |worst| worst.spent.nanoseconds()) {
-            self.worst = Some(WorstTick { tick, spent });
+        let nanoseconds = spent.nanoseconds();
+        let rank = self.worst.partition_point(|worse| worse.spent.nanoseconds() >= nanoseconds);
+        if nanoseconds > 0 && rank < WORST_TICKS_KEPT {
+            self.worst.insert(rank, WorstTick { tick, spent });
+            self.worst.truncate(WORST_TICKS_KEPT);
         }
     }
 }
