@@ -5,7 +5,7 @@ use std::path::Path;
 
 use insta::assert_snapshot;
 use rmpv::Value;
-use zaroff::Sim;
+use zaroff::{Sim, Vec2};
 
 use crate::checksum::Checksum;
 use crate::pack::{Drive, repository};
@@ -35,8 +35,16 @@ b4011af4d308a834 format-1/pursuit.zip
 8474c810986b1597 format-1/shepherd.zip
 d672ddf124be4ae4 format-1/stealth.save
 32f0eb2d7dfcf93b format-1/stealth.zip
+838c3e48f0ba6b7e format-2/alarm.save
+f715d080536a577e format-2/alarm.zip
 b3bf09a5799ed64a format-2/churn.save
+d58807a8773371bd format-2/hide-and-seek.save
+0cdf8e1a3e31cb0b format-2/hide-and-seek.zip
 e6a51440990e12f7 format-2/inline.save
+ae8c27a938c9507d format-2/squad.save
+ca15c25722ef749a format-2/squad.zip
+ce4398a76d1e0c0d format-2/tavern.save
+a9c08c762ddce08f format-2/tavern.zip
 ff7f30697a8ccd35 format-2/vast.save
 ";
 
@@ -85,6 +93,11 @@ fn open_whole(save_file: &str, target: &str) -> Sim {
 /// Loads `format-1/PACK.save` under a scenario of the archive beside it.
 fn open_format_1(pack: &str, scenario: &str) -> Sim {
     open_whole(&format!("format-1/{pack}.save"), &format!("format-1/{pack}.zip/{scenario}"))
+}
+
+/// Loads `format-2/PACK.save` under a scenario of the archive beside it.
+fn open_format_2(pack: &str, scenario: &str) -> Sim {
+    open_whole(&format!("format-2/{pack}.save"), &format!("format-2/{pack}.zip/{scenario}"))
 }
 
 /// A line for each sample at or below `name`, as in `PINNED_SAMPLES`.
@@ -182,6 +195,33 @@ fn a_save_in_format_2_goes_on_with_its_inline_definitions() {
     assert!(activities(&sim).iter().any(|path| path.contains('#')));
     sim.run(100);
     assert_eq!(sim.tick(), 190);
+}
+
+#[test]
+fn alarm_goes_on_from_a_search_that_is_half_done() {
+    let mut sim = open_format_2("alarm", "pillars");
+    sim.run(800);
+    assert!(sim.poses().all(|pose| pose.position.distance(Vec2::splat(61.0)) < 3.0));
+}
+
+#[test]
+fn tavern_goes_on_with_its_trees_claims_and_items() {
+    let mut sim = open_format_2("tavern", "village");
+    assert_snapshot!(record(&mut sim, 400, ActivityPaths::Hashed));
+}
+
+#[test]
+fn squad_goes_on_from_a_link_after_a_breach() {
+    let mut sim = open_format_2("squad", "outpost");
+    assert_eq!(sim.metrics()["breached"], true);
+    sim.run(600);
+    assert_eq!(sim.metrics()["win"], 1);
+}
+
+#[test]
+fn mansion_goes_on_from_a_search_of_two_floors() {
+    let mut sim = open_format_2("hide-and-seek", "mansion");
+    assert_snapshot!(record(&mut sim, 600, ActivityPaths::Hashed));
 }
 
 #[test]
