@@ -8,7 +8,7 @@ use rmpv::Value;
 use zaroff::{Sim, Vec2};
 
 use crate::checksum::Checksum;
-use crate::pack::{Drive, repository};
+use crate::pack::{Drive, repository, saved_state};
 use crate::recording::{ActivityPaths, record};
 
 /// Every sample, as a checksum and a path from `tests/data`. Add lines, and never change one.
@@ -48,9 +48,6 @@ a9c08c762ddce08f format-2/tavern.zip
 ff7f30697a8ccd35 format-2/vast.save
 ";
 
-/// The bytes of a save that come before its state.
-const HEADER_LENGTH: usize = 24;
-
 fn sample(name: &str) -> String {
     repository().join("tests/data").join(name).display().to_string()
 }
@@ -76,8 +73,7 @@ fn loss(old: &Value, new: &Value) -> Option<String> {
 
 /// Asserts that saving the loaded run again keeps every value of the save that it was loaded from.
 fn assert_nothing_lost(save: &[u8], loaded: &Sim) {
-    let contents = |save: &[u8]| rmpv::decode::read_value(&mut &save[HEADER_LENGTH..]).unwrap();
-    assert_eq!(loss(&contents(save), &contents(&loaded.save())), None);
+    assert_eq!(loss(&saved_state(save), &saved_state(&loaded.save())), None);
 }
 
 /// Loads a save, which must lose nothing and raise no warning.

@@ -194,9 +194,14 @@ pub fn on_update(body: &str) -> String {
     format!("return behavior {{ update = function(self, agent, dt)\n{body}\nend }}")
 }
 
+/// All of a save but its header.
+pub fn saved_state(save: &[u8]) -> rmpv::Value {
+    const HEADER_LENGTH: usize = 24;
+    rmpv::decode::read_value(&mut &save[HEADER_LENGTH..]).unwrap()
+}
+
 /// The first table in a save that has this key.
 pub fn saved_table_with(save: &[u8], key: &str) -> rmpv::Value {
-    const HEADER_LENGTH: usize = 24;
     fn find<'a>(value: &'a rmpv::Value, key: &str) -> Option<&'a rmpv::Value> {
         match value {
             rmpv::Value::Map(entries) if entries.iter().any(|(name, _)| name.as_str() == Some(key)) => Some(value),
@@ -205,5 +210,5 @@ pub fn saved_table_with(save: &[u8], key: &str) -> rmpv::Value {
             _ => None,
         }
     }
-    find(&rmpv::decode::read_value(&mut &save[HEADER_LENGTH..]).unwrap(), key).unwrap().clone()
+    find(&saved_state(save), key).unwrap().clone()
 }

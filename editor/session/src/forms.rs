@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 use serde_json::Value as Json;
-use zaroff_engine::inspect::{Editing, Inspector, TomlValue};
+use zaroff_engine::inspect::{Editing, Inspector, SCENARIO_SETTINGS, TomlValue};
 
 use crate::parts::{Part, Section};
 
@@ -20,8 +20,6 @@ const SHOWN_IF_WRITTEN: &str =
     "rect circle polygon line point map cell layer level solid doors places links weld extends";
 /// The keys that have no field. Params are in Tweak, and each slot has a form of its own.
 const HIDDEN_KEYS: [&str; 2] = ["params", "slots"];
-/// The keys at the top of a scenario that the world's form has.
-const TOP_KEYS: [&str; 5] = ["rules", "duration", "tick_rate", "path_budget", "think_budget"];
 /// A `look` may also be the path of an image, which is written in Source.
 const LOOKS: [&str; 7] = ["person", "dog", "sheep", "bird", "fish", "vehicle", "disc"];
 
@@ -97,7 +95,7 @@ impl Form<'_> {
         let mut fields = Vec::new();
         if *self.part == Part::World {
             self.add_fields(&["world".into()], &SCHEMA["properties"]["world"], &mut fields);
-            for key in TOP_KEYS {
+            for key in SCENARIO_SETTINGS {
                 self.add_fields(&[key.into()], &SCHEMA["properties"][key], &mut fields);
             }
         } else {

@@ -9,8 +9,8 @@ use crate::files::NamedBy;
 use crate::world::Attributes;
 use crate::world::limits::{A_COST, FURTHEST, is_cost};
 
-/// Written at the end of a scenario, one of these lands in whichever table is last.
-const SCENARIO_SETTINGS: [&str; 5] = ["rules", "duration", "tick_rate", "path_budget", "think_budget"];
+/// The plain values that stand at the top of a scenario. Written at its end, one lands in whichever table is last.
+pub const SCENARIO_SETTINGS: [&str; 5] = ["rules", "duration", "tick_rate", "path_budget", "think_budget"];
 
 /// A table that is being read, and where its mistakes go.
 #[derive(Clone)]

@@ -25,6 +25,8 @@ pub use document::{Data, Node, TOP_FILE_LAYER};
 #[cfg(feature = "inspect")]
 pub use edits::rival_keys;
 pub use edits::{Edit, apply_edits};
+#[cfg(feature = "inspect")]
+pub use fields::SCENARIO_SETTINGS;
 pub use fields::{Fields, NamedTable};
 pub use findings::Findings;
 pub use group_reader::GroupReader;

@@ -43,6 +43,12 @@ impl Space {
         point.cmpge(Vec2::ZERO).all() && point.cmple(self.size).all()
     }
 
+    /// Whether a point is nearer than `distance` to the border or, on a torus, to a seam.
+    #[inline(always)]
+    pub fn is_near_edge(self, point: Vec2, distance: f32) -> bool {
+        point.min(self.size - point).min_element() < distance
+    }
+
     /// Whether part of a box lies on the far side of a torus.
     #[inline]
     pub fn crosses_seam(self, bounds: Bounds) -> bool {

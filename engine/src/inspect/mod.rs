@@ -48,7 +48,7 @@ pub use self::{
 };
 #[cfg(feature = "inspect")]
 pub use crate::{
-    config::{Edit, group_settings_reference},
+    config::{Edit, SCENARIO_SETTINGS, group_settings_reference},
     locomotion::Posture,
     mind::{InferredRemember, LeftOut, NodeStatus, RememberReason, SourceLine},
     pack::{EditableFile, Editing, Sources},

@@ -33,6 +33,14 @@ pub struct MoveTiming {
     pub glides: bool,
 }
 
+impl MoveTiming {
+    /// The length of the move, in seconds.
+    #[inline(always)]
+    pub(super) fn dt(self, world: &World) -> f32 {
+        if self.glides { world.dt() } else { world.move_dt() }
+    }
+}
+
 impl Motor {
     /// The agent's body one move later. It reads only where the others were, so all can move at once. `known_flocking` is
     /// what its flock drives come to, if that has been worked out.
@@ -44,10 +52,8 @@ impl Motor {
             return moved;
         }
         let limits = self.tightest_limits();
-        let mut mover = Mover { known_flocking, move_in_tick: timing.move_in_tick, ..self.mover(world, id) };
-        if timing.glides {
-            mover.dt = world.dt();
-        }
+        let mut mover =
+            Mover { known_flocking, move_in_tick: timing.move_in_tick, dt: timing.dt(world), ..self.mover(world, id) };
         let Mover { body, group, dt, .. } = mover;
         if let Some(&pose) = self.held.as_deref() {
             self.feet = None;

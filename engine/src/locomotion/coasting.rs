@@ -22,10 +22,7 @@ impl Motor {
         if self.drives.len() != 1 || !is_left_alone || has_something_to_drop {
             return None;
         }
-        let mut mover = Mover::new(world, id, f32::MAX);
-        if timing.glides {
-            mover.dt = world.dt();
-        }
+        let mover = Mover { dt: timing.dt(world), ..Mover::new(world, id, f32::MAX) };
         let Mover { body, group, dt, .. } = mover;
         if group.solid || body.language.stance == Stance::Crossing || !is_clear_of_walls(&mover, mover.longest_move()) {
             return None;

@@ -43,7 +43,7 @@ fn may_meet_wall(world: &World, id: AgentId, range: f32) -> bool {
     let position = world.body(id).position;
     let level = &world.floor_of(id).level;
     let reach = range + world.radius_of(id) + world.top_speed * world.dt();
-    let is_near_border = !world.space().wrap && position.min(world.space().size - position).min_element() < reach;
+    let is_near_border = !world.space().wrap && world.space().is_near_edge(position, reach);
     let is_near_wall = || level.sides.around(position, reach).any(|(side, _)| side.distance_to(position) < reach);
     let is_near_door = || level.doorways.around(position, reach + level.longest_door).next().is_some();
     is_near_border || (!level.open_ground().is_clear_around(position, reach) && (is_near_wall() || is_near_door()))

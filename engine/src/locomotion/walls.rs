@@ -22,7 +22,7 @@ pub(super) fn is_clear_of_walls(mover: &Mover, distance: f32) -> bool {
     let position = mover.body.position;
     let reach = mover.radius + distance;
     let level = &mover.floor.level;
-    let is_near_border = position.min(level.space.size - position).min_element() < reach;
+    let is_near_border = level.space.is_near_edge(position, reach);
     if level.has_cover() {
         !is_near_border && level.open_ground().is_clear_around(position, reach)
     } else {

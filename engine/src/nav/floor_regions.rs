@@ -25,6 +25,10 @@ impl FloorRegions {
         }
     }
 
+    pub fn is_in_blocks(&self) -> bool {
+        matches!(self, Self::InBlocks(_))
+    }
+
     /// With any that a change has done away with; `None` if they are never all made.
     pub fn count(&self) -> Option<usize> {
         match self {

@@ -13,6 +13,7 @@ const SQUARE_ON_COSINE: f32 = 1e-3;
 /// Metres beyond a box that its walls are cut off at, so that rounding leaves no sliver along its sides.
 const BOX_OVERLAP: f32 = 0.25;
 
+/// The shapes that a mesh is cut from.
 pub(super) struct Outlines {
     pub free: Vec<Contour>,
     /// Empty unless the mesh is cut into tiles.

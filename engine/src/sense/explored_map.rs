@@ -38,11 +38,11 @@ pub struct ExploredMap {
     pub last_location: Location,
     /// Looking again with the same eye in the same tick would show nothing new.
     #[serde(skip)]
-    pub last_look: Option<Look>,
+    pub last_look: Option<LastLook>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Look {
+pub struct LastLook {
     tick: u64,
     at: Location,
     facing: Vec2,
@@ -123,7 +123,8 @@ impl ExploredMap {
     pub fn look(&mut self, navigator: &Navigator, world: &World, agent: AgentId, eye: &Eye) {
         let floor = eye.floor;
         let at = floor.id().point(eye.position);
-        let look = Look { tick: world.state.tick, at, facing: eye.facing, range: eye.range, group: eye.owner_group };
+        let look =
+            LastLook { tick: world.state.tick, at, facing: eye.facing, range: eye.range, group: eye.owner_group };
         if self.last_look.replace(look) == Some(look) {
             return;
         }

@@ -73,7 +73,7 @@ impl ExploredMap {
                 metres,
             })
         });
-        let is_vast = floors.iter().any(|regions| regions.count().is_none());
+        let is_vast = floors.iter().any(FloorRegions::is_in_blocks);
         Leads {
             map: self,
             world,

@@ -31,7 +31,7 @@ pub fn move_onto_blocks<'a>(
         let clearance = world.clearance_of(agent);
         let is_numbered_whole = map.seen_points.keys().all(|&region| block_of_region(region).is_none());
         let blocks = navigator.regions(ground, clearance);
-        if blocks.count().is_some() || !is_numbered_whole || map.seen_points.is_empty() {
+        if !blocks.is_in_blocks() || !is_numbered_whole || map.seen_points.is_empty() {
             continue;
         }
         let whole = whole_by_clearance.entry(clearance.to_bits());

@@ -106,11 +106,13 @@ fn move_once(state: &mut State, program: &Program, runtime: &mut Runtime, move_i
             }
             let motor = &mut mind.data.motor;
             let glides = may_glide && motor.glides(world, id);
-            let mut flocking = order.flocking.push_on(world, id, motor);
-            if may_glide && !glides {
-                flocking = order.flocking.sure_push_on(world, id, motor);
+            let flocking = if may_glide && !glides {
+                let flocking = order.flocking.sure_push_on(world, id, motor);
                 own_steppers.push(Stepper { id, flocking });
-            }
+                flocking
+            } else {
+                order.flocking.push_on(world, id, motor)
+            };
             motor.advance(world, id, flocking, MoveTiming { move_in_tick, follows_think, glides })
         });
         steppers.lock().expect(NO_PANIC).append(&mut own_steppers);

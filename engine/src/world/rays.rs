@@ -121,7 +121,7 @@ impl World {
 
     /// Of the doors that block bodies.
     #[inline]
-    pub fn has_shut_door_across(&self, floor: &Floor, ray: Segment) -> bool {
+    fn has_shut_door_across(&self, floor: &Floor, ray: Segment) -> bool {
         self.shut_leaves(floor, ray, 0.0).any(|(leaf, _)| ray.crossing(leaf).is_some())
     }
 

@@ -147,7 +147,7 @@ fn regions(framing: &Framing, body: &BodySnapshot) -> Vec<RegionSnapshot> {
     let shows_points = FINEST_PIXELS * framing.view.pixel < REGION_POINT_SPACING;
     let mut snapshots = Vec::new();
     // On a vast floor, showing all that is in view would make regions that nobody needs.
-    let range = if regions.count().is_some() { f32::MAX } else { REGIONS_SHOWN_WITHIN };
+    let range = if regions.is_in_blocks() { REGIONS_SHOWN_WITHIN } else { f32::MAX };
     regions.each_within(Bounds::around(explored.last_location.position, range), |region| {
         if region.points.is_empty() || !framing.view.covers(region.centre, REGION_MARGIN) {
             return;

@@ -71,7 +71,7 @@ fn begin_search(native: &mut Native) -> BindingResult {
 /// With `queue`, it gives false if the agent must wait.
 fn unexplored(native: &mut Native) -> BindingResult {
     let agent = native.own_agent()?;
-    // A pack of the first release may pass anything here, which must be ignored.
+    // A pack of the first release may pass a surplus argument here. One that is not a table is ignored.
     let has_options = native.stack.type_of(2) == Type::Table;
     let options = if has_options { native.options(2, LEAD_OPTIONS.keys)? } else { Options(Table::EMPTY) };
     let may_wait = options.flag("queue")?.unwrap_or(false);
