@@ -129,10 +129,13 @@ pub fn compare_scripts() -> Outcome {
         theirs = run_peer(&yuka)?;
         Ok([plain, theirs.seconds, time(NO_ROCKS, "summed")?])
     })?;
-    let theirs = PeerResult { seconds, ..theirs };
-    // Yuka moves each bird before the next one looks, so its flock drifts from ours.
-    row_of("FLOCK in plain Lua, times Yuka", "plain", plain, theirs, 0.05, Bar::AtLeast(2.0))?;
-    row_of("FLOCK in Lua with agent:crowd, times Yuka", "summed", summed, theirs, 0.05, Bar::AtLeast(2.0))
+    // Yuka moves each bird before the next one looks, so its flock drifts. Ours must keep to krABMaga's.
+    let neighbors = run_peer(&Peer::rust("krabmaga")?)?.neighbors;
+    let complaint = format!("the peers' birds had {:.2} and {neighbors:.2} neighbours", theirs.neighbors);
+    require((theirs.neighbors / neighbors - 1.0).abs() < 0.05, complaint)?;
+    let theirs = PeerResult { seconds, neighbors };
+    row_of("FLOCK in plain Lua, times Yuka", "plain", plain, theirs, 0.005, Bar::AtLeast(2.0))?;
+    row_of("FLOCK in Lua with agent:crowd, times Yuka", "summed", summed, theirs, 0.005, Bar::AtLeast(2.0))
 }
 
 /// ROCKS. The peer has no rocks.

@@ -101,6 +101,6 @@ pub fn tavern() -> Outcome {
 
 pub fn squad() -> Outcome {
     let unit = unit()?;
-    measure("squad of 200", "squad", &outpost(200, 3), SQUAD_TICKS, unit, "survivors")?;
-    measure("squad of 100 against 100", "squad", &outpost(100, 99), SQUAD_TICKS, unit, "seconds")
+    measure("squad of 200", "squad", &outpost(200, 3), SQUAD_TICKS, unit, "smokes")?;
+    measure("squad of 100 against 100", "squad", &outpost(100, 99), SQUAD_TICKS, unit, "smokes")
 }

@@ -4,8 +4,7 @@ use zaroff::{Sim, Vec2};
 
 use crate::Outcome;
 use crate::maps::{BERLIN, Maps};
-use crate::report::{Bar, medians, require, row, seconds};
-use crate::workshop::Run;
+use crate::report::{Bar, medians, row, seconds};
 
 const CLEARANCE: f32 = 0.25;
 const ROUNDS: usize = 5;
@@ -20,29 +19,29 @@ fn ask_for_path(sim: &Sim) {
 }
 
 /// The seconds that building takes, and the mean seconds of an addition and of a removal.
-fn round(map: &str, standing_walls: usize, places: &str) -> Outcome<[f64; 3]> {
+fn round(maps: &Maps, standing_walls: usize, places: &str) -> Outcome<[f64; 3]> {
     let scenario =
         format!("rules = 'mason'\nparams.mason.standing = {standing_walls}\n[world]\nmap = 'level.map'\n{places}");
-    let mut sim = Run::new(&[("walls.toml", scenario), ("level.map", map.into())], 1)?.sim;
-    let building = seconds(|| ask_for_path(&sim));
+    let mut run = maps.start(BERLIN, scenario)?;
+    let sim = &mut run.sim;
+    let building = seconds(|| ask_for_path(sim));
     let mut change = || {
         seconds(|| {
             sim.step();
-            ask_for_path(&sim);
+            ask_for_path(sim);
         })
     };
     change();
     let changes: Vec<[f64; 2]> = (0..CHANGES).map(|_| [change(), change()]).collect();
-    require(sim.errors().is_empty(), format!("a script failed: {:?}", sim.errors()))?;
+    run.require_no_errors()?;
     let [adding, removing] = [0, 1].map(|kind| changes.iter().map(|pair| pair[kind]).sum::<f64>() / CHANGES as f64);
     Ok([building, adding, removing])
 }
 
 pub fn compare() -> Outcome {
     let Some(maps) = Maps::find("walls") else { return Ok(()) };
-    let map = std::fs::read_to_string(maps.path(BERLIN))?;
     for (standing_walls, places) in [(0, ""), (20, ""), (200, ""), (20, MUD)] {
-        let [building, adding, removing] = medians(ROUNDS, || round(&map, standing_walls, places))?;
+        let [building, adding, removing] = medians(ROUNDS, || round(&maps, standing_walls, places))?;
         let mud = if places.is_empty() { "" } else { ", with mud" };
         for (change, time) in [("Adding", adding), ("Removing", removing)] {
             let what = format!("{change} a wall beside {standing_walls} added{mud}, % of building the mesh");
