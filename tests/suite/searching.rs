@@ -96,3 +96,13 @@ fn the_burglar_of_the_manual_fetches_the_key_and_steals_the_loot() {
     assert_eq!(sim.run(1200), ["done nil"]);
     assert!(sim.at(0).x > 18.0);
 }
+
+#[test]
+fn a_stray_argument_of_unexplored_is_ignored_with_a_warning() {
+    for argument in ["{ far = true }", "self.missing or 5"] {
+        let body = format!("print(#agent:unexplored({argument}) == #agent:unexplored())");
+        let (status, out, err) = Pack::solo(&on_enter(&body), "").zaroff("run . --ticks 1");
+        assert!(status == 0 && out.contains("true"), "{out} {err}");
+        assert!(err.contains("the options of `unexplored` are ignored"), "{err}");
+    }
+}

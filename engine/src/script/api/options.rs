@@ -1,7 +1,7 @@
 //! Arguments that are tables of named options.
 
 use super::arguments::{optional_amount, optional_number};
-use crate::base::{Table, Value, suggest};
+use crate::base::{Code, Table, Value, suggest};
 use crate::script::native::Native;
 
 /// The options that a call takes.
@@ -56,6 +56,15 @@ impl Native<'_, '_> {
     /// An argument that may be left out, and may have only the `known` keys.
     pub fn options(&self, at: i32, known: &[&str]) -> Result<Options, String> {
         Options::checked(self.value(at, "options")?, known)
+    }
+
+    /// For a `method` that ignored this argument in the first release. One that is not options is ignored still, with a
+    /// warning.
+    pub fn options_or_warning(&mut self, at: i32, known: &[&str], method: &str) -> Options {
+        self.options(at, known).unwrap_or_else(|complaint| {
+            self.warn(Code::BadCall, format!("the options of `{method}` are ignored, since {complaint}"));
+            Options(Table::EMPTY)
+        })
     }
 }
 

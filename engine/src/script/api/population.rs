@@ -6,9 +6,9 @@ use glam::Vec2;
 use super::building::BUILDING_FUEL;
 use super::items::NO_ROOM_FOR_ITEMS;
 use super::member::Member;
-use super::options::{OptionTable, Options};
+use super::options::OptionTable;
 use super::permissions::RulesAccess;
-use crate::base::{AgentId, Code, FloorId, GroupId, Handle, ItemId, Location, Random, Table, Value};
+use crate::base::{AgentId, FloorId, GroupId, Handle, ItemId, Location, Random, Table, Value};
 use crate::geometry::direction;
 use crate::mind::Request;
 use crate::script::native::Native;
@@ -71,7 +71,7 @@ fn spawn(native: &mut Native) -> BindingResult {
     let group = native.group(2)?;
     let home_floor = native.world()?.group(group).home_floor;
     let target = if native.stack.is_nil(3) { None } else { Some(native.target_near(3, home_floor)?) };
-    let options = spawn_options(native);
+    let options = native.options_or_warning(4, SPAWN_OPTIONS.keys, "spawn");
     let heading = options.number("heading")?;
     let args = options.table("args")?;
     let public = options.table("public")?;
@@ -126,14 +126,6 @@ fn put_item(world: &mut World, random: &mut Random, item: ItemId, target: Option
         None => somewhere_in(None),
     };
     world.move_item(item, at.floor.point(position.unwrap_or(at.position)));
-}
-
-/// The first release ignored a third argument, so one that is not options is ignored still, with a warning.
-fn spawn_options(native: &mut Native) -> Options {
-    native.options(4, SPAWN_OPTIONS.keys).unwrap_or_else(|complaint| {
-        native.warn(Code::BadCall, format!("the options of `spawn` are ignored, since {complaint}"));
-        Options(Table::EMPTY)
-    })
 }
 
 /// A wrong argument is reported at the line that gives it, and not when the agent first thinks.

@@ -1,12 +1,12 @@
 //! `find`, and an agent's own map, for the `find` activity and for those that replace it.
 
 use super::member::Member;
-use super::options::{OptionTable, Options};
+use super::options::OptionTable;
 use crate::base::{AgentId, Handle, Table, Value};
 use crate::mind::{Actor, Context, MustWait, WANTED};
 use crate::nav::{KnownRegions, Navigator, Region, RegionNumber, drawn_region_at, floor_of_region};
 use crate::script::native::Native;
-use crate::script::stack::{BindingResult, Type};
+use crate::script::stack::BindingResult;
 use crate::sense::{ExploredMap, RoutedLead, SEARCHED_HEIGHT, Shortlist, routed_leads};
 use crate::world::{Target, World};
 
@@ -71,9 +71,7 @@ fn begin_search(native: &mut Native) -> BindingResult {
 /// With `queue`, it gives false if the agent must wait.
 fn unexplored(native: &mut Native) -> BindingResult {
     let agent = native.own_agent()?;
-    // A pack of the first release may pass a surplus argument here. One that is not a table is ignored.
-    let has_options = native.stack.type_of(2) == Type::Table;
-    let options = if has_options { native.options(2, LEAD_OPTIONS.keys)? } else { Options(Table::EMPTY) };
+    let options = native.options_or_warning(2, LEAD_OPTIONS.keys, "unexplored");
     let may_wait = options.flag("queue")?.unwrap_or(false);
     let margin = options.amount("margin")?.unwrap_or(f32::INFINITY);
     let shortlist = Shortlist { margin, momentum: options.amount("momentum")?.unwrap_or(0.0) };
